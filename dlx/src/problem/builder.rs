@@ -1,0 +1,305 @@
+//! Making a [`Problem`], with every rule checked on the way.
+
+use super::matrix::{Entry, Matrix};
+use super::names::Interner;
+use super::{ColourId, ItemId, ItemKind, OptionId, Problem};
+use hashbrown::HashMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+/// Items, options and entries together stay below this, so that every link fits in 31 bits.
+const SIZE_LIMIT: usize = i32::MAX as usize;
+
+/// Why an option or a problem was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// An option names this item more than once.
+    #[error("item `{0}` is in the option twice")]
+    RepeatedItem(String),
+    /// An option gives this primary item a colour.
+    #[error("item `{0}` is primary, and only a secondary item can have a colour")]
+    ColouredPrimary(String),
+    /// This name was declared again as another kind of item, or with other bounds.
+    #[error("item `{0}` was declared twice, in different ways")]
+    ConflictingItem(String),
+    /// This item's lower bound is above its upper bound.
+    #[error("the lower bound of item `{0}` is above its upper bound")]
+    EmptyBounds(String),
+    /// An option uses an id that this builder never gave out.
+    #[error("the option uses an item or colour of another problem")]
+    ForeignId,
+    /// An option's cost, or the sum over the costliest options of each item, is beyond `u64`.
+    #[error("costs can add up to more than {}", u64::MAX)]
+    CostOverflow,
+    /// The items, options and entries number 2³¹ or more together.
+    #[error("the problem has over {SIZE_LIMIT} items, options and entries")]
+    TooLarge,
+}
+
+/// Collects the items and options of a [`Problem`], in any order.
+///
+/// Items and colours go by name: asking for a name again gives the same id, so a loop can name
+/// what it needs without keeping a table. `V` is a value of your own that each option carries.
+///
+/// ```
+/// let mut builder = dlx::Builder::new();
+/// for (who, day) in [("Ann", "Mon"), ("Ann", "Tue"), ("Bo", "Mon")] {
+///     let items = [builder.primary(who), builder.primary(day)];
+///     builder.option_for((who, day)).items(items).add()?;
+/// }
+/// let rota = builder.build()?.solutions().next().unwrap();
+/// assert!(rota.values().eq(&[("Ann", "Tue"), ("Bo", "Mon")]));
+/// # Ok::<(), dlx::BuildError>(())
+/// ```
+pub struct Builder<V = ()> {
+    matrix: Matrix,
+    values: Vec<V>,
+    items: Interner,
+    colours: Interner,
+    tints: HashMap<(ItemId, ColourId), u32>,
+    /// The option being written, which joins the matrix only if it is sound.
+    draft: Vec<(ItemId, Option<ColourId>)>,
+    /// For each item, the last draft that named it.
+    last_draft: Vec<u64>,
+    drafts: u64,
+    first_fault: Option<BuildError>,
+}
+
+impl<V> Default for Builder<V> {
+    fn default() -> Self {
+        Self {
+            matrix: Matrix::default(),
+            values: Vec::new(),
+            items: Interner::default(),
+            colours: Interner::default(),
+            tints: HashMap::new(),
+            draft: Vec::new(),
+            last_draft: Vec::new(),
+            drafts: 0,
+            first_fault: None,
+        }
+    }
+}
+
+impl Builder {
+    /// Starts an option. It counts once [`OptionBuilder::add`] is called.
+    #[inline]
+    pub fn option(&mut self) -> OptionBuilder<'_> {
+        self.option_for(())
+    }
+}
+
+impl<V> Builder<V> {
+    /// An empty builder whose options carry values. Without values, use [`Problem::builder`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The item of this name, which every solution covers exactly once.
+    pub fn primary(&mut self, name: impl AsRef<str>) -> ItemId {
+        self.primary_times(name, 1..=1)
+    }
+
+    /// The item of this name, which every solution covers a number of times in `times`.
+    pub fn primary_times(&mut self, name: impl AsRef<str>, times: RangeInclusive<u32>) -> ItemId {
+        let (min, max) = times.into_inner();
+        if min > max {
+            self.first_fault.get_or_insert(BuildError::EmptyBounds(name.as_ref().to_owned()));
+        }
+        self.declare(name.as_ref(), ItemKind::Primary { min, max })
+    }
+
+    /// The item of this name, which a solution covers at most once, or any number of times in
+    /// one colour.
+    pub fn secondary(&mut self, name: impl AsRef<str>) -> ItemId {
+        self.declare(name.as_ref(), ItemKind::Secondary)
+    }
+
+    /// The colour of this name.
+    pub fn colour(&mut self, name: impl AsRef<str>) -> ColourId {
+        ColourId(self.colours.intern(name.as_ref()))
+    }
+
+    /// The item of this name, if it has been declared.
+    #[inline]
+    pub fn find_item(&self, name: &str) -> Option<ItemId> {
+        self.items.find(name).map(ItemId)
+    }
+
+    /// Starts an option that carries `value`, which [`Solution::values`](crate::Solution::values)
+    /// gives back. It counts once [`OptionBuilder::add`] is called.
+    #[inline]
+    pub fn option_for(&mut self, value: V) -> OptionBuilder<'_, V> {
+        self.draft.clear();
+        OptionBuilder { builder: self, value, cost: None }
+    }
+
+    /// The finished problem.
+    ///
+    /// # Errors
+    /// [`BuildError::ConflictingItem`] or [`BuildError::EmptyBounds`] for the first item that was
+    /// declared wrongly, [`BuildError::CostOverflow`] and [`BuildError::TooLarge`].
+    pub fn build(self) -> Result<Problem<V>, BuildError> {
+        if let Some(fault) = self.first_fault {
+            return Err(fault);
+        }
+        self.check_size(0)?;
+        if highest_total_cost(&self.matrix) > u128::from(u64::MAX) {
+            return Err(BuildError::CostOverflow);
+        }
+        Ok(Problem::assemble(self.matrix, self.items.names, self.colours.names, self.values))
+    }
+
+    fn declare(&mut self, name: &str, kind: ItemKind) -> ItemId {
+        let item = ItemId(self.items.intern(name));
+        match self.matrix.kinds.get(item.index()) {
+            None => {
+                self.matrix.kinds.push(kind);
+                self.last_draft.push(0);
+            }
+            Some(&earlier) if earlier != kind => {
+                self.first_fault.get_or_insert(BuildError::ConflictingItem(name.to_owned()));
+            }
+            Some(_) => {}
+        }
+        item
+    }
+
+    #[inline]
+    fn check_size(&self, more: usize) -> Result<(), BuildError> {
+        let Matrix { kinds, starts, entries, .. } = &self.matrix;
+        let size = kinds.len() + starts.len() + entries.len() + more;
+        if size < SIZE_LIMIT { Ok(()) } else { Err(BuildError::TooLarge) }
+    }
+
+    #[inline]
+    fn check_draft(&mut self) -> Result<(), BuildError> {
+        self.drafts += 1;
+        for &(item, colour) in &self.draft {
+            let name = || self.items.names.get(item.0).to_owned();
+            let last = self.last_draft.get_mut(item.index()).ok_or(BuildError::ForeignId)?;
+            if std::mem::replace(last, self.drafts) == self.drafts {
+                return Err(BuildError::RepeatedItem(name()));
+            }
+            if let Some(colour) = colour {
+                if colour.index() >= self.colours.names.len() {
+                    return Err(BuildError::ForeignId);
+                }
+                if self.matrix.is_primary(item) {
+                    return Err(BuildError::ColouredPrimary(name()));
+                }
+            }
+        }
+        self.check_size(self.draft.len() + 1)
+    }
+
+    #[inline]
+    fn commit_draft(&mut self, value: V, cost: Option<u64>) -> OptionId {
+        let Matrix { starts, entries, tints, costs, .. } = &mut self.matrix;
+        entries.extend(self.draft.iter().map(|&(item, colour)| match colour {
+            None => Entry::plain(item),
+            Some(colour) => Entry::tinted(*self.tints.entry((item, colour)).or_insert_with(|| {
+                tints.push((item, colour));
+                tints.len() as u32 - 1
+            })),
+        }));
+        let option = OptionId(self.values.len() as u32);
+        if cost.is_some() || !costs.is_empty() {
+            costs.resize(option.index(), 0);
+            costs.push(cost.unwrap_or(0));
+        }
+        starts.push(entries.len() as u32);
+        self.values.push(value);
+        option
+    }
+}
+
+/// No solution costs more than this. Each option is charged to its first primary item, and an
+/// item takes no more than its upper bound of them.
+fn highest_total_cost(matrix: &Matrix) -> u128 {
+    if matrix.costs.is_empty() {
+        return 0;
+    }
+    let mut sum_and_highest = vec![(0, 0); matrix.item_count()];
+    for option in matrix.options() {
+        if let Some(item) = matrix.items_of(option).find(|&item| matrix.is_primary(item)) {
+            let cost = u128::from(matrix.cost(option));
+            let (sum, highest) = &mut sum_and_highest[item.index()];
+            *sum += cost;
+            *highest = cost.max(*highest);
+        }
+    }
+    (matrix.items().zip(sum_and_highest))
+        .map(|(item, (sum, highest))| sum.min(highest * u128::from(matrix.bounds(item).1)))
+        .sum()
+}
+
+/// An option being written; see [`Builder::option`].
+#[must_use = "an option counts only once `add` is called"]
+pub struct OptionBuilder<'b, V = ()> {
+    builder: &'b mut Builder<V>,
+    value: V,
+    cost: Option<u128>,
+}
+
+impl<V> OptionBuilder<'_, V> {
+    /// Covers `item`.
+    #[inline]
+    pub fn item(self, item: ItemId) -> Self {
+        self.items([item])
+    }
+
+    /// Covers each of `items`.
+    #[inline]
+    pub fn items(self, items: impl IntoIterator<Item = ItemId>) -> Self {
+        self.builder.draft.extend(items.into_iter().map(|item| (item, None)));
+        self
+    }
+
+    /// Gives a secondary item a colour. Options that agree on the colour may share the item.
+    #[inline]
+    pub fn coloured(self, item: ItemId, colour: ColourId) -> Self {
+        self.builder.draft.push((item, Some(colour)));
+        self
+    }
+
+    /// Adds to the option's cost. Once any option has a cost, those without one are free; if none
+    /// has, each costs 1.
+    #[inline]
+    pub fn cost(mut self, cost: u64) -> Self {
+        self.cost = Some(self.cost.unwrap_or(0).saturating_add(cost.into()));
+        self
+    }
+
+    /// Adds the option to the problem. One with no primary item gets an id, but is in no solution.
+    ///
+    /// # Errors
+    /// [`BuildError::RepeatedItem`], [`BuildError::ColouredPrimary`], [`BuildError::ForeignId`],
+    /// [`BuildError::CostOverflow`] or [`BuildError::TooLarge`]. The builder is then as it was.
+    #[inline]
+    pub fn add(self) -> Result<OptionId, BuildError> {
+        let cost = self.cost.map(u64::try_from).transpose();
+        let cost = cost.map_err(|_| BuildError::CostOverflow)?;
+        self.builder.check_draft()?;
+        Ok(self.builder.commit_draft(self.value, cost))
+    }
+}
+
+impl<V> fmt::Debug for Builder<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder")
+            .field("items", &self.matrix.item_count())
+            .field("options", &self.matrix.option_count())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<V> fmt::Debug for OptionBuilder<'_, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OptionBuilder")
+            .field("entries", &self.builder.draft)
+            .field("cost", &self.cost)
+            .finish_non_exhaustive()
+    }
+}

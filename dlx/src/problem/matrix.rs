@@ -1,0 +1,146 @@
+//! The problem as the search reads it: numbers only, in flat arrays.
+
+use super::{ColourId, ItemId, ItemKind, OptionId};
+use std::ops::Range;
+
+/// An item in an option: the item's number or, with the top bit set, a place in `Matrix::tints`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry(u32);
+
+impl Entry {
+    const TINTED: u32 = 1 << 31;
+
+    pub fn plain(item: ItemId) -> Self {
+        Self(item.0)
+    }
+
+    pub fn tinted(tint: u32) -> Self {
+        Self(tint | Self::TINTED)
+    }
+
+    /// The item, unless the entry gives it a colour.
+    #[inline]
+    pub fn plain_item(self) -> Option<ItemId> {
+        (self.0 & Self::TINTED == 0).then_some(ItemId(self.0))
+    }
+
+    #[inline]
+    pub fn tint(self) -> Option<usize> {
+        (self.0 & Self::TINTED != 0).then_some((self.0 & !Self::TINTED) as usize)
+    }
+}
+
+/// Option `i` is `entries[starts[i]..starts[i + 1]]`, and names no item twice.
+pub(crate) struct Matrix {
+    pub kinds: Vec<ItemKind>,
+    pub starts: Vec<u32>,
+    pub entries: Vec<Entry>,
+    /// Each pair of a secondary item and a colour that some option uses.
+    pub tints: Vec<(ItemId, ColourId)>,
+    /// One cost for each option, or none at all.
+    pub costs: Vec<u64>,
+}
+
+impl Default for Matrix {
+    fn default() -> Self {
+        Self {
+            kinds: Vec::new(),
+            starts: vec![0],
+            entries: Vec::new(),
+            tints: Vec::new(),
+            costs: Vec::new(),
+        }
+    }
+}
+
+impl Matrix {
+    #[inline]
+    pub fn item_count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    #[inline]
+    pub fn option_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = ItemId> + ExactSizeIterator + use<> {
+        (0..self.item_count() as u32).map(ItemId)
+    }
+
+    pub fn options(&self) -> impl DoubleEndedIterator<Item = OptionId> + ExactSizeIterator + use<> {
+        (0..self.option_count() as u32).map(OptionId)
+    }
+
+    #[inline]
+    pub fn span(&self, option: OptionId) -> Range<usize> {
+        self.starts[option.index()] as usize..self.starts[option.index() + 1] as usize
+    }
+
+    #[inline]
+    pub fn entries_of(&self, option: OptionId) -> &[Entry] {
+        &self.entries[self.span(option)]
+    }
+
+    #[inline]
+    pub fn resolve(&self, entry: Entry) -> (ItemId, Option<ColourId>) {
+        match entry.tint() {
+            None => (ItemId(entry.0), None),
+            Some(tint) => (self.tints[tint].0, Some(self.tints[tint].1)),
+        }
+    }
+
+    #[inline]
+    pub fn items_of(&self, option: OptionId) -> impl Iterator<Item = ItemId> + Clone {
+        self.entries_of(option).iter().map(|&entry| self.resolve(entry).0)
+    }
+
+    #[inline]
+    pub fn is_primary(&self, item: ItemId) -> bool {
+        self.kinds[item.index()] != ItemKind::Secondary
+    }
+
+    /// The fewest and the most options that may cover `item` without a colour.
+    #[inline]
+    pub fn bounds(&self, item: ItemId) -> (u32, u32) {
+        match self.kinds[item.index()] {
+            ItemKind::Primary { min, max } => (min, max),
+            ItemKind::Secondary => (0, 1),
+        }
+    }
+
+    #[inline]
+    pub fn cost(&self, option: OptionId) -> u64 {
+        self.costs.get(option.index()).copied().unwrap_or(1)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.kinds[..])
+            + size_of_val(&self.starts[..])
+            + size_of_val(&self.entries[..])
+            + size_of_val(&self.tints[..])
+            + size_of_val(&self.costs[..])
+    }
+
+    /// Stored files hold this value, so the bytes that it hashes must never change.
+    pub fn fingerprint(&self) -> u128 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        let mut put = |value: u64| hasher.update(&value.to_le_bytes());
+        put(self.item_count() as u64);
+        for item in self.items() {
+            let (min, max) = self.bounds(item);
+            put(self.is_primary(item).into());
+            put(u64::from(min) << 32 | u64::from(max));
+        }
+        put(self.option_count() as u64);
+        for option in self.options() {
+            put(self.cost(option));
+            put(self.span(option).len() as u64);
+            for &entry in self.entries_of(option) {
+                let (item, colour) = self.resolve(entry);
+                put(u64::from(item.0) << 32 | colour.map_or(0, |colour| u64::from(colour.0) + 1));
+            }
+        }
+        hasher.digest128()
+    }
+}

@@ -1,0 +1,3 @@
+//! The `dlx` command line.
+
+fn main() {}
