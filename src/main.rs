@@ -1,3 +1,8 @@
-//! The `dlx` command line.
+//! The `dlx` command.
 
-fn main() {}
+mod cli;
+mod format;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

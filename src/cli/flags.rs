@@ -1,0 +1,77 @@
+//! The flags that mean the same in every command. Add a group with `#[command(flatten)]`.
+
+use super::error::Error;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
+use std::time::Duration;
+
+const MOST_THREADS: u64 = 4096;
+
+#[derive(Args)]
+pub struct SearchFlags {
+    /// Threads to search on [default: all cores, but 1 for solve, pairs and egyptian]
+    #[arg(long, value_name = "N", display_order = 100)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
+    pub threads: Option<usize>,
+    /// Stop after this long, with exit status 3
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, display_order = 101)]
+    pub time_limit: Option<Duration>,
+    /// Report the work done, on standard error
+    #[arg(long, display_order = 102)]
+    pub stats: bool,
+    /// How the search holds the problem: dancing links, bitsets, or whichever suits it
+    #[arg(long, value_enum, default_value = "auto", display_order = 103)]
+    pub kernel: KernelFlag,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum KernelFlag {
+    Auto,
+    Links,
+    Bits,
+}
+
+#[derive(Args)]
+pub struct JsonFlag {
+    /// Print JSON Lines
+    #[arg(long, display_order = 90)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct EmitFlag {
+    /// Print the cover problem in Knuth's format, instead of the answer
+    #[arg(long, display_order = 110)]
+    pub emit_cover: bool,
+}
+
+/// `--emit-cover` for a file of many cases.
+#[derive(Args)]
+pub struct EmitCaseFlags {
+    #[command(flatten)]
+    emit: EmitFlag,
+    /// The case that --emit-cover prints, from 1 [default: 1]
+    #[arg(long, value_name = "K", requires = "emit_cover", display_order = 111)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    case: Option<u64>,
+}
+
+impl EmitCaseFlags {
+    /// The case to emit, from 1, if `--emit-cover` was given.
+    pub fn case(&self) -> Option<u64> {
+        self.emit.emit_cover.then_some(self.case.unwrap_or(1))
+    }
+
+    /// The error for an input that ended after `cases` cases, before the one asked for.
+    pub fn no_such_case(&self, cases: u64) -> Error {
+        let case = self.case.unwrap_or(1);
+        Error::message(format_args!("there is no case {case}: the input has {cases}"))
+    }
+}
+
+/// Parses seconds, which may be fractional.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds, such as 90 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}

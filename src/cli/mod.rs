@@ -1,0 +1,59 @@
+//! The command line: one file for each command, and the plumbing that they share.
+//!
+//! A command is `fn run(args: &Args, out: &mut Output) -> Result<Status, Error>`.
+
+mod error;
+mod flags;
+mod input;
+mod output;
+mod run;
+mod stop;
+
+use clap::{Parser, Subcommand};
+use error::{Error, Status};
+use output::Output;
+use std::io::Write;
+use std::process::ExitCode;
+
+const AFTER_HELP: &str = "\
+Example:
+  dlx count problem.dlx
+
+Exit status:
+  0 answered; 1 no solution, or a wrong answer; 2 bad input or usage, or failed I/O;
+  3 the time limit; 130 Ctrl-C; 143 SIGTERM";
+
+/// Solve exact-cover problems, and the puzzles that are made of them
+#[derive(Parser)]
+#[command(name = "dlx", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(&self, out: &mut Output) -> Result<Status, Error> {
+        match *self {}
+    }
+}
+
+pub fn main() -> ExitCode {
+    let mut out = Output::new();
+    let result = match Cli::try_parse() {
+        Ok(cli) => stop::catch_signals().and_then(|()| cli.command.run(&mut out)),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => help.print().map(|()| Status::Answered).map_err(Error::from),
+    };
+    // Earlier answers come before the message, and losing them is a failure of its own.
+    let flushed = out.flush();
+    let code = match (result, flushed) {
+        (Ok(status), Ok(())) => status as u8,
+        (Err(error @ Error::Output(_)), _) | (Err(error), Ok(())) => error.report(),
+        (Ok(status), Err(lost)) => Error::from(lost).report().max(status as u8),
+        (Err(error), Err(lost)) => error.report().max(Error::from(lost).report()),
+    };
+    ExitCode::from(code)
+}

@@ -1,0 +1,64 @@
+//! Answers go to standard output, all else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+/// Standard output: buffered, except on a terminal. `main` flushes it, and reports a failure.
+pub struct Output {
+    writer: BufWriter<Stdout>,
+    terminal: bool,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        let terminal = io::stdout().is_terminal();
+        let capacity = if terminal { 0 } else { 64 << 10 };
+        Self { writer: BufWriter::with_capacity(capacity, io::stdout()), terminal }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.terminal
+    }
+
+    /// Writes one line of JSON Lines.
+    pub fn json(&mut self, value: &impl serde::Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut *self, value)?;
+        self.write_all(b"\n")
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// One line on standard error, as it is. Unlike `eprintln!`, it survives a closed stream.
+pub fn diagnostic(line: impl Display) {
+    io::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+}
+
+/// `dlx: MESSAGE`
+pub fn note(message: impl Display) {
+    diagnostic(format_args!("dlx: {message}"));
+}
+
+/// `dlx: warning: MESSAGE`
+pub fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+/// `dlx: error: MESSAGE`, for a command that reports a bad case and goes on.
+pub fn error(message: impl Display) {
+    note(format_args!("error: {message}"));
+}

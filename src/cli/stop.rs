@@ -1,0 +1,82 @@
+//! Ctrl-C, SIGTERM and the time limit.
+
+use super::error::Error;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How often a wait looks for a signal.
+pub const POLL: Duration = Duration::from_millis(50);
+/// How long a signalled run has to end by itself.
+const GRACE: Duration = Duration::from_secs(1);
+
+static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
+
+/// Why a run ended before its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("stopped at the time limit")]
+    TimeLimit,
+    #[error("stopped by Ctrl-C")]
+    Interrupt,
+    #[error("stopped by SIGTERM")]
+    Terminate,
+}
+
+impl Stop {
+    /// Why the run must stop now, if it must.
+    pub fn due(deadline: Option<Instant>) -> Option<Self> {
+        let late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        (FLAG.load(SeqCst) || late()).then(Self::cause)
+    }
+
+    /// Why a search said that it was stopped: a signal, or else the time limit.
+    pub fn cause() -> Self {
+        match SIGNAL.load(SeqCst) as i32 {
+            SIGINT => Self::Interrupt,
+            SIGTERM => Self::Terminate,
+            _ => Self::TimeLimit,
+        }
+    }
+
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::TimeLimit => 3,
+            Self::Interrupt => 130,
+            Self::Terminate => 143,
+        }
+    }
+}
+
+/// The flag that Ctrl-C and SIGTERM set.
+pub fn flag() -> Arc<AtomicBool> {
+    Arc::clone(&FLAG)
+}
+
+/// While this is set, a signal never cuts the process off: it has a checkpoint to write first.
+pub fn set_work_to_save(unsaved: bool) {
+    WORK_TO_SAVE.store(unsaved, SeqCst);
+}
+
+pub fn catch_signals() -> Result<(), Error> {
+    let failed = |error| Error::message(format_args!("cannot catch signals: {error}"));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
+            .and_then(|_| signal_hook::flag::register(signal, flag()))
+            .map_err(failed)?;
+    }
+    thread::Builder::new().spawn(end_a_stuck_run).map(drop).map_err(failed)
+}
+
+/// A run that is blocked, say on a full pipe, cannot look at the flag.
+fn end_a_stuck_run() {
+    while !FLAG.load(SeqCst) || WORK_TO_SAVE.load(SeqCst) {
+        thread::sleep(2 * POLL);
+    }
+    thread::sleep(GRACE);
+    signal_hook::low_level::exit(Stop::cause().exit_status().into());
+}

@@ -1,0 +1,4 @@
+//! Text in and text out. A format knows no search and no command line.
+
+pub mod knuth;
+pub mod text;

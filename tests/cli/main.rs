@@ -1,0 +1,3 @@
+//! The command line from outside. One target, with a module for each area, links once.
+
+mod support;
