@@ -1,1 +1,3 @@
 //! Puzzles as exact-cover problems, solved by the [`dlx`] engine.
+
+pub mod sudoku;
