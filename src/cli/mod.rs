@@ -5,6 +5,7 @@
 mod error;
 mod flags;
 mod input;
+mod ordered;
 mod output;
 mod run;
 mod stop;
