@@ -1,5 +1,6 @@
 //! The files of the two judge problems.
 
+pub mod egyptian;
 mod integers;
 
 pub use integers::{Integer, Integers};
