@@ -1,7 +1,81 @@
-//! An exact-cover engine.
+//! An exact-cover engine: Algorithm X with colours, multiplicities, costs and exact counts.
+//!
+//! A problem has *items* and *options*; an option is a set of items. A solution is a set of options
+//! that covers each primary item exactly once, and each secondary item at most once.
+//!
+//! ```
+//! use dlx::Problem;
+//!
+//! let mut builder = Problem::builder();
+//! let [a, b, c] = ["a", "b", "c"].map(|name| builder.primary(name));
+//! let room = builder.secondary("room");
+//! let red = builder.colour("red");
+//! let ab = builder.option().items([a, b]).coloured(room, red).cost(3).add()?;
+//! builder.option().items([b, c]).add()?;
+//! let just_c = builder.option().items([c]).coloured(room, red).add()?;
+//! let problem = builder.build()?;
+//!
+//! for solution in problem.solutions() {
+//!     assert_eq!(solution.options(), [ab, just_c]);
+//! }
+//! assert_eq!(problem.count(), 1u8.into());
+//! assert_eq!(problem.best().unwrap().cost(), 3);
+//! # Ok::<(), dlx::BuildError>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | let options share an item when they agree about it | [`OptionBuilder::coloured`] |
+//! | cover an item several times, or optionally | [`Builder::primary_times`] |
+//! | get your own values back from a solution | [`Builder::option_for`], [`Solution::values`] |
+//! | list, count, optimise or deduce | [`Problem::solutions`], [`Problem::count`], [`Problem::best`], [`Problem::forced`] |
+//! | fix options, set limits, use threads, save and resume | [`Solver`] |
+//!
+//! Counts, costs, deductions and the set of solutions are promised. The order of solutions, and the
+//! choice among equally cheap ones, may change with the CPU, the threads and the release; a run on
+//! one thread is repeatable.
+//!
+//! # Features
+//! - `parallel`: `Solver::set_threads`, on rayon.
+//! - `serde`: `Serialize` and `Deserialize` for [`Checkpoint`].
+//!
+//! The minimum Rust version is 1.89.
 
+mod bitset;
+mod checkpoint;
+mod count;
+mod job;
+mod kernel;
+mod outcome;
+mod plan;
 mod problem;
+mod search;
+mod shortcuts;
+mod solution;
+mod solver;
+mod technique;
+#[cfg(test)]
+mod tests;
 
+pub use checkpoint::{Checkpoint, ResumeError};
+pub use job::{Approximation, Estimate, Shard};
+pub use kernel::Kernel;
+/// The type of exact counts, from the `num-bigint` crate.
+pub use num_bigint::BigUint;
+pub use outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
 pub use problem::{
     BuildError, Builder, ColourId, ItemId, ItemKind, OptionBuilder, OptionId, Problem,
 };
+pub use shortcuts::Solutions;
+pub use solution::Solution;
+pub use solver::Solver;
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+            std::env::var($name).ok().and_then(|it| it.parse().ok()).unwrap_or($default)
+        });
+        *VALUE
+    }};
+}
+pub(crate) use knob;

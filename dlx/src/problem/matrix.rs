@@ -24,8 +24,14 @@ impl Entry {
         (self.0 & Self::TINTED == 0).then_some(ItemId(self.0))
     }
 
+    /// One numbering for both kinds of entry: the items, and then the tints.
     #[inline]
-    pub fn tint(self) -> Option<usize> {
+    pub fn key(self, item_count: usize) -> usize {
+        self.tint().map_or(self.0 as usize, |tint| item_count + tint)
+    }
+
+    #[inline]
+    fn tint(self) -> Option<usize> {
         (self.0 & Self::TINTED != 0).then_some((self.0 & !Self::TINTED) as usize)
     }
 }
@@ -68,7 +74,9 @@ impl Matrix {
         (0..self.item_count() as u32).map(ItemId)
     }
 
-    pub fn options(&self) -> impl DoubleEndedIterator<Item = OptionId> + ExactSizeIterator + use<> {
+    pub fn options(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = OptionId> + ExactSizeIterator + Clone + use<> {
         (0..self.option_count() as u32).map(OptionId)
     }
 
@@ -112,6 +120,12 @@ impl Matrix {
     #[inline]
     pub fn cost(&self, option: OptionId) -> u64 {
         self.costs.get(option.index()).copied().unwrap_or(1)
+    }
+
+    /// The builder has made sure that the options of one solution cannot overflow this.
+    #[inline]
+    pub fn total_cost(&self, options: &[OptionId]) -> u64 {
+        options.iter().fold(0, |sum, &option| sum.saturating_add(self.cost(option)))
     }
 
     pub fn bytes(&self) -> usize {

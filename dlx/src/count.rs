@@ -1,0 +1,83 @@
+//! An exact count that allocates only once it is beyond 128 bits.
+
+use num_bigint::BigUint;
+use std::ops::{AddAssign, Mul};
+
+/// Its value is `small + big`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Count {
+    small: u128,
+    big: BigUint,
+}
+
+impl Count {
+    pub fn is_zero(&self) -> bool {
+        self.small == 0 && self.is_small()
+    }
+
+    #[inline]
+    fn is_small(&self) -> bool {
+        self.big == BigUint::ZERO
+    }
+
+    pub fn to_big(&self) -> BigUint {
+        &self.big + self.small
+    }
+
+    pub fn most_words(&self) -> usize {
+        2 + self.big.iter_u64_digits().len()
+    }
+
+    pub fn write_words(&self, into: &mut Vec<u64>) {
+        if self.is_small() {
+            into.push(self.small as u64);
+            into.extend(Some((self.small >> 64) as u64).filter(|&high| high != 0));
+        } else {
+            into.extend(self.to_big().iter_u64_digits());
+        }
+    }
+
+    pub fn from_words(words: &[u64]) -> Self {
+        if words.len() <= 2 {
+            let small = words.iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
+            return Self { small, big: BigUint::ZERO };
+        }
+        let halves = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+        Self { small: 0, big: BigUint::new(halves.collect()) }
+    }
+}
+
+impl AddAssign<u128> for Count {
+    #[inline]
+    fn add_assign(&mut self, more: u128) {
+        match self.small.checked_add(more) {
+            Some(sum) => self.small = sum,
+            None => self.big += more,
+        }
+    }
+}
+
+impl AddAssign for Count {
+    #[inline]
+    fn add_assign(&mut self, more: Self) {
+        *self += more.small;
+        if self.is_small() {
+            self.big = more.big;
+        } else {
+            self.big += more.big;
+        }
+    }
+}
+
+impl Mul for Count {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        match self.small.checked_mul(other.small) {
+            Some(small) if self.is_small() && other.is_small() => {
+                Self { small, big: BigUint::ZERO }
+            }
+            _ => Self { small: 0, big: self.to_big() * other.to_big() },
+        }
+    }
+}

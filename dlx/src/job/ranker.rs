@@ -1,0 +1,187 @@
+//! The goal of the cheapest solutions: one thread's branch and bound.
+
+use super::crew::lock;
+use crate::kernel::{Candidate, Residue, Verdict};
+use crate::problem::{Matrix, OptionId};
+use crate::search::{Arrival, Goal, Place};
+use crate::technique::bound::Relaxation;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+/// Limits on the relaxation's steps at the root of a subproblem.
+const ROOT_STEPS: f32 = 400.0;
+const ROOT_EFFORT: f32 = 1e8;
+
+/// The cheapest solutions so far, shared by all threads.
+pub(crate) struct Podium {
+    pub top: usize,
+    pub solutions: BinaryHeap<(u64, Vec<OptionId>)>,
+    /// How many have ever been on it.
+    pub entrants: u64,
+}
+
+impl Podium {
+    /// A solution must cost less than this to get on.
+    fn bar(&self) -> Option<u64> {
+        (self.solutions.len() >= self.top).then(|| self.solutions.peek().map_or(0, |worst| worst.0))
+    }
+
+    pub fn enter(&mut self, cost: u64, options: &[OptionId]) {
+        if self.bar().is_none_or(|bar| cost < bar) {
+            let mut options = options.to_vec();
+            options.sort_unstable();
+            self.solutions.push((cost, options));
+            self.entrants += 1;
+            if self.solutions.len() > self.top {
+                self.solutions.pop();
+            }
+        }
+    }
+}
+
+/// What is known at a frame.
+#[derive(Clone, Copy, Default)]
+struct Ledger {
+    taken: usize,
+    /// The cost of the options taken.
+    spent: u64,
+    /// The rest costs at least this.
+    floor: f64,
+    /// Its prices, and where its options' floors begin.
+    prices: usize,
+    floors: usize,
+}
+
+pub(crate) struct Ranker {
+    matrix: Arc<Matrix>,
+    podium: Arc<Mutex<Podium>>,
+    /// The podium's bar when it was last seen.
+    bar: Option<u64>,
+    relaxation: Relaxation,
+    ledgers: Vec<Ledger>,
+    /// For each option of each frame, the floor if it is taken.
+    floors: Vec<f64>,
+}
+
+impl Ranker {
+    pub fn new(matrix: &Arc<Matrix>, podium: &Arc<Mutex<Podium>>) -> Self {
+        Self {
+            matrix: Arc::clone(matrix),
+            podium: Arc::clone(podium),
+            bar: None,
+            relaxation: Relaxation::new(matrix),
+            ledgers: Vec::new(),
+            floors: Vec::new(),
+        }
+    }
+
+    /// The most that the rest may cost. Costs are whole numbers, so a solution must beat the bar by 1.
+    #[inline]
+    fn budget(&self, spent: u64) -> f64 {
+        match self.bar {
+            None => f64::INFINITY,
+            Some(bar) if spent >= bar => f64::NEG_INFINITY,
+            Some(bar) => ((bar - spent - 1) as f64).next_up(),
+        }
+    }
+
+    /// Brings a ledger up to the options that have been taken since.
+    fn advance(&self, mut ledger: Ledger, taken: &[OptionId]) -> Ledger {
+        for &option in &taken[ledger.taken..] {
+            let cost = self.matrix.cost(option);
+            ledger.spent = ledger.spent.saturating_add(cost);
+            ledger.floor += self.relaxation.surcharge(option) - cost as f64 * (1.0 + 1e-9);
+        }
+        Ledger { taken: taken.len(), ..ledger }
+    }
+
+    /// Bounds the residue afresh, and rules out the options that would break the budget.
+    fn tighten(&mut self, residue: &mut Residue<'_>, ledger: &mut Ledger, place: Place) -> Verdict {
+        let step = Relaxation::step_effort(residue);
+        let steps = match place.is_first {
+            true => (ROOT_EFFORT / step).min(ROOT_STEPS),
+            false => (place.ahead / step / crate::knob!("BS", 4.0)).min(crate::knob!("BX", 20.0)),
+        };
+        let budget = self.budget(ledger.spent);
+        ledger.floor = self.relaxation.bound(residue, budget, steps as u32, place.is_first);
+        if ledger.floor > budget {
+            return Verdict::Dead;
+        }
+        let mut changed = false;
+        for place in 0..residue.live.len() {
+            let Candidate { handle, option } = residue.live[place];
+            if ledger.floor + self.relaxation.surcharge(option) > budget {
+                residue.rule_out(handle);
+                changed = true;
+            }
+        }
+        if changed { residue.examine() } else { Verdict::Open }
+    }
+}
+
+impl Goal for Ranker {
+    fn solved(&mut self, taken: &[OptionId]) -> ControlFlow<()> {
+        let parent = self.ledgers.last().copied().unwrap_or_default();
+        let cost = parent.spent.saturating_add(self.matrix.total_cost(&taken[parent.taken..]));
+        if self.bar.is_none_or(|bar| cost < bar) {
+            let mut podium = lock(&self.podium);
+            podium.enter(cost, taken);
+            self.bar = podium.bar();
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn begin(&mut self) {
+        self.ledgers.clear();
+        self.floors.clear();
+        self.relaxation.rewind(0);
+        self.poll();
+    }
+
+    fn poll(&mut self) {
+        self.bar = lock(&self.podium).bar();
+    }
+
+    fn arrive(&mut self, residue: &mut Residue<'_>, place: Place) -> Arrival<'_> {
+        let parent = self.ledgers.last().copied().unwrap_or_default();
+        let mut ledger = self.advance(parent, &residue.journal.taken);
+        if self.budget(ledger.spent) < 0.0 {
+            return Arrival::Done;
+        }
+        // Until there is a bar nothing can be pruned, and the root's prices guide the search. They
+        // are then the only ones there have been, so the floor carried down from the root is true.
+        if place.is_first || self.bar.is_some() {
+            self.relaxation.rewind(parent.prices);
+            match self.tighten(residue, &mut ledger, place) {
+                Verdict::Dead => return Arrival::Done,
+                Verdict::Solved => return Arrival::Solved,
+                Verdict::Open => ledger = self.advance(ledger, &residue.journal.taken),
+            }
+        }
+        self.ledgers.push(Ledger {
+            prices: self.relaxation.mark(),
+            floors: self.floors.len(),
+            ..ledger
+        });
+        Arrival::Branch
+    }
+
+    fn arrange(&mut self, candidates: &mut [Candidate]) {
+        let reduced = |candidate: &Candidate| self.relaxation.reduced_cost(candidate.option);
+        candidates.sort_unstable_by(|one, other| reduced(one).total_cmp(&reduced(other)));
+        let floor = self.ledgers.last().expect("the node has arrived").floor;
+        self.floors
+            .extend(candidates.iter().map(|it| floor + self.relaxation.surcharge(it.option)));
+    }
+
+    fn admits(&self, way: u32) -> bool {
+        let ledger = self.ledgers.last().expect("the frame has a ledger");
+        self.floors[ledger.floors + way as usize] <= self.budget(ledger.spent)
+    }
+
+    fn leave(&mut self, _: &Residue<'_>, _: usize) {
+        let ledger = self.ledgers.pop().expect("the frame has a ledger");
+        self.floors.truncate(ledger.floors);
+    }
+}

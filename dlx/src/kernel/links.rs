@@ -1,0 +1,407 @@
+//! Dancing links: the kernel that takes any problem.
+
+use super::arena::filled;
+use super::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
+use crate::bitset;
+use crate::outcome::SearchError;
+use crate::plan::Plan;
+use crate::problem::{ItemId, Matrix, OptionId};
+use bumpalo::Bump;
+
+/// The effort of unlinking one node and linking it again later.
+pub(super) const UPDATE_EFFORT: u64 = 6;
+
+/// With more open items than this, a scan of all of them at every node would be quadratic.
+const LONGEST_SCAN: usize = 4096;
+
+/// Node `i` heads the column of item `i`. The matrix's entries follow, in their order.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    up: u32,
+    down: u32,
+    item: u32,
+    option: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Column {
+    /// Live options.
+    len: i32,
+    /// How many more options the item needs; negative once it is closed, and for secondary items.
+    need: i32,
+    /// How many more it can take. For a secondary item, 0 also means that it has its colour.
+    room: u32,
+    previous: u32,
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Undo {
+    Hidden(OptionId),
+    /// The item lost one of its room, and perhaps of its need.
+    Used {
+        item: u32,
+        needed: bool,
+    },
+    Closed {
+        item: u32,
+        need: i32,
+    },
+}
+
+#[derive(Clone, Copy, Default)]
+struct Level {
+    trail: usize,
+    alarms: usize,
+    answered: usize,
+    starved: Option<ItemId>,
+}
+
+/// Invariant: a column links exactly the live options that have its item, and `len` counts them.
+/// The open items form a ring through the last column, in the plan's order. Every open item with
+/// `len <= need` is among the unanswered `alarms`. All this lapses while `starved` is set: the
+/// level is then only good for popping.
+pub(super) struct Links<'a> {
+    nodes: &'a mut [Node],
+    columns: &'a mut [Column],
+    live: &'a mut [u64],
+    /// By rank.
+    open: &'a mut [u64],
+    pub live_count: usize,
+    pub open_count: usize,
+    trail: Vec<Undo>,
+    levels: Vec<Level>,
+    alarms: Vec<u32>,
+    answered: usize,
+    starved: Option<ItemId>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(arena: &'a Bump, plan: &Plan) -> Result<Self, SearchError> {
+        let matrix = &*plan.matrix;
+        let heads = matrix.item_count();
+        let nodes = filled(arena, heads + matrix.entries.len(), Node::default())?;
+        let columns = filled(arena, heads + 1, Column { need: -1, ..Column::default() })?;
+        for item in matrix.items() {
+            nodes[item.index()] = Node { up: item.0, down: item.0, item: item.0, option: 0 };
+            columns[item.index()].room = matrix.bounds(item).1;
+        }
+        bitset::for_each(plan.usable.iter().copied(), |option| {
+            let option = OptionId(option as u32);
+            for (place, item) in matrix.span(option).zip(matrix.items_of(option)) {
+                let node = (heads + place) as u32;
+                let up = std::mem::replace(&mut nodes[item.index()].up, node);
+                nodes[up as usize].down = node;
+                nodes[node as usize] = Node { up, down: item.0, item: item.0, option: option.0 };
+                columns[item.index()].len += 1;
+            }
+        });
+
+        let mut alarms = Vec::new();
+        let mut previous = heads;
+        for &item in &plan.order {
+            let column = &mut columns[item.index()];
+            // No item has this many options, so a need beyond it is just as hopeless.
+            column.need = matrix.bounds(item).0.min(i32::MAX as u32) as i32;
+            column.previous = previous as u32;
+            if column.len <= column.need {
+                alarms.push(item.0);
+            }
+            columns[previous].next = item.0;
+            previous = item.index();
+        }
+        columns[previous].next = heads as u32;
+        columns[heads].previous = previous as u32;
+
+        let live = filled(arena, plan.usable.len(), 0)?;
+        live.copy_from_slice(&plan.usable);
+        let open = filled(arena, bitset::words_for(plan.order.len()), 0)?;
+        bitset::fill_below(open, plan.order.len());
+        Ok(Self {
+            nodes,
+            columns,
+            live,
+            open,
+            live_count: plan.usable_count,
+            open_count: plan.order.len(),
+            trail: Vec::new(),
+            levels: Vec::new(),
+            alarms,
+            answered: 0,
+            starved: None,
+        })
+    }
+
+    pub fn bytes(matrix: &Matrix) -> usize {
+        (matrix.item_count() + matrix.entries.len()) * size_of::<Node>()
+            + matrix.item_count() * (size_of::<Column>() + 2 * size_of::<Undo>())
+            + matrix.option_count() * size_of::<Undo>()
+    }
+
+    pub fn push(&mut self) {
+        self.levels.push(Level {
+            trail: self.trail.len(),
+            alarms: self.alarms.len(),
+            answered: self.answered,
+            starved: self.starved,
+        });
+    }
+
+    pub fn pop(&mut self, plan: &Plan) {
+        let level = self.levels.pop().expect("a level was pushed");
+        while self.trail.len() > level.trail {
+            match self.trail.pop().expect("the trail is longer than the level's") {
+                Undo::Hidden(option) => self.unhide(&plan.matrix, option),
+                Undo::Used { item, needed } => {
+                    let column = &mut self.columns[item as usize];
+                    column.room += 1;
+                    column.need += i32::from(needed);
+                }
+                Undo::Closed { item, need } => self.reopen(plan, item, need),
+            }
+        }
+        self.alarms.truncate(level.alarms);
+        (self.answered, self.starved) = (level.answered, level.starved);
+    }
+
+    #[inline]
+    fn heads(&self) -> usize {
+        self.columns.len() - 1
+    }
+
+    pub fn is_starved(&self) -> bool {
+        self.starved.is_some()
+    }
+
+    pub fn is_live(&self, option: OptionId) -> bool {
+        bitset::contains(self.live, option.index())
+    }
+
+    #[inline]
+    pub fn hide(&mut self, matrix: &Matrix, option: OptionId, journal: &mut Journal) {
+        let span = matrix.span(option);
+        journal.effort += UPDATE_EFFORT * span.len() as u64;
+        for node in span.start + self.heads()..span.end + self.heads() {
+            let Node { up, down, item, .. } = self.nodes[node];
+            self.nodes[up as usize].down = down;
+            self.nodes[down as usize].up = up;
+            let column = &mut self.columns[item as usize];
+            column.len -= 1;
+            if column.len <= column.need {
+                if column.len < column.need {
+                    self.starved = Some(ItemId(item));
+                }
+                self.alarms.push(item);
+            }
+        }
+        bitset::remove(self.live, option.index());
+        self.live_count -= 1;
+        self.trail.push(Undo::Hidden(option));
+    }
+
+    #[inline]
+    fn unhide(&mut self, matrix: &Matrix, option: OptionId) {
+        let span = matrix.span(option);
+        for node in span.start + self.heads()..span.end + self.heads() {
+            let Node { up, down, item, .. } = self.nodes[node];
+            self.nodes[up as usize].down = node as u32;
+            self.nodes[down as usize].up = node as u32;
+            self.columns[item as usize].len += 1;
+        }
+        bitset::insert(self.live, option.index());
+        self.live_count += 1;
+    }
+
+    /// Hides the item's options that `clashes` picks, and gives up once some item starves.
+    #[inline]
+    fn hide_column(
+        &mut self,
+        matrix: &Matrix,
+        item: u32,
+        journal: &mut Journal,
+        clashes: impl Fn(usize) -> bool,
+    ) {
+        let mut node = self.nodes[item as usize].down;
+        while node != item && self.starved.is_none() {
+            let Node { down, option, .. } = self.nodes[node as usize];
+            if clashes(node as usize - self.heads()) {
+                self.hide(matrix, OptionId(option), journal);
+            }
+            node = down;
+        }
+    }
+
+    #[inline]
+    fn close(&mut self, plan: &Plan, item: u32) {
+        let Column { previous, next, need, .. } = self.columns[item as usize];
+        self.columns[item as usize].need = -1;
+        self.columns[previous as usize].next = next;
+        self.columns[next as usize].previous = previous;
+        bitset::remove(self.open, plan.rank[item as usize] as usize);
+        self.open_count -= 1;
+        self.trail.push(Undo::Closed { item, need });
+    }
+
+    #[inline]
+    fn reopen(&mut self, plan: &Plan, item: u32, need: i32) {
+        let Column { previous, next, .. } = self.columns[item as usize];
+        self.columns[item as usize].need = need;
+        self.columns[previous as usize].next = item;
+        self.columns[next as usize].previous = item;
+        bitset::insert(self.open, plan.rank[item as usize] as usize);
+        self.open_count += 1;
+    }
+
+    pub fn take(&mut self, plan: &Plan, option: OptionId, journal: &mut Journal) {
+        let matrix = &*plan.matrix;
+        let entries = matrix.entries_of(option);
+        journal.taken.push(option);
+        // All needs fall before any option is hidden, or the option's own items would starve.
+        for item in entries.iter().filter_map(|entry| entry.plain_item()) {
+            let column = &mut self.columns[item.index()];
+            if column.room == 1 && column.need >= 0 {
+                self.close(plan, item.0);
+            } else {
+                let needed = column.need > 0;
+                column.room -= 1;
+                column.need -= i32::from(needed);
+                self.trail.push(Undo::Used { item: item.0, needed });
+            }
+        }
+        self.hide(matrix, option, journal);
+        for &entry in entries {
+            let (item, colour) = matrix.resolve(entry);
+            let column = &mut self.columns[item.index()];
+            if colour.is_none() {
+                if column.need < 0 {
+                    self.hide_column(matrix, item.0, journal, |_| true);
+                }
+            } else if column.room > 0 {
+                // Purify: only options of this colour stay, so the column needs no second look.
+                column.room = 0;
+                self.trail.push(Undo::Used { item: item.0, needed: false });
+                self.hide_column(matrix, item.0, journal, |place| matrix.entries[place] != entry);
+            }
+        }
+    }
+
+    pub fn settle(&mut self, plan: &Plan, items: &[ItemId], journal: &mut Journal) {
+        for item in items {
+            if self.columns[item.index()].need >= 0 {
+                self.close(plan, item.0);
+            }
+        }
+        for item in items {
+            self.hide_column(&plan.matrix, item.0, journal, |_| true);
+        }
+    }
+
+    pub fn examine(&mut self, plan: &Plan, journal: &mut Journal) -> Verdict {
+        while self.starved.is_none()
+            && let Some(&item) = self.alarms.get(self.answered)
+        {
+            self.answered += 1;
+            match self.columns[item as usize] {
+                Column { need: ..0, .. } => {}
+                Column { len, need, .. } if len < need => self.starved = Some(ItemId(item)),
+                Column { len: 0, .. } => self.close(plan, item),
+                _ => {
+                    let node = self.nodes[item as usize].down;
+                    self.take(plan, OptionId(self.nodes[node as usize].option), journal);
+                }
+            }
+        }
+        if let Some(item) = self.starved {
+            journal.weights.blame(item);
+            return Verdict::Dead;
+        }
+        debug_assert!(self.is_sound());
+        if self.open_count == 0 {
+            return Verdict::Solved;
+        }
+        let item = self.choose(&plan.matrix, journal);
+        let Column { len, need, room, .. } = self.columns[item as usize];
+        journal.branching = Branching { item, options: len as u32, need: need as u32, room };
+        Verdict::Open
+    }
+
+    fn ring(&self) -> impl Iterator<Item = u32> {
+        let root = self.heads() as u32;
+        let next = move |&item: &u32| Some(self.columns[item as usize].next);
+        std::iter::successors(next(&root), next).take_while(move |&item| item != root)
+    }
+
+    fn choose(&self, matrix: &Matrix, journal: &mut Journal) -> u32 {
+        if self.open_count <= LONGEST_SCAN {
+            return self.fewest_ways(self.ring(), journal);
+        }
+        // Counts have fallen only where options were just hidden.
+        let recent = self.trail.iter().rev().take(LONGEST_SCAN / 4).filter_map(|undo| match undo {
+            Undo::Hidden(option) => Some(matrix.items_of(*option).map(|item| item.0)),
+            _ => None,
+        });
+        let touched = recent.flatten().filter(|&item| self.columns[item as usize].need >= 0);
+        self.fewest_ways(self.ring().take(LONGEST_SCAN / 16).chain(touched), journal)
+    }
+
+    #[inline]
+    fn fewest_ways(&self, items: impl Iterator<Item = u32>, journal: &mut Journal) -> u32 {
+        let weights = journal.weights.active();
+        let (mut best, mut least) = (0, f32::INFINITY);
+        for item in items {
+            journal.effort += 2;
+            let Column { len, need, .. } = self.columns[item as usize];
+            let ways = Branching::rating(len as u32, need as u32);
+            let score = ways as f32 * weights.map_or(1.0, |weights| weights[item as usize]);
+            if score < least {
+                (best, least) = (item, score);
+                if ways <= 2 && weights.is_none() {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
+        let mut node = self.nodes[item as usize].down;
+        while node != item {
+            let Node { down, option, .. } = self.nodes[node as usize];
+            into.push(Candidate { handle: Handle(option), option: OptionId(option) });
+            node = down;
+        }
+    }
+
+    pub fn live_options(&self, into: &mut Vec<Candidate>) {
+        bitset::for_each(self.live.iter().copied(), |option| {
+            into.push(Candidate::at_root(OptionId(option as u32)));
+        });
+    }
+
+    pub fn open_items(&self, into: &mut Vec<OpenItem>) {
+        into.extend(self.ring().map(|item| {
+            let Column { len, need, room, .. } = self.columns[item as usize];
+            OpenItem { item: ItemId(item), options: len as u32, need: need as u32, room }
+        }));
+    }
+
+    pub fn write_sets(&self, live: &mut [u64], open: &mut [u64]) {
+        live.copy_from_slice(self.live);
+        open.copy_from_slice(self.open);
+    }
+
+    /// Checks the invariant, on problems small enough to do so at every node.
+    fn is_sound(&self) -> bool {
+        self.nodes.len() > 200
+            || self.ring().count() == self.open_count
+                && bitset::len(self.live) == self.live_count
+                && self.ring().all(|item| {
+                    let mut options = Vec::new();
+                    self.candidates(item, &mut options);
+                    let Column { len, need, .. } = self.columns[item as usize];
+                    options.len() == len as usize
+                        && len > need
+                        && options.iter().all(|candidate| self.is_live(candidate.option))
+                })
+    }
+}

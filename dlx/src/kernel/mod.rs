@@ -1,0 +1,359 @@
+//! The residue, which is what is left of a problem at a node of the search, in either of two
+//! representations.
+//!
+//! An option is *live* while it may still be taken. A primary item is *open* while it needs an
+//! option or could take one of the live ones. Every primary item of a live option is open.
+
+mod arena;
+mod bits;
+mod choice;
+mod links;
+mod weights;
+
+pub use choice::Kernel;
+
+use crate::bitset;
+use crate::outcome::SearchError;
+use crate::plan::Plan;
+use crate::problem::{ItemId, Matrix, OptionId};
+use bits::{Action, Bits};
+use bumpalo::Bump;
+use choice::{Chooser, Size};
+use fearless_simd::Level;
+use links::Links;
+use std::sync::Arc;
+use weights::Weights;
+
+/// A kernel's own number for an option. It holds until the residue is packed again.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handle(u32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Candidate {
+    pub handle: Handle,
+    pub option: OptionId,
+}
+
+impl Candidate {
+    /// Before anything is packed beneath the root, an option's handle is its id.
+    #[inline]
+    pub fn at_root(option: OptionId) -> Self {
+        Self { handle: Handle(option.0), option }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OpenItem {
+    pub item: ItemId,
+    /// How many live options have it.
+    pub options: u32,
+    /// How many more options it needs.
+    pub need: u32,
+    /// How many more it can take.
+    pub room: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// Some item has too few options left.
+    Dead,
+    /// No item is open.
+    Solved,
+    /// Nothing is forced; [`Journal::branching`] says where to branch.
+    Open,
+}
+
+/// The item to branch on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Branching {
+    /// The kernel's own number for it.
+    item: u32,
+    pub options: u32,
+    pub need: u32,
+    pub room: u32,
+}
+
+impl Branching {
+    /// Added to the rating of an item that needs nothing, so that the needy come first.
+    const CONTENT: u32 = 1 << 19;
+
+    /// The item with the least rating is the one to branch on.
+    #[inline]
+    fn rating(options: u32, need: u32) -> u32 {
+        if need == 0 { options + Self::CONTENT } else { options + 1 - need }
+    }
+
+    #[inline(always)]
+    fn options_at(rating: u32, need: u32) -> u32 {
+        if need == 0 { rating - Self::CONTENT } else { rating + need - 1 }
+    }
+
+    /// Way `k` rules out the first `k` options and takes the next, if there is one.
+    #[inline]
+    pub fn ways(self) -> u32 {
+        self.options + 1 - self.need
+    }
+}
+
+/// What the kernels report as they work.
+pub(crate) struct Journal {
+    /// The options taken on the way to this node, chosen or forced. The search truncates it.
+    pub taken: Vec<OptionId>,
+    /// Work done, in units of very roughly a nanosecond. Unlike a clock, it is repeatable.
+    pub effort: u64,
+    pub weights: Weights,
+    /// This and the two counts are set by an examination whose verdict is `Open`.
+    pub branching: Branching,
+    pub live_count: usize,
+    pub open_count: usize,
+}
+
+/// A stack of levels, each a residue of the one below. Changes go to the top level, and popping it
+/// undoes them. The bottom level is the whole problem, and is never changed.
+pub(crate) struct Residue<'a> {
+    pub plan: Arc<Plan>,
+    pub journal: Journal,
+    /// The options and items that the last `list_options` and `list_items` found.
+    pub live: Vec<Candidate>,
+    pub open: Vec<OpenItem>,
+    /// Absent if the whole problem suits the bits.
+    links: Option<Links<'a>>,
+    bits: Bits<'a>,
+    chooser: Chooser,
+}
+
+impl<'a> Residue<'a> {
+    pub fn new(
+        arena: &'a Bump,
+        plan: Arc<Plan>,
+        kernel: Kernel,
+        simd: Level,
+    ) -> Result<Self, SearchError> {
+        let matrix = &*plan.matrix;
+        let chooser = Chooser::new(kernel, simd);
+        let mut bits = Bits::new(&plan, simd);
+        let size = Size { options: matrix.option_count(), items: plan.order.len() };
+        let links = if chooser.should_pack(&plan, None, size, f32::INFINITY) {
+            Self::pack_whole(arena, &plan, &mut bits)?;
+            None
+        } else {
+            Some(Links::new(arena, &plan)?)
+        };
+        let journal = Journal {
+            taken: Vec::new(),
+            effort: 0,
+            weights: Weights::new(matrix.item_count()),
+            branching: Branching::default(),
+            live_count: 0,
+            open_count: 0,
+        };
+        Ok(Self { plan, journal, live: Vec::new(), open: Vec::new(), links, bits, chooser })
+    }
+
+    fn pack_whole(arena: &'a Bump, plan: &Plan, bits: &mut Bits<'a>) -> Result<(), SearchError> {
+        let options: Vec<_> = plan.matrix.options().map(Candidate::at_root).collect();
+        let items: Vec<_> = (plan.order.iter().map(|&item| (item, plan.matrix.bounds(item))))
+            .map(|(item, (need, room))| OpenItem { item, options: 0, need, room })
+            .collect();
+        bits.pack(arena, plan, (&options, &items))?;
+        for unusable in
+            options.iter().filter(|it| !bitset::contains(&plan.usable, it.option.index()))
+        {
+            bits.rule_out(unusable.handle);
+        }
+        Ok(())
+    }
+
+    /// About the most memory that one residue of this problem takes.
+    pub fn most_bytes(matrix: &Matrix) -> usize {
+        let links = Links::bytes(matrix);
+        let table = matrix.item_count().saturating_mul(matrix.option_count()).saturating_add(links);
+        links + 4 * table.min(choice::TABLE_BYTES)
+    }
+
+    /// The links, if they hold the top level.
+    #[inline]
+    fn links(&self) -> Option<&Links<'a>> {
+        self.links.as_ref().filter(|_| !self.bits.is_active())
+    }
+
+    pub fn push(&mut self) {
+        match &mut self.links {
+            Some(links) if !self.bits.is_active() => links.push(),
+            _ => self.bits.push(),
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) {
+        if self.bits.is_active() {
+            self.bits.pop();
+        }
+        if !self.bits.is_active()
+            && let Some(links) = &mut self.links
+        {
+            links.pop(&self.plan);
+        }
+    }
+
+    #[inline]
+    fn act(&mut self, action: Action) -> Verdict {
+        match &mut self.links {
+            Some(links) if !self.bits.is_active() => {
+                act_on_links(links, &self.plan, action, &mut self.journal)
+            }
+            _ => self.bits.act(action, &mut self.journal),
+        }
+    }
+
+    /// Takes a live option.
+    #[inline]
+    pub fn take(&mut self, handle: Handle) {
+        debug_assert!(self.is_live(handle));
+        self.act(Action::Take(handle));
+    }
+
+    /// Takes every forced option, and says what is left.
+    #[inline]
+    pub fn examine(&mut self) -> Verdict {
+        self.act(Action::Examine)
+    }
+
+    /// Pushes a level, takes a live option and examines.
+    #[inline]
+    pub fn descend(&mut self, handle: Handle) -> Verdict {
+        debug_assert!(self.is_live(handle));
+        self.act(Action::Descend(handle))
+    }
+
+    /// Whether the option is live. On a level that is already dead, it may wrongly say so; taking
+    /// the option is then not allowed, so ask [`Self::is_starved`] too.
+    pub fn is_live(&self, handle: Handle) -> bool {
+        match self.links() {
+            Some(links) => links.is_live(OptionId(handle.0)),
+            None => self.bits.is_live(handle),
+        }
+    }
+
+    /// Whether the links have found the level dead, and stopped updating it.
+    pub fn is_starved(&self) -> bool {
+        self.links().is_some_and(Links::is_starved)
+    }
+
+    /// Rules out a live option.
+    #[inline]
+    pub fn rule_out(&mut self, handle: Handle) {
+        debug_assert!(self.is_live(handle));
+        match &mut self.links {
+            Some(links) if !self.bits.is_active() => {
+                links.hide(&self.plan.matrix, OptionId(handle.0), &mut self.journal);
+            }
+            _ => self.bits.rule_out(handle),
+        }
+    }
+
+    /// Closes primary items whatever they need, and rules out their options.
+    pub fn settle(&mut self, items: &[ItemId]) {
+        self.journal.effort += 4 * items.len() as u64;
+        match &mut self.links {
+            Some(links) if !self.bits.is_active() => {
+                links.settle(&self.plan, items, &mut self.journal);
+            }
+            _ => self.bits.settle(items),
+        }
+    }
+
+    /// Packs an open residue if that should pay over a search of the effort `ahead`.
+    #[inline]
+    pub fn pack_if_it_pays(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
+        let size = Size { options: self.journal.live_count, items: self.journal.open_count };
+        let table = self.bits.is_active().then(|| self.bits.shape());
+        if self.chooser.should_pack(&self.plan, table, size, ahead) {
+            self.pack(arena, size)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn pack(&mut self, arena: &'a Bump, size: Size) -> Result<(), SearchError> {
+        self.list_options();
+        self.list_items();
+        let item = &mut self.journal.branching.item;
+        *item = if self.bits.is_active() {
+            self.bits.place_of(*item)
+        } else {
+            self.open.iter().take_while(|open| open.item.0 != *item).count() as u32
+        };
+        self.journal.effort += choice::packing_effort(&self.plan, size);
+        self.bits.pack(arena, &self.plan, (&self.live, &self.open))
+    }
+
+    /// Appends the live options of the item to branch on.
+    #[inline]
+    pub fn candidates(&self, into: &mut Vec<Candidate>) {
+        match self.links() {
+            Some(links) => links.candidates(self.journal.branching.item, into),
+            None => self.bits.candidates(self.journal.branching.item, into),
+        }
+    }
+
+    /// Fills `self.live`, by rising id.
+    pub fn list_options(&mut self) {
+        let mut live = std::mem::take(&mut self.live);
+        live.clear();
+        match self.links() {
+            Some(links) => links.live_options(&mut live),
+            None => self.bits.live_options(&mut live),
+        }
+        self.live = live;
+    }
+
+    /// Fills `self.open`, by rising rank. The residue must just have been examined.
+    pub fn list_items(&mut self) {
+        let mut open = std::mem::take(&mut self.open);
+        open.clear();
+        match self.links() {
+            Some(links) => links.open_items(&mut open),
+            None => self.bits.open_items(&mut open),
+        }
+        self.open = open;
+    }
+
+    /// Writes the live options by id and the open items by rank.
+    pub fn write_sets(&self, live: &mut [u64], open: &mut [u64]) {
+        match self.links() {
+            Some(links) => links.write_sets(live, open),
+            None => self.bits.write_sets(&self.plan, live, open),
+        }
+    }
+
+    /// The effort of [`Self::write_sets`], and of reading what it wrote.
+    #[inline]
+    pub fn effort_of_sets(&self) -> usize {
+        let packed = self.bits.is_active() && !self.bits.is_root();
+        let members = if packed { self.journal.live_count + self.journal.open_count } else { 0 };
+        2 * members + 4 * (self.plan.usable.len() + self.plan.order.len() / 64)
+    }
+}
+
+#[inline(never)]
+fn act_on_links(
+    links: &mut Links<'_>,
+    plan: &Plan,
+    action: Action,
+    journal: &mut Journal,
+) -> Verdict {
+    if let Action::Descend(_) = action {
+        links.push();
+    }
+    if let Action::Take(handle) | Action::Descend(handle) = action {
+        links.take(plan, OptionId(handle.0), journal);
+    }
+    if let Action::Take(_) = action {
+        return Verdict::Open;
+    }
+    journal.effort += 20;
+    let verdict = links.examine(plan, journal);
+    (journal.live_count, journal.open_count) = (links.live_count, links.open_count);
+    verdict
+}

@@ -1,0 +1,100 @@
+//! What a search returns.
+
+use crate::problem::OptionId;
+use crate::solution::Solution;
+use num_bigint::BigUint;
+use std::ops::AddAssign;
+
+/// The result of a search that may have been stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Outcome<T> {
+    /// The search is complete, and this is the answer.
+    Finished(T),
+    /// A limit or the stop flag ended the search first. The same call goes on from here.
+    Stopped {
+        /// What was found until then. It is not the answer.
+        so_far: T,
+    },
+}
+
+impl<T> Outcome<T> {
+    /// The answer, unless the search was stopped.
+    pub fn finished(self) -> Option<T> {
+        match self {
+            Self::Finished(answer) => Some(answer),
+            Self::Stopped { .. } => None,
+        }
+    }
+
+    /// Applies `change` to the answer or to what was found so far.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        match self {
+            Self::Finished(answer) => Outcome::Finished(change(answer)),
+            Self::Stopped { so_far } => Outcome::Stopped { so_far: change(so_far) },
+        }
+    }
+}
+
+/// The result of [`Solver::step`](crate::Solver::step).
+#[derive(Debug)]
+#[must_use]
+pub enum Step<'s, V = ()> {
+    /// The next solution, lent until the solver is used again.
+    Solution(&'s Solution<V>),
+    /// There are no more solutions.
+    Finished,
+    /// A limit or the stop flag ended the search first. The next step goes on from here.
+    Stopped,
+}
+
+/// The result of [`Solver::forced`](crate::Solver::forced) and
+/// [`Solver::impossible`](crate::Solver::impossible).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deduction {
+    /// There is no solution, so there is nothing to deduce.
+    Unsolvable,
+    /// The options asked for, by rising id.
+    Options(Vec<OptionId>),
+}
+
+/// Why a search could not go on. The solver then starts afresh.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// The system refused memory for the arena.
+    #[error("out of memory")]
+    OutOfMemory,
+}
+
+/// How far a running search has come; see [`Solver::on_progress`](crate::Solver::on_progress).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The solutions found so far.
+    pub solutions: BigUint,
+    /// As in [`Stats::nodes`].
+    pub nodes: u64,
+    /// From 0 to 1. It is an estimate that takes the branches of each node to be of one size.
+    pub share_done: f64,
+}
+
+/// Measures of work that do not depend on the clock. They may change with the CPU and the release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Nodes of the search tree. Forced options belong to the node that forced them.
+    pub nodes: u64,
+    /// Links changed and masks combined, each weighted by what it costs.
+    pub updates: u64,
+    /// Subtrees whose count came from the memo.
+    pub memo_hits: u64,
+}
+
+impl AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.updates += other.updates;
+        self.memo_hits += other.memo_hits;
+    }
+}

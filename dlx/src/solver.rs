@@ -1,0 +1,224 @@
+//! The [`Solver`]: every search, with its settings and limits.
+
+use crate::checkpoint::{Checkpoint, ResumeError};
+use crate::job::{Driver, Estimate, Question, Reporter, Shard};
+use crate::kernel::Kernel;
+use crate::outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
+use crate::problem::{OptionId, Problem};
+use crate::search::Pause;
+use crate::solution::Solution;
+use num_bigint::BigUint;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+/// Searches one [`Problem`], under assumptions and limits. Get one from [`Problem::solver`].
+///
+/// A solver owns its memory and is `Send`. For many puzzles, keep one and call
+/// [`assume`](Self::assume) or [`reset`](Self::reset) between them.
+///
+/// It does one search at a time. If that search was stopped, calling the same method goes on from
+/// where it was; calling another searching method starts afresh.
+///
+/// ```
+/// # let mut builder = dlx::Problem::builder();
+/// # let item = builder.primary("item");
+/// # let [first, second, _] = [(); 3].map(|()| builder.option().item(item).add().unwrap());
+/// # let problem = builder.build()?;
+/// use dlx::Outcome;
+/// use std::time::{Duration, Instant};
+///
+/// let mut solver = problem.solver();
+/// solver.assume(&[], &[first]);
+/// solver.set_deadline(Some(Instant::now() + Duration::from_secs(60)));
+/// match solver.count()? {
+///     Outcome::Finished(count) => assert_eq!(count, 2u8.into()),
+///     Outcome::Stopped { so_far } => println!("at least {so_far}"),
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Every searching method fails with [`SearchError::OutOfMemory`] if the arena cannot grow.
+pub struct Solver<V = ()> {
+    pub(crate) driver: Driver,
+    /// The last one lent. It holds the problem too.
+    solution: Solution<V>,
+}
+
+/// What to search.
+impl<V> Solver<V> {
+    pub(crate) fn new(problem: &Problem<V>) -> Self {
+        let driver = Driver::new(&problem.matrix, problem.bytes());
+        Self { driver, solution: Solution::new(problem, &[]) }
+    }
+
+    /// The problem that it searches.
+    pub fn problem(&self) -> &Problem<V> {
+        self.solution.problem()
+    }
+
+    /// Turns to another problem, with no assumptions and no shard. The settings and limits stay,
+    /// and the arena is reused.
+    pub fn reset(&mut self, problem: &Problem<V>) {
+        self.driver.reset(&problem.matrix, problem.bytes());
+        self.solution = Solution::new(problem, &[]);
+    }
+
+    /// Starts afresh on just the solutions that have all of `taken` and none of `ruled_out`, in
+    /// place of earlier assumptions. If these clash, there are no solutions.
+    ///
+    /// # Panics
+    /// If an id is beyond this problem's.
+    pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
+        let options = self.problem().matrix.option_count();
+        let foreign = taken.iter().chain(ruled_out).find(|option| option.index() >= options);
+        assert!(foreign.is_none(), "{foreign:?} is of another problem");
+        self.driver.assume(taken, ruled_out);
+    }
+
+    /// Starts afresh on just one shard of the solutions, or on all again. It applies to
+    /// [`step`](Self::step), [`visit`](Self::visit), [`count`](Self::count) and
+    /// [`best`](Self::best), and depends only on the problem and the assumptions.
+    pub fn set_shard(&mut self, shard: Option<Shard>) {
+        self.driver.set_shard(shard);
+    }
+}
+
+/// Searches.
+impl<V> Solver<V> {
+    /// Lends the next solution, searching on this thread. To go through them again, call
+    /// [`assume`](Self::assume).
+    pub fn step(&mut self) -> Result<Step<'_, V>, SearchError> {
+        Ok(match self.driver.step(&mut |options| self.solution.set(options))? {
+            Pause::Found => Step::Solution(&self.solution),
+            Pause::Exhausted => Step::Finished,
+            Pause::Poll => Step::Stopped,
+        })
+    }
+
+    /// Calls `each` with every solution, from all threads at once. `Break` stops the search, though
+    /// other threads may still deliver a few more first.
+    pub fn visit(
+        &mut self,
+        each: impl Fn(&Solution<V>) -> ControlFlow<()> + Sync,
+    ) -> Result<Outcome<()>, SearchError>
+    where
+        V: Send + Sync,
+    {
+        let (blank, each) = (&self.solution, &each);
+        self.driver.visit(&|| {
+            let mut solution = blank.clone();
+            Box::new(move |options| {
+                solution.set(options);
+                each(&solution)
+            })
+        })
+    }
+
+    /// The exact number of solutions. They are not listed: equal residual problems are counted
+    /// once, and the counts of independent parts are multiplied.
+    pub fn count(&mut self) -> Result<Outcome<BigUint>, SearchError> {
+        self.driver.count()
+    }
+
+    /// The `top` cheapest solutions, cheapest first, or all if there are fewer. Which of several
+    /// equally cheap ones are given is not promised.
+    pub fn best(&mut self, top: usize) -> Result<Outcome<Vec<Solution<V>>>, SearchError> {
+        let found = self.driver.best(top)?;
+        Ok(found.map(|found| found.iter().map(|it| Solution::new(self.problem(), it)).collect()))
+    }
+
+    /// The options that are in every solution. If stopped, those proved so far.
+    pub fn forced(&mut self) -> Result<Outcome<Deduction>, SearchError> {
+        self.driver.deduce(Question::Forced)
+    }
+
+    /// The options that are in no solution. If stopped, those proved so far.
+    pub fn impossible(&mut self) -> Result<Outcome<Deduction>, SearchError> {
+        self.driver.deduce(Question::Impossible)
+    }
+
+    /// Estimates the size of the search from random paths, in well under a second unless the
+    /// problem is huge. It always starts afresh, and `seed` fixes the paths.
+    pub fn estimate(&mut self, seed: u64) -> Result<Outcome<Estimate>, SearchError> {
+        self.driver.estimate(seed)
+    }
+}
+
+/// Stopping, watching and resuming.
+impl<V> Solver<V> {
+    /// Stops any search while `flag` is true, for instance from a signal handler.
+    pub fn set_stop_flag(&mut self, flag: Arc<AtomicBool>) {
+        self.driver.crew.limits.stop_flag = Some(flag);
+    }
+
+    /// Stops any search at this moment, or at none.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.driver.crew.limits.deadline = deadline;
+    }
+
+    /// Stops searching after this many more nodes. On one thread that is exact and repeatable.
+    pub fn set_node_limit(&mut self, nodes: Option<u64>) {
+        self.driver.crew.limits.nodes_left = nodes.map(Into::into);
+    }
+
+    /// Has `report` called about ten times a second during a search, on the thread that began it.
+    pub fn on_progress(&mut self, report: impl FnMut(&Progress) + Send + 'static) {
+        self.driver.crew.reporter = Reporter::new(Box::new(report));
+    }
+
+    /// The state of the last search, stopped or finished, if that was a [`count`](Self::count) or
+    /// a [`best`](Self::best). The search itself can go on.
+    pub fn checkpoint(&self) -> Option<Checkpoint> {
+        Some(Checkpoint::new(&self.problem().matrix, self.driver.save()?))
+    }
+
+    /// Takes up a saved search, with the assumptions and shard that it had. Then call the method
+    /// that was saved, with the same `top`, to go on with it.
+    ///
+    /// # Errors
+    /// If the checkpoint does not belong to this problem.
+    pub fn resume(&mut self, checkpoint: Checkpoint) -> Result<(), ResumeError> {
+        let saved = checkpoint.open(&self.problem().matrix)?;
+        self.driver.restore(saved);
+        Ok(())
+    }
+
+    /// The work of all its searches so far, on all problems and threads.
+    pub fn stats(&self) -> Stats {
+        self.driver.stats()
+    }
+}
+
+/// Resources. None of them changes an answer.
+impl<V> Solver<V> {
+    /// Overrides the choice of kernel. A change starts the search afresh.
+    pub fn set_kernel(&mut self, kernel: Kernel) {
+        self.driver.set_kernel(kernel);
+    }
+
+    /// The bytes for the problem, the arenas and the memo together; 1 GiB at first. The memo gets
+    /// what the others leave, and is off if that is nothing.
+    pub fn set_memory(&mut self, bytes: usize) {
+        self.driver.set_memory(bytes);
+    }
+
+    /// The most threads for [`count`](Self::count), [`best`](Self::best) and
+    /// [`visit`](Self::visit), from 1 to 1024; 1 at first. Needs the `parallel` feature.
+    #[cfg(feature = "parallel")]
+    pub fn set_threads(&mut self, threads: usize) {
+        self.driver.set_threads(threads);
+    }
+}
+
+impl<V> fmt::Debug for Solver<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("problem", self.problem())
+            .field("stats", &self.stats())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+//! Counts of residues that have been met before.
+//!
+//! A key is the live options, the open items and their remaining bounds. That fixes the residue
+//! whatever led to it, colours and options ruled out included, so one memo serves every
+//! subproblem, kernel and thread.
+
+mod store;
+
+pub(crate) use store::Memo;
+
+use crate::bitset;
+use crate::kernel::Residue;
+
+/// Appends the key of an open residue that has just been examined.
+pub(crate) fn write_key(residue: &mut Residue<'_>, key: &mut Vec<u64>, sets: &mut Vec<u64>) {
+    let live_words = residue.plan.usable.len();
+    sets.resize(live_words + bitset::words_for(residue.plan.order.len()), 0);
+    let (live, open) = sets.split_at_mut(live_words);
+    residue.write_sets(live, open);
+    // A sweep leaves long runs of empty and full words. Each 64 words become a mask of those that
+    // differ from the one before, and then just those.
+    let mut previous = 0;
+    for words in sets.chunks(64) {
+        let start = key.len();
+        key.resize(start + 1 + words.len(), 0);
+        let (mut mask, mut end) = (0, start + 1);
+        for (place, &word) in words.iter().enumerate() {
+            key[end] = word;
+            mask |= u64::from(word != previous) << place;
+            end += usize::from(word != previous);
+            previous = word;
+        }
+        key[start] = mask;
+        key.truncate(end);
+    }
+    if residue.plan.bounded {
+        residue.list_items();
+        let mut bytes = ByteWriter { key, used: 8 };
+        for open in &residue.open {
+            bytes.push(open.need);
+            // Room beyond the live options cannot be used.
+            bytes.push(open.room.min(open.options));
+        }
+    }
+}
+
+/// Packs numbers into words, seven bits to a byte.
+struct ByteWriter<'k> {
+    key: &'k mut Vec<u64>,
+    /// Bytes of the last word.
+    used: u32,
+}
+
+impl ByteWriter<'_> {
+    #[inline]
+    fn push(&mut self, mut number: u32) {
+        loop {
+            if self.used == 8 {
+                self.key.push(0);
+                self.used = 0;
+            }
+            let byte = u64::from(number & 0x7f) | u64::from(number > 0x7f) << 7;
+            *self.key.last_mut().expect("a word was pushed") |= byte << (8 * self.used);
+            self.used += 1;
+            number >>= 7;
+            if number == 0 {
+                return;
+            }
+        }
+    }
+}
+
+/// Decides which nodes go through the memo: those whose subtree, times the chance of a hit, is
+/// worth more than the look. Where nothing recurs, that leaves only a few nodes near the root.
+pub(crate) struct Gate {
+    looks: f32,
+    hits: f32,
+    /// A subtree must be worth this many looks.
+    threshold: f32,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self { looks: 16.0, hits: 1.0, threshold: 16.0 }
+    }
+}
+
+impl Gate {
+    /// The effort of a look that misses, with the store that follows it.
+    #[inline]
+    pub fn effort(residue: &Residue<'_>) -> f32 {
+        let bounds = if residue.plan.bounded { 6 * residue.journal.open_count } else { 0 };
+        (150 + residue.effort_of_sets() + bounds) as f32
+    }
+
+    #[inline]
+    pub fn admits(&self, ahead: f32, effort: f32) -> bool {
+        ahead >= self.threshold * effort && ahead < f32::INFINITY
+    }
+
+    pub fn record(&mut self, hit: bool) {
+        const KEPT: f32 = 1.0 - 1.0 / 1024.0;
+        self.looks = self.looks * KEPT + 1.0;
+        self.hits = self.hits * KEPT + f32::from(u8::from(hit));
+        self.threshold =
+            (crate::knob!("MT", 1.5) * self.looks / self.hits).min(crate::knob!("MX", 256.0));
+    }
+}

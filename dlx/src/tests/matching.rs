@@ -1,0 +1,67 @@
+//! The matching filter removes exactly the options that are in no cover.
+
+use super::reference;
+use crate::kernel::{Candidate, Residue, Verdict};
+use crate::plan::Plan;
+use crate::technique::matching::{Filtered, MatchingFilter};
+use crate::{Kernel, Problem};
+use bumpalo::Bump;
+use fastrand::Rng;
+use fearless_simd::Level;
+use std::sync::Arc;
+
+/// Mostly two equal sides; sometimes with an edge within a side, which may close an odd cycle.
+fn graph(random: &mut Rng) -> Problem {
+    let mut builder = Problem::builder();
+    let side = random.usize(2..7);
+    let items: Vec<_> =
+        (0..2 * side + random.usize(..9) / 8).map(|it| builder.primary(it.to_string())).collect();
+    let density = random.u8(25..70);
+    for (left, right) in
+        (0..side).flat_map(|left| (side..items.len()).map(move |right| (left, right)))
+    {
+        // Blocks below the diagonal are sparse, so that many options are in no cover.
+        if random.u8(..100) < if (right - side) / 2 >= left / 2 { density + 30 } else { 8 } {
+            builder.option().items([items[left], items[right]]).add().unwrap();
+        }
+    }
+    if random.u8(..8) == 0 {
+        builder.option().items([items[0], items[1]]).add().unwrap();
+    }
+    builder.build().unwrap()
+}
+
+#[test]
+fn the_filter_keeps_just_the_options_of_covers() {
+    let mut removed = 0;
+    for seed in 0..3000 {
+        let problem = graph(&mut Rng::with_seed(seed));
+        let covers = reference::solutions(&problem, &[], &[]);
+        for kernel in [Kernel::Links, Kernel::Bits] {
+            let (arena, plan) = (Bump::new(), Arc::new(Plan::new(Arc::clone(&problem.matrix))));
+            let mut residue = Residue::new(&arena, plan, kernel, Level::new()).unwrap();
+            residue.push();
+            if residue.examine() != Verdict::Open {
+                continue;
+            }
+            let before = residue.journal.live_count;
+            let (verdict, filtered) = MatchingFilter::default().filter(&mut residue);
+            if verdict == Verdict::Dead {
+                assert!(covers.is_empty(), "seed {seed}");
+                continue;
+            }
+            removed += before - residue.journal.live_count;
+            for option in problem.options() {
+                let is_kept = residue.is_live(Candidate::at_root(option).handle)
+                    || residue.journal.taken.contains(&option);
+                let is_needed = covers.iter().any(|cover| cover.contains(&option));
+                assert!(is_kept || !is_needed, "seed {seed}: {option:?} was lost");
+                assert!(
+                    is_needed || !is_kept || filtered == Filtered::No,
+                    "seed {seed}: {option:?}"
+                );
+            }
+        }
+    }
+    assert!(removed > 1000);
+}
