@@ -56,3 +56,9 @@ impl From<InputError> for Error {
         if error.interrupted { Self::Stopped(Stop::cause()) } else { Self::Input(error) }
     }
 }
+
+impl From<dlx::SearchError> for Error {
+    fn from(error: dlx::SearchError) -> Self {
+        Self::message(error)
+    }
+}

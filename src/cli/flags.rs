@@ -5,7 +5,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use std::time::Duration;
 
-const MOST_THREADS: u64 = 4096;
+const MOST_THREADS: u64 = 1024;
 
 #[derive(Args)]
 pub struct SearchFlags {

@@ -2,12 +2,23 @@
 //!
 //! A command is `fn run(args: &Args, out: &mut Output) -> Result<Status, Error>`.
 
+mod best;
+mod checkpoint;
+mod completions;
+mod count;
+mod cover;
+mod deduce;
 mod error;
+mod estimate;
 mod flags;
 mod input;
+mod long_run;
+mod merge;
 mod ordered;
 mod output;
+mod progress;
 mod run;
+mod solve;
 mod stop;
 
 use clap::{Parser, Subcommand};
@@ -33,11 +44,27 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Solve(solve::Args),
+    Count(count::Args),
+    Best(best::Args),
+    Deduce(deduce::Args),
+    Estimate(estimate::Args),
+    Merge(merge::Args),
+    Completions(completions::Args),
+}
 
 impl Command {
     fn run(&self, out: &mut Output) -> Result<Status, Error> {
-        match *self {}
+        match self {
+            Self::Solve(args) => solve::run(args, out),
+            Self::Count(args) => count::run(args, out),
+            Self::Best(args) => best::run(args, out),
+            Self::Deduce(args) => deduce::run(args, out),
+            Self::Estimate(args) => estimate::run(args, out),
+            Self::Merge(args) => merge::run(args, out),
+            Self::Completions(args) => completions::run(args, out),
+        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! The shared flags put to work: threads, the deadline and statistics of one run.
 
-use super::flags::SearchFlags;
-use super::input;
-use super::stop::Stop;
+use super::flags::{KernelFlag, SearchFlags};
+use super::progress::Watch;
+use super::stop::{self, Stop};
+use super::{input, output};
 use crate::format::text::{InputError, Lines};
+use dlx::{Kernel, Problem, Solver, Stats};
 use std::num::NonZero;
 use std::path::Path;
 use std::time::Instant;
@@ -21,6 +23,8 @@ pub struct Run {
     pub threads: usize,
     pub started: Instant,
     pub deadline: Option<Instant>,
+    kernel: Kernel,
+    stats: bool,
 }
 
 impl Run {
@@ -33,7 +37,12 @@ impl Run {
             }
         });
         let deadline = flags.time_limit.and_then(|limit| started.checked_add(limit));
-        Self { threads, started, deadline }
+        let kernel = match flags.kernel {
+            KernelFlag::Auto => Kernel::Auto,
+            KernelFlag::Links => Kernel::Links,
+            KernelFlag::Bits => Kernel::Bits,
+        };
+        Self { threads, started, deadline, kernel, stats: flags.stats }
     }
 
     /// The lines of `file`; none or `-` is standard input.
@@ -44,5 +53,35 @@ impl Run {
     /// Fails once a signal has come or the time is up.
     pub fn check(&self) -> Result<(), Stop> {
         Stop::due(self.deadline).map_or(Ok(()), Err)
+    }
+
+    /// Applies every flag but `--threads`: for one of many solvers that run side by side.
+    pub fn configure<V>(&self, solver: &mut Solver<V>) {
+        solver.set_kernel(self.kernel);
+        solver.set_stop_flag(stop::flag());
+        solver.set_deadline(self.deadline);
+    }
+
+    /// A solver that has all the run's threads to itself.
+    pub fn solver<V>(&self, problem: &Problem<V>) -> Solver<V> {
+        let mut solver = problem.solver();
+        self.configure(&mut solver);
+        solver.set_threads(self.threads);
+        solver
+    }
+
+    /// Shows the solver's progress on a terminal, until the result is dropped.
+    pub fn watch<V>(&self, solver: &mut Solver<V>) -> Watch {
+        Watch::start(solver)
+    }
+
+    /// Prints the statistics, if `--stats` was given.
+    pub fn report(&self, Stats { nodes, updates, memo_hits, .. }: Stats) {
+        if self.stats {
+            let seconds = self.started.elapsed().as_secs_f64();
+            output::note(format_args!(
+                "{nodes} nodes, {updates} updates, {memo_hits} memo hits, {seconds:.3} s"
+            ));
+        }
     }
 }

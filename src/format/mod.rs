@@ -1,5 +1,11 @@
 //! Text in and text out. A format knows no search and no command line.
 
+pub mod answer;
+pub mod checkpoint;
+pub mod cover;
+pub mod job;
 pub mod judge;
 pub mod knuth;
+pub mod matrix;
+pub mod shard;
 pub mod text;

@@ -1,3 +1,6 @@
 //! The command line from outside. One target, with a module for each area, links once.
 
+mod cover;
+mod long_runs;
+mod process;
 mod support;

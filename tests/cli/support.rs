@@ -103,3 +103,31 @@ impl Ran {
         self
     }
 }
+
+/// The problem of `n` queens in Knuth's format. With `priced`, squares have uneven costs.
+pub fn queens(n: usize, priced: bool) -> String {
+    let lines = (0..n).map(|i| format!("r{i} c{i} "));
+    let diagonals = (0..2 * n - 1).map(|i| format!(" a{i} b{i}"));
+    let squares = (0..n * n).map(|square| {
+        let (r, c) = (square / n, square % n);
+        let cost = if priced { format!(" |{}", square * square % 1009) } else { String::new() };
+        format!("\nr{r} c{c} a{} b{}{cost}", r + c, r + n - 1 - c)
+    });
+    lines.chain(["|".to_owned()]).chain(diagonals).chain(squares).collect()
+}
+
+/// Writes `text` after more blank lines than a pipe holds, so that on return the child has begun
+/// to read, and catches signals. Dropping the result closes its input.
+#[cfg(unix)]
+pub fn feed_past_start(child: &mut Child, text: &str) -> std::process::ChildStdin {
+    let mut pipe = child.stdin.take().unwrap();
+    pipe.write_all((format!("{:1023}\n", "").repeat(2048) + text).as_bytes()).unwrap();
+    pipe
+}
+
+/// Sends a signal, such as `TERM`.
+#[cfg(unix)]
+pub fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}

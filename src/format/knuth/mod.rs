@@ -1,5 +1,7 @@
 //! The text format of Knuth's DLX programs: a line of items, then an option a line.
 
+mod read;
 mod write;
 
+pub use read::Reader;
 pub use write::write;

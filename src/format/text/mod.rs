@@ -46,6 +46,24 @@ impl Line<'_> {
         let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
         self.text.get(..offset).map_or(0, |before| before.chars().count()) + 1
     }
+
+    /// A copy that outlives the next read.
+    pub fn keep(&self) -> KeptLine {
+        KeptLine { text: self.text.to_owned(), number: self.number, file: Arc::clone(self.file) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct KeptLine {
+    text: String,
+    number: u64,
+    file: Arc<str>,
+}
+
+impl KeptLine {
+    pub fn get(&self) -> Line<'_> {
+        Line { text: &self.text, number: self.number, file: &self.file }
+    }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -1,0 +1,142 @@
+//! What the commands on cover files share: their flags, and reading the file.
+
+use super::error::{Error, Status};
+use super::flags::{EmitFlag, JsonFlag, SearchFlags};
+use super::output::{self, Output};
+use super::run::{DefaultThreads, Run};
+use crate::format::cover::{self, CoverFile, Format, OptionTexts, Settings};
+use crate::format::knuth;
+use crate::format::text::quoted;
+use dlx::{ItemKind, Problem, Solver};
+use std::path::PathBuf;
+
+/// What the process needs besides the problem and the search: code, stacks and buffers.
+const OVERHEAD: usize = 8 << 20;
+const ITEMS_NAMED: usize = 5;
+
+#[derive(clap::Args)]
+pub struct CoverArgs {
+    /// The problem, in Knuth's format or as a 0/1 matrix [default: standard input]
+    file: Option<PathBuf>,
+    /// The file's format [default: whichever it is valid in]
+    #[arg(long, value_enum, display_order = 80)]
+    format: Option<FormatFlag>,
+    /// A matrix's secondary columns: names, numbers from 1 or ranges, as in x,y or 5-9
+    #[arg(long, value_name = "COLUMNS", display_order = 81)]
+    secondary: Vec<String>,
+    /// The most memory for the whole process, as in 512M or 4G; the memo takes what is left
+    #[arg(long, value_name = "SIZE", default_value = "1G", display_order = 104)]
+    #[arg(value_parser = size)]
+    memory: usize,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    json: JsonFlag,
+    #[command(flatten)]
+    emit: EmitFlag,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatFlag {
+    #[value(alias = "dlx")]
+    Knuth,
+    #[value(alias = "csv")]
+    Matrix,
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    let bytes = bytes.map_err(|_| "expected a size, such as 512M or 4G")?;
+    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
+}
+
+/// What a command needs of its run and its file.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub threads: DefaultThreads,
+    pub option_texts: bool,
+}
+
+/// A cover file that has been read, and a solver that is set up for it.
+pub struct Loaded {
+    pub run: Run,
+    pub problem: Problem,
+    pub texts: OptionTexts,
+    pub solver: Solver<()>,
+}
+
+impl CoverArgs {
+    pub fn json(&self) -> bool {
+        self.json.json
+    }
+
+    /// Reads the file and runs `command` on it, or emits it; then reports the statistics.
+    pub fn run(
+        &self,
+        needs: Needs,
+        out: &mut Output,
+        command: impl FnOnce(&mut Loaded, &mut Output) -> Result<Status, Error>,
+    ) -> Result<Status, Error> {
+        let run = Run::start(&self.search, needs.threads);
+        let CoverFile { problem, texts, warnings } = self.read(&run, needs.option_texts)?;
+        warnings.first.iter().for_each(output::warn);
+        if warnings.others > 0 {
+            output::warn(format_args!("and {} more warnings", warnings.others));
+        }
+        if self.emit.emit_cover {
+            knuth::write(out, &problem, &[])?;
+            return Ok(Status::Answered);
+        }
+        let mut solver = run.solver(&problem);
+        solver.set_memory(self.memory.saturating_sub(OVERHEAD + texts.bytes()));
+        let mut loaded = Loaded { run, problem, texts, solver };
+        let ending = command(&mut loaded, out);
+        run.report(loaded.solver.stats());
+        ending
+    }
+
+    fn read(&self, run: &Run, keep_texts: bool) -> Result<CoverFile, Error> {
+        let format = match (self.format, &self.secondary[..]) {
+            (None, []) => None,
+            (Some(FormatFlag::Knuth), []) => Some(Format::Knuth),
+            (Some(FormatFlag::Knuth), _) => {
+                return Err(Error::message(
+                    "--secondary is for matrices; in Knuth's format, secondary items follow a `|`",
+                ));
+            }
+            (Some(FormatFlag::Matrix) | None, _) => Some(Format::Matrix),
+        };
+        let settings = Settings { format, secondary: &self.secondary, keep_texts };
+        Ok(cover::read(&mut run.open(self.file.as_deref())?, settings)?)
+    }
+}
+
+/// Says that there is no solution, and why if that is plain.
+pub fn no_solution(problem: &Problem) -> Status {
+    match missing_options(problem) {
+        Some(reason) => output::note(format_args!("no solution: {reason}")),
+        None => output::note("no solution"),
+    }
+    Status::NoSolution
+}
+
+/// Names the items that have too few options, if any do.
+pub fn missing_options(problem: &Problem) -> Option<String> {
+    let mut supply = vec![0; problem.items().len()];
+    for (item, _) in problem.options().flat_map(|option| problem.entries(option)) {
+        supply[item.index()] += 1;
+    }
+    let mut starved = problem.items().zip(supply).filter_map(|(item, options)| {
+        let ItemKind::Primary { min, .. } = problem.item_kind(item) else { return None };
+        (options < min).then_some((item, options, min))
+    });
+    let describe = |(item, options, min)| match (quoted(problem.item_name(item)), options) {
+        (name, 0) => format!("item {name} is in no option"),
+        (name, _) => format!("item {name} needs {min} options and is in {options}"),
+    };
+    let mut reasons: Vec<_> = starved.by_ref().take(ITEMS_NAMED).map(describe).collect();
+    if let others @ 1.. = starved.count() {
+        reasons.push(format!("and so for {others} more"));
+    }
+    (!reasons.is_empty()).then(|| reasons.join("; "))
+}

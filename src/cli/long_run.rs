@@ -1,0 +1,99 @@
+//! `--shard` and `--checkpoint`: a search in parts, and a search in instalments.
+
+use super::checkpoint::CheckpointFile;
+use super::cover::Loaded;
+use super::error::Error;
+use super::{flags, output, stop};
+use crate::format::job::{Job, Task};
+use dlx::{Outcome, SearchError, Shard, Solver};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct ShardFlag {
+    /// Search only part I of N, from 1, and print a record for `dlx merge`
+    #[arg(long, value_name = "I/N", value_parser = shard, display_order = 72)]
+    pub shard: Option<Shard>,
+}
+
+#[derive(clap::Args)]
+pub struct LongRunFlags {
+    /// Save the search to this file as it goes, and resume from it if it exists
+    #[arg(long, value_name = "FILE", display_order = 70)]
+    checkpoint: Option<PathBuf>,
+    /// The time between saves
+    #[arg(long, value_name = "SECONDS", default_value = "60", display_order = 71)]
+    #[arg(requires = "checkpoint", value_parser = interval)]
+    checkpoint_every: Duration,
+    #[command(flatten)]
+    shard: ShardFlag,
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let parts = text.split_once('/');
+    parts.and_then(|(index, of)| Shard::new(index.parse().ok()?, of.parse().ok()?)).ok_or_else(
+        || {
+            format!(
+                "expected I/N, such as 3/64, with I from 1 to N and N up to {}",
+                Shard::MAX_PARTS
+            )
+        },
+    )
+}
+
+fn interval(text: &str) -> Result<Duration, &'static str> {
+    Some(flags::seconds(text)?).filter(|every| !every.is_zero()).ok_or("it must be more than 0")
+}
+
+pub struct Ending<T> {
+    pub outcome: Outcome<T>,
+    /// The job for the record, if the search was a shard.
+    pub shard_job: Option<Job>,
+    /// Whether the last save worked. If not, the answer is still worth printing first.
+    pub saved: Result<(), Error>,
+}
+
+impl LongRunFlags {
+    /// Calls `search` until it is finished or the run must stop.
+    pub fn search<T>(
+        &self,
+        Loaded { run, problem, solver, .. }: &mut Loaded,
+        task: Task,
+        search: impl Fn(&mut Solver<()>) -> Result<Outcome<T>, SearchError>,
+    ) -> Result<Ending<T>, Error> {
+        let shard = self.shard.shard;
+        solver.set_shard(shard);
+        let job = || Job::new(task, problem, shard);
+        let shard_job = shard.map(|_| job());
+        let watch = run.watch(solver);
+        let Some(path) = &self.checkpoint else {
+            return Ok(Ending { outcome: search(solver)?, shard_job, saved: Ok(()) });
+        };
+
+        let file = CheckpointFile::lock(path, job())?;
+        let was_finished = file.resume(solver)?;
+        stop::set_work_to_save(true);
+        let mut instalment = self.checkpoint_every;
+        let (outcome, saved) = loop {
+            let next_save = Instant::now().checked_add(instalment);
+            solver.set_deadline(next_save.into_iter().chain(run.deadline).min());
+            let nodes_before = solver.stats().nodes;
+            let outcome = search(solver)?;
+            let saved = if was_finished { Ok(()) } else { file.save(solver) };
+            if matches!(outcome, Outcome::Finished(_)) || run.check().is_err() {
+                break (outcome, saved);
+            }
+            saved?;
+            if solver.stats().nodes == nodes_before {
+                // The time went on setting up: at this pace the search would never end.
+                instalment = instalment.saturating_mul(2);
+            }
+        };
+        stop::set_work_to_save(false);
+        drop(watch);
+        if matches!((&outcome, &saved), (Outcome::Stopped { .. }, Ok(()))) {
+            output::note(format_args!("saved to {}; the same command goes on", path.display()));
+        }
+        Ok(Ending { outcome, shard_job, saved })
+    }
+}

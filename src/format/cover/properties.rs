@@ -1,0 +1,121 @@
+use super::tests::{outline, read_with};
+use super::*;
+use dlx::Problem;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// For each primary item its bounds, and for each option its cost and what it does to each item.
+type Draft = (Vec<(u32, u32)>, Vec<(u64, Vec<u8>)>);
+
+fn drafts() -> impl Strategy<Value = Draft> {
+    (vec((0..3u32, 1..3u32), 1..4), vec((0..50u64, vec(0..6u8, 6)), 0..9))
+}
+
+fn build((bounds, options): &Draft, prefix: &str) -> Problem {
+    let mut builder = Problem::builder();
+    let items: Vec<_> = (0..6)
+        .map(|i| match bounds.get(i) {
+            Some(&(a, b)) => builder.primary_times(format!("{prefix}p{i}"), a.min(b)..=a.max(b)),
+            None => builder.secondary(format!("{prefix}s{i}")),
+        })
+        .collect();
+    for (cost, uses) in options {
+        let colours = [3, 4, 5].map(|colour| builder.colour(format!("{prefix}{colour}")));
+        let mut option = builder.option().item(items[uses[0] as usize % bounds.len()]).cost(*cost);
+        for (&item, &usage) in items.iter().zip(uses).skip(bounds.len()) {
+            option = match usage {
+                0 | 1 => option,
+                2 => option.item(item),
+                _ => option.coloured(item, colours[usage as usize - 3]),
+            };
+        }
+        option.add().unwrap();
+    }
+    builder.build().unwrap()
+}
+
+fn written(problem: &Problem, taken: &[dlx::OptionId]) -> Problem {
+    let mut text = Vec::new();
+    knuth::write(&mut text, problem, taken).unwrap();
+    read_with(text, Settings::default()).unwrap().problem
+}
+
+#[test]
+fn more_colours_than_characters_are_still_told_apart() {
+    let options = (0..200).map(|n| format!("a x:shade{n}\nb x:shade{n}\n"));
+    let text = format!("a b | x\n{}a x\n", options.collect::<String>());
+    let problem = written(&read_with(text, Settings::default()).unwrap().problem, &[]);
+    assert_eq!((problem.items().len(), problem.count()), (4, 200u32.into()));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn writing_then_reading_gives_the_problem_back(draft in drafts()) {
+        let problem = build(&draft, "");
+        prop_assert_eq!(outline(&written(&problem, &[])), outline(&problem));
+    }
+
+    #[test]
+    fn renaming_and_givens_keep_the_solutions(draft in drafts(), given in 0..12usize) {
+        let problem = build(&draft, "a long: name|");
+        let taken = Vec::from_iter(problem.option(given));
+        let solutions = |problem: &Problem| {
+            let mut all: Vec<_> = problem.solutions().map(|s| (s.options().to_vec(), s.cost())).collect();
+            all.sort();
+            all
+        };
+        let mut expected = solutions(&problem);
+        expected.retain(|(options, _)| taken.iter().all(|option| options.contains(option)));
+        let again = written(&problem, &taken);
+        prop_assert!(again.items().all(|item| again.item_name(item).len() <= 8));
+        prop_assert_eq!(solutions(&again), expected);
+    }
+
+    #[test]
+    fn a_matrix_is_read_as_it_was_written(
+        rows in (1..6usize).prop_flat_map(|width| vec(vec(any::<bool>(), width), 1..6)),
+        separator in prop::sample::select(&[",", ";", "\t", " ", ", "][..]),
+        bits in prop::sample::select(&[["0", "1"], ["0.0", "1.0"], ["False", "True"]][..]),
+        (header, labels) in any::<(bool, bool)>(),
+    ) {
+        let name = |column: usize| format!("{}{}", if header { "c" } else { "" }, column + 1);
+        let names: Vec<_> = (0..rows[0].len()).map(name).collect();
+        let corner = if labels { "name".to_owned() + separator } else { String::new() };
+        let mut text = if header { corner + &names.join(separator) + "\n" } else { String::new() };
+        let mut expected = names.join(" ");
+        for (number, row) in rows.iter().enumerate() {
+            let label = labels.then(|| format!("row{number}"));
+            let cells = label.into_iter().chain(row.iter().map(|&bit| bits[bit as usize].into()));
+            text += &(cells.collect::<Vec<_>>().join(separator) + "\n");
+            let ones = names.iter().zip(row).filter(|(_, bit)| **bit).map(|(name, _)| &**name);
+            expected += &format!(" / {}", ones.collect::<Vec<_>>().join(" "));
+        }
+        let settings = Settings { format: Some(Format::Matrix), ..Settings::default() };
+        prop_assert_eq!(outline(&read_with(&text, settings).unwrap().problem), expected, "{}", text);
+    }
+
+    #[test]
+    fn any_bytes_give_a_problem_or_a_named_fault(
+        bytes in prop_oneof![
+            vec(any::<u8>(), 0..60),
+            "([01ab,; \t\n]{0,6}[|:#\"2.é\r/]?){0,12}".prop_map(String::into_bytes),
+        ],
+    ) {
+        for format in [None, Some(Format::Knuth), Some(Format::Matrix)] {
+            match read_with(&bytes, Settings { format, secondary: &[], keep_texts: true }) {
+                Ok(CoverFile { problem, texts, .. }) => {
+                    prop_assert!(problem.options().all(|option| !texts.get(option).is_empty()));
+                }
+                Err(error) => prop_assert!(!error.cause.is_empty() && error.line != Some(0)),
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Splitting a line into cells, and what a cell means.
+
+use csv_core::ReadFieldResult;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Blank,
+    Zero,
+    One,
+    Other,
+}
+
+impl Value {
+    pub fn is_bit(self) -> bool {
+        matches!(self, Self::Zero | Self::One)
+    }
+
+    #[inline]
+    fn of(text: &str, decimal_comma: bool) -> Self {
+        let number = |text: &str| match text.parse::<f64>() {
+            Ok(0.0) => Self::Zero,
+            Ok(1.0) => Self::One,
+            _ => Self::Other,
+        };
+        match text {
+            "" => Self::Blank,
+            "0" => Self::Zero,
+            "1" => Self::One,
+            _ if text.eq_ignore_ascii_case("false") => Self::Zero,
+            _ if text.eq_ignore_ascii_case("true") => Self::One,
+            // `001` is a row without separators or a name, but no way to write 1.
+            _ if text.contains(['.', 'e', 'E']) => number(text),
+            _ if decimal_comma && text.contains(',') => number(&text.replacen(',', ".", 1)),
+            _ => Self::Other,
+        }
+    }
+}
+
+pub struct Cell<'a> {
+    /// The line from where the cell starts.
+    pub place: &'a str,
+    /// Without quotes, and without spaces around it.
+    pub text: Cow<'a, str>,
+    pub value: Value,
+}
+
+pub struct Splitter {
+    /// A space stands for any run of white space.
+    separator: u8,
+    /// Made at the first quoted cell.
+    csv: Option<Box<csv_core::Reader>>,
+}
+
+impl Splitter {
+    /// Every separator, in order of preference.
+    pub fn all() -> [Self; 4] {
+        [b'\t', b';', b',', b' '].map(|separator| Self { separator, csv: None })
+    }
+
+    pub fn is_space(&self) -> bool {
+        self.separator == b' '
+    }
+
+    pub fn cells<'a>(&mut self, line: &'a str) -> impl Iterator<Item = Cell<'a>> {
+        let mut rest = Some(line);
+        std::iter::from_fn(move || {
+            let place = match self.is_space() {
+                true => Some(rest?.trim_ascii_start()).filter(|rest| !rest.is_empty())?,
+                false => rest?.trim_start_matches(' '),
+            };
+            let text;
+            (text, rest) =
+                if place.starts_with('"') { self.quoted(place) } else { self.plain(place) };
+            let value = Value::of(&text, matches!(self.separator, b'\t' | b';'));
+            Some(Cell { place, text, value })
+        })
+    }
+
+    /// The first cell of `text`, and what follows its separator if it has one.
+    #[inline]
+    fn plain<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<&'a str>) {
+        let ends = |byte| byte == self.separator || (self.is_space() && byte == b'\t');
+        match text.bytes().position(ends) {
+            Some(end) => (text[..end].trim_ascii().into(), Some(&text[end + 1..])),
+            None => (text.trim_ascii().into(), None),
+        }
+    }
+
+    fn quoted<'a>(&mut self, text: &'a str) -> (Cow<'a, str>, Option<&'a str>) {
+        let csv = self.csv.get_or_insert_with(|| {
+            Box::new(csv_core::ReaderBuilder::new().delimiter(self.separator).build())
+        });
+        csv.reset();
+        let (mut cell, mut used, mut piece) = (Vec::new(), 0, [0; 64]);
+        let rest = loop {
+            let (result, read, written) = csv.read_field(&text.as_bytes()[used..], &mut piece);
+            cell.extend_from_slice(&piece[..written]);
+            used += read;
+            match result {
+                ReadFieldResult::OutputFull | ReadFieldResult::InputEmpty => {}
+                ReadFieldResult::Field { record_end: false } => break text.get(used..),
+                ReadFieldResult::Field { record_end: true } | ReadFieldResult::End => break None,
+            }
+        };
+        (String::from_utf8_lossy(cell.trim_ascii()).into_owned().into(), rest)
+    }
+}
+
+/// What one separator makes of a line.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    pub cells: usize,
+    pub bits: usize,
+    pub others: usize,
+    /// The first cell that is not blank, and one past the last.
+    pub first_filled: usize,
+    pub filled_end: usize,
+    /// One past the last cell that is neither blank nor a bit.
+    pub others_end: usize,
+}
+
+impl Shape {
+    pub fn of(line: &str, splitter: &mut Splitter) -> Self {
+        let mut shape = Self::default();
+        for cell in splitter.cells(line) {
+            shape.cells += 1;
+            match cell.value {
+                Value::Blank if shape.filled() == 0 => shape.first_filled = shape.cells,
+                Value::Blank => {}
+                Value::Zero | Value::One => shape.bits += 1,
+                Value::Other => (shape.others, shape.others_end) = (shape.others + 1, shape.cells),
+            }
+            if cell.value != Value::Blank {
+                shape.filled_end = shape.cells;
+            }
+        }
+        shape
+    }
+
+    pub fn filled(&self) -> usize {
+        self.bits + self.others
+    }
+
+    /// Bits and blanks, perhaps after a label.
+    pub fn is_row(&self) -> bool {
+        self.bits > 0 && self.others_end <= self.first_filled + 1
+    }
+}

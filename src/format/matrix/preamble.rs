@@ -1,0 +1,163 @@
+//! What stands above the first row: comments, titles and a header of item names.
+
+use super::cells::{Shape, Splitter, Value};
+use crate::format::cover::Warnings;
+use crate::format::text::{InputError, KeptLine, Line, quoted};
+use std::collections::HashSet;
+
+/// The most lines above the first row, comments aside.
+const PREAMBLE_LIMIT: usize = 10;
+
+/// A line that could be the first row, with the separator that makes the most bits of it.
+pub struct Candidate {
+    pub splitter: Splitter,
+    pub shape: Shape,
+}
+
+impl Candidate {
+    pub fn of(line: &str) -> Self {
+        let mut best: Option<Self> = None;
+        for mut splitter in Splitter::all() {
+            let shape = Shape::of(line, &mut splitter);
+            let rank = |shape: &Shape| (shape.bits, shape.is_row());
+            let splits = shape.cells > 1 || splitter.is_space();
+            if splits && best.as_ref().is_none_or(|best| rank(&shape) > rank(&best.shape)) {
+                best = Some(Self { splitter, shape });
+            }
+        }
+        best.expect("white space always splits")
+    }
+
+    /// pandas heads one or two unnamed columns with `,0` or `,0,1`, which looks like a row.
+    pub fn is_pandas_header(&mut self, line: &str) -> bool {
+        let cells = self.splitter.cells(line).map(|cell| cell.text);
+        (2..=3).contains(&self.shape.cells) && cells.zip(["", "0", "1"]).all(|(a, b)| a == b)
+    }
+}
+
+pub struct Header {
+    pub line: KeptLine,
+    /// One for each column; empty for a column without a name.
+    pub names: Vec<String>,
+    /// The header had no cell above the first column, as R writes it above row labels.
+    pub short: bool,
+}
+
+#[derive(Default)]
+pub struct Preamble {
+    lines: Vec<KeptLine>,
+    /// NumPy writes its header as a comment.
+    last_comment: Option<KeptLine>,
+}
+
+impl Preamble {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn push_comment(&mut self, line: Line<'_>) {
+        self.last_comment = Some(line.keep());
+    }
+
+    pub fn push(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        if line.text.trim_ascii_start().starts_with('|') {
+            return Err(line.error("a matrix has no lines that start with `|`"));
+        }
+        self.lines.push(line.keep());
+        match self.lines.len() > PREAMBLE_LIMIT {
+            true => Err(self.fault().unwrap_or_else(|| {
+                line.error(format!("no row of 0s and 1s in the first {PREAMBLE_LIMIT} lines"))
+            })),
+            false => Ok(()),
+        }
+    }
+
+    /// Why there has been no row yet, if some line was nearly one.
+    pub fn fault(&self) -> Option<InputError> {
+        self.lines.iter().skip(1).chain(self.lines.first()).find_map(|line| {
+            let Candidate { mut splitter, shape } = Candidate::of(line.get().text);
+            (shape.bits > 0).then(|| not_a_row(line.get(), &mut splitter))
+        })
+    }
+
+    /// The header that goes with this first row, if there is one. Titles get a warning.
+    pub fn header(
+        self,
+        row: &mut Candidate,
+        warnings: &mut Warnings,
+    ) -> Result<Option<Header>, InputError> {
+        let mut header = None;
+        for (index, kept) in self.lines.iter().enumerate() {
+            let line = kept.get();
+            let shape = Shape::of(line.text, &mut row.splitter);
+            if header.is_some() {
+                return Err(not_a_row(line, &mut row.splitter));
+            } else if is_title(line.text, shape, row, index + 1 == self.lines.len()) {
+                warnings.push(|| line.error("skipped as a title"));
+            } else {
+                header = Some(read_header(line, shape, row)?);
+            }
+        }
+        Ok(header.or_else(|| {
+            let mut line = self.last_comment.as_ref()?.get();
+            line.text = line.text.trim_ascii_start();
+            line.text = line.text.strip_prefix("# ").unwrap_or(line.text);
+            let shape = Shape::of(line.text, &mut row.splitter);
+            let fits = shape.cells == row.shape.cells && shape.filled() > 0;
+            fits.then(|| read_header(line, shape, row).ok())?
+        }))
+    }
+}
+
+fn is_title(text: &str, shape: Shape, row: &Candidate, just_above_rows: bool) -> bool {
+    let width = row.shape.cells;
+    let lone_cell = shape.filled() == 1 && width > 1 && (shape.first_filled == 0 || width > 2);
+    let fits = shape.cells == width || shape.cells + 1 == width;
+    let misfit = !fits && (row.splitter.is_space() || !just_above_rows);
+    shape.bits == 0 && text.contains(char::is_alphabetic) && (lone_cell || misfit)
+}
+
+fn read_header(line: Line<'_>, shape: Shape, row: &mut Candidate) -> Result<Header, InputError> {
+    let width = row.shape.cells;
+    let mut names: Vec<_> =
+        row.splitter.cells(line.text).take(width).map(|cell| cell.text.into_owned()).collect();
+    let numbers = names.iter().filter(|name| !name.is_empty()).map(|name| name.parse::<u64>().ok());
+    let counts_up = numbers.clone().zip(numbers.clone().skip(1)).enumerate().all(|(at, pair)| {
+        matches!(pair, (Some(a), Some(b)) if b.checked_sub(a) == Some(1))
+            || matches!((at, pair), (0, (None, Some(0))))
+    });
+    // A first row with a slip in it must not pass for a header.
+    if shape.bits > 0 && !counts_up && (shape.others < 2 || shape.bits > 2) {
+        return Err(not_a_row(line, &mut row.splitter));
+    }
+    let short = shape.cells + 1 == width && row.shape.filled_end == width;
+    if shape.filled_end > width || (shape.cells < row.shape.filled_end && !short) {
+        let (names, cells) = (shape.filled_end, row.shape.filled_end);
+        return Err(line.error(format!("the header has {names} cells, but the first row {cells}")));
+    }
+    let mut seen = HashSet::new();
+    let mut named = row.splitter.cells(line.text).filter(|cell| cell.value != Value::Blank);
+    if let Some(cell) = named.find(|cell| !seen.insert(cell.text.clone())) {
+        let cause = format!("two columns are named {}", quoted(&cell.text));
+        return Err(line.error_at(cell.place, cause));
+    }
+    if short {
+        names.insert(0, String::new());
+    }
+    names.resize(width, String::new());
+    Ok(Header { line: line.keep(), names, short })
+}
+
+pub fn not_a_bit(text: &str) -> String {
+    format!("{} is not 0 or 1", quoted(text))
+}
+
+/// Blames the first cell that cannot be a label, or else the label.
+fn not_a_row(line: Line<'_>, splitter: &mut Splitter) -> InputError {
+    let filled = splitter.cells(line.text).filter(|cell| cell.value != Value::Blank);
+    let others = filled.enumerate().filter(|(_, cell)| cell.value == Value::Other);
+    match others.take(2).min_by_key(|&(at, _)| (at == 0, at)) {
+        Some((_, cell)) => line.error_at(cell.place, not_a_bit(&cell.text)),
+        None => line.error("the line is neither a header nor a row"),
+    }
+}

@@ -1,0 +1,124 @@
+//! `solve`, `count`, `best`, `deduce` and `estimate`.
+
+use crate::support::{data, dlx, queens, read_data};
+use serde_json::Value;
+
+const DINNER: &str = "tests/data/cover/dinner.dlx";
+
+#[test]
+fn files_as_people_have_them() {
+    let cases = read_data("cover/expected.jsonl");
+    assert_eq!(cases.lines().count(), 17);
+    for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let text = |key: &str| case[key].as_str().unwrap();
+        let names = case["stderr_names"].as_array().into_iter().flatten();
+        dlx(text("args"))
+            .arg(data("cover").join(text("file")))
+            .run()
+            .code(case["exit"].as_i64().unwrap() as i32)
+            .stdout(text("stdout"))
+            .stderr_has(&names.map(|name| name.as_str().unwrap()).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn solutions_are_the_options_as_written() {
+    let ran = dlx("solve --all").stdin("a b | x\n a  x:red |2 \nb\nb a\n").run().code(0).quiet();
+    let mut solutions: Vec<_> = ran.stdout.trim_end().split("\n\n").collect();
+    solutions.sort_unstable();
+    assert_eq!(solutions, ["a  x:red |2\nb", "b a"]);
+    dlx("solve -").stdin(",a,b\nx,1,0\ny,1,1\n").run().code(0).stdout("y,1,1\n");
+}
+
+#[test]
+fn every_kernel_and_thread_count_gives_the_same_answers() {
+    for flags in ["--kernel links --threads 1", "--kernel bits --threads 3", "--memory 1M"] {
+        let run = |args| dlx(&format!("{args} {flags}")).stdin(queens(8, false)).run().code(0);
+        run("count").stdout("92\n").quiet();
+        assert_eq!(run("solve --json").stdout.lines().count(), 1);
+        assert_eq!(run("solve --json --limit 7").stdout.lines().count(), 7);
+        let all = run("solve --json --all").stdout;
+        let distinct: std::collections::HashSet<_> = all.lines().collect();
+        assert_eq!((all.lines().count(), distinct.len()), (92, 92));
+    }
+}
+
+#[test]
+fn a_count_is_exact_at_any_size() {
+    let items: Vec<_> = (0..100).map(|i| format!("i{i}")).collect();
+    let options = items.join("\n");
+    let problem = format!("{}\n{options}\n{options}\n", items.join(" "));
+    let two_to_the_hundred = "{\"count\":\"1267650600228229401496703205376\"}\n";
+    dlx("count --json").stdin(problem).run().code(0).stdout(two_to_the_hundred);
+}
+
+#[test]
+fn best_minimises_costs_or_else_options() {
+    let two = "{\"options\":[1,3,5],\"cost\":18}\n{\"options\":[1,2,5],\"cost\":19}\n";
+    dlx("best --json --top 2").arg(DINNER).run().code(0).stdout(two);
+    dlx("best").stdin("a b\na\nb\nb a\n").run().code(0).stdout("cost 1\nb a\n");
+}
+
+#[test]
+fn deduce_finds_what_all_solutions_share() {
+    let problem = "a b c | x\na x\nb\nc\nb c\nb x\n";
+    dlx("deduce").stdin(problem).run().code(0).stdout("a x\n");
+    dlx("deduce --impossible --json").stdin(problem).run().code(0).stdout("{\"options\":[4]}\n");
+}
+
+#[test]
+fn no_solution_names_the_items_that_lack_options() {
+    for command in ["solve", "solve --all --json", "best", "deduce", "deduce --impossible --json"] {
+        let ran = dlx(command).stdin("a 3|b c\na b\n").run().code(1).stdout("");
+        ran.stderr_has(&["item `b` needs 3 options and is in 1", "item `c` is in no option"]);
+    }
+    dlx("count").stdin("a c\na\n").run().code(0).stdout("0\n").stderr_has(&["`c` is in no option"]);
+}
+
+#[test]
+fn format_and_secondary_settle_a_matrix() {
+    dlx("count").stdin("0 1\n1 0\n").run().code(2).stdout("").stderr_has(&["--format"]);
+    let solve = |flag| dlx("solve --json --format").arg(flag).stdin("0 1\n1 0\n").run().code(0);
+    solve("matrix").stdout("{\"options\":[0,1]}\n");
+    solve("knuth").stdout("{\"options\":[0]}\n");
+    dlx("count tests/data/cover/matrix-pandas.csv --secondary Bo,Cy").run().code(0).stdout("2\n");
+    dlx("count --secondary zed").stdin("1,0\n").run().code(2).stderr_has(&["no column `zed`"]);
+}
+
+#[test]
+fn an_emitted_cover_has_the_same_solutions() {
+    for file in ["rota.dlx", "matrix-header.csv", "slash-comments.dlx"] {
+        let file = data("cover").join(file);
+        let emitted = dlx("solve --emit-cover").arg(&file).run().code(0).stdout;
+        let count = dlx("count").arg(&file).run().code(0).stdout;
+        dlx("count").stdin(emitted).run().code(0).stdout(&count);
+    }
+}
+
+#[test]
+fn statistics_go_to_standard_error() {
+    let ran = dlx("count --stats tests/data/cover/queens-8.dlx").run();
+    ran.code(0).stdout("92\n").stderr_has(&["nodes", "updates"]);
+}
+
+#[test]
+fn an_estimate_is_near_the_truth_and_follows_its_seed() {
+    let solutions = |seed| {
+        let ran = dlx("estimate --json --seed").arg(seed).stdin(queens(14, false)).run().code(0);
+        serde_json::from_str::<Value>(&ran.stdout).unwrap()["solutions"]["mean"].as_f64().unwrap()
+    };
+    let (one, two) = (solutions("1"), solutions("2"));
+    assert_eq!(solutions("1"), one);
+    assert!(
+        one != two
+            && [one, two].iter().all(|mean| (365_596.0 / 2.0..365_596.0 * 2.0).contains(mean))
+    );
+    assert!(dlx("estimate").arg(DINNER).run().code(0).stdout.contains("without the memo"));
+}
+
+#[test]
+fn a_hundred_thousand_options_in_one_solution() {
+    let items: Vec<_> = (0..100_000).map(|i| format!("i{i}")).collect();
+    let options = items.join("\n") + "\n";
+    dlx("solve").stdin(items.join(" ") + "\n" + &options).run().code(0).stdout(&options);
+}

@@ -1,0 +1,110 @@
+//! The process as a whole: help, signals, the time limit, and output that fails.
+
+use crate::support::{Ran, dlx, queens};
+use std::io::{BufRead, BufReader, Write};
+
+/// Far too large to finish.
+fn endless() -> String {
+    queens(30, false)
+}
+
+#[test]
+fn the_manual_s_commands_give_what_it_shows() {
+    trycmd::TestCases::new().case("*.md").case("docs/*.md");
+}
+
+#[test]
+fn each_command_has_an_example_a_completion_and_a_place_in_the_manual() {
+    let help = dlx("--help").run().code(0).stdout;
+    let listing = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = listing.map_while(|line| line.split_whitespace().next());
+    let commands: Vec<_> = names.filter(|name| *name != "help").collect();
+    assert!(commands.contains(&"count") && help.contains("Example"), "{help}");
+    let scripts = ["bash", "zsh", "fish"].map(|shell| dlx("completions").arg(shell).run().code(0));
+    for command in commands {
+        let (help, call) =
+            (dlx(command).arg("--help").run().code(0).stdout, format!("dlx {command}"));
+        let example = help.split_once("Example").map_or("", |(_, example)| example);
+        assert!(example.contains(&call), "no example in:\n{help}");
+        assert!(scripts.iter().all(|script| script.stdout.contains(command)), "{command}");
+        assert!(include_str!("../../docs/commands.md").contains(&call), "{command}");
+    }
+}
+
+#[test]
+fn bad_usage_is_status_2() {
+    for (args, named) in [
+        ("count --threads 0", "--threads"),
+        ("count --time-limit soon", "--time-limit"),
+        ("count --time-limit NaN", "--time-limit"),
+        ("count --memory lots", "--memory"),
+        ("count --shard 0/4", "--shard"),
+        ("count --shard 5/4", "--shard"),
+        ("count --checkpoint-every 5", "--checkpoint"),
+        ("solve --shard 1/2", "--all"),
+        ("solve --shard 1/2 --limit 3", "--limit"),
+        ("solve --all --limit 3", "--limit"),
+        ("best --top 0", "--top"),
+        ("count no-such-file", "no-such-file"),
+        ("count tests", "tests"),
+    ] {
+        dlx(args).run().code(2).stdout("").stderr_has(&[named]);
+    }
+}
+
+#[test]
+fn the_time_limit_prints_no_partial_answer() {
+    dlx("count --time-limit 0.2").stdin(endless()).run().code(3).stdout("");
+    let best = dlx("best --json --time-limit 0.5").stdin(queens(60, true)).run().code(3);
+    assert!(best.stdout.lines().all(|line| line.ends_with(",\"proved\":false}")), "{best:?}");
+}
+
+#[test]
+fn the_time_limit_ends_a_run_that_waits_for_input() {
+    let mut child = dlx("count --time-limit 0.1").spawn();
+    let _held_open = child.stdin.take();
+    Ran::wait_for(child).code(3).stdout("").stderr_has(&["time limit"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut child = dlx("solve --all").spawn();
+    child.stdin.take().unwrap().write_all(endless().as_bytes()).unwrap();
+    BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    Ran::wait_for(child).code(0).quiet();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    for args in ["count", "solve --all", "solve --all --shard 1/1", "count --emit-cover", "--help"]
+    {
+        let mut command = dlx(args).stdin(queens(8, false));
+        command.command.stdout(std::fs::File::create("/dev/full").unwrap());
+        let ran = command.run().code(2).stderr_has(&["cannot write"]);
+        assert!(!ran.stderr.contains("finished"), "{ran:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn signals_end_a_run_that_reads_searches_or_cannot_write() {
+    use crate::support::{feed_past_start, send};
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let mut reading = dlx("count").spawn();
+        let _held_open = feed_past_start(&mut reading, "");
+        send(signal, &reading);
+        Ran::wait_for(reading).code(status).stdout("");
+
+        let mut searching = dlx("count").spawn();
+        feed_past_start(&mut searching, &endless());
+        send(signal, &searching);
+        Ran::wait_for(searching).code(status).stdout("");
+    }
+    let mut writing = dlx("solve --emit-cover").spawn();
+    feed_past_start(&mut writing, &queens(200, false));
+    let mut unread = BufReader::new(writing.stdout.take().unwrap());
+    unread.read_line(&mut String::new()).unwrap();
+    send("TERM", &writing);
+    Ran::wait_for(writing).code(143);
+}
