@@ -1,3 +1,4 @@
 //! Puzzles as exact-cover problems, solved by the [`dlx`] engine.
 
+pub mod pairs;
 pub mod sudoku;
