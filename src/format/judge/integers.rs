@@ -1,9 +1,9 @@
 //! Whole numbers between white space, as a judge's `scanf` takes them.
 
+use super::words::Words;
 use crate::format::text::{InputError, Lines, quoted};
 use std::fmt::{self, Display};
 use std::num::IntErrorKind;
-use std::ops::Range;
 
 /// The hyphen, and what word processors and web pages make of it.
 const MINUS_SIGNS: [char; 9] = [
@@ -31,30 +31,30 @@ impl Display for Integer {
 
 /// A stream of numbers. Each method takes a `case`, such as "case 2", to begin its messages with.
 pub struct Integers {
-    lines: Lines,
-    /// The current line, of which `offset` bytes, or `column` characters, have been taken.
-    text: String,
-    offset: usize,
-    column: usize,
+    words: Words,
     /// Every square so far had a line for each row.
     in_rows: bool,
 }
 
 impl Integers {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, text: String::new(), offset: 0, column: 0, in_rows: true }
+        Self { words: Words::new(lines), in_rows: true }
     }
 
     /// The next number, or `None` at the end of the input. Any other word is an error.
     pub fn next(&mut self, case: impl Display) -> Result<Option<Integer>, InputError> {
-        let Some((span, column)) = self.next_word()? else { return Ok(None) };
-        let word = &self.text[span];
+        if !self.words.skip_space(|_| ())? {
+            return Ok(None);
+        }
+        let word = self.words.word();
         let Some(value) = parse(word) else {
             let hint = if word.contains([',', ';']) { "; put spaces between numbers" } else { "" };
             let cause = format_args!("{case}: {} is not a whole number{hint}", quoted(word));
-            return Err(self.error(cause).at_column(column));
+            return Err(self.words.error_here(cause));
         };
-        Ok(Some(Integer { value, line: self.lines.number(), column }))
+        let number = Integer { value, line: self.words.line(), column: self.words.column() };
+        self.words.take(word.len());
+        Ok(Some(number))
     }
 
     /// The next `side` rows of `side` numbers.
@@ -62,7 +62,7 @@ impl Integers {
     /// Line ends may fall anywhere. But in a file that keeps a row to a line, a short or long row
     /// is an error, since it would silently shift every later number.
     pub fn square(&mut self, side: usize, case: impl Display) -> Result<Vec<Integer>, InputError> {
-        self.in_rows &= self.words_left_on_line(1) == 0;
+        self.in_rows &= self.words.left_on_line(1) == 0;
         let (mut numbers, wanted) = (Vec::new(), side * side);
         while numbers.len() < wanted
             && let Some(number) = self.next(&case)?
@@ -86,8 +86,8 @@ impl Integers {
 
     /// Points with `cause` at whatever is left, if anything is. Only a stop is an error here.
     pub fn leftover(&mut self, cause: impl Display) -> Result<Option<InputError>, InputError> {
-        match self.next_word() {
-            Ok(word) => Ok(word.map(|(_, column)| self.error(cause).at_column(column))),
+        match self.words.skip_space(|_| ()) {
+            Ok(found) => Ok(found.then(|| self.words.error_here(cause))),
             Err(stop) if stop.interrupted => Err(stop),
             Err(unreadable) => Ok(Some(InputError { cause: cause.to_string(), ..unreadable })),
         }
@@ -95,33 +95,12 @@ impl Integers {
 
     /// A fault on the line that was read last.
     pub fn error(&self, cause: impl Display) -> InputError {
-        self.lines.error(cause).at_line(self.lines.number().max(1))
+        self.words.error(cause)
     }
 
     /// A fault in this number.
     pub fn error_at(&self, number: Integer, cause: impl Display) -> InputError {
-        self.lines.error(cause).at_line(number.line).at_column(number.column)
-    }
-
-    /// The next word's bytes in `text`, and its column.
-    fn next_word(&mut self) -> Result<Option<(Range<usize>, usize)>, InputError> {
-        loop {
-            let rest = &self.text[self.offset..];
-            if let Some(word) = rest.split_whitespace().next() {
-                let gap = rest.len() - rest.trim_start().len();
-                let (start, column) = (self.offset + gap, self.column + gap + 1);
-                self.offset = start + word.len();
-                self.column += gap + word.chars().count();
-                return Ok(Some((start..self.offset, column)));
-            }
-            let Some(line) = self.lines.next_line()? else { return Ok(None) };
-            line.text.clone_into(&mut self.text);
-            (self.offset, self.column) = (0, 0);
-        }
-    }
-
-    fn words_left_on_line(&self, most: usize) -> usize {
-        self.text[self.offset..].split_whitespace().take(most).count()
+        self.words.error(cause).at_line(number.line).at_column(number.column)
     }
 
     /// The first row, with its line and length, that breaks a layout which most rows keep.
@@ -136,7 +115,7 @@ impl Integers {
         }
         let by_line = numbers.chunk_by(|a, b| a.line == b.line);
         let mut rows: Vec<_> = by_line.map(|row| (row[0].line, row.len())).collect();
-        rows.last_mut()?.1 += self.words_left_on_line(side + 1);
+        rows.last_mut()?.1 += self.words.left_on_line(side + 1);
         let ragged = rows.iter().position(|&(_, length)| length != side)?;
         self.in_rows = 2 * rows.iter().filter(|&&(_, length)| length == side).count() > side;
         let is_the_cut = cut_off && ragged + 1 == rows.len();

@@ -2,5 +2,8 @@
 
 pub mod egyptian;
 mod integers;
+pub mod pairs;
+pub mod submission;
+mod words;
 
 pub use integers::{Integer, Integers};

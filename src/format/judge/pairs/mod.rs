@@ -1,0 +1,163 @@
+//! Find the Pairs: boards, each after its size, until a size of 0.
+
+use super::{Integer, Integers};
+use crate::format::text::{InputError, Lines};
+use dlx_puzzles::pairs::{Board, BoardError, Cell, Place};
+use std::io::{self, Write};
+
+/// The answer for a board that no pairing fits.
+pub const NO_BOARD: &str = "-1";
+
+const UNMARKED: i64 = -1;
+const FORGOTTEN: i64 = 0;
+
+pub struct Case {
+    pub size: usize,
+    /// The board, or why no encoding gives it. Then the answer is `-1`.
+    pub board: Result<Board, InputError>,
+    repair: Option<InputError>,
+}
+
+impl Case {
+    pub fn warnings(&self) -> impl Iterator<Item = &InputError> {
+        self.repair.iter().chain(self.board.as_ref().err())
+    }
+}
+
+/// What the file has shown so far.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MinusSigns {
+    Unknown,
+    Lost,
+    Kept,
+}
+
+/// The cases of a file. It ends after its first error.
+pub struct Reader {
+    integers: Integers,
+    cases: u64,
+    minus_signs: MinusSigns,
+    ended: bool,
+}
+
+impl Reader {
+    pub fn new(lines: Lines) -> Self {
+        let integers = Integers::new(lines);
+        Self { integers, cases: 0, minus_signs: MinusSigns::Unknown, ended: false }
+    }
+
+    /// After the last case: a warning about the rest of the file, if it deserves one.
+    pub fn finish(mut self) -> Result<Option<InputError>, InputError> {
+        let leftover = self.integers.leftover("the text after the final 0 is ignored")?;
+        Ok(leftover.or_else(|| (self.cases == 0).then(|| self.integers.error("there is no board"))))
+    }
+
+    fn read_case(&mut self) -> Result<Option<Case>, InputError> {
+        let case = format!("case {}", self.cases + 1);
+        let Some(header) = self.integers.next(&case)?.filter(|size| size.value != 0) else {
+            return Ok(None);
+        };
+        let is_size = |size: &usize| size.is_multiple_of(2) && *size <= Board::MAX_SIZE;
+        let Some(size) = usize::try_from(header.value).ok().filter(is_size) else {
+            let most = Board::MAX_SIZE;
+            let cause = format_args!("{case}: N must be even and from 2 to {most}, not {header}");
+            return Err(self.integers.error_at(header, cause));
+        };
+        let mut numbers = self.integers.square(size, &case)?;
+        let repair = self.restore_minus_signs(&mut numbers, &case)?;
+        let board = self.board(size, header, &numbers, &case);
+        self.cases += 1;
+        Ok(Some(Case { size, board, repair }))
+    }
+
+    /// Gives a warning for the first board that it changes.
+    fn restore_minus_signs(
+        &mut self,
+        numbers: &mut [Integer],
+        case: &str,
+    ) -> Result<Option<InputError>, InputError> {
+        if numbers.iter().any(|number| number.value == UNMARKED) {
+            self.minus_signs = MinusSigns::Kept;
+        }
+        let (first, half) = (numbers[0], numbers.len() / 2);
+        let ones = numbers.iter().filter(|number| number.value == 1).count();
+        if self.minus_signs == MinusSigns::Kept || !(half..=half + 1).contains(&ones) {
+            return Ok(None);
+        }
+        if ones > half {
+            let cause = format_args!(
+                "{case}: the minus signs look lost, and any of the {ones} ones could be the \
+                 number 1; write -1 in each unmarked cell"
+            );
+            return Err(self.integers.error_at(first, cause));
+        }
+        numbers.iter_mut().filter(|number| number.value == 1).for_each(|one| one.value = UNMARKED);
+        let news = std::mem::replace(&mut self.minus_signs, MinusSigns::Lost) != MinusSigns::Lost;
+        let cause = format_args!(
+            "{case}: the minus signs are lost; reading 1 as -1 in this board, and in later ones \
+             like it"
+        );
+        Ok(news.then(|| self.integers.error_at(first, cause)))
+    }
+
+    fn board(
+        &self,
+        size: usize,
+        header: Integer,
+        numbers: &[Integer],
+        case: &str,
+    ) -> Result<Board, InputError> {
+        let refusal = |at, reason: String| {
+            self.integers.error_at(at, format_args!("{case}: no encoding gives this: {reason}"))
+        };
+        let pairs = numbers.len() as i64 / 2;
+        let cells = numbers.iter().map(|&number| match number.value {
+            UNMARKED => Ok(Cell::Unmarked),
+            FORGOTTEN => Ok(Cell::Forgotten),
+            value if (1..=pairs).contains(&value) => Ok(Cell::Number(value as u32)),
+            _ => Err(refusal(number, format!("{number} is out of the range -1 to {pairs}"))),
+        });
+        Board::new(size, cells.collect::<Result<Vec<_>, _>>()?).map_err(|error| {
+            let number_at = |place: Place| numbers[place.row * size + place.column];
+            match error {
+                BoardError::Repeated { second: place, .. }
+                | BoardError::BeforePartner { place, .. } => {
+                    refusal(number_at(place), error.to_string())
+                }
+                BoardError::UnmarkedCount { found, expected } => {
+                    refusal(header, format!("{expected} cells must be -1, not {found}"))
+                }
+                _ => refusal(header, error.to_string()),
+            }
+        })
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Case, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let case = if self.ended { None } else { self.read_case().transpose() };
+        self.ended = !matches!(case, Some(Ok(_)));
+        case
+    }
+}
+
+/// One case's answer: the board, or `-1` if none fits, and a blank line.
+pub fn write_answer(out: &mut impl Write, answer: Option<&Board>) -> io::Result<()> {
+    let Some(board) = answer else { return writeln!(out, "{NO_BOARD}\n") };
+    for row in board.rows() {
+        for (column, &cell) in row.iter().enumerate() {
+            let value = match cell {
+                Cell::Unmarked => UNMARKED,
+                Cell::Forgotten => FORGOTTEN,
+                Cell::Number(number) => number.into(),
+            };
+            write!(out, "{value}{}", if column + 1 < row.len() { ' ' } else { '\n' })?;
+        }
+    }
+    writeln!(out)
+}
+
+#[cfg(test)]
+mod tests;
