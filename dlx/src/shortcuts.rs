@@ -21,6 +21,17 @@ impl<V> Problem<V> {
     }
 
     /// The exact number of solutions; see [`Solver::count`].
+    ///
+    /// ```
+    /// let mut builder = dlx::Problem::builder();
+    /// for coin in 0..100 {
+    ///     let coin = builder.primary(format!("coin {coin}"));
+    ///     builder.option().item(coin).add()?; // heads
+    ///     builder.option().item(coin).add()?; // tails
+    /// }
+    /// assert_eq!(builder.build()?.count(), dlx::BigUint::from(2u32).pow(100));
+    /// # Ok::<(), dlx::BuildError>(())
+    /// ```
     pub fn count(&self) -> BigUint {
         answer(self.solver().count())
     }

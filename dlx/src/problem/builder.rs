@@ -40,7 +40,8 @@ pub enum BuildError {
 /// Collects the items and options of a [`Problem`], in any order.
 ///
 /// Items and colours go by name: asking for a name again gives the same id, so a loop can name
-/// what it needs without keeping a table. `V` is a value of your own that each option carries.
+/// what it needs without keeping a table. An item that is never named does not exist, so declare
+/// primary items before the options if one of them might have none. `V` is a value of your own that each option carries.
 ///
 /// ```
 /// let mut builder = dlx::Builder::new();
@@ -101,7 +102,8 @@ impl<V> Builder<V> {
         self.primary_times(name, 1..=1)
     }
 
-    /// The item of this name, which every solution covers a number of times in `times`.
+    /// The item of this name, which every solution covers a number of times in `times`, each time
+    /// with another option. "At least twice" is `2..=u32::MAX`.
     pub fn primary_times(&mut self, name: impl AsRef<str>, times: RangeInclusive<u32>) -> ItemId {
         let (min, max) = times.into_inner();
         if min > max {
@@ -260,7 +262,13 @@ impl<V> OptionBuilder<'_, V> {
     /// Gives a secondary item a colour. Options that agree on the colour may share the item.
     #[inline]
     pub fn coloured(self, item: ItemId, colour: ColourId) -> Self {
-        self.builder.draft.push((item, Some(colour)));
+        self.colours([(item, colour)])
+    }
+
+    /// Gives each of several secondary items its colour.
+    #[inline]
+    pub fn colours(self, pairs: impl IntoIterator<Item = (ItemId, ColourId)>) -> Self {
+        self.builder.draft.extend(pairs.into_iter().map(|(item, colour)| (item, Some(colour))));
         self
     }
 
