@@ -48,3 +48,24 @@ pub fn decode(bytes: &[u8]) -> Result<Saved, Fault> {
 fn checksum(body: &str) -> String {
     format!("{:032x}", xxh3_128(body.as_bytes()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KEPT: &str = include_str!("../../tests/data/long-runs/count.ckpt");
+
+    #[test]
+    fn a_flipped_bit_or_a_lost_end_is_always_noticed() {
+        let sound = KEPT.replace('\r', "").trim_end().as_bytes().to_vec();
+        assert!(decode(&sound).is_ok());
+        for at in 0..sound.len() {
+            assert!(decode(&sound[..at]).is_err(), "cut at {at}");
+            for bit in 0..8 {
+                let mut damaged = sound.clone();
+                damaged[at] ^= 1 << bit;
+                assert!(decode(&damaged).is_err(), "bit {bit} of byte {at}");
+            }
+        }
+    }
+}

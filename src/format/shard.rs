@@ -81,3 +81,22 @@ impl fmt::Display for Record {
         f.write_str(&serde_json::to_string(&wire).map_err(|_| fmt::Error)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::text::Lines;
+
+    fn read(text: &str) -> Result<Record, InputError> {
+        Ok(Record::read(Lines::of(text).next_line()?.expect("one line"))?.0)
+    }
+
+    #[test]
+    fn a_record_reads_back_whole_or_not_at_all() {
+        let counts = include_str!("../../tests/data/long-runs/count.jsonl").lines();
+        for text in counts.chain(include_str!("../../tests/data/long-runs/best.jsonl").lines()) {
+            assert_eq!(read(text).unwrap().to_string(), text);
+            assert!((1..text.len()).all(|end| read(&text[..end]).is_err()), "{text}");
+        }
+    }
+}

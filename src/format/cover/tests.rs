@@ -176,6 +176,14 @@ fn a_misleading_extension_gets_a_warning() {
 }
 
 #[test]
+fn the_search_for_a_first_row_is_bounded() {
+    let matrix = Settings { format: Some(Format::Matrix), ..Settings::default() };
+    for (line, last) in [("words\n", 11), ("# words\n", 1001)] {
+        assert_eq!(read_with(line.repeat(2000), matrix).unwrap_err().line, Some(last));
+    }
+}
+
+#[test]
 fn secondary_columns_go_by_name_number_or_range() {
     let items = |text: &str, value: &str| {
         let secondary = &[value.to_owned()];

@@ -12,10 +12,6 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn is_bit(self) -> bool {
-        matches!(self, Self::Zero | Self::One)
-    }
-
     #[inline]
     fn of(text: &str, decimal_comma: bool) -> Self {
         let number = |text: &str| match text.parse::<f64>() {

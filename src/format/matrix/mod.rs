@@ -40,8 +40,7 @@ impl<'a> Reader<'a> {
         let mut row = Candidate::of(line.text);
         // `#1,0,1` is a row with a label, or a fault, but is never skipped.
         if text.starts_with("# ") || (text.starts_with('#') && !row.shape.is_row()) {
-            self.preamble.push_comment(line);
-            return Ok(());
+            return self.preamble.push_comment(line);
         }
         self.nearly_a_row |= row.shape.bits > row.shape.others;
         if !row.shape.is_row() || (self.preamble.is_empty() && row.is_pandas_header(line.text)) {

@@ -1,12 +1,14 @@
 //! What stands above the first row: comments, titles and a header of item names.
 
 use super::cells::{Shape, Splitter, Value};
-use crate::format::cover::Warnings;
+use crate::format::cover::{Warnings, over_limit};
 use crate::format::text::{InputError, KeptLine, Line, quoted};
 use std::collections::HashSet;
 
 /// The most lines above the first row, comments aside.
 const PREAMBLE_LIMIT: usize = 10;
+/// Options in Knuth's format may all start with `#`, and are not to be read twice for long.
+const COMMENT_LIMIT: usize = 1000;
 
 /// A line that could be the first row, with the separator that makes the most bits of it.
 pub struct Candidate {
@@ -48,6 +50,7 @@ pub struct Preamble {
     lines: Vec<KeptLine>,
     /// NumPy writes its header as a comment.
     last_comment: Option<KeptLine>,
+    comments: usize,
 }
 
 impl Preamble {
@@ -55,8 +58,13 @@ impl Preamble {
         self.lines.is_empty()
     }
 
-    pub fn push_comment(&mut self, line: Line<'_>) {
+    pub fn push_comment(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        self.comments += 1;
+        if self.comments > COMMENT_LIMIT {
+            return Err(line.error(over_limit(COMMENT_LIMIT, "comments above the first row")));
+        }
         self.last_comment = Some(line.keep());
+        Ok(())
     }
 
     pub fn push(&mut self, line: Line<'_>) -> Result<(), InputError> {
