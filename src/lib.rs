@@ -2,3 +2,8 @@
 
 pub mod pairs;
 pub mod sudoku;
+pub mod tiling;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/modelling.md")]
+struct ModellingGuide;

@@ -20,6 +20,7 @@ mod progress;
 mod run;
 mod solve;
 mod stop;
+mod tile;
 
 use clap::{Parser, Subcommand};
 use error::{Error, Status};
@@ -51,6 +52,7 @@ enum Command {
     Deduce(deduce::Args),
     Estimate(estimate::Args),
     Merge(merge::Args),
+    Tile(tile::Args),
     Completions(completions::Args),
 }
 
@@ -63,6 +65,7 @@ impl Command {
             Self::Deduce(args) => deduce::run(args, out),
             Self::Estimate(args) => estimate::run(args, out),
             Self::Merge(args) => merge::run(args, out),
+            Self::Tile(args) => tile::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }
     }

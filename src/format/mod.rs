@@ -7,5 +7,7 @@ pub mod job;
 pub mod judge;
 pub mod knuth;
 pub mod matrix;
+pub mod picture;
 pub mod shard;
 pub mod text;
+pub mod tiling;

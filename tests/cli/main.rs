@@ -4,3 +4,4 @@ mod cover;
 mod long_runs;
 mod process;
 mod support;
+mod tile;

@@ -1,0 +1,73 @@
+//! Why a puzzle is refused, and why a sound one plainly has no solution.
+
+use super::{Piece, Puzzle, Shape};
+use std::fmt;
+
+/// Why a shape, a piece or a puzzle was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// A shape has no cell.
+    #[error("the shape has no cell")]
+    EmptyShape,
+    /// A shape is beyond [`Shape::MAX_VOLUME`].
+    #[error("rows × columns × layers is over the limit of {}", Shape::MAX_VOLUME)]
+    ShapeTooLarge,
+    /// This is not 1 to 8 ASCII letters and digits.
+    #[error("`{0}` cannot name a piece: use 1 to {max} ASCII letters and digits", max = Piece::MAX_NAME)]
+    BadName(String),
+    /// The piece of this name is beyond [`Piece::MAX_CELLS`].
+    #[error("piece `{0}` is over the limit of {max} cells", max = Piece::MAX_CELLS)]
+    PieceTooLarge(String),
+    /// The piece of this name has a count whose lower bound is above its upper bound.
+    #[error("the count of piece `{0}` has its lower bound above its upper bound")]
+    EmptyCount(String),
+    /// Two pieces have this name.
+    #[error("two pieces are named `{0}`")]
+    RepeatedName(String),
+    /// The pieces are beyond [`Puzzle::MAX_PIECES`].
+    #[error("there are over {} pieces", Puzzle::MAX_PIECES)]
+    TooManyPieces,
+    /// The placements are beyond [`Puzzle::MAX_PLACED_CELLS`].
+    #[error(
+        "the pieces have too many placements on this board: over {} cells in all",
+        Puzzle::MAX_PLACED_CELLS
+    )]
+    TooManyPlacements,
+}
+
+/// A reason, found without a search, why a puzzle has no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The piece of this name must be used, and fits nowhere on the board.
+    FitsNowhere(String),
+    /// No allowed choice of pieces has as many cells as the board.
+    #[non_exhaustive]
+    Area {
+        /// The cells of the board.
+        board: u64,
+        /// The cells of the pieces that must be used.
+        least: u64,
+        /// The cells of all the pieces that fit somewhere; `None` if one comes in any number.
+        most: Option<u64>,
+    },
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::FitsNowhere(ref name) => write!(f, "piece `{name}` fits nowhere on the board"),
+            Self::Area { board, least, most } => {
+                write!(f, "the board has an area of {board}, but ")?;
+                match most {
+                    Some(0) => write!(f, "no piece can go on it"),
+                    Some(most) if most == least => write!(f, "the pieces cover {most}"),
+                    Some(most) if most < board => write!(f, "the pieces cover at most {most}"),
+                    _ if least > board => write!(f, "the pieces cover at least {least}"),
+                    _ => write!(f, "no choice of pieces adds up to that"),
+                }
+            }
+        }
+    }
+}

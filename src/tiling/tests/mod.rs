@@ -1,0 +1,84 @@
+mod oracle;
+mod random;
+
+use super::*;
+use dlx::{BigUint, Outcome};
+
+fn puzzle([rows, columns, layers]: [usize; 3], pieces: impl IntoIterator<Item = Piece>) -> Puzzle {
+    Puzzle::new(Shape::cuboid(rows, columns, layers).unwrap(), pieces).unwrap()
+}
+
+fn bar(name: &str, length: usize) -> Piece {
+    Piece::new(name, Shape::cuboid(1, length, 1).unwrap()).unwrap()
+}
+
+/// The distinct solutions, and the nodes that it took to count them.
+fn distinct(puzzle: &Puzzle) -> (BigUint, u64) {
+    let mut solver = puzzle.problem().solver();
+    let count = puzzle.count_distinct(&mut solver).unwrap().finished().unwrap();
+    (count, solver.stats().nodes)
+}
+
+#[test]
+fn symmetry_prunes_the_search() {
+    let soma = puzzle([3, 3, 3], Piece::soma());
+    let mut solver = soma.problem().solver();
+    assert_eq!(solver.count().unwrap().finished(), Some((240u32 * 48).into()));
+    let (count, nodes) = distinct(&soma);
+    assert_eq!(count, 240u32.into());
+    assert!(nodes * 8 < solver.stats().nodes, "{nodes} of {:?}", solver.stats());
+}
+
+#[test]
+fn distinct_solutions_are_counted_without_listing_them() {
+    let (count, nodes) = distinct(&puzzle([12, 12, 1], [bar("D", 2).any_number()]));
+    assert_eq!(count, 6_632_560_613_086_062u64.into());
+    assert!(nodes < 5_000_000, "{nodes}");
+}
+
+#[test]
+fn a_stopped_count_is_a_lower_bound_and_the_solver_stays_fit() {
+    let soma = puzzle([3, 3, 3], Piece::soma());
+    let mut solver = soma.problem().solver();
+    solver.set_node_limit(Some(500));
+    let outcome = soma.count_distinct(&mut solver).unwrap();
+    assert!(matches!(outcome, Outcome::Stopped { so_far } if so_far < 240u32.into()));
+    solver.set_node_limit(None);
+    assert_eq!(soma.count_distinct(&mut solver).unwrap().finished(), Some(240u32.into()));
+}
+
+#[test]
+fn an_obstacle_is_named_and_ends_the_search_at_once() {
+    for (pieces, reason) in [
+        (Piece::pentominoes(), "an area of 81, but the pieces cover 60"),
+        (vec![bar("D", 2).any_number()], "no choice of pieces adds up to that"),
+        (vec![bar("I", 3).times(0..=26)], "the pieces cover at most 78"),
+        (vec![bar("I", 3).times(28..=u32::MAX)], "the pieces cover at least 84"),
+        (vec![bar("I", 10).any_number()], "no piece can go on it"),
+        (vec![bar("M", 1).any_number(), bar("I", 10)], "piece `I` fits nowhere on the board"),
+    ] {
+        let puzzle = puzzle([9, 9, 1], pieces);
+        let said = puzzle.obstacle().unwrap().to_string();
+        assert!(said.ends_with(reason), "{said}");
+        let mut solver = puzzle.problem().solver();
+        solver.set_node_limit(Some(10));
+        assert_eq!(solver.count().unwrap().finished(), Some(BigUint::ZERO));
+    }
+}
+
+#[test]
+fn unsound_input_is_refused() {
+    assert_eq!(Shape::new([]), Err(PuzzleError::EmptyShape));
+    assert_eq!(Shape::new([Cell::new(usize::MAX, 1, 1)]), Err(PuzzleError::ShapeTooLarge));
+    assert_eq!(Shape::cuboid(usize::MAX, usize::MAX, 0), Err(PuzzleError::EmptyShape));
+    let board = || Shape::cuboid(300, 300, 1).unwrap();
+    assert_eq!(Piece::new("", board()), Err(PuzzleError::BadName(String::new())));
+    assert_eq!(Piece::new("A", board()), Err(PuzzleError::PieceTooLarge("A".into())));
+
+    let refusal = |pieces: Vec<Piece>| Puzzle::new(board(), pieces).unwrap_err();
+    assert_eq!(refusal(vec![bar("A", 1), bar("A", 2)]), PuzzleError::RepeatedName("A".into()));
+    let backwards = bar("A", 1).times(std::ops::RangeInclusive::new(2, 1));
+    assert_eq!(refusal(vec![backwards]), PuzzleError::EmptyCount("A".into()));
+    assert_eq!(refusal(vec![bar("A", 1); 1001]), PuzzleError::TooManyPieces);
+    assert_eq!(refusal(Piece::pentominoes()), PuzzleError::TooManyPlacements);
+}

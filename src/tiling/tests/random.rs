@@ -1,0 +1,162 @@
+//! The model against brute force, on small seeded puzzles that are rich in symmetry.
+
+use super::oracle::{self, Answer, Point, Points, Spec, Tiling};
+use crate::tiling::{Cell, Piece, Placement, Puzzle, Shape};
+use dlx::Solution;
+use fastrand::Rng;
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+const ANY: usize = 1000;
+const BOXES: [Point; 10] = [
+    [1, 6, 1],
+    [2, 2, 1],
+    [2, 4, 1],
+    [2, 5, 1],
+    [3, 3, 1],
+    [3, 4, 1],
+    [4, 4, 1],
+    [3, 1, 3],
+    [2, 2, 2],
+    [2, 2, 3],
+];
+const SHAPES: [&[Point]; 10] = [
+    &[[0, 0, 0]],
+    &[[0, 0, 0], [0, 1, 0]],
+    &[[0, 0, 0], [1, 0, 0]],
+    &[[0, 0, 0], [1, 1, 0]],
+    &[[0, 0, 0], [0, 1, 0], [0, 2, 0]],
+    &[[0, 0, 0], [0, 1, 0], [1, 0, 0]],
+    &[[0, 0, 0], [0, 1, 0], [0, 2, 0], [1, 0, 0]],
+    &[[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 2, 0]],
+    &[[0, 0, 0], [0, 1, 0], [0, 2, 0], [1, 1, 0]],
+    &[[0, 0, 0], [0, 1, 0], [1, 0, 0], [0, 1, 1]],
+];
+
+/// A box, perhaps less a cell and some of its images, and not always in the corner.
+fn board(rng: &mut Rng) -> Points {
+    let [rows, columns, layers] = rng.choice(BOXES).unwrap();
+    let cell = |at: i32| [at % rows, at / rows % columns, at / rows / columns];
+    let mut cells: Points = (0..rows * columns * layers).map(cell).collect();
+    let [row, column, layer] = *rng.choice(&cells).unwrap();
+    let holes = [
+        [row, column, layer],
+        [rows - 1 - row, columns - 1 - column, layers - 1 - layer],
+        [column, rows - 1 - row, layer],
+        [columns - 1 - column, row, layer],
+    ];
+    for hole in &holes[..rng.choice([0, 0, 0, 1, 2, 4]).unwrap()] {
+        if cells.len() > 1 {
+            cells.remove(hole);
+        }
+    }
+    let margin = rng.i32(0..2);
+    cells.into_iter().map(|[row, column, layer]| [row + margin, column, layer]).collect()
+}
+
+/// Pieces, often with a mirror image or a turned copy beside them.
+fn pieces(rng: &mut Rng) -> Vec<Spec> {
+    let counts =
+        [(1, 1), (1, 1), (2, 2), (4, 4), (0, 0), (0, 1), (0, 2), (1, 3), (1, ANY), (0, ANY)];
+    let mut pieces = Vec::new();
+    for _ in 0..rng.usize(1..=3) {
+        let (min, max) = rng.choice(counts).unwrap();
+        let cells = rng.choice(SHAPES).unwrap().iter().copied().collect();
+        let piece = Spec { cells, min, max, flips: rng.bool(), turns: rng.u8(0..4) > 0 };
+        if rng.bool() {
+            let mirrors: [fn(&Point) -> Point; 2] =
+                [|&[r, c, l]| [r, 2 - c, l], |&[r, c, l]| [c, r, l]];
+            let cells = piece.cells.iter().map(rng.choice(mirrors).unwrap()).collect();
+            let (min, max) =
+                if rng.u8(0..4) > 0 { (min, max) } else { rng.choice(counts).unwrap() };
+            pieces.push(Spec { cells, min, max, ..piece });
+        }
+        pieces.push(piece);
+    }
+    if rng.bool() {
+        let cells = SHAPES[rng.usize(0..2)].iter().copied().collect();
+        pieces.push(Spec { cells, min: 0, max: ANY, flips: true, turns: true });
+    }
+    pieces
+}
+
+/// Two pieces that some symmetry of a box exchanges, with small ones to fill the gaps.
+fn twins(rng: &mut Rng) -> Vec<Spec> {
+    // A shape that differs from its transpose, and whether it may flip and turn.
+    let chiral =
+        [(1, false, false), (4, true, false), (6, false, true), (7, false, true), (9, true, true)];
+    let (shape, flips, turns) = rng.choice(chiral).unwrap();
+    let (min, max) = rng.choice([(1, 1), (1, 1), (0, 1), (2, 2), (0, 2), (1, ANY)]).unwrap();
+    let left = Spec { cells: SHAPES[shape].iter().copied().collect(), min, max, flips, turns };
+    let right = Spec { cells: left.cells.iter().map(|&[r, c, l]| [c, r, l]).collect(), ..left };
+    let mut free = |shape: usize| {
+        let (min, max) = rng.choice([(0, 0), (1, 1), (0, 2), (0, ANY)]).unwrap();
+        Spec { cells: SHAPES[shape].iter().copied().collect(), min, max, flips: true, turns: true }
+    };
+    vec![left, free(0), right, free(5)]
+}
+
+fn shape(points: &Points) -> Shape {
+    Shape::new(points.iter().map(|&point| Cell::from_axes(point.map(|at| at as usize)))).unwrap()
+}
+
+fn piece((position, spec): (usize, &Spec)) -> Piece {
+    let max = if spec.max == ANY { u32::MAX } else { spec.max as u32 };
+    let piece = Piece::new(format!("P{position}"), shape(&spec.cells)).unwrap();
+    let piece = piece.times(spec.min as u32..=max);
+    let piece = if spec.flips { piece } else { piece.without_flipping() };
+    if spec.turns { piece } else { piece.without_turning() }
+}
+
+/// Checks everything that the model says of one puzzle.
+fn check(board: &Points, specs: &[Spec], answer: &Answer) {
+    let puzzle = Puzzle::new(shape(board), specs.iter().enumerate().map(piece)).unwrap();
+    let about = format!("{board:?} {specs:?}");
+    let tiling = |solution: &Solution<Placement>| -> Tiling {
+        let tiles = puzzle.tiles(solution);
+        for (piece, spec) in specs.iter().enumerate() {
+            let used = tiles.iter().filter(|tile| tile.piece == piece).count();
+            assert!((spec.min..=spec.max).contains(&used), "{about}");
+        }
+        let points = |cells: &[Cell]| cells.iter().map(|c| c.axes().map(|at| at as i32)).collect();
+        tiles.iter().map(|tile| (answer.first_equal[tile.piece], points(&tile.cells))).collect()
+    };
+    assert_eq!(puzzle.obstacle().is_none(), answer.area_can_match, "{about}");
+
+    let problem = puzzle.problem();
+    let mut all: Vec<_> = problem.solutions().map(|solution| tiling(&solution)).collect();
+    all.sort();
+    assert!(all.iter().eq(answer.canonical.keys()), "{about}");
+
+    let classes: BTreeSet<_> = answer.canonical.values().collect();
+    let mut solver = problem.solver();
+    let count = puzzle.count_distinct(&mut solver).unwrap().finished();
+    assert_eq!(count, Some(classes.len().into()), "{about}");
+
+    let listed = Mutex::new(Vec::new());
+    let outcome = puzzle.visit_distinct(&mut solver, |solution| {
+        listed.lock().unwrap().push(&answer.canonical[&tiling(solution)]);
+        ControlFlow::Continue(())
+    });
+    assert_eq!(outcome.unwrap().finished(), Some(()));
+    let mut listed = listed.into_inner().unwrap();
+    listed.sort();
+    assert!(listed.into_iter().eq(classes), "{about}");
+}
+
+#[test]
+fn solutions_and_their_classes_are_those_of_brute_force() {
+    let mut rng = Rng::with_seed(7);
+    let (mut solvable, mut with_twins, mut with_symmetric_solution) = (0, 0, 0);
+    for make_pieces in [pieces, twins].repeat(400) {
+        let (board, specs) = (board(&mut rng), make_pieces(&mut rng));
+        let Some(answer) = oracle::solve(&board, &specs, 300) else { continue };
+        check(&board, &specs, &answer);
+        solvable += usize::from(!answer.canonical.is_empty());
+        with_twins += usize::from(answer.has_twins);
+        with_symmetric_solution += usize::from(answer.has_symmetric_solution);
+    }
+    let variety = [solvable, with_twins, with_symmetric_solution];
+    assert!(solvable > 150 && with_twins > 25 && with_symmetric_solution > 75, "{variety:?}");
+}
