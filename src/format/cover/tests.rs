@@ -184,6 +184,13 @@ fn the_search_for_a_first_row_is_bounded() {
 }
 
 #[test]
+fn too_many_items_are_refused_before_any_is_declared() {
+    let knuth = Settings { format: Some(Format::Knuth), ..Settings::default() };
+    let error = read_with("a ".repeat(ITEM_LIMIT + 1), knuth).unwrap_err();
+    assert_eq!(error.cause, "over the limit of 10000000 items");
+}
+
+#[test]
 fn secondary_columns_go_by_name_number_or_range() {
     let items = |text: &str, value: &str| {
         let secondary = &[value.to_owned()];

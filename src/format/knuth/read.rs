@@ -62,6 +62,10 @@ impl Reader {
 
     fn take_items(&mut self, line: Line<'_>) -> Result<(), InputError> {
         self.item_line = Some(line.number);
+        let mut names = line.text.split_ascii_whitespace().filter(|word| *word != "|");
+        if let Some(one_too_many) = names.nth(ITEM_LIMIT) {
+            return Err(line.error_at(one_too_many, over_limit(ITEM_LIMIT, "items")));
+        }
         let mut past_divider = false;
         for mut word in line.text.split_ascii_whitespace() {
             if let Some(rest) = word.strip_prefix('|') {
@@ -94,13 +98,13 @@ impl Reader {
         if self.builder.find_item(name).is_some() {
             return Err(format!("item {} is declared twice", quoted(name)));
         }
-        let item = if secondary {
-            self.builder.secondary(name)
+        if secondary {
+            self.builder.secondary(name);
         } else {
             self.primary_items += 1;
-            self.builder.primary_times(name, times)
-        };
-        if item.index() < ITEM_LIMIT { Ok(()) } else { Err(over_limit(ITEM_LIMIT, "items")) }
+            self.builder.primary_times(name, times);
+        }
+        Ok(())
     }
 
     #[inline]
