@@ -16,6 +16,7 @@ mod long_run;
 mod merge;
 mod ordered;
 mod output;
+mod pairs;
 mod progress;
 mod run;
 mod solve;
@@ -46,6 +47,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Pairs(pairs::Args),
     Solve(solve::Args),
     Count(count::Args),
     Best(best::Args),
@@ -59,6 +61,7 @@ enum Command {
 impl Command {
     fn run(&self, out: &mut Output) -> Result<Status, Error> {
         match self {
+            Self::Pairs(args) => pairs::run(args, out),
             Self::Solve(args) => solve::run(args, out),
             Self::Count(args) => count::run(args, out),
             Self::Best(args) => best::run(args, out),

@@ -2,6 +2,9 @@
 
 mod cover;
 mod long_runs;
+mod pairs;
+mod pairs_oracle;
 mod process;
+mod side_by_side;
 mod support;
 mod tile;
