@@ -87,12 +87,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         knuth::write(out, &problem, &[])?;
         return Ok(Status::Answered);
     }
-    let mut solver = run.solver(&problem);
-    let status = match args.count {
-        true => count(args, &run, &puzzle, &mut solver, out),
-        false => list(args, &run, &puzzle, &mut solver, out),
-    };
-    run.report(solver.stats());
+    let solver = run.solver(&problem);
+    let mut search = Search { args, run, puzzle, solver };
+    let status = if args.count { count(&mut search, out) } else { list(&mut search, out) };
+    run.report(search.solver.stats());
     status
 }
 
@@ -135,13 +133,16 @@ fn assemble(Parts { board, pieces }: Parts) -> Result<Puzzle, String> {
     Puzzle::new(board, pieces).map_err(|why| why.to_string())
 }
 
-fn count(
-    args: &Args,
-    run: &Run,
-    puzzle: &Puzzle,
-    solver: &mut Solver<Placement>,
-    out: &mut Output,
-) -> Result<Status, Error> {
+/// A puzzle that is ready to be searched.
+struct Search<'a> {
+    args: &'a Args,
+    run: Run,
+    puzzle: Puzzle,
+    solver: Solver<Placement>,
+}
+
+fn count(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
+    let Search { args, run, puzzle, solver } = search;
     let watch = run.watch(solver);
     let outcome = if args.distinct { puzzle.count_distinct(solver) } else { solver.count() };
     drop(watch);
@@ -150,13 +151,8 @@ fn count(
     Ok(Status::Answered)
 }
 
-fn list(
-    args: &Args,
-    run: &Run,
-    puzzle: &Puzzle,
-    solver: &mut Solver<Placement>,
-    out: &mut Output,
-) -> Result<Status, Error> {
+fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
+    let Search { args, run, puzzle, solver } = search;
     let ink = match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => Ink::Plain,
         _ => Ink::Coloured,
