@@ -1,7 +1,24 @@
-//! Sudoku of any box shape up to 25×25.
+//! Sudoku of any box shape, up to 25×25.
+//!
+//! ```
+//! use dlx_puzzles::sudoku::{Grid, Shape, Solver, Verdict};
+//!
+//! let shape = Shape::of_size(4).unwrap();
+//! let puzzle = Grid::new(shape, [1, 0, 0, 0, 0, 0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4])?;
+//! let Verdict::Unique(solution) = Solver::new(shape).unique(&puzzle)? else { panic!() };
+//! assert_eq!(solution.rows().next().unwrap(), [1, 2, 4, 3]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod cover;
 mod grid;
+mod repair;
 mod shape;
+mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use grid::{Clash, Grid, GridError};
+pub use repair::{Change, Repair};
 pub use shape::{Cell, Shape};
+pub use solver::{Solver, Unanswered, Verdict};
