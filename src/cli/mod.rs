@@ -8,6 +8,7 @@ mod completions;
 mod count;
 mod cover;
 mod deduce;
+mod egyptian;
 mod error;
 mod estimate;
 mod flags;
@@ -21,6 +22,7 @@ mod progress;
 mod run;
 mod solve;
 mod stop;
+mod sudoku;
 mod tile;
 
 use clap::{Parser, Subcommand};
@@ -47,6 +49,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Sudoku(Box<sudoku::Args>),
+    Egyptian(egyptian::Args),
     Pairs(pairs::Args),
     Solve(solve::Args),
     Count(count::Args),
@@ -61,6 +65,8 @@ enum Command {
 impl Command {
     fn run(&self, out: &mut Output) -> Result<Status, Error> {
         match self {
+            Self::Sudoku(args) => sudoku::run(args, out),
+            Self::Egyptian(args) => egyptian::run(args, out),
             Self::Pairs(args) => pairs::run(args, out),
             Self::Solve(args) => solve::run(args, out),
             Self::Count(args) => count::run(args, out),

@@ -28,6 +28,18 @@ pub fn map<Job, State: Send, Done: Send>(
     work: impl Fn(&mut State, Job) -> Done + Sync,
     deliver: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> Result<Vec<State>, Error> {
+    let (states, ended) = map_keeping_states(threads, jobs, start, work, deliver);
+    ended.map(|()| states)
+}
+
+/// As [`map`], but the states come back after an error too.
+pub fn map_keeping_states<Job, State: Send, Done: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = Job> + Send,
+    start: impl Fn() -> State + Sync,
+    work: impl Fn(&mut State, Job) -> Done + Sync,
+    deliver: impl FnMut(Done) -> Result<(), Error> + Send,
+) -> (Vec<State>, Result<(), Error>) {
     let source = Mutex::new((jobs.fuse(), 0));
     let sink = Sink::new(deliver);
     let worker = || {
@@ -59,7 +71,7 @@ pub fn map<Job, State: Send, Done: Send>(
         let theirs = theirs.map(|state| state.unwrap_or_else(|why| std::panic::resume_unwind(why)));
         theirs.chain([own]).flatten().collect()
     });
-    lock(&sink.queue).failure.take().map_or(Ok(states), Err)
+    (states, lock(&sink.queue).failure.take().map_or(Ok(()), Err))
 }
 
 fn next_batch_size(size: usize, took: Duration) -> usize {

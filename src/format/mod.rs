@@ -9,5 +9,6 @@ pub mod knuth;
 pub mod matrix;
 pub mod picture;
 pub mod shard;
+pub mod sudoku;
 pub mod text;
 pub mod tiling;

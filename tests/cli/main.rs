@@ -1,10 +1,12 @@
 //! The command line from outside. One target, with a module for each area, links once.
 
 mod cover;
+mod egyptian;
 mod long_runs;
 mod pairs;
 mod pairs_oracle;
 mod process;
 mod side_by_side;
+mod sudoku;
 mod support;
 mod tile;

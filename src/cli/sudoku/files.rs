@@ -1,0 +1,55 @@
+//! The entries of all the files, one after another.
+
+use crate::cli::run::Run;
+use crate::format::sudoku::{Entry, Hints, Reader};
+use crate::format::text::InputError;
+use std::path::{Path, PathBuf};
+
+/// An entry, or why a file can be read no further.
+pub type Item = Result<Entry, InputError>;
+
+pub struct Files<'a> {
+    waiting: std::vec::IntoIter<&'a Path>,
+    hints: Hints,
+    run: Run,
+    reader: Option<Reader>,
+    bytes_of_earlier_files: u64,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(paths: &'a [PathBuf], hints: Hints, run: Run) -> Self {
+        let mut paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+        paths.extend(paths.is_empty().then_some(Path::new("-")));
+        Self { waiting: paths.into_iter(), hints, run, reader: None, bytes_of_earlier_files: 0 }
+    }
+
+    /// The size of the files not yet opened, unless one is a pipe or the like.
+    pub fn bytes_waiting(&self) -> Option<u64> {
+        let size = |path: &&Path| Some(path.metadata().ok().filter(|about| about.is_file())?.len());
+        self.waiting.as_slice().iter().map(size).sum()
+    }
+
+    fn bytes_read(&self) -> u64 {
+        self.bytes_of_earlier_files + self.reader.as_ref().map_or(0, Reader::bytes_read)
+    }
+}
+
+impl Iterator for Files<'_> {
+    /// With about how many bytes have been read up to it.
+    type Item = (Item, u64);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(item) = self.reader.as_mut().and_then(Reader::next) {
+                return Some((item, self.bytes_read()));
+            }
+            (self.bytes_of_earlier_files, self.reader) = (self.bytes_read(), None);
+            let lines = self.run.open(Some(self.waiting.next()?));
+            match lines.and_then(|lines| Reader::new(lines, &self.hints)) {
+                Ok(reader) => self.reader = Some(reader),
+                Err(refusal) => return Some((Err(refusal), self.bytes_read())),
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `dlx sudoku`: whole collections, streamed through all cores in input order.
+
+mod args;
+mod bar;
+mod files;
+mod question;
+mod task;
+mod totals;
+
+pub use args::Args;
+
+use super::error::{Error, Status};
+use super::ordered;
+use super::output::{self, Output};
+use super::run::{DefaultThreads, Run};
+use super::stop::Stop;
+use crate::format::knuth;
+use crate::format::sudoku::{Entry, Style};
+use bar::Bar;
+use dlx_puzzles::sudoku::Unanswered;
+use files::Files;
+use std::io::Write;
+use task::{Remark, Report, Task};
+use totals::Totals;
+
+impl From<Unanswered> for Error {
+    fn from(why: Unanswered) -> Self {
+        match why {
+            Unanswered::Stopped => Stop::cause().into(),
+            Unanswered::Search(error) => error.into(),
+            other => Self::message(other),
+        }
+    }
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
+    let run = Run::start(&args.search, DefaultThreads::AllCores);
+    let mut files = Files::new(&args.files, args.hints()?, run);
+    if let Some(case) = args.emit.case() {
+        return emit_cover(files, case, args, out);
+    }
+    let input_bytes = files.bytes_waiting();
+    // With fewer puzzles than threads, each search gets several.
+    let first: Vec<_> = files.by_ref().take(run.threads.max(2)).collect();
+    let (workers, lone) = (first.len().clamp(1, run.threads), first.len() == 1);
+    let style = args.style(out.is_terminal());
+    let task = Task { run, question: args.question(), style, workers, lone };
+    let bar = if lone { Bar::default() } else { Bar::start(input_bytes) };
+    let mut printer =
+        Printer { out, style, bar, totals: Totals::default(), status: Status::Answered };
+
+    let (solvers, ended) = ordered::map_keeping_states(
+        workers,
+        first.into_iter().chain(files),
+        || None,
+        |solver, (item, bytes)| (task.work(solver, item), bytes),
+        |(report, bytes)| printer.print(report?, bytes),
+    );
+    let Printer { out, bar, totals, status, .. } = printer;
+    drop(bar);
+    if args.search.stats {
+        out.flush()?;
+        let mut stats = dlx::Stats::default();
+        solvers.into_iter().flatten().for_each(|mut solver| stats += solver.engine().stats());
+        run.report(stats);
+        output::note(totals.summary(run.started.elapsed()));
+    }
+    ended.map(|()| status)
+}
+
+/// The part of the work that is done in input order.
+struct Printer<'a> {
+    out: &'a mut Output,
+    style: Style,
+    bar: Bar,
+    totals: Totals,
+    status: Status,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, report: Report, bytes_read: u64) -> Result<(), Error> {
+        let Self { out, style, bar, totals, status } = self;
+        *status = report.status.max(*status);
+        if let Some((class, text)) = report.answer {
+            let gap = if *style == Style::Boxed && totals.puzzles > 0 { &b"\n"[..] } else { b"" };
+            let shares_the_terminal = out.is_terminal();
+            let mut write = || out.write_all(gap).and_then(|()| out.write_all(&text));
+            if shares_the_terminal { bar.make_room(write) } else { write() }?;
+            totals.add(class);
+            bar.advance(totals.puzzles, bytes_read);
+        }
+        if let Some(remark) = report.remark {
+            bar.make_room(|| match *remark {
+                Remark::Note(note) => output::note(note),
+                Remark::Warning(warning) => output::warn(warning),
+                Remark::Error(error) => output::error(error),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn emit_cover(files: Files, case: u64, args: &Args, out: &mut Output) -> Result<Status, Error> {
+    let mut cases = 0;
+    for (item, _) in files {
+        let puzzle = match item? {
+            Entry::Puzzle(puzzle) => Ok(puzzle),
+            Entry::Damaged(error) => Err(error),
+            Entry::Warning(_) => continue,
+        };
+        cases += 1;
+        if cases == case {
+            let grid = puzzle?.grid;
+            knuth::write(out, &grid.shape().cover(), &grid.givens())?;
+            return Ok(Status::Answered);
+        }
+    }
+    Err(args.emit.no_such_case(cases))
+}

@@ -1,0 +1,78 @@
+//! The part of the work that runs on every thread: from an entry to the text of its answer.
+
+use super::files::Item;
+use super::question::{self, Question};
+use super::totals::Class;
+use crate::cli::error::{Error, Status};
+use crate::cli::run::Run;
+use crate::format::sudoku::{Entry, Puzzle, Style};
+use crate::format::text::InputError;
+use dlx_puzzles::sudoku::{Shape, Solver};
+
+/// What all solvers may take together, and what one gets at least.
+const MEMORY: usize = 1 << 30;
+const LEAST_MEMORY: usize = 64 << 20;
+
+pub struct Task {
+    pub run: Run,
+    pub question: Question,
+    pub style: Style,
+    /// The solvers that share the run's threads.
+    pub workers: usize,
+    /// There is only one puzzle, so the progress to show is that of its search.
+    pub lone: bool,
+}
+
+/// All that an entry adds to the output.
+pub struct Report {
+    /// None if it does not take a puzzle's place.
+    pub answer: Option<(Class, Vec<u8>)>,
+    pub status: Status,
+    pub remark: Option<Box<Remark>>,
+}
+
+pub enum Remark {
+    Note(InputError),
+    Warning(InputError),
+    Error(InputError),
+}
+
+impl Task {
+    /// `solver` is the thread's own, made when it is first needed.
+    pub fn work(&self, solver: &mut Option<Solver>, item: Item) -> Result<Report, Error> {
+        let (answer, status, remark) = match item {
+            Ok(Entry::Puzzle(puzzle)) => {
+                let shape = puzzle.grid.shape();
+                return self.answer(solver.get_or_insert_with(|| self.solver(shape)), &puzzle);
+            }
+            Ok(Entry::Damaged(error)) => {
+                (Some((Class::Damaged, self.style.error())), Status::BadInput, Remark::Error(error))
+            }
+            Ok(Entry::Warning(warning)) => (None, Status::Answered, Remark::Warning(warning)),
+            Err(stop) if stop.interrupted => return Err(stop.into()),
+            Err(refusal) => (None, Status::BadInput, Remark::Error(refusal)),
+        };
+        Ok(Report { answer, status, remark: Some(Box::new(remark)) })
+    }
+
+    fn solver(&self, shape: Shape) -> Solver {
+        let mut solver = Solver::new(shape);
+        let engine = solver.engine();
+        self.run.configure(engine);
+        engine.set_threads(self.run.threads / self.workers);
+        engine.set_memory(LEAST_MEMORY.max(MEMORY / self.workers));
+        solver
+    }
+
+    fn answer(&self, solver: &mut Solver, puzzle: &Puzzle) -> Result<Report, Error> {
+        self.run.check()?;
+        let _watch = self.lone.then(|| self.run.watch(solver.engine()));
+        let answer = self.question.ask(solver, &puzzle.grid)?;
+        let (status, cause) = question::assess(&answer, puzzle);
+        Ok(Report {
+            answer: Some((Class::of(&answer), self.style.answer(&answer, puzzle.symbols()))),
+            status,
+            remark: cause.map(|cause| Box::new(Remark::Note(puzzle.remark(cause)))),
+        })
+    }
+}

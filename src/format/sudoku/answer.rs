@@ -1,0 +1,110 @@
+//! The answer to one puzzle, as a line, as boxed grids or as JSON.
+
+use super::Symbols;
+use super::write::{write_boxed, write_line};
+use dlx::BigUint;
+use dlx_puzzles::sudoku::Grid;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Line,
+    Boxed,
+    Json,
+}
+
+pub enum Answer {
+    /// A solution, with nothing known of others.
+    Solved(Grid),
+    Unique(Grid),
+    /// One of several solutions, and perhaps another.
+    Multiple(Grid, Option<Grid>),
+    /// The cells that all solutions share.
+    Deduced(Grid),
+    Count(BigUint),
+    AtLeast(u64),
+    Unsolvable,
+}
+
+#[derive(Default, Serialize)]
+struct Record {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    at_limit: bool,
+}
+
+impl Style {
+    /// The whole lines that say `answer`.
+    #[inline]
+    pub fn answer(self, answer: &Answer, symbols: &Symbols) -> Vec<u8> {
+        let (status, grid, second) = match answer {
+            Answer::Solved(grid) => ("solved", grid, None),
+            Answer::Unique(grid) => ("unique", grid, None),
+            Answer::Multiple(grid, second) => ("multiple", grid, second.as_ref()),
+            Answer::Deduced(grid) => ("deduced", grid, None),
+            Answer::Count(count) => return self.count(count.to_string(), false),
+            Answer::AtLeast(count) => return self.count(count.to_string(), true),
+            Answer::Unsolvable => return self.word("none"),
+        };
+        let multiple = matches!(answer, Answer::Multiple(..));
+        let mut text = Vec::with_capacity(grid.digits().len() + 1);
+        match self {
+            Self::Line => {
+                write_line(&mut text, grid, symbols);
+                text.extend(if multiple { &b" multiple"[..] } else { b"" });
+                if let Some(second) = second {
+                    text.push(b' ');
+                    write_line(&mut text, second, symbols);
+                }
+                text.push(b'\n');
+            }
+            Self::Boxed => {
+                write_boxed(&mut text, grid, symbols);
+                text.extend(if multiple { &b"multiple\n"[..] } else { b"" });
+                second.inspect(|second| write_boxed(&mut text, second, symbols));
+            }
+            Self::Json => {
+                let line = |grid| {
+                    let mut line = Vec::new();
+                    write_line(&mut line, grid, symbols);
+                    String::from_utf8_lossy(&line).into_owned()
+                };
+                let (grid, second) = (Some(line(grid)), second.map(line));
+                text = json(&Record { status: Some(status), grid, second, ..Record::default() });
+            }
+        }
+        text
+    }
+
+    /// What takes the place of a damaged puzzle.
+    pub fn error(self) -> Vec<u8> {
+        self.word("error")
+    }
+
+    fn word(self, status: &'static str) -> Vec<u8> {
+        match self {
+            Self::Json => json(&Record { status: Some(status), ..Record::default() }),
+            _ => format!("{status}\n").into(),
+        }
+    }
+
+    fn count(self, count: String, at_limit: bool) -> Vec<u8> {
+        match self {
+            Self::Json => json(&Record { count: Some(count), at_limit, ..Record::default() }),
+            _ => (count + if at_limit { "+\n" } else { "\n" }).into(),
+        }
+    }
+}
+
+fn json(record: &Record) -> Vec<u8> {
+    let mut line = serde_json::to_vec(record).expect("a record is only strings and a flag");
+    line.push(b'\n');
+    line
+}

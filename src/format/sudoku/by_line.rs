@@ -1,0 +1,137 @@
+//! Files with a puzzle on each line.
+
+use super::layout::{Columns, Cut, Layout, Misfit};
+use super::prose::{self, Kind};
+use super::split::{Span, Split, fields};
+use super::{Found, Tally};
+use crate::format::text::{InputError, Line};
+
+#[derive(Default)]
+pub struct ByLine {
+    /// The last line of text before the first puzzle.
+    header: Option<Vec<u8>>,
+}
+
+impl ByLine {
+    /// `text` is the line in ASCII.
+    #[inline]
+    pub fn take(&mut self, line: &Line, text: &[u8], layout: &Layout, tally: &mut Tally) {
+        let read = match layout.cut {
+            Cut::Run(columns) => find_run(text, layout, columns),
+            Cut::Separated(window) => layout.digits_in(window, text).map_err(Fault::Misfit),
+        };
+        match read {
+            Ok(digits) if !layout.is_rule(text) => {
+                tally.push(Found::Puzzle(line.number, layout.grid(digits)));
+            }
+            Ok(_) => {}
+            Err(fault) if !self.skip(text, layout, tally) => {
+                tally.push(Found::Damaged(explain(fault, line, text, layout)));
+            }
+            Err(_) => {}
+        }
+    }
+
+    /// Takes a line that holds no sound puzzle, and says whether it was never meant to hold one.
+    fn skip(&mut self, text: &[u8], layout: &Layout, tally: &mut Tally) -> bool {
+        let started = tally.puzzles > 0;
+        match prose::classify(text, layout) {
+            Kind::Empty | Kind::Rule => true,
+            Kind::Number(number) => tally.note_number(number),
+            Kind::Text if self.is_table_row(text, layout, started) => false,
+            Kind::Text if !started => {
+                self.header = Some(text.to_vec());
+                true
+            }
+            Kind::Text => true,
+            Kind::Scrap | Kind::Damaged => !started && prose::numbers_the_columns(text),
+        }
+    }
+
+    /// In a table, a row of data has lost its puzzle, whatever words are in it.
+    fn is_table_row(&self, text: &[u8], layout: &Layout, started: bool) -> bool {
+        let Cut::Run(Columns { table: Some((delimiter, fewest)), .. }) = layout.cut else {
+            return false;
+        };
+        let cells = Split::Delimited(delimiter).cells(text);
+        let filled: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
+        let is_number = |cell: &&Span| text[(*cell).clone()].iter().all(u8::is_ascii_digit);
+        let is_data = match self.header.as_ref().filter(|header| header.contains(&delimiter)) {
+            Some(header) if started => header != text,
+            _ if started => filled.iter().any(is_number),
+            _ => filled.first().is_some_and(is_number),
+        };
+        cells.len() > fewest && filled.len() >= 2 && is_data
+    }
+}
+
+enum Fault {
+    Misfit(Misfit),
+    NoRun,
+    OnlySolution,
+    SecondPuzzle(Span),
+}
+
+/// The first run that is an unfinished grid; a finished one only if it is nobody's solution.
+#[inline]
+fn find_run(text: &[u8], layout: &Layout, columns: Columns) -> Result<Vec<u8>, Fault> {
+    let length = layout.cells_in_line();
+    let read = |run: &[u8]| (run.len() == length).then(|| layout.symbols.digits_of_run(run))?;
+    if let Some(digits) = read(text).filter(|_| !columns.second_grid) {
+        return Ok(digits);
+    }
+    if prose::is_comment(text) {
+        return Err(Fault::NoRun);
+    }
+    let uncommented = memchr::memmem::find(text, b" # ").unwrap_or(text.len());
+    let mut grids =
+        fields(&text[..uncommented]).filter_map(|at| Some((read(&text[at.clone()])?, at)));
+    let mut finished = Vec::new();
+    while let Some((digits, _)) = grids.next() {
+        if !digits.contains(&0) {
+            finished.push(digits);
+        } else if let Some((_, second)) = grids.find(|(digits, _)| digits.contains(&0)) {
+            return Err(Fault::SecondPuzzle(second));
+        } else {
+            return Ok(digits);
+        }
+    }
+    let is_damaged = |run: &[u8]| {
+        2 * run.len() >= length && read(run).is_none() && prose::looks_like_cells(run, layout)
+    };
+    match finished.len() {
+        0 => Err(Fault::NoRun),
+        1 if fields(text).any(|span| is_damaged(&text[span])) => Err(Fault::NoRun),
+        1 if columns.second_grid => Err(Fault::OnlySolution),
+        _ => Ok(finished.swap_remove(0)),
+    }
+}
+
+#[cold]
+fn explain(fault: Fault, line: &Line, text: &[u8], layout: &Layout) -> InputError {
+    let at = |span| super::ascii::original(line, span);
+    match fault {
+        Fault::Misfit(misfit) => layout.explain(misfit, line),
+        Fault::OnlySolution => line.error("the line has a solution, but no puzzle"),
+        Fault::SecondPuzzle(span) => line.error_at(at(span), "a second puzzle on one line"),
+        Fault::NoRun => {
+            let expected = layout.cells_in_line();
+            let stranger = |span: Span| {
+                span.into_iter().find(|&at| layout.symbols.digit_of_byte(text[at]).is_none())
+            };
+            let sound = |span: &Span| span.len() == expected && stranger(span.clone()).is_none();
+            let suspects = fields(text).filter(|span| !sound(span));
+            let Some(run) = suspects.min_by_key(|span| std::cmp::Reverse(span.len())) else {
+                return layout.explain(Misfit::CellCount { found: 0, expected }, line);
+            };
+            let cells = prose::looks_like_cells(&text[run.clone()], layout);
+            let misfit = match stranger(run.clone()) {
+                Some(at) if cells => Misfit::Symbol(at..at + 1),
+                Some(_) => Misfit::CellCount { found: 0, expected },
+                None => Misfit::CellCount { found: run.len(), expected },
+            };
+            let error = layout.explain(misfit, line);
+            InputError { column: error.column.or(Some(line.column_of(at(run)))), ..error }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The ways of cutting a line into cells.
+
+use dlx_puzzles::sudoku::Shape;
+use std::ops::Range;
+
+/// Some bytes of a line.
+pub type Span = Range<usize>;
+
+/// A longer line is never cut into cells: 625 of NumPy's numbers take half of this.
+const LONGEST_LINE: usize = 32 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    /// `5,,3`: a spreadsheet's cells, which may be empty.
+    Delimited(u8),
+    /// `12 . 3 | 4`, `[5, 0, 3]`: cells between spaces, bars, commas and brackets.
+    Words,
+    /// `5.3|..7`: each character is a cell, those separators aside.
+    Characters,
+    /// `| 5   3 |`: a drawing in which a space is an empty cell.
+    Padded,
+}
+
+impl Split {
+    /// Of two that read a file equally well, the earlier is the stricter.
+    pub const ALL: [Self; 7] = [
+        Self::Delimited(b','),
+        Self::Delimited(b';'),
+        Self::Delimited(b'\t'),
+        Self::Words,
+        Self::Characters,
+        Self::Padded,
+        Self::Delimited(b'|'),
+    ];
+
+    /// The cells of `line`, up to any `#` comment; none if it cannot be cut this way.
+    pub fn cells(self, line: &[u8]) -> Vec<Span> {
+        let line = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+        if line.len() > LONGEST_LINE {
+            return Vec::new();
+        }
+        match self {
+            Self::Delimited(delimiter) => delimited(line, delimiter),
+            Self::Words => runs(line, parts_cells).collect(),
+            Self::Characters => characters(line),
+            Self::Padded => padded(line).unwrap_or_default(),
+        }
+    }
+}
+
+/// The runs of a line that could be an id, a whole puzzle, a rating or a word.
+pub fn fields(line: &[u8]) -> impl Iterator<Item = Span> {
+    runs(line, |byte| parts_cells(byte) || matches!(byte, b'=' | b'#'))
+}
+
+#[inline]
+fn parts_cells(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'"' | b'\'' | b'`')
+        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}')
+}
+
+/// The longest stretches of `line` that hold no separator.
+pub fn runs(line: &[u8], separates: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
+    pieces(line, separates).filter(|run| !run.is_empty())
+}
+
+fn pieces(line: &[u8], separates: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
+    let mut next = 0;
+    line.split(move |&byte| separates(byte)).map(move |piece| {
+        let start = next;
+        next += piece.len() + 1;
+        start..start + piece.len()
+    })
+}
+
+fn delimited(line: &[u8], delimiter: u8) -> Vec<Span> {
+    if !line.contains(&delimiter) {
+        return Vec::new();
+    }
+    let padding = |byte: &&u8| b" \t\"'".contains(byte);
+    let trimmed = |Span { start, end }| {
+        let start = start + line[start..end].iter().take_while(padding).count();
+        start..end - line[start..end].iter().rev().take_while(padding).count()
+    };
+    let cells: Vec<_> = pieces(line, |byte| byte == delimiter).map(trimmed).collect();
+    match &cells[..] {
+        // A table's outer bars are its frame.
+        [left, inner @ .., right] if delimiter == b'|' && left.len() + right.len() == 0 => {
+            inner.to_vec()
+        }
+        _ => cells,
+    }
+}
+
+fn characters(line: &[u8]) -> Vec<Span> {
+    let groups: Vec<_> = runs(line, parts_cells).collect();
+    let cells: Vec<_> = groups.iter().cloned().flatten().map(|at| at..at + 1).collect();
+    // A whole puzzle comes in equal groups. An id must not make up for a lost cell.
+    let uneven = groups.iter().any(|group| group.len() != groups[0].len());
+    if uneven && cells.len() > Shape::MAX_SIZE { Vec::new() } else { cells }
+}
+
+fn padded(line: &[u8]) -> Option<Vec<Span>> {
+    let boxes: Vec<_> = pieces(line, |byte| byte == b'|').collect();
+    let [left, boxes @ .., right] = &boxes[..] else { return None };
+    let is_space = |span: &Span| line[span.clone()].trim_ascii().is_empty();
+    let is_padded = |span: &Span| {
+        let gaps_are_spaces = line[span.clone()].iter().step_by(2).all(|&byte| byte == b' ');
+        span.len() % 2 == 1 && span.len() == boxes[0].len() && gaps_are_spaces
+    };
+    let places = boxes.iter().flat_map(|span| span.clone().skip(1).step_by(2));
+    let cells = places.map(|at| at..at + usize::from(line[at] != b' '));
+    (is_space(left) && is_space(right) && boxes.iter().all(is_padded)).then(|| cells.collect())
+}
