@@ -3,6 +3,7 @@
 //! A command is `fn run(args: &Args, out: &mut Output) -> Result<Status, Error>`.
 
 mod best;
+mod check;
 mod checkpoint;
 mod completions;
 mod count;
@@ -52,6 +53,7 @@ enum Command {
     Sudoku(Box<sudoku::Args>),
     Egyptian(egyptian::Args),
     Pairs(pairs::Args),
+    Check(check::Args),
     Solve(solve::Args),
     Count(count::Args),
     Best(best::Args),
@@ -68,6 +70,7 @@ impl Command {
             Self::Sudoku(args) => sudoku::run(args, out),
             Self::Egyptian(args) => egyptian::run(args, out),
             Self::Pairs(args) => pairs::run(args, out),
+            Self::Check(args) => check::run(args, out),
             Self::Solve(args) => solve::run(args, out),
             Self::Count(args) => count::run(args, out),
             Self::Best(args) => best::run(args, out),

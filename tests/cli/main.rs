@@ -1,5 +1,6 @@
 //! The command line from outside. One target, with a module for each area, links once.
 
+mod check;
 mod cover;
 mod egyptian;
 mod long_runs;
