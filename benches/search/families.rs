@@ -108,8 +108,7 @@ fn add_word(
     let letters: Vec<_> = letters
         .map(|((r, c), x)| (builder.secondary(format!("{r}.{c}")), builder.colour(x.to_string())))
         .collect();
-    let option = builder.option().item(slot);
-    letters.into_iter().fold(option, |option, (cell, x)| option.coloured(cell, x)).add().unwrap();
+    builder.option().item(slot).colours(letters).add().unwrap();
 }
 
 /// Multiplicities: two points in each row and column, and at most two on a diagonal.
