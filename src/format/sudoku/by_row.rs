@@ -43,7 +43,10 @@ impl ByRow {
             Ok(digits) => return self.push(Row::new(line.number, digits, text), layout, tally),
             Err(misfit) => misfit,
         };
-        let kind = prose::classify(text, layout);
+        let kind = match prose::classify(text, layout) {
+            Kind::Text | Kind::Scrap if layout.has_one_bad_cell(window, text) => Kind::Damaged,
+            kind => kind,
+        };
         let error = || layout.explain(misfit, line);
         let is_cell = |byte: &&u8| layout.symbols.is_cell(**byte);
         let whole_puzzle =

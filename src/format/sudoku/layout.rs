@@ -84,6 +84,16 @@ impl Layout {
         cells.map(|at| self.symbols.digit(&text[at.clone()]).ok_or(Misfit::Symbol(at))).collect()
     }
 
+    /// Whether one cell is all that is wrong with a line, and it has givens enough to be no title.
+    pub fn has_one_bad_cell(&self, window: Window, text: &[u8]) -> bool {
+        let cells = window.split.cells(text);
+        let inside = cells.iter().skip(window.offset).take(self.cells_in_line());
+        let digits: Vec<_> =
+            inside.filter_map(|at| self.symbols.digit(&text[at.clone()])).collect();
+        let givens = digits.iter().filter(|&&digit| digit > 0).count();
+        cells.len() == window.width && digits.len() + 1 == self.cells_in_line() && givens >= 2
+    }
+
     /// Whether a line that reads as nothing but blanks is really a drawn line.
     pub fn is_rule(&self, text: &[u8]) -> bool {
         let draws = |byte| RULE_MARKS.contains(byte) && !self.rule_marks_as_blanks.contains(byte);

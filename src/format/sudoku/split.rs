@@ -35,7 +35,14 @@ impl Split {
 
     /// The cells of `line`, up to any `#` comment; none if it cannot be cut this way.
     pub fn cells(self, line: &[u8]) -> Vec<Span> {
-        let line = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+        // A spreadsheet's `#REF!` is a bad cell.
+        let is_cell = |at: usize| {
+            line.get(at + 1).is_some_and(u8::is_ascii_uppercase)
+                && at > 0
+                && self == Self::Delimited(line[at - 1])
+        };
+        let comment = memchr::memchr_iter(b'#', line).find(|&at| !is_cell(at));
+        let line = &line[..comment.unwrap_or(line.len())];
         if line.len() > LONGEST_LINE {
             return Vec::new();
         }

@@ -112,7 +112,9 @@ impl Symbols {
 pub fn small_number(cell: &[u8]) -> Option<usize> {
     let plain = cell.len() <= 2 && cell.iter().all(u8::is_ascii_digit);
     let float = cell.len() <= LONGEST_NUMBER && matches!(cell, [b'0'..=b'9', _, _, ..]);
-    if !(plain || float && cell[1..3].contains(&b'.')) {
+    if !(plain
+        || float && (cell[1..3].contains(&b'.') || matches!(cell[1..3], [b'e' | b'E', b'+'])))
+    {
         return None;
     }
     let value: f64 = str::from_utf8(cell).ok()?.parse().ok()?;
@@ -195,7 +197,8 @@ mod tests {
     #[test]
     fn separated_cells_may_be_padded_or_floating() {
         let symbols = Symbols::numbers(1, 16);
-        for (cell, digit) in [("", 0), ("..", 0), ("00", 0), ("05", 5), ("16.0", 16), ("1.2e1", 12)]
+        for (cell, digit) in
+            [("", 0), ("..", 0), ("00", 0), ("05", 5), ("16.0", 16), ("1.2e1", 12), ("9E+00", 9)]
         {
             assert_eq!(symbols.digit(cell.as_bytes()), Some(digit), "{cell}");
         }

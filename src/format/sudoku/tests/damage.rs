@@ -65,6 +65,14 @@ fn a_damaged_row_costs_its_grid_alone() {
 }
 
 #[test]
+fn a_word_in_a_spreadsheets_cell_is_pointed_at() {
+    for word in ["NaN", "n/a", "about 9"] {
+        check(&sheet(PUZZLE).replacen('9', word, 1), &[&format!("line 1, column 2: `{word}`")]);
+    }
+    check(&sheet(PUZZLE).replacen('9', "#REF!", 1), &["line 1, column 2: `#REF!`"]);
+}
+
+#[test]
 fn grids_with_nothing_between_them_get_back_in_step() {
     let good = plain(SOLUTION);
     let short = good.replace("948256731\n", "");
