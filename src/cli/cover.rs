@@ -1,7 +1,7 @@
 //! What the commands on cover files share: their flags, and reading the file.
 
 use super::error::{Error, Status};
-use super::flags::{EmitFlag, JsonFlag, SearchFlags};
+use super::flags::{EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use crate::format::cover::{self, CoverFile, Format, OptionTexts, Settings};
@@ -10,8 +10,6 @@ use crate::format::text::quoted;
 use dlx::{ItemKind, Problem, Solver};
 use std::path::PathBuf;
 
-/// What the process needs besides the problem and the search: code, stacks and buffers.
-const OVERHEAD: usize = 8 << 20;
 const ITEMS_NAMED: usize = 5;
 
 #[derive(clap::Args)]
@@ -24,10 +22,8 @@ pub struct CoverArgs {
     /// A matrix's secondary columns: names, numbers from 1 or ranges, as in x,y or 5-9
     #[arg(long, value_name = "COLUMNS", display_order = 81)]
     secondary: Vec<String>,
-    /// The most memory for the whole process, as in 512M or 4G; the memo takes what is left
-    #[arg(long, value_name = "SIZE", default_value = "1G", display_order = 104)]
-    #[arg(value_parser = size)]
-    memory: usize,
+    #[command(flatten)]
+    memory: MemoryFlag,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -42,12 +38,6 @@ enum FormatFlag {
     Knuth,
     #[value(alias = "csv")]
     Matrix,
-}
-
-fn size(text: &str) -> Result<usize, &'static str> {
-    let bytes = parse_size::Config::new().with_binary().parse_size(text);
-    let bytes = bytes.map_err(|_| "expected a size, such as 512M or 4G")?;
-    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
 /// What a command needs of its run and its file.
@@ -88,7 +78,7 @@ impl CoverArgs {
             return Ok(Status::Answered);
         }
         let mut solver = run.solver(&problem);
-        solver.set_memory(self.memory.saturating_sub(OVERHEAD + texts.bytes()));
+        self.memory.apply(&mut solver, texts.bytes());
         let mut loaded = Loaded { run, problem, texts, solver };
         let ending = command(&mut loaded, out);
         run.report(loaded.solver.stats());

@@ -3,9 +3,12 @@
 use super::error::Error;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
+use dlx::Solver;
 use std::time::Duration;
 
 const MOST_THREADS: u64 = 1024;
+/// What the process needs besides the problem and the search: code, stacks and buffers.
+const OVERHEAD: usize = 8 << 20;
 
 #[derive(Args)]
 pub struct SearchFlags {
@@ -29,6 +32,27 @@ pub enum KernelFlag {
     Auto,
     Links,
     Bits,
+}
+
+#[derive(Args)]
+pub struct MemoryFlag {
+    /// The most memory for the whole process, as in 512M or 4G; the memo takes what is left
+    #[arg(long, value_name = "SIZE", default_value = "1G", display_order = 104)]
+    #[arg(value_parser = size)]
+    memory: usize,
+}
+
+impl MemoryFlag {
+    /// Gives `solver` what is left after the `held` bytes that the command keeps besides.
+    pub fn apply<V>(&self, solver: &mut Solver<V>, held: usize) {
+        solver.set_memory(self.memory.saturating_sub(OVERHEAD + held));
+    }
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    let bytes = bytes.map_err(|_| "expected a size, such as 512M or 4G")?;
+    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! `dlx tile`
 
 use super::error::{Error, Status};
-use super::flags::{EmitFlag, JsonFlag, SearchFlags};
+use super::flags::{EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
 use super::output::{self, Output};
 use super::progress::Watch;
 use super::run::{DefaultThreads, Run};
@@ -66,6 +66,8 @@ pub struct Args {
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
+    memory: MemoryFlag,
+    #[command(flatten)]
     emit: EmitFlag,
 }
 
@@ -87,7 +89,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         knuth::write(out, &problem, &[])?;
         return Ok(Status::Answered);
     }
-    let solver = run.solver(&problem);
+    let mut solver = run.solver(&problem);
+    args.memory.apply(&mut solver, 0);
     let mut search = Search { args, run, puzzle, solver };
     let status = if args.count { count(&mut search, out) } else { list(&mut search, out) };
     run.report(search.solver.stats());

@@ -107,7 +107,7 @@ fn matrices_without_a_header() {
         "1,2,3\n1,0,0\n0,1,1\n",
     ];
     assert_read_as(outline, 0, &plain);
-    assert_read_as(outline, 1, &["My matrix,,\n1,0,0\n0,1,1\n", "1,0,\n0,1,1\n"]);
+    assert_read_as(outline, 1, &["My matrix,,\n1,0,0\n0,1,1\n", "1,0,\n0,1,1\n", "1,,,\n,1,1,\n"]);
 }
 
 #[test]

@@ -173,10 +173,16 @@ impl Table {
         {
             return Err(header.line.get().error(format!("cell {} has no name", column + 1)));
         }
-        if self.writes_zeros
-            && let Some(line) = used.iter().filter_map(|&column| self.blank_on[column]).min()
-        {
-            warnings.push(|| fault("empty cells are read as 0").at_line(line));
+        let first_blank = used.iter().filter_map(|&column| self.blank_on[column]).min();
+        let has_margin = self.header.is_none() && (left > start || right + 1 < self.width());
+        match first_blank {
+            Some(line) if self.writes_zeros => {
+                warnings.push(|| fault("empty cells are read as 0").at_line(line));
+            }
+            Some(_) if has_margin => {
+                warnings.push(|| fault("empty columns at the edge are left out, not read as 0s"));
+            }
+            _ => {}
         }
         // Where blanks stand for 0, an empty column between others is an item in no option.
         Ok(if self.writes_zeros || self.header.is_some() { used } else { (left..=right).collect() })
