@@ -44,7 +44,9 @@ impl ByRow {
             Err(misfit) => misfit,
         };
         let kind = match prose::classify(text, layout) {
-            Kind::Text | Kind::Scrap if layout.has_one_bad_cell(window, text) => Kind::Damaged,
+            Kind::Text | Kind::Scrap | Kind::Empty if layout.has_one_bad_cell(window, text) => {
+                Kind::Damaged
+            }
             kind => kind,
         };
         let error = || layout.explain(misfit, line);

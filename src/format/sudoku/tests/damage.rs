@@ -69,7 +69,10 @@ fn a_word_in_a_spreadsheets_cell_is_pointed_at() {
     for word in ["NaN", "n/a", "about 9"] {
         check(&sheet(PUZZLE).replacen('9', word, 1), &[&format!("line 1, column 2: `{word}`")]);
     }
-    check(&sheet(PUZZLE).replacen('9', "#REF!", 1), &["line 1, column 2: `#REF!`"]);
+    for delimiter in [",", "\t"] {
+        let text = sheet(PUZZLE).replace(',', delimiter).replacen('9', "#REF!", 1);
+        check(&text, &["line 1, column 2: `#REF!`"]);
+    }
 }
 
 #[test]
