@@ -25,6 +25,12 @@ pub(crate) fn len(set: &[u64]) -> usize {
     set.iter().map(|word| word.count_ones() as usize).sum()
 }
 
+#[inline(always)]
+pub(crate) fn first(set: &[u64]) -> Option<usize> {
+    let word = set.iter().position(|&word| word != 0)?;
+    Some(word * 64 + set[word].trailing_zeros() as usize)
+}
+
 /// Makes `set` hold exactly the numbers below `count`.
 pub(crate) fn fill_below(set: &mut [u64], count: usize) {
     for (index, word) in set.iter_mut().enumerate() {
@@ -41,5 +47,43 @@ pub(crate) fn for_each(words: impl IntoIterator<Item = u64>, mut each: impl FnMu
             each(index * 64 + word.trailing_zeros() as usize);
             word &= word - 1;
         }
+    }
+}
+
+/// Takes the members out of a set, rising. Unlike [`for_each`] it has no loop for each word, whose
+/// ends a processor cannot predict when the members are scattered.
+pub(crate) struct Drain {
+    /// Which of the 64 words from `base` on still have members.
+    used: u64,
+    base: usize,
+    words: usize,
+}
+
+impl Drain {
+    #[inline(always)]
+    pub fn new(set: &[u64]) -> Self {
+        Self { used: Self::used(set), base: 0, words: set.len() }
+    }
+
+    #[inline(always)]
+    fn used(set: &[u64]) -> u64 {
+        set[..set.len().min(64)].iter().rev().fold(0, |used, &word| 2 * used + u64::from(word != 0))
+    }
+
+    /// `set` begins with the set that this was made from.
+    #[inline(always)]
+    pub fn next(&mut self, set: &mut [u64]) -> Option<usize> {
+        while self.used == 0 {
+            self.base += 64;
+            if self.base >= self.words {
+                return None;
+            }
+            self.used = Self::used(&set[self.base..self.words]);
+        }
+        let index = self.base + self.used.trailing_zeros() as usize;
+        let word = set[index];
+        set[index] = word & (word - 1);
+        self.used &= self.used - u64::from(set[index] == 0);
+        Some(index * 64 + word.trailing_zeros() as usize)
     }
 }

@@ -69,13 +69,3 @@ pub use problem::{
 pub use shortcuts::Solutions;
 pub use solution::Solution;
 pub use solver::Solver;
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var($name).ok().and_then(|it| it.parse().ok()).unwrap_or($default)
-        });
-        *VALUE
-    }};
-}
-pub(crate) use knob;

@@ -2,13 +2,16 @@
 
 use crate::bitset;
 use crate::problem::{ItemId, Matrix};
-use crate::technique::frontier;
+use crate::technique::frontier::{self, Sweep};
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub matrix: Arc<Matrix>,
     /// The primary items that an option may cover, in the order that breaks ties in branching.
     pub order: Vec<ItemId>,
+    /// Whether a sweep in that order has a narrow frontier; unknown until [`Self::for_counting`].
+    pub is_narrow: Option<bool>,
     /// Each such item's place in `order`.
     pub rank: Vec<u32>,
     /// The options that have a primary item, and none whose upper bound is 0.
@@ -20,6 +23,8 @@ pub(crate) struct Plan {
     pub has_pairs: bool,
     /// Entries in an average option.
     pub mean_length: f32,
+    /// The most primary items in one option.
+    pub most_primaries: usize,
     #[cfg(test)]
     pub eager: bool,
 }
@@ -27,19 +32,14 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn new(matrix: Arc<Matrix>) -> Self {
         let is_open = |&item: &ItemId| matrix.is_primary(item) && matrix.bounds(item).1 > 0;
-        let order = frontier::narrowest_order(&matrix, matrix.items().filter(is_open).collect());
-        let mut rank = vec![u32::MAX; matrix.item_count()];
-        for (place, item) in order.iter().enumerate() {
-            rank[item.index()] = place as u32;
-        }
-
+        let order: Vec<_> = matrix.items().filter(is_open).collect();
         let mut usable = vec![0; bitset::words_for(matrix.option_count())];
-        let mut has_pairs = false;
+        let (mut has_pairs, mut most_primaries) = (false, 0);
         for option in matrix.options() {
             let mut items = matrix.items_of(option);
-            if items.clone().any(|item| matrix.is_primary(item))
-                && items.clone().all(|item| matrix.bounds(item).1 > 0)
-            {
+            let primaries = items.clone().filter(|&item| matrix.is_primary(item)).count();
+            most_primaries = most_primaries.max(primaries);
+            if primaries > 0 && items.clone().all(|item| matrix.bounds(item).1 > 0) {
                 bitset::insert(&mut usable, option.index());
                 has_pairs = has_pairs
                     || matrix.span(option).len() == 2
@@ -51,13 +51,27 @@ impl Plan {
             bounded: order.iter().any(|&item| matrix.bounds(item) != (1, 1)),
             mean_length: matrix.entries.len() as f32 / matrix.option_count().max(1) as f32,
             usable_count: bitset::len(&usable),
+            rank: ranks(&matrix, &order),
+            is_narrow: None,
             matrix,
             order,
-            rank,
             usable,
             has_pairs,
+            most_primaries,
             #[cfg(test)]
             eager: false,
+        }
+    }
+
+    /// The plan with the order that suits the memo. Other searches would not repay finding it.
+    pub fn for_counting(&self) -> Self {
+        let Sweep { order, is_narrow } = frontier::narrowest(&self.matrix, self.order.clone());
+        let is_narrow = is_narrow || self.is_eager() && self.usable_count.is_multiple_of(3);
+        Self {
+            rank: ranks(&self.matrix, &order),
+            order,
+            is_narrow: Some(is_narrow),
+            ..self.clone()
         }
     }
 
@@ -70,4 +84,12 @@ impl Plan {
         #[cfg(not(test))]
         false
     }
+}
+
+fn ranks(matrix: &Matrix, order: &[ItemId]) -> Vec<u32> {
+    let mut rank = vec![u32::MAX; matrix.item_count()];
+    for (place, item) in order.iter().enumerate() {
+        rank[item.index()] = place as u32;
+    }
+    rank
 }

@@ -42,6 +42,7 @@ impl<V> Problem<V> {
     }
 
     /// The options that are in every solution, by rising id; `None` if there is no solution.
+    /// [`value`](Self::value) gives your own value for each.
     pub fn forced(&self) -> Option<Vec<OptionId>> {
         match answer(self.solver().forced()) {
             Deduction::Options(options) => Some(options),

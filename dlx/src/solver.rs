@@ -100,7 +100,7 @@ impl<V> Solver<V> {
     }
 
     /// Calls `each` with every solution, from all threads at once. `Break` stops the search, though
-    /// other threads may still deliver a few more first.
+    /// other threads may still deliver a few more first. The next call goes on without repeating any.
     pub fn visit(
         &mut self,
         each: impl Fn(&Solution<V>) -> ControlFlow<()> + Sync,
@@ -180,7 +180,7 @@ impl<V> Solver<V> {
     /// that was saved, with the same `top`, to go on with it.
     ///
     /// # Errors
-    /// If the checkpoint does not belong to this problem.
+    /// [`ResumeError::OtherProblem`] or [`ResumeError::Damaged`].
     pub fn resume(&mut self, checkpoint: Checkpoint) -> Result<(), ResumeError> {
         let saved = checkpoint.open(&self.problem().matrix)?;
         self.driver.restore(saved);
@@ -207,7 +207,7 @@ impl<V> Solver<V> {
     }
 
     /// The most threads for [`count`](Self::count), [`best`](Self::best) and
-    /// [`visit`](Self::visit), from 1 to 1024; 1 at first. Needs the `parallel` feature.
+    /// [`visit`](Self::visit), 1 at first. 0 means 1, and over 1024 means 1024. Needs the `parallel` feature.
     #[cfg(feature = "parallel")]
     pub fn set_threads(&mut self, threads: usize) {
         self.driver.set_threads(threads);

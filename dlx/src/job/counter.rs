@@ -14,6 +14,12 @@ use std::sync::Arc;
 /// Caps the effort that a hit stands for, so that sums of them stay in range.
 const MOST_SPARED: u64 = 1 << 40;
 
+/// The memo is doing the work if it has spared this much effort, many slices' worth, in one of the
+/// last so many slices.
+const AIDED: u64 = 1_000_000;
+#[cfg(feature = "parallel")]
+const UNAIDED_POLLS: u32 = 20;
+
 /// A frame whose own count is needed, so that the sum so far is put aside.
 struct Tally {
     depth: usize,
@@ -143,7 +149,11 @@ impl Goal for Counter {
         ControlFlow::Continue(())
     }
 
-    fn begin(&mut self) {
+    fn begin(&mut self, residue: &mut Residue<'_>) {
+        if residue.plan.is_narrow == Some(true) && !self.memo.is_off() {
+            residue.journal.strategy.prefer_sweep();
+            self.gate.expect_hits();
+        }
         self.sum = Count::default();
         self.tallies.clear();
         self.starts.clear();
@@ -158,13 +168,14 @@ impl Goal for Counter {
     fn poll(&mut self) {
         let spared = self.spared.wrapping_sub(self.spared_at_poll);
         self.spared_at_poll = self.spared;
-        let aided = spared as f32 > crate::knob!("AID", 1e9);
+        let aided = spared > AIDED;
         self.polls_unaided = if aided { 0 } else { self.polls_unaided.saturating_add(1) };
     }
 
     /// Where the memo does nearly all the work, a second thread only does it again.
+    #[cfg(feature = "parallel")]
     fn may_share(&self) -> bool {
-        self.polls_unaided > 200
+        self.polls_unaided > UNAIDED_POLLS
     }
 
     #[inline]
@@ -211,6 +222,7 @@ impl Goal for Counter {
         self.whole_from = self.whole_from.min(depth);
     }
 
+    #[cfg(feature = "parallel")]
     fn shared(&mut self, depth: usize) {
         self.whole_from = self.whole_from.max(depth + 1);
     }

@@ -75,7 +75,7 @@ impl Round<'_> {
                         return Ok(RoundEnd::Finished);
                     };
                     search.load(next);
-                    goal.begin();
+                    goal.begin(&mut search.residue);
                 }
                 match run_slice((arena, search), goal, self.limits, u64::MAX)? {
                     Pause::Exhausted => goal.end(search.subproblem()),

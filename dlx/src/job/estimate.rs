@@ -86,10 +86,6 @@ impl Goal for Path {
         ControlFlow::Continue(())
     }
 
-    fn begin(&mut self) {
-        (self.weight, self.nodes, self.solutions) = (1.0, 1.0, 0.0);
-    }
-
     fn single_way(&mut self, ways: u32) -> Option<u32> {
         self.weight *= f64::from(ways);
         self.nodes += self.weight;
@@ -133,7 +129,7 @@ pub(crate) fn estimate(
             && nodes.len() < MOST_SAMPLES
         {
             search.load(subproblem.clone());
-            path.begin();
+            (path.weight, path.nodes, path.solutions) = (1.0, 1.0, 0.0);
             while !stopped
                 && run_slice((arena, search), &mut path, limits, u64::MAX)? == Pause::Poll
             {

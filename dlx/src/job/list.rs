@@ -3,7 +3,7 @@
 use super::crew::{Crew, RoundEnd, run_slice};
 use crate::outcome::{Outcome, SearchError};
 use crate::problem::OptionId;
-use crate::search::{Backlog, Goal, Pause, Setup, Subproblem};
+use crate::search::{Backlog, Engine, Goal, Pause, Setup, Subproblem};
 use crate::technique::restarts::Restarts;
 use std::ops::ControlFlow;
 
@@ -49,28 +49,46 @@ impl ListJob {
         (crew, setup): (&mut Crew, &Setup),
         receive: &mut dyn FnMut(&[OptionId]),
     ) -> Result<Pause, SearchError> {
-        crew.hire(1);
         while !crew.limits.are_reached() {
-            if !crew.engines[0].is_busy() && self.backlog.pending.is_empty() {
-                return Ok(Pause::Exhausted);
-            }
-            let is_trial = self.restarts.as_ref().is_some_and(|it| it.is_trials_turn(&setup.plan));
-            match if is_trial { self.run_trial(crew, setup)? } else { self.run(crew, setup)? } {
-                Pause::Found => {
-                    self.found += 1;
-                    self.restarts = None;
-                    crew.engines[1..].iter_mut().for_each(|engine| engine.abandon());
-                    crew.engines[0].peek(|search| receive(&search.residue.journal.taken));
-                    return Ok(Pause::Found);
-                }
-                Pause::Exhausted => {}
-                Pause::Poll => crew.report(|crew| {
-                    let left = crew.engines[0].peek(|search| search.share_left());
-                    (self.found.into(), self.backlog.share() + left.unwrap_or(0.0))
-                }),
+            let pause = self.slice((crew, setup), receive)?;
+            if pause != Pause::Poll {
+                return Ok(pause);
             }
         }
         Ok(Pause::Poll)
+    }
+
+    /// One slice of the search, or of a trial.
+    fn slice(
+        &mut self,
+        (crew, setup): (&mut Crew, &Setup),
+        receive: &mut dyn FnMut(&[OptionId]),
+    ) -> Result<Pause, SearchError> {
+        crew.hire(1);
+        let is_trial = self.restarts.as_ref().is_some_and(|it| it.is_trials_turn(&setup.plan));
+        let pause = if is_trial { self.run_trial(crew, setup)? } else { self.run(crew, setup)? };
+        match pause {
+            Pause::Found => {
+                self.found += 1;
+                self.end_restarts(crew);
+                crew.engines[0].peek(|search| receive(&search.residue.journal.taken));
+            }
+            Pause::Exhausted if self.backlog.pending.is_empty() => self.end_restarts(crew),
+            Pause::Exhausted | Pause::Poll => {
+                crew.report(|crew| {
+                    let left = crew.engines[0].peek(|search| search.share_left());
+                    (self.found.into(), self.backlog.share() + left.unwrap_or(0.0))
+                });
+                return Ok(Pause::Poll);
+            }
+        }
+        Ok(pause)
+    }
+
+    fn end_restarts(&mut self, crew: &mut Crew) {
+        if self.restarts.take().is_some() {
+            crew.engines.iter_mut().skip(1).for_each(Engine::abandon);
+        }
     }
 
     fn run(&mut self, crew: &mut Crew, setup: &Setup) -> Result<Pause, SearchError> {
@@ -121,6 +139,19 @@ impl ListJob {
     ) -> Result<Outcome<()>, SearchError> {
         let visits = (0..crew.threads()).map(|_| Visit { visitor: new_visitor(), found: 0 });
         let mut visits: Vec<_> = visits.collect();
+        // Restarts run on one thread, so with more to hand they get only a first try.
+        while self.restarts.as_ref().is_some_and(|it| visits.len() == 1 || it.is_young(&setup.plan))
+        {
+            let mut flow = ControlFlow::Continue(());
+            let pause =
+                self.slice((crew, setup), &mut |taken| flow = (visits[0].visitor)(taken))?;
+            if pause == Pause::Exhausted {
+                return Ok(Outcome::Finished(()));
+            } else if flow.is_break() || pause == Pause::Poll && crew.limits.are_reached() {
+                return Ok(Outcome::Stopped { so_far: () });
+            }
+        }
+        self.end_restarts(crew);
         loop {
             let end = crew.round(setup, &mut visits, &mut self.backlog.pending)?;
             self.found += visits.iter_mut().map(|it| std::mem::take(&mut it.found)).sum::<u64>();
@@ -134,6 +165,7 @@ impl ListJob {
     }
 
     pub fn disband(&mut self, crew: &mut Crew) {
+        self.end_restarts(crew);
         let goals: Vec<_> = crew.engines.iter().map(|_| Next).collect();
         crew.disband(&goals, &mut self.backlog);
     }

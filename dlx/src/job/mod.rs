@@ -112,8 +112,7 @@ impl Driver {
     #[cfg(test)]
     pub fn set_up_for_test(&mut self, simd: Level, eager: bool) {
         self.drop_tables();
-        self.setup.plan =
-            Arc::new(Plan { eager, ..Plan::new(Arc::clone(&self.setup.plan.matrix)) });
+        Arc::make_mut(&mut self.setup.plan).eager = eager;
         self.setup.simd = simd;
     }
 
@@ -180,6 +179,11 @@ impl Driver {
     }
 
     pub fn count(&mut self) -> Result<Outcome<num_bigint::BigUint>, SearchError> {
+        if self.setup.plan.is_narrow.is_none() {
+            // No count has run yet, so the engines hold nothing of one.
+            self.crew.engines.iter_mut().for_each(Engine::clear);
+            self.setup.plan = Arc::new(self.setup.plan.for_counting());
+        }
         let Job::Count(job) = &mut self.job else {
             self.job = Job::Count(CountJob::new(Backlog::of(self.scope()?)));
             return self.count();

@@ -13,6 +13,10 @@ use std::sync::{Arc, Mutex};
 const ROOT_STEPS: f32 = 400.0;
 const ROOT_EFFORT: f32 = 1e8;
 
+/// And at other nodes, where the effort is a share of what the subtree is expected to take.
+const NODE_STEPS: f32 = 20.0;
+const NODE_SHARE: f32 = 0.25;
+
 /// The cheapest solutions so far, shared by all threads.
 pub(crate) struct Podium {
     pub top: usize,
@@ -101,7 +105,7 @@ impl Ranker {
         let step = Relaxation::step_effort(residue);
         let steps = match place.is_first {
             true => (ROOT_EFFORT / step).min(ROOT_STEPS),
-            false => (place.ahead / step / crate::knob!("BS", 4.0)).min(crate::knob!("BX", 20.0)),
+            false => (place.ahead * NODE_SHARE / step).min(NODE_STEPS),
         };
         let budget = self.budget(ledger.spent);
         ledger.floor = self.relaxation.bound(residue, budget, steps as u32, place.is_first);
@@ -132,7 +136,7 @@ impl Goal for Ranker {
         ControlFlow::Continue(())
     }
 
-    fn begin(&mut self) {
+    fn begin(&mut self, _: &mut Residue<'_>) {
         self.ledgers.clear();
         self.floors.clear();
         self.relaxation.rewind(0);

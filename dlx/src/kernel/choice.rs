@@ -1,6 +1,6 @@
 //! Which kernel runs, and when a residue is packed.
 
-use super::bits::{self, Shape};
+use super::bits::{self, Method, Shape};
 use super::links::UPDATE_EFFORT;
 use crate::plan::Plan;
 use fearless_simd::Level;
@@ -23,7 +23,9 @@ pub enum Kernel {
 pub(super) const TABLE_BYTES: usize = 4 << 20;
 
 /// The effort of a node on the bits, apart from counting.
-const NODE_EFFORT: f32 = 30.0;
+const NODE_EFFORT: f32 = 15.0;
+
+const LEAST_PACKING_EFFORT: f32 = 1000.0;
 
 /// A residue's size.
 #[derive(Clone, Copy)]
@@ -34,52 +36,90 @@ pub(super) struct Size {
 
 pub(super) struct Chooser {
     kernel: Kernel,
-    vector_effort: f32,
+    simd: Level,
 }
 
 impl Chooser {
     pub fn new(kernel: Kernel, simd: Level) -> Self {
-        Self { kernel, vector_effort: bits::vector_effort(simd) as f32 / 4.0 }
+        Self { kernel, simd }
     }
 
-    /// Whether to pack a residue that is in `table`, or in the links if there is none, when the
-    /// search beneath it is expected to take the effort `ahead`.
+    /// How to pack a residue, if at all. It is in `table`, or in the links if there is none, and
+    /// the search beneath it is expected to take the effort `ahead`.
     #[inline]
-    pub fn should_pack(&self, plan: &Plan, table: Option<Shape>, size: Size, ahead: f32) -> bool {
-        if plan.is_eager() && self.kernel != Kernel::Links {
-            // From the links half-way down, and then again and again.
-            let is_shrunk = 2 * size.options <= plan.usable_count;
-            return fits(plan, size) && (is_shrunk || self.kernel == Kernel::Bits);
+    pub fn packing(
+        &self,
+        plan: &Plan,
+        table: Option<(Shape, Method)>,
+        size: Size,
+        ahead: f32,
+    ) -> Option<Method> {
+        // Most nodes are far too small for any table to pay.
+        if ahead < LEAST_PACKING_EFFORT && self.kernel != Kernel::Bits && !plan.is_eager() {
+            return None;
         }
-        let price = packing_effort(plan, size) as f32;
-        if ahead < price && self.kernel != Kernel::Bits {
-            return false;
+        self.weigh(plan, table, size, ahead)
+    }
+
+    fn weigh(
+        &self,
+        plan: &Plan,
+        table: Option<(Shape, Method)>,
+        size: Size,
+        ahead: f32,
+    ) -> Option<Method> {
+        if table.is_none() && (self.kernel == Kernel::Links || !fits(plan, size)) {
+            return None;
         }
         let packed = Shape::new(size.options, size.items);
-        let after = self.effort_on_bits(packed);
-        let before = match (table, self.kernel) {
-            (Some(table), _) if 8 * packed.vectors() > 5 * table.vectors() => return false,
-            (Some(table), _) => self.effort_on_bits(table),
-            (None, Kernel::Links) => return false,
-            (None, _) if !fits(plan, size) => return false,
-            (None, Kernel::Bits) => return true,
-            (None, Kernel::Auto) => effort_on_links(plan, size),
+        let effort = |shape, method| self.effort_on_bits(plan, size, shape, method);
+        let method = match effort(packed, Method::Tallies) < effort(packed, Method::Columns) {
+            _ if plan.bounded => Method::Bounded,
+            _ if plan.is_eager() && size.options.is_multiple_of(2) => Method::Tallies,
+            true => Method::Tallies,
+            false => Method::Columns,
         };
-        before > after && ahead * (before - after) > price * (before + after) / 2.0
+        let pays = match table {
+            None if self.kernel == Kernel::Bits => true,
+            _ if plan.is_eager() => 2 * size.options <= plan.usable_count,
+            // Tables shrink by a constant factor, so that all of them fit where the first does.
+            Some((table, _)) if 8 * area(packed) > 5 * area(table) => false,
+            _ => {
+                let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
+                let after = effort(packed, method);
+                let price = packing_effort(plan, size) as f32;
+                before > after && ahead * (before - after) > price * (before + after) / 2.0
+            }
+        };
+        pays.then_some(method)
     }
 
-    #[inline]
-    fn effort_on_bits(&self, shape: Shape) -> f32 {
-        NODE_EFFORT + shape.vectors() as f32 * self.vector_effort
+    /// Of two options taken, which is about what one count finds forced, and that count.
+    fn effort_on_bits(&self, plan: &Plan, size: Size, shape: Shape, method: Method) -> f32 {
+        let takes = 2.0 * plan.mean_length * (1 + shape.width / 4) as f32;
+        let count = match method {
+            Method::Columns | Method::Bounded => bits::effort_of_columns(self.simd, shape) as f32,
+            Method::Tallies => {
+                let each = 1 + 2 * plan.most_primaries.div_ceil(4);
+                (15 + shape.width) as f32 + 1.5 * hidden_by_one(plan, size) * each as f32
+            }
+        };
+        NODE_EFFORT + takes + count
     }
 }
 
-/// Taking an option hides the others in each of its items. One count on the bits finds several
-/// forced options, so it is set against two of these.
+fn area(shape: Shape) -> usize {
+    shape.words * shape.blocks()
+}
+
+/// Taking an option removes the others in each of its items.
+fn hidden_by_one(plan: &Plan, size: Size) -> f32 {
+    let options_an_item = plan.mean_length * size.options as f32 / size.items.max(1) as f32;
+    (1.0 + plan.mean_length * (options_an_item - 1.0).max(0.0)).min(size.options as f32)
+}
+
 fn effort_on_links(plan: &Plan, size: Size) -> f32 {
-    let length = plan.mean_length;
-    let hidden = length * length * size.options as f32 / size.items.max(1) as f32;
-    NODE_EFFORT + 2.0 * hidden.min(size.options as f32) * length * UPDATE_EFFORT as f32
+    NODE_EFFORT + 2.0 * hidden_by_one(plan, size) * plan.mean_length * UPDATE_EFFORT as f32
 }
 
 #[inline]
@@ -89,7 +129,7 @@ pub(super) fn packing_effort(plan: &Plan, size: Size) -> u64 {
 }
 
 fn fits(plan: &Plan, size: Size) -> bool {
-    if size.items > bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS {
+    if size.items >= bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS {
         return false;
     }
     let matrix = &plan.matrix;
@@ -98,9 +138,9 @@ fn fits(plan: &Plan, size: Size) -> bool {
     let secondary = matrix.item_count() - plan.order.len() + matrix.tints.len();
     let rows = 2 * size.items + secondary.min(2 * entries);
     let states = if plan.bounded {
-        size.options * (8 * shape.state_words() + 4 * size.items)
+        size.options * (8 * shape.width + 4 * size.items)
     } else {
-        size.items * 8 * shape.state_words()
+        size.items * (16 * shape.width + size.items) + 2 * size.options * (plan.most_primaries + 3)
     };
-    rows * 8 * shape.words + 4 * entries + states <= TABLE_BYTES
+    rows * 8 * shape.width + 4 * entries + states <= TABLE_BYTES
 }

@@ -1,7 +1,7 @@
 //! Dancing links: the kernel that takes any problem.
 
 use super::arena::filled;
-use super::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
+use super::{Branching, Candidate, Handle, Journal, OpenItem, Rule, Verdict};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
@@ -9,7 +9,7 @@ use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
 
 /// The effort of unlinking one node and linking it again later.
-pub(super) const UPDATE_EFFORT: u64 = 6;
+pub(super) const UPDATE_EFFORT: u64 = 8;
 
 /// With more open items than this, a scan of all of them at every node would be quadratic.
 const LONGEST_SCAN: usize = 4096;
@@ -54,12 +54,12 @@ struct Level {
     trail: usize,
     alarms: usize,
     answered: usize,
-    starved: Option<ItemId>,
+    starved: bool,
 }
 
 /// Invariant: a column links exactly the live options that have its item, and `len` counts them.
 /// The open items form a ring through the last column, in the plan's order. Every open item with
-/// `len <= need` is among the unanswered `alarms`. All this lapses while `starved` is set: the
+/// `len <= need` is among the unanswered `alarms`. All this lapses once an item has `starved`: the
 /// level is then only good for popping.
 pub(super) struct Links<'a> {
     nodes: &'a mut [Node],
@@ -73,7 +73,7 @@ pub(super) struct Links<'a> {
     levels: Vec<Level>,
     alarms: Vec<u32>,
     answered: usize,
-    starved: Option<ItemId>,
+    starved: bool,
 }
 
 impl<'a> Links<'a> {
@@ -128,7 +128,7 @@ impl<'a> Links<'a> {
             levels: Vec::new(),
             alarms,
             answered: 0,
-            starved: None,
+            starved: false,
         })
     }
 
@@ -170,7 +170,7 @@ impl<'a> Links<'a> {
     }
 
     pub fn is_starved(&self) -> bool {
-        self.starved.is_some()
+        self.starved
     }
 
     pub fn is_live(&self, option: OptionId) -> bool {
@@ -188,9 +188,7 @@ impl<'a> Links<'a> {
             let column = &mut self.columns[item as usize];
             column.len -= 1;
             if column.len <= column.need {
-                if column.len < column.need {
-                    self.starved = Some(ItemId(item));
-                }
+                self.starved |= column.len < column.need;
                 self.alarms.push(item);
             }
         }
@@ -222,7 +220,7 @@ impl<'a> Links<'a> {
         clashes: impl Fn(usize) -> bool,
     ) {
         let mut node = self.nodes[item as usize].down;
-        while node != item && self.starved.is_none() {
+        while node != item && !self.starved {
             let Node { down, option, .. } = self.nodes[node as usize];
             if clashes(node as usize - self.heads()) {
                 self.hide(matrix, OptionId(option), journal);
@@ -297,13 +295,13 @@ impl<'a> Links<'a> {
     }
 
     pub fn examine(&mut self, plan: &Plan, journal: &mut Journal) -> Verdict {
-        while self.starved.is_none()
+        while !self.starved
             && let Some(&item) = self.alarms.get(self.answered)
         {
             self.answered += 1;
             match self.columns[item as usize] {
                 Column { need: ..0, .. } => {}
-                Column { len, need, .. } if len < need => self.starved = Some(ItemId(item)),
+                Column { len, need, .. } if len < need => self.starved = true,
                 Column { len: 0, .. } => self.close(plan, item),
                 _ => {
                     let node = self.nodes[item as usize].down;
@@ -311,8 +309,7 @@ impl<'a> Links<'a> {
                 }
             }
         }
-        if let Some(item) = self.starved {
-            journal.weights.blame(item);
+        if self.starved {
             return Verdict::Dead;
         }
         debug_assert!(self.is_sound());
@@ -332,6 +329,9 @@ impl<'a> Links<'a> {
     }
 
     fn choose(&self, matrix: &Matrix, journal: &mut Journal) -> u32 {
+        if journal.strategy.rule() == Rule::Sweep {
+            return self.columns[self.heads()].next;
+        }
         if self.open_count <= LONGEST_SCAN {
             return self.fewest_ways(self.ring(), journal);
         }
@@ -346,21 +346,22 @@ impl<'a> Links<'a> {
 
     #[inline]
     fn fewest_ways(&self, items: impl Iterator<Item = u32>, journal: &mut Journal) -> u32 {
-        let weights = journal.weights.active();
-        let (mut best, mut least) = (0, f32::INFINITY);
+        let weights = Some(&journal.strategy).filter(|it| it.rule() == Rule::Weights);
+        let (mut best, mut seen) = ((0, 0), 0);
         for item in items {
-            journal.effort += 2;
+            seen += 1;
             let Column { len, need, .. } = self.columns[item as usize];
-            let ways = Branching::rating(len as u32, need as u32);
-            let score = ways as f32 * weights.map_or(1.0, |weights| weights[item as usize]);
-            if score < least {
-                (best, least) = (item, score);
-                if ways <= 2 && weights.is_none() {
+            let rating = Branching::rating(len as u32, need as u32);
+            let merit = weights.map_or(!rating, |weights| weights.merit(ItemId(item), rating));
+            if merit > best.0 {
+                best = (merit, item);
+                if rating <= 2 && weights.is_none() {
                     break;
                 }
             }
         }
-        best
+        journal.effort += 3 * seen;
+        best.1
     }
 
     pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {

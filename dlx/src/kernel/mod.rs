@@ -8,7 +8,7 @@ mod arena;
 mod bits;
 mod choice;
 mod links;
-mod weights;
+mod strategy;
 
 pub use choice::Kernel;
 
@@ -16,13 +16,13 @@ use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
-use bits::{Action, Bits};
+use bits::{Action, Bits, Method};
 use bumpalo::Bump;
 use choice::{Chooser, Size};
 use fearless_simd::Level;
 use links::Links;
 use std::sync::Arc;
-use weights::Weights;
+use strategy::{Rule, Strategy};
 
 /// A kernel's own number for an option. It holds until the residue is packed again.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +101,7 @@ pub(crate) struct Journal {
     pub taken: Vec<OptionId>,
     /// Work done, in units of very roughly a nanosecond. Unlike a clock, it is repeatable.
     pub effort: u64,
-    pub weights: Weights,
+    pub strategy: Strategy,
     /// This and the two counts are set by an examination whose verdict is `Open`.
     pub branching: Branching,
     pub live_count: usize,
@@ -131,10 +131,10 @@ impl<'a> Residue<'a> {
     ) -> Result<Self, SearchError> {
         let matrix = &*plan.matrix;
         let chooser = Chooser::new(kernel, simd);
-        let mut bits = Bits::new(&plan, simd);
+        let mut bits = Bits::new(simd);
         let size = Size { options: matrix.option_count(), items: plan.order.len() };
-        let links = if chooser.should_pack(&plan, None, size, f32::INFINITY) {
-            Self::pack_whole(arena, &plan, &mut bits)?;
+        let links = if let Some(method) = chooser.packing(&plan, None, size, f32::INFINITY) {
+            Self::pack_whole(arena, (&plan, method), &mut bits)?;
             None
         } else {
             Some(Links::new(arena, &plan)?)
@@ -142,7 +142,7 @@ impl<'a> Residue<'a> {
         let journal = Journal {
             taken: Vec::new(),
             effort: 0,
-            weights: Weights::new(matrix.item_count()),
+            strategy: Strategy::new(matrix.item_count()),
             branching: Branching::default(),
             live_count: 0,
             open_count: 0,
@@ -150,12 +150,21 @@ impl<'a> Residue<'a> {
         Ok(Self { plan, journal, live: Vec::new(), open: Vec::new(), links, bits, chooser })
     }
 
-    fn pack_whole(arena: &'a Bump, plan: &Plan, bits: &mut Bits<'a>) -> Result<(), SearchError> {
+    fn pack_whole(
+        arena: &'a Bump,
+        (plan, method): (&Plan, Method),
+        bits: &mut Bits<'a>,
+    ) -> Result<(), SearchError> {
         let options: Vec<_> = plan.matrix.options().map(Candidate::at_root).collect();
-        let items: Vec<_> = (plan.order.iter().map(|&item| (item, plan.matrix.bounds(item))))
+        let mut items: Vec<_> = (plan.order.iter().map(|&item| (item, plan.matrix.bounds(item))))
             .map(|(item, (need, room))| OpenItem { item, options: 0, need, room })
             .collect();
-        bits.pack(arena, plan, (&options, &items))?;
+        for item in plan.matrix.entries.iter().filter_map(|entry| entry.plain_item()) {
+            if let Some(open) = items.get_mut(plan.rank[item.index()] as usize) {
+                open.options += 1;
+            }
+        }
+        bits.pack(arena, (plan, method), (&options, &items))?;
         for unusable in
             options.iter().filter(|it| !bitset::contains(&plan.usable, it.option.index()))
         {
@@ -268,14 +277,14 @@ impl<'a> Residue<'a> {
     pub fn pack_if_it_pays(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
         let size = Size { options: self.journal.live_count, items: self.journal.open_count };
         let table = self.bits.is_active().then(|| self.bits.shape());
-        if self.chooser.should_pack(&self.plan, table, size, ahead) {
-            self.pack(arena, size)?;
+        if let Some(method) = self.chooser.packing(&self.plan, table, size, ahead) {
+            self.pack(arena, size, method)?;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn pack(&mut self, arena: &'a Bump, size: Size) -> Result<(), SearchError> {
+    fn pack(&mut self, arena: &'a Bump, size: Size, method: Method) -> Result<(), SearchError> {
         self.list_options();
         self.list_items();
         let item = &mut self.journal.branching.item;
@@ -285,7 +294,7 @@ impl<'a> Residue<'a> {
             self.open.iter().take_while(|open| open.item.0 != *item).count() as u32
         };
         self.journal.effort += choice::packing_effort(&self.plan, size);
-        self.bits.pack(arena, &self.plan, (&self.live, &self.open))
+        self.bits.pack(arena, (&self.plan, method), (&self.live, &self.open))
     }
 
     /// Appends the live options of the item to branch on.

@@ -70,7 +70,7 @@ impl Engine {
     pub fn start_afresh(&mut self) {
         self.abandon();
         if let Some(built) = &mut self.built {
-            built.with_dependent_mut(|_, search| search.residue.journal.weights.forget());
+            built.with_dependent_mut(|_, search| search.residue.journal.strategy.reset());
         }
     }
 

@@ -31,8 +31,8 @@ pub(crate) trait Goal {
     /// `Break` pauses the search, with the solution still in the journal.
     fn solved(&mut self, taken: &[OptionId]) -> ControlFlow<()>;
 
-    /// The search has left any earlier subproblem, finished or not.
-    fn begin(&mut self) {}
+    /// A subproblem has been loaded, in place of any earlier one, finished or not.
+    fn begin(&mut self, _residue: &mut Residue<'_>) {}
 
     /// The subproblem is finished.
     fn end(&mut self, _subproblem: &Subproblem) {}
@@ -71,11 +71,13 @@ pub(crate) trait Goal {
     fn leave(&mut self, _residue: &Residue<'_>, _depth: usize) {}
 
     /// Whether giving work to other threads could help now.
+    #[cfg(feature = "parallel")]
     fn may_share(&self) -> bool {
         true
     }
 
     /// Some ways of the frame at `depth` have gone to another thread.
+    #[cfg(feature = "parallel")]
     fn shared(&mut self, _depth: usize) {}
 
     /// The solutions that wait for the frame at `depth` to finish, to be added to its own. One

@@ -232,11 +232,17 @@ impl<'a> Search<'a> {
                 self.slice_end = journal.effort + self.slice;
                 return Ok(Pause::Poll);
             }
-            journal.taken.truncate(frame.taken as usize);
+            let taken_before = frame.taken as usize;
+            journal.taken.truncate(taken_before);
             let is_first = !matches!(frame.fork, Fork::Exclusive | Fork::Cumulative);
             let Some(verdict) = self.follow_next_way(goal) else { continue };
             self.nodes += 1;
-            self.residue.journal.effort += NODE_EFFORT;
+            let journal = &mut self.residue.journal;
+            journal.effort += NODE_EFFORT;
+            if !is_first {
+                let (matrix, taken) = (&*self.residue.plan.matrix, &journal.taken[taken_before..]);
+                journal.strategy.observe(matrix, taken, verdict == Verdict::Dead);
+            }
             let verdict = match verdict {
                 Verdict::Open => self.open(arena, goal, is_first)?,
                 verdict => verdict,

@@ -61,6 +61,7 @@ impl Search<'_> {
     }
 
     /// Gives away the ways that are left at the shallowest frame that can spare any.
+    #[cfg(feature = "parallel")]
     pub fn donate(&mut self, goal: &mut impl Goal) -> Option<Subproblem> {
         // The deepest frame keeps its ways, or this search would be left with nothing.
         let above = &self.frames[..self.frames.len().saturating_sub(1)];
@@ -75,6 +76,7 @@ impl Search<'_> {
     }
 
     /// Whether the count of a part is being made here, which the rest has to wait for.
+    #[cfg(feature = "parallel")]
     pub fn is_in_first_part(&self) -> bool {
         self.frames.iter().any(Frame::is_in_first_part)
     }

@@ -14,6 +14,9 @@ const NO_ROW: u32 = u32::MAX;
 /// Allows for rounding, relative to the sum of the magnitudes of the bound's terms.
 const ROUNDING: f64 = 1e-9;
 
+/// Keeping some of the last direction damps the zigzag of plain subgradients.
+const MOMENTUM: f64 = 0.6;
+
 /// An item of the residue that is being bounded.
 #[derive(Clone, Copy)]
 struct Row {
@@ -168,8 +171,8 @@ impl Relaxation {
         let mut value = best;
         // Each step aims this far above the best bound.
         let mut reach = if cold { self.first_reach(best) } else { f64::INFINITY };
-        reach = reach.min(f64::from(crate::knob!("BR", 1.0)) * (budget + 1.0 - best));
-        let patience = if cold { 10 } else { crate::knob!("BP", 3.0) as u32 };
+        reach = reach.min(budget + 1.0 - best);
+        let patience = if cold { 10 } else { 3 };
         let mut failures = 0;
         for step in 0..steps {
             if best > budget || !self.step(best + reach - value) {
@@ -221,8 +224,6 @@ impl Relaxation {
 
     /// Moves the prices on trial so as to gain `gain`, unless they are the best there are.
     fn step(&mut self, gain: f64) -> bool {
-        // Keeping some of the last direction damps the zigzag of plain subgradients.
-        let momentum = f64::from(crate::knob!("BM", 0.6));
         let (mut length, mut slope) = (0.0, 0.0);
         for ((row, &price), &usage) in self.rows.iter_mut().zip(&self.trial).zip(&self.usage) {
             let wanted = match price {
@@ -230,7 +231,7 @@ impl Relaxation {
                 ..0.0 => row.room,
                 _ => row.need,
             };
-            row.direction = wanted - usage + momentum * row.direction;
+            row.direction = wanted - usage + MOMENTUM * row.direction;
             length += row.direction * row.direction;
             slope += (wanted - usage).abs();
         }

@@ -8,22 +8,46 @@
 use super::adjacency::Adjacency;
 use crate::problem::{ItemId, Matrix, OptionId};
 
-pub(crate) fn narrowest_order(matrix: &Matrix, given: Vec<ItemId>) -> Vec<ItemId> {
+/// A frontier is narrow if it holds at most this many bits, and this share of all there are.
+const NARROW_BITS: i64 = 56;
+const NARROW_SHARE: f64 = 0.4;
+
+/// Beyond this, finding an order would take a good part of the time and memory of an easy search.
+const MOST_ENTRIES: f64 = 1e6;
+
+pub(crate) struct Sweep {
+    pub order: Vec<ItemId>,
+    pub is_narrow: bool,
+}
+
+struct Frontier {
+    /// In bits, as are the others.
+    widest: i64,
+    of_all_items: i64,
+    /// The logarithm of the sum, over the steps, of 2 to the width.
+    states: f64,
+}
+
+pub(crate) fn narrowest(matrix: &Matrix, given: Vec<ItemId>) -> Sweep {
     if given.len() < 16 || is_dense(matrix) {
-        return given;
+        return Sweep { order: given, is_narrow: false };
     }
-    let swept = sweep(matrix, &given);
-    if log_states(matrix, &swept) + 0.5 < log_states(matrix, &given) { swept } else { given }
+    let [swept, given] =
+        [breadth_first(matrix, &given), given].map(|it| (frontier(matrix, &it), it));
+    let (frontier, order) = if swept.0.states + 0.5 < given.0.states { swept } else { given };
+    let is_narrow = frontier.widest <= NARROW_BITS
+        && frontier.widest as f64 <= NARROW_SHARE * frontier.of_all_items as f64;
+    Sweep { order, is_narrow }
 }
 
 /// Where items meet most other items, every order has a wide frontier.
 fn is_dense(matrix: &Matrix) -> bool {
     let (entries, items) = (matrix.entries.len() as f64, matrix.item_count() as f64);
     let others = entries / matrix.option_count().max(1) as f64 - 1.0;
-    entries / items * others.max(1.0) > (2.0 * items).min(2000.0)
+    entries / items * others.max(1.0) > (4.0 * items).min(2000.0) || entries > MOST_ENTRIES
 }
 
-fn sweep(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
+fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
     let mut options_of = Adjacency::default();
     options_of.rebuild(
         matrix.item_count(),
@@ -61,8 +85,17 @@ fn sweep(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
     order
 }
 
-/// The logarithm of the sum, over the steps of a sweep in this order, of 2 to the frontier's width.
-fn log_states(matrix: &Matrix, order: &[ItemId]) -> f64 {
+/// The bits that it takes to say how far each item is covered.
+fn bits_of_items(matrix: &Matrix) -> impl Iterator<Item = i64> {
+    let mut colours = vec![0u32; matrix.item_count()];
+    matrix.tints.iter().for_each(|(item, _)| colours[item.index()] += 1);
+    matrix.items().map(move |item| {
+        let highest = matrix.bounds(item).1.min(15).max(colours[item.index()].saturating_sub(1));
+        (u32::BITS - highest.leading_zeros()) as i64
+    })
+}
+
+fn frontier(matrix: &Matrix, order: &[ItemId]) -> Frontier {
     // For each item, the steps at which it is first and last touched.
     let mut spans = vec![(u32::MAX, 0); matrix.item_count()];
     let mut rank = vec![u32::MAX; matrix.item_count()];
@@ -78,15 +111,19 @@ fn log_states(matrix: &Matrix, order: &[ItemId]) -> f64 {
             (*first, *last) = (step.min(*first), step.max(*last));
         }
     }
-    let mut widths = vec![0i32; order.len()];
-    for (first, last) in spans.into_iter().filter(|(first, last)| first < last) {
-        widths[first as usize] += 1;
-        widths[last as usize] -= 1;
+    let mut widths = vec![0i64; order.len()];
+    let mut of_all_items = 0i64;
+    for ((first, last), bits) in spans.into_iter().zip(bits_of_items(matrix)) {
+        of_all_items += bits;
+        if first < last {
+            widths[first as usize] += bits;
+            widths[last as usize] -= bits;
+        }
     }
     for step in 1..widths.len() {
         widths[step] += widths[step - 1];
     }
     let widest = widths.iter().copied().max().unwrap_or(0);
-    let scaled: f64 = widths.iter().map(|&width| f64::from(width - widest).exp2()).sum();
-    f64::from(widest) + scaled.log2()
+    let scaled: f64 = widths.iter().map(|&width| ((width - widest) as f64).exp2()).sum();
+    Frontier { widest, of_all_items, states: widest as f64 + scaled.log2() }
 }

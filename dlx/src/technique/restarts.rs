@@ -13,6 +13,9 @@ use std::ops::ControlFlow;
 /// The effort that the search has to itself at first.
 const HEAD_START: u64 = 5_000_000;
 
+/// How long restarts may keep other threads waiting.
+const YOUTH: u64 = 10 * HEAD_START;
+
 /// The shortest trial has this many nodes beyond one for each item.
 const TRIAL_NODES: u64 = 200;
 
@@ -38,6 +41,10 @@ impl Restarts {
     pub fn is_trials_turn(&self, plan: &Plan) -> bool {
         let head_start = if plan.is_eager() { 0 } else { HEAD_START };
         head_start + 2 * self.trial_effort < self.search_effort
+    }
+
+    pub fn is_young(&self, plan: &Plan) -> bool {
+        self.search_effort < if plan.is_eager() { 100 } else { YOUTH }
     }
 
     pub fn charge(&mut self, is_trial: bool, effort: u64) {

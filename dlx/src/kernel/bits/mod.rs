@@ -1,31 +1,60 @@
 //! The bit kernel: live options are a bitset, so there is nothing to undo.
 
+mod columns;
 mod node;
 mod table;
+mod tallies;
 
-pub(super) use table::{MOST_ITEMS, MOST_OPTIONS, Shape};
+pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
+pub(super) use table::{Method, Shape};
 
-use super::{Candidate, Handle, Journal, OpenItem, Verdict};
+use super::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::ItemId;
 use bumpalo::Bump;
 use fearless_simd::{Level, dispatch};
-use node::{Census, Node};
+use node::Node;
 use table::{Lanes, Numbering, Table, lane, lane_mut};
 
-/// The effort of counting four vectors.
-#[inline(always)]
-pub(super) fn vector_effort(level: Level) -> usize {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    match level {
-        _ if level.as_avx512().is_some() => return 3,
-        _ if level.as_avx2().is_some() => return 9,
-        _ => {}
+/// The effort of one count by columns, at most.
+#[inline]
+pub(super) fn effort_of_columns(simd: Level, shape: Shape) -> u64 {
+    columns::effort(simd, shape.words * shape.blocks(), shape.blocks())
+}
+
+/// Working space, as large as the largest table needs.
+#[derive(Default)]
+struct Scratch {
+    /// From the last count by columns; see [`Branching::rating`].
+    ratings: Vec<Lanes>,
+    /// The items that the last count found forced.
+    items: Vec<u64>,
+    options: Vec<u64>,
+}
+
+/// The least rating that a count found among the open items.
+enum Least {
+    NoItem,
+    Starved,
+    /// Some items need all the options that they have.
+    Forced,
+    Item {
+        item: usize,
+        rating: u32,
+    },
+}
+
+impl Least {
+    #[inline(always)]
+    fn new(item: usize, rating: u32) -> Self {
+        match rating {
+            0 => Self::Starved,
+            1 => Self::Forced,
+            _ => Self::Item { item, rating },
+        }
     }
-    let _ = level;
-    18
 }
 
 /// What to do to the top state. Each is one call of the code that is specialised for the table.
@@ -40,11 +69,10 @@ pub(super) enum Action {
 /// A stack of tables, each packed from the one below, and a stack of states.
 ///
 /// Invariant: each level has one state, in the numbering of the last table packed at or below it.
-/// The top state is `states[top..]`, with its rooms at `rooms[top_rooms..]`. A table's first state
+/// The top state is `states[top..]`, with its rooms or tallies at `extras[top_extra..]`. A table's first state
 /// replaces the state that it was packed from, and the two are popped together.
 pub(super) struct Bits<'a> {
     pub simd: Level,
-    bounded: bool,
     /// The top table. It is unused while `depth` is 0.
     table: Table<'a>,
     /// The tables under the top one, and then the buffers of deeper levels that are not in use.
@@ -52,27 +80,24 @@ pub(super) struct Bits<'a> {
     depth: usize,
     states: Vec<u64>,
     top: usize,
-    rooms: Vec<Lanes>,
-    top_rooms: usize,
-    census: Vec<Census>,
-    forced: Vec<u64>,
+    extras: Vec<Lanes>,
+    top_extra: usize,
+    scratch: Scratch,
     numbering: Option<Numbering>,
 }
 
 impl<'a> Bits<'a> {
-    pub fn new(plan: &Plan, simd: Level) -> Self {
+    pub fn new(simd: Level) -> Self {
         Self {
             simd,
-            bounded: plan.bounded,
             table: Table::default(),
             shelf: Vec::new(),
             depth: 0,
             states: Vec::new(),
             top: 0,
-            rooms: Vec::new(),
-            top_rooms: 0,
-            census: Vec::new(),
-            forced: Vec::new(),
+            extras: Vec::new(),
+            top_extra: 0,
+            scratch: Scratch::default(),
             numbering: None,
         }
     }
@@ -83,46 +108,41 @@ impl<'a> Bits<'a> {
     }
 
     #[inline]
-    pub fn shape(&self) -> Shape {
-        self.table.shape
+    pub fn shape(&self) -> (Shape, Method) {
+        (self.table.shape, self.table.method)
     }
 
-    #[inline]
-    fn room_blocks(&self) -> usize {
-        if self.bounded { self.table.shape.blocks } else { 0 }
-    }
-
-    /// Makes sure that two states fit above `top`, so that descending seldom has to.
-    #[inline]
+    /// Makes sure that two states fit from `top` on: the top one and its child.
+    #[inline(always)]
     fn make_room(&mut self) {
-        let end = self.top + 2 * self.table.shape.state_words();
+        let end = self.top + 2 * self.table.shape.width;
         if self.states.len() < end {
             self.states.resize(2 * end, 0);
         }
-        let end = self.top_rooms + 2 * self.room_blocks();
-        if self.rooms.len() < end {
-            self.rooms.resize(2 * end, Lanes::default());
+        let end = self.top_extra + 2 * self.table.extra_blocks;
+        if self.extras.len() < end {
+            self.extras.resize(2 * end, Lanes::default());
         }
     }
 
     #[inline]
     fn raise_top(&mut self) {
-        self.top += self.table.shape.state_words();
-        self.top_rooms += self.room_blocks();
+        self.top += self.table.shape.width;
+        self.top_extra += self.table.extra_blocks;
     }
 
     /// Packs these options and items into a table that becomes the top level's.
     pub fn pack(
         &mut self,
         arena: &'a Bump,
-        plan: &Plan,
+        (plan, method): (&Plan, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
         if self.shelf.len() == self.depth {
             self.shelf.push(Table::default());
         }
         let numbering = self.numbering.get_or_insert_with(|| Numbering::new(&plan.matrix));
-        self.shelf[self.depth].pack(arena, plan, numbering, (live, open))?;
+        self.shelf[self.depth].pack(arena, plan, (numbering, self.simd, method), (live, open))?;
         if self.is_active() {
             self.raise_top();
         }
@@ -134,14 +154,22 @@ impl<'a> Bits<'a> {
         self.make_room();
 
         let shape = self.table.shape;
-        self.census.resize(self.census.len().max(shape.blocks), Census::default());
-        self.forced.resize(self.forced.len().max(shape.item_words), 0);
+        let Scratch { ratings, items, options } = &mut self.scratch;
+        ratings.resize(ratings.len().max(shape.blocks()), Lanes::default());
+        items.resize(items.len().max(shape.width), 0);
+        options.resize(options.len().max(shape.width), 0);
         let (live_set, open_set) = self.state_mut();
         bitset::fill_below(live_set, live.len());
         bitset::fill_below(open_set, open.len());
-        if self.bounded {
-            for (item, open) in open.iter().enumerate() {
-                *lane_mut(&mut self.rooms[self.top_rooms..], item) = open.room;
+        let extra = &mut self.extras[self.top_extra..];
+        match self.table.method {
+            Method::Columns => {}
+            Method::Bounded => {
+                open.iter().enumerate().for_each(|(item, open)| *lane_mut(extra, item) = open.room);
+            }
+            Method::Tallies => {
+                let options = open.iter().map(|open| open.options);
+                tallies::start(shape, extra, options, &self.states[self.top..][..shape.words]);
             }
         }
         Ok(())
@@ -149,10 +177,10 @@ impl<'a> Bits<'a> {
 
     pub fn push(&mut self) {
         self.make_room();
-        let (from, from_rooms) = (self.top, self.top_rooms);
+        let (from, from_extra) = (self.top, self.top_extra);
         self.raise_top();
         self.states.copy_within(from..self.top, self.top);
-        self.rooms.copy_within(from_rooms..self.top_rooms, self.top_rooms);
+        self.extras.copy_within(from_extra..self.top_extra, self.top_extra);
     }
 
     /// Pops a level. If that leaves no table, the level was begun by the links.
@@ -171,48 +199,47 @@ impl<'a> Bits<'a> {
 
     #[inline]
     fn lower_top(&mut self) {
-        self.top -= self.table.shape.state_words();
-        self.top_rooms -= self.room_blocks();
+        self.top -= self.table.shape.width;
+        self.top_extra -= self.table.extra_blocks;
     }
 
     #[inline]
     fn state(&self) -> (&[u64], &[u64]) {
         let shape = self.table.shape;
-        self.states[self.top..][..shape.state_words()].split_at(shape.words)
+        self.states[self.top..][..shape.width].split_at(shape.words)
     }
 
     #[inline]
     fn state_mut(&mut self) -> (&mut [u64], &mut [u64]) {
         let shape = self.table.shape;
-        self.states[self.top..][..shape.state_words()].split_at_mut(shape.words)
+        self.states[self.top..][..shape.width].split_at_mut(shape.words)
     }
 
     /// The verdict means nothing after [`Action::Take`].
     #[inline]
     pub fn act(&mut self, action: Action, journal: &mut Journal) -> Verdict {
-        let shape = self.table.shape;
-        let act = match (self.bounded, if shape.fixed { shape.words } else { 0 }) {
-            (false, 1) => Self::act_at::<1, false>,
-            (false, 2) => Self::act_at::<2, false>,
-            (false, 3) => Self::act_at::<3, false>,
-            (false, 4) => Self::act_at::<4, false>,
-            (false, 6) => Self::act_at::<6, false>,
-            (false, 8) => Self::act_at::<8, false>,
-            (false, _) => Self::act_at::<0, false>,
-            (true, 1) => Self::act_at::<1, true>,
-            (true, 2) => Self::act_at::<2, true>,
-            (true, _) => Self::act_at::<0, true>,
+        let act = match (self.table.method, self.table.shape.width) {
+            (Method::Columns, 4) => Self::act_at::<4, false, false>,
+            (Method::Columns, 8) => Self::act_at::<8, false, false>,
+            (Method::Columns, 16) => Self::act_at::<16, false, false>,
+            (Method::Columns, _) => Self::act_at::<0, false, false>,
+            (Method::Bounded, 4) => Self::act_at::<4, true, false>,
+            (Method::Bounded, _) => Self::act_at::<0, true, false>,
+            (Method::Tallies, 8) => Self::act_at::<8, false, true>,
+            (Method::Tallies, 16) => Self::act_at::<16, false, true>,
+            (Method::Tallies, 24) => Self::act_at::<24, false, true>,
+            (Method::Tallies, _) => Self::act_at::<0, false, true>,
         };
         act(self, action, journal)
     }
 
-    fn act_at<const WORDS: usize, const BOUNDED: bool>(
+    fn act_at<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>(
         &mut self,
         action: Action,
         journal: &mut Journal,
     ) -> Verdict {
         dispatch!(self.simd, simd => {
-            let mut node = self.node::<WORDS, BOUNDED>(matches!(action, Action::Descend(_)), journal);
+            let mut node = self.node::<WIDTH, BOUNDED, TALLIED>(matches!(action, Action::Descend(_)), journal);
             if let Action::Take(handle) | Action::Descend(handle) = action {
                 node.take(handle.0 as usize);
             }
@@ -221,31 +248,26 @@ impl<'a> Bits<'a> {
     }
 
     #[inline(always)]
-    fn node<'n, const WORDS: usize, const BOUNDED: bool>(
+    fn node<'n, const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>(
         &'n mut self,
         push: bool,
         journal: &'n mut Journal,
-    ) -> Node<'n, 'a, WORDS, BOUNDED> {
-        let (words, item_words) = Node::<WORDS, BOUNDED>::words(&self.table);
-        let len = words + item_words;
-        if push && BOUNDED {
-            self.push();
-        } else if push {
-            if self.states.len() < self.top + 2 * len {
-                self.make_room();
-            }
+    ) -> Node<'n, 'a, WIDTH, BOUNDED, TALLIED> {
+        let len = Node::<WIDTH, BOUNDED, TALLIED>::width(&self.table);
+        let blocks = if BOUNDED || TALLIED { self.table.extra_blocks } else { 0 };
+        if push {
+            self.make_room();
             let (parent, child) = self.states[self.top..][..2 * len].split_at_mut(len);
             child.copy_from_slice(parent);
-            self.top += len;
+            let (parent, child) = self.extras[self.top_extra..][..2 * blocks].split_at_mut(blocks);
+            child.copy_from_slice(parent);
+            (self.top, self.top_extra) = (self.top + len, self.top_extra + blocks);
         }
-        let (live, open) = self.states[self.top..][..len].split_at_mut(words);
         Node {
             table: &self.table,
-            live,
-            open,
-            rooms: if BOUNDED { &mut self.rooms[self.top_rooms..] } else { &mut [] },
-            census: &mut self.census,
-            forced: &mut self.forced,
+            state: &mut self.states[self.top..][..len],
+            extra: &mut self.extras[self.top_extra..][..blocks],
+            scratch: &mut self.scratch,
             journal,
         }
     }
@@ -262,13 +284,12 @@ impl<'a> Bits<'a> {
     pub fn settle(&mut self, items: &[ItemId]) {
         let Self { table, numbering: Some(numbering), .. } = self else { return };
         numbering.clear();
-        for &item in &table.items[..table.item_count] {
+        for &item in &table.items[..table.shape.items] {
             numbering.number(item as usize);
         }
-        let (live, open) = self.states[self.top..].split_at_mut(table.shape.words);
         for item in items.iter().filter_map(|&item| numbering.get(item)) {
-            bitset::remove(open, item);
-            live.iter_mut().zip(table.row(item)).for_each(|(live, row)| *live &= !row);
+            let state = self.states[self.top..].iter_mut();
+            state.zip(table.row(item)).for_each(|(state, row)| *state &= !row);
         }
     }
 
@@ -302,16 +323,19 @@ impl<'a> Bits<'a> {
         self.list(self.state().0.iter().copied(), into);
     }
 
-    /// Right only just after an examination, which took the census.
+    /// Right only just after an examination, which counted the options.
     pub fn open_items(&self, into: &mut Vec<OpenItem>) {
         bitset::for_each(self.state().1.iter().copied(), |item| {
-            let (need, room) = if self.bounded {
-                let room = lane(&self.rooms[self.top_rooms..], item);
-                (room.saturating_sub(lane(&self.table.slack, item)), room)
-            } else {
-                (1, 1)
+            let extra = &self.extras[self.top_extra..];
+            let (rating, need, room) = match self.table.method {
+                Method::Columns => (lane(&self.scratch.ratings, item), 1, 1),
+                Method::Tallies => (tallies::of(extra, item), 1, 1),
+                Method::Bounded => {
+                    let room = lane(extra, item);
+                    (lane(&self.scratch.ratings, item), self.table.need(item, room), room)
+                }
             };
-            let options = node::options_of(&self.census, item, need);
+            let options = Branching::options_at(rating, need);
             into.push(OpenItem { item: self.table.item(item), options, need, room });
         });
     }

@@ -1,41 +1,35 @@
 //! One residue, packed into masks.
 //!
-//! Options are numbered from 0 and are the bits of a row. Rows are numbered too: first the open
-//! primary items, then the secondary items and their colours. Taking an option clears, from the
-//! live options, every row that it links to.
+//! A state is one bitset: the live options, and then the open items. Taking an option clears from
+//! it every row that the option links to. The open primary items have the first rows, and the
+//! secondary items and their colours follow.
 //!
 //! ```text
-//! rows      options 0..64   64..128      columns  block 0: items 0..16   block 1 ...
-//! item a    | has a       | ...          options 0..32   |a|b|c| ... |
-//! item x    | has x       |              options 32..64  |a|b|c| ... |   one vector each
-//! x:red     | has x, not red             options 64..96  |a|b|c| ... |
+//!           | options ...     | items |
+//! state     | live            | open  |
+//! row a     | have a          | a     |
+//! row x     | have x          |       |
+//! row x:red | have x, not red |       |
 //! ```
-//!
-//! The columns are the primary rows again, turned so that one vector counts 16 items at once.
 
 use super::super::arena::Buffer;
 use super::super::{Candidate, OpenItem};
+use super::columns::Columns;
+use super::tallies::{self, Tallies};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
+use fearless_simd::Level;
 
 pub(super) const LANES: usize = 16;
-
-/// An item's number and its count of options share one lane when the fewest are sought.
-pub(super) const ITEM_BITS: u32 = 12;
-pub(in crate::kernel) const MOST_ITEMS: usize = 1 << ITEM_BITS;
-pub(in crate::kernel) const MOST_OPTIONS: usize = 1 << 18;
-
-/// Tables of up to this many words of open items, and few words of options, have a fixed width.
-pub(super) const FIXED_ITEM_WORDS: usize = 4;
 
 const UNNUMBERED: u32 = u32::MAX;
 
 /// One value for each of 16 items, on a cache line of its own.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Lanes(pub [u32; LANES]);
 
 #[inline(always)]
@@ -51,43 +45,49 @@ pub(super) fn lane_mut(lanes: &mut [Lanes], item: usize) -> &mut u32 {
 /// The sizes of a table, which fix the cost of working on it.
 #[derive(Clone, Copy, Default)]
 pub(in crate::kernel) struct Shape {
+    /// Of options.
     pub words: usize,
-    pub blocks: usize,
-    pub item_words: usize,
-    /// Whether there is code for exactly this many words.
-    pub fixed: bool,
+    pub items: usize,
+    /// The words in a state or a row, padded to whole vectors.
+    pub width: usize,
 }
 
 impl Shape {
     #[inline]
     pub fn new(options: usize, items: usize) -> Self {
-        let (words, item_words) = (bitset::words_for(options).max(1), bitset::words_for(items));
-        let blocks = items.div_ceil(LANES);
-        if words <= 8 && item_words <= FIXED_ITEM_WORDS {
-            let words = if words > 4 { words.next_multiple_of(2) } else { words };
-            Self { words, blocks, item_words: FIXED_ITEM_WORDS, fixed: true }
-        } else {
-            Self { words, blocks, item_words, fixed: false }
-        }
+        let words = bitset::words_for(options);
+        let used = words + bitset::words_for(items);
+        Self { words, items, width: if used <= 4 { 4 } else { used.next_multiple_of(8) } }
     }
 
-    /// Vectors that one count of all items reads.
-    #[inline]
-    pub fn vectors(self) -> usize {
-        2 * self.words * self.blocks
+    /// Of 16 items.
+    #[inline(always)]
+    pub fn blocks(self) -> usize {
+        self.items.div_ceil(LANES)
     }
 
-    /// A state is the live options and then the open items.
-    #[inline]
-    pub fn state_words(self) -> usize {
-        self.words + self.item_words
+    #[inline(always)]
+    pub fn item_words(self) -> usize {
+        bitset::words_for(self.items)
     }
+}
+
+/// How a table counts the options of its items.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::kernel) enum Method {
+    #[default]
+    Columns,
+    /// Columns, where each state also has the room of each item.
+    Bounded,
+    Tallies,
 }
 
 #[derive(Default)]
 pub(super) struct Table<'a> {
     pub shape: Shape,
-    pub item_count: usize,
+    pub method: Method,
+    /// The vectors that each state has beside its bits: rooms or tallies.
+    pub extra_blocks: usize,
     /// Whether options and items have the numbers that they have in the plan.
     pub is_root: bool,
     /// Where the table's first state is, in the stack of states.
@@ -98,9 +98,8 @@ pub(super) struct Table<'a> {
     pub starts: Buffer<'a, u32>,
     pub links: Buffer<'a, u32>,
     pub rows: Buffer<'a, u64>,
-    pub columns: Buffer<'a, Lanes>,
-    /// For each block, the words outside which its items have no option.
-    pub spans: Buffer<'a, (u32, u32)>,
+    pub columns: Columns<'a>,
+    pub tallies: Tallies<'a>,
     /// For each item, its upper bound less its lower: it needs what its room exceeds this by.
     pub slack: Buffer<'a, Lanes>,
 }
@@ -143,11 +142,10 @@ impl<'a> Table<'a> {
         &mut self,
         arena: &'a Bump,
         plan: &Plan,
-        numbering: &mut Numbering,
+        (numbering, simd, method): (&mut Numbering, Level, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
         self.shape = Shape::new(live.len(), open.len());
-        self.item_count = open.len();
         numbering.clear();
         for (place, open) in self.items.reserve(arena, open.len())?.iter_mut().zip(open) {
             *place = open.item.0;
@@ -155,14 +153,28 @@ impl<'a> Table<'a> {
         }
         self.link_options(arena, &plan.matrix, numbering, live)?;
         self.fill_rows(arena, &plan.matrix, numbering, live.len())?;
-        self.fill_columns(arena)?;
-        if plan.bounded {
-            let slack = self.slack.reserve(arena, self.shape.blocks)?;
+        let is_crowded = |open: &OpenItem| open.options as usize >= tallies::MOST_OPTIONS;
+        self.method = match method {
+            Method::Tallies if open.iter().any(is_crowded) => Method::Columns,
+            method => method,
+        };
+        self.extra_blocks = match self.method {
+            Method::Columns => 0,
+            Method::Bounded => self.shape.blocks(),
+            Method::Tallies => tallies::blocks(self.shape),
+        };
+        if self.method == Method::Tallies {
+            let spans = self.starts[..=live.len()].windows(2);
+            let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
+            return self.tallies.fill(arena, (self.shape, plan.most_primaries), links);
+        }
+        if self.method == Method::Bounded {
+            let slack = self.slack.reserve(arena, self.shape.blocks())?;
             for (item, open) in open.iter().enumerate() {
                 *lane_mut(slack, item) = open.room - open.need;
             }
         }
-        Ok(())
+        self.columns.fill(arena, simd, self.shape, &self.rows)
     }
 
     fn link_options(
@@ -196,63 +208,52 @@ impl<'a> Table<'a> {
         numbering: &mut Numbering,
         options: usize,
     ) -> Result<(), SearchError> {
-        let words = self.shape.words;
+        let Shape { words, width, .. } = self.shape;
         let linked = numbering.numbered.len();
         // The row of the item under a colour's row.
         let whole_item = |numbering: &mut Numbering, row: usize| {
             let tint = (numbering.numbered[row] as usize).checked_sub(matrix.item_count())?;
             Some(numbering.number(matrix.tints[tint].0.index()) as usize)
         };
-        for row in self.item_count..linked {
+        for row in self.shape.items..linked {
             whole_item(numbering, row);
         }
-        let rows = self.rows.reserve(arena, numbering.numbered.len() * words)?;
+        let rows = self.rows.reserve(arena, numbering.numbered.len() * width)?;
         rows.fill(0);
         for (option, span) in self.starts[..=options].windows(2).enumerate() {
             let (word, bit) = (option / 64, 1 << (option % 64));
             for &row in &self.links[span[0] as usize..span[1] as usize] {
-                rows[row as usize * words + word] |= bit;
+                rows[row as usize * width + word] |= bit;
             }
+        }
+        for (item, row) in rows.chunks_exact_mut(width).take(self.shape.items).enumerate() {
+            bitset::insert(&mut row[words..], item);
         }
         if matrix.tints.is_empty() {
             return Ok(());
         }
-        for row in self.item_count..linked {
+        for row in self.shape.items..linked {
             if let Some(whole) = whole_item(numbering, row) {
-                (0..words).for_each(|word| rows[whole * words + word] |= rows[row * words + word]);
+                (0..words).for_each(|word| rows[whole * width + word] |= rows[row * width + word]);
             }
         }
-        for row in self.item_count..linked {
+        for row in self.shape.items..linked {
             if let Some(whole) = whole_item(numbering, row) {
-                (0..words).for_each(|word| rows[row * words + word] ^= rows[whole * words + word]);
+                (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
             }
         }
         Ok(())
     }
 
-    fn fill_columns(&mut self, arena: &'a Bump) -> Result<(), SearchError> {
-        let Shape { words, blocks, fixed, .. } = self.shape;
-        let columns = self.columns.reserve(arena, self.shape.vectors())?;
-        let spans = self.spans.reserve(arena, blocks)?;
-        let rows = self.rows[..self.item_count * words].chunks(LANES * words);
-        // Lanes past the last item keep what they held: no state ever has them open.
-        for ((rows, block), span) in rows.zip(columns.chunks_exact_mut(2 * words)).zip(spans) {
-            for (lane, row) in rows.chunks_exact(words).enumerate() {
-                for (&word, halves) in row.iter().zip(block.as_chunks_mut::<2>().0) {
-                    halves[0].0[lane % LANES] = word as u32;
-                    halves[1].0[lane % LANES] = (word >> 32) as u32;
-                }
-            }
-            *span = (0, words as u32);
-            if !fixed {
-                let used =
-                    |&word: &usize| rows[word..].iter().step_by(words).any(|&bits| bits != 0);
-                let first = (0..words).find(used).unwrap_or(0);
-                *span =
-                    (first as u32, (first..words).rfind(used).map_or(0, |last| last as u32 + 1));
-            }
-        }
-        Ok(())
+    #[inline(always)]
+    pub fn links_of(&self, option: usize) -> &[u32] {
+        let span = &self.starts[option..option + 2];
+        &self.links[span[0] as usize..span[1] as usize]
+    }
+
+    #[inline(always)]
+    pub fn need(&self, item: usize, room: u32) -> u32 {
+        room.saturating_sub(lane(&self.slack, item))
     }
 
     #[inline(always)]
@@ -267,6 +268,6 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u64] {
-        &self.rows[row * self.shape.words..][..self.shape.words]
+        &self.rows[row * self.shape.width..][..self.shape.width]
     }
 }

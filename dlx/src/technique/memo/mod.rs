@@ -77,11 +77,12 @@ pub(crate) struct Gate {
     hits: f32,
     /// A subtree must be worth this many looks.
     threshold: f32,
+    highest_threshold: f32,
 }
 
 impl Default for Gate {
     fn default() -> Self {
-        Self { looks: 16.0, hits: 1.0, threshold: 16.0 }
+        Self { looks: 16.0, hits: 1.0, threshold: 16.0, highest_threshold: 256.0 }
     }
 }
 
@@ -98,11 +99,15 @@ impl Gate {
         ahead >= self.threshold * effort && ahead < f32::INFINITY
     }
 
+    /// In a sweep hits come only once the memo has filled a little, so it keeps trying.
+    pub fn expect_hits(&mut self) {
+        self.highest_threshold = 4.0;
+    }
+
     pub fn record(&mut self, hit: bool) {
         const KEPT: f32 = 1.0 - 1.0 / 1024.0;
         self.looks = self.looks * KEPT + 1.0;
         self.hits = self.hits * KEPT + f32::from(u8::from(hit));
-        self.threshold =
-            (crate::knob!("MT", 1.5) * self.looks / self.hits).min(crate::knob!("MX", 256.0));
+        self.threshold = (self.looks / self.hits).min(self.highest_threshold);
     }
 }
