@@ -1,8 +1,20 @@
 //! Puzzles as exact-cover problems, solved by the [`dlx`] engine.
+//!
+//! | puzzle | is a | its cover problem | its answers |
+//! | --- | --- | --- | --- |
+//! | [`sudoku`] | [`sudoku::Grid`] | [`sudoku::Shape::cover`], with [`sudoku::Grid::givens`] | [`sudoku::Solver`] |
+//! | [`pairs`] | [`pairs::Board`] | [`pairs::Board::cover`] | [`pairs::Board::deduce`] |
+//! | [`tiling`] | [`tiling::Puzzle`] | [`tiling::Puzzle::cover`] | [`tiling::Puzzle::tiles`] |
+//!
+//! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files.
 
+mod cell;
 pub mod pairs;
 pub mod sudoku;
 pub mod tiling;
+
+/// The engine, whose types these models take and return.
+pub use dlx;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/modelling.md")]

@@ -1,6 +1,6 @@
 //! Seeded puzzles for the library's models.
 
-use dlx_puzzles::pairs::{Board, Cell};
+use dlx_puzzles::pairs::{Board, Content};
 use dlx_puzzles::sudoku::{Grid, Shape, Solver, Verdict};
 use fastrand::Rng;
 
@@ -43,12 +43,12 @@ fn random_solution(solver: &mut Solver, rng: &mut Rng) -> Vec<u8> {
 
 /// Every number forgotten. `opens` chooses, wherever the scan may, whether a cell is unmarked.
 pub fn forgotten_pairs(size: usize, mut opens: impl FnMut() -> bool) -> Board {
-    let mut cells = vec![Cell::Forgotten; size * size];
+    let mut cells = vec![Content::Forgotten; size * size];
     let mut unmarked = 0;
     for step in 0..cells.len() {
         let marked = step - unmarked;
         if marked == unmarked || (2 * unmarked < cells.len() && opens()) {
-            cells[step % size * size + step / size] = Cell::Unmarked;
+            cells[step % size * size + step / size] = Content::Unmarked;
             unmarked += 1;
         }
     }

@@ -84,7 +84,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     if let Some(obstacle) = puzzle.obstacle() {
         output::note(format_args!("no solution: {obstacle}"));
     }
-    let problem = puzzle.problem();
+    let problem = puzzle.cover();
     if args.emit.emit_cover {
         knuth::write(out, &problem, &[])?;
         return Ok(Status::Answered);

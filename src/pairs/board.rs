@@ -1,31 +1,16 @@
 //! An encoded board, and the checks that need no search.
 
-use std::fmt;
+use super::Cell;
 
 /// What a cell of an encoded board shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cell {
+pub enum Content {
     /// No mark: the scan reached this cell before its partner.
     Unmarked,
     /// A mark whose number is forgotten.
     Forgotten,
     /// A mark with its number, from 1.
     Number(u32),
-}
-
-/// Where a cell is. The fields count from 0; it is displayed counting from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    /// From the top.
-    pub row: usize,
-    /// From the left.
-    pub column: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {}, column {}", self.row + 1, self.column + 1)
-    }
 }
 
 /// Why no encoding gives these cells.
@@ -40,6 +25,7 @@ pub enum BoardError {
     CellCount(usize),
     /// The unmarked cells are not half of the board.
     #[error("{expected} cells must be unmarked, not {found}")]
+    #[non_exhaustive]
     UnmarkedCount {
         /// How many there are.
         found: usize,
@@ -47,30 +33,33 @@ pub enum BoardError {
         expected: usize,
     },
     /// A number is 0, or above the count of pairs.
-    #[error("{number} at {place} is out of range")]
+    #[error("{number} at {cell} is out of range")]
+    #[non_exhaustive]
     OutOfRange {
         /// The number.
         number: u32,
         /// Where it is.
-        place: Place,
+        cell: Cell,
     },
     /// Two cells have the same number.
     #[error("{number} appears twice, at {first} and at {second}")]
+    #[non_exhaustive]
     Repeated {
         /// The number.
         number: u32,
         /// The earlier cell in the scan.
-        first: Place,
+        first: Cell,
         /// The later one.
-        second: Place,
+        second: Cell,
     },
     /// Number *k* has fewer than *k* unmarked cells before it in the scan.
-    #[error("{number} at {place} comes before its partner in the scan")]
+    #[error("{number} at {cell} comes before its partner in the scan")]
+    #[non_exhaustive]
     BeforePartner {
         /// The number.
         number: u32,
         /// Where it is.
-        place: Place,
+        cell: Cell,
     },
 }
 
@@ -80,12 +69,12 @@ pub enum BoardError {
 pub struct Board {
     size: usize,
     /// Row by row.
-    cells: Vec<Cell>,
+    cells: Vec<Content>,
 }
 
 /// A marked cell, as the scan meets it.
 pub(super) struct Mark {
-    pub place: Place,
+    pub cell: Cell,
     pub number: Option<u32>,
     /// The unmarked cells before it, which is the highest number that it can have.
     pub highest: u32,
@@ -99,7 +88,7 @@ impl Board {
     ///
     /// # Errors
     /// The first [`BoardError`] that applies.
-    pub fn new(size: usize, cells: impl IntoIterator<Item = Cell>) -> Result<Self, BoardError> {
+    pub fn new(size: usize, cells: impl IntoIterator<Item = Content>) -> Result<Self, BoardError> {
         if !(2..=Self::MAX_SIZE).contains(&size) || !size.is_multiple_of(2) {
             return Err(BoardError::Size(size));
         }
@@ -107,7 +96,7 @@ impl Board {
         if board.cells.len() != size * size {
             return Err(BoardError::CellCount(size));
         }
-        let found = board.cells.iter().filter(|&&cell| cell == Cell::Unmarked).count();
+        let found = board.cells.iter().filter(|&&content| content == Content::Unmarked).count();
         if found != board.pair_count() {
             return Err(BoardError::UnmarkedCount { found, expected: board.pair_count() });
         }
@@ -121,7 +110,7 @@ impl Board {
     }
 
     /// The rows, from the top.
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Content]> {
         self.cells.chunks(self.size)
     }
 
@@ -129,40 +118,40 @@ impl Board {
         self.cells.len() / 2
     }
 
-    pub(super) fn cell_mut(&mut self, place: Place) -> &mut Cell {
-        assert!(place.row.max(place.column) < self.size, "{place} is off the board");
-        &mut self.cells[place.row * self.size + place.column]
+    pub(super) fn content_mut(&mut self, cell: Cell) -> &mut Content {
+        assert!(cell.row.max(cell.column) < self.size, "{cell} is off the board");
+        &mut self.cells[cell.row * self.size + cell.column]
     }
 
     /// The marked cells, in the order of the scan.
     pub(super) fn marks(&self) -> impl Iterator<Item = Mark> {
         let mut unmarked = 0;
         (0..self.cells.len()).filter_map(move |step| {
-            let place = Place { row: step % self.size, column: step / self.size };
-            let number = match self.cells[place.row * self.size + place.column] {
-                Cell::Unmarked => {
+            let cell = Cell { row: step % self.size, column: step / self.size };
+            let number = match self.cells[cell.row * self.size + cell.column] {
+                Content::Unmarked => {
                     unmarked += 1;
                     return None;
                 }
-                Cell::Forgotten => None,
-                Cell::Number(number) => Some(number),
+                Content::Forgotten => None,
+                Content::Number(number) => Some(number),
             };
-            Some(Mark { place, number, highest: unmarked })
+            Some(Mark { cell, number, highest: unmarked })
         })
     }
 
     pub(super) fn check_numbers(&self) -> Result<(), BoardError> {
-        let mut places = vec![None; self.pair_count()];
+        let mut seen_at = vec![None; self.pair_count()];
         let mut too_early = None;
-        for Mark { place, number, highest } in self.marks() {
+        for Mark { cell, number, highest } in self.marks() {
             let Some(number) = number else { continue };
-            let slot = number.checked_sub(1).and_then(|index| places.get_mut(index as usize));
-            let slot = slot.ok_or(BoardError::OutOfRange { number, place })?;
-            if let Some(first) = slot.replace(place) {
-                return Err(BoardError::Repeated { number, first, second: place });
+            let slot = number.checked_sub(1).and_then(|index| seen_at.get_mut(index as usize));
+            let slot = slot.ok_or(BoardError::OutOfRange { number, cell })?;
+            if let Some(first) = slot.replace(cell) {
+                return Err(BoardError::Repeated { number, first, second: cell });
             }
             if number > highest {
-                too_early.get_or_insert(BoardError::BeforePartner { number, place });
+                too_early.get_or_insert(BoardError::BeforePartner { number, cell });
             }
         }
         too_early.map_or(Ok(()), Err)

@@ -1,6 +1,6 @@
 //! A board as an exact-cover problem, and the way back.
 
-use super::{Board, Cell, Place};
+use super::{Board, Cell, Content};
 use dlx::{Builder, ItemId, Problem};
 
 /// What an option of [`Board::cover`] says: this forgotten cell has this number.
@@ -14,8 +14,8 @@ pub struct Pairing {
 
 impl Pairing {
     /// The forgotten cell.
-    pub fn place(self) -> Place {
-        Place { row: self.row.into(), column: self.column.into() }
+    pub fn cell(self) -> Cell {
+        Cell { row: self.row.into(), column: self.column.into() }
     }
 
     /// Its number, which is its partner's position among the unmarked cells, from 1.
@@ -43,7 +43,7 @@ impl Board {
             .map(|number| (number, builder.primary(format!("u{number}"))))
             .collect();
         for mark in self.marks().filter(|mark| mark.number.is_none()) {
-            let Place { row, column } = mark.place;
+            let Cell { row, column } = mark.cell;
             let forgotten = builder.primary(format!("r{}c{}", row + 1, column + 1));
             let earlier = unmarked.iter().take_while(|&&(number, _)| number <= mark.highest);
             for &(number, partner) in earlier {
@@ -65,9 +65,9 @@ impl Board {
     pub fn with(&self, pairings: impl IntoIterator<Item = Pairing>) -> Board {
         let mut board = self.clone();
         for pairing in pairings {
-            let cell = board.cell_mut(pairing.place());
-            assert!(*cell == Cell::Forgotten, "{} is not a forgotten cell", pairing.place());
-            *cell = Cell::Number(pairing.number());
+            let content = board.content_mut(pairing.cell());
+            assert!(*content == Content::Forgotten, "{} is not a forgotten cell", pairing.cell());
+            *content = Content::Number(pairing.number());
         }
         board.check_numbers().expect("the pairings fit the board");
         board

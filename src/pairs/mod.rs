@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use dlx_puzzles::pairs::Board;
-//! use dlx_puzzles::pairs::Cell::{Forgotten, Number, Unmarked};
+//! use dlx_puzzles::pairs::Content::{Forgotten, Number, Unmarked};
 //!
 //! let board = Board::new(2, [Unmarked, Unmarked, Forgotten, Forgotten])?;
 //! let deduced = board.deduce().expect("a pairing fits");
@@ -18,5 +18,6 @@
 mod board;
 mod cover;
 
-pub use board::{Board, BoardError, Cell, Place};
+pub use crate::cell::Cell;
+pub use board::{Board, BoardError, Content};
 pub use cover::Pairing;

@@ -54,7 +54,7 @@ impl Puzzle {
     /// Gives `each` one solution from every class that [`Self::count_distinct`] counts, as
     /// [`Solver::visit`] does. It uses `solver` in the same way.
     ///
-    /// Read each solution with [`Self::tiles`]: its option ids are not those of [`Self::problem`].
+    /// Read each solution with [`Self::tiles`]: its option ids are not those of [`Self::cover`].
     ///
     /// # Errors
     /// Those of [`Solver::visit`].

@@ -8,7 +8,7 @@
 //!
 //! let domino = Piece::new("D", Shape::cuboid(1, 2, 1)?)?.any_number();
 //! let puzzle = Puzzle::new(Shape::cuboid(4, 4, 1)?, [domino])?;
-//! let problem = puzzle.problem();
+//! let problem = puzzle.cover();
 //!
 //! let first = problem.solutions().next().unwrap();
 //! assert_eq!(puzzle.tiles(&first).len(), 8);

@@ -4,7 +4,7 @@ use super::area::Stock;
 use super::shape::cells_within;
 use super::{Cell, Piece, Puzzle, PuzzleError, Shape};
 
-/// One way to put a piece on the board: the value that each option of [`Puzzle::problem`]
+/// One way to put a piece on the board: the value that each option of [`Puzzle::cover`]
 /// carries. [`Puzzle::tiles`] says which piece and which cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement(pub(super) usize);

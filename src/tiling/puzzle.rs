@@ -77,7 +77,7 @@ impl Puzzle {
     }
 
     /// The cover problem, which has one solution for each way to fill the board.
-    pub fn problem(&self) -> Problem<Placement> {
+    pub fn cover(&self) -> Problem<Placement> {
         cover(self, self.placements.all(), &Symmetry::identity(self))
     }
 

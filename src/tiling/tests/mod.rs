@@ -14,7 +14,7 @@ fn bar(name: &str, length: usize) -> Piece {
 
 /// The distinct solutions, and the nodes that it took to count them.
 fn distinct(puzzle: &Puzzle) -> (BigUint, u64) {
-    let mut solver = puzzle.problem().solver();
+    let mut solver = puzzle.cover().solver();
     let count = puzzle.count_distinct(&mut solver).unwrap().finished().unwrap();
     (count, solver.stats().nodes)
 }
@@ -22,7 +22,7 @@ fn distinct(puzzle: &Puzzle) -> (BigUint, u64) {
 #[test]
 fn symmetry_prunes_the_search() {
     let soma = puzzle([3, 3, 3], Piece::soma());
-    let mut solver = soma.problem().solver();
+    let mut solver = soma.cover().solver();
     assert_eq!(solver.count().unwrap().finished(), Some((240u32 * 48).into()));
     let (count, nodes) = distinct(&soma);
     assert_eq!(count, 240u32.into());
@@ -39,7 +39,7 @@ fn distinct_solutions_are_counted_without_listing_them() {
 #[test]
 fn a_stopped_count_is_a_lower_bound_and_the_solver_stays_fit() {
     let soma = puzzle([3, 3, 3], Piece::soma());
-    let mut solver = soma.problem().solver();
+    let mut solver = soma.cover().solver();
     solver.set_node_limit(Some(500));
     let outcome = soma.count_distinct(&mut solver).unwrap();
     assert!(matches!(outcome, Outcome::Stopped { so_far } if so_far < 240u32.into()));
@@ -60,7 +60,7 @@ fn an_obstacle_is_named_and_ends_the_search_at_once() {
         let puzzle = puzzle([9, 9, 1], pieces);
         let said = puzzle.obstacle().unwrap().to_string();
         assert!(said.ends_with(reason), "{said}");
-        let mut solver = puzzle.problem().solver();
+        let mut solver = puzzle.cover().solver();
         solver.set_node_limit(Some(10));
         assert_eq!(solver.count().unwrap().finished(), Some(BigUint::ZERO));
     }

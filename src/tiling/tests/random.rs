@@ -124,7 +124,7 @@ fn check(board: &Points, specs: &[Spec], answer: &Answer) {
     };
     assert_eq!(puzzle.obstacle().is_none(), answer.area_can_match, "{about}");
 
-    let problem = puzzle.problem();
+    let problem = puzzle.cover();
     let mut all: Vec<_> = problem.solutions().map(|solution| tiling(&solution)).collect();
     all.sort();
     assert!(all.iter().eq(answer.canonical.keys()), "{about}");

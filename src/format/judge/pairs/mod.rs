@@ -2,7 +2,7 @@
 
 use super::{Integer, Integers};
 use crate::format::text::{InputError, Lines};
-use dlx_puzzles::pairs::{Board, BoardError, Cell, Place};
+use dlx_puzzles::pairs::{Board, BoardError, Cell, Content};
 use std::io::{self, Write};
 
 /// The answer for a board that no pairing fits.
@@ -112,19 +112,19 @@ impl Reader {
         };
         let pairs = numbers.len() as i64 / 2;
         let cells = numbers.iter().map(|&number| match number.value {
-            UNMARKED => Ok(Cell::Unmarked),
-            FORGOTTEN => Ok(Cell::Forgotten),
-            value if (1..=pairs).contains(&value) => Ok(Cell::Number(value as u32)),
+            UNMARKED => Ok(Content::Unmarked),
+            FORGOTTEN => Ok(Content::Forgotten),
+            value if (1..=pairs).contains(&value) => Ok(Content::Number(value as u32)),
             _ => Err(refusal(number, format!("{number} is out of the range -1 to {pairs}"))),
         });
         Board::new(size, cells.collect::<Result<Vec<_>, _>>()?).map_err(|error| {
-            let number_at = |place: Place| numbers[place.row * size + place.column];
+            let number_at = |cell: Cell| numbers[cell.row * size + cell.column];
             match error {
-                BoardError::Repeated { second: place, .. }
-                | BoardError::BeforePartner { place, .. } => {
-                    refusal(number_at(place), error.to_string())
+                BoardError::Repeated { second: cell, .. }
+                | BoardError::BeforePartner { cell, .. } => {
+                    refusal(number_at(cell), error.to_string())
                 }
-                BoardError::UnmarkedCount { found, expected } => {
+                BoardError::UnmarkedCount { found, expected, .. } => {
                     refusal(header, format!("{expected} cells must be -1, not {found}"))
                 }
                 _ => refusal(header, error.to_string()),
@@ -149,9 +149,9 @@ pub fn write_answer(out: &mut impl Write, answer: Option<&Board>) -> io::Result<
     for row in board.rows() {
         for (column, &cell) in row.iter().enumerate() {
             let value = match cell {
-                Cell::Unmarked => UNMARKED,
-                Cell::Forgotten => FORGOTTEN,
-                Cell::Number(number) => number.into(),
+                Content::Unmarked => UNMARKED,
+                Content::Forgotten => FORGOTTEN,
+                Content::Number(number) => number.into(),
             };
             write!(out, "{value}{}", if column + 1 < row.len() { ' ' } else { '\n' })?;
         }

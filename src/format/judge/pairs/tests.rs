@@ -9,7 +9,7 @@ fn boards() -> impl Strategy<Value = Board> {
         (Just(2 * half), Just(marks).prop_shuffle(), any::<u128>())
     });
     marks.prop_map(|(size, marks, remembered)| {
-        let mut cells = vec![Cell::Unmarked; size * size];
+        let mut cells = vec![Content::Unmarked; size * size];
         let (mut unmarked, mut used) = (0, 0);
         for (step, marked) in marks.into_iter().enumerate() {
             let cell = &mut cells[step % size * size + step / size];
@@ -17,9 +17,9 @@ fn boards() -> impl Strategy<Value = Board> {
                 unmarked += 1;
             } else if used < unmarked && remembered >> step & 1 == 1 {
                 used += 1;
-                *cell = Cell::Number(used);
+                *cell = Content::Number(used);
             } else {
-                *cell = Cell::Forgotten;
+                *cell = Content::Forgotten;
             }
         }
         Board::new(size, cells).unwrap()
