@@ -1,4 +1,4 @@
-//! `dlx check`
+//! `dlx check`: whether someone's output for a judge problem is right.
 
 use super::error::{Error, Status};
 use super::input;

@@ -14,6 +14,7 @@ mod error;
 mod estimate;
 mod flags;
 mod input;
+mod listing;
 mod long_run;
 mod merge;
 mod ordered;

@@ -1,4 +1,4 @@
-//! `dlx pairs`
+//! `dlx pairs`: the judge problem Find the Pairs.
 
 use super::error::{Error, Status};
 use super::flags::{EmitCaseFlags, SearchFlags};

@@ -74,6 +74,22 @@ fn a_closed_pipe_ends_the_run_quietly() {
     Ran::wait_for(child).code(0).quiet();
 }
 
+#[test]
+fn solutions_reach_a_pipe_while_the_search_goes_on() {
+    // Two options are solutions by themselves. Without them, 31 pigeons need 30 holes.
+    let names = |prefix, count| (0..count).map(|i| format!("{prefix}{i} ")).collect::<String>();
+    let (pigeons, holes) = (names("p", 31), names("h", 30));
+    let nests = (0..31 * 30).map(|i| format!("p{} h{}\n", i / 30, i % 30)).collect::<String>();
+    let problem = format!("way {pigeons}| {holes}\nway {pigeons}\nway {pigeons}h0\nway\n{nests}");
+    let mut child = dlx("solve --all --json --time-limit 20").spawn();
+    child.stdin.take().unwrap().write_all(problem.as_bytes()).unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(lines.by_ref().take(2).count(), 2);
+    child.kill().unwrap();
+    // Had they waited in the buffer, they would have come with the time limit's message.
+    Ran::wait_for(child).quiet();
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {

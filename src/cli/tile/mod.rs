@@ -1,25 +1,22 @@
-//! `dlx tile`
+//! `dlx tile`: polyominoes and polycubes packed into a board.
+
+mod sheet;
 
 use super::error::{Error, Status};
 use super::flags::{EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
-use super::progress::Watch;
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use crate::format::picture::grid::{self, Ink};
-use crate::format::picture::{Picture, json, svg};
+use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
 use crate::format::{answer, knuth};
-use dlx::{Outcome, Solution, Solver};
-use dlx_puzzles::tiling::{Piece, Placement, Puzzle, Shape, Tile};
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::ops::ControlFlow;
+use dlx::{Solution, Solver};
+use dlx_puzzles::tiling::{Piece, Placement, Puzzle, Shape};
+use sheet::Sheet;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-
-/// A sheet stops at this many cells, beyond which viewers struggle to open it.
-const MAX_SHEET_CELLS: usize = 200_000;
 
 const AFTER_HELP: &str = "\
 Example:
@@ -160,112 +157,39 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         anstream::ColorChoice::Never => Ink::Plain,
         _ => Ink::Coloured,
     };
-    let listing = Mutex::new(Listing {
-        args,
-        puzzle,
-        out,
-        watch: run.watch(solver),
-        ink,
-        found: 0,
-        sheet: Vec::new(),
-        failure: None,
-    });
-    let each = |solution: &Solution<Placement>| {
-        let tiles = puzzle.tiles(solution);
-        listing.lock().expect("no thread panics").take(tiles)
+    let mut sheet = args.svg.as_deref().map(|path| Sheet::new(path, puzzle));
+    let limit = match &sheet {
+        _ if !args.all => 1,
+        // One solution more than fits tells that some are left off.
+        Some(sheet) if args.svg_replaces_grids() => sheet.room() as u64 + 1,
+        _ => u64::MAX,
     };
-    let outcome = match args.all && args.distinct {
+    let print = |out: &mut Output, position, solution: &Solution<Placement>| {
+        let picture = Picture::new(puzzle, puzzle.tiles(solution));
+        if args.json.json {
+            out.json(&json::record(&picture))?;
+        } else if !args.svg_replaces_grids() {
+            out.write_all(if position == 0 { b"" } else { b"\n" })?;
+            grid::write(out, &picture, ink)?;
+        }
+        if let Some(sheet) = &mut sheet {
+            sheet.add(picture);
+        }
+        Ok(())
+    };
+    let watch = run.watch(solver);
+    let visit = |each: Visitor<Placement>| match args.all && args.distinct {
         true => puzzle.visit_distinct(solver, each),
         false => solver.visit(each),
     };
-    listing.into_inner().expect("no thread panics").finish(outcome?)
-}
-
-/// The solutions on their way out.
-struct Listing<'a> {
-    args: &'a Args,
-    puzzle: &'a Puzzle,
-    out: &'a mut Output,
-    watch: Watch,
-    ink: Ink,
-    found: usize,
-    /// Those that `--svg` will draw.
-    sheet: Vec<Picture<'a>>,
-    failure: Option<io::Error>,
-}
-
-impl Listing<'_> {
-    fn take(&mut self, tiles: Vec<Tile>) -> ControlFlow<()> {
-        // Other threads may each bring one more solution after the last that was wanted.
-        if !self.is_done() {
-            let picture = Picture::new(self.puzzle, tiles);
-            self.failure = self.print(&picture).and_then(|()| self.out.flush()).err();
-            self.found += 1;
-            if self.args.svg.is_some() && self.sheet_has_room() {
-                self.sheet.push(picture);
-            }
-        }
-        if self.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    let Listed { printed, finished, written } = listing::list(out, watch, limit, visit, print)?;
+    sheet.map_or(Ok(()), |sheet| sheet.draw(out))?;
+    written?;
+    if !finished {
+        return Err(Stop::cause().into());
     }
-
-    fn sheet_has_room(&self) -> bool {
-        (self.sheet.len() + 1) * self.puzzle.board().cells().len() <= MAX_SHEET_CELLS
+    if printed == 0 && puzzle.obstacle().is_none() {
+        output::note("no solution");
     }
-
-    fn is_done(&self) -> bool {
-        let is_in_vain = self.args.svg_replaces_grids() && self.found > self.sheet.len();
-        self.failure.is_some() || is_in_vain || (self.found > 0 && !self.args.all)
-    }
-
-    fn print(&mut self, picture: &Picture) -> io::Result<()> {
-        if self.out.is_terminal() {
-            self.watch.make_room();
-        }
-        if self.args.json.json {
-            return self.out.json(&json::record(picture));
-        }
-        if self.args.svg_replaces_grids() {
-            return Ok(());
-        }
-        if self.found > 0 {
-            writeln!(self.out)?;
-        }
-        grid::write(self.out, picture, self.ink)
-    }
-
-    fn finish(mut self, outcome: Outcome<()>) -> Result<Status, Error> {
-        self.watch.make_room();
-        let was_cut_short = outcome.finished().is_none() && !self.is_done();
-        self.draw()?;
-        if let Some(failure) = self.failure {
-            return Err(failure.into());
-        }
-        if was_cut_short {
-            return Err(Stop::cause().into());
-        }
-        if self.found == 0 && self.puzzle.obstacle().is_none() {
-            output::note("no solution");
-        }
-        Ok(if self.found == 0 { Status::NoSolution } else { Status::Answered })
-    }
-
-    /// With no solution to draw, an earlier file stays as it is.
-    fn draw(&mut self) -> Result<(), Error> {
-        let (Some(path), [first, others @ ..]) = (&self.args.svg, &self.sheet[..]) else {
-            return Ok(());
-        };
-        if self.found > self.sheet.len() {
-            let drawn = self.sheet.len();
-            output::warn(format_args!("the picture has room for the first {drawn} solutions only"));
-        }
-        if self.args.svg_replaces_grids() {
-            return Ok(svg::write(self.out, first, others)?);
-        }
-        let written = File::create(path).and_then(|file| {
-            let mut file = BufWriter::new(file);
-            svg::write(&mut file, first, others).and_then(|()| file.flush())
-        });
-        written
-            .map_err(|why| Error::message(format_args!("cannot write {}: {why}", path.display())))
-    }
+    Ok(if printed == 0 { Status::NoSolution } else { Status::Answered })
 }
