@@ -20,7 +20,7 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print the K cheapest solutions, the cheapest first
-    #[arg(long, value_name = "K", default_value = "1")]
+    #[arg(long, value_name = "K", default_value = "1", conflicts_with = "emit_cover")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     top: usize,
     #[command(flatten)]

@@ -18,6 +18,9 @@ pub struct CheckpointFile {
 
 impl CheckpointFile {
     pub fn lock(path: &Path, job: Job) -> Result<Self, Error> {
+        if path == Path::new("-") {
+            return Err(fault(path, "it must be a file, not a standard stream"));
+        }
         // Through a symbolic link, it is the target that is locked and replaced.
         let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
         let path = target.unwrap_or_else(|| path.to_owned());

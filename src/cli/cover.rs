@@ -1,7 +1,7 @@
 //! What the commands on cover files share: their flags, and reading the file.
 
 use super::error::{Error, Status};
-use super::flags::{EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use crate::format::cover::{self, CoverFile, Format, OptionTexts, Settings};
@@ -13,6 +13,7 @@ use std::path::PathBuf;
 const ITEMS_NAMED: usize = 5;
 
 #[derive(clap::Args)]
+#[command(mut_arg("json", flags::not_with_emit_cover))]
 pub struct CoverArgs {
     /// The problem, in Knuth's format or as a 0/1 matrix [default: standard input]
     file: Option<PathBuf>,

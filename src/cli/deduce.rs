@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print instead the options that are in no solution
-    #[arg(long)]
+    #[arg(long, conflicts_with = "emit_cover")]
     impossible: bool,
 }
 

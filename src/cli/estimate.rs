@@ -16,7 +16,7 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// The seed of the random paths
-    #[arg(long, value_name = "N", default_value = "0")]
+    #[arg(long, value_name = "N", default_value = "0", conflicts_with = "emit_cover")]
     seed: u64,
 }
 

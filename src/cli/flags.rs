@@ -2,7 +2,7 @@
 
 use super::error::Error;
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 use dlx::Solver;
 use std::time::Duration;
 
@@ -67,6 +67,11 @@ pub struct EmitFlag {
     /// Print the cover problem in Knuth's format, instead of the answer
     #[arg(long, display_order = 110)]
     pub emit_cover: bool,
+}
+
+/// For a shared flag that shapes the answer, which `--emit-cover` does not print.
+pub fn not_with_emit_cover(flag: Arg) -> Arg {
+    flag.conflicts_with("emit_cover")
 }
 
 /// `--emit-cover` for a file of many cases.

@@ -21,10 +21,11 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print every solution
-    #[arg(long, conflicts_with = "limit")]
+    #[arg(long, conflicts_with_all = ["limit", "emit_cover"])]
     all: bool,
     /// Print up to this many solutions [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with = "emit_cover")]
     limit: Option<u64>,
     #[command(flatten)]
     shard: ShardFlag,

@@ -3,7 +3,7 @@
 mod sheet;
 
 use super::error::{Error, Status};
-use super::flags::{EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
 use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
@@ -35,7 +35,7 @@ A puzzle file, where `#` is a cell and `.` a hole, and a line `layer` starts the
 
 /// Pack polyominoes or polycubes into a board
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = AFTER_HELP, mut_arg("json", flags::not_with_emit_cover))]
 pub struct Args {
     /// The puzzle; `-` or none is standard input. Not needed with both --board and --pieces
     file: Option<PathBuf>,
