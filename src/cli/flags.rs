@@ -1,6 +1,7 @@
 //! The flags that mean the same in every command. Add a group with `#[command(flatten)]`.
 
 use super::error::Error;
+use super::output;
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, ValueEnum};
 use dlx::Solver;
@@ -45,6 +46,13 @@ pub struct MemoryFlag {
 impl MemoryFlag {
     /// Gives `solver` what is left after the `held` bytes that the command keeps besides.
     pub fn apply<V>(&self, solver: &mut Solver<V>, held: usize) {
+        if self.memory < 1 << 20 {
+            // Schedulers read a bare number as mebibytes, so it is easily given here too.
+            let bytes = self.memory;
+            output::warn(format_args!(
+                "--memory is {bytes} bytes, which leaves none for the memo; give a unit, as in 512M"
+            ));
+        }
         solver.set_memory(self.memory.saturating_sub(OVERHEAD + held));
     }
 }

@@ -63,6 +63,12 @@ fn bad_usage_is_status_2() {
 }
 
 #[test]
+fn memory_without_its_unit_gets_a_warning() {
+    let ran = dlx("count --memory 512 tests/data/cover/queens-8.dlx").run();
+    ran.code(0).stdout("92\n").stderr_has(&["--memory is 512 bytes"]);
+}
+
+#[test]
 fn the_time_limit_prints_no_partial_answer() {
     dlx("count --time-limit 0.2").stdin(endless()).run().code(3).stdout("");
     let best = dlx("best --json --time-limit 0.5").stdin(queens(60, true)).run().code(3);

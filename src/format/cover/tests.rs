@@ -81,6 +81,8 @@ fn faults_in_knuth_s_format_are_placed() {
         ("a\na |18446744073709551615 |1\n", "column 25: the cost overflows"),
         ("a b\na |18446744073709551615\nb |1\n", "costs can add up to more than"),
         ("# my problem\na b\na\n", "not with `#`"),
+        ("101\n010\n", "a 0/1 matrix has a separator between its cells"),
+        ("[[1,0,1],\n[0,1,0]]\n", "and no brackets"),
         ("0 1 2\n0 1\n2 7\n", "line 3, column 3: unknown item `7`"),
     ]);
 }

@@ -159,6 +159,8 @@ impl Reader {
             "; a comment starts with `|` or `//`, not with `#`"
         } else if word.contains('|') {
             "; a cost is a word of its own, as in `a b |7`"
+        } else if self.options == 0 && word.len() > 1 && word.chars().all(|c| "01,[]".contains(c)) {
+            "; a 0/1 matrix has a separator between its cells, and no brackets"
         } else {
             ""
         };
