@@ -10,7 +10,7 @@ use crate::format::answer;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
 use dlx::{BigUint, Outcome, Solver};
-use std::io::Write;
+use std::io::{self, Write};
 
 /// Count the solutions of a cover problem, exactly
 #[derive(clap::Args)]
@@ -33,17 +33,25 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 let finding = outcome.finished().map_or(Finding::Unfinished, Finding::Count);
                 writeln!(out, "{}", Record { job, finding })?;
             }
-            (Outcome::Finished(count), None) => {
-                answer::write_count(out, &count, args.cover.json())?;
-                if count == BigUint::ZERO {
+            (outcome, None) => {
+                print(out, &outcome, args.cover.json())?;
+                if outcome == Outcome::Finished(BigUint::ZERO) {
                     cover::missing_options(&loaded.problem).inspect(|reason| output::note(reason));
                 }
-            }
-            (Outcome::Stopped { so_far }, None) => {
-                output::note(format_args!("unfinished: there are at least {so_far} solutions"));
             }
         }
         saved?;
         if finished { Ok(Status::Answered) } else { Err(Stop::cause().into()) }
     })
+}
+
+/// Prints a finished count. One that was stopped is no answer, so it goes to standard error.
+pub fn print(out: &mut Output, outcome: &Outcome<BigUint>, json: bool) -> io::Result<()> {
+    match outcome {
+        Outcome::Finished(count) => answer::write_count(out, count, json)?,
+        Outcome::Stopped { so_far } => {
+            output::note(format_args!("unfinished: there are at least {so_far} solutions"));
+        }
+    }
+    Ok(())
 }

@@ -130,6 +130,8 @@ fn a_time_limit_gives_no_count() {
         let args = format!("--pieces pentominoes --board 3x4x5 --time-limit 0 {flags}");
         tile(&args).run().code(3).stdout("").stderr_has(&["time limit"]);
     }
+    let stopped = tile("--pieces pentominoes --board 3x4x5 --time-limit 0 --count").run();
+    stopped.stderr_has(&["unfinished: there are at least"]);
 }
 
 #[test]

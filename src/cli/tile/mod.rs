@@ -8,10 +8,10 @@ use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
+use crate::format::knuth;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
-use crate::format::{answer, knuth};
 use dlx::{Solution, Solver};
 use dlx_puzzles::tiling::{Piece, Placement, Puzzle, Shape};
 use sheet::Sheet;
@@ -144,10 +144,10 @@ struct Search<'a> {
 fn count(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let Search { args, run, puzzle, solver } = search;
     let watch = run.watch(solver);
-    let outcome = if args.distinct { puzzle.count_distinct(solver) } else { solver.count() };
+    let outcome = if args.distinct { puzzle.count_distinct(solver) } else { solver.count() }?;
     drop(watch);
-    let count = outcome?.finished().ok_or_else(Stop::cause)?;
-    answer::write_count(out, &count, args.json.json)?;
+    super::count::print(out, &outcome, args.json.json)?;
+    outcome.finished().ok_or_else(Stop::cause)?;
     Ok(Status::Answered)
 }
 
