@@ -42,18 +42,24 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         case.warnings().for_each(output::warn);
         Ok(pairs::write_answer(out, answer.as_ref())?)
     };
-    let solvers = ordered::map(run.threads, reader.by_ref(), || None, work, deliver)?;
+    let (solvers, ended) =
+        ordered::map_keeping_states(run.threads, reader.by_ref(), || None, work, deliver);
+    let ended = ended.and_then(|()| read_the_rest(reader, args, out));
+    let mut stats = Stats::default();
+    solvers.iter().flatten().for_each(|solver| stats += solver.stats());
+    run.report(stats);
+    ended.map(|()| Status::Answered)
+}
 
+/// Warns of any text after the final 0.
+fn read_the_rest(reader: Reader, args: &Args, out: &mut Output) -> Result<(), Error> {
     // Someone who has typed the final 0 is done; a program may be waiting for the answers.
     out.flush()?;
     let from_stdin = args.file.as_ref().is_none_or(|file| file == Path::new("-"));
     if !(from_stdin && io::stdin().is_terminal()) {
         reader.finish()?.into_iter().for_each(output::warn);
     }
-    let mut stats = Stats::default();
-    solvers.iter().flatten().for_each(|solver| stats += solver.stats());
-    run.report(stats);
-    Ok(Status::Answered)
+    Ok(())
 }
 
 fn deduce(

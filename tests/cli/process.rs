@@ -69,6 +69,12 @@ fn memory_without_its_unit_gets_a_warning() {
 }
 
 #[test]
+fn a_run_that_ends_early_still_reports_its_statistics() {
+    dlx("count --stats --time-limit 0.2").stdin(endless()).run().code(3).stderr_has(&[" nodes, "]);
+    dlx("pairs --stats").stdin("2 -1 -1 0 0 2 x").run().code(2).stderr_has(&[" nodes, "]);
+}
+
+#[test]
 fn the_time_limit_prints_no_partial_answer() {
     dlx("count --time-limit 0.2").stdin(endless()).run().code(3).stdout("");
     let best = dlx("best --json --time-limit 0.5").stdin(queens(60, true)).run().code(3);
