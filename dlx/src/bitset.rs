@@ -60,14 +60,17 @@ pub(crate) struct Drain {
 }
 
 impl Drain {
+    /// For the first `words` words of `set`. If its length is a constant, this takes no loop.
     #[inline(always)]
-    pub fn new(set: &[u64]) -> Self {
-        Self { used: Self::used(set), base: 0, words: set.len() }
+    pub fn first_words(set: &[u64], words: usize) -> Self {
+        let wanted = if words < 64 { (1 << words) - 1 } else { u64::MAX };
+        Self { used: Self::used(set) & wanted, base: 0, words }
     }
 
     #[inline(always)]
     fn used(set: &[u64]) -> u64 {
-        set[..set.len().min(64)].iter().rev().fold(0, |used, &word| 2 * used + u64::from(word != 0))
+        let words = set.iter().take(64).enumerate();
+        words.fold(0, |used, (index, &word)| used | u64::from(word != 0) << index)
     }
 
     /// `set` begins with the set that this was made from.

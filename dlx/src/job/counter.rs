@@ -186,10 +186,10 @@ impl Goal for Counter {
             return Arrival::Done;
         }
         let taken = journal.taken.len();
-        let effort = Gate::effort(residue);
-        let pays = self.gate.admits(self.forecast.at(taken), effort) || residue.plan.is_eager();
-        if pays && !self.memo.is_off() {
-            residue.journal.effort += effort as u64;
+        if let Some(effort) = self.gate.admits(residue, self.forecast.at(taken))
+            && !self.memo.is_off()
+        {
+            residue.journal.effort += effort;
             if self.recall(residue, place.depth) {
                 return Arrival::Done;
             }

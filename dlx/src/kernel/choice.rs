@@ -25,7 +25,8 @@ pub(super) const TABLE_BYTES: usize = 4 << 20;
 /// The effort of a node on the bits, apart from counting.
 const NODE_EFFORT: f32 = 15.0;
 
-const LEAST_PACKING_EFFORT: f32 = 1000.0;
+const LEAST_PACKING_EFFORT: f32 = 1500.0;
+const PACKING_EFFORT_AN_OPTION: f32 = 20.0;
 
 /// A residue's size.
 #[derive(Clone, Copy)]
@@ -55,12 +56,15 @@ impl Chooser {
         ahead: f32,
     ) -> Option<Method> {
         // Most nodes are far too small for any table to pay.
-        if ahead < LEAST_PACKING_EFFORT && self.kernel != Kernel::Bits && !plan.is_eager() {
+        let is_small =
+            ahead < LEAST_PACKING_EFFORT.max(PACKING_EFFORT_AN_OPTION * size.options as i32 as f32);
+        if is_small && self.kernel != Kernel::Bits && !plan.is_eager() {
             return None;
         }
         self.weigh(plan, table, size, ahead)
     }
 
+    #[inline(never)]
     fn weigh(
         &self,
         plan: &Plan,
@@ -88,6 +92,9 @@ impl Chooser {
                 let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
                 let after = effort(packed, method);
                 let price = packing_effort(plan, size) as f32;
+                // Where nothing is known, the search may well run straight down to a solution.
+                let ahead =
+                    if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
                 before > after && ahead * (before - after) > price * (before + after) / 2.0
             }
         };
@@ -125,7 +132,7 @@ fn effort_on_links(plan: &Plan, size: Size) -> f32 {
 #[inline]
 pub(super) fn packing_effort(plan: &Plan, size: Size) -> u64 {
     let entries = size.options as f32 * plan.mean_length;
-    (200.0 + 5.0 * entries) as u64 + (size.items * (4 + size.options / 64)) as u64
+    (300.0 + 6.0 * entries) as u64 + (size.items * (4 + size.options / 64)) as u64
 }
 
 fn fits(plan: &Plan, size: Size) -> bool {

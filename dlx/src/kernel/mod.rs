@@ -9,8 +9,10 @@ mod bits;
 mod choice;
 mod links;
 mod strategy;
+mod terms;
 
 pub use choice::Kernel;
+pub(crate) use terms::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
 
 use crate::bitset;
 use crate::outcome::SearchError;
@@ -24,89 +26,8 @@ use links::Links;
 use std::sync::Arc;
 use strategy::{Rule, Strategy};
 
-/// A kernel's own number for an option. It holds until the residue is packed again.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Handle(u32);
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Candidate {
-    pub handle: Handle,
-    pub option: OptionId,
-}
-
-impl Candidate {
-    /// Before anything is packed beneath the root, an option's handle is its id.
-    #[inline]
-    pub fn at_root(option: OptionId) -> Self {
-        Self { handle: Handle(option.0), option }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct OpenItem {
-    pub item: ItemId,
-    /// How many live options have it.
-    pub options: u32,
-    /// How many more options it needs.
-    pub need: u32,
-    /// How many more it can take.
-    pub room: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    /// Some item has too few options left.
-    Dead,
-    /// No item is open.
-    Solved,
-    /// Nothing is forced; [`Journal::branching`] says where to branch.
-    Open,
-}
-
-/// The item to branch on.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Branching {
-    /// The kernel's own number for it.
-    item: u32,
-    pub options: u32,
-    pub need: u32,
-    pub room: u32,
-}
-
-impl Branching {
-    /// Added to the rating of an item that needs nothing, so that the needy come first.
-    const CONTENT: u32 = 1 << 19;
-
-    /// The item with the least rating is the one to branch on.
-    #[inline]
-    fn rating(options: u32, need: u32) -> u32 {
-        if need == 0 { options + Self::CONTENT } else { options + 1 - need }
-    }
-
-    #[inline(always)]
-    fn options_at(rating: u32, need: u32) -> u32 {
-        if need == 0 { rating - Self::CONTENT } else { rating + need - 1 }
-    }
-
-    /// Way `k` rules out the first `k` options and takes the next, if there is one.
-    #[inline]
-    pub fn ways(self) -> u32 {
-        self.options + 1 - self.need
-    }
-}
-
-/// What the kernels report as they work.
-pub(crate) struct Journal {
-    /// The options taken on the way to this node, chosen or forced. The search truncates it.
-    pub taken: Vec<OptionId>,
-    /// Work done, in units of very roughly a nanosecond. Unlike a clock, it is repeatable.
-    pub effort: u64,
-    pub strategy: Strategy,
-    /// This and the two counts are set by an examination whose verdict is `Open`.
-    pub branching: Branching,
-    pub live_count: usize,
-    pub open_count: usize,
-}
+/// The effort ahead of the whole problem, whose table serves every search.
+const ENDLESS: f32 = 1e20;
 
 /// A stack of levels, each a residue of the one below. Changes go to the top level, and popping it
 /// undoes them. The bottom level is the whole problem, and is never changed.
@@ -133,7 +54,7 @@ impl<'a> Residue<'a> {
         let chooser = Chooser::new(kernel, simd);
         let mut bits = Bits::new(simd);
         let size = Size { options: matrix.option_count(), items: plan.order.len() };
-        let links = if let Some(method) = chooser.packing(&plan, None, size, f32::INFINITY) {
+        let links = if let Some(method) = chooser.packing(&plan, None, size, ENDLESS) {
             Self::pack_whole(arena, (&plan, method), &mut bits)?;
             None
         } else {
@@ -193,7 +114,7 @@ impl<'a> Residue<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) {
         if self.bits.is_active() {
             self.bits.pop();
@@ -228,10 +149,9 @@ impl<'a> Residue<'a> {
         self.act(Action::Examine)
     }
 
-    /// Pushes a level, takes a live option and examines.
+    /// Pushes a level, takes one of the [`Self::candidates`] and examines.
     #[inline]
     pub fn descend(&mut self, handle: Handle) -> Verdict {
-        debug_assert!(self.is_live(handle));
         self.act(Action::Descend(handle))
     }
 
@@ -303,6 +223,17 @@ impl<'a> Residue<'a> {
         match self.links() {
             Some(links) => links.candidates(self.journal.branching.item, into),
             None => self.bits.candidates(self.journal.branching.item, into),
+        }
+    }
+
+    /// Says that each way will take exactly one of the candidates. The top level is then good only
+    /// for descending from.
+    #[inline]
+    pub fn cover(&mut self) {
+        if !self.bits.is_active()
+            && let Some(links) = &mut self.links
+        {
+            links.cover(&self.plan, self.journal.branching.item, &mut self.journal);
         }
     }
 

@@ -23,6 +23,10 @@ const SLICE: u64 = 100_000;
 /// The effort of the search's own work on a node.
 const NODE_EFFORT: u64 = 10;
 
+/// An item that takes many options has a frame for each, so a frame lists only this many, and its
+/// last way comes back for the rest.
+const MOST_LISTED: u32 = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fork {
     /// One way, which examines the level as it stands.
@@ -328,10 +332,17 @@ impl<'a> Search<'a> {
         debug_assert_eq!(self.candidates.len() - first, branching.options as usize);
         goal.arrange(&mut self.candidates[first..]);
         let exclusive = branching.need == 1 && branching.room == 1;
-        let fork = if exclusive { Fork::Exclusive } else { Fork::Cumulative };
-        self.push_frame(fork, first..self.candidates.len(), branching.ways());
+        let (mut fork, mut ways) = (Fork::Exclusive, branching.ways());
+        if exclusive {
+            self.residue.cover();
+        } else {
+            let listed = if self.residue.plan.is_eager() { 2 } else { MOST_LISTED };
+            self.candidates.truncate(first + listed as usize);
+            (fork, ways) = (Fork::Cumulative, ways.min(listed + 1));
+        }
+        self.push_frame(fork, first..self.candidates.len(), ways);
 
-        if let Some(way) = goal.single_way(branching.ways()) {
+        if let Some(way) = goal.single_way(ways) {
             // Following a way rules out the option of the one before it, and no others.
             let skipped = if exclusive { 0 } else { way.saturating_sub(1) as usize };
             for candidate in &self.candidates[first..first + skipped] {

@@ -10,10 +10,10 @@ use crate::problem::{ItemId, Matrix, OptionId};
 
 /// A frontier is narrow if it holds at most this many bits, and this share of all there are.
 const NARROW_BITS: i64 = 56;
-const NARROW_SHARE: f64 = 0.4;
+const NARROW_SHARE: f64 = 0.55;
 
 /// Beyond this, finding an order would take a good part of the time and memory of an easy search.
-const MOST_ENTRIES: f64 = 1e6;
+const MOST_ENTRIES: usize = 1_000_000;
 
 pub(crate) struct Sweep {
     pub order: Vec<ItemId>,
@@ -29,7 +29,7 @@ struct Frontier {
 }
 
 pub(crate) fn narrowest(matrix: &Matrix, given: Vec<ItemId>) -> Sweep {
-    if given.len() < 16 || is_dense(matrix) {
+    if given.len() < 16 || matrix.entries.len() > MOST_ENTRIES {
         return Sweep { order: given, is_narrow: false };
     }
     let [swept, given] =
@@ -38,13 +38,6 @@ pub(crate) fn narrowest(matrix: &Matrix, given: Vec<ItemId>) -> Sweep {
     let is_narrow = frontier.widest <= NARROW_BITS
         && frontier.widest as f64 <= NARROW_SHARE * frontier.of_all_items as f64;
     Sweep { order, is_narrow }
-}
-
-/// Where items meet most other items, every order has a wide frontier.
-fn is_dense(matrix: &Matrix) -> bool {
-    let (entries, items) = (matrix.entries.len() as f64, matrix.item_count() as f64);
-    let others = entries / matrix.option_count().max(1) as f64 - 1.0;
-    entries / items * others.max(1.0) > (4.0 * items).min(2000.0) || entries > MOST_ENTRIES
 }
 
 fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
@@ -116,6 +109,9 @@ fn frontier(matrix: &Matrix, order: &[ItemId]) -> Frontier {
     for ((first, last), bits) in spans.into_iter().zip(bits_of_items(matrix)) {
         of_all_items += bits;
         if first < last {
+            // An item that never leaves the frontier, such as a piece to place, favours fewest ways.
+            let is_lasting = 4 * (last - first) as usize > 3 * order.len();
+            let bits = if is_lasting { 2 * bits } else { bits };
             widths[first as usize] += bits;
             widths[last as usize] -= bits;
         }

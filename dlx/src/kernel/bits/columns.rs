@@ -9,7 +9,7 @@
 
 use super::super::Branching;
 use super::super::arena::Buffer;
-use super::table::{LANES, Lanes, Shape};
+use super::table::{LANES, Lanes, NARROW, Shape};
 use super::{Least, Scratch};
 use crate::outcome::SearchError;
 use bumpalo::Bump;
@@ -93,40 +93,59 @@ impl<'a> Columns<'a> {
         Ok(())
     }
 
-    /// Rates every open item and marks the forced ones. `bounds` are the items' rooms and slacks,
-    /// if they have any. Also returns the effort.
+    /// Rates every open item and marks the forced ones. Also returns the effort.
     #[inline(always)]
-    pub fn count<S: Simd, const WIDE: bool>(
+    pub fn count<S: Simd, const WIDTH: usize>(
         &self,
         simd: S,
         shape: Shape,
-        (state, bounds): (&mut [u64], Option<(&[Lanes], &[Lanes])>),
+        state: State<'_>,
         scratch: &mut Scratch,
     ) -> (Least, u64) {
-        let (live, open) = state.split_at_mut(shape.words);
+        let least = match (WIDTH, shape.words) {
+            (NARROW, 1) => self.rate::<S, WIDTH, 1>(simd, shape, state, scratch),
+            (NARROW, 2) => self.rate::<S, WIDTH, 2>(simd, shape, state, scratch),
+            (NARROW, 3) => self.rate::<S, WIDTH, 3>(simd, shape, state, scratch),
+            _ => self.rate::<S, WIDTH, 0>(simd, shape, state, scratch),
+        };
+        let least = match least {
+            u32::MAX => Least::NoItem,
+            key => Least::new(key as usize % MOST_ITEMS, key >> ITEM_BITS),
+        };
+        (least, self.effort)
+    }
+
+    /// The least rating, with its item in the low bits. `WORDS` is the words of options, or 0.
+    #[inline(always)]
+    fn rate<S: Simd, const WIDTH: usize, const WORDS: usize>(
+        &self,
+        simd: S,
+        shape: Shape,
+        (state, bounds): State<'_>,
+        scratch: &mut Scratch,
+    ) -> u32 {
+        let (live, open) = state.split_at_mut(if WORDS == 0 { shape.words } else { WORDS });
         let halves: &[[u32; 2]] = bytemuck::cast_slice(live);
-        let (columns, all_forced) = (&*self.columns, &mut *scratch.items);
-        let blocks = self.spans[..shape.blocks()].iter().zip(&mut scratch.ratings);
+        let columns = &*self.columns;
         let mut least = u32x16::splat(simd, u32::MAX);
         let mut numbers = u32x16::from_fn(simd, |lane| lane as u32);
         let (mut members, mut forced) = (0, 0);
-        for (block, (span, stored)) in blocks.enumerate() {
-            let (word, shift) = (block / 4, block % 4 * LANES);
+        for (block, stored) in scratch.ratings[..shape.blocks()].iter_mut().enumerate() {
+            let (word, shift) = (if WIDTH == NARROW { 0 } else { block / 4 }, block % 4 * LANES);
             (members, forced) =
                 if shift == 0 { (open[word], 0) } else { (members >> LANES, forced) };
-            let mut counts = u32x16::splat(simd, 0);
-            if !WIDE || members & 0xffff != 0 {
-                let live = &halves[span.first as usize..span.end as usize];
-                for (column, live) in columns[span.column as usize..][..live.len()].iter().zip(live)
-                {
-                    let low = u32x16::load_array_ref(simd, &column[0].0) & live[0];
-                    let high = u32x16::load_array_ref(simd, &column[1].0) & live[1];
-                    counts += low.count_ones() + high.count_ones();
+            let (live, first) = match WORDS {
+                0 if WIDTH == 0 && members & 0xffff == 0 => (&halves[..0], 0),
+                0 => {
+                    let Span { first, end, column } = self.spans[block];
+                    (&halves[first as usize..end as usize], column as usize)
                 }
-            }
+                _ => (halves, block * WORDS),
+            };
+            let mut ratings = options_in(simd, &columns[first..first + live.len()], live);
             let mut is_open = mask32x16::from_bitmask(simd, members & 0xffff);
-            let mut ratings = counts;
             if let Some((rooms, slack)) = bounds {
+                let counts = ratings;
                 let rooms = u32x16::load_array_ref(simd, &rooms[block].0);
                 let needs = rooms.saturating_sub(u32x16::load_array_ref(simd, &slack[block].0));
                 let content = needs.simd_eq(0);
@@ -138,14 +157,30 @@ impl<'a> Columns<'a> {
             }
             ratings.store_array(&mut stored.0);
             forced |= (ratings.simd_eq(1) & is_open).to_bitmask() << shift;
-            all_forced[word] = forced;
+            if WIDTH != NARROW {
+                scratch.items[word] = forced;
+            }
             least = is_open.select(least.min(ratings << ITEM_BITS | numbers), least);
             numbers += LANES as u32;
         }
-        let least = match least.reduce_min() {
-            u32::MAX => Least::NoItem,
-            key => Least::new(key as usize % MOST_ITEMS, key >> ITEM_BITS),
-        };
-        (least, self.effort)
+        if WIDTH == NARROW {
+            scratch.items[0] = forced;
+        }
+        least.reduce_min()
     }
+}
+
+/// A state, and the rooms and slacks of its items if they have any.
+type State<'s> = (&'s mut [u64], Option<(&'s [Lanes], &'s [Lanes])>);
+
+/// How many of the live options each of 16 items has.
+#[inline(always)]
+fn options_in<S: Simd>(simd: S, columns: &[[Lanes; 2]], live: &[[u32; 2]]) -> u32x16<S> {
+    let mut counts = u32x16::splat(simd, 0);
+    for (column, live) in columns.iter().zip(live) {
+        let low = u32x16::load_array_ref(simd, &column[0].0) & live[0];
+        let high = u32x16::load_array_ref(simd, &column[1].0) & live[1];
+        counts += low.count_ones() + high.count_ones();
+    }
+    counts
 }

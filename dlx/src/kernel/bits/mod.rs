@@ -1,21 +1,24 @@
 //! The bit kernel: live options are a bitset, so there is nothing to undo.
 
+mod census;
 mod columns;
+mod dispatch;
 mod node;
 mod table;
 mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
+pub(super) use dispatch::Action;
 pub(super) use table::{Method, Shape};
 
-use super::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
+use super::{Branching, Candidate, Handle, OpenItem};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::ItemId;
 use bumpalo::Bump;
-use fearless_simd::{Level, dispatch};
-use node::Node;
+use census::{Least, Scratch};
+use fearless_simd::Level;
 use table::{Lanes, Numbering, Table, lane, lane_mut};
 
 /// The effort of one count by columns, at most.
@@ -24,55 +27,13 @@ pub(super) fn effort_of_columns(simd: Level, shape: Shape) -> u64 {
     columns::effort(simd, shape.words * shape.blocks(), shape.blocks())
 }
 
-/// Working space, as large as the largest table needs.
-#[derive(Default)]
-struct Scratch {
-    /// From the last count by columns; see [`Branching::rating`].
-    ratings: Vec<Lanes>,
-    /// The items that the last count found forced.
-    items: Vec<u64>,
-    options: Vec<u64>,
-}
-
-/// The least rating that a count found among the open items.
-enum Least {
-    NoItem,
-    Starved,
-    /// Some items need all the options that they have.
-    Forced,
-    Item {
-        item: usize,
-        rating: u32,
-    },
-}
-
-impl Least {
-    #[inline(always)]
-    fn new(item: usize, rating: u32) -> Self {
-        match rating {
-            0 => Self::Starved,
-            1 => Self::Forced,
-            _ => Self::Item { item, rating },
-        }
-    }
-}
-
-/// What to do to the top state. Each is one call of the code that is specialised for the table.
-#[derive(Clone, Copy)]
-pub(super) enum Action {
-    Take(Handle),
-    Examine,
-    /// Push a level, take the option and examine.
-    Descend(Handle),
-}
-
 /// A stack of tables, each packed from the one below, and a stack of states.
 ///
 /// Invariant: each level has one state, in the numbering of the last table packed at or below it.
 /// The top state is `states[top..]`, with its rooms or tallies at `extras[top_extra..]`. A table's first state
 /// replaces the state that it was packed from, and the two are popped together.
 pub(super) struct Bits<'a> {
-    pub simd: Level,
+    simd: Level,
     /// The top table. It is unused while `depth` is 0.
     table: Table<'a>,
     /// The tables under the top one, and then the buffers of deeper levels that are not in use.
@@ -184,17 +145,19 @@ impl<'a> Bits<'a> {
     }
 
     /// Pops a level. If that leaves no table, the level was begun by the links.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) {
-        while self.top == self.table.base {
-            self.depth -= 1;
-            std::mem::swap(&mut self.table, &mut self.shelf[self.depth]);
-            if !self.is_active() {
-                return;
-            }
+        if self.top == self.table.base { self.pop_table() } else { self.lower_top() }
+    }
+
+    #[inline(never)]
+    fn pop_table(&mut self) {
+        self.depth -= 1;
+        std::mem::swap(&mut self.table, &mut self.shelf[self.depth]);
+        if self.is_active() {
             self.lower_top();
+            self.pop();
         }
-        self.lower_top();
     }
 
     #[inline]
@@ -213,63 +176,6 @@ impl<'a> Bits<'a> {
     fn state_mut(&mut self) -> (&mut [u64], &mut [u64]) {
         let shape = self.table.shape;
         self.states[self.top..][..shape.width].split_at_mut(shape.words)
-    }
-
-    /// The verdict means nothing after [`Action::Take`].
-    #[inline]
-    pub fn act(&mut self, action: Action, journal: &mut Journal) -> Verdict {
-        let act = match (self.table.method, self.table.shape.width) {
-            (Method::Columns, 4) => Self::act_at::<4, false, false>,
-            (Method::Columns, 8) => Self::act_at::<8, false, false>,
-            (Method::Columns, 16) => Self::act_at::<16, false, false>,
-            (Method::Columns, _) => Self::act_at::<0, false, false>,
-            (Method::Bounded, 4) => Self::act_at::<4, true, false>,
-            (Method::Bounded, _) => Self::act_at::<0, true, false>,
-            (Method::Tallies, 8) => Self::act_at::<8, false, true>,
-            (Method::Tallies, 16) => Self::act_at::<16, false, true>,
-            (Method::Tallies, 24) => Self::act_at::<24, false, true>,
-            (Method::Tallies, _) => Self::act_at::<0, false, true>,
-        };
-        act(self, action, journal)
-    }
-
-    fn act_at<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>(
-        &mut self,
-        action: Action,
-        journal: &mut Journal,
-    ) -> Verdict {
-        dispatch!(self.simd, simd => {
-            let mut node = self.node::<WIDTH, BOUNDED, TALLIED>(matches!(action, Action::Descend(_)), journal);
-            if let Action::Take(handle) | Action::Descend(handle) = action {
-                node.take(handle.0 as usize);
-            }
-            if let Action::Take(_) = action { Verdict::Open } else { node.examine(simd) }
-        })
-    }
-
-    #[inline(always)]
-    fn node<'n, const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>(
-        &'n mut self,
-        push: bool,
-        journal: &'n mut Journal,
-    ) -> Node<'n, 'a, WIDTH, BOUNDED, TALLIED> {
-        let len = Node::<WIDTH, BOUNDED, TALLIED>::width(&self.table);
-        let blocks = if BOUNDED || TALLIED { self.table.extra_blocks } else { 0 };
-        if push {
-            self.make_room();
-            let (parent, child) = self.states[self.top..][..2 * len].split_at_mut(len);
-            child.copy_from_slice(parent);
-            let (parent, child) = self.extras[self.top_extra..][..2 * blocks].split_at_mut(blocks);
-            child.copy_from_slice(parent);
-            (self.top, self.top_extra) = (self.top + len, self.top_extra + blocks);
-        }
-        Node {
-            table: &self.table,
-            state: &mut self.states[self.top..][..len],
-            extra: &mut self.extras[self.top_extra..][..blocks],
-            scratch: &mut self.scratch,
-            journal,
-        }
     }
 
     pub fn is_live(&self, handle: Handle) -> bool {

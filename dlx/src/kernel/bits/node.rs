@@ -3,7 +3,7 @@
 //! Everything here is inlined into one function for each instruction set, width and method.
 
 use super::super::{Branching, Journal, Rule, Verdict};
-use super::table::{Lanes, Table, lane, lane_mut};
+use super::table::{Lanes, Method, NARROW, Table, has_clashes, lane, lane_mut};
 use super::{Least, Scratch, columns, tallies};
 use crate::bitset;
 use fearless_simd::Simd;
@@ -27,6 +27,12 @@ fn combine(into: &mut [u64], row: &[u64], with: impl Fn(u64, u64) -> u64) {
 impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
     Node<'_, '_, WIDTH, BOUNDED, TALLIED>
 {
+    const METHOD: Method = match (BOUNDED, TALLIED) {
+        (true, _) => Method::Bounded,
+        (_, true) => Method::Tallies,
+        _ => Method::Columns,
+    };
+
     #[inline(always)]
     pub fn width(table: &Table<'_>) -> usize {
         if WIDTH == 0 { table.shape.width } else { WIDTH }
@@ -36,8 +42,14 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
     pub fn take(&mut self, option: usize) {
         let table = self.table;
         let (rows, width) = (&*table.rows, Self::width(table));
-        let (state, links) = (&mut self.state[..width], table.links_of(option));
+        let state = &mut self.state[..width];
         self.journal.taken.push(table.option(option));
+        if has_clashes(Self::METHOD, WIDTH) {
+            self.journal.effort += 4 + WIDTH as u64 / 4;
+            let clashes = &table.clashes[option * WIDTH..option * WIDTH + WIDTH];
+            return combine(state, clashes, |state, clashes| state & !clashes);
+        }
+        let links = table.links_of(option);
         self.journal.effort += (4 + links.len() * (1 + width / 8)) as u64;
         if BOUNDED {
             bitset::remove(state, option);
@@ -53,7 +65,7 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
                     continue;
                 }
             }
-            let row = &rows[row * width..][..width];
+            let row = &rows[row * width..row * width + width];
             match WIDTH {
                 0 => combine(state, row, |state, row| state & !row),
                 _ => combine(&mut gone, row, |gone, row| gone | row),
@@ -84,10 +96,8 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
         let bounds = BOUNDED.then_some((&*self.extra, &**slack));
         let (least, effort) = if TALLIED {
             tallies.count(simd, *shape, (self.state, self.extra), self.scratch)
-        } else if WIDTH == 0 {
-            columns.count::<S, true>(simd, *shape, (self.state, bounds), self.scratch)
         } else {
-            columns.count::<S, false>(simd, *shape, (self.state, bounds), self.scratch)
+            columns.count::<S, WIDTH>(simd, *shape, (self.state, bounds), self.scratch)
         };
         self.journal.effort += effort;
         least
@@ -110,15 +120,22 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
         if WIDTH == 0 {
             options.fill(0);
         }
-        let mut forced = bitset::Drain::new(&items[..table.shape.item_words()]);
-        while let Some(item) = forced.next(items) {
+        let mut gather = |item: usize| {
             let into = if WIDTH == 0 { &mut *options } else { &mut gathered };
-            combine(into, &rows[item * width..][..width], |options, row| options | row);
+            combine(into, &rows[item * width..item * width + width], |options, row| options | row);
+        };
+        if WIDTH == NARROW {
+            bitset::for_each([items[0]], gather);
+        } else {
+            let mut forced = bitset::Drain::first_words(&items[..width], table.shape.item_words());
+            while let Some(item) = forced.next(items) {
+                gather(item);
+            }
         }
         combine(options, &gathered, |_, gathered| gathered);
         combine(options, &self.state[..width], |options, state| options & state);
 
-        let mut forced = bitset::Drain::new(&options[..words]);
+        let mut forced = bitset::Drain::first_words(options, words);
         while let Some(option) = forced.next(&mut self.scratch.options) {
             if !bitset::contains(self.state, option) {
                 return false;
@@ -139,10 +156,14 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
         let room = if BOUNDED { lane(self.extra, item) } else { 1 };
         let need = if BOUNDED { self.table.need(item, room) } else { 1 };
         let options = Branching::options_at(self.rating(item), need);
-        let live = bitset::len(&self.state[..self.table.shape.words]);
+        let (state, words) = (&self.state[..Self::width(self.table)], self.table.shape.words);
+        let all = bitset::len(state);
+        let open = match WIDTH {
+            NARROW => state[words].count_ones() as usize,
+            _ => bitset::len(&state[words..]),
+        };
         self.journal.branching = Branching { item: item as u32, options, need, room };
-        self.journal.live_count = live;
-        self.journal.open_count = bitset::len(&self.state[..Self::width(self.table)]) - live;
+        (self.journal.live_count, self.journal.open_count) = (all - open, open);
     }
 
     /// The item of most merit among those whose rating is at most `most`.

@@ -21,9 +21,12 @@ use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 pub(super) const LANES: usize = 16;
+
+/// The least width: up to three words of options, and one of items.
+pub(super) const NARROW: usize = 4;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -57,7 +60,11 @@ impl Shape {
     pub fn new(options: usize, items: usize) -> Self {
         let words = bitset::words_for(options);
         let used = words + bitset::words_for(items);
-        Self { words, items, width: if used <= 4 { 4 } else { used.next_multiple_of(8) } }
+        Self {
+            words,
+            items,
+            width: if used <= NARROW && items <= 64 { NARROW } else { used.next_multiple_of(8) },
+        }
     }
 
     /// Of 16 items.
@@ -82,6 +89,17 @@ pub(in crate::kernel) enum Method {
     Tallies,
 }
 
+/// Whether each option has its rows combined in advance. Wider tables are not used long enough for
+/// that to pay, and with bounds an option's rows apply one by one.
+#[inline(always)]
+pub(super) const fn has_clashes(method: Method, width: usize) -> bool {
+    match method {
+        Method::Columns => 0 < width && width <= 8,
+        Method::Tallies => 0 < width && width <= 24,
+        Method::Bounded => false,
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Table<'a> {
     pub shape: Shape,
@@ -98,6 +116,8 @@ pub(super) struct Table<'a> {
     pub starts: Buffer<'a, u32>,
     pub links: Buffer<'a, u32>,
     pub rows: Buffer<'a, u64>,
+    /// For each option, all its rows in one; see [`has_clashes`].
+    pub clashes: Buffer<'a, u64>,
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
     /// For each item, its upper bound less its lower: it needs what its room exceeds this by.
@@ -163,6 +183,9 @@ impl<'a> Table<'a> {
             Method::Bounded => self.shape.blocks(),
             Method::Tallies => tallies::blocks(self.shape),
         };
+        if has_clashes(self.method, self.shape.width) {
+            self.fill_clashes(arena, simd, live.len())?;
+        }
         if self.method == Method::Tallies {
             let spans = self.starts[..=live.len()].windows(2);
             let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
@@ -242,6 +265,30 @@ impl<'a> Table<'a> {
                 (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
             }
         }
+        Ok(())
+    }
+
+    fn fill_clashes(
+        &mut self,
+        arena: &'a Bump,
+        simd: Level,
+        options: usize,
+    ) -> Result<(), SearchError> {
+        let parts = self.shape.width / NARROW;
+        let clashes =
+            self.clashes.reserve(arena, options * self.shape.width)?.as_chunks_mut::<NARROW>().0;
+        let (rows, links) = (self.rows.as_chunks::<NARROW>().0, &*self.links);
+        dispatch!(simd, _ => {
+            for (clashes, span) in clashes.chunks_exact_mut(parts).zip(self.starts.windows(2)) {
+                let links = &links[span[0] as usize..span[1] as usize];
+                for (part, clashes) in clashes.iter_mut().enumerate() {
+                    *clashes = links.iter().fold([0; NARROW], |all, &row| {
+                        let row = rows[row as usize * parts + part];
+                        std::array::from_fn(|word| all[word] | row[word])
+                    });
+                }
+            }
+        });
         Ok(())
     }
 

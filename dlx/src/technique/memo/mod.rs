@@ -87,16 +87,20 @@ impl Default for Gate {
 }
 
 impl Gate {
-    /// The effort of a look that misses, with the store that follows it.
+    /// The effort of a look and a store, if they are worth it for a subtree of the effort `ahead`.
     #[inline]
-    pub fn effort(residue: &Residue<'_>) -> f32 {
+    pub fn admits(&self, residue: &Residue<'_>, ahead: f32) -> Option<u64> {
+        const LEAST_EFFORT: u32 = 150;
+        let is_worth = |effort: u32| {
+            (ahead >= self.threshold * effort as f32 && ahead < f32::INFINITY)
+                || residue.plan.is_eager()
+        };
+        if !is_worth(LEAST_EFFORT) {
+            return None;
+        }
         let bounds = if residue.plan.bounded { 6 * residue.journal.open_count } else { 0 };
-        (150 + residue.effort_of_sets() + bounds) as f32
-    }
-
-    #[inline]
-    pub fn admits(&self, ahead: f32, effort: f32) -> bool {
-        ahead >= self.threshold * effort && ahead < f32::INFINITY
+        let effort = LEAST_EFFORT.saturating_add((residue.effort_of_sets() + bounds) as u32);
+        is_worth(effort).then_some(effort.into())
     }
 
     /// In a sweep hits come only once the memo has filled a little, so it keeps trying.

@@ -1,7 +1,9 @@
 //! Dancing links: the kernel that takes any problem.
 
+mod choose;
+
 use super::arena::filled;
-use super::{Branching, Candidate, Handle, Journal, OpenItem, Rule, Verdict};
+use super::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
@@ -11,15 +13,11 @@ use bumpalo::Bump;
 /// The effort of unlinking one node and linking it again later.
 pub(super) const UPDATE_EFFORT: u64 = 8;
 
-/// With more open items than this, a scan of all of them at every node would be quadratic.
-const LONGEST_SCAN: usize = 4096;
-
 /// Node `i` heads the column of item `i`. The matrix's entries follow, in their order.
 #[derive(Clone, Copy, Default)]
 struct Node {
     up: u32,
     down: u32,
-    item: u32,
     option: u32,
 }
 
@@ -27,7 +25,7 @@ struct Node {
 struct Column {
     /// Live options.
     len: i32,
-    /// How many more options the item needs; negative once it is closed, and for secondary items.
+    /// How many more options the item needs; complemented while it is closed, and -1 if secondary.
     need: i32,
     /// How many more it can take. For a secondary item, 0 also means that it has its colour.
     room: u32,
@@ -43,10 +41,7 @@ enum Undo {
         item: u32,
         needed: bool,
     },
-    Closed {
-        item: u32,
-        need: i32,
-    },
+    Closed(u32),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,7 +78,7 @@ impl<'a> Links<'a> {
         let nodes = filled(arena, heads + matrix.entries.len(), Node::default())?;
         let columns = filled(arena, heads + 1, Column { need: -1, ..Column::default() })?;
         for item in matrix.items() {
-            nodes[item.index()] = Node { up: item.0, down: item.0, item: item.0, option: 0 };
+            nodes[item.index()] = Node { up: item.0, down: item.0, option: 0 };
             columns[item.index()].room = matrix.bounds(item).1;
         }
         bitset::for_each(plan.usable.iter().copied(), |option| {
@@ -92,7 +87,7 @@ impl<'a> Links<'a> {
                 let node = (heads + place) as u32;
                 let up = std::mem::replace(&mut nodes[item.index()].up, node);
                 nodes[up as usize].down = node;
-                nodes[node as usize] = Node { up, down: item.0, item: item.0, option: option.0 };
+                nodes[node as usize] = Node { up, down: item.0, option: option.0 };
                 columns[item.index()].len += 1;
             }
         });
@@ -147,6 +142,7 @@ impl<'a> Links<'a> {
         });
     }
 
+    #[inline(never)]
     pub fn pop(&mut self, plan: &Plan) {
         let level = self.levels.pop().expect("a level was pushed");
         while self.trail.len() > level.trail {
@@ -157,7 +153,7 @@ impl<'a> Links<'a> {
                     column.room += 1;
                     column.need += i32::from(needed);
                 }
-                Undo::Closed { item, need } => self.reopen(plan, item, need),
+                Undo::Closed(item) => self.reopen(plan, item),
             }
         }
         self.alarms.truncate(level.alarms);
@@ -181,8 +177,8 @@ impl<'a> Links<'a> {
     pub fn hide(&mut self, matrix: &Matrix, option: OptionId, journal: &mut Journal) {
         let span = matrix.span(option);
         journal.effort += UPDATE_EFFORT * span.len() as u64;
-        for node in span.start + self.heads()..span.end + self.heads() {
-            let Node { up, down, item, .. } = self.nodes[node];
+        for (node, ItemId(item)) in (span.start + self.heads()..).zip(matrix.items_of(option)) {
+            let Node { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = down;
             self.nodes[down as usize].up = up;
             let column = &mut self.columns[item as usize];
@@ -199,9 +195,9 @@ impl<'a> Links<'a> {
 
     #[inline]
     fn unhide(&mut self, matrix: &Matrix, option: OptionId) {
-        let span = matrix.span(option);
-        for node in span.start + self.heads()..span.end + self.heads() {
-            let Node { up, down, item, .. } = self.nodes[node];
+        let first = matrix.span(option).start + self.heads();
+        for (node, ItemId(item)) in (first..).zip(matrix.items_of(option)) {
+            let Node { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = node as u32;
             self.nodes[down as usize].up = node as u32;
             self.columns[item as usize].len += 1;
@@ -232,24 +228,25 @@ impl<'a> Links<'a> {
     #[inline]
     fn close(&mut self, plan: &Plan, item: u32) {
         let Column { previous, next, need, .. } = self.columns[item as usize];
-        self.columns[item as usize].need = -1;
+        self.columns[item as usize].need = !need;
         self.columns[previous as usize].next = next;
         self.columns[next as usize].previous = previous;
         bitset::remove(self.open, plan.rank[item as usize] as usize);
         self.open_count -= 1;
-        self.trail.push(Undo::Closed { item, need });
+        self.trail.push(Undo::Closed(item));
     }
 
     #[inline]
-    fn reopen(&mut self, plan: &Plan, item: u32, need: i32) {
-        let Column { previous, next, .. } = self.columns[item as usize];
-        self.columns[item as usize].need = need;
+    fn reopen(&mut self, plan: &Plan, item: u32) {
+        let Column { previous, next, need, .. } = self.columns[item as usize];
+        self.columns[item as usize].need = !need;
         self.columns[previous as usize].next = item;
         self.columns[next as usize].previous = item;
         bitset::insert(self.open, plan.rank[item as usize] as usize);
         self.open_count += 1;
     }
 
+    /// Takes a live option, or one of the item that was last covered.
     pub fn take(&mut self, plan: &Plan, option: OptionId, journal: &mut Journal) {
         let matrix = &*plan.matrix;
         let entries = matrix.entries_of(option);
@@ -266,7 +263,9 @@ impl<'a> Links<'a> {
                 self.trail.push(Undo::Used { item: item.0, needed });
             }
         }
-        self.hide(matrix, option, journal);
+        if self.is_live(option) {
+            self.hide(matrix, option, journal);
+        }
         for &entry in entries {
             let (item, colour) = matrix.resolve(entry);
             let column = &mut self.columns[item.index()];
@@ -281,6 +280,19 @@ impl<'a> Links<'a> {
                 self.hide_column(matrix, item.0, journal, |place| matrix.entries[place] != entry);
             }
         }
+    }
+
+    /// Hides the options of an item that is about to take exactly one of them: once for all ways.
+    pub fn cover(&mut self, plan: &Plan, item: u32, journal: &mut Journal) {
+        self.close(plan, item);
+        let mut node = self.nodes[item as usize].down;
+        while node != item {
+            let Node { down, option, .. } = self.nodes[node as usize];
+            self.hide(&plan.matrix, OptionId(option), journal);
+            node = down;
+        }
+        // An item left short may yet get the option that is taken; its alarm stands till then.
+        self.starved = false;
     }
 
     pub fn settle(&mut self, plan: &Plan, items: &[ItemId], journal: &mut Journal) {
@@ -302,6 +314,7 @@ impl<'a> Links<'a> {
             match self.columns[item as usize] {
                 Column { need: ..0, .. } => {}
                 Column { len, need, .. } if len < need => self.starved = true,
+                Column { len, need, .. } if len > need => {}
                 Column { len: 0, .. } => self.close(plan, item),
                 _ => {
                     let node = self.nodes[item as usize].down;
@@ -320,48 +333,6 @@ impl<'a> Links<'a> {
         let Column { len, need, room, .. } = self.columns[item as usize];
         journal.branching = Branching { item, options: len as u32, need: need as u32, room };
         Verdict::Open
-    }
-
-    fn ring(&self) -> impl Iterator<Item = u32> {
-        let root = self.heads() as u32;
-        let next = move |&item: &u32| Some(self.columns[item as usize].next);
-        std::iter::successors(next(&root), next).take_while(move |&item| item != root)
-    }
-
-    fn choose(&self, matrix: &Matrix, journal: &mut Journal) -> u32 {
-        if journal.strategy.rule() == Rule::Sweep {
-            return self.columns[self.heads()].next;
-        }
-        if self.open_count <= LONGEST_SCAN {
-            return self.fewest_ways(self.ring(), journal);
-        }
-        // Counts have fallen only where options were just hidden.
-        let recent = self.trail.iter().rev().take(LONGEST_SCAN / 4).filter_map(|undo| match undo {
-            Undo::Hidden(option) => Some(matrix.items_of(*option).map(|item| item.0)),
-            _ => None,
-        });
-        let touched = recent.flatten().filter(|&item| self.columns[item as usize].need >= 0);
-        self.fewest_ways(self.ring().take(LONGEST_SCAN / 16).chain(touched), journal)
-    }
-
-    #[inline]
-    fn fewest_ways(&self, items: impl Iterator<Item = u32>, journal: &mut Journal) -> u32 {
-        let weights = Some(&journal.strategy).filter(|it| it.rule() == Rule::Weights);
-        let (mut best, mut seen) = ((0, 0), 0);
-        for item in items {
-            seen += 1;
-            let Column { len, need, .. } = self.columns[item as usize];
-            let rating = Branching::rating(len as u32, need as u32);
-            let merit = weights.map_or(!rating, |weights| weights.merit(ItemId(item), rating));
-            if merit > best.0 {
-                best = (merit, item);
-                if rating <= 2 && weights.is_none() {
-                    break;
-                }
-            }
-        }
-        journal.effort += 3 * seen;
-        best.1
     }
 
     pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {

@@ -1,0 +1,36 @@
+//! What a count of the items leaves behind, by either method.
+
+use super::table::Lanes;
+
+/// Working space, as large as the largest table needs.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// From the last count by columns; see `Branching::rating`.
+    pub ratings: Vec<Lanes>,
+    /// The items that the last count found forced.
+    pub items: Vec<u64>,
+    pub options: Vec<u64>,
+}
+
+/// The least rating that a count found among the open items.
+pub(super) enum Least {
+    NoItem,
+    Starved,
+    /// Some items need all the options that they have.
+    Forced,
+    Item {
+        item: usize,
+        rating: u32,
+    },
+}
+
+impl Least {
+    #[inline(always)]
+    pub fn new(item: usize, rating: u32) -> Self {
+        match rating {
+            0 => Self::Starved,
+            1 => Self::Forced,
+            _ => Self::Item { item, rating },
+        }
+    }
+}

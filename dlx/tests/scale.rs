@@ -1,0 +1,223 @@
+//! Problems beyond brute force, whose answers are known, with bounds on the work and not the time.
+
+use dlx::{BigUint, Builder, Deduction, Kernel, Outcome, Problem, Shard, Solver, Step};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+const KERNELS: [Kernel; 3] = [Kernel::Auto, Kernel::Links, Kernel::Bits];
+
+fn add(builder: &mut Builder, primary: &[String], secondary: &[String], cost: Option<u64>) {
+    let mut items: Vec<_> = primary.iter().map(|name| builder.primary(name)).collect();
+    items.extend(secondary.iter().map(|name| builder.secondary(name)));
+    let option = builder.option().items(items);
+    cost.into_iter().fold(option, |option, cost| option.cost(cost)).add().unwrap();
+}
+
+fn add_queens(builder: &mut Builder, board: &str, n: usize) {
+    for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
+        let lines = [format!("{board}r{row}"), format!("{board}c{column}")];
+        let diagonals =
+            [format!("{board}a{}", row + column), format!("{board}b{}", n + row - column)];
+        add(builder, &lines, &diagonals, None);
+    }
+}
+
+fn built(fill: impl FnOnce(&mut Builder)) -> Problem {
+    let mut builder = Problem::builder();
+    fill(&mut builder);
+    builder.build().unwrap()
+}
+
+fn queens(n: usize) -> Problem {
+    built(|builder| add_queens(builder, "", n))
+}
+
+fn dominoes(rows: usize, columns: usize) -> Problem {
+    built(|builder| {
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
+        {
+            for (other_row, other_column) in [(row + 1, column), (row, column + 1)] {
+                if other_row < rows && other_column < columns {
+                    let cells = [format!("{row},{column}"), format!("{other_row},{other_column}")];
+                    add(builder, &cells, &[], None);
+                }
+            }
+        }
+    })
+}
+
+/// Items that each have options of their own, which cost `ways`, ..., 2, 1.
+fn independent(items: usize, ways: u64) -> Problem {
+    built(|builder| {
+        for item in 0..items {
+            (1..=ways).rev().for_each(|cost| add(builder, &[item.to_string()], &[], Some(cost)));
+        }
+    })
+}
+
+fn count(solver: &mut Solver) -> BigUint {
+    solver.count().unwrap().finished().unwrap()
+}
+
+#[test]
+fn very_many_items_take_near_linear_work_and_little_stack() {
+    let work = |items: usize, ways: u64, kernel| {
+        let mut solver = independent(items, ways).solver();
+        solver.set_kernel(kernel);
+        assert!(
+            matches!(solver.step().unwrap(), Step::Solution(it) if it.options().len() == items)
+        );
+        assert_eq!(count(&mut solver), BigUint::from(ways).pow(items as u32));
+        assert_eq!(solver.best(1).unwrap().finished().unwrap()[0].cost(), items as u64);
+        let Outcome::Finished(Deduction::Options(forced)) = solver.forced().unwrap() else {
+            panic!()
+        };
+        assert_eq!(forced.len(), if ways == 1 { items } else { 0 });
+        solver.stats().updates
+    };
+    let small_stack = std::thread::Builder::new().stack_size(256 << 10);
+    let run = move || {
+        for (ways, kernel) in
+            KERNELS.map(|kernel| (1, kernel)).into_iter().chain([(2, Kernel::Auto)])
+        {
+            let (small, large) = (work(10_000, ways, kernel), work(100_000, ways, kernel));
+            assert!(large < 30 * small, "{ways} ways on {kernel:?}: {small} and {large} updates");
+        }
+    };
+    small_stack.spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn huge_counts_take_few_nodes_whichever_way_the_board_lies() {
+    let long = "392316394445802155361797533798799762017192345201";
+    for (rows, columns, expected) in
+        [(14, 14, "112202208776036178000000"), (40, 10, long), (10, 40, long)]
+    {
+        let mut solver = dominoes(rows, columns).solver();
+        solver.set_node_limit(Some(500_000));
+        assert_eq!(count(&mut solver).to_string(), expected);
+    }
+}
+
+#[test]
+fn a_memo_too_small_is_slower_and_still_right() {
+    let problem = dominoes(12, 12);
+    let run = |memory| {
+        let mut solver = problem.solver();
+        solver.set_memory(memory);
+        assert_eq!(count(&mut solver), 53_060_477_521_960_000u64.into());
+        solver.stats().nodes
+    };
+    let roomy = run(1 << 30);
+    let mut shrinking = std::iter::successors(Some(4 << 20), |bytes| Some(bytes / 20 * 19));
+    assert!(shrinking.any(|bytes| run(bytes) > roomy + roomy / 2));
+}
+
+#[test]
+fn a_long_column_is_hidden_once_for_all_its_options() {
+    let mut solver = independent(1, 20_000).solver();
+    solver.set_kernel(Kernel::Links);
+    let mut solutions = 0;
+    while let Step::Solution(_) = solver.step().unwrap() {
+        solutions += 1;
+    }
+    assert_eq!(solutions, 20_000);
+    assert!(solver.stats().updates < 200 * solutions);
+}
+
+#[test]
+fn independent_parts_multiply() {
+    let mut alone = queens(9).solver();
+    assert_eq!(count(&mut alone), 352u32.into());
+    let mut solver =
+        built(|builder| ["x", "y", "z"].into_iter().for_each(|it| add_queens(builder, it, 9)))
+            .solver();
+    solver.set_memory(0);
+    solver.set_node_limit(Some(5 * alone.stats().nodes));
+    assert_eq!(count(&mut solver), 352u32.pow(3).into());
+}
+
+#[test]
+fn restarts_find_a_first_solution_of_a_large_problem() {
+    let mut solver = queens(200).solver();
+    solver.set_node_limit(Some(1_000_000));
+    assert!(matches!(solver.step().unwrap(), Step::Solution(it) if it.options().len() == 200));
+}
+
+#[test]
+fn estimates_are_near_the_truth_and_fixed_by_the_seed() {
+    let mut solver = queens(13).solver();
+    let [one, again] = [7, 7].map(|seed| solver.estimate(seed).unwrap().finished().unwrap());
+    assert!(one.samples > 0);
+    assert_eq!((one.solutions, one.nodes), (again.solutions, again.nodes));
+    assert!((one.solutions.mean - 73_712.0).abs() < 5.0 * one.solutions.standard_error, "{one:?}");
+    assert!(one.solutions.standard_error < 7_000.0, "{one:?}");
+
+    let exact = queens(8).solver().estimate(0).unwrap().finished().unwrap();
+    assert_eq!(
+        (exact.solutions.mean, exact.solutions.standard_error, exact.samples),
+        (92.0, 0.0, 0)
+    );
+}
+
+#[test]
+fn shards_are_balanced() {
+    let mut solver = queens(12).solver();
+    let mut nodes = Vec::new();
+    let shards = (1..=8).map(|index| {
+        let before = solver.stats().nodes;
+        solver.set_shard(Shard::new(index, 8));
+        let count = count(&mut solver);
+        nodes.push(solver.stats().nodes - before);
+        count
+    });
+    assert_eq!(shards.sum::<BigUint>(), 14_200u32.into());
+    assert!(nodes.iter().all(|&own| 8 * own < 2 * nodes.iter().sum::<u64>()), "{nodes:?}");
+}
+
+#[test]
+fn progress_is_reported_and_the_flag_stops_a_search() {
+    let (flag, reports) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let mut solver = queens(24).solver();
+    solver.set_stop_flag(Arc::clone(&flag));
+    let seen = Arc::clone(&reports);
+    solver.on_progress(move |progress| {
+        let mut seen = seen.lock().unwrap();
+        seen.push(progress.clone());
+        flag.store(seen.len() == 2, Ordering::Relaxed);
+    });
+    let Outcome::Stopped { so_far } = solver.count().unwrap() else {
+        panic!("24 queens take years")
+    };
+    let reports = reports.lock().unwrap();
+    let [first, second] = &reports[..] else { panic!("{reports:?}") };
+    assert!(first.nodes < second.nodes && first.share_done < second.share_done, "{reports:?}");
+    assert!(second.share_done < 0.01 && second.solutions <= so_far, "{reports:?}");
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_lose_and_double_nothing() {
+    let two_boards =
+        built(|builder| ["x", "y"].into_iter().for_each(|it| add_queens(builder, it, 12)));
+    let cases = [
+        (queens(12), 14_200u64),
+        (two_boards, 14_200 * 14_200),
+        (independent(1, 100_000), 100_000),
+    ];
+    for (problem, expected) in cases {
+        let mut solver = problem.solver();
+        solver.set_threads(4);
+        assert_eq!(count(&mut solver), expected.into());
+    }
+}
+
+#[test]
+fn solvers_and_problems_cross_threads() {
+    let (problem, mut solver) = (queens(6), queens(8).solver());
+    let counts = std::thread::scope(|scope| {
+        [scope.spawn(|| problem.count()), scope.spawn(move || count(&mut solver))]
+            .map(|it| it.join().unwrap())
+    });
+    assert_eq!(counts, [4u8, 92].map(BigUint::from));
+}
