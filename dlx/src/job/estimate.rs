@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 /// Budgets are in effort, not time, so that a seed always gives the same paths.
-const TIMING_EFFORT: u64 = 50_000_000;
-const SAMPLING_EFFORT: u64 = 200_000_000;
+const TIMING_EFFORT: u64 = 25_000_000;
+const SAMPLING_EFFORT: u64 = 125_000_000;
 const MOST_SAMPLES: usize = 500_000;
 
 /// The expected size of a search on one thread, without the memo or independent parts.

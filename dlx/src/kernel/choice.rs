@@ -107,8 +107,8 @@ impl Chooser {
         let count = match method {
             Method::Columns | Method::Bounded => bits::effort_of_columns(self.simd, shape) as f32,
             Method::Tallies => {
-                let each = 1 + 2 * plan.most_primaries.div_ceil(4);
-                (15 + shape.width) as f32 + 1.5 * hidden_by_one(plan, size) * each as f32
+                let gone = 1.5 * hidden_by_one(plan, size);
+                bits::effort_of_tallies(shape, gone as usize, plan.most_primaries) as f32
             }
         };
         NODE_EFFORT + takes + count

@@ -259,20 +259,24 @@ impl<'a> Residue<'a> {
         self.open = open;
     }
 
-    /// Writes the live options by id and the open items by rank.
-    pub fn write_sets(&self, live: &mut [u64], open: &mut [u64]) {
+    /// Makes `sets` the live options by id, and from the next whole word the open items by rank.
+    pub fn write_sets(&mut self, sets: &mut Vec<u64>) {
+        sets.resize(self.words_of_sets(), 0);
         match self.links() {
-            Some(links) => links.write_sets(live, open),
-            None => self.bits.write_sets(&self.plan, live, open),
+            Some(links) => links.write_sets(sets),
+            None => self.bits.write_sets(&self.plan, sets),
         }
+    }
+
+    fn words_of_sets(&self) -> usize {
+        self.plan.usable.len() + bitset::words_for(self.plan.order.len())
     }
 
     /// The effort of [`Self::write_sets`], and of reading what it wrote.
     #[inline]
     pub fn effort_of_sets(&self) -> usize {
-        let packed = self.bits.is_active() && !self.bits.is_root();
-        let members = if packed { self.journal.live_count + self.journal.open_count } else { 0 };
-        2 * members + 4 * (self.plan.usable.len() + self.plan.order.len() / 64)
+        let steps = if self.bits.is_active() { self.bits.steps_of_sets() } else { 0 };
+        3 * steps + 4 * self.words_of_sets()
     }
 }
 

@@ -8,7 +8,7 @@
 use super::adjacency::Adjacency;
 use crate::problem::{ItemId, Matrix, OptionId};
 
-/// A frontier is narrow if it holds at most this many bits, and this share of all there are.
+/// A frontier is narrow if it holds at most this many bits, and this share of those of the largest part.
 const NARROW_BITS: i64 = 56;
 const NARROW_SHARE: f64 = 0.55;
 
@@ -23,7 +23,7 @@ pub(crate) struct Sweep {
 struct Frontier {
     /// In bits, as are the others.
     widest: i64,
-    of_all_items: i64,
+    largest_part: i64,
     /// The logarithm of the sum, over the steps, of 2 to the width.
     states: f64,
 }
@@ -36,7 +36,7 @@ pub(crate) fn narrowest(matrix: &Matrix, given: Vec<ItemId>) -> Sweep {
         [breadth_first(matrix, &given), given].map(|it| (frontier(matrix, &it), it));
     let (frontier, order) = if swept.0.states + 0.5 < given.0.states { swept } else { given };
     let is_narrow = frontier.widest <= NARROW_BITS
-        && frontier.widest as f64 <= NARROW_SHARE * frontier.of_all_items as f64;
+        && frontier.widest as f64 <= NARROW_SHARE * frontier.largest_part as f64;
     Sweep { order, is_narrow }
 }
 
@@ -105,10 +105,10 @@ fn frontier(matrix: &Matrix, order: &[ItemId]) -> Frontier {
         }
     }
     let mut widths = vec![0i64; order.len()];
-    let mut of_all_items = 0i64;
+    let mut entering = vec![0; order.len()];
     for ((first, last), bits) in spans.into_iter().zip(bits_of_items(matrix)) {
-        of_all_items += bits;
-        if first < last {
+        if first <= last {
+            entering[first as usize] += bits;
             // An item that never leaves the frontier, such as a piece to place, favours fewest ways.
             let is_lasting = 4 * (last - first) as usize > 3 * order.len();
             let bits = if is_lasting { 2 * bits } else { bits };
@@ -116,10 +116,15 @@ fn frontier(matrix: &Matrix, order: &[ItemId]) -> Frontier {
             widths[last as usize] -= bits;
         }
     }
-    for step in 1..widths.len() {
-        widths[step] += widths[step - 1];
+    // The frontier is empty between independent parts.
+    let (mut width, mut part, mut largest_part) = (0, 0, 0);
+    for (change, entering) in widths.iter_mut().zip(entering) {
+        part = entering + if width == 0 { 0 } else { part };
+        largest_part = largest_part.max(part);
+        width += *change;
+        *change = width;
     }
     let widest = widths.iter().copied().max().unwrap_or(0);
     let scaled: f64 = widths.iter().map(|&width| ((width - widest) as f64).exp2()).sum();
-    Frontier { widest, of_all_items, states: widest as f64 + scaled.log2() }
+    Frontier { widest, largest_part, states: widest as f64 + scaled.log2() }
 }

@@ -1,6 +1,6 @@
 //! What a count of the items leaves behind, by either method.
 
-use super::table::Lanes;
+use super::lanes::{Lanes, Words};
 
 /// Working space, as large as the largest table needs.
 #[derive(Default)]
@@ -8,8 +8,8 @@ pub(super) struct Scratch {
     /// From the last count by columns; see `Branching::rating`.
     pub ratings: Vec<Lanes>,
     /// The items that the last count found forced.
-    pub items: Vec<u64>,
-    pub options: Vec<u64>,
+    pub items: Words<Vec<Lanes>>,
+    pub options: Words<Vec<Lanes>>,
 }
 
 /// The least rating that a count found among the open items.

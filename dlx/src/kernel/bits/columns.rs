@@ -9,7 +9,8 @@
 
 use super::super::Branching;
 use super::super::arena::Buffer;
-use super::table::{LANES, Lanes, NARROW, Shape};
+use super::lanes::{LANES, Lanes};
+use super::table::{NARROW, Shape};
 use super::{Least, Scratch};
 use crate::outcome::SearchError;
 use bumpalo::Bump;
@@ -47,7 +48,7 @@ pub(super) fn effort(simd: Level, words: usize, blocks: usize) -> u64 {
         Level::Avx2(_) => 9,
         _ => 18,
     };
-    (15 + (2 * words + 4 * blocks) * quarters / 4) as u64
+    (15 + 5 * blocks + (2 * words + 4 * blocks) * quarters / 4) as u64
 }
 
 /// Which of 64 items had at most this rating at the last count.

@@ -3,13 +3,16 @@
 mod census;
 mod columns;
 mod dispatch;
+mod lanes;
 mod node;
+mod runs;
 mod table;
 mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
 pub(super) use dispatch::Action;
 pub(super) use table::{Method, Shape};
+pub(super) use tallies::effort as effort_of_tallies;
 
 use super::{Branching, Candidate, Handle, OpenItem};
 use crate::bitset;
@@ -19,7 +22,8 @@ use crate::problem::ItemId;
 use bumpalo::Bump;
 use census::{Least, Scratch};
 use fearless_simd::Level;
-use table::{Lanes, Numbering, Table, lane, lane_mut};
+use lanes::{Lanes, Words, lane, lane_mut};
+use table::{Numbering, Table};
 
 /// The effort of one count by columns, at most.
 #[inline]
@@ -39,7 +43,7 @@ pub(super) struct Bits<'a> {
     /// The tables under the top one, and then the buffers of deeper levels that are not in use.
     shelf: Vec<Table<'a>>,
     depth: usize,
-    states: Vec<u64>,
+    states: Words<Vec<Lanes>>,
     top: usize,
     extras: Vec<Lanes>,
     top_extra: usize,
@@ -54,7 +58,7 @@ impl<'a> Bits<'a> {
             table: Table::default(),
             shelf: Vec::new(),
             depth: 0,
-            states: Vec::new(),
+            states: Words::default(),
             top: 0,
             extras: Vec::new(),
             top_extra: 0,
@@ -76,10 +80,7 @@ impl<'a> Bits<'a> {
     /// Makes sure that two states fit from `top` on: the top one and its child.
     #[inline(always)]
     fn make_room(&mut self) {
-        let end = self.top + 2 * self.table.shape.width;
-        if self.states.len() < end {
-            self.states.resize(2 * end, 0);
-        }
+        self.states.grow_to(self.top + 2 * self.table.shape.width);
         let end = self.top_extra + 2 * self.table.extra_blocks;
         if self.extras.len() < end {
             self.extras.resize(2 * end, Lanes::default());
@@ -110,15 +111,14 @@ impl<'a> Bits<'a> {
         std::mem::swap(&mut self.table, &mut self.shelf[self.depth]);
         self.depth += 1;
         self.table.base = self.top;
-        self.table.is_root =
-            live.len() == plan.matrix.option_count() && open.len() == plan.order.len();
+
         self.make_room();
 
         let shape = self.table.shape;
         let Scratch { ratings, items, options } = &mut self.scratch;
         ratings.resize(ratings.len().max(shape.blocks()), Lanes::default());
-        items.resize(items.len().max(shape.width), 0);
-        options.resize(options.len().max(shape.width), 0);
+        items.grow_to(shape.width);
+        options.grow_to(shape.width);
         let (live_set, open_set) = self.state_mut();
         bitset::fill_below(live_set, live.len());
         bitset::fill_below(open_set, open.len());
@@ -246,26 +246,22 @@ impl<'a> Bits<'a> {
         });
     }
 
-    /// Writes the live options by id and the open items by rank.
-    pub fn write_sets(&self, plan: &Plan, live: &mut [u64], open: &mut [u64]) {
-        let (own_live, own_open) = self.state();
-        if self.table.is_root {
-            live.copy_from_slice(&own_live[..live.len()]);
-            open.copy_from_slice(&own_open[..open.len()]);
-            return;
+    /// Writes the live options by id, and from the next whole word the open items by rank.
+    pub fn write_sets(&mut self, plan: &Plan, sets: &mut [u64]) {
+        let Table { shape, options, items, runs, .. } = &mut self.table;
+        if runs.len() == 0 {
+            let first_item = 64 * plan.usable.len() as u32;
+            let ranks = items[..shape.items].iter().map(|&item| plan.rank[item as usize]);
+            runs.extend(0, options[..shape.options].iter().copied());
+            runs.extend(64 * shape.words, ranks.map(|rank| first_item + rank));
         }
-        live.fill(0);
-        open.fill(0);
-        bitset::for_each(own_live.iter().copied(), |option| {
-            bitset::insert(live, self.table.option(option).index());
-        });
-        bitset::for_each(own_open.iter().copied(), |item| {
-            bitset::insert(open, plan.rank[self.table.item(item).index()] as usize);
-        });
+        runs.scatter(&self.states[self.top..], sets);
     }
 
+    /// The steps that [`Self::write_sets`] takes.
     #[inline]
-    pub fn is_root(&self) -> bool {
-        self.table.is_root
+    pub fn steps_of_sets(&self) -> usize {
+        let Table { shape, runs, .. } = &self.table;
+        if runs.len() == 0 { (shape.options + shape.items) / 2 } else { runs.len() }
     }
 }

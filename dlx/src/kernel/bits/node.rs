@@ -3,7 +3,8 @@
 //! Everything here is inlined into one function for each instruction set, width and method.
 
 use super::super::{Branching, Journal, Rule, Verdict};
-use super::table::{Lanes, Method, NARROW, Table, has_clashes, lane, lane_mut};
+use super::lanes::{Lanes, lane, lane_mut};
+use super::table::{Method, NARROW, Table, has_clashes};
 use super::{Least, Scratch, columns, tallies};
 use crate::bitset;
 use fearless_simd::Simd;
@@ -45,7 +46,7 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
         let state = &mut self.state[..width];
         self.journal.taken.push(table.option(option));
         if has_clashes(Self::METHOD, WIDTH) {
-            self.journal.effort += 4 + WIDTH as u64 / 4;
+            self.journal.effort += 6 + WIDTH as u64 / 2;
             let clashes = &table.clashes[option * WIDTH..option * WIDTH + WIDTH];
             return combine(state, clashes, |state, clashes| state & !clashes);
         }

@@ -15,6 +15,8 @@
 use super::super::arena::Buffer;
 use super::super::{Candidate, OpenItem};
 use super::columns::Columns;
+use super::lanes::{LANES, Lanes, Words, lane, lane_mut};
+use super::runs::Runs;
 use super::tallies::{self, Tallies};
 use crate::bitset;
 use crate::outcome::SearchError;
@@ -23,31 +25,15 @@ use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
 use fearless_simd::{Level, dispatch};
 
-pub(super) const LANES: usize = 16;
-
 /// The least width: up to three words of options, and one of items.
 pub(super) const NARROW: usize = 4;
 
 const UNNUMBERED: u32 = u32::MAX;
 
-/// One value for each of 16 items, on a cache line of its own.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Lanes(pub [u32; LANES]);
-
-#[inline(always)]
-pub(super) fn lane(lanes: &[Lanes], item: usize) -> u32 {
-    lanes[item / LANES].0[item % LANES]
-}
-
-#[inline(always)]
-pub(super) fn lane_mut(lanes: &mut [Lanes], item: usize) -> &mut u32 {
-    &mut lanes[item / LANES].0[item % LANES]
-}
-
 /// The sizes of a table, which fix the cost of working on it.
 #[derive(Clone, Copy, Default)]
 pub(in crate::kernel) struct Shape {
+    pub options: usize,
     /// Of options.
     pub words: usize,
     pub items: usize,
@@ -61,6 +47,7 @@ impl Shape {
         let words = bitset::words_for(options);
         let used = words + bitset::words_for(items);
         Self {
+            options,
             words,
             items,
             width: if used <= NARROW && items <= 64 { NARROW } else { used.next_multiple_of(8) },
@@ -106,8 +93,8 @@ pub(super) struct Table<'a> {
     pub method: Method,
     /// The vectors that each state has beside its bits: rooms or tallies.
     pub extra_blocks: usize,
-    /// Whether options and items have the numbers that they have in the plan.
-    pub is_root: bool,
+    /// Empty until the memo first needs them.
+    pub runs: Runs,
     /// Where the table's first state is, in the stack of states.
     pub base: usize,
     pub options: Buffer<'a, u32>,
@@ -115,9 +102,9 @@ pub(super) struct Table<'a> {
     /// Option `o` links to the rows `links[starts[o]..starts[o + 1]]`.
     pub starts: Buffer<'a, u32>,
     pub links: Buffer<'a, u32>,
-    pub rows: Buffer<'a, u64>,
+    pub rows: Words<Buffer<'a, Lanes>>,
     /// For each option, all its rows in one; see [`has_clashes`].
-    pub clashes: Buffer<'a, u64>,
+    pub clashes: Words<Buffer<'a, Lanes>>,
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
     /// For each item, its upper bound less its lower: it needs what its room exceeds this by.
@@ -166,6 +153,7 @@ impl<'a> Table<'a> {
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
         self.shape = Shape::new(live.len(), open.len());
+        self.runs.clear();
         numbering.clear();
         for (place, open) in self.items.reserve(arena, open.len())?.iter_mut().zip(open) {
             *place = open.item.0;

@@ -6,7 +6,8 @@
 //! ```
 
 use super::super::arena::Buffer;
-use super::table::{Lanes, Shape};
+use super::lanes::Lanes;
+use super::table::Shape;
 use super::{Least, Scratch};
 use crate::bitset;
 use crate::outcome::SearchError;
@@ -22,6 +23,12 @@ pub(super) struct Tallies<'a> {
     /// every option takes the same steps.
     items: Buffer<'a, [u16; 4]>,
     stride: usize,
+}
+
+/// The effort of one count, over so many options of at most so many primary items.
+#[inline(always)]
+pub(in crate::kernel) fn effort(shape: Shape, options: usize, longest: usize) -> u64 {
+    (30 + 3 * shape.width + options * (2 + 3 * longest.div_ceil(4))) as u64
 }
 
 /// The vectors that one state's tallies take.
@@ -133,11 +140,11 @@ impl<'a> Tallies<'a> {
             );
         }
         counted.copy_from_slice(live);
-        let effort = (15 + shape.width + left.min(gone) * (1 + 2 * self.stride)) as u64;
+        let effort = effort(shape, left.min(gone), 4 * self.stride);
 
         let groups = || lanes.iter().zip(&open[..shape.item_words()]);
         let (mut starved, mut forced) = (0, 0);
-        for ((lanes, &open), marks) in groups().zip(&mut scratch.items) {
+        for ((lanes, &open), marks) in groups().zip(scratch.items.iter_mut()) {
             starved |= load(simd, lanes).simd_eq(0).to_bitmask() & open;
             *marks = load(simd, lanes).simd_eq(1).to_bitmask() & open;
             forced |= *marks;

@@ -357,7 +357,8 @@ impl<'a> Links<'a> {
         }));
     }
 
-    pub fn write_sets(&self, live: &mut [u64], open: &mut [u64]) {
+    pub fn write_sets(&self, sets: &mut [u64]) {
+        let (live, open) = sets.split_at_mut(self.live.len());
         live.copy_from_slice(self.live);
         open.copy_from_slice(self.open);
     }

@@ -8,15 +8,11 @@ mod store;
 
 pub(crate) use store::Memo;
 
-use crate::bitset;
 use crate::kernel::Residue;
 
 /// Appends the key of an open residue that has just been examined.
 pub(crate) fn write_key(residue: &mut Residue<'_>, key: &mut Vec<u64>, sets: &mut Vec<u64>) {
-    let live_words = residue.plan.usable.len();
-    sets.resize(live_words + bitset::words_for(residue.plan.order.len()), 0);
-    let (live, open) = sets.split_at_mut(live_words);
-    residue.write_sets(live, open);
+    residue.write_sets(sets);
     // A sweep leaves long runs of empty and full words. Each 64 words become a mask of those that
     // differ from the one before, and then just those.
     let mut previous = 0;
