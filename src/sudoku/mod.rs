@@ -18,7 +18,8 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+pub use crate::cell::Cell;
 pub use grid::{Clash, Grid, GridError};
 pub use repair::{Change, Repair};
-pub use shape::{Cell, Shape};
+pub use shape::Shape;
 pub use solver::{Solver, Unanswered, Verdict};

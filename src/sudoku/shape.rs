@@ -1,6 +1,6 @@
 //! The geometry of a grid: its boxes and its cells.
 
-use std::fmt;
+use super::Cell;
 
 /// The rows and columns of one box, which fix the size of the whole grid.
 ///
@@ -63,21 +63,6 @@ impl Shape {
     /// The box that holds `cell`, counting row by row.
     pub(super) fn box_of(self, cell: Cell) -> usize {
         cell.row / self.box_rows() * self.box_rows() + cell.column / self.box_columns()
-    }
-}
-
-/// A place in a grid. The fields count from 0; it is displayed counting from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell {
-    /// From the top.
-    pub row: usize,
-    /// From the left.
-    pub column: usize,
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {}, column {}", self.row + 1, self.column + 1)
     }
 }
 
