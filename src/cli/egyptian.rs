@@ -55,7 +55,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         solve(solver, square?, args.repair)
     };
     let mut status = Status::Answered;
-    let solvers = ordered::map(run.threads, squares, start, work, |answer| {
+    let (solvers, ended) = ordered::map(run.threads, squares, start, work, |answer| {
         let Answer { square, solution, changes } = answer?;
         let tell = |what: String| {
             let cause = format_args!("square {}: {what}", square.number);
@@ -69,11 +69,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             tell(why_unsolvable(&square.grid, args.repair));
         }
         Ok(egyptian::write_answer(out, square.number, solution.as_ref())?)
-    })?;
+    });
     let mut stats = Stats::default();
     solvers.into_iter().for_each(|mut solver| stats += solver.engine().stats());
     run.report(stats);
-    Ok(status)
+    ended.map(|()| status)
 }
 
 fn solve(solver: &mut Solver, square: Square, repair: bool) -> Result<Answer, Error> {

@@ -18,22 +18,11 @@ const LARGEST_BATCH: usize = 256;
 const BACKLOG: usize = 1 << 15;
 
 /// Gives each job to `work` on one of `threads` threads, and each result to `deliver` in the
-/// order of the jobs. Each thread that gets work has a state from `start`; they are returned.
+/// order of the jobs. Each thread that gets work has a state from `start`. They are
+/// returned, after an error too.
 ///
 /// The first error of `deliver` ends the run, and nothing is delivered after it.
 pub fn map<Job, State: Send, Done: Send>(
-    threads: usize,
-    jobs: impl Iterator<Item = Job> + Send,
-    start: impl Fn() -> State + Sync,
-    work: impl Fn(&mut State, Job) -> Done + Sync,
-    deliver: impl FnMut(Done) -> Result<(), Error> + Send,
-) -> Result<Vec<State>, Error> {
-    let (states, ended) = map_keeping_states(threads, jobs, start, work, deliver);
-    ended.map(|()| states)
-}
-
-/// As [`map`], but the states come back after an error too.
-pub fn map_keeping_states<Job, State: Send, Done: Send>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
     start: impl Fn() -> State + Sync,
@@ -168,7 +157,8 @@ mod tests {
                 delivered.push(result);
                 Ok(())
             };
-            let worked = map(threads, 0..5000, || 0, work, deliver).unwrap();
+            let (worked, ended) = map(threads, 0..5000, || 0, work, deliver);
+            ended.unwrap();
             assert!(delivered.into_iter().eq((0..10_000).step_by(2)));
             assert_eq!(worked.iter().sum::<usize>(), 5000);
         }
@@ -176,7 +166,7 @@ mod tests {
 
     #[test]
     fn one_thread_is_the_callers() {
-        let states = map(1, 0..100, || thread::current().id(), |_, _| (), Ok).unwrap();
+        let (states, _) = map(1, 0..100, || thread::current().id(), |_, _| (), Ok);
         assert_eq!(states, [thread::current().id()]);
     }
 
@@ -194,7 +184,7 @@ mod tests {
             deliveries += 1;
             Err(Error::message("enough"))
         };
-        assert_eq!(map(3, endless, || (), work, deliver).unwrap_err().to_string(), "enough");
+        assert_eq!(map(3, endless, || (), work, deliver).1.unwrap_err().to_string(), "enough");
         assert_eq!(deliveries, 1);
         assert!(read.load(SeqCst) <= BACKLOG + 3 * LARGEST_BATCH);
     }

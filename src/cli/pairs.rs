@@ -42,8 +42,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         case.warnings().for_each(output::warn);
         Ok(pairs::write_answer(out, answer.as_ref())?)
     };
-    let (solvers, ended) =
-        ordered::map_keeping_states(run.threads, reader.by_ref(), || None, work, deliver);
+    let (solvers, ended) = ordered::map(run.threads, reader.by_ref(), || None, work, deliver);
     let ended = ended.and_then(|()| read_the_rest(reader, args, out));
     let mut stats = Stats::default();
     solvers.iter().flatten().for_each(|solver| stats += solver.stats());

@@ -71,6 +71,7 @@ fn memory_without_its_unit_gets_a_warning() {
 #[test]
 fn a_run_that_ends_early_still_reports_its_statistics() {
     dlx("count --stats --time-limit 0.2").stdin(endless()).run().code(3).stderr_has(&[" nodes, "]);
+    dlx("egyptian --stats").stdin("1 x").run().code(2).stderr_has(&[" nodes, "]);
     dlx("pairs --stats").stdin("2 -1 -1 0 0 2 x").run().code(2).stderr_has(&[" nodes, "]);
 }
 

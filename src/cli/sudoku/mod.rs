@@ -49,7 +49,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let mut printer =
         Printer { out, style, bar, totals: Totals::default(), status: Status::Answered };
 
-    let (solvers, ended) = ordered::map_keeping_states(
+    let (solvers, ended) = ordered::map(
         workers,
         first.into_iter().chain(files),
         || None,
