@@ -46,6 +46,11 @@ pub struct MemoryFlag {
 impl MemoryFlag {
     /// Gives `solver` what is left after the `held` bytes that the command keeps besides.
     pub fn apply<V>(&self, solver: &mut Solver<V>, held: usize) {
+        solver.set_memory(self.for_solvers().saturating_sub(held));
+    }
+
+    /// The bytes for all the run's solvers together. It may warn, so ask once.
+    pub fn for_solvers(&self) -> usize {
         if self.memory < 1 << 20 {
             // Schedulers read a bare number as mebibytes, so it is easily given here too.
             let bytes = self.memory;
@@ -53,7 +58,7 @@ impl MemoryFlag {
                 "--memory is {bytes} bytes, which leaves none for the memo; give a unit, as in 512M"
             ));
         }
-        solver.set_memory(self.memory.saturating_sub(OVERHEAD + held));
+        self.memory.saturating_sub(OVERHEAD)
     }
 }
 

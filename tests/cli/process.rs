@@ -54,6 +54,7 @@ fn bad_usage_is_status_2() {
         ("best --emit-cover --top 2", "--top"),
         ("deduce --emit-cover --impossible", "--impossible"),
         ("estimate --emit-cover --seed 2", "--seed"),
+        ("sudoku --emit-cover --json", "--json"),
         ("tile --emit-cover --json", "--json"),
         ("count no-such-file", "no-such-file"),
         ("count tests", "tests"),
@@ -66,6 +67,8 @@ fn bad_usage_is_status_2() {
 fn memory_without_its_unit_gets_a_warning() {
     let ran = dlx("count --memory 512 tests/data/cover/queens-8.dlx").run();
     ran.code(0).stdout("92\n").stderr_has(&["--memory is 512 bytes"]);
+    let ran = dlx("sudoku --count --memory 512 tests/data/sudoku/empty-4x4.txt").run();
+    ran.code(0).stdout("288\n").stderr_has(&["--memory is 512 bytes"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::question::Question;
 use crate::cli::error::Error;
-use crate::cli::flags::{EmitCaseFlags, JsonFlag, SearchFlags};
+use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, MemoryFlag, SearchFlags};
 use crate::format::sudoku::{Hints, Style, Symbols};
 use clap::{ArgGroup, ValueEnum};
 use dlx_puzzles::sudoku::Shape;
@@ -19,6 +19,7 @@ Examples:
 /// Solve Sudoku puzzles, from files in any common layout
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, group(ArgGroup::new("question").conflicts_with("emit_cover")))]
+#[command(mut_arg("json", flags::not_with_emit_cover))]
 pub struct Args {
     /// Files of puzzles; none or `-` is standard input
     #[arg(value_name = "FILE")]
@@ -56,6 +57,8 @@ pub struct Args {
     json: JsonFlag,
     #[command(flatten)]
     pub search: SearchFlags,
+    #[command(flatten)]
+    pub memory: MemoryFlag,
     #[command(flatten)]
     pub emit: EmitCaseFlags,
 }

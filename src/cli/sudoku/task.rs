@@ -9,16 +9,14 @@ use crate::format::sudoku::{Entry, Puzzle, Style};
 use crate::format::text::InputError;
 use dlx_puzzles::sudoku::{Shape, Solver};
 
-/// What all solvers may take together, and what one gets at least.
-const MEMORY: usize = 1 << 30;
-const LEAST_MEMORY: usize = 64 << 20;
-
 pub struct Task {
     pub run: Run,
     pub question: Question,
     pub style: Style,
     /// The solvers that share the run's threads.
     pub workers: usize,
+    /// The bytes that they share.
+    pub memory: usize,
     /// There is only one puzzle, so the progress to show is that of its search.
     pub lone: bool,
 }
@@ -60,7 +58,7 @@ impl Task {
         let engine = solver.engine();
         self.run.configure(engine);
         engine.set_threads(self.run.threads / self.workers);
-        engine.set_memory(LEAST_MEMORY.max(MEMORY / self.workers));
+        engine.set_memory(self.memory / self.workers);
         solver
     }
 
