@@ -11,7 +11,8 @@ use std::ops::AddAssign;
 pub enum Outcome<T> {
     /// The search is complete, and this is the answer.
     Finished(T),
-    /// A limit or the stop flag ended the search first. The same call goes on from here.
+    /// A limit or the stop flag ended the search first. The same call goes on from here, except
+    /// that an estimate starts again.
     Stopped {
         /// What was found until then. It is not the answer.
         so_far: T,

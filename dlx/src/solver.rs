@@ -100,7 +100,7 @@ impl<V> Solver<V> {
     }
 
     /// Calls `each` with every solution, from all threads at once. `Break` stops the search, though
-    /// other threads may still deliver a few more first. The next call goes on without repeating any.
+    /// each other thread may still deliver one more. The next call goes on without repeating any.
     pub fn visit(
         &mut self,
         each: impl Fn(&Solution<V>) -> ControlFlow<()> + Sync,
@@ -171,13 +171,17 @@ impl<V> Solver<V> {
     }
 
     /// The state of the last search, stopped or finished, if that was a [`count`](Self::count) or
-    /// a [`best`](Self::best). The search itself can go on.
+    /// a [`best`](Self::best) that got past making its shard. The search itself can go on.
+    ///
+    /// Its size grows with the square of the search's depth: a few kilobytes at a depth of 50, and
+    /// hundreds of megabytes at 10,000.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         Some(Checkpoint::new(&self.problem().matrix, self.driver.save()?))
     }
 
-    /// Takes up a saved search, with the assumptions and shard that it had. Then call the method
-    /// that was saved, with the same `top`, to go on with it.
+    /// Takes up a saved search. Then call the method that was saved, with the same `top`, to go on
+    /// with it, within the assumptions and shard that it had. Any other call drops it, and starts
+    /// afresh within this solver's own.
     ///
     /// # Errors
     /// [`ResumeError::OtherProblem`] or [`ResumeError::Damaged`].
@@ -195,7 +199,7 @@ impl<V> Solver<V> {
 
 /// Resources. None of them changes an answer.
 impl<V> Solver<V> {
-    /// Overrides the choice of kernel. A change starts the search afresh.
+    /// Overrides the choice of kernel. After a change, [`step`](Self::step) and deductions start afresh.
     pub fn set_kernel(&mut self, kernel: Kernel) {
         self.driver.set_kernel(kernel);
     }

@@ -221,3 +221,76 @@ fn solvers_and_problems_cross_threads() {
     });
     assert_eq!(counts, [4u8, 92].map(BigUint::from));
 }
+
+#[test]
+fn a_resumed_shard_stays_a_shard_under_other_settings() {
+    let problem = queens(9);
+    let mut solver = problem.solver();
+    solver.set_shard(Shard::new(1, 4));
+    let expected = count(&mut solver);
+    solver.set_shard(Shard::new(1, 4));
+    solver.set_node_limit(Some(50));
+    assert_eq!(solver.count().unwrap().finished(), None);
+
+    let mut other = problem.solver();
+    other.resume(solver.checkpoint().unwrap()).unwrap();
+    other.set_kernel(Kernel::Links);
+    other.set_memory(0);
+    assert_eq!(count(&mut other), expected);
+}
+
+#[test]
+fn the_making_of_a_shard_stops_and_goes_on() {
+    let mut solver = queens(9).solver();
+    solver.set_shard(Shard::new(2, 3));
+    let expected = count(&mut solver);
+    solver.set_shard(Shard::new(2, 3));
+    solver.set_deadline(Some(std::time::Instant::now()));
+    assert_eq!(solver.count().unwrap(), Outcome::Stopped { so_far: BigUint::ZERO });
+    assert!(solver.checkpoint().is_none());
+    assert_eq!(
+        std::iter::repeat_with(|| solver.count().unwrap()).find_map(Outcome::finished),
+        Some(expected)
+    );
+}
+
+#[test]
+fn shards_of_an_item_with_bounds_are_balanced() {
+    let problem = built(|builder| {
+        let item = builder.primary_times("a", 2..=2);
+        (0..1000).for_each(|_| _ = builder.option().item(item).add().unwrap());
+    });
+    let mut solver = problem.solver();
+    for index in 1..=3 {
+        solver.set_shard(Shard::new(index, 3));
+        assert!(count(&mut solver) < (499_500u32 * 2 / 5).into());
+    }
+}
+
+#[test]
+fn ties_between_large_costs_are_pruned() {
+    for cost in [|_| 1 << 55, |item| 1_000_000_007 + item] as [fn(u64) -> u64; 2] {
+        let problem = built(|builder| {
+            for item in (0..40).chain(0..40) {
+                add(builder, &[item.to_string()], &[], Some(cost(item)));
+            }
+        });
+        let mut solver = problem.solver();
+        solver.set_node_limit(Some(200));
+        assert_eq!(solver.best(1).unwrap().finished().unwrap()[0].cost(), (0..40).map(cost).sum());
+    }
+}
+
+#[test]
+fn a_visit_ends_at_the_solution_that_raises_the_flag() {
+    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Mutex::new(0));
+    let mut solver = queens(10).solver();
+    solver.set_stop_flag(Arc::clone(&flag));
+    let outcome = solver.visit(|_| {
+        let mut calls = calls.lock().unwrap();
+        *calls += 1;
+        flag.store(*calls >= 5, Ordering::Relaxed);
+        std::ops::ControlFlow::Continue(())
+    });
+    assert_eq!((outcome.unwrap().finished(), calls.into_inner().unwrap()), (None, 5));
+}

@@ -18,7 +18,7 @@ pub(crate) struct Limits {
 impl Limits {
     /// How many nodes the search may still visit; 0 if the stop flag is up.
     pub fn allowance(&self) -> u64 {
-        if self.stop_flag.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+        if self.is_flag_up() {
             return 0;
         }
         self.nodes_left.as_ref().map_or(u64::MAX, |left| left.load(Relaxed))
@@ -28,6 +28,19 @@ impl Limits {
         if let Some(left) = &self.nodes_left {
             let _ = left.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(nodes)));
         }
+    }
+
+    fn is_flag_up(&self) -> bool {
+        self.stop_flag.as_ref().is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    /// Whether the flag or the clock says to stop. These hold for work that has no nodes too.
+    pub fn is_interrupted(&self) -> bool {
+        self.is_flag_up() || is_past(self.deadline)
+    }
+
+    pub fn without_nodes(&self) -> Self {
+        Self { stop_flag: self.stop_flag.clone(), deadline: self.deadline, nodes_left: None }
     }
 
     pub fn are_reached(&self) -> bool {

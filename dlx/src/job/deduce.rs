@@ -41,7 +41,7 @@ impl Goal for Witnesses {
         ControlFlow::Break(())
     }
 
-    fn arrange(&mut self, candidates: &mut [Candidate]) {
+    fn arrange(&mut self, candidates: &mut [Candidate], _: usize) {
         let rarest =
             (0..candidates.len()).min_by_key(|&it| self.appearances[candidates[it].option.index()]);
         candidates.rotate_left(rarest.unwrap_or(0));

@@ -1,11 +1,13 @@
 //! Listing solutions: one at a time, or on all threads at once.
 
+use super::control::Limits;
 use super::crew::{Crew, RoundEnd, run_slice};
 use crate::outcome::{Outcome, SearchError};
 use crate::problem::OptionId;
 use crate::search::{Backlog, Engine, Goal, Pause, Setup, Subproblem};
 use crate::technique::restarts::Restarts;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub(crate) struct ListJob {
     backlog: Backlog,
@@ -25,15 +27,25 @@ impl Goal for Next {
 
 pub(crate) type Visitor<'v> = Box<dyn FnMut(&[OptionId]) -> ControlFlow<()> + Send + 'v>;
 
-struct Visit<'v> {
+/// A visitor may be slow, and its time is no part of a slice, so limits are checked after each call.
+struct Visit<'v, 'r> {
     visitor: Visitor<'v>,
+    limits: &'r Limits,
+    /// Whether any thread's visitor has asked to stop.
+    enough: &'r AtomicBool,
     found: u64,
 }
 
-impl Goal for Visit<'_> {
+impl Goal for Visit<'_, '_> {
     fn solved(&mut self, taken: &[OptionId]) -> ControlFlow<()> {
         self.found += 1;
-        (self.visitor)(taken)
+        if (self.visitor)(taken).is_break() {
+            self.enough.store(true, Relaxed);
+        }
+        match self.enough.load(Relaxed) || self.limits.is_interrupted() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
     }
 }
 
@@ -137,7 +149,9 @@ impl ListJob {
         (crew, setup): (&mut Crew, &Setup),
         new_visitor: &dyn Fn() -> Visitor<'v>,
     ) -> Result<Outcome<()>, SearchError> {
-        let visits = (0..crew.threads()).map(|_| Visit { visitor: new_visitor(), found: 0 });
+        let (limits, enough) = (&crew.limits.without_nodes(), &AtomicBool::new(false));
+        let visits =
+            (0..crew.threads()).map(|_| Visit { visitor: new_visitor(), limits, enough, found: 0 });
         let mut visits: Vec<_> = visits.collect();
         // Restarts run on one thread, so with more to hand they get only a first try.
         while self.restarts.as_ref().is_some_and(|it| visits.len() == 1 || it.is_young(&setup.plan))
@@ -147,7 +161,7 @@ impl ListJob {
                 self.slice((crew, setup), &mut |taken| flow = (visits[0].visitor)(taken))?;
             if pause == Pause::Exhausted {
                 return Ok(Outcome::Finished(()));
-            } else if flow.is_break() || pause == Pause::Poll && crew.limits.are_reached() {
+            } else if flow.is_break() || crew.limits.are_reached() {
                 return Ok(Outcome::Stopped { so_far: () });
             }
         }

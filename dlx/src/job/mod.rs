@@ -32,6 +32,7 @@ use crew::Crew;
 use deduce::DeduceJob;
 use fearless_simd::Level;
 use list::ListJob;
+use shard::Split;
 use std::sync::Arc;
 
 /// The job that the engines are in the middle of, or have finished.
@@ -50,6 +51,8 @@ pub(crate) struct Driver {
     setup: Setup,
     assumed: Subproblem,
     shard: Option<Shard>,
+    /// The making of the shard, while it is stopped half-way.
+    split: Option<Split>,
     job: Job,
     memory: usize,
     problem_bytes: usize,
@@ -66,6 +69,7 @@ impl Driver {
             setup: Setup { plan, kernel: Kernel::Auto, simd: Level::new() },
             assumed: Subproblem::new(Vec::new(), Vec::new()),
             shard: None,
+            split: None,
             job: Job::None,
             memory: 1 << 30,
             problem_bytes,
@@ -93,18 +97,23 @@ impl Driver {
 
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
         self.start_afresh();
+        self.split = None;
         taken.clone_into(&mut self.assumed.taken);
         ruled_out.clone_into(&mut self.assumed.ruled_out);
     }
 
     pub fn set_shard(&mut self, shard: Option<Shard>) {
         self.start_afresh();
-        self.shard = shard;
+        (self.shard, self.split) = (shard, None);
     }
 
     pub fn set_kernel(&mut self, kernel: Kernel) {
         if kernel != self.setup.kernel {
-            self.drop_tables();
+            self.disband();
+            if let Job::Step(_) | Job::Deduce(_) = self.job {
+                self.job = Job::None;
+            }
+            self.crew.engines.iter_mut().for_each(Engine::clear);
             self.setup.kernel = kernel;
         }
     }
@@ -141,12 +150,15 @@ impl Driver {
         }
     }
 
-    /// The subproblems that a new job starts from.
-    fn scope(&mut self) -> Result<Vec<Subproblem>, SearchError> {
+    /// The subproblems that a new job starts from, unless a stop comes while a shard's are made.
+    fn scope(&mut self) -> Result<Option<Vec<Subproblem>>, SearchError> {
         self.start_afresh();
-        let Some(shard) = self.shard else { return Ok(vec![self.assumed.clone()]) };
+        let Some(shard) = self.shard else { return Ok(Some(vec![self.assumed.clone()])) };
+        let split = self.split.get_or_insert_with(|| Split::new(shard, &self.assumed));
         self.crew.hire(1);
-        self.crew.engines[0].with(&self.setup, |_, search| Ok(shard.pieces(search, &self.assumed)))
+        let Crew { engines, limits, .. } = &mut self.crew;
+        let is_done = engines[0].with(&self.setup, |_, search| Ok(split.run(search, limits)))?;
+        Ok(self.split.take_if(|_| is_done).map(Split::deal))
     }
 
     /// After an error the engines may be half-way through anything.
@@ -156,7 +168,8 @@ impl Driver {
 
     pub fn step(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Pause, SearchError> {
         let Job::Step(job) = &mut self.job else {
-            self.job = Job::Step(ListJob::new(self.scope()?));
+            let Some(scope) = self.scope()? else { return Ok(Pause::Poll) };
+            self.job = Job::Step(ListJob::new(scope));
             return self.step(receive);
         };
         let result = job.step((&mut self.crew, &self.setup), receive);
@@ -169,7 +182,10 @@ impl Driver {
     ) -> Result<Outcome<()>, SearchError> {
         let mut job = match std::mem::replace(&mut self.job, Job::None) {
             Job::Visit(job) => job,
-            _ => ListJob::new(self.scope()?),
+            _ => match self.scope()? {
+                Some(scope) => ListJob::new(scope),
+                None => return Ok(not_begun()),
+            },
         };
         let result = job.visit((&mut self.crew, &self.setup), new_visitor);
         if let Ok(Outcome::Stopped { .. }) = result {
@@ -185,7 +201,8 @@ impl Driver {
             self.setup.plan = Arc::new(self.setup.plan.for_counting());
         }
         let Job::Count(job) = &mut self.job else {
-            self.job = Job::Count(CountJob::new(Backlog::of(self.scope()?)));
+            let Some(scope) = self.scope()? else { return Ok(not_begun()) };
+            self.job = Job::Count(CountJob::new(Backlog::of(scope)));
             return self.count();
         };
         let memo = self.memo.get_or_insert_with(|| {
@@ -203,7 +220,7 @@ impl Driver {
                 self.checked(result)
             }
             _ => {
-                let backlog = Backlog::of(self.scope()?);
+                let Some(backlog) = self.scope()?.map(Backlog::of) else { return Ok(not_begun()) };
                 self.job = Job::Best(BestJob::new(&self.setup.plan.matrix, top, &[], backlog));
                 self.best(top)
             }
@@ -254,4 +271,8 @@ impl Driver {
     pub fn stats(&self) -> Stats {
         Stats { memo_hits: self.memo_hits, ..self.crew.stats() }
     }
+}
+
+fn not_begun<T: Default>() -> Outcome<T> {
+    Outcome::Stopped { so_far: T::default() }
 }

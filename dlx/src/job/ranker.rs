@@ -80,13 +80,15 @@ impl Ranker {
         }
     }
 
-    /// The most that the rest may cost. Costs are whole numbers, so a solution must beat the bar by 1.
+    /// The most that the rest may cost. A solution must beat the bar by a whole unit.
     #[inline]
     fn budget(&self, spent: u64) -> f64 {
         match self.bar {
             None => f64::INFINITY,
-            Some(bar) if spent >= bar => f64::NEG_INFINITY,
-            Some(bar) => ((bar - spent - 1) as f64).next_up(),
+            Some(bar) => match bar.saturating_sub(spent).checked_sub(self.relaxation.unit) {
+                Some(budget) => (budget as f64).next_up(),
+                None => f64::NEG_INFINITY,
+            },
         }
     }
 
@@ -95,7 +97,8 @@ impl Ranker {
         for &option in &taken[ledger.taken..] {
             let cost = self.matrix.cost(option);
             ledger.spent = ledger.spent.saturating_add(cost);
-            ledger.floor += self.relaxation.surcharge(option) - cost as f64 * (1.0 + 1e-9);
+            ledger.floor +=
+                self.relaxation.surcharge(option) - cost as f64 * (1.0 + 4.0 * f64::EPSILON);
         }
         Ledger { taken: taken.len(), ..ledger }
     }
@@ -171,9 +174,14 @@ impl Goal for Ranker {
         Arrival::Branch
     }
 
-    fn arrange(&mut self, candidates: &mut [Candidate]) {
+    fn arrange(&mut self, candidates: &mut [Candidate], listed: usize) {
         let reduced = |candidate: &Candidate| self.relaxation.reduced_cost(candidate.option);
-        candidates.sort_unstable_by(|one, other| reduced(one).total_cmp(&reduced(other)));
+        let cheaper = |one: &Candidate, other: &Candidate| reduced(one).total_cmp(&reduced(other));
+        if listed < candidates.len() {
+            candidates.select_nth_unstable_by(listed, cheaper);
+        }
+        let candidates = &mut candidates[..listed];
+        candidates.sort_unstable_by(cheaper);
         let floor = self.ledgers.last().expect("the node has arrived").floor;
         self.floors
             .extend(candidates.iter().map(|it| floor + self.relaxation.surcharge(it.option)));

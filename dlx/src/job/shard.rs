@@ -4,6 +4,7 @@
 //! what is left once all forced options are taken, which is the same on every kernel. Stored
 //! records depend on it: any change needs a new [`Shard::RULE`].
 
+use super::control::Limits;
 use crate::kernel::{OpenItem, Verdict};
 use crate::problem::OptionId;
 use crate::search::{Search, Subproblem};
@@ -11,6 +12,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const PIECES_A_SHARD: usize = 128;
+/// No piece may weigh more than a shard's due over this.
+const LEAST_PIECES_A_SHARD: u64 = 8;
+const WHOLE_WEIGHT: u64 = 1 << 62;
 const MOST_PIECES: usize = 1 << 18;
 
 /// Splitting a piece is charged the whole problem's entries, and stops at this many.
@@ -22,9 +26,6 @@ pub struct Shard {
     index: u32,
     of: u32,
 }
-
-/// Heaviest first, and then in the order of making.
-type Pieces = BTreeMap<(Reverse<u64>, usize), Subproblem>;
 
 impl Shard {
     /// The version of the rule that splits a search. Shards fit together only if it is the same.
@@ -47,32 +48,59 @@ impl Shard {
     pub fn of(self) -> u32 {
         self.of
     }
+}
 
-    /// Splits the heaviest piece until there are enough, and deals them round like cards.
-    pub(crate) fn pieces(self, search: &mut Search<'_>, whole: &Subproblem) -> Vec<Subproblem> {
-        let wanted =
-            if self.of == 1 { 1 } else { MOST_PIECES.min(PIECES_A_SHARD * self.of as usize) };
+/// The pieces of a search, in the making.
+pub(super) struct Split {
+    shard: Shard,
+    /// Heaviest first, and then in the order of making.
+    open: BTreeMap<(Reverse<u64>, usize), Subproblem>,
+    solved: Vec<Subproblem>,
+    made: usize,
+    splits: usize,
+}
+
+impl Split {
+    pub fn new(shard: Shard, whole: &Subproblem) -> Self {
+        let open = BTreeMap::from([((Reverse(WHOLE_WEIGHT), 0), whole.clone())]);
+        Self { shard, open, solved: Vec::new(), made: 0, splits: 0 }
+    }
+
+    /// Splits the heaviest piece until there are enough, all light. Returns false if it is stopped.
+    pub fn run(&mut self, search: &mut Search<'_>, limits: &Limits) -> bool {
         let most_splits = MOST_WORK / search.residue.plan.matrix.entries.len().max(256);
-        let mut open = Pieces::from([((Reverse(1 << 62), 0), whole.clone())]);
-        let (mut solved, mut made) = (Vec::new(), 0);
-        for _ in 0..most_splits.max(1) {
-            if open.len() + solved.len() >= wanted {
-                break;
-            }
-            let Some(((Reverse(weight), _), piece)) = open.pop_first() else { break };
+        while self.splits < most_splits.max(1) && self.wants_more() {
+            let Some(((Reverse(weight), _), piece)) = self.open.pop_first() else { break };
+            self.splits += 1;
             search.load(piece.clone());
             match if search.is_busy() { search.examine_root() } else { Verdict::Dead } {
                 Verdict::Dead => {}
-                Verdict::Solved => solved.push(piece),
+                Verdict::Solved => self.solved.push(piece),
                 Verdict::Open => split(search, &piece, weight, |weight, child| {
-                    made += 1;
-                    open.insert((Reverse(weight), made), child);
+                    self.made += 1;
+                    self.open.insert((Reverse(weight), self.made), child);
                 }),
             }
+            search.unwind_to(0);
+            if limits.is_interrupted() {
+                return false;
+            }
         }
-        search.unwind_to(0);
-        let dealt = open.into_values().chain(solved).skip(self.index as usize - 1);
-        let mut own: Vec<_> = dealt.step_by(self.of as usize).collect();
+        true
+    }
+
+    fn wants_more(&self) -> bool {
+        let (pieces, shards) = (self.open.len() + self.solved.len(), self.shard.of);
+        let heaviest = self.open.first_key_value().map_or(0, |((Reverse(weight), _), _)| *weight);
+        let is_coarse = pieces < PIECES_A_SHARD * shards as usize
+            || heaviest > WHOLE_WEIGHT / LEAST_PIECES_A_SHARD / u64::from(shards);
+        shards > 1 && pieces < MOST_PIECES && is_coarse
+    }
+
+    /// Deals the pieces round like cards, and keeps the shard's own.
+    pub fn deal(self) -> Vec<Subproblem> {
+        let dealt = self.open.into_values().chain(self.solved).skip(self.shard.index as usize - 1);
+        let mut own: Vec<_> = dealt.step_by(self.shard.of as usize).collect();
         let share = 1.0 / own.len() as f64;
         own.iter_mut().for_each(|piece| piece.share = share);
         own

@@ -45,9 +45,10 @@ pub(crate) trait Goal {
         Arrival::Branch
     }
 
-    /// Puts the options of the node that has just arrived in the order to try them in.
+    /// Puts the options of the node that has just arrived in the order to try them in. Its frame
+    /// keeps only the first `listed`.
     #[inline]
-    fn arrange(&mut self, _candidates: &mut [Candidate]) {}
+    fn arrange(&mut self, _candidates: &mut [Candidate], _listed: usize) {}
 
     /// The only one of a node's ways to follow, if not all.
     #[inline]

@@ -23,6 +23,9 @@ const SLICE: u64 = 100_000;
 /// The effort of the search's own work on a node.
 const NODE_EFFORT: u64 = 10;
 
+/// And on each option of the item to branch on.
+const LISTING_EFFORT: u64 = 3;
+
 /// An item that takes many options has a frame for each, so a frame lists only this many, and its
 /// last way comes back for the rest.
 const MOST_LISTED: u32 = 256;
@@ -330,16 +333,19 @@ impl<'a> Search<'a> {
         let first = self.candidates.len();
         self.residue.candidates(&mut self.candidates);
         debug_assert_eq!(self.candidates.len() - first, branching.options as usize);
-        goal.arrange(&mut self.candidates[first..]);
         let exclusive = branching.need == 1 && branching.room == 1;
-        let (mut fork, mut ways) = (Fork::Exclusive, branching.ways());
+        let (fork, listed) = match exclusive {
+            true => (Fork::Exclusive, branching.options),
+            false if self.residue.plan.is_eager() => (Fork::Cumulative, branching.options.min(2)),
+            false => (Fork::Cumulative, branching.options.min(MOST_LISTED)),
+        };
+        self.residue.journal.effort += LISTING_EFFORT * u64::from(branching.options);
+        goal.arrange(&mut self.candidates[first..], listed as usize);
+        self.candidates.truncate(first + listed as usize);
         if exclusive {
             self.residue.cover();
-        } else {
-            let listed = if self.residue.plan.is_eager() { 2 } else { MOST_LISTED };
-            self.candidates.truncate(first + listed as usize);
-            (fork, ways) = (Fork::Cumulative, ways.min(listed + 1));
         }
+        let ways = branching.ways().min(listed + 1);
         self.push_frame(fork, first..self.candidates.len(), ways);
 
         if let Some(way) = goal.single_way(ways) {

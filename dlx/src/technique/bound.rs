@@ -8,11 +8,9 @@
 
 use crate::kernel::Residue;
 use crate::problem::{Matrix, OptionId};
+use num_integer::Integer;
 
 const NO_ROW: u32 = u32::MAX;
-
-/// Allows for rounding, relative to the sum of the magnitudes of the bound's terms.
-const ROUNDING: f64 = 1e-9;
 
 /// Keeping some of the last direction damps the zigzag of plain subgradients.
 const MOMENTUM: f64 = 0.6;
@@ -28,6 +26,10 @@ struct Row {
 }
 
 pub(crate) struct Relaxation {
+    /// Every cost is a multiple of this.
+    pub unit: u64,
+    /// Covers all rounding in the residue at hand, relative to the magnitudes of the bound's terms.
+    rounding: f64,
     /// By item. A node starts from its parent's.
     prices: Vec<f64>,
     /// Items and the prices that they had before.
@@ -47,6 +49,8 @@ pub(crate) struct Relaxation {
 impl Relaxation {
     pub fn new(matrix: &Matrix) -> Self {
         Self {
+            unit: matrix.costs.iter().fold(0, |unit, cost| cost.gcd(&unit)).max(1),
+            rounding: 0.0,
             prices: vec![0.0; matrix.item_count()],
             undo: Vec::new(),
             reduced: vec![0.0; matrix.option_count()],
@@ -92,6 +96,8 @@ impl Relaxation {
     /// above `budget`. Leaves the live options listed in the residue.
     pub fn bound(&mut self, residue: &mut Residue<'_>, budget: f64, steps: u32, cold: bool) -> f64 {
         self.read(residue);
+        // A sum of n terms is off by less than n epsilons of their magnitudes.
+        self.rounding = 4.0 * (2 * self.rows.len() + self.options.len()) as f64 * f64::EPSILON;
         if cold {
             self.share_out_costs();
         }
@@ -111,7 +117,7 @@ impl Relaxation {
         for (live, &(cost, end)) in residue.live.iter().zip(&self.options) {
             let prices =
                 self.links[start..end as usize].iter().map(|&row| self.trial[row as usize]);
-            self.reduced[live.option.index()] = cost * (1.0 - ROUNDING) - prices.sum::<f64>();
+            self.reduced[live.option.index()] = cost * (1.0 - self.rounding) - prices.sum::<f64>();
             start = end as usize;
         }
         best
@@ -171,7 +177,7 @@ impl Relaxation {
         let mut value = best;
         // Each step aims this far above the best bound.
         let mut reach = if cold { self.first_reach(best) } else { f64::INFINITY };
-        reach = reach.min(budget + 1.0 - best);
+        reach = reach.min(budget + self.unit as f64 - best);
         let patience = if cold { 10 } else { 3 };
         let mut failures = 0;
         for step in 0..steps {
@@ -219,7 +225,7 @@ impl Relaxation {
             bound += price * if price > 0.0 { row.need } else { row.room };
             magnitude += price.abs() * (row.room + usage);
         }
-        bound - ROUNDING * magnitude
+        bound - self.rounding * magnitude
     }
 
     /// Moves the prices on trial so as to gain `gain`, unless they are the best there are.

@@ -16,10 +16,20 @@ const CREDIT_FOR_DEAD_END: i64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Filtered {
-    /// The residue has another shape.
+    /// The residue has another shape, or is too large.
     No,
     /// Every option that is still live is in some cover.
     Exactly,
+}
+
+/// A stop cannot interrupt the filter, so on a huge graph it gives up after a few rounds.
+const MOST_EDGE_VISITS: usize = 5_000_000;
+const LEAST_ROUNDS: usize = 6;
+
+enum Matching {
+    Perfect,
+    Impossible,
+    TooSlow,
 }
 
 /// Vertices are the open items, numbered by their places in `Residue::open`.
@@ -65,9 +75,13 @@ impl MatchingFilter {
         if !self.read_graph(residue) || !self.find_sides(residue) {
             return (Verdict::Open, Filtered::No);
         }
-        if 2 * self.left.len() != residue.open.len() || !self.match_all() {
-            self.credit += effort;
-            return (Verdict::Dead, Filtered::Exactly);
+        match self.match_all() {
+            Matching::Perfect => {}
+            Matching::TooSlow => return (Verdict::Open, Filtered::No),
+            Matching::Impossible => {
+                self.credit += effort;
+                return (Verdict::Dead, Filtered::Exactly);
+            }
         }
         self.find_components();
         let mut verdict = Verdict::Open;
@@ -148,11 +162,14 @@ impl MatchingFilter {
     }
 
     /// Pothen and Fan's method: rounds of depth-first searches that visit each vertex once.
-    fn match_all(&mut self) -> bool {
+    fn match_all(&mut self) -> Matching {
+        if 2 * self.left.len() != self.marks.len() {
+            return Matching::Impossible;
+        }
         self.mate.clear();
         self.mate.resize(self.marks.len(), NONE);
         self.marks.fill(NONE);
-        for round in 0.. {
+        for round in 0..(MOST_EDGE_VISITS / self.edges.len()).max(LEAST_ROUNDS) as u32 {
             let (mut grown, mut complete) = (false, true);
             for place in 0..self.left.len() {
                 let start = self.left[place];
@@ -160,16 +177,16 @@ impl MatchingFilter {
                     let matched = self.augment(start, round);
                     // With nothing changed in this round, the failure is final.
                     if !matched && !grown {
-                        return false;
+                        return Matching::Impossible;
                     }
                     (grown, complete) = (true, complete && matched);
                 }
             }
             if complete {
-                break;
+                return Matching::Perfect;
             }
         }
-        true
+        Matching::TooSlow
     }
 
     fn augment(&mut self, start: u32, round: u32) -> bool {

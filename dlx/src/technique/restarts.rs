@@ -64,7 +64,7 @@ impl Goal for Restarts {
         ControlFlow::Break(())
     }
 
-    fn arrange(&mut self, candidates: &mut [Candidate]) {
+    fn arrange(&mut self, candidates: &mut [Candidate], _: usize) {
         self.random.shuffle(candidates);
     }
 }
