@@ -19,3 +19,7 @@ pub use dlx;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/modelling.md")]
 struct ModellingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -70,7 +70,8 @@ impl CheckpointFile {
     }
 
     pub fn save(&self, solver: &Solver<()>) -> Result<(), Error> {
-        let search = solver.checkpoint().ok_or_else(|| fault(&self.path, "no search to save"))?;
+        // A shard that is still being made has nothing to save.
+        let Some(search) = solver.checkpoint() else { return Ok(()) };
         let draft = beside(&self.path, ".saving");
         let saved = Saved { job: self.job.clone(), search };
         self.replace(&draft, &saved).map_err(|error| {

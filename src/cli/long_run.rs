@@ -93,7 +93,7 @@ impl LongRunFlags {
         };
         stop::set_work_to_save(false);
         drop(watch);
-        if matches!((&outcome, &saved), (Outcome::Stopped { .. }, Ok(()))) {
+        if matches!((&outcome, &saved), (Outcome::Stopped { .. }, Ok(()))) && path.exists() {
             output::note(format_args!("saved to {}; the same command goes on", path.display()));
         }
         Ok(Ending { outcome, shard_job, saved })

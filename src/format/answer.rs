@@ -1,6 +1,6 @@
 //! The answers of the cover commands, as text and as JSON Lines.
 
-use super::cover::OptionTexts;
+use super::cover_file::OptionTexts;
 use dlx::{BigUint, OptionId, Solution};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};

@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod checkpoint;
 pub mod cover;
+pub mod cover_file;
 pub mod job;
 pub mod judge;
 pub mod knuth;

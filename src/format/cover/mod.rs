@@ -2,20 +2,15 @@
 //!
 //! No rule of thumb tells the two apart, so both readers take each line until one of them fails.
 
-mod file;
 #[cfg(test)]
 mod properties;
 #[cfg(test)]
 mod tests;
 
-pub use file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Warnings, dropped_option, over_limit,
-};
-
+use super::cover_file::{CoverFile, Reader};
 use super::text::{InputError, Line, Lines};
 use super::{knuth, matrix};
 use std::path::Path;
-use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -40,14 +35,6 @@ pub struct Settings<'a> {
     /// The secondary columns of a matrix.
     pub secondary: &'a [String],
     pub keep_texts: bool,
-}
-
-/// One format's reading of a file, fed with its lines that are not blank.
-pub trait Reader {
-    fn take(&mut self, line: Line<'_>) -> Result<(), InputError>;
-    /// How many lines have looked like this format's options.
-    fn evidence(&self) -> usize;
-    fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError>;
 }
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {

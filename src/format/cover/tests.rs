@@ -1,4 +1,5 @@
 use super::*;
+use crate::format::cover_file::ITEM_LIMIT;
 use dlx::{ItemKind, Problem};
 
 pub fn read_with(text: impl AsRef<[u8]>, settings: Settings<'_>) -> Result<CoverFile, InputError> {

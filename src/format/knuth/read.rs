@@ -1,6 +1,6 @@
 //! Reading the formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
 
-use crate::format::cover::{
+use crate::format::cover_file::{
     self, CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Warnings, dropped_option, over_limit,
 };
 use crate::format::text::{InputError, Line, quoted};
@@ -22,7 +22,7 @@ pub struct Reader {
     warnings: Warnings,
 }
 
-impl cover::Reader for Reader {
+impl cover_file::Reader for Reader {
     #[inline]
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let text = line.text.trim_ascii();

@@ -4,7 +4,7 @@ mod cells;
 mod preamble;
 mod table;
 
-use super::cover::{self, CoverFile, OptionTexts, Warnings, dropped_option};
+use super::cover_file::{self, CoverFile, OptionTexts, Warnings, dropped_option};
 use super::text::{InputError, Line, quoted};
 use dlx::Problem;
 use preamble::{Candidate, Preamble};
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl cover::Reader for Reader<'_> {
+impl cover_file::Reader for Reader<'_> {
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let text = line.text.trim_ascii();
         let empty_row = text.bytes().all(|byte| b",; \t\"".contains(&byte));

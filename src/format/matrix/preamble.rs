@@ -1,7 +1,7 @@
 //! What stands above the first row: comments, titles and a header of item names.
 
 use super::cells::{Shape, Splitter, Value};
-use crate::format::cover::{Warnings, over_limit};
+use crate::format::cover_file::{Warnings, over_limit};
 use crate::format::text::{InputError, KeptLine, Line, quoted};
 use std::collections::HashSet;
 

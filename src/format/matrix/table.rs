@@ -2,7 +2,7 @@
 
 use super::cells::{Cell, Shape, Splitter, Value};
 use super::preamble::{Candidate, Header, not_a_bit};
-use crate::format::cover::{ITEM_LIMIT, OPTION_LIMIT, Warnings, over_limit};
+use crate::format::cover_file::{ITEM_LIMIT, OPTION_LIMIT, Warnings, over_limit};
 use crate::format::text::{InputError, Line};
 use std::sync::Arc;
 

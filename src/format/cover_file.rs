@@ -1,7 +1,8 @@
-//! A cover problem as a file gave it.
+//! A cover problem as a file gave it, and what the readers of both formats share.
 
-use crate::format::text::InputError;
+use crate::format::text::{InputError, Line};
 use dlx::{OptionId, Problem};
+use std::sync::Arc;
 
 /// The most items, or columns of a matrix.
 pub const ITEM_LIMIT: usize = 10_000_000;
@@ -69,4 +70,12 @@ pub fn over_limit(limit: usize, things: &str) -> String {
 
 pub fn dropped_option(position: usize) -> String {
     format!("the option has no primary item, so it is dropped; it keeps position {position}")
+}
+
+/// One format's reading of a file, fed with its lines that are not blank.
+pub trait Reader {
+    fn take(&mut self, line: Line<'_>) -> Result<(), InputError>;
+    /// How many lines have looked like this format's options.
+    fn evidence(&self) -> usize;
+    fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError>;
 }
