@@ -14,7 +14,7 @@ use super::table::{NARROW, Shape};
 use super::{Least, Scratch};
 use crate::outcome::SearchError;
 use bumpalo::Bump;
-use fearless_simd::{Level, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Level, mask32x16, prelude::*, u8x64, u32x16};
 
 /// An item's number and its rating share one lane while the least is sought.
 const ITEM_BITS: u32 = 12;
@@ -45,7 +45,7 @@ pub(super) fn effort(simd: Level, words: usize, blocks: usize) -> u64 {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx512(_) => 3,
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Avx2(_) => 9,
+        Level::Avx2(_) => 8,
         _ => 18,
     };
     (15 + 5 * blocks + (2 * words + 4 * blocks) * quarters / 4) as u64
@@ -178,10 +178,27 @@ type State<'s> = (&'s mut [u64], Option<(&'s [Lanes], &'s [Lanes])>);
 #[inline(always)]
 fn options_in<S: Simd>(simd: S, columns: &[[Lanes; 2]], live: &[[u32; 2]]) -> u32x16<S> {
     let mut counts = u32x16::splat(simd, 0);
-    for (column, live) in columns.iter().zip(live) {
-        let low = u32x16::load_array_ref(simd, &column[0].0) & live[0];
-        let high = u32x16::load_array_ref(simd, &column[1].0) & live[1];
-        counts += low.count_ones() + high.count_ones();
+    if S::u32s::LEN == LANES {
+        for (column, live) in columns.iter().zip(live) {
+            counts +=
+                half(simd, column, live, 0).count_ones() + half(simd, column, live, 1).count_ones();
+        }
+        return counts;
+    }
+    // Narrower vectors count bits a byte at a time, so the bytes are added up as late as they can be.
+    const WORDS_A_BYTE: usize = u8::MAX as usize / 16;
+    for (columns, live) in columns.chunks(WORDS_A_BYTE).zip(live.chunks(WORDS_A_BYTE)) {
+        let mut bytes = u8x64::splat(simd, 0);
+        for (column, live) in columns.iter().zip(live) {
+            bytes += half(simd, column, live, 0).to_bytes().count_ones();
+            bytes += half(simd, column, live, 1).to_bytes().count_ones();
+        }
+        counts += bytes.pairwise_widening_add().pairwise_widening_add();
     }
     counts
+}
+
+#[inline(always)]
+fn half<S: Simd>(simd: S, column: &[Lanes; 2], live: &[u32; 2], half: usize) -> u32x16<S> {
+    u32x16::load_array_ref(simd, &column[half].0) & live[half]
 }
