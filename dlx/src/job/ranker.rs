@@ -63,6 +63,8 @@ pub(crate) struct Ranker {
     /// The podium's bar when it was last seen.
     bar: Option<u64>,
     relaxation: Relaxation,
+    /// The prices of the last root that started from none.
+    root_prices: usize,
     ledgers: Vec<Ledger>,
     /// For each option of each frame, the floor if it is taken.
     floors: Vec<f64>,
@@ -75,6 +77,7 @@ impl Ranker {
             podium: Arc::clone(podium),
             bar: None,
             relaxation: Relaxation::new(matrix),
+            root_prices: 0,
             ledgers: Vec::new(),
             floors: Vec::new(),
         }
@@ -106,12 +109,17 @@ impl Ranker {
     /// Bounds the residue afresh, and rules out the options that would break the budget.
     fn tighten(&mut self, residue: &mut Residue<'_>, ledger: &mut Ledger, place: Place) -> Verdict {
         let step = Relaxation::step_effort(residue);
+        // Subproblems are alike, so once there is a bar to aim at they start from earlier prices.
+        let is_cold = place.is_first && self.root_prices == 0;
         let steps = match place.is_first {
-            true => (ROOT_EFFORT / step).min(ROOT_STEPS),
+            true => (ROOT_EFFORT / step).min(if is_cold { ROOT_STEPS } else { 2.0 * NODE_STEPS }),
             false => (place.ahead * NODE_SHARE / step).min(NODE_STEPS),
         };
         let budget = self.budget(ledger.spent);
-        ledger.floor = self.relaxation.bound(residue, budget, steps as u32, place.is_first);
+        ledger.floor = self.relaxation.bound(residue, budget, steps as u32, is_cold);
+        if is_cold {
+            self.root_prices = self.relaxation.mark();
+        }
         if ledger.floor > budget {
             return Verdict::Dead;
         }
@@ -142,8 +150,10 @@ impl Goal for Ranker {
     fn begin(&mut self, _: &mut Residue<'_>) {
         self.ledgers.clear();
         self.floors.clear();
-        self.relaxation.rewind(0);
         self.poll();
+        if self.bar.is_none() {
+            self.root_prices = 0;
+        }
     }
 
     fn poll(&mut self) {
@@ -159,7 +169,7 @@ impl Goal for Ranker {
         // Until there is a bar nothing can be pruned, and the root's prices guide the search. They
         // are then the only ones there have been, so the floor carried down from the root is true.
         if place.is_first || self.bar.is_some() {
-            self.relaxation.rewind(parent.prices);
+            self.relaxation.rewind(parent.prices.max(self.root_prices));
             match self.tighten(residue, &mut ledger, place) {
                 Verdict::Dead => return Arrival::Done,
                 Verdict::Solved => return Arrival::Solved,
