@@ -163,6 +163,7 @@ impl TryFrom<Subproblem> for search::Subproblem {
             settled: stored.settled.into_iter().map(ItemId).collect(),
             multiplier: decimal(&stored.multiplier)?,
             share: stored.share as f64 / WHOLE_SHARE,
+            least_cost: 0,
         })
     }
 }

@@ -222,7 +222,6 @@ impl Goal for Counter {
         self.whole_from = self.whole_from.min(depth);
     }
 
-    #[cfg(feature = "parallel")]
     fn shared(&mut self, depth: usize) {
         self.whole_from = self.whole_from.max(depth + 1);
     }

@@ -74,6 +74,9 @@ impl Round<'_> {
                     let Some(next) = lock(&self.pending).pop() else {
                         return Ok(RoundEnd::Finished);
                     };
+                    if !goal.wants(&next) {
+                        continue;
+                    }
                     search.load(next);
                     goal.begin(&mut search.residue);
                 }
@@ -84,6 +87,7 @@ impl Round<'_> {
                     Pause::Poll if is_past(self.report_due) => return Ok(RoundEnd::Break),
                     Pause::Poll => {
                         goal.poll();
+                        self.shelve(search, goal);
                         if let Some(end) = between_slices(search, goal) {
                             return Ok(end);
                         }
@@ -91,6 +95,16 @@ impl Round<'_> {
                 }
             }
         })
+    }
+
+    /// Puts off the ways that the goal has lost patience with. The cheapest are searched first.
+    fn shelve(&self, search: &mut Search<'_>, goal: &mut impl Goal) {
+        let mut pending = lock(&self.pending);
+        while let Some(ways) = goal.patience(pending.len()).and_then(|age| search.donate(goal, age))
+        {
+            let place = pending.partition_point(|other| other.least_cost >= ways.least_cost);
+            pending.insert(place, ways);
+        }
     }
 }
 

@@ -1,21 +1,31 @@
 //! The goal of the cheapest solutions: one thread's branch and bound.
+//!
+//! Depth first alone can spend long under one poor early choice. So the ways that have waited too
+//! long become subproblems, and the one with the least bound is searched next.
 
 use super::crew::lock;
 use crate::kernel::{Candidate, Residue, Verdict};
 use crate::problem::{Matrix, OptionId};
-use crate::search::{Arrival, Goal, Place};
+use crate::search::{Arrival, Goal, Place, Subproblem};
 use crate::technique::bound::Relaxation;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-/// Limits on the relaxation's steps at the root of a subproblem.
+/// Limits on the relaxation's steps at a root that has no prices to start from.
 const ROOT_STEPS: f32 = 400.0;
 const ROOT_EFFORT: f32 = 1e8;
 
 /// And at other nodes, where the effort is a share of what the subtree is expected to take.
 const NODE_STEPS: f32 = 20.0;
 const NODE_SHARE: f32 = 0.25;
+
+/// A node's other ways are put off once the search beneath it has cost this many of the root's steps.
+const PATIENCE: f32 = 600.0;
+
+/// Patience doubles whenever the waiting subproblems grow by about this many options, which keeps
+/// memory and checkpoints small.
+const WAITING_OPTIONS: f32 = 16384.0;
 
 /// The cheapest solutions so far, shared by all threads.
 pub(crate) struct Podium {
@@ -65,6 +75,8 @@ pub(crate) struct Ranker {
     relaxation: Relaxation,
     /// The prices of the last root that started from none.
     root_prices: usize,
+    /// [`PATIENCE`], as an effort.
+    patience: f32,
     ledgers: Vec<Ledger>,
     /// For each option of each frame, the floor if it is taken.
     floors: Vec<f64>,
@@ -78,6 +90,7 @@ impl Ranker {
             bar: None,
             relaxation: Relaxation::new(matrix),
             root_prices: 0,
+            patience: 0.0,
             ledgers: Vec::new(),
             floors: Vec::new(),
         }
@@ -112,13 +125,14 @@ impl Ranker {
         // Subproblems are alike, so once there is a bar to aim at they start from earlier prices.
         let is_cold = place.is_first && self.root_prices == 0;
         let steps = match place.is_first {
-            true => (ROOT_EFFORT / step).min(if is_cold { ROOT_STEPS } else { 2.0 * NODE_STEPS }),
+            true => (ROOT_EFFORT / step).min(if is_cold { ROOT_STEPS } else { NODE_STEPS }),
             false => (place.ahead * NODE_SHARE / step).min(NODE_STEPS),
         };
         let budget = self.budget(ledger.spent);
         ledger.floor = self.relaxation.bound(residue, budget, steps as u32, is_cold);
         if is_cold {
             self.root_prices = self.relaxation.mark();
+            self.patience = if residue.plan.is_eager() { 1.0 } else { PATIENCE * step };
         }
         if ledger.floor > budget {
             return Verdict::Dead;
@@ -200,6 +214,22 @@ impl Goal for Ranker {
     fn admits(&self, way: u32) -> bool {
         let ledger = self.ledgers.last().expect("the frame has a ledger");
         self.floors[ledger.floors + way as usize] <= self.budget(ledger.spent)
+    }
+
+    fn patience(&self, waiting: usize) -> Option<u64> {
+        let options_each = 32 + self.ledgers.last()?.taken;
+        let doublings = (waiting * options_each) as f32 / WAITING_OPTIONS;
+        self.bar.map(|_| (self.patience * doublings.exp2()) as u64)
+    }
+
+    fn least_cost(&self, depth: usize, first: Option<u32>) -> u64 {
+        let ledger = &self.ledgers[depth - 1];
+        let floor = first.map_or(ledger.floor, |way| self.floors[ledger.floors + way as usize]);
+        ledger.spent.saturating_add(floor as u64)
+    }
+
+    fn wants(&self, subproblem: &Subproblem) -> bool {
+        self.bar.is_none_or(|bar| subproblem.least_cost < bar)
     }
 
     fn leave(&mut self, _: &Residue<'_>, _: usize) {

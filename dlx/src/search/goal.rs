@@ -77,8 +77,23 @@ pub(crate) trait Goal {
         true
     }
 
-    /// Some ways of the frame at `depth` have gone to another thread.
-    #[cfg(feature = "parallel")]
+    /// The effort after which a frame's untried ways join the `waiting` subproblems, if ever.
+    fn patience(&self, _waiting: usize) -> Option<u64> {
+        None
+    }
+
+    /// A cost that no solution is below, under the frame at `depth`. If `first` is given, the
+    /// solution also has the frame's option at that place, or a later one.
+    fn least_cost(&self, _depth: usize, _first: Option<u32>) -> u64 {
+        0
+    }
+
+    /// Whether a subproblem is still worth a search.
+    fn wants(&self, _subproblem: &Subproblem) -> bool {
+        true
+    }
+
+    /// Some ways of the frame at `depth` have been given away.
     fn shared(&mut self, _depth: usize) {}
 
     /// The solutions that wait for the frame at `depth` to finish, to be added to its own. One

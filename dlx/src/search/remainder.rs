@@ -60,16 +60,22 @@ impl Search<'_> {
         Product { factor, rest }
     }
 
-    /// Gives away the ways that are left at the shallowest frame that can spare any.
-    #[cfg(feature = "parallel")]
-    pub fn donate(&mut self, goal: &mut impl Goal) -> Option<Subproblem> {
+    /// Gives away the ways that are left at the shallowest frame that can spare any, if it was
+    /// begun at least the effort `age` ago.
+    pub fn donate(&mut self, goal: &mut impl Goal, age: u64) -> Option<Subproblem> {
         // The deepest frame keeps its ways, or this search would be left with nothing.
         let above = &self.frames[..self.frames.len().saturating_sub(1)];
         let depth = (above.iter().take_while(|frame| !frame.is_in_first_part()))
             .position(|frame| frame.next < frame.end)?;
+        if self.residue.journal.effort - self.frames[depth].effort_before < age {
+            return None;
+        }
         let mut path = self.subproblem.clone();
         (0..depth).for_each(|depth| self.enter(depth, &mut path, goal));
-        let gift = self.ways_left(&self.frames[depth], &path);
+        let frame = &self.frames[depth];
+        let mut gift = self.ways_left(frame, &path);
+        let first_option = (frame.ways <= frame.len).then_some(frame.next);
+        gift.least_cost = gift.least_cost.max(goal.least_cost(depth, first_option));
         self.frames[depth].end = self.frames[depth].next;
         goal.shared(depth);
         Some(gift)

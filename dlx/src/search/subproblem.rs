@@ -15,11 +15,20 @@ pub(crate) struct Subproblem {
     pub multiplier: BigUint,
     /// Its estimated share of the whole search.
     pub share: f64,
+    /// No solution in it that is still wanted costs less. A checkpoint does not keep this.
+    pub least_cost: u64,
 }
 
 impl Subproblem {
     pub fn new(taken: Vec<OptionId>, ruled_out: Vec<OptionId>) -> Self {
-        Self { taken, ruled_out, settled: Vec::new(), multiplier: 1u8.into(), share: 1.0 }
+        Self {
+            taken,
+            ruled_out,
+            settled: Vec::new(),
+            multiplier: 1u8.into(),
+            share: 1.0,
+            least_cost: 0,
+        }
     }
 }
 
