@@ -21,7 +21,7 @@ const NODE_STEPS: f32 = 20.0;
 const NODE_SHARE: f32 = 0.25;
 
 /// A node's other ways are put off once the search beneath it has cost this many of the root's steps.
-const PATIENCE: f32 = 600.0;
+const PATIENCE: f32 = 2000.0;
 
 /// Patience doubles whenever the waiting subproblems grow by about this many options, which keeps
 /// memory and checkpoints small.
