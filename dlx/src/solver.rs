@@ -205,7 +205,7 @@ impl<V> Solver<V> {
     }
 
     /// The bytes for the problem, the arenas and the memo together; 1 GiB at first. The memo gets
-    /// what the others leave, and is off if that is nothing.
+    /// what the others leave, but always the first MiB. With 0 it is off.
     pub fn set_memory(&mut self, bytes: usize) {
         self.driver.set_memory(bytes);
     }

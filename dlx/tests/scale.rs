@@ -105,12 +105,12 @@ fn a_memo_too_small_is_slower_and_still_right() {
     let run = |memory| {
         let mut solver = problem.solver();
         solver.set_memory(memory);
+        solver.set_node_limit(Some(5_000_000));
         assert_eq!(count(&mut solver), 53_060_477_521_960_000u64.into());
         solver.stats().nodes
     };
     let roomy = run(1 << 30);
-    let mut shrinking = std::iter::successors(Some(4 << 20), |bytes| Some(bytes / 20 * 19));
-    assert!(shrinking.any(|bytes| run(bytes) > roomy + roomy / 2));
+    assert!(run(400 << 10) > 2 * roomy);
 }
 
 #[test]

@@ -46,19 +46,19 @@ pub struct MemoryFlag {
 impl MemoryFlag {
     /// Gives `solver` what is left after the `held` bytes that the command keeps besides.
     pub fn apply<V>(&self, solver: &mut Solver<V>, held: usize) {
-        solver.set_memory(self.for_solvers().saturating_sub(held));
+        solver.set_memory(self.for_solvers(held));
     }
 
-    /// The bytes for all the run's solvers together. It may warn, so ask once.
-    pub fn for_solvers(&self) -> usize {
+    /// The same for all the run's solvers together. It may warn, so ask once.
+    pub fn for_solvers(&self, held: usize) -> usize {
         if self.memory < 1 << 20 {
             // Schedulers read a bare number as mebibytes, so it is easily given here too.
             let bytes = self.memory;
             output::warn(format_args!(
-                "--memory is {bytes} bytes, which leaves none for the memo; give a unit, as in 512M"
+                "--memory is {bytes} bytes, which leaves little for the memo; give a unit, as in 512M"
             ));
         }
-        self.memory.saturating_sub(OVERHEAD)
+        self.memory.saturating_sub(OVERHEAD + held).max(self.memory.min(OVERHEAD) / 8)
     }
 }
 

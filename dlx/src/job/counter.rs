@@ -40,6 +40,7 @@ enum TallyKind {
 /// When a frame began.
 struct Start {
     taken: usize,
+    layer: usize,
     plain_effort: u64,
 }
 
@@ -185,16 +186,16 @@ impl Goal for Counter {
             self.sum += u128::from(journal.branching.options);
             return Arrival::Done;
         }
-        let taken = journal.taken.len();
+        let (taken, layer) = (journal.taken.len(), memo::layer(residue));
         if let Some(effort) = self.gate.admits(residue, self.forecast.at(taken))
-            && !self.memo.is_off()
+            && self.memo.keeps(self.starts.last().map_or(usize::MAX, |above| above.layer), layer)
         {
             residue.journal.effort += effort;
             if self.recall(residue, place.depth) {
                 return Arrival::Done;
             }
         }
-        self.starts.push(Start { taken, plain_effort: self.plain_effort(residue) });
+        self.starts.push(Start { taken, layer, plain_effort: self.plain_effort(residue) });
         let Some((first, second)) = self.parts.split(residue, place) else {
             return Arrival::Branch;
         };

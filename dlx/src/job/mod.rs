@@ -35,6 +35,9 @@ use list::ListJob;
 use shard::Split;
 use std::sync::Arc;
 
+/// The memo comes first for this much, since with none a count of seconds may take years.
+const LEAST_MEMO: usize = 1 << 20;
+
 /// The job that the engines are in the middle of, or have finished.
 enum Job {
     None,
@@ -207,7 +210,8 @@ impl Driver {
         };
         let memo = self.memo.get_or_insert_with(|| {
             let engines = self.crew.threads() * Residue::most_bytes(&self.setup.plan.matrix);
-            Arc::new(Memo::new(self.memory.saturating_sub(self.problem_bytes + engines)))
+            let left = self.memory.saturating_sub(self.problem_bytes + engines);
+            Arc::new(Memo::new(left.max(self.memory.min(LEAST_MEMO))))
         });
         let result = job.run((&mut self.crew, &self.setup), memo, &mut self.memo_hits);
         self.checked(result)

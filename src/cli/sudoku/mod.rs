@@ -44,7 +44,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let first: Vec<_> = files.by_ref().take(run.threads.max(2)).collect();
     let (workers, lone) = (first.len().clamp(1, run.threads), first.len() == 1);
     let style = args.style(out.is_terminal());
-    let memory = args.memory.for_solvers();
+    let memory = args.memory.for_solvers(0);
     let task = Task { run, question: args.question(), style, workers, memory, lone };
     let bar = if lone { Bar::default() } else { Bar::start(input_bytes) };
     let mut printer =

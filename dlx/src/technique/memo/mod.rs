@@ -5,6 +5,7 @@
 //! subproblem, kernel and thread.
 
 mod store;
+mod thinning;
 
 pub(crate) use store::Memo;
 
@@ -38,6 +39,13 @@ pub(crate) fn write_key(residue: &mut Residue<'_>, key: &mut Vec<u64>, sets: &mu
             bytes.push(open.room.min(open.options));
         }
     }
+}
+
+/// How far down the search an open residue is. Open items are the same by every path to it, but
+/// items with bounds stay open too long to tell.
+#[inline]
+pub(crate) fn layer(residue: &Residue<'_>) -> usize {
+    if residue.plan.bounded { residue.journal.taken.len() } else { residue.journal.open_count }
 }
 
 /// Packs numbers into words, seven bits to a byte.

@@ -1,5 +1,6 @@
 //! The memo's storage: whole keys, shared between threads, within a budget of bytes.
 
+use super::thinning::Thinning;
 use crate::count::Count;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -20,6 +21,7 @@ const SMALL_WORDS: usize = 4096;
 pub(crate) struct Memo {
     shelves: [Mutex<Shelf>; SHELVES],
     hasher: FixedState,
+    thinning: Thinning,
     /// The limits of each generation.
     most_words: usize,
     most_slots: usize,
@@ -71,6 +73,7 @@ impl Memo {
         Self {
             shelves: Default::default(),
             hasher: FixedState::default(),
+            thinning: Thinning::default(),
             most_words: (generation / 4 * 3 / 8).min(u32::MAX as usize),
             most_slots: generation / 4 / BYTES_FOR_SLOT,
         }
@@ -78,6 +81,12 @@ impl Memo {
 
     pub fn is_off(&self) -> bool {
         self.most_slots == 0
+    }
+
+    /// Whether a node on this [`layer`](super::layer) has a place, given its parent's.
+    #[inline]
+    pub fn keeps(&self, above: usize, layer: usize) -> bool {
+        !self.is_off() && self.thinning.keeps(above, layer)
     }
 
     /// Which shelf a key is on must be repeatable, since eviction shapes the search.
@@ -99,6 +108,7 @@ impl Memo {
 
     pub fn put(&self, key: &[u64], count: &Count, effort: u64) {
         let (mut shelf, hash) = self.shelf(key);
+        self.thinning.note_store(hash);
         self.put_on(&mut shelf, hash, key, (count, effort));
     }
 
@@ -109,6 +119,9 @@ impl Memo {
         }
         let Shelf { young, old } = shelf;
         if young.words.len() + len > self.most_words || young.slots.len() >= self.most_slots {
+            if !old.slots.is_empty() {
+                self.thinning.note_eviction();
+            }
             std::mem::swap(young, old);
             young.slots.clear();
             young.words.clear();
