@@ -72,10 +72,10 @@ impl Chooser {
         size: Size,
         ahead: f32,
     ) -> Option<Method> {
-        if table.is_none() && (self.kernel == Kernel::Links || !fits(plan, size)) {
+        let packed = Shape::new(self.simd, size.options, size.items);
+        if table.is_none() && (self.kernel == Kernel::Links || !fits(plan, size, packed)) {
             return None;
         }
-        let packed = Shape::new(size.options, size.items);
         let effort = |shape, method| self.effort_on_bits(plan, size, shape, method);
         let method = match effort(packed, Method::Tallies) < effort(packed, Method::Columns) {
             _ if plan.bounded => Method::Bounded,
@@ -135,12 +135,11 @@ pub(super) fn packing_effort(plan: &Plan, size: Size) -> u64 {
     (300.0 + 6.0 * entries) as u64 + (size.items * (4 + size.options / 64)) as u64
 }
 
-fn fits(plan: &Plan, size: Size) -> bool {
+fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
     if size.items >= bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS {
         return false;
     }
     let matrix = &plan.matrix;
-    let shape = Shape::new(size.options, size.items);
     let entries = (size.options as f32 * plan.mean_length) as usize;
     let secondary = matrix.item_count() - plan.order.len() + matrix.tints.len();
     let rows = 2 * size.items + secondary.min(2 * entries);

@@ -22,13 +22,16 @@ impl<'a> Bits<'a> {
         let act = match (self.table.method, self.table.shape.width) {
             (Method::Columns, NARROW) => Self::act_at::<NARROW, false, false>,
             (Method::Columns, 8) => Self::act_at::<8, false, false>,
+            (Method::Columns, 12) => Self::act_at::<12, false, false>,
             (Method::Columns, 16) => Self::act_at::<16, false, false>,
             (Method::Columns, _) => Self::act_at::<0, false, false>,
             (Method::Bounded, NARROW) => Self::act_at::<NARROW, true, false>,
             (Method::Bounded, _) => Self::act_at::<0, true, false>,
             (Method::Tallies, NARROW) => Self::act_at::<NARROW, false, true>,
             (Method::Tallies, 8) => Self::act_at::<8, false, true>,
+            (Method::Tallies, 12) => Self::act_at::<12, false, true>,
             (Method::Tallies, 16) => Self::act_at::<16, false, true>,
+            (Method::Tallies, 20) => Self::act_at::<20, false, true>,
             (Method::Tallies, 24) => Self::act_at::<24, false, true>,
             (Method::Tallies, _) => Self::act_at::<0, false, true>,
         };

@@ -43,15 +43,17 @@ pub(in crate::kernel) struct Shape {
 
 impl Shape {
     #[inline]
-    pub fn new(options: usize, items: usize) -> Self {
+    pub fn new(simd: Level, options: usize, items: usize) -> Self {
         let words = bitset::words_for(options);
         let used = words + bitset::words_for(items);
-        Self {
-            options,
-            words,
-            items,
-            width: if used <= NARROW && items <= 64 { NARROW } else { used.next_multiple_of(8) },
-        }
+        let vector = match simd {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx512(_) => 8,
+            _ => 4,
+        };
+        let is_narrow = used <= NARROW && items <= 64;
+        let width = if is_narrow { NARROW } else { used.next_multiple_of(vector).max(8) };
+        Self { options, words, items, width }
     }
 
     /// Of 16 items.
@@ -152,7 +154,7 @@ impl<'a> Table<'a> {
         (numbering, simd, method): (&mut Numbering, Level, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
-        self.shape = Shape::new(live.len(), open.len());
+        self.shape = Shape::new(simd, live.len(), open.len());
         self.runs.clear();
         numbering.clear();
         for (place, open) in self.items.reserve(arena, open.len())?.iter_mut().zip(open) {
