@@ -100,7 +100,8 @@ impl Round<'_> {
     /// Puts off the ways that the goal has lost patience with. The cheapest are searched first.
     fn shelve(&self, search: &mut Search<'_>, goal: &mut impl Goal) {
         let mut pending = lock(&self.pending);
-        while let Some(ways) = goal.patience(pending.len()).and_then(|age| search.donate(goal, age))
+        while let Some(ways) =
+            goal.patience(pending.len()).and_then(|age| search.put_off(goal, age))
         {
             let place = pending.partition_point(|other| other.least_cost >= ways.least_cost);
             pending.insert(place, ways);

@@ -131,7 +131,7 @@ impl<'s, G: Goal + Send> Shift<'s, '_, G> {
         }
         let mut pending = lock(&self.round.pending);
         if pending.is_empty() {
-            pending.extend(search.donate(goal, 0));
+            pending.extend(search.donate(goal));
         }
         let stay_idle = idle.len().saturating_sub(pending.len());
         idle.drain(stay_idle..).for_each(|hand| self.spawn(scope, hand));

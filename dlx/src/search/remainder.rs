@@ -38,7 +38,7 @@ impl Search<'_> {
                 return backlog;
             }
             if frame.next < frame.end {
-                backlog.pending.push(self.ways_left(frame, &path));
+                backlog.pending.push(self.ways_from(frame.next, frame, &path));
             }
             self.enter(depth, &mut path, goal);
         }
@@ -60,25 +60,41 @@ impl Search<'_> {
         Product { factor, rest }
     }
 
-    /// Gives away the ways that are left at the shallowest frame that can spare any, if it was
-    /// begun at least the effort `age` ago.
-    pub fn donate(&mut self, goal: &mut impl Goal, age: u64) -> Option<Subproblem> {
+    /// Gives another thread ways of the shallowest frame that can spare any.
+    #[cfg(feature = "parallel")]
+    pub fn donate(&mut self, goal: &mut impl Goal) -> Option<Subproblem> {
+        let depth = self.shallowest_to_spare()?;
+        let Frame { fork, next, end, .. } = self.frames[depth];
+        // Keeping half saves asking for them back. Only exclusive ways can be kept apart so.
+        let kept = if fork == Fork::Exclusive { (end - next) / 2 } else { 0 };
+        Some(self.give_away(depth, next + kept, goal))
+    }
+
+    /// Gives up all the ways of that frame, if it was begun at least the effort `age` ago.
+    pub fn put_off(&mut self, goal: &mut impl Goal, age: u64) -> Option<Subproblem> {
+        let depth = self.shallowest_to_spare()?;
+        let Frame { next, effort_before, .. } = self.frames[depth];
+        (self.residue.journal.effort - effort_before >= age)
+            .then(|| self.give_away(depth, next, goal))
+    }
+
+    fn shallowest_to_spare(&self) -> Option<usize> {
         // The deepest frame keeps its ways, or this search would be left with nothing.
         let above = &self.frames[..self.frames.len().saturating_sub(1)];
-        let depth = (above.iter().take_while(|frame| !frame.is_in_first_part()))
-            .position(|frame| frame.next < frame.end)?;
-        if self.residue.journal.effort - self.frames[depth].effort_before < age {
-            return None;
-        }
+        (above.iter().take_while(|frame| !frame.is_in_first_part()))
+            .position(|frame| frame.next < frame.end)
+    }
+
+    fn give_away(&mut self, depth: usize, from: u32, goal: &mut impl Goal) -> Subproblem {
         let mut path = self.subproblem.clone();
         (0..depth).for_each(|depth| self.enter(depth, &mut path, goal));
         let frame = &self.frames[depth];
-        let mut gift = self.ways_left(frame, &path);
-        let first_option = (frame.ways <= frame.len).then_some(frame.next);
+        let mut gift = self.ways_from(from, frame, &path);
+        let first_option = (frame.ways <= frame.len).then_some(from);
         gift.least_cost = gift.least_cost.max(goal.least_cost(depth, first_option));
-        self.frames[depth].end = self.frames[depth].next;
+        self.frames[depth].end = from;
         goal.shared(depth);
-        Some(gift)
+        gift
     }
 
     /// Whether the count of a part is being made here, which the rest has to wait for.
@@ -97,10 +113,15 @@ impl Search<'_> {
         Subproblem { taken, ..path.clone() }
     }
 
-    fn ways_left(&self, frame: &Frame, path: &Subproblem) -> Subproblem {
+    /// The ways `from..frame.end`.
+    fn ways_from(&self, from: u32, frame: &Frame, path: &Subproblem) -> Subproblem {
         let mut left = self.node(frame, path);
-        self.rule_out_first(frame, frame.next, &mut left);
-        left.share *= f64::from(frame.end - frame.next) / f64::from(frame.ways);
+        self.rule_out_first(frame, from, &mut left);
+        if frame.fork == Fork::Exclusive {
+            let given = &self.candidates[frame.span()][frame.end as usize..];
+            left.ruled_out.extend(given.iter().map(|candidate| candidate.option));
+        }
+        left.share *= f64::from(frame.end - from) / f64::from(frame.ways);
         left
     }
 
