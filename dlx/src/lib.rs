@@ -46,6 +46,7 @@ mod checkpoint;
 mod count;
 mod job;
 mod kernel;
+mod lock;
 mod outcome;
 mod plan;
 mod problem;

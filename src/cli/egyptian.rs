@@ -5,6 +5,7 @@ use super::flags::{EmitCaseFlags, SearchFlags};
 use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
+use super::sudoku::no_solution;
 use crate::format::judge::egyptian::{self, Square, Squares};
 use crate::format::knuth;
 use crate::format::text::InputError;
@@ -88,10 +89,7 @@ fn solve(solver: &mut Solver, square: Square, repair: bool) -> Result<Answer, Er
 }
 
 fn why_unsolvable(square: &Grid, tried_repair: bool) -> String {
-    let cause = match square.clash() {
-        Some(clash) => format!("no solution: {clash}"),
-        None => "no solution, though no two givens clash".to_owned(),
-    };
+    let cause = no_solution(square.clash());
     match tried_repair {
         true => format!("{cause}; a repair would change more than {MOST_CHANGES} givens"),
         false => format!("{cause}; --repair changes the fewest givens to make one"),

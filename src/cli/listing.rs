@@ -1,11 +1,12 @@
 //! Printing solutions as a search finds them, on any of its threads.
 
+use super::lock::lock;
 use super::output::Output;
 use super::progress::Watch;
 use dlx::{Outcome, SearchError, Solution};
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 /// Every solution reaches a pipe at once, as long as that takes no more than these flushes and
@@ -52,8 +53,7 @@ pub fn list<V>(
             false => ControlFlow::Break(()),
         }
     });
-    let outcome =
-        search(&|solution| take.lock().unwrap_or_else(PoisonError::into_inner)(solution))?;
+    let outcome = search(&|solution| lock(&take)(solution))?;
     let finished = outcome.finished().is_some() || printed == limit;
     Ok(Listed { printed, finished, written: written.and_then(|()| out.flush()) })
 }

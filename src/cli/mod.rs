@@ -15,6 +15,7 @@ mod estimate;
 mod flags;
 mod input;
 mod listing;
+mod lock;
 mod long_run;
 mod merge;
 mod ordered;

@@ -4,10 +4,11 @@
 //! whichever results are due, so N threads keep N cores busy and one thread starts no other.
 
 use super::error::Error;
+use super::lock::lock;
 use super::stop;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -66,11 +67,6 @@ pub fn map<Job, State: Send, Done: Send>(
 fn next_batch_size(size: usize, took: Duration) -> usize {
     let fitting = BATCH_TIME.div_duration_f64(took) * size as f64;
     (fitting as usize).clamp(1, LARGEST_BATCH.min(2 * size))
-}
-
-/// A panic is passed on by the thread that had it, so the others need not care.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Sink<Done, Deliver> {

@@ -1,9 +1,10 @@
 //! The progress bar of a search, on a terminal only.
 
+use super::lock::lock;
 use dlx::{Progress, Solver};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// How long the terminal is left alone before the bar appears.
@@ -51,10 +52,6 @@ impl Drop for Watch {
     fn drop(&mut self) {
         self.make_room();
     }
-}
-
-fn lock(display: &Mutex<Display>) -> MutexGuard<'_, Display> {
-    display.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Display {

@@ -1,7 +1,8 @@
 //! Proving the cheapest solutions.
 
-use super::crew::{Crew, RoundEnd, lock};
+use super::crew::{Crew, RoundEnd};
 use super::ranker::{Podium, Ranker};
+use crate::lock::lock;
 use crate::outcome::{Outcome, SearchError};
 use crate::problem::{Matrix, OptionId};
 use crate::search::{Backlog, Setup};

@@ -4,11 +4,12 @@
 //! stopping need no locks, and going on costs nothing.
 
 use super::control::{Limits, Reporter, is_past};
+use crate::lock::lock;
 use crate::outcome::{Progress, SearchError, Stats};
 use crate::search::{Backlog, Engine, Goal, Pause, Search, Setup, Subproblem};
 use bumpalo::Bump;
 use num_bigint::BigUint;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 /// Why a round ended. Of several threads' reasons, the last in this list counts.
@@ -41,11 +42,6 @@ pub(super) struct Round<'r> {
     pub pending: Mutex<&'r mut Vec<Subproblem>>,
     limits: &'r Limits,
     report_due: Option<Instant>,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    // A panic on another thread is on its way to the caller already.
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs one slice of a search within the limit on nodes.

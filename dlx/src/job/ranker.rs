@@ -3,8 +3,8 @@
 //! Depth first alone can spend long under one poor early choice. So the ways that have waited too
 //! long become subproblems, and the one with the least bound is searched next.
 
-use super::crew::lock;
 use crate::kernel::{Candidate, Residue, Verdict};
+use crate::lock::lock;
 use crate::problem::{Matrix, OptionId};
 use crate::search::{Arrival, Goal, Place, Subproblem};
 use crate::technique::bound::Relaxation;
@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-/// Limits on the relaxation's steps at a root that has no prices to start from.
+/// Limits on the relaxation's steps at a root. One with prices to start from takes [`NODE_STEPS`].
 const ROOT_STEPS: f32 = 400.0;
 const ROOT_EFFORT: f32 = 1e8;
 

@@ -1,6 +1,7 @@
 //! Threads: a busy search gives away its shallowest untried ways whenever an engine is idle.
 
-use super::crew::{Round, RoundEnd, lock};
+use super::crew::{Round, RoundEnd};
+use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::search::{Engine, Goal, Search};
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};

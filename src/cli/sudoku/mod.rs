@@ -8,6 +8,7 @@ mod task;
 mod totals;
 
 pub use args::Args;
+pub use question::no_solution;
 
 use super::error::{Error, Status};
 use super::ordered;

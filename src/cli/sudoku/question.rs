@@ -59,14 +59,17 @@ pub fn assess(answer: &Answer, puzzle: &Puzzle) -> (Status, Option<String>) {
     }
 }
 
+/// What is said of an unsolvable grid, given the clash of its givens if there is one.
+pub fn no_solution(clash: Option<impl std::fmt::Display>) -> String {
+    match clash {
+        Some(clash) => format!("no solution: {clash}"),
+        None => "no solution, though no two givens clash".to_owned(),
+    }
+}
+
 fn why_unsolvable(puzzle: &Puzzle) -> String {
     let grid = &puzzle.grid;
-    let cause = match grid.clash() {
-        Some(clash) => {
-            format!("no solution: {}", clash.describe(puzzle.symbols().name(clash.digit)))
-        }
-        None => "no solution, though no two givens clash".to_owned(),
-    };
+    let cause = no_solution(grid.clash().map(|it| it.describe(puzzle.symbols().name(it.digit))));
     let (rows, columns) = (grid.shape().box_rows(), grid.shape().box_columns());
     let turned = Shape::new(columns, rows).and_then(|shape| Grid::new(shape, grid.digits()).ok());
     if puzzle.boxes_assumed() && turned.is_some_and(|turned| turned.clash().is_none()) {

@@ -3,7 +3,7 @@
 mod choose;
 
 use super::arena::filled;
-use super::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
+use super::{Branching, Candidate, Journal, OpenItem, Verdict};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
@@ -339,7 +339,7 @@ impl<'a> Links<'a> {
         let mut node = self.nodes[item as usize].down;
         while node != item {
             let Node { down, option, .. } = self.nodes[node as usize];
-            into.push(Candidate { handle: Handle(option), option: OptionId(option) });
+            into.push(Candidate::at_root(OptionId(option)));
             node = down;
         }
     }

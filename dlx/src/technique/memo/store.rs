@@ -2,10 +2,11 @@
 
 use super::thinning::Thinning;
 use crate::count::Count;
+use crate::lock::lock;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 const SHELVES: usize = 16;
 
@@ -92,8 +93,7 @@ impl Memo {
     /// Which shelf a key is on must be repeatable, since eviction shapes the search.
     fn shelf(&self, key: &[u64]) -> (MutexGuard<'_, Shelf>, u32) {
         let hash = self.hasher.hash_one(key);
-        let shelf = self.shelves[(hash >> 32) as usize % SHELVES].lock();
-        (shelf.unwrap_or_else(PoisonError::into_inner), hash as u32)
+        (lock(&self.shelves[(hash >> 32) as usize % SHELVES]), hash as u32)
     }
 
     /// The count for this key, and the effort that it would take without the memo.

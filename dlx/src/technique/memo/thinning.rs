@@ -4,8 +4,9 @@
 //! that keeps only every few layers of the search fits again, and pays only for the few levels
 //! between two of them.
 
+use crate::lock::lock;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// One key in this many is watched.
 const SAMPLE: u32 = 8;
@@ -59,7 +60,7 @@ impl Thinning {
         if !hash.is_multiple_of(SAMPLE) {
             return;
         }
-        let mut stores = self.stores();
+        let mut stores = lock(&self.stores);
         stores.count += 1;
         if let Err(place @ ..LEAST) = stores.least.binary_search(&hash) {
             stores.least.insert(place, hash);
@@ -68,15 +69,11 @@ impl Thinning {
     }
 
     pub fn note_eviction(&self) {
-        let mut stores = self.stores();
+        let mut stores = lock(&self.stores);
         if stores.count as f64 > MOST_STORES * stores.different() {
             *stores = Stores::default();
             let stride = self.stride.load(Relaxed);
             self.stride.store(stride.saturating_add(LEAST_GROWTH.max(stride / 3)), Relaxed);
         }
-    }
-
-    fn stores(&self) -> MutexGuard<'_, Stores> {
-        self.stores.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
