@@ -33,14 +33,23 @@ fn count_until_saved(problem: &str, flags: &str, file: &Path) -> Child {
 
 #[test]
 fn a_count_survives_being_killed() {
-    let ((_folder, file), problem) = (scratch(), queens(12, false));
+    let ((_folder, file), problem) = (scratch(), queens(13, false));
+    let mut kills_mid_search = 0;
     for threads in [1, 2, 3, 1, 2, 3] {
         let flags = format!("--checkpoint-every 0.002 --threads {threads}");
         let mut child = count_until_saved(&problem, &flags, &file);
         child.kill().unwrap();
-        child.wait().unwrap();
+        let was_killed = !child.wait().unwrap().success();
+        kills_mid_search += usize::from(was_killed && !is_finished(&file));
     }
-    with_checkpoint("count", &file).stdin(problem).run().code(0).stdout("14200\n");
+    assert!(kills_mid_search >= 3, "only {kills_mid_search} kills came before the count's end");
+    with_checkpoint("count", &file).stdin(problem).run().code(0).stdout("73712\n");
+}
+
+fn is_finished(checkpoint: &Path) -> bool {
+    let text = fs::read_to_string(checkpoint).unwrap();
+    let mut saved: serde_json::Value = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
+    serde_json::from_value::<dlx::Checkpoint>(saved["search"].take()).unwrap().is_finished()
 }
 
 #[cfg(unix)]

@@ -7,6 +7,7 @@ mod long_runs;
 mod pairs;
 mod pairs_oracle;
 mod process;
+mod release;
 mod side_by_side;
 mod sudoku;
 mod support;

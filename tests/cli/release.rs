@@ -1,0 +1,68 @@
+//! What users stored with the first release, which every later build must take up.
+//!
+//! That release's binary wrote the files in tests/data/long-runs/release. Never write them again.
+
+use crate::support::{data, dlx, read_data};
+use std::fs;
+
+const FOLDER: &str = "tests/data/long-runs/release";
+
+/// The command, its problem, and the file of the five records that the release's shards printed.
+const SHARDED: [(&str, &str, &str); 5] = [
+    ("count", "colours.dlx", "colours.jsonl"),
+    ("count", "bounds.dlx", "bounds.jsonl"),
+    ("count", "product.dlx", "product.jsonl"),
+    ("count", "../../cover/rota.dlx", "rota.jsonl"),
+    ("best --top 3", "costs.dlx", "costs.jsonl"),
+];
+
+fn kept_records(file: &str) -> Vec<String> {
+    let text = read_data(&format!("long-runs/release/{file}"));
+    text.lines().map(|line| format!("{line}\n")).collect()
+}
+
+fn new_record(command: &str, problem: &str, index: usize) -> String {
+    dlx(&format!("{command} --shard {index}/5 {FOLDER}/{problem}")).run().code(0).stdout
+}
+
+#[test]
+fn checkpoints_that_were_stopped_midway_are_finished() {
+    let cheapest = dlx("merge").stdin(kept_records("costs.jsonl").concat()).run().code(0).stdout;
+    for (kept, command, problem, answer) in [
+        ("colours", "count", "colours", "4608\n"),
+        ("bounds", "count", "bounds", "19448\n"),
+        ("first-part", "count", "product", "52120640\n"),
+        ("second-part", "count", "product", "52120640\n"),
+        ("bounds-shard", "count --shard 2/5", "bounds", &kept_records("bounds.jsonl")[1]),
+        ("costs", "best --top 3", "costs", &cheapest),
+    ] {
+        for threads in [1, 3] {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join("saved");
+            fs::copy(data(&format!("long-runs/release/{kept}.ckpt")), &file).unwrap();
+            let args = format!("{command} {FOLDER}/{problem}.dlx --threads {threads} --checkpoint");
+            dlx(&args).arg(&file).run().code(0).stdout(answer);
+        }
+    }
+}
+
+#[test]
+fn shard_rule_1_splits_as_it_did() {
+    for (command, problem, records) in SHARDED {
+        for (index, kept) in (1..).zip(kept_records(records)) {
+            assert_eq!(new_record(command, problem, index), kept, "{problem}");
+        }
+    }
+}
+
+#[test]
+fn old_shards_merge_with_new_ones() {
+    for (command, problem, records) in SHARDED {
+        let mut records = kept_records(records);
+        for index in [2, 5] {
+            records[index - 1] = new_record(command, problem, index);
+        }
+        let whole = dlx(&format!("{command} {FOLDER}/{problem}")).run().code(0).stdout;
+        dlx("merge").stdin(records.concat()).run().code(0).stdout(&whole);
+    }
+}
