@@ -31,6 +31,27 @@ pub(crate) fn first(set: &[u64]) -> Option<usize> {
     Some(word * 64 + set[word].trailing_zeros() as usize)
 }
 
+#[inline(always)]
+pub(crate) fn last(set: &[u64]) -> Option<usize> {
+    let word = set.iter().rposition(|&word| word != 0)?;
+    Some(word * 64 + set[word].ilog2() as usize)
+}
+
+/// The members, rising.
+#[inline(always)]
+pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    let (mut word, mut next) = (0u64, 0);
+    std::iter::from_fn(move || {
+        while word == 0 {
+            word = *set.get(next)?;
+            next += 1;
+        }
+        let member = (next - 1) * 64 + word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(member)
+    })
+}
+
 /// Makes `set` hold exactly the numbers below `count`.
 pub(crate) fn fill_below(set: &mut [u64], count: usize) {
     for (index, word) in set.iter_mut().enumerate() {

@@ -24,10 +24,6 @@ impl Count {
         &self.big + self.small
     }
 
-    pub fn most_words(&self) -> usize {
-        2 + self.big.iter_u64_digits().len()
-    }
-
     pub fn write_words(&self, into: &mut Vec<u64>) {
         if self.is_small() {
             into.push(self.small as u64);
@@ -44,6 +40,19 @@ impl Count {
         }
         let halves = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
         Self { small: 0, big: BigUint::new(halves.collect()) }
+    }
+}
+
+impl From<BigUint> for Count {
+    fn from(big: BigUint) -> Self {
+        u128::try_from(&big).map_or(Self { small: 0, big }, Self::from)
+    }
+}
+
+impl From<u128> for Count {
+    #[inline]
+    fn from(small: u128) -> Self {
+        Self { small, big: BigUint::ZERO }
     }
 }
 
@@ -69,15 +78,13 @@ impl AddAssign for Count {
     }
 }
 
-impl Mul for Count {
-    type Output = Self;
+impl Mul for &Count {
+    type Output = Count;
 
-    fn mul(self, other: Self) -> Self {
+    fn mul(self, other: Self) -> Count {
         match self.small.checked_mul(other.small) {
-            Some(small) if self.is_small() && other.is_small() => {
-                Self { small, big: BigUint::ZERO }
-            }
-            _ => Self { small: 0, big: self.to_big() * other.to_big() },
+            Some(small) if self.is_small() && other.is_small() => small.into(),
+            _ => Count { small: 0, big: self.to_big() * other.to_big() },
         }
     }
 }

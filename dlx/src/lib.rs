@@ -41,25 +41,51 @@
 //!
 //! The minimum Rust version is 1.89.
 
+// The layers, the lowest first. A module imports only from those that come before it.
+mod adjacency;
 mod bitset;
-mod checkpoint;
+mod cost;
 mod count;
-mod job;
-mod kernel;
+mod forecast;
 mod lock;
-mod outcome;
-mod plan;
 mod problem;
-mod search;
-mod shortcuts;
+mod tuning;
+
 mod solution;
+
+mod outcome;
+mod path;
+mod plan;
+
+mod kernel;
+
+mod filter;
+mod memo;
+
+mod branching;
+
+mod search;
+
+mod question;
+
+mod snapshot;
+
+mod schedule;
+
+mod checkpoint;
+mod shard;
+
+mod job;
+
 mod solver;
-mod technique;
+
+mod shortcuts;
+
 #[cfg(test)]
 mod tests;
 
 pub use checkpoint::{Checkpoint, ResumeError};
-pub use job::{Approximation, Estimate, Shard};
+pub use job::{Approximation, Estimate};
 pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;
@@ -67,6 +93,8 @@ pub use outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
 pub use problem::{
     BuildError, Builder, ColourId, ItemId, ItemKind, OptionBuilder, OptionId, Problem,
 };
+pub use shard::Shard;
 pub use shortcuts::Solutions;
 pub use solution::Solution;
 pub use solver::Solver;
+pub use tuning::Usage;

@@ -2,6 +2,7 @@
 
 use crate::problem::OptionId;
 use crate::solution::Solution;
+use crate::tuning::{Counters, Technique, Usage};
 use num_bigint::BigUint;
 use std::ops::AddAssign;
 
@@ -66,6 +67,13 @@ pub enum SearchError {
     /// The system refused memory for the arena.
     #[error("out of memory")]
     OutOfMemory,
+    /// The search cannot fit within [`Solver::set_memory_limit`](crate::Solver::set_memory_limit).
+    #[error("the search needs at least {} MiB of memory, which is over the limit", .needed.div_ceil(1 << 20))]
+    #[non_exhaustive]
+    OverMemoryLimit {
+        /// The bytes that it needs at least, with the problem's.
+        needed: usize,
+    },
 }
 
 /// How far a running search has come; see [`Solver::on_progress`](crate::Solver::on_progress).
@@ -78,6 +86,10 @@ pub struct Progress {
     pub nodes: u64,
     /// From 0 to 1. It is an estimate that takes the branches of each node to be of one size.
     pub share_done: f64,
+    /// In a search for the best, the cost of the cheapest solution so far.
+    pub best_cost: Option<u64>,
+    /// In a search for the best, as [`Solver::lower_bound`](crate::Solver::lower_bound).
+    pub lower_bound: Option<u64>,
 }
 
 /// Measures of work that do not depend on the clock. They may change with the CPU and the release.
@@ -88,8 +100,18 @@ pub struct Stats {
     pub nodes: u64,
     /// Links changed and masks combined, each weighted by what it costs.
     pub updates: u64,
-    /// Subtrees whose count came from the memo.
+    /// Subtrees whose answer came from the memo.
     pub memo_hits: u64,
+    pub(crate) counters: Counters,
+}
+
+impl Stats {
+    /// The techniques that have run, each with its name. The names may change with the release.
+    pub fn techniques(&self) -> impl Iterator<Item = (&'static str, Usage)> {
+        let all =
+            Technique::ALL.iter().map(|&technique| (technique.name(), self.counters[technique]));
+        all.filter(|(_, usage)| usage.runs > 0)
+    }
 }
 
 impl AddAssign for Stats {
@@ -97,5 +119,6 @@ impl AddAssign for Stats {
         self.nodes += other.nodes;
         self.updates += other.updates;
         self.memo_hits += other.memo_hits;
+        self.counters += other.counters;
     }
 }

@@ -2,16 +2,15 @@
 
 use crate::bitset;
 use crate::problem::{ItemId, Matrix};
-use crate::technique::frontier::{self, Sweep};
+use crate::tuning::Tuning;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub(crate) struct Plan {
     pub matrix: Arc<Matrix>,
+    pub tuning: Tuning,
     /// The primary items that an option may cover, in the order that breaks ties in branching.
     pub order: Vec<ItemId>,
-    /// Whether a sweep in that order has a narrow frontier; unknown until [`Self::for_counting`].
-    pub is_narrow: Option<bool>,
     /// Each such item's place in `order`.
     pub rank: Vec<u32>,
     /// The options that have a primary item, and none whose upper bound is 0.
@@ -23,66 +22,55 @@ pub(crate) struct Plan {
     pub has_pairs: bool,
     /// Entries in an average option.
     pub mean_length: f32,
+    /// Primary items in an average option.
+    pub mean_primaries: f32,
     /// The most primary items in one option.
     pub most_primaries: usize,
-    #[cfg(test)]
-    pub eager: bool,
+    /// No solution has more options than this.
+    pub most_taken: usize,
 }
 
 impl Plan {
-    pub fn new(matrix: Arc<Matrix>) -> Self {
+    pub fn new(matrix: Arc<Matrix>, tuning: Tuning) -> Self {
         let is_open = |&item: &ItemId| matrix.is_primary(item) && matrix.bounds(item).1 > 0;
         let order: Vec<_> = matrix.items().filter(is_open).collect();
+        let bounded = order.iter().any(|&item| matrix.bounds(item) != (1, 1));
+        let is_plain = !bounded && order.len() == matrix.item_count();
         let mut usable = vec![0; bitset::words_for(matrix.option_count())];
-        let (mut has_pairs, mut most_primaries) = (false, 0);
+        let (mut has_pairs, mut most_primaries, mut all_primaries) = (false, 0, 0);
         for option in matrix.options() {
-            let mut items = matrix.items_of(option);
-            let primaries = items.clone().filter(|&item| matrix.is_primary(item)).count();
+            let (items, length) = (|| matrix.items_of(option), matrix.span(option).len());
+            let primaries =
+                if is_plain { length } else { items().filter(|&it| matrix.is_primary(it)).count() };
             most_primaries = most_primaries.max(primaries);
-            if primaries > 0 && items.clone().all(|item| matrix.bounds(item).1 > 0) {
+            all_primaries += primaries;
+            if primaries > 0 && (is_plain || items().all(|item| matrix.bounds(item).1 > 0)) {
                 bitset::insert(&mut usable, option.index());
-                has_pairs = has_pairs
-                    || matrix.span(option).len() == 2
-                        && items.all(|item| matrix.bounds(item) == (1, 1));
+                has_pairs =
+                    has_pairs || length == 2 && items().all(|item| matrix.bounds(item) == (1, 1));
             }
         }
-
+        let mean = |total: usize| total as f32 / matrix.option_count().max(1) as f32;
+        let room: u64 = order.iter().map(|&item| u64::from(matrix.bounds(item).1)).sum();
         Self {
-            bounded: order.iter().any(|&item| matrix.bounds(item) != (1, 1)),
-            mean_length: matrix.entries.len() as f32 / matrix.option_count().max(1) as f32,
+            mean_length: mean(matrix.entries.len()),
+            mean_primaries: mean(all_primaries),
+            most_taken: room.min(matrix.option_count() as u64) as usize,
             usable_count: bitset::len(&usable),
             rank: ranks(&matrix, &order),
-            is_narrow: None,
             matrix,
+            tuning,
             order,
             usable,
+            bounded,
             has_pairs,
             most_primaries,
-            #[cfg(test)]
-            eager: false,
         }
     }
 
-    /// The plan with the order that suits the memo. Other searches would not repay finding it.
-    pub fn for_counting(&self) -> Self {
-        let Sweep { order, is_narrow } = frontier::narrowest(&self.matrix, self.order.clone());
-        let is_narrow = is_narrow || self.is_eager() && self.usable_count.is_multiple_of(3);
-        Self {
-            rank: ranks(&self.matrix, &order),
-            order,
-            is_narrow: Some(is_narrow),
-            ..self.clone()
-        }
-    }
-
-    /// Whether to use every technique at every chance, however little it pays. Tests do, since
-    /// problems small enough for brute force would otherwise meet few of them.
-    #[inline(always)]
-    pub fn is_eager(&self) -> bool {
-        #[cfg(test)]
-        return self.eager;
-        #[cfg(not(test))]
-        false
+    /// The same plan, with its items in another order.
+    pub fn with_order(&self, order: Vec<ItemId>) -> Self {
+        Self { rank: ranks(&self.matrix, &order), order, ..self.clone() }
     }
 }
 

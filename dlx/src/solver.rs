@@ -1,17 +1,19 @@
 //! The [`Solver`]: every search, with its settings and limits.
 
 use crate::checkpoint::{Checkpoint, ResumeError};
-use crate::job::{Driver, Estimate, Question, Reporter, Shard};
+use crate::job::{Doubt, Driver, Estimate};
 use crate::kernel::Kernel;
+use crate::lock::lock;
 use crate::outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
 use crate::problem::{OptionId, Problem};
-use crate::search::Pause;
+use crate::schedule::{Ending, Reporter};
+use crate::shard::Shard;
 use crate::solution::Solution;
 use num_bigint::BigUint;
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 /// Searches one [`Problem`], under assumptions and limits. Get one from [`Problem::solver`].
@@ -93,9 +95,9 @@ impl<V> Solver<V> {
     /// [`assume`](Self::assume).
     pub fn step(&mut self) -> Result<Step<'_, V>, SearchError> {
         Ok(match self.driver.step(&mut |options| self.solution.set(options))? {
-            Pause::Found => Step::Solution(&self.solution),
-            Pause::Exhausted => Step::Finished,
-            Pause::Poll => Step::Stopped,
+            Ending::Found => Step::Solution(&self.solution),
+            Ending::Finished => Step::Finished,
+            Ending::Stopped => Step::Stopped,
         })
     }
 
@@ -108,13 +110,12 @@ impl<V> Solver<V> {
     where
         V: Send + Sync,
     {
-        let (blank, each) = (&self.solution, &each);
-        self.driver.visit(&|| {
-            let mut solution = blank.clone();
-            Box::new(move |options| {
-                solution.set(options);
-                each(&solution)
-            })
+        let threads = 0..self.driver.context.most_threads();
+        let solutions: Vec<_> = threads.map(|_| Mutex::new(self.solution.clone())).collect();
+        self.driver.visit(&|thread, options| {
+            let mut solution = lock(&solutions[thread]);
+            solution.set(options);
+            each(&solution)
         })
     }
 
@@ -127,18 +128,23 @@ impl<V> Solver<V> {
     /// The `top` cheapest solutions, cheapest first, or all if there are fewer. Which of several
     /// equally cheap ones are given is not promised.
     pub fn best(&mut self, top: usize) -> Result<Outcome<Vec<Solution<V>>>, SearchError> {
-        let found = self.driver.best(top)?;
-        Ok(found.map(|found| found.iter().map(|it| Solution::new(self.problem(), it)).collect()))
+        self.driver.best(top, |options| Solution::new(self.solution.problem(), options))
+    }
+
+    /// After a [`best`](Self::best), a cost that no solution is below. It shows how far from proved
+    /// a stopped search is. `None` after any other search, or if there is proved to be no solution.
+    pub fn lower_bound(&self) -> Option<u64> {
+        self.driver.lower_bound()
     }
 
     /// The options that are in every solution. If stopped, those proved so far.
     pub fn forced(&mut self) -> Result<Outcome<Deduction>, SearchError> {
-        self.driver.deduce(Question::Forced)
+        self.driver.deduce(Doubt::Forced)
     }
 
     /// The options that are in no solution. If stopped, those proved so far.
     pub fn impossible(&mut self) -> Result<Outcome<Deduction>, SearchError> {
-        self.driver.deduce(Question::Impossible)
+        self.driver.deduce(Doubt::Impossible)
     }
 
     /// Estimates the size of the search from random paths, in well under a second unless the
@@ -152,36 +158,34 @@ impl<V> Solver<V> {
 impl<V> Solver<V> {
     /// Stops any search while `flag` is true, for instance from a signal handler.
     pub fn set_stop_flag(&mut self, flag: Arc<AtomicBool>) {
-        self.driver.crew.limits.stop_flag = Some(flag);
+        self.driver.context.limits.stop_flag = Some(flag);
     }
 
     /// Stops any search at this moment, or at none.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
-        self.driver.crew.limits.deadline = deadline;
+        self.driver.context.limits.deadline = deadline;
     }
 
     /// Stops searching after this many more nodes. On one thread that is exact and repeatable.
     pub fn set_node_limit(&mut self, nodes: Option<u64>) {
-        self.driver.crew.limits.nodes_left = nodes.map(Into::into);
+        self.driver.context.limits.nodes_left = nodes.map(Into::into);
     }
 
     /// Has `report` called about ten times a second during a search, on the thread that began it.
     pub fn on_progress(&mut self, report: impl FnMut(&Progress) + Send + 'static) {
-        self.driver.crew.reporter = Reporter::new(Box::new(report));
+        self.driver.context.reporter = Reporter::new(Box::new(report));
     }
 
     /// The state of the last search, stopped or finished, if that was a [`count`](Self::count) or
     /// a [`best`](Self::best) that got past making its shard. The search itself can go on.
-    ///
-    /// Its size grows with the square of the search's depth: a few kilobytes at a depth of 50, and
-    /// hundreds of megabytes at 10,000.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         Some(Checkpoint::new(&self.problem().matrix, self.driver.save()?))
     }
 
     /// Takes up a saved search. Then call the method that was saved, with the same `top`, to go on
-    /// with it, within the assumptions and shard that it had. Any other call drops it, and starts
-    /// afresh within this solver's own.
+    /// with it, within the assumptions and shard that it had. Until then, any other search
+    /// runs within this solver's own, and leaves it waiting: [`checkpoint`](Self::checkpoint) gives it
+    /// back if that search has none. Setting assumptions, a shard or a problem drops it.
     ///
     /// # Errors
     /// [`ResumeError::OtherProblem`] or [`ResumeError::Damaged`].
@@ -199,7 +203,8 @@ impl<V> Solver<V> {
 
 /// Resources. None of them changes an answer.
 impl<V> Solver<V> {
-    /// Overrides the choice of kernel. After a change, [`step`](Self::step) and deductions start afresh.
+    /// Overrides the choice of kernel. After a change, [`step`](Self::step) and deductions start
+    /// afresh.
     pub fn set_kernel(&mut self, kernel: Kernel) {
         self.driver.set_kernel(kernel);
     }
@@ -210,8 +215,15 @@ impl<V> Solver<V> {
         self.driver.set_memory(bytes);
     }
 
-    /// The most threads for [`count`](Self::count), [`best`](Self::best) and
-    /// [`visit`](Self::visit), 1 at first. 0 means 1, and over 1024 means 1024. Needs the `parallel` feature.
+    /// A limit on the problem and all that a search takes, or none, as at first. A search uses fewer
+    /// threads and techniques to stay within it, and fails with [`SearchError::OverMemoryLimit`] if
+    /// it cannot.
+    pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
+        self.driver.set_memory_limit(bytes);
+    }
+
+    /// The most threads for every search but [`step`](Self::step) and [`estimate`](Self::estimate),
+    /// 1 at first. 0 means 1, and over 1024 means 1024. Needs the `parallel` feature.
     #[cfg(feature = "parallel")]
     pub fn set_threads(&mut self, threads: usize) {
         self.driver.set_threads(threads);

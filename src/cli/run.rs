@@ -5,7 +5,7 @@ use super::progress::Watch;
 use super::stop::{self, Stop};
 use super::{input, output};
 use crate::format::text::{InputError, Lines};
-use dlx::{Kernel, Problem, Solver, Stats};
+use dlx::{Kernel, Problem, Solver, Stats, Usage};
 use std::num::NonZero;
 use std::path::Path;
 use std::time::Instant;
@@ -76,12 +76,18 @@ impl Run {
     }
 
     /// Prints the statistics, if `--stats` was given.
-    pub fn report(&self, Stats { nodes, updates, memo_hits, .. }: Stats) {
+    pub fn report(&self, stats: Stats) {
+        let Stats { nodes, updates, memo_hits, .. } = stats;
         if self.stats {
             let seconds = self.started.elapsed().as_secs_f64();
             output::note(format_args!(
                 "{nodes} nodes, {updates} updates, {memo_hits} memo hits, {seconds:.3} s"
             ));
+            for (name, Usage { runs, spent, saved, .. }) in stats.techniques() {
+                let saved =
+                    if saved > 0 { format!(", about {saved} saved") } else { String::new() };
+                output::note(format_args!("  {name}: {runs} runs, {spent} spent{saved}"));
+            }
         }
     }
 }

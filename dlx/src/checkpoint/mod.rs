@@ -2,16 +2,25 @@
 
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(feature = "serde")]
+mod version_1;
+#[cfg(feature = "serde")]
+mod version_2;
 
-use crate::problem::{Matrix, OptionId};
-use crate::search::{Backlog, Subproblem};
+use crate::count::Count;
+use crate::path::Path;
+use crate::problem::{ItemId, Matrix, OptionId};
+use crate::question::Ranking;
+use crate::snapshot::{Backlog, Piece};
+use hashbrown::HashSet;
+use std::fmt;
 
 /// The state of a [`count`](crate::Solver::count) or a [`best`](crate::Solver::best): the result
 /// so far and the subproblems that are left.
 ///
 /// It speaks only of options and items, so it resumes on any CPU, kernel and number of threads.
 /// With the `serde` feature it can be stored, and every later release reads what was stored.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(into = "stored::Checkpoint", try_from = "stored::Checkpoint"))]
 pub struct Checkpoint {
@@ -19,10 +28,19 @@ pub struct Checkpoint {
     saved: Saved,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Saved {
-    Count(Backlog),
-    Best { top: usize, found: Vec<Vec<OptionId>>, pending: Vec<Subproblem> },
+    Count(Backlog<Count>),
+    Best { top: usize, backlog: Backlog<Ranking> },
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("fingerprint", &self.fingerprint)
+            .field("is_finished", &self.is_finished())
+            .finish_non_exhaustive()
+    }
 }
 
 /// Why a [`Checkpoint`] was refused. The solver is then as it was.
@@ -32,8 +50,11 @@ pub enum ResumeError {
     /// Its fingerprint is not this problem's.
     #[error("the checkpoint is of another problem")]
     OtherProblem,
-    /// It names an option or a primary item that the problem does not have.
-    #[error("the checkpoint is damaged: it names an option or item that the problem lacks")]
+    /// It names an option or a primary item that the problem does not have, or a solution that is
+    /// none.
+    #[error(
+        "the checkpoint is damaged: it names an option, item or solution that the problem lacks"
+    )]
     Damaged,
 }
 
@@ -46,7 +67,7 @@ impl Checkpoint {
     pub fn is_finished(&self) -> bool {
         match &self.saved {
             Saved::Count(backlog) => backlog.is_done(),
-            Saved::Best { pending, .. } => pending.is_empty(),
+            Saved::Best { backlog, .. } => backlog.is_done(),
         }
     }
 
@@ -54,30 +75,86 @@ impl Checkpoint {
         if self.fingerprint != matrix.fingerprint() {
             return Err(ResumeError::OtherProblem);
         }
+        let mut check = Check { matrix, sound_paths: HashSet::new() };
         let fits = match &self.saved {
-            Saved::Count(backlog) => backlog_fits(matrix, backlog),
-            Saved::Best { found, pending, .. } => {
-                found.iter().all(|options| options_fit(matrix, options))
-                    && pending.iter().all(|it| subproblem_fits(matrix, it) && it.settled.is_empty())
-            }
+            Saved::Count(backlog) => check.backlog(backlog, &|_, _| true),
+            Saved::Best { backlog, .. } => check.backlog(backlog, &|ranking, role| {
+                ranking.solutions().all(|options| is_solution(matrix, options, role))
+            }),
         };
         if fits { Ok(self.saved) } else { Err(ResumeError::Damaged) }
     }
 }
 
-fn backlog_fits(matrix: &Matrix, backlog: &Backlog) -> bool {
-    backlog.pending.iter().all(|subproblem| subproblem_fits(matrix, subproblem))
-        && (backlog.products.iter())
-            .all(|it| subproblem_fits(matrix, &it.rest) && backlog_fits(matrix, &it.factor))
+/// What the solutions in a value are solutions of.
+#[derive(Clone, Copy)]
+enum Role {
+    /// The whole problem.
+    Answer,
+    /// Some of its independent parts.
+    Parts,
 }
 
-fn subproblem_fits(matrix: &Matrix, subproblem: &Subproblem) -> bool {
-    options_fit(matrix, &subproblem.taken)
-        && options_fit(matrix, &subproblem.ruled_out)
-        && (subproblem.settled.iter())
-            .all(|&item| item.index() < matrix.item_count() && matrix.is_primary(item))
+struct Check<'c> {
+    matrix: &'c Matrix,
+    /// The identities of the paths that have been checked.
+    sound_paths: HashSet<usize>,
 }
 
-fn options_fit(matrix: &Matrix, options: &[OptionId]) -> bool {
-    options.iter().all(|option| option.index() < matrix.option_count())
+impl Check<'_> {
+    fn backlog<V>(&mut self, backlog: &Backlog<V>, fits: &impl Fn(&V, Role) -> bool) -> bool {
+        fits(&backlog.total, Role::Answer) && self.work(backlog, fits)
+    }
+
+    fn work<V>(&mut self, backlog: &Backlog<V>, fits: &impl Fn(&V, Role) -> bool) -> bool {
+        backlog.pending.iter().all(|piece| self.piece(piece, fits))
+            && backlog.products.iter().all(|product| {
+                self.piece(&product.rest, fits)
+                    && fits(&product.factor.total, Role::Parts)
+                    && self.work(&product.factor, fits)
+            })
+    }
+
+    fn piece<V>(&mut self, piece: &Piece<V>, fits: &impl Fn(&V, Role) -> bool) -> bool {
+        self.path(&piece.subproblem.path) && piece.multiplier.iter().all(|it| fits(it, Role::Parts))
+    }
+
+    fn path(&mut self, mut path: &Path) -> bool {
+        let is_primary = |item: &ItemId| {
+            item.index() < self.matrix.item_count() && self.matrix.is_primary(*item)
+        };
+        while let Some((before, step)) =
+            path.split_last().filter(|_| self.sound_paths.insert(path.identity()))
+        {
+            let mut options = step.taken.iter().chain(&step.ruled_out);
+            if !options.all(|it| it.index() < self.matrix.option_count())
+                || !step.settled.iter().all(is_primary)
+            {
+                return false;
+            }
+            path = before;
+        }
+        true
+    }
+}
+
+/// Of some parts, all that can be asked is that the options do not clash.
+fn is_solution(matrix: &Matrix, options: &[OptionId], role: Role) -> bool {
+    let is_usable = |option: &OptionId| {
+        option.index() < matrix.option_count()
+            && matrix.items_of(*option).any(|item| matrix.is_primary(item))
+    };
+    if !options.iter().all(is_usable)
+        || options.iter().collect::<HashSet<_>>().len() < options.len()
+    {
+        return false;
+    }
+    let primary = matrix.items().filter(|&item| matrix.is_primary(item));
+    matrix.fits(
+        options,
+        primary.map(|item| match (matrix.bounds(item), role) {
+            ((need, room), Role::Answer) => (item, need, room),
+            ((_, room), Role::Parts) => (item, 0, room),
+        }),
+    )
 }

@@ -1,15 +1,11 @@
-//! A checkpoint as it is stored. These types are the format: change none of them, and add a version.
+//! A checkpoint as it is stored. These types, and those of each version, are the format: change
+//! none of them, and add a version with variants of its own, so that even a format of serde's that
+//! has no field names reads the old ones.
 
-use super::Saved;
-use crate::problem::{ItemId, OptionId};
-use crate::search;
-use num_bigint::BigUint;
+use super::{Saved, version_1, version_2};
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 1;
-
-/// Shares are whole numbers of this many parts, so that they read back as they were written.
-const WHOLE_SHARE: f64 = 1e15;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checkpoint {
@@ -22,63 +18,19 @@ pub(super) struct Checkpoint {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Job {
-    Count(Backlog),
-    Best { top: u64, found: Vec<Vec<u32>>, pending: Vec<Subproblem> },
-}
-
-#[derive(Serialize, Deserialize)]
-struct Backlog {
-    /// In decimal.
-    total: String,
-    pending: Vec<Subproblem>,
-    products: Vec<Product>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Product {
-    factor: Backlog,
-    rest: Subproblem,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Subproblem {
-    taken: Vec<u32>,
-    ruled_out: Vec<u32>,
-    settled: Vec<u32>,
-    /// In decimal.
-    multiplier: String,
-    share: u64,
-}
-
-fn numbers(options: Vec<OptionId>) -> Vec<u32> {
-    options.into_iter().map(|option| option.0).collect()
-}
-
-fn options(numbers: Vec<u32>) -> Vec<OptionId> {
-    numbers.into_iter().map(OptionId).collect()
-}
-
-fn decimal(text: &str) -> Result<BigUint, String> {
-    text.parse().map_err(|_| format!("`{text}` is not a count"))
-}
-
-fn store_all<T, S: From<T>>(values: Vec<T>) -> Vec<S> {
-    values.into_iter().map(S::from).collect()
-}
-
-fn read_all<S, T: TryFrom<S, Error = String>>(stored: Vec<S>) -> Result<Vec<T>, String> {
-    stored.into_iter().map(T::try_from).collect()
+    Count(version_1::Backlog),
+    Best { top: u64, found: Vec<Vec<u32>>, pending: Vec<version_1::Subproblem> },
+    Count2(version_2::Search<String>),
+    Best2 { top: u64, search: version_2::Search<Vec<Vec<u32>>> },
 }
 
 impl From<super::Checkpoint> for Checkpoint {
     fn from(checkpoint: super::Checkpoint) -> Self {
-        let job = match checkpoint.saved {
-            Saved::Count(backlog) => Job::Count(backlog.into()),
-            Saved::Best { top, found, pending } => Job::Best {
-                top: top as u64,
-                found: found.into_iter().map(numbers).collect(),
-                pending: store_all(pending),
-            },
+        let job = match &checkpoint.saved {
+            Saved::Count(backlog) => Job::Count2(version_2::store(backlog)),
+            Saved::Best { top, backlog } => {
+                Job::Best2 { top: *top as u64, search: version_2::store(backlog) }
+            }
         };
         Self { version: VERSION, fingerprint: format!("{:032x}", checkpoint.fingerprint), job }
     }
@@ -88,82 +40,23 @@ impl TryFrom<Checkpoint> for super::Checkpoint {
     type Error = String;
 
     fn try_from(stored: Checkpoint) -> Result<Self, String> {
-        if stored.version != VERSION {
+        if !(1..=VERSION).contains(&stored.version) {
             return Err(format!("checkpoint version {} needs a later release", stored.version));
         }
         let fingerprint = u128::from_str_radix(&stored.fingerprint, 16)
             .map_err(|_| format!("`{}` is not a fingerprint", stored.fingerprint))?;
+        let best =
+            |top: u64, backlog| Saved::Best { top: top.try_into().unwrap_or(usize::MAX), backlog };
         let saved = match stored.job {
-            Job::Count(backlog) => Saved::Count(backlog.try_into()?),
-            Job::Best { top, found, pending } => Saved::Best {
-                top: top.try_into().unwrap_or(usize::MAX),
-                found: found.into_iter().map(options).collect(),
-                pending: read_all(pending)?,
-            },
+            Job::Count(backlog) => {
+                Saved::Count(version_2::read(version_1::migrate_count(backlog))?)
+            }
+            Job::Best { top, found, pending } => {
+                best(top, version_2::read(version_1::migrate_best(found, pending)?)?)
+            }
+            Job::Count2(search) => Saved::Count(version_2::read(search)?),
+            Job::Best2 { top, search } => best(top, version_2::read(search)?),
         };
         Ok(Self { fingerprint, saved })
-    }
-}
-
-impl From<search::Backlog> for Backlog {
-    fn from(search::Backlog { total, pending, products }: search::Backlog) -> Self {
-        Self {
-            total: total.to_string(),
-            pending: store_all(pending),
-            products: store_all(products),
-        }
-    }
-}
-
-impl TryFrom<Backlog> for search::Backlog {
-    type Error = String;
-
-    fn try_from(Backlog { total, pending, products }: Backlog) -> Result<Self, String> {
-        Ok(Self {
-            total: decimal(&total)?,
-            pending: read_all(pending)?,
-            products: read_all(products)?,
-        })
-    }
-}
-
-impl From<search::Product> for Product {
-    fn from(product: search::Product) -> Self {
-        Self { factor: product.factor.into(), rest: product.rest.into() }
-    }
-}
-
-impl TryFrom<Product> for search::Product {
-    type Error = String;
-
-    fn try_from(stored: Product) -> Result<Self, String> {
-        Ok(Self { factor: stored.factor.try_into()?, rest: stored.rest.try_into()? })
-    }
-}
-
-impl From<search::Subproblem> for Subproblem {
-    fn from(subproblem: search::Subproblem) -> Self {
-        Self {
-            taken: numbers(subproblem.taken),
-            ruled_out: numbers(subproblem.ruled_out),
-            settled: subproblem.settled.into_iter().map(|item| item.0).collect(),
-            multiplier: subproblem.multiplier.to_string(),
-            share: (subproblem.share * WHOLE_SHARE) as u64,
-        }
-    }
-}
-
-impl TryFrom<Subproblem> for search::Subproblem {
-    type Error = String;
-
-    fn try_from(stored: Subproblem) -> Result<Self, String> {
-        Ok(Self {
-            taken: options(stored.taken),
-            ruled_out: options(stored.ruled_out),
-            settled: stored.settled.into_iter().map(ItemId).collect(),
-            multiplier: decimal(&stored.multiplier)?,
-            share: stored.share as f64 / WHOLE_SHARE,
-            least_cost: 0,
-        })
     }
 }

@@ -1,103 +1,113 @@
 //! Deduction: the options that are in every solution, or in none.
 //!
-//! It finds one cover. Then, for each option in doubt, it probes for a second cover that treats the
-//! option differently, and stops at that one. Every cover settles all the options on which it
-//! differs, so probes try options not yet seen first.
+//! It finds one cover. Then, for each option in doubt, it searches for a second cover that treats
+//! the option differently, and stops at that one. Every cover settles all the options on which it
+//! differs, so the searches try first the options that have been seen least.
 
-use super::crew::{Crew, run_slice};
+use super::driver::NO_RECEIVER;
+use super::swaps::Cover;
 use crate::bitset;
-use crate::kernel::{Candidate, Verdict};
-use crate::outcome::{Deduction, Outcome, SearchError};
+use crate::filter::Policies;
+use crate::kernel::Verdict;
+use crate::outcome::{Deduction, Outcome, Progress, SearchError};
+use crate::path::{Path, Step};
 use crate::problem::OptionId;
-use crate::search::{Goal, Pause, Search, Setup, Subproblem};
-use crate::technique::matching::Filtered;
-use std::ops::ControlFlow;
+use crate::question::{Cheapest, Question};
+use crate::schedule::{Context, Ending, Run};
+use crate::snapshot::Backlog;
+use crate::tuning::Technique;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+/// What is to be proved of an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
+pub(crate) enum Doubt {
     Forced,
     Impossible,
 }
 
 enum Stage {
-    Load(Subproblem),
-    FirstCover,
-    /// The last of the doubts is being probed.
-    Probing,
+    Start,
+    /// A search for the first cover, or for one that settles this option.
+    Searching(Option<OptionId>, Box<Run<Cheapest>>),
     Done,
     Unsolvable,
 }
 
-/// Remembers in how many covers each option has been.
-struct Witnesses {
-    covers: u32,
-    appearances: Vec<u32>,
-}
-
-impl Goal for Witnesses {
-    fn solved(&mut self, taken: &[OptionId]) -> ControlFlow<()> {
-        self.covers += 1;
-        taken.iter().for_each(|option| self.appearances[option.index()] += 1);
-        ControlFlow::Break(())
-    }
-
-    fn arrange(&mut self, candidates: &mut [Candidate], _: usize) {
-        let rarest =
-            (0..candidates.len()).min_by_key(|&it| self.appearances[candidates[it].option.index()]);
-        candidates.rotate_left(rarest.unwrap_or(0));
-    }
-}
-
-pub(crate) struct DeduceJob {
-    pub question: Question,
+pub(super) struct Deducing {
+    pub doubt: Doubt,
     stage: Stage,
-    witnesses: Witnesses,
-    doubts: Vec<OptionId>,
+    /// The assumptions, with all that has been proved since.
+    known: Path,
+    /// The options that `known` takes, and the others that it leaves live.
+    taken: Vec<u64>,
+    live: Vec<u64>,
+    /// The options that no cover has settled yet, and their number at first.
+    in_doubt: Vec<u64>,
     first_doubts: usize,
+    /// No option before this one is still in doubt.
+    next: usize,
     proved: Vec<OptionId>,
+    covers: u64,
+    appearances: Option<Arc<[AtomicU32]>>,
+    /// Swaps are tried on each cover for as long as they settle more than the cover itself.
+    swaps_pay: bool,
 }
 
-impl DeduceJob {
-    pub fn new(question: Question, subproblem: Subproblem, options: usize) -> Self {
+impl Deducing {
+    pub fn new(doubt: Doubt, assumed: Path) -> Self {
         Self {
-            question,
-            stage: Stage::Load(subproblem),
-            witnesses: Witnesses { covers: 0, appearances: vec![0; options] },
-            doubts: Vec::new(),
+            doubt,
+            stage: Stage::Start,
+            known: assumed,
+            taken: Vec::new(),
+            live: Vec::new(),
+            in_doubt: Vec::new(),
             first_doubts: 0,
+            next: 0,
             proved: Vec::new(),
+            covers: 0,
+            appearances: None,
+            swaps_pay: true,
         }
     }
 
-    pub fn run(
-        &mut self,
-        (crew, setup): (&mut Crew, &Setup),
-    ) -> Result<Outcome<Deduction>, SearchError> {
-        crew.hire(1);
+    pub fn run_mut(&mut self) -> Option<&mut Run<Cheapest>> {
+        let Stage::Searching(_, run) = &mut self.stage else { return None };
+        Some(run)
+    }
+
+    pub fn go_on(&mut self, context: &mut Context) -> Result<Outcome<Deduction>, SearchError> {
         loop {
-            match self.stage {
+            match &mut self.stage {
                 Stage::Unsolvable => return Ok(Outcome::Finished(Deduction::Unsolvable)),
                 Stage::Done => return Ok(Outcome::Finished(self.deduction())),
-                _ if crew.limits.are_reached() => {
+                _ if context.limits.are_reached() => {
                     return Ok(Outcome::Stopped { so_far: self.deduction() });
                 }
-                _ => {}
+                Stage::Start => self.stage = self.start(context)?,
+                Stage::Searching(subject, run) => {
+                    if run.go_on(context, usize::MAX, NO_RECEIVER)? == Ending::Finished {
+                        let cover =
+                            run.question.cheapest(run.total()).map(|(_, options)| options.to_vec());
+                        let subject = *subject;
+                        self.stage = self.conclude(context, subject, cover)?;
+                    }
+                }
             }
-            crew.engines[0].with(setup, |arena, search| {
-                if let Stage::Load(subproblem) = &self.stage {
-                    search.load(subproblem.clone());
-                    self.stage = self.start(search);
-                    return Ok(());
-                }
-                let pause =
-                    run_slice((arena, search), &mut self.witnesses, &crew.limits, u64::MAX)?;
-                if pause != Pause::Poll {
-                    self.stage = self.conclude(search, pause == Pause::Found);
-                }
-                Ok(())
-            })?;
-            let left = (self.doubts.len() + 1) as f64 / (self.first_doubts + 1) as f64;
-            crew.report(|_| (self.witnesses.covers.into(), left));
+            if context.reporter.is_due() {
+                let left =
+                    (bitset::len(&self.in_doubt) + 1) as f64 / (self.first_doubts + 1) as f64;
+                let (solutions, nodes) = (self.covers.into(), context.stats().nodes);
+                let share_done = 1.0 - left;
+                context.reporter.report(&Progress {
+                    solutions,
+                    nodes,
+                    share_done,
+                    best_cost: None,
+                    lower_bound: None,
+                });
+            }
         }
     }
 
@@ -106,72 +116,161 @@ impl DeduceJob {
         Deduction::Options(self.proved.clone())
     }
 
-    fn start(&mut self, search: &mut Search<'_>) -> Stage {
-        if !search.is_busy() {
-            return Stage::Unsolvable;
-        }
-        match search.simplify_root() {
-            (Verdict::Dead, _) => return Stage::Unsolvable,
-            // One cover shows one option an item, so probes would be slow to learn the same.
-            (_, Filtered::Exactly) if self.question == Question::Impossible => {
-                let residue = &search.residue;
-                let mut taken = vec![0; residue.plan.usable.len()];
-                residue.journal.taken.iter().for_each(|it| bitset::insert(&mut taken, it.index()));
-                self.proved.extend(residue.plan.matrix.options().filter(|&option| {
-                    !bitset::contains(&taken, option.index())
-                        && !residue.is_live(Candidate::at_root(option).handle)
-                }));
-                return Stage::Done;
-            }
-            _ => {}
-        }
-        search.probe(|_| {});
-        Stage::FirstCover
+    /// Takes all that `known` forces. Returns `None` if that leaves it dead, and otherwise whether
+    /// every option that is still live is in some cover.
+    fn simplify(
+        &mut self,
+        context: &mut Context,
+        policies: Policies,
+    ) -> Result<Option<bool>, SearchError> {
+        let (known, before) = (self.known.clone(), bitset::len(&self.taken));
+        let simplified = context.workers[0].main.with(&context.setup, |arena, search| {
+            Ok(search.simplify(arena, (&known, policies, None), |residue, verdict, advice| {
+                residue.write_live_set(&mut self.live);
+                self.taken.resize(self.live.len(), 0);
+                let taken = residue.taken()[before..].to_vec();
+                taken.iter().for_each(|option| bitset::insert(&mut self.taken, option.index()));
+                let is_exact = advice.is_exact || verdict == Verdict::Solved;
+                let ruled_out = if is_exact { Vec::new() } else { residue.filtered().to_vec() };
+                self.known = known.then(Step { taken, ruled_out, settled: Vec::new() });
+                is_exact
+            }))
+        })?;
+        Ok(simplified)
     }
 
-    /// Takes in the result of the first search or of a probe, and starts the next probe.
-    fn conclude(&mut self, search: &mut Search<'_>, found: bool) -> Stage {
-        if let Stage::FirstCover = self.stage {
-            if !found {
-                return Stage::Unsolvable;
-            }
-            self.doubts = match self.question {
-                Question::Forced => search.residue.journal.taken.clone(),
-                Question::Impossible => search.residue.plan.matrix.options().collect(),
-            };
-            self.doubts.reverse();
-            self.first_doubts = self.doubts.len();
-        }
-        search.return_to_root();
-        if !found && let Some(&proved) = self.doubts.last() {
-            // What is proved holds in every cover, so it shortens all later probes.
-            let handle = Candidate::at_root(proved).handle;
-            match self.question {
-                Question::Forced => search.residue.take(handle),
-                Question::Impossible => search.residue.rule_out(handle),
-            }
-            search.examine_root();
-        }
-        self.next_probe(search)
-    }
-
-    fn next_probe(&mut self, search: &mut Search<'_>) -> Stage {
-        let question = self.question;
-        let expected = if question == Question::Forced { self.witnesses.covers } else { 0 };
-        while let Some(&option) = self.doubts.last() {
-            if self.witnesses.appearances[option.index()] == expected {
-                let handle = Candidate::at_root(option).handle;
-                if search.residue.is_live(handle) {
-                    search.probe(|residue| match question {
-                        Question::Forced => residue.rule_out(handle),
-                        Question::Impossible => residue.take(handle),
-                    });
-                    return Stage::Probing;
+    fn start(&mut self, context: &mut Context) -> Result<Stage, SearchError> {
+        context.shares()?;
+        let Some(is_exact) = self.simplify(context, Policies::default())? else {
+            return Ok(Stage::Unsolvable);
+        };
+        let options = context.setup.plan.matrix.option_count();
+        self.in_doubt = vec![0; self.live.len()];
+        bitset::fill_below(&mut self.in_doubt, options);
+        if is_exact {
+            // Each open item has a choice of options that are all possible, so none of them is forced.
+            self.in_doubt.iter_mut().zip(&self.live).for_each(|(doubts, live)| *doubts &= !live);
+            self.in_doubt.iter_mut().zip(&self.taken).for_each(|(doubts, taken)| {
+                match self.doubt {
+                    Doubt::Forced => *doubts &= taken,
+                    Doubt::Impossible => *doubts &= !taken,
                 }
-                // The root has taken it if it is in the covers, and has ruled it out if not.
-                self.proved.push(option);
+            });
+            return Ok(self.next_search(context));
+        }
+        self.first_doubts = options;
+        self.appearances = Some((0..options).map(|_| AtomicU32::new(0)).collect());
+        Ok(self.search(context, None, Step::default()))
+    }
+
+    fn search(&self, context: &Context, subject: Option<OptionId>, step: Step) -> Stage {
+        let backlog = Backlog::of(vec![self.known.then(step).into()]);
+        let mut run = Run::new(context, Cheapest::any(&context.setup.plan), backlog);
+        run.is_quiet = true;
+        self.appearances.iter().filter(|_| subject.is_some()).for_each(|it| run.prefer_rare(it));
+        Stage::Searching(subject, Box::new(run))
+    }
+
+    /// Takes in the result of a search, and starts the next.
+    fn conclude(
+        &mut self,
+        context: &mut Context,
+        subject: Option<OptionId>,
+        cover: Option<Vec<OptionId>>,
+    ) -> Result<Stage, SearchError> {
+        match (cover, subject) {
+            (None, None) => return Ok(Stage::Unsolvable),
+            (None, Some(option)) => {
+                // What is proved holds in every cover, so it shortens all later searches.
+                self.known = self.known.then(match self.doubt {
+                    Doubt::Forced => Step::taking(vec![option]),
+                    Doubt::Impossible => Step::ruling_out(vec![option]),
+                });
+                self.simplify(context, Policies::NONE)?;
             }
-            self.doubts.pop();
+            (Some(cover), _) => self.note_cover(context, &cover)?,
+        }
+        Ok(self.next_search(context))
+    }
+
+    fn note_cover(&mut self, context: &mut Context, cover: &[OptionId]) -> Result<(), SearchError> {
+        self.covers += 1;
+        for (appearances, option) in
+            self.appearances.iter().flat_map(|it| cover.iter().map(move |option| (it, option)))
+        {
+            appearances[option.index()].fetch_add(1, Relaxed);
+        }
+        if self.doubt == Doubt::Impossible && !self.swaps_pay {
+            cover.iter().for_each(|option| bitset::remove(&mut self.in_doubt, option.index()));
+            return Ok(());
+        }
+        let mut in_cover = vec![0; self.in_doubt.len()];
+        cover.iter().for_each(|option| bitset::insert(&mut in_cover, option.index()));
+        let before = bitset::len(&self.in_doubt);
+        self.in_doubt.iter_mut().zip(&in_cover).for_each(|(doubts, cover)| match self.doubt {
+            Doubt::Forced => *doubts &= cover,
+            Doubt::Impossible => *doubts &= !cover,
+        });
+        let after = bitset::len(&self.in_doubt);
+        if self.covers == 1 {
+            self.first_doubts = after;
+        }
+        if self.swaps_pay && context.setup.plan.tuning.allows(Technique::Swaps) {
+            self.try_swaps(context, cover, &in_cover)?;
+            self.swaps_pay =
+                after - bitset::len(&self.in_doubt) > (before - after).min(cover.len() / 8);
+        }
+        Ok(())
+    }
+
+    fn try_swaps(
+        &mut self,
+        context: &mut Context,
+        options: &[OptionId],
+        in_cover: &[u64],
+    ) -> Result<(), SearchError> {
+        let plan = &context.setup.plan;
+        let mut cover = Cover::new(&plan.matrix, options);
+        let Self { taken, live, in_doubt, doubt, .. } = self;
+        let may_leave = |option: OptionId| !bitset::contains(taken, option.index());
+        let mut effort = 20 * plan.matrix.item_count();
+        for new in bitset::members(live).filter(|&option| !bitset::contains(in_cover, option)) {
+            if *doubt == Doubt::Impossible && !bitset::contains(in_doubt, new) {
+                continue;
+            }
+            effort += 40;
+            match (cover.admits(OptionId(new as u32), plan.tuning.swap_tries, may_leave), *doubt) {
+                (Some(_), Doubt::Impossible) => bitset::remove(in_doubt, new),
+                (Some(Some(old)), Doubt::Forced) => bitset::remove(in_doubt, old.index()),
+                _ => {}
+            }
+        }
+        if *doubt == Doubt::Forced {
+            let spare = options.iter().filter(|&&old| may_leave(old) && cover.can_spare(old, None));
+            spare.for_each(|old| bitset::remove(in_doubt, old.index()));
+        }
+        context.workers[0].main.with(&context.setup, |_, search| {
+            let began = search.residue.effort();
+            search.residue.spend(effort as u64);
+            search.residue.note_run(Technique::Swaps, began);
+            Ok(())
+        })
+    }
+
+    fn next_search(&mut self, context: &Context) -> Stage {
+        while let Some(offset) = bitset::first(&self.in_doubt[self.next / 64..]) {
+            self.next = self.next / 64 * 64 + offset;
+            let option = OptionId(self.next as u32);
+            if bitset::contains(&self.live, self.next) {
+                let step = match self.doubt {
+                    Doubt::Forced => Step::ruling_out(vec![option]),
+                    Doubt::Impossible => Step::taking(vec![option]),
+                };
+                return self.search(context, Some(option), step);
+            }
+            // What is known has taken it if it is in the covers, and has ruled it out if not.
+            self.proved.push(option);
+            bitset::remove(&mut self.in_doubt, self.next);
         }
         Stage::Done
     }

@@ -1,19 +1,16 @@
-//! Knuth's estimator: follow random paths, and let each node stand for the product of the numbers
-//! of ways above it.
+//! The size of a count's search, from random paths through it.
 
-use super::crew::{Crew, run_slice};
+use super::driver::NO_RECEIVER;
 use crate::outcome::{Outcome, SearchError};
-use crate::problem::OptionId;
-use crate::search::{Goal, Pause, Setup, Subproblem};
-use std::ops::ControlFlow;
+use crate::path::Path;
+use crate::question::Counting;
+use crate::schedule::{Context, Leaves, RandomPath, Run};
+use crate::search::Strategy;
+use crate::snapshot::Backlog;
 use std::time::Instant;
 
-/// Budgets are in effort, not time, so that a seed always gives the same paths.
-const TIMING_EFFORT: u64 = 25_000_000;
-const SAMPLING_EFFORT: u64 = 125_000_000;
-const MOST_SAMPLES: usize = 500_000;
-
-/// The expected size of a search on one thread, without the memo or independent parts.
+/// The expected size of the search that a count would run, on one thread,
+/// without the memo or independent parts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -61,80 +58,66 @@ impl Approximation {
     }
 }
 
-/// The real search, to time a node.
-struct Plain {
-    solutions: u64,
-}
-
-impl Goal for Plain {
-    fn solved(&mut self, _: &[OptionId]) -> ControlFlow<()> {
-        self.solutions += 1;
-        ControlFlow::Continue(())
-    }
-}
-
-struct Path {
-    random: fastrand::Rng,
-    weight: f64,
-    nodes: f64,
-    solutions: f64,
-}
-
-impl Goal for Path {
-    fn solved(&mut self, _: &[OptionId]) -> ControlFlow<()> {
-        self.solutions = self.weight;
-        ControlFlow::Continue(())
-    }
-
-    fn single_way(&mut self, ways: u32) -> Option<u32> {
-        self.weight *= f64::from(ways);
-        self.nodes += self.weight;
-        Some(self.random.u32(..ways))
-    }
-}
-
-pub(crate) fn estimate(
-    (crew, setup): (&mut Crew, &Setup),
-    subproblem: &Subproblem,
+/// All budgets are in effort, not time, so that a seed always gives the same paths.
+pub(super) fn estimate(
+    context: &mut Context,
+    root: &Path,
     seed: u64,
 ) -> Result<Outcome<Estimate>, SearchError> {
-    crew.hire(1);
-    let limits = &crew.limits;
     // What a search has learnt shapes its tree, so this one starts and ends with a clean slate.
-    crew.engines[0].clear();
-    let outcome = crew.engines[0].with(setup, |arena, search| {
-        search.load(subproblem.clone());
-        let (started, mut plain) = (Instant::now(), Plain { solutions: 0 });
-        while search.is_busy() && search.residue.journal.effort < TIMING_EFFORT {
+    context.forget();
+    let outcome = match strategy_of_count(context, root)? {
+        Some(strategy) => sample(context, (root, &strategy), seed)?,
+        None => Outcome::Stopped { so_far: Estimate::default() },
+    };
+    context.forget();
+    Ok(outcome)
+}
+
+/// Runs a count until it has settled on its strategy, unless it is stopped.
+fn strategy_of_count(context: &mut Context, root: &Path) -> Result<Option<Strategy>, SearchError> {
+    let mut run = Run::new(context, Counting, Backlog::of(vec![root.clone().into()]));
+    run.most_effort = context.setup.plan.tuning.settling_effort;
+    let _ = run.go_on(context, 1, NO_RECEIVER)?;
+    context.drop_tables();
+    Ok((!context.limits.are_reached()).then(|| run.plain_strategy()))
+}
+
+fn sample(
+    context: &mut Context,
+    (root, strategy): (&Path, &Strategy),
+    seed: u64,
+) -> Result<Outcome<Estimate>, SearchError> {
+    let Context { workers, setup, limits, .. } = context;
+    let tuning = &setup.plan.tuning;
+    workers[0].main.with(setup, |arena, search| {
+        search.load(arena, &root.clone().into(), strategy);
+        let (started, mut leaves) = (Instant::now(), Leaves::default());
+        while search.is_busy() && search.residue.effort() < tuning.timing_effort {
             if limits.are_reached() {
                 return Ok(Outcome::Stopped { so_far: Estimate::default() });
             }
-            run_slice((arena, search), &mut plain, limits, u64::MAX)?;
+            limits.run_slice((arena, search), &mut leaves, u64::MAX)?;
         }
         let seconds = started.elapsed().as_secs_f64();
         if !search.is_busy() {
             let [solutions, nodes, seconds] =
-                [plain.solutions as f64, search.nodes as f64, seconds].map(Approximation::exactly);
+                [leaves.solutions as f64, search.nodes as f64, seconds].map(Approximation::exactly);
             return Ok(Outcome::Finished(Estimate { solutions, nodes, seconds, samples: 0 }));
         }
         let seconds_a_node = seconds / search.nodes.max(1) as f64;
 
-        let random = fastrand::Rng::with_seed(seed);
-        let mut path = Path { random, weight: 0.0, nodes: 0.0, solutions: 0.0 };
-        let (mut solutions, mut nodes) = (Vec::new(), Vec::new());
-        let last_effort = search.residue.journal.effort + SAMPLING_EFFORT;
+        let (mut random, mut solutions, mut nodes) =
+            (fastrand::Rng::with_seed(seed), Vec::new(), Vec::new());
+        let last_effort = search.residue.effort() + tuning.sampling_effort;
         let mut stopped = false;
         while !stopped
-            && (nodes.len() < 2 || search.residue.journal.effort < last_effort)
-            && nodes.len() < MOST_SAMPLES
+            && (nodes.len() < 2 || search.residue.effort() < last_effort)
+            && nodes.len() < tuning.most_samples
         {
-            search.load(subproblem.clone());
-            (path.weight, path.nodes, path.solutions) = (1.0, 1.0, 0.0);
-            while !stopped
-                && run_slice((arena, search), &mut path, limits, u64::MAX)? == Pause::Poll
-            {
-                stopped = limits.are_reached();
-            }
+            let mut path =
+                RandomPath::begin((arena, search), (&root.clone().into(), None), strategy);
+            stopped = !path.follow((arena, search), limits, &mut random)?;
             if !stopped {
                 solutions.push(path.solutions);
                 nodes.push(path.nodes);
@@ -144,7 +127,5 @@ pub(crate) fn estimate(
         let (solutions, nodes) = (Approximation::of(&solutions), Approximation::of(&nodes));
         let so_far = Estimate { solutions, nodes, seconds: nodes.times(seconds_a_node), samples };
         Ok(if stopped { Outcome::Stopped { so_far } } else { Outcome::Finished(so_far) })
-    });
-    crew.engines[0].clear();
-    outcome
+    })
 }

@@ -1,9 +1,10 @@
 //! Which kernel runs, and when a residue is packed.
 
-use super::bits::{self, Method, Shape};
+use super::bits::{self, Method, Shape, slots, tallies};
 use super::links::UPDATE_EFFORT;
 use crate::plan::Plan;
-use fearless_simd::Level;
+use crate::tuning::Technique;
+use fearless_simd::Level as InstructionSet;
 
 /// The representation that a search runs on. The answers are the same on each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,54 +19,40 @@ pub enum Kernel {
     Bits,
 }
 
-/// The most that one table may take, with its states. Each table packed from it is smaller by a
-/// constant factor.
-pub(super) const TABLE_BYTES: usize = 4 << 20;
-
 /// The effort of a node on the bits, apart from counting.
 const NODE_EFFORT: f32 = 15.0;
-
-const LEAST_PACKING_EFFORT: f32 = 1500.0;
-const PACKING_EFFORT_AN_OPTION: f32 = 20.0;
 
 /// A residue's size.
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     pub options: usize,
     pub items: usize,
+    /// The most options that one item has, or a guess that is not too high.
+    pub longest: usize,
 }
 
 pub(super) struct Chooser {
     kernel: Kernel,
-    simd: Level,
+    simd: InstructionSet,
 }
 
 impl Chooser {
-    pub fn new(kernel: Kernel, simd: Level) -> Self {
+    pub fn new(kernel: Kernel, simd: InstructionSet) -> Self {
         Self { kernel, simd }
+    }
+
+    /// Whether a search of the effort `ahead` is long enough to think of packing. Few are.
+    #[inline(always)]
+    pub fn may_pack(&self, plan: &Plan, options: usize, ahead: f32) -> bool {
+        let tuning = &plan.tuning;
+        ahead >= tuning.packing_floor.max(tuning.packing_an_option * options as i32 as f32)
+            || self.kernel == Kernel::Bits
     }
 
     /// How to pack a residue, if at all. It is in `table`, or in the links if there is none, and
     /// the search beneath it is expected to take the effort `ahead`.
-    #[inline]
-    pub fn packing(
-        &self,
-        plan: &Plan,
-        table: Option<(Shape, Method)>,
-        size: Size,
-        ahead: f32,
-    ) -> Option<Method> {
-        // Most nodes are far too small for any table to pay.
-        let is_small =
-            ahead < LEAST_PACKING_EFFORT.max(PACKING_EFFORT_AN_OPTION * size.options as i32 as f32);
-        if is_small && self.kernel != Kernel::Bits && !plan.is_eager() {
-            return None;
-        }
-        self.weigh(plan, table, size, ahead)
-    }
-
     #[inline(never)]
-    fn weigh(
+    pub fn packing(
         &self,
         plan: &Plan,
         table: Option<(Shape, Method)>,
@@ -77,42 +64,69 @@ impl Chooser {
             return None;
         }
         let effort = |shape, method| self.effort_on_bits(plan, size, shape, method);
-        let method = match effort(packed, Method::Tallies) < effort(packed, Method::Columns) {
-            _ if plan.bounded => Method::Bounded,
-            _ if plan.is_eager() && size.options.is_multiple_of(2) => Method::Tallies,
-            true => Method::Tallies,
-            false => Method::Columns,
+        // Where nothing is known, the search may well run straight down to a solution.
+        let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
+        let ahead = if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
+        let gain = |method| {
+            let after = effort(packed, method);
+            let price = plan.tuning.packing_price * packing_effort(plan, size, method) as f32;
+            ahead * (before - after) / ((before + after) / 2.0) - price
         };
-        let pays = match table {
-            None if self.kernel == Kernel::Bits => true,
-            _ if plan.is_eager() => 2 * size.options <= plan.usable_count,
-            // Tables shrink by a constant factor, so that all of them fit where the first does.
-            Some((table, _)) if 8 * area(packed) > 5 * area(table) => false,
-            _ => {
-                let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
-                let after = effort(packed, method);
-                let price = packing_effort(plan, size) as f32;
-                // Where nothing is known, the search may well run straight down to a solution.
-                let ahead =
-                    if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
-                before > after && ahead * (before - after) > price * (before + after) / 2.0
-            }
+        // Tables shrink by a constant factor, so that all of them fit where the first does.
+        let is_new = |method| {
+            table.is_none_or(|(shape, old)| {
+                8 * area(packed) <= 5 * area(shape) || method == Method::Slots && old != method
+            })
         };
-        pays.then_some(method)
+        let mut methods = methods(plan, size, packed).filter(|&method| is_new(method));
+        if plan.tuning.packs_blindly {
+            let count = methods.clone().count().max(1);
+            let is_due = self.kernel == Kernel::Bits || 2 * size.options <= plan.usable_count;
+            return methods
+                .nth(size.options % count)
+                .filter(|_| is_due && size.options > 0 || table.is_none() && is_due);
+        }
+        let gains = methods.map(|method| (gain(method), method));
+        let (gain, method) = gains.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (gain > 0.0 || table.is_none() && self.kernel == Kernel::Bits).then_some(method)
     }
 
-    /// Of two options taken, which is about what one count finds forced, and that count.
+    /// The method for a table that is likely to be used for a single node, if it fits.
+    pub fn brief_packing(&self, plan: &Plan, size: Size) -> Option<Method> {
+        let fits = fits(plan, size, Shape::new(self.simd, size.options, size.items));
+        fits.then_some(if plan.bounded { Method::Bounded } else { Method::Columns })
+    }
+
+    /// The effort of taking two options, which is about what one count finds forced, and of that
+    /// count.
     fn effort_on_bits(&self, plan: &Plan, size: Size, shape: Shape, method: Method) -> f32 {
         let takes = 2.0 * plan.mean_length * (1 + shape.width / 4) as f32;
-        let count = match method {
-            Method::Columns | Method::Bounded => bits::effort_of_columns(self.simd, shape) as f32,
-            Method::Tallies => {
-                let gone = 1.5 * hidden_by_one(plan, size);
-                bits::effort_of_tallies(shape, gone as usize, plan.most_primaries) as f32
+        NODE_EFFORT
+            + match method {
+                Method::Slots => (10 + shape.width + 6 * slots::blocks(shape)) as f32,
+                Method::Tallies => {
+                    let gone = 1.5 * hidden_by_one(plan, size);
+                    takes + tallies::effort(shape, gone as usize, plan.most_primaries) as f32
+                }
+                _ => takes + bits::effort_of_columns(self.simd, shape) as f32,
             }
-        };
-        NODE_EFFORT + takes + count
     }
+}
+
+/// The methods that can hold the residue.
+fn methods(plan: &Plan, size: Size, shape: Shape) -> impl Iterator<Item = Method> + Clone {
+    let has_slots = size.longest <= slots::SLOTS
+        && size.items < slots::MOST_ITEMS
+        && size.options * (64 * slots::blocks(shape) + 8 * shape.width) <= plan.tuning.slots_bytes
+        && plan.tuning.allows(Technique::Slots);
+    [
+        (Method::Bounded, plan.bounded),
+        (Method::Columns, !plan.bounded),
+        (Method::Tallies, !plan.bounded && size.longest < tallies::MOST_OPTIONS),
+        (Method::Slots, !plan.bounded && has_slots),
+    ]
+    .into_iter()
+    .filter_map(|(method, is_able)| is_able.then_some(method))
 }
 
 fn area(shape: Shape) -> usize {
@@ -130,9 +144,11 @@ fn effort_on_links(plan: &Plan, size: Size) -> f32 {
 }
 
 #[inline]
-pub(super) fn packing_effort(plan: &Plan, size: Size) -> u64 {
+pub(super) fn packing_effort(plan: &Plan, size: Size, method: Method) -> u64 {
     let entries = size.options as f32 * plan.mean_length;
-    (300.0 + 6.0 * entries) as u64 + (size.items * (4 + size.options / 64)) as u64
+    let slots = 2.0 + plan.mean_primaries + (size.items / 32) as f32;
+    (300.0 + (6.0 + if method == Method::Slots { slots } else { 0.0 }) * entries) as u64
+        + (size.items * (4 + size.options / 64)) as u64
 }
 
 fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
@@ -144,9 +160,11 @@ fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
     let secondary = matrix.item_count() - plan.order.len() + matrix.tints.len();
     let rows = 2 * size.items + secondary.min(2 * entries);
     let states = if plan.bounded {
-        size.options * (8 * shape.width + 4 * size.items)
+        // Each level takes an option, or rules out all that its frame has listed.
+        let levels = plan.most_taken + size.options / plan.tuning.most_listed as usize;
+        levels.min(size.options) * (8 * shape.width + 4 * size.items)
     } else {
         size.items * (16 * shape.width + size.items) + 2 * size.options * (plan.most_primaries + 3)
     };
-    rows * 8 * shape.width + 4 * entries + states <= TABLE_BYTES
+    rows * 8 * shape.width + 4 * entries + states <= plan.tuning.table_bytes
 }

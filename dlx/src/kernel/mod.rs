@@ -7,36 +7,38 @@
 mod arena;
 mod bits;
 mod choice;
+mod journal;
 mod links;
-mod strategy;
+mod packing;
+mod reading;
 mod terms;
 
+pub(crate) use bits::Since;
 pub use choice::Kernel;
-pub(crate) use terms::{Branching, Candidate, Handle, Journal, OpenItem, Verdict};
+pub(crate) use reading::View;
+pub(crate) use terms::{Candidate, Handle, Mark, OpenItem, Selection, Verdict};
 
-use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
-use crate::problem::{ItemId, Matrix, OptionId};
-use bits::{Action, Bits, Method};
+use crate::problem::{ItemId, OptionId};
+use crate::tuning::Technique;
+use bits::{Action, Bits};
 use bumpalo::Bump;
-use choice::{Chooser, Size};
-use fearless_simd::Level;
+use choice::Chooser;
+use fearless_simd::Level as InstructionSet;
+use journal::Journal;
 use links::Links;
 use std::sync::Arc;
-use strategy::{Rule, Strategy};
-
-/// The effort ahead of the whole problem, whose table serves every search.
-const ENDLESS: f32 = 1e20;
 
 /// A stack of levels, each a residue of the one below. Changes go to the top level, and popping it
 /// undoes them. The bottom level is the whole problem, and is never changed.
 pub(crate) struct Residue<'a> {
     pub plan: Arc<Plan>,
-    pub journal: Journal,
-    /// The options and items that the last `list_options` and `list_items` found.
-    pub live: Vec<Candidate>,
-    pub open: Vec<OpenItem>,
+    journal: Journal,
+    /// The live options and the open items, if `is_listed`.
+    live: Vec<Candidate>,
+    open: Vec<OpenItem>,
+    is_listed: bool,
     /// Absent if the whole problem suits the bits.
     links: Option<Links<'a>>,
     bits: Bits<'a>,
@@ -48,61 +50,38 @@ impl<'a> Residue<'a> {
         arena: &'a Bump,
         plan: Arc<Plan>,
         kernel: Kernel,
-        simd: Level,
+        simd: InstructionSet,
     ) -> Result<Self, SearchError> {
-        let matrix = &*plan.matrix;
-        let chooser = Chooser::new(kernel, simd);
-        let mut bits = Bits::new(simd);
-        let size = Size { options: matrix.option_count(), items: plan.order.len() };
-        let links = if let Some(method) = chooser.packing(&plan, None, size, ENDLESS) {
-            Self::pack_whole(arena, (&plan, method), &mut bits)?;
-            None
-        } else {
-            Some(Links::new(arena, &plan)?)
+        let mut residue = Self {
+            plan,
+            journal: Journal::default(),
+            live: Vec::new(),
+            open: Vec::new(),
+            is_listed: false,
+            links: None,
+            bits: Bits::new(simd),
+            chooser: Chooser::new(kernel, simd),
         };
-        let journal = Journal {
-            taken: Vec::new(),
-            effort: 0,
-            strategy: Strategy::new(matrix.item_count()),
-            branching: Branching::default(),
-            live_count: 0,
-            open_count: 0,
-        };
-        Ok(Self { plan, journal, live: Vec::new(), open: Vec::new(), links, bits, chooser })
-    }
-
-    fn pack_whole(
-        arena: &'a Bump,
-        (plan, method): (&Plan, Method),
-        bits: &mut Bits<'a>,
-    ) -> Result<(), SearchError> {
-        let options: Vec<_> = plan.matrix.options().map(Candidate::at_root).collect();
-        let mut items: Vec<_> = (plan.order.iter().map(|&item| (item, plan.matrix.bounds(item))))
-            .map(|(item, (need, room))| OpenItem { item, options: 0, need, room })
-            .collect();
-        for item in plan.matrix.entries.iter().filter_map(|entry| entry.plain_item()) {
-            if let Some(open) = items.get_mut(plan.rank[item.index()] as usize) {
-                open.options += 1;
-            }
+        if !residue.pack_whole(arena)? {
+            residue.links = Some(Links::new(arena, &residue.plan)?);
         }
-        bits.pack(arena, (plan, method), (&options, &items))?;
-        for unusable in
-            options.iter().filter(|it| !bitset::contains(&plan.usable, it.option.index()))
-        {
-            bits.rule_out(unusable.handle);
-        }
-        Ok(())
+        Ok(residue)
     }
 
     /// About the most memory that one residue of this problem takes.
-    pub fn most_bytes(matrix: &Matrix) -> usize {
-        let links = Links::bytes(matrix);
+    pub fn most_bytes(plan: &Plan) -> usize {
+        let (matrix, links) = (&plan.matrix, Links::bytes(&plan.matrix));
         let table = matrix.item_count().saturating_mul(matrix.option_count()).saturating_add(links);
-        links + 4 * table.min(choice::TABLE_BYTES)
+        links + 4 * table.min(plan.tuning.table_bytes)
+    }
+
+    /// The memory that it cannot do without.
+    pub fn least_bytes(plan: &Plan) -> usize {
+        Links::least_bytes(&plan.matrix)
     }
 
     /// The links, if they hold the top level.
-    #[inline]
+    #[inline(always)]
     fn links(&self) -> Option<&Links<'a>> {
         self.links.as_ref().filter(|_| !self.bits.is_active())
     }
@@ -126,13 +105,19 @@ impl<'a> Residue<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(&mut self, action: Action) -> Verdict {
+        self.is_listed = false;
         match &mut self.links {
             Some(links) if !self.bits.is_active() => {
                 act_on_links(links, &self.plan, action, &mut self.journal)
             }
-            _ => self.bits.act(action, &mut self.journal),
+            _ => {
+                let verdict = self.bits.act(action, &mut self.journal);
+                let is_examined = verdict == Verdict::Open && !matches!(action, Action::Take(_));
+                debug_assert!(!is_examined || !self.plan.tuning.checks || self.bits.is_sound());
+                verdict
+            }
         }
     }
 
@@ -150,26 +135,17 @@ impl<'a> Residue<'a> {
     }
 
     /// Pushes a level, takes one of the [`Self::candidates`] and examines.
-    #[inline]
-    pub fn descend(&mut self, handle: Handle) -> Verdict {
-        self.act(Action::Descend(handle))
-    }
-
-    /// Whether the option is live. On a level that is already dead, it may wrongly say so; taking
-    /// the option is then not allowed, so ask [`Self::is_starved`] too.
-    pub fn is_live(&self, handle: Handle) -> bool {
-        match self.links() {
-            Some(links) => links.is_live(OptionId(handle.0)),
-            None => self.bits.is_live(handle),
+    #[inline(always)]
+    pub fn descend(&mut self, arena: &'a Bump, handle: Handle) -> Verdict {
+        if self.bits.is_active() {
+            return self.act(Action::Descend(handle));
         }
+        self.push();
+        self.take_first(arena, handle);
+        self.examine()
     }
 
-    /// Whether the links have found the level dead, and stopped updating it.
-    pub fn is_starved(&self) -> bool {
-        self.links().is_some_and(Links::is_starved)
-    }
-
-    /// Rules out a live option.
+    /// Rules out a live option, as a way of branching.
     #[inline]
     pub fn rule_out(&mut self, handle: Handle) {
         debug_assert!(self.is_live(handle));
@@ -179,6 +155,27 @@ impl<'a> Residue<'a> {
             }
             _ => self.bits.rule_out(handle),
         }
+    }
+
+    /// Rules out the live options for which `is_useless` holds, given each with its place in the
+    /// [`View`]. Says whether there were any; the residue must then be examined.
+    pub fn filter_out(&mut self, mut is_useless: impl FnMut(usize, OptionId) -> bool) -> bool {
+        self.view();
+        let before = self.journal.filtered.len();
+        for place in 0..self.live.len() {
+            let Candidate { handle, option } = self.live[place];
+            if is_useless(place, option) {
+                self.rule_out(handle);
+                self.journal.filtered.push(option);
+            }
+        }
+        self.journal.filtered.len() > before
+    }
+
+    /// Rules out the options that clash with every option of some item. Says
+    /// whether there were any. The links do not look.
+    pub fn filter_out_blocked(&mut self, since: Since) -> bool {
+        self.bits.is_active() && self.bits.rule_out_blocked(since, &mut self.journal)
     }
 
     /// Closes primary items whatever they need, and rules out their options.
@@ -192,91 +189,47 @@ impl<'a> Residue<'a> {
         }
     }
 
-    /// Packs an open residue if that should pay over a search of the effort `ahead`.
-    #[inline]
-    pub fn pack_if_it_pays(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
-        let size = Size { options: self.journal.live_count, items: self.journal.open_count };
-        let table = self.bits.is_active().then(|| self.bits.shape());
-        if let Some(method) = self.chooser.packing(&self.plan, table, size, ahead) {
-            self.pack(arena, size, method)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn pack(&mut self, arena: &'a Bump, size: Size, method: Method) -> Result<(), SearchError> {
-        self.list_options();
-        self.list_items();
-        let item = &mut self.journal.branching.item;
-        *item = if self.bits.is_active() {
-            self.bits.place_of(*item)
-        } else {
-            self.open.iter().take_while(|open| open.item.0 != *item).count() as u32
-        };
-        self.journal.effort += choice::packing_effort(&self.plan, size);
-        self.bits.pack(arena, (&self.plan, method), (&self.live, &self.open))
-    }
-
-    /// Appends the live options of the item to branch on.
-    #[inline]
-    pub fn candidates(&self, into: &mut Vec<Candidate>) {
-        match self.links() {
-            Some(links) => links.candidates(self.journal.branching.item, into),
-            None => self.bits.candidates(self.journal.branching.item, into),
-        }
-    }
-
-    /// Says that each way will take exactly one of the candidates. The top level is then good only
-    /// for descending from.
-    #[inline]
+    /// Says that each way will take exactly one option of the selected item. The top level is then
+    /// good only for descending from.
+    #[inline(always)]
     pub fn cover(&mut self) {
         if !self.bits.is_active()
             && let Some(links) = &mut self.links
         {
-            links.cover(&self.plan, self.journal.branching.item, &mut self.journal);
+            links.cover(&self.plan, self.journal.selection.item, &mut self.journal);
         }
     }
 
-    /// Fills `self.live`, by rising id.
-    pub fn list_options(&mut self) {
-        let mut live = std::mem::take(&mut self.live);
-        live.clear();
-        match self.links() {
-            Some(links) => links.live_options(&mut live),
-            None => self.bits.live_options(&mut live),
-        }
-        self.live = live;
+    /// Forgets the options taken and filtered out since the mark, whose levels have been popped.
+    #[inline(always)]
+    pub fn rewind(&mut self, mark: Mark) {
+        self.journal.taken.truncate(mark.taken as usize);
+        self.journal.filtered.truncate(mark.filtered as usize);
     }
 
-    /// Fills `self.open`, by rising rank. The residue must just have been examined.
-    pub fn list_items(&mut self) {
-        let mut open = std::mem::take(&mut self.open);
-        open.clear();
-        match self.links() {
-            Some(links) => links.open_items(&mut open),
-            None => self.bits.open_items(&mut open),
-        }
-        self.open = open;
+    /// Adds work that was done outside the kernel to the effort.
+    #[inline(always)]
+    pub fn spend(&mut self, effort: u64) {
+        self.journal.effort += effort;
     }
 
-    /// Makes `sets` the live options by id, and from the next whole word the open items by rank.
-    pub fn write_sets(&mut self, sets: &mut Vec<u64>) {
-        sets.resize(self.words_of_sets(), 0);
-        match self.links() {
-            Some(links) => links.write_sets(sets),
-            None => self.bits.write_sets(&self.plan, sets),
-        }
-    }
-
-    fn words_of_sets(&self) -> usize {
-        self.plan.usable.len() + bitset::words_for(self.plan.order.len())
-    }
-
-    /// The effort of [`Self::write_sets`], and of reading what it wrote.
+    /// Counts a run of a technique, which began when the effort was `since`.
     #[inline]
-    pub fn effort_of_sets(&self) -> usize {
-        let steps = if self.bits.is_active() { self.bits.steps_of_sets() } else { 0 };
-        3 * steps + 4 * self.words_of_sets()
+    pub fn note_run(&mut self, technique: Technique, since: u64) {
+        let usage = &mut self.journal.counters[technique];
+        usage.runs += 1;
+        usage.spent += self.journal.effort - since;
+    }
+
+    /// Counts more effort for a run that has been noted.
+    pub fn note_more(&mut self, technique: Technique, effort: u64) {
+        self.journal.counters[technique].spent += effort;
+    }
+
+    #[inline]
+    pub fn note_saving(&mut self, technique: Technique, effort: u64) {
+        let saved = &mut self.journal.counters[technique].saved;
+        *saved = saved.saturating_add(effort);
     }
 }
 
@@ -287,13 +240,8 @@ fn act_on_links(
     action: Action,
     journal: &mut Journal,
 ) -> Verdict {
-    if let Action::Descend(_) = action {
-        links.push();
-    }
-    if let Action::Take(handle) | Action::Descend(handle) = action {
+    if let Action::Take(handle) = action {
         links.take(plan, OptionId(handle.0), journal);
-    }
-    if let Action::Take(_) = action {
         return Verdict::Open;
     }
     journal.effort += 20;

@@ -1,12 +1,12 @@
-//! The terms in which both kernels speak to the search.
+//! The terms in which both kernels speak to the rest of the engine.
 
-use super::strategy::Strategy;
 use crate::problem::{ItemId, OptionId};
 
 /// A kernel's own number for an option. It holds until the residue is packed again.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handle(pub(super) u32);
 
+/// A live option, by both of its numbers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
     pub handle: Handle,
@@ -38,13 +38,13 @@ pub(crate) enum Verdict {
     Dead,
     /// No item is open.
     Solved,
-    /// Nothing is forced; [`Journal::branching`] says where to branch.
+    /// Some items are open, and no option is forced.
     Open,
 }
 
-/// The item to branch on.
+/// The open item that has been selected for branching.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Branching {
+pub(crate) struct Selection {
     /// The kernel's own number for it.
     pub(super) item: u32,
     pub options: u32,
@@ -52,19 +52,27 @@ pub(crate) struct Branching {
     pub room: u32,
 }
 
-impl Branching {
+impl Selection {
     /// Added to the rating of an item that needs nothing, so that the needy come first.
     pub(super) const CONTENT: u32 = 1 << 19;
 
-    /// The item with the least rating is the one to branch on.
+    /// An item's *rating* is its number of ways, unless it needs nothing more.
     #[inline]
     pub(super) fn rating(options: u32, need: u32) -> u32 {
         if need == 0 { options + Self::CONTENT } else { options + 1 - need }
     }
 
+    /// The number of options that gives this rating.
     #[inline(always)]
     pub(super) fn options_at(rating: u32, need: u32) -> u32 {
         if need == 0 { rating - Self::CONTENT } else { rating + need - 1 }
+    }
+
+    /// An item's weight for each of its ways, as a number that sorts as that does.
+    #[inline(always)]
+    pub(super) fn merit(weight: f32, rating: u32) -> u32 {
+        // Positive floats sort as their bits do.
+        (weight / rating as i32 as f32).to_bits()
     }
 
     /// Way `k` rules out the first `k` options and takes the next, if there is one.
@@ -72,17 +80,17 @@ impl Branching {
     pub fn ways(self) -> u32 {
         self.options + 1 - self.need
     }
+
+    /// Whether the item takes exactly one more option.
+    #[inline]
+    pub fn is_exclusive(self) -> bool {
+        self.need == 1 && self.room == 1
+    }
 }
 
-/// What the kernels report as they work.
-pub(crate) struct Journal {
-    /// The options taken on the way to this node, chosen or forced. The search truncates it.
-    pub taken: Vec<OptionId>,
-    /// Work done, in units of very roughly a nanosecond. Unlike a clock, it is repeatable.
-    pub effort: u64,
-    pub strategy: Strategy,
-    /// This and the two counts are set by an examination whose verdict is `Open`.
-    pub branching: Branching,
-    pub live_count: usize,
-    pub open_count: usize,
+/// A point in the lists of options that have been taken and filtered out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub taken: u32,
+    pub filtered: u32,
 }

@@ -1,19 +1,22 @@
 //! The problem as the search reads it: numbers only, in flat arrays.
 
 use super::{ColourId, ItemId, ItemKind, OptionId};
+use hashbrown::HashMap;
 use std::ops::Range;
 
 /// An item in an option: the item's number or, with the top bit set, a place in `Matrix::tints`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Entry(u32);
 
 impl Entry {
     const TINTED: u32 = 1 << 31;
 
+    #[inline]
     pub fn plain(item: ItemId) -> Self {
         Self(item.0)
     }
 
+    #[inline]
     pub fn tinted(tint: u32) -> Self {
         Self(tint | Self::TINTED)
     }
@@ -31,7 +34,7 @@ impl Entry {
     }
 
     #[inline]
-    fn tint(self) -> Option<usize> {
+    pub fn tint(self) -> Option<usize> {
         (self.0 & Self::TINTED != 0).then_some((self.0 & !Self::TINTED) as usize)
     }
 }
@@ -126,6 +129,36 @@ impl Matrix {
     #[inline]
     pub fn total_cost(&self, options: &[OptionId]) -> u64 {
         options.iter().fold(0, |sum, &option| sum.saturating_add(self.cost(option)))
+    }
+
+    /// Whether different options agree about every secondary item, and cover each of the `primary`
+    /// items, and no other, from its `need` to its `room` times.
+    pub fn fits(
+        &self,
+        options: &[OptionId],
+        mut primary: impl Iterator<Item = (ItemId, u32, u32)>,
+    ) -> bool {
+        let (mut times, mut uses) = (HashMap::<ItemId, u32>::new(), HashMap::new());
+        for &entry in options.iter().flat_map(|&option| self.entries_of(option)) {
+            let (item, colour) = self.resolve(entry);
+            if self.is_primary(item) {
+                *times.entry(item).or_default() += 1;
+            } else if uses.insert(item, colour).is_some_and(|it| it != colour || it.is_none()) {
+                return false;
+            }
+        }
+        primary.all(|(item, need, room)| (need..=room).contains(&times.remove(&item).unwrap_or(0)))
+            && times.is_empty()
+    }
+
+    /// The bits that it takes to say how far each item is covered.
+    pub fn bits_of_items(&self) -> impl Iterator<Item = u32> {
+        let mut colours = vec![0u32; self.item_count()];
+        self.tints.iter().for_each(|(item, _)| colours[item.index()] += 1);
+        self.items().map(move |item| {
+            let highest = self.bounds(item).1.min(15).max(colours[item.index()].saturating_sub(1));
+            u32::BITS - highest.leading_zeros()
+        })
     }
 
     pub fn bytes(&self) -> usize {

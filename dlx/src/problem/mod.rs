@@ -7,7 +7,7 @@ mod names;
 
 pub use builder::{BuildError, Builder, OptionBuilder};
 pub use ids::{ColourId, ItemId, OptionId};
-pub(crate) use matrix::Matrix;
+pub(crate) use matrix::{Entry, Matrix};
 
 use names::Names;
 use std::fmt;

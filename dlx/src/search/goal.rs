@@ -1,109 +1,61 @@
-//! What a search is for. The tree is walked in one way, and the goal says what to make of it.
+//! What the search tells whoever it searches for, and what it asks.
 
-use super::Subproblem;
-use crate::kernel::{Candidate, Residue};
-use crate::problem::{ItemId, OptionId};
-use num_bigint::BigUint;
+use crate::cost::Bar;
+use crate::kernel::Residue;
+use crate::problem::OptionId;
 use std::ops::ControlFlow;
 
 /// Where an open node stands.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
-    /// The depth that its frame will have, if it gets one.
+    /// The number of frames above it.
     pub depth: usize,
     /// Whether it is the first node of a subproblem, or of an independent part.
     pub is_first: bool,
-    /// The effort that nodes like it have taken; infinite until one has finished.
-    pub ahead: f32,
+    /// Whether it is one half of an item's options, which no other way leads to.
+    pub is_half: bool,
 }
 
-pub(crate) enum Arrival<'g> {
-    Branch,
-    /// The goal has dealt with the whole subtree.
-    Done,
-    /// The goal ruled out options, and what was then forced is a solution.
-    Solved,
-    /// No live option meets both groups of items, and together they are all the open ones.
-    Split(&'g [ItemId], &'g [ItemId]),
+/// What kind of answer is wanted.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wants {
+    /// Whether the options' costs count against the bar. Otherwise they are all 0.
+    pub costs: bool,
+    /// Whether one solution is enough, so that a filter may offer one that the search would also find.
+    pub just_one: bool,
 }
 
 pub(crate) trait Goal {
-    /// `Break` pauses the search, with the solution still in the journal.
-    fn solved(&mut self, taken: &[OptionId]) -> ControlFlow<()>;
+    /// Without this, every solution is wanted and [`Self::bar`] is never asked.
+    const HAS_BAR: bool;
 
-    /// A subproblem has been loaded, in place of any earlier one, finished or not.
-    fn begin(&mut self, _residue: &mut Residue<'_>) {}
+    fn wants(&self) -> Wants;
 
-    /// The subproblem is finished.
-    fn end(&mut self, _subproblem: &Subproblem) {}
+    /// The options taken on the way to a solution must cost less than this.
+    fn bar(&self) -> Bar;
 
-    /// Called between slices of the search.
-    fn poll(&mut self) {}
+    /// The first `taken` options that were taken, with `rest`, are a solution. `Break` pauses the
+    /// search.
+    fn solved(
+        &mut self,
+        residue: &mut Residue<'_>,
+        taken: usize,
+        rest: &[OptionId],
+    ) -> ControlFlow<()>;
 
-    #[inline]
-    fn arrive(&mut self, _residue: &mut Residue<'_>, _place: Place) -> Arrival<'_> {
-        Arrival::Branch
-    }
+    /// Whether the goal has dealt with the way that takes this option, and so leads to a node at
+    /// `depth`, without a search.
+    fn knows_way(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool;
 
-    /// Puts the options of the node that has just arrived in the order to try them in. Its frame
-    /// keeps only the first `listed`.
-    #[inline]
-    fn arrange(&mut self, _candidates: &mut [Candidate], _listed: usize) {}
+    /// Whether the goal has dealt with this open node without a search.
+    fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool;
 
-    /// The only one of a node's ways to follow, if not all.
-    #[inline]
-    fn single_way(&mut self, _ways: u32) -> Option<u32> {
-        None
-    }
+    /// The node at `depth` falls into two parts.
+    fn split(&mut self, residue: &Residue<'_>, depth: usize);
 
-    /// Whether the option at this place among those of the deepest frame is worth taking.
-    #[inline]
-    fn admits(&self, _way: u32) -> bool {
-        true
-    }
+    /// The first part of the last split is finished. Returns whether the second matters.
+    fn between_parts(&mut self) -> bool;
 
-    /// The first part of a split is finished. Returns whether the second matters.
-    fn between_parts(&mut self) -> bool {
-        true
-    }
-
-    /// The frame at `depth` is finished.
-    #[inline]
-    fn leave(&mut self, _residue: &Residue<'_>, _depth: usize) {}
-
-    /// Whether giving work to other threads could help now.
-    #[cfg(feature = "parallel")]
-    fn may_share(&self) -> bool {
-        true
-    }
-
-    /// The effort after which a frame's untried ways join the `waiting` subproblems, if ever.
-    fn patience(&self, _waiting: usize) -> Option<u64> {
-        None
-    }
-
-    /// A cost that no solution is below, under the frame at `depth`. If `first` is given, the
-    /// solution also has the frame's option at that place, or a later one.
-    fn least_cost(&self, _depth: usize, _first: Option<u32>) -> u64 {
-        0
-    }
-
-    /// Whether a subproblem is still worth a search.
-    fn wants(&self, _subproblem: &Subproblem) -> bool {
-        true
-    }
-
-    /// Some ways of the frame at `depth` have been given away.
-    fn shared(&mut self, _depth: usize) {}
-
-    /// The solutions that wait for the frame at `depth` to finish, to be added to its own. One
-    /// past the last frame, those counted since.
-    fn counted_before(&self, _depth: usize, _frames: usize) -> BigUint {
-        BigUint::ZERO
-    }
-
-    /// The count of the first part of the split at `depth`.
-    fn first_part(&self, _depth: usize) -> BigUint {
-        BigUint::ZERO
-    }
+    /// The search leaves the node at `depth`. Unless `is_whole`, it has not seen all of its subtree.
+    fn leave(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool);
 }

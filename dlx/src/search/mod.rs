@@ -1,361 +1,391 @@
 //! Algorithm X, with an explicit stack, so that it pauses anywhere and has no depth limit.
 
-mod engine;
-mod forecast;
+mod frame;
 mod goal;
-mod remainder;
-mod subproblem;
+mod loading;
+mod stack;
+mod strategy;
 
-pub(crate) use engine::{Engine, Setup};
-pub(crate) use forecast::Forecast;
-pub(crate) use goal::{Arrival, Goal, Place};
-pub(crate) use subproblem::{Backlog, Product, Subproblem};
+pub(crate) use goal::{Goal, Place, Wants};
+pub(crate) use loading::Subproblem;
+pub(crate) use strategy::Strategy;
 
-use crate::kernel::{Candidate, Residue, Verdict};
+use crate::branching::{Brancher, Fork, Lists};
+use crate::cost::Bar;
+use crate::filter::{Filters, Request, Unfinished};
+use crate::forecast::Forecast;
+use crate::kernel::{Mark, Residue, Verdict};
 use crate::outcome::SearchError;
-use crate::problem::ItemId;
-use crate::technique::matching::{Filtered, MatchingFilter};
+use crate::path::Path;
 use bumpalo::Bump;
-
-/// The effort between two looks at the clock, the stop flag and the other threads.
-const SLICE: u64 = 100_000;
+use frame::Frame;
+use loading::Loaded;
+use std::ops::Range;
 
 /// The effort of the search's own work on a node.
-const NODE_EFFORT: u64 = 10;
-
-/// And on each option of the item to branch on.
-const LISTING_EFFORT: u64 = 3;
-
-/// An item that takes many options has a frame for each, so a frame lists only this many, and its
-/// last way comes back for the rest.
-const MOST_LISTED: u32 = 256;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fork {
-    /// One way, which examines the level as it stands.
-    Root,
-    /// The item takes exactly one more option, so each way rules out the others by itself.
-    Exclusive,
-    /// Way `k` rules out the first `k` options, and takes the next if there is one.
-    Cumulative,
-    /// Two ways: the first `split` items alone, and then the others alone.
-    Parts { split: u32 },
-}
-
-/// A node with ways still to follow. It owns one level of the residue.
-struct Frame {
-    fork: Fork,
-    /// Its options in `Search::candidates`, or its items in `Search::part_items`.
-    first: u32,
-    len: u32,
-    ways: u32,
-    /// `next..end` are still to follow. Ways from `end` on were given away.
-    next: u32,
-    end: u32,
-    /// How many options were taken at the node.
-    taken: u32,
-    effort_before: u64,
-}
-
-impl Frame {
-    fn span(&self) -> std::ops::Range<usize> {
-        self.first as usize..(self.first + self.len) as usize
-    }
-}
+const NODE_EFFORT: u64 = 20;
 
 /// Why [`Search::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pause {
-    /// The subproblem or probe is finished.
+    /// The subproblem is finished.
     Exhausted,
     /// The goal asked for it, at a solution.
     Found,
-    /// The slice or the allowance of nodes is used up.
-    Poll,
+    /// A slice of effort is used up. Where these fall depends on nothing but the search.
+    SliceEnd,
+    /// The allowance of nodes is used up.
+    OutOfNodes,
 }
+
+/// What became of an open node.
+enum Fate {
+    Framed,
+    /// It needs no frame after all.
+    Closed(Verdict),
+    /// A filter has paused, and the node must be visited again.
+    Deferred,
+}
+
+/// A node's layer, what the options taken cost, and the least that they can cost in a solution.
+type Standing = (u32, u64, u64);
 
 pub(crate) struct Search<'a> {
     pub residue: Residue<'a>,
     pub nodes: u64,
-    subproblem: Subproblem,
+    pub brancher: Brancher,
+    pub filters: Filters,
+    loaded: Loaded,
+    /// The journal's mark at the end of the loaded path.
+    mark_of_path: Mark,
     frames: Vec<Frame>,
-    candidates: Vec<Candidate>,
-    part_items: Vec<ItemId>,
-    forecast: Forecast,
-    matching: MatchingFilter,
-    slice: u64,
+    lists: Lists,
+    /// If costs matter, the floor of each way of each frame, or none where they are the frame's.
+    floors: Vec<Vec<u64>>,
+    /// The paths to the nodes of some first frames, each with the time when that frame began.
+    paths: Vec<(u64, Path)>,
+    pub forecast: Forecast,
     slice_end: u64,
 }
 
 impl<'a> Search<'a> {
-    fn new(residue: Residue<'a>) -> Self {
-        let slice = if residue.plan.is_eager() { 1 } else { SLICE };
+    pub fn new(residue: Residue<'a>) -> Self {
         Self {
-            residue,
             nodes: 0,
-            subproblem: Subproblem::new(Vec::new(), Vec::new()),
+            brancher: Brancher::new(&residue.plan),
+            filters: Filters::default(),
+            loaded: Loaded::default(),
+            mark_of_path: Mark::default(),
             frames: Vec::new(),
-            candidates: Vec::new(),
-            part_items: Vec::new(),
+            lists: Lists::default(),
+            floors: Vec::new(),
+            paths: Vec::new(),
             forecast: Forecast::default(),
-            matching: MatchingFilter::default(),
-            slice,
-            slice_end: slice,
+            slice_end: residue.plan.tuning.slice,
+            residue,
         }
     }
 
-    pub fn is_busy(&self) -> bool {
-        !self.frames.is_empty()
+    /// Leaves the subproblem, and forgets where it failed and what its filters spent.
+    pub fn start_afresh(&mut self) {
+        self.abandon();
+        self.brancher.reset(&self.residue.plan);
+        self.filters.reset(self.residue.effort());
+        self.slice_end = self.residue.effort() + self.residue.plan.tuning.slice;
     }
 
-    pub fn subproblem(&self) -> &Subproblem {
-        &self.subproblem
+    /// Forgets the sizes of earlier subtrees, which say little about those of another strategy.
+    pub fn forget_forecast(&mut self) {
+        self.forecast.clear();
     }
 
-    /// Leaves whatever was being searched for this. If its options clash, the search is not busy.
-    pub fn load(&mut self, subproblem: Subproblem) {
-        self.unwind_to(0);
-        self.residue.journal.taken.clear();
-        self.residue.push();
-        if self.impose(&subproblem) {
-            self.push_frame(Fork::Root, 0..0, 1);
-        } else {
+    /// Searches on, for one slice and at most `allowance` nodes.
+    pub fn run<G: Goal>(
+        &mut self,
+        arena: &'a Bump,
+        goal: &mut G,
+        allowance: u64,
+    ) -> Result<Pause, SearchError> {
+        let last_node = self.nodes.saturating_add(allowance);
+        loop {
+            let depth = self.frames.len();
+            let Some(frame) = self.frames.last_mut() else { return Ok(Pause::Exhausted) };
+            if frame.next == frame.end {
+                if depth > 1 {
+                    if frame.is_whole {
+                        self.forecast
+                            .record(frame.layer as usize, self.residue.effort() - frame.began);
+                    }
+                    goal.leave(&mut self.residue, depth - 1, frame.is_whole);
+                }
+                self.pop_frame();
+                continue;
+            }
+            if self.residue.effort() >= self.slice_end {
+                self.slice_end = self.residue.effort() + self.residue.plan.tuning.slice;
+                return Ok(Pause::SliceEnd);
+            }
+            if self.nodes == last_node {
+                return Ok(Pause::OutOfNodes);
+            }
+            self.residue.rewind(frame.mark);
+            let taken_before = frame.mark.taken as usize;
+            let is_first = matches!(frame.fork, Fork::Root | Fork::Parts { .. });
+            let is_half = matches!(frame.fork, Fork::Halves { .. });
+            let Some((mut verdict, floor)) = self.follow_next_way(arena, goal) else { continue };
+            self.nodes += 1;
+            self.residue.spend(NODE_EFFORT);
+            if !is_first {
+                self.brancher.observe(&mut self.residue, taken_before, verdict == Verdict::Dead);
+            }
+            if verdict == Verdict::Open {
+                match self.open(arena, goal, Place { depth, is_first, is_half }, floor)? {
+                    Fate::Framed => continue,
+                    Fate::Closed(fate) => verdict = fate,
+                    Fate::Deferred => {
+                        self.defer(goal);
+                        continue;
+                    }
+                }
+            }
+            let taken = self.residue.taken().len();
+            let is_paused =
+                verdict == Verdict::Solved && goal.solved(&mut self.residue, taken, &[]).is_break();
+            goal.leave(&mut self.residue, depth, true);
             self.residue.pop();
-        }
-        self.subproblem = subproblem;
-    }
-
-    fn impose(&mut self, subproblem: &Subproblem) -> bool {
-        let residue = &mut self.residue;
-        for &option in &subproblem.ruled_out {
-            let handle = Candidate::at_root(option).handle;
-            if residue.is_live(handle) {
-                residue.rule_out(handle);
+            if is_paused {
+                return Ok(Pause::Found);
             }
         }
-        for &option in &subproblem.taken {
-            let handle = Candidate::at_root(option).handle;
-            if residue.is_starved() {
-                return false;
-            } else if residue.is_live(handle) {
-                residue.take(handle);
-            } else if !residue.journal.taken.contains(&option) {
-                return false;
-            }
-        }
-        if !subproblem.settled.is_empty() {
-            residue.settle(&subproblem.settled);
-        }
-        true
     }
 
-    /// Takes what is forced in the loaded subproblem, for all later probes.
-    pub fn examine_root(&mut self) -> Verdict {
-        debug_assert_eq!(self.frames.len(), 1);
-        let verdict = self.residue.examine();
-        self.frames[0].taken = self.residue.journal.taken.len() as u32;
+    /// Pushes and examines the level for the deepest frame's next way, unless the way can be
+    /// skipped. Also returns its floor.
+    #[inline(always)]
+    fn follow_next_way<G: Goal>(
+        &mut self,
+        arena: &'a Bump,
+        goal: &mut G,
+    ) -> Option<(Verdict, u64)> {
+        let depth = self.frames.len();
+        let frame = self.frames.last_mut()?;
+        let (way, mut floor) = (frame.next, frame.floor);
+        frame.next += 1;
+        let place = (frame.first + way) as usize;
+        if let Fork::Cumulative { .. } = frame.fork
+            && way > 0
+        {
+            // A way that was deferred has done this before.
+            let earlier = self.lists.candidates[place - 1].handle;
+            if self.residue.is_live(earlier) {
+                self.residue.rule_out(earlier);
+            }
+        }
+        if let Fork::Parts { split } = frame.fork {
+            if way == 1 && !goal.between_parts() {
+                return None;
+            }
+            let (first, second) = self.lists.items[frame.span()].split_at(split as usize);
+            self.residue.push();
+            self.residue.settle(if way == 0 { second } else { first });
+            // The frame's floor is that of both parts together.
+            return Some((self.residue.examine(), 0));
+        }
+        if G::HAS_BAR {
+            let own = self.floors.get(depth - 1).and_then(|floors| floors.get(way as usize));
+            floor = own.map_or(floor, |&own| own.max(floor));
+            if Bar::from(floor) >= goal.bar() {
+                return None;
+            }
+        }
+        let verdict = match frame.fork {
+            Fork::Exclusive => {
+                let candidate = self.lists.candidates[place];
+                if goal.knows_way(&mut self.residue, candidate.option, depth) {
+                    return None;
+                }
+                self.residue.descend(arena, candidate.handle)
+            }
+            Fork::Cumulative { .. } if way < frame.len => {
+                self.residue.descend(arena, self.lists.candidates[place].handle)
+            }
+            fork => {
+                self.residue.push();
+                if let Fork::Halves { split } = fork {
+                    let (first, second) =
+                        self.lists.candidates[frame.span()].split_at(split as usize);
+                    let others = if way == 0 { second } else { first };
+                    others.iter().for_each(|other| self.residue.rule_out(other.handle));
+                }
+                self.residue.examine()
+            }
+        };
+        Some((verdict, floor))
+    }
+
+    /// Takes an open node through the goal, the parts and the filters, and then branches on it.
+    #[inline(always)]
+    fn open<G: Goal>(
+        &mut self,
+        arena: &'a Bump,
+        goal: &mut G,
+        place: Place,
+        mut floor: u64,
+    ) -> Result<Fate, SearchError> {
+        let has_costs = G::HAS_BAR && goal.wants().costs;
+        if has_costs {
+            floor = floor.max(self.cost_of_taken(self.residue.taken().len()));
+            self.filters.relaxation.leave_node();
+        }
+        if G::HAS_BAR && Bar::from(floor) >= goal.bar() || goal.knows(&mut self.residue, place) {
+            return Ok(Fate::Closed(Verdict::Dead));
+        }
+        let layer = self.brancher.layer(&self.residue);
+        let ahead = self.forecast.at(layer);
+        let (candidates, items) = (self.lists.candidates.len(), self.lists.items.len());
+        let split =
+            self.brancher.split(&mut self.residue, (place.is_first, ahead), &mut self.lists);
+        if split.is_none() && self.filters.may_be_due(self.residue.effort(), place.depth, ahead) {
+            match self.filter(goal, (place, ahead), &mut floor) {
+                Ok(Verdict::Open) => {}
+                Ok(verdict) => return Ok(Fate::Closed(verdict)),
+                Err(Unfinished) => return Ok(Fate::Deferred),
+            }
+        }
+        self.residue.pack_if_it_pays(arena, ahead)?;
+        let fork = match split {
+            Some(fork) => fork,
+            None => self.brancher.branch(&mut self.residue, &mut self.filters, &mut self.lists),
+        };
+        let span = if let Fork::Parts { .. } = fork {
+            goal.split(&self.residue, place.depth);
+            items..self.lists.items.len()
+        } else {
+            candidates..self.lists.candidates.len()
+        };
+        let spent = if has_costs { self.cost_of_taken(self.residue.taken().len()) } else { 0 };
+        let frame = self.frame(fork, span, (layer as u32, spent, floor.max(spent)));
+        if has_costs {
+            self.note_floors(&frame);
+        }
+        self.frames.push(frame);
+        Ok(Fate::Framed)
+    }
+
+    /// The cost of the first `count` options taken, which are at least those of the deepest frame.
+    fn cost_of_taken(&self, count: usize) -> u64 {
+        let above = self.frames.last().expect("the search is busy");
+        let since = &self.residue.taken()[above.mark.taken as usize..count];
+        above.spent.saturating_add(self.residue.plan.matrix.total_cost(since))
+    }
+
+    /// Runs the filters, raises the floor by what they find, and passes on any cover.
+    #[inline(never)]
+    fn filter<G: Goal>(
+        &mut self,
+        goal: &mut G,
+        (place, ahead): (Place, f32),
+        floor: &mut u64,
+    ) -> Result<Verdict, Unfinished> {
+        let Wants { costs, just_one } = goal.wants();
+        let start = self.residue.taken().len();
+        let spent = if costs { self.cost_of_taken(start) } else { 0 };
+        let bar = costs.then(|| goal.bar().saturating_sub(spent.into()));
+        let request = Request {
+            depth: place.depth,
+            is_first: place.is_first,
+            ahead,
+            bar,
+            allowance: None,
+            steps_only: false,
+        };
+        self.filters.relaxation.leave_node();
+        let verdict = self.filters.apply(&mut self.residue, request, |residue, taken, advice| {
+            if let Some(cover) = advice.cover.take().filter(|_| just_one) {
+                let _ = goal.solved(residue, taken, &cover);
+            }
+            if costs {
+                let forced = residue.plan.matrix.total_cost(&residue.taken()[start..taken]);
+                *floor = spent.saturating_add(forced).saturating_add(advice.floor).max(*floor);
+            }
+            !G::HAS_BAR || Bar::from(*floor) < goal.bar()
+        });
+        if let [root] = &mut self.frames[..] {
+            root.floor = *floor;
+        }
         verdict
     }
 
-    /// As [`Self::examine_root`], with the matching filter too.
-    pub fn simplify_root(&mut self) -> (Verdict, Filtered) {
-        let result = match self.examine_root() {
-            Verdict::Open => self.matching.filter(&mut self.residue),
-            verdict => (verdict, Filtered::No),
-        };
-        self.frames[0].taken = self.residue.journal.taken.len() as u32;
-        result
-    }
-
-    /// Leaves any probe, for the loaded subproblem.
-    pub fn return_to_root(&mut self) {
-        self.unwind_to(1);
-        self.residue.journal.taken.truncate(self.frames[0].taken as usize);
-    }
-
-    /// Starts a search of the loaded subproblem as `change` leaves it.
-    pub fn probe(&mut self, change: impl FnOnce(&mut Residue<'a>)) {
-        self.return_to_root();
-        self.residue.push();
-        change(&mut self.residue);
-        self.push_frame(Fork::Root, 0..0, 1);
-    }
-
-    pub fn unwind_to(&mut self, depth: usize) {
+    /// Drops the frames from `depth` on, and all their work. The way to them is followed again.
+    pub fn retry_from(&mut self, depth: usize, goal: &mut impl Goal) {
         while self.frames.len() > depth {
+            goal.leave(&mut self.residue, self.frames.len() - 1, false);
             self.pop_frame();
         }
+        self.frames[depth - 1].next -= 1;
     }
 
-    #[inline]
-    fn push_frame(&mut self, fork: Fork, span: std::ops::Range<usize>, ways: u32) {
-        self.frames.push(Frame {
+    /// Goes back from the node, so that its way is followed again after the pause.
+    #[cold]
+    fn defer(&mut self, goal: &mut impl Goal) {
+        goal.leave(&mut self.residue, self.frames.len(), false);
+        self.residue.pop();
+        self.frames.last_mut().expect("the node had a way").next -= 1;
+        self.nodes -= 1;
+        self.slice_end = 0;
+    }
+
+    #[inline(always)]
+    fn frame(&self, fork: Fork, span: Range<usize>, (layer, spent, floor): Standing) -> Frame {
+        let ways = match fork {
+            Fork::Root | Fork::Exclusive => span.len() as u32,
+            Fork::Cumulative { ways } => ways,
+            Fork::Halves { .. } | Fork::Parts { .. } => 2,
+        };
+        Frame {
             fork,
             first: span.start as u32,
             len: span.len() as u32,
             ways,
             next: 0,
             end: ways,
-            taken: self.residue.journal.taken.len() as u32,
-            effort_before: self.residue.journal.effort,
-        });
+            is_whole: true,
+            layer,
+            mark: self.residue.mark(),
+            began: self.residue.effort(),
+            spent,
+            floor,
+        }
     }
 
-    #[inline]
+    /// Keeps what the prices say of each way of the frame that is about to be pushed.
+    #[inline(never)]
+    fn note_floors(&mut self, frame: &Frame) {
+        let depth = self.frames.len();
+        self.floors.resize_with(self.floors.len().max(depth + 1), Vec::new);
+        let floors = &mut self.floors[depth];
+        floors.clear();
+        if let Fork::Exclusive | Fork::Cumulative { .. } = frame.fork {
+            let mut without = 0;
+            for candidate in &self.lists.candidates[frame.span()] {
+                let Some((with, lacking)) = self.filters.floors_of(candidate.option) else {
+                    return;
+                };
+                floors.push(with.max(without));
+                without = lacking.max(without);
+            }
+            floors.push(without);
+        }
+    }
+
+    #[inline(always)]
     fn pop_frame(&mut self) {
         let frame = self.frames.pop().expect("there is a frame to pop");
         match frame.fork {
-            Fork::Exclusive | Fork::Cumulative => self.candidates.truncate(frame.first as usize),
-            Fork::Parts { .. } => self.part_items.truncate(frame.first as usize),
-            Fork::Root => {}
+            Fork::Root => return self.floors.clear(),
+            Fork::Parts { .. } => self.lists.items.truncate(frame.first as usize),
+            _ => self.lists.candidates.truncate(frame.first as usize),
         }
         self.residue.pop();
-    }
-
-    /// Searches on, for one slice and at most `allowance` nodes.
-    pub fn run(
-        &mut self,
-        arena: &'a Bump,
-        goal: &mut impl Goal,
-        allowance: u64,
-    ) -> Result<Pause, SearchError> {
-        let last_node = self.nodes.saturating_add(allowance);
-        while let Some(frame) = self.frames.last_mut() {
-            let journal = &mut self.residue.journal;
-            if frame.next == frame.end {
-                let fork = frame.fork;
-                if fork != Fork::Root {
-                    self.forecast
-                        .record(frame.taken as usize, journal.effort - frame.effort_before);
-                    goal.leave(&self.residue, self.frames.len() - 1);
-                }
-                self.pop_frame();
-                if fork == Fork::Root {
-                    break;
-                }
-                continue;
-            }
-            if journal.effort >= self.slice_end || self.nodes == last_node {
-                self.slice_end = journal.effort + self.slice;
-                return Ok(Pause::Poll);
-            }
-            let taken_before = frame.taken as usize;
-            journal.taken.truncate(taken_before);
-            let is_first = !matches!(frame.fork, Fork::Exclusive | Fork::Cumulative);
-            let Some(verdict) = self.follow_next_way(goal) else { continue };
-            self.nodes += 1;
-            let journal = &mut self.residue.journal;
-            journal.effort += NODE_EFFORT;
-            if !is_first {
-                let (matrix, taken) = (&*self.residue.plan.matrix, &journal.taken[taken_before..]);
-                journal.strategy.observe(matrix, taken, verdict == Verdict::Dead);
-            }
-            let verdict = match verdict {
-                Verdict::Open => self.open(arena, goal, is_first)?,
-                verdict => verdict,
-            };
-            if verdict != Verdict::Open {
-                self.residue.pop();
-                self.matching.note(verdict);
-                if verdict == Verdict::Solved && goal.solved(&self.residue.journal.taken).is_break()
-                {
-                    return Ok(Pause::Found);
-                }
-            }
-        }
-        Ok(Pause::Exhausted)
-    }
-
-    /// Pushes and examines the level for the deepest frame's next way, unless the goal skips it.
-    #[inline(always)]
-    fn follow_next_way(&mut self, goal: &mut impl Goal) -> Option<Verdict> {
-        let frame = self.frames.last_mut()?;
-        let way = frame.next;
-        frame.next += 1;
-        let place = (frame.first + way) as usize;
-        if frame.fork == Fork::Cumulative && way > 0 {
-            self.residue.rule_out(self.candidates[place - 1].handle);
-        }
-        match frame.fork {
-            Fork::Exclusive | Fork::Cumulative if way < frame.len => {
-                return goal
-                    .admits(way)
-                    .then(|| self.residue.descend(self.candidates[place].handle));
-            }
-            Fork::Parts { .. } if way == 1 && !goal.between_parts() => return None,
-            Fork::Parts { split } => {
-                let (first, second) = self.part_items[frame.span()].split_at(split as usize);
-                self.residue.push();
-                self.residue.settle(if way == 0 { second } else { first });
-            }
-            _ => self.residue.push(),
-        }
-        Some(self.residue.examine())
-    }
-
-    /// Gives an open node its frame, or else finds it dead or solved after all.
-    #[inline(always)]
-    fn open(
-        &mut self,
-        arena: &'a Bump,
-        goal: &mut impl Goal,
-        is_first: bool,
-    ) -> Result<Verdict, SearchError> {
-        let plan = &self.residue.plan;
-        if plan.has_pairs && (self.frames.len() == 1 || self.matching.is_due() || plan.is_eager()) {
-            let (verdict, _) = self.matching.filter(&mut self.residue);
-            if verdict != Verdict::Open {
-                return Ok(verdict);
-            }
-        }
-        let ahead = self.forecast.at(self.residue.journal.taken.len());
-        match goal.arrive(&mut self.residue, Place { depth: self.frames.len(), is_first, ahead }) {
-            Arrival::Done => return Ok(Verdict::Dead),
-            Arrival::Solved => return Ok(Verdict::Solved),
-            Arrival::Split(first, second) => {
-                let start = self.part_items.len();
-                self.part_items.extend(first.iter().chain(second));
-                let fork = Fork::Parts { split: first.len() as u32 };
-                self.residue.pack_if_it_pays(arena, ahead)?;
-                self.push_frame(fork, start..self.part_items.len(), 2);
-            }
-            Arrival::Branch => {
-                self.residue.pack_if_it_pays(arena, ahead)?;
-                self.branch(goal);
-            }
-        }
-        Ok(Verdict::Open)
-    }
-
-    #[inline(always)]
-    fn branch(&mut self, goal: &mut impl Goal) {
-        let branching = self.residue.journal.branching;
-        let first = self.candidates.len();
-        self.residue.candidates(&mut self.candidates);
-        debug_assert_eq!(self.candidates.len() - first, branching.options as usize);
-        let exclusive = branching.need == 1 && branching.room == 1;
-        let (fork, listed) = match exclusive {
-            true => (Fork::Exclusive, branching.options),
-            false if self.residue.plan.is_eager() => (Fork::Cumulative, branching.options.min(2)),
-            false => (Fork::Cumulative, branching.options.min(MOST_LISTED)),
-        };
-        self.residue.journal.effort += LISTING_EFFORT * u64::from(branching.options);
-        goal.arrange(&mut self.candidates[first..], listed as usize);
-        self.candidates.truncate(first + listed as usize);
-        if exclusive {
-            self.residue.cover();
-        }
-        let ways = branching.ways().min(listed + 1);
-        self.push_frame(fork, first..self.candidates.len(), ways);
-
-        if let Some(way) = goal.single_way(ways) {
-            // Following a way rules out the option of the one before it, and no others.
-            let skipped = if exclusive { 0 } else { way.saturating_sub(1) as usize };
-            for candidate in &self.candidates[first..first + skipped] {
-                self.residue.rule_out(candidate.handle);
-            }
-            let frame = self.frames.last_mut().expect("it was just pushed");
-            (frame.next, frame.end) = (way, way + 1);
-        }
     }
 }

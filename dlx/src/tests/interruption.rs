@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 const SEEDS: u64 = 128 * 24;
 
-fn stored(checkpoint: Checkpoint) -> Checkpoint {
+pub fn stored(checkpoint: Checkpoint) -> Checkpoint {
     #[cfg(feature = "serde")]
     return serde_json::from_str(&serde_json::to_string(&checkpoint).unwrap()).unwrap();
     #[cfg(not(feature = "serde"))]

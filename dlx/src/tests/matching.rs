@@ -1,13 +1,16 @@
 //! The matching filter removes exactly the options that are in no cover.
 
 use super::reference;
-use crate::kernel::{Candidate, Residue, Verdict};
+use crate::filter::Policies;
+use crate::kernel::{Candidate, Residue};
+use crate::path::Path;
 use crate::plan::Plan;
-use crate::technique::matching::{Filtered, MatchingFilter};
+use crate::search::Search;
+use crate::tuning::Tuning;
 use crate::{Kernel, Problem};
 use bumpalo::Bump;
 use fastrand::Rng;
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 use std::sync::Arc;
 
 /// Mostly two equal sides; sometimes with an edge within a side, which may close an odd cycle.
@@ -38,29 +41,28 @@ fn the_filter_keeps_just_the_options_of_covers() {
         let problem = graph(&mut Rng::with_seed(seed));
         let covers = reference::solutions(&problem, &[], &[]);
         for kernel in [Kernel::Links, Kernel::Bits] {
-            let (arena, plan) = (Bump::new(), Arc::new(Plan::new(Arc::clone(&problem.matrix))));
-            let mut residue = Residue::new(&arena, plan, kernel, Level::new()).unwrap();
-            residue.push();
-            if residue.examine() != Verdict::Open {
-                continue;
-            }
-            let before = residue.journal.live_count;
-            let (verdict, filtered) = MatchingFilter::default().filter(&mut residue);
-            if verdict == Verdict::Dead {
-                assert!(covers.is_empty(), "seed {seed}");
-                continue;
-            }
-            removed += before - residue.journal.live_count;
-            for option in problem.options() {
-                let is_kept = residue.is_live(Candidate::at_root(option).handle)
-                    || residue.journal.taken.contains(&option);
-                let is_needed = covers.iter().any(|cover| cover.contains(&option));
-                assert!(is_kept || !is_needed, "seed {seed}: {option:?} was lost");
-                assert!(
-                    is_needed || !is_kept || filtered == Filtered::No,
-                    "seed {seed}: {option:?}"
-                );
-            }
+            let plan = Arc::new(Plan::new(Arc::clone(&problem.matrix), Tuning::DEFAULT));
+            let arena = Bump::new();
+            let mut search =
+                Search::new(Residue::new(&arena, plan, kernel, InstructionSet::new()).unwrap());
+            let checked = search.simplify(
+                &arena,
+                (&Path::default(), Policies::default(), None),
+                |residue, _, advice| {
+                    removed += residue.filtered().len();
+                    for option in problem.options() {
+                        let is_kept = residue.is_live(Candidate::at_root(option).handle)
+                            || residue.taken().contains(&option);
+                        let is_needed = covers.iter().any(|cover| cover.contains(&option));
+                        assert!(is_kept || !is_needed, "seed {seed}: {option:?} was lost");
+                        assert!(
+                            is_needed || !is_kept || !advice.is_exact,
+                            "seed {seed}: {option:?}"
+                        );
+                    }
+                },
+            );
+            assert!(checked.is_some() || covers.is_empty(), "seed {seed}");
         }
     }
     assert!(removed > 1000);

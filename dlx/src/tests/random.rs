@@ -19,10 +19,12 @@ impl Case {
             std::array::from_fn(|bit| seed >> bit & 1 == 1);
         let mut random = Rng::with_seed(seed);
         let mut builder = Problem::builder();
+        let mut most_taken = 0;
         let primaries: Vec<_> = (0..random.usize(1..=if banded { 11 } else { 7 }))
             .map(|item| {
                 let min = if bounds && random.bool() { random.u32(0..3) } else { 1 };
                 let slack = if bounds && random.bool() { random.u32(0..3) } else { 0 };
+                most_taken += u64::from(min + slack).max(1);
                 builder.primary_times(format!("p{item}"), min..=min + slack)
             })
             .collect();
@@ -36,6 +38,9 @@ impl Case {
 
         let options = random.usize(..=if bounds { 14 } else { 24 }).max(primaries.len() + 2);
         let cost_scale = [1, 1, 1000, 1 << 53][random.usize(..4)];
+        // Some totals then pass 2⁶³, and differ only in their last digits.
+        let offset =
+            if random.u8(..4) == 0 && cost_scale == 1 { (u64::MAX - 1000) / most_taken } else { 0 };
         for position in 0..options {
             // A banded problem has a narrow frontier, and falls into parts.
             let centre = position * primaries.len() / options;
@@ -55,7 +60,7 @@ impl Case {
                 };
             }
             if costs {
-                option = option.cost(random.u64(..20) * cost_scale + random.u64(..3));
+                option = option.cost(offset + random.u64(..20) * cost_scale + random.u64(..3));
             }
             option.add().unwrap();
             for _ in 0..if padded { padding } else { 0 } {

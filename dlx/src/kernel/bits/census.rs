@@ -5,10 +5,11 @@ use super::lanes::{Lanes, Words};
 /// Working space, as large as the largest table needs.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// From the last count by columns; see `Branching::rating`.
+    /// Each item's rating at the last count by columns; see `Selection::rating`.
     pub ratings: Vec<Lanes>,
     /// The items that the last count found forced.
     pub items: Words<Vec<Lanes>>,
+    /// The options of those items.
     pub options: Words<Vec<Lanes>>,
 }
 

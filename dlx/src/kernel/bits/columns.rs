@@ -7,14 +7,14 @@
 //! options 32..64  | a | b | c | ... |  | q | r | s | ... |    and each group of 16 a vector
 //! ```
 
-use super::super::Branching;
-use super::super::arena::Buffer;
+use super::census::{Least, Scratch};
 use super::lanes::{LANES, Lanes};
-use super::table::{NARROW, Shape};
-use super::{Least, Scratch};
+use super::shape::{SMALL, Shape};
+use crate::kernel::arena::Buffer;
+use crate::kernel::terms::Selection;
 use crate::outcome::SearchError;
 use bumpalo::Bump;
-use fearless_simd::{Level, mask32x16, prelude::*, u8x64, u32x16};
+use fearless_simd::{Level as InstructionSet, mask32x16, prelude::*, u8x64, u32x16};
 
 /// An item's number and its rating share one lane while the least is sought.
 const ITEM_BITS: u32 = 12;
@@ -26,7 +26,7 @@ pub(in crate::kernel) const MOST_OPTIONS: usize = 1 << 18;
 struct Span {
     first: u32,
     end: u32,
-    /// Where they begin.
+    /// Where the block's columns begin.
     column: u32,
 }
 
@@ -40,12 +40,12 @@ pub(super) struct Columns<'a> {
 
 /// The effort of one count of so many words of so many blocks of items in all.
 #[inline]
-pub(super) fn effort(simd: Level, words: usize, blocks: usize) -> u64 {
+pub(super) fn effort(simd: InstructionSet, words: usize, blocks: usize) -> u64 {
     let quarters = match simd {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Avx512(_) => 3,
+        InstructionSet::Avx512(_) => 3,
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Avx2(_) => 8,
+        InstructionSet::Avx2(_) => 8,
         _ => 18,
     };
     (15 + 5 * blocks + (2 * words + 4 * blocks) * quarters / 4) as u64
@@ -66,7 +66,7 @@ impl<'a> Columns<'a> {
     pub fn fill(
         &mut self,
         arena: &'a Bump,
-        simd: Level,
+        simd: InstructionSet,
         shape: Shape,
         rows: &[u64],
     ) -> Result<(), SearchError> {
@@ -104,9 +104,9 @@ impl<'a> Columns<'a> {
         scratch: &mut Scratch,
     ) -> (Least, u64) {
         let least = match (WIDTH, shape.words) {
-            (NARROW, 1) => self.rate::<S, WIDTH, 1>(simd, shape, state, scratch),
-            (NARROW, 2) => self.rate::<S, WIDTH, 2>(simd, shape, state, scratch),
-            (NARROW, 3) => self.rate::<S, WIDTH, 3>(simd, shape, state, scratch),
+            (SMALL, 1) => self.rate::<S, WIDTH, 1>(simd, shape, state, scratch),
+            (SMALL, 2) => self.rate::<S, WIDTH, 2>(simd, shape, state, scratch),
+            (SMALL, 3) => self.rate::<S, WIDTH, 3>(simd, shape, state, scratch),
             _ => self.rate::<S, WIDTH, 0>(simd, shape, state, scratch),
         };
         let least = match least {
@@ -132,7 +132,7 @@ impl<'a> Columns<'a> {
         let mut numbers = u32x16::from_fn(simd, |lane| lane as u32);
         let (mut members, mut forced) = (0, 0);
         for (block, stored) in scratch.ratings[..shape.blocks()].iter_mut().enumerate() {
-            let (word, shift) = (if WIDTH == NARROW { 0 } else { block / 4 }, block % 4 * LANES);
+            let (word, shift) = (if WIDTH == SMALL { 0 } else { block / 4 }, block % 4 * LANES);
             (members, forced) =
                 if shift == 0 { (open[word], 0) } else { (members >> LANES, forced) };
             let (live, first) = match WORDS {
@@ -154,17 +154,17 @@ impl<'a> Columns<'a> {
                 is_open &= !finished;
                 open[word] &= !(finished.to_bitmask() << shift);
                 ratings =
-                    content.select(counts + Branching::CONTENT, (counts + 1).saturating_sub(needs));
+                    content.select(counts + Selection::CONTENT, (counts + 1).saturating_sub(needs));
             }
             ratings.store_array(&mut stored.0);
             forced |= (ratings.simd_eq(1) & is_open).to_bitmask() << shift;
-            if WIDTH != NARROW {
+            if WIDTH != SMALL {
                 scratch.items[word] = forced;
             }
             least = is_open.select(least.min(ratings << ITEM_BITS | numbers), least);
             numbers += LANES as u32;
         }
-        if WIDTH == NARROW {
+        if WIDTH == SMALL {
             scratch.items[0] = forced;
         }
         least.reduce_min()

@@ -1,10 +1,13 @@
 //! From an action to the code that is specialised for the instruction set and the table.
 
-use super::super::{Handle, Journal, Verdict};
 use super::Bits;
 use super::node::Node;
-use super::table::{Method, NARROW};
-use fearless_simd::dispatch;
+use super::shape::{Method, SMALL};
+use crate::kernel::journal::Journal;
+use crate::kernel::terms::{Handle, Verdict};
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+use fearless_simd::{Avx2, Avx512};
+use fearless_simd::{Level as InstructionSet, Simd};
 
 /// What to do to the top state. Each is one call of the code that is specialised for the table.
 #[derive(Clone, Copy)]
@@ -15,54 +18,140 @@ pub(in crate::kernel) enum Action {
     Descend(Handle),
 }
 
+pub(super) type Act<'a> = fn(&mut Bits<'a>, Action, &mut Journal) -> Verdict;
+
+/// An instruction set that the node's code is compiled for.
+trait Target: Simd {
+    /// Which widths of a state get code of their own: the multiples of this.
+    /// Every copy adds to the time of a build.
+    const WIDTHS: usize;
+
+    fn from_level(available: InstructionSet) -> Option<Self>;
+}
+
+macro_rules! target {
+    ($name:ty, $widths:expr, $token:ident) => {
+        impl Target for $name {
+            const WIDTHS: usize = $widths;
+
+            #[inline(always)]
+            fn from_level(available: InstructionSet) -> Option<Self> {
+                available.$token()
+            }
+        }
+    };
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+target!(Avx512, 8, as_avx512);
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+target!(Avx2, 4, as_avx2);
+#[cfg(target_arch = "aarch64")]
+target!(fearless_simd::Neon, 4, as_neon);
+
+const COLUMNS: u8 = Method::Columns as u8;
+const BOUNDED: u8 = Method::Bounded as u8;
+const TALLIES: u8 = Method::Tallies as u8;
+const SLOTS: u8 = Method::Slots as u8;
+
 impl<'a> Bits<'a> {
     /// The verdict means nothing after [`Action::Take`].
-    #[inline]
+    #[inline(always)]
     pub fn act(&mut self, action: Action, journal: &mut Journal) -> Verdict {
-        let act = match (self.table.method, self.table.shape.width) {
-            (Method::Columns, NARROW) => Self::act_at::<NARROW, false, false>,
-            (Method::Columns, 8) => Self::act_at::<8, false, false>,
-            (Method::Columns, 12) => Self::act_at::<12, false, false>,
-            (Method::Columns, 16) => Self::act_at::<16, false, false>,
-            (Method::Columns, _) => Self::act_at::<0, false, false>,
-            (Method::Bounded, NARROW) => Self::act_at::<NARROW, true, false>,
-            (Method::Bounded, _) => Self::act_at::<0, true, false>,
-            (Method::Tallies, NARROW) => Self::act_at::<NARROW, false, true>,
-            (Method::Tallies, 8) => Self::act_at::<8, false, true>,
-            (Method::Tallies, 12) => Self::act_at::<12, false, true>,
-            (Method::Tallies, 16) => Self::act_at::<16, false, true>,
-            (Method::Tallies, 20) => Self::act_at::<20, false, true>,
-            (Method::Tallies, 24) => Self::act_at::<24, false, true>,
-            (Method::Tallies, _) => Self::act_at::<0, false, true>,
-        };
-        act(self, action, journal)
+        (self.act)(self, action, journal)
     }
 
-    fn act_at<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>(
+    /// Picks the code for the top table.
+    pub(super) fn specialise(&mut self) {
+        self.act = match self.simd {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Avx512(_) => self.code_for::<Avx512>(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Avx2(_) => self.code_for::<Avx2>(),
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon(_) => self.code_for::<fearless_simd::Neon>(),
+            _ => match self.table.method {
+                Method::Columns => Self::act_anywhere::<COLUMNS>,
+                Method::Bounded => Self::act_anywhere::<BOUNDED>,
+                Method::Tallies => Self::act_anywhere::<TALLIES>,
+                Method::Slots => Self::act_anywhere::<SLOTS>,
+            },
+        };
+    }
+
+    fn code_for<T: Target>(&self) -> Act<'a> {
+        match (self.table.method, self.table.shape.width, self.table.extra_blocks) {
+            (Method::Columns, SMALL, _) => Self::act_on::<T, SMALL, COLUMNS, 0>,
+            (Method::Columns, 8, _) => Self::act_on::<T, 8, COLUMNS, 0>,
+            (Method::Columns, 12, _) if const { T::WIDTHS == 4 } => {
+                Self::act_on::<T, 12, COLUMNS, 0>
+            }
+            (Method::Columns, 16, _) => Self::act_on::<T, 16, COLUMNS, 0>,
+            (Method::Columns, ..) => Self::act_on::<T, 0, COLUMNS, 0>,
+            (Method::Bounded, SMALL, _) => Self::act_on::<T, SMALL, BOUNDED, 0>,
+            (Method::Bounded, ..) => Self::act_on::<T, 0, BOUNDED, 0>,
+            (Method::Tallies, 8, _) => Self::act_on::<T, 8, TALLIES, 0>,
+            (Method::Tallies, 12, _) if const { T::WIDTHS == 4 } => {
+                Self::act_on::<T, 12, TALLIES, 0>
+            }
+            (Method::Tallies, 16, _) => Self::act_on::<T, 16, TALLIES, 0>,
+            (Method::Tallies, 24, _) => Self::act_on::<T, 24, TALLIES, 0>,
+            (Method::Tallies, ..) => Self::act_on::<T, 0, TALLIES, 0>,
+            (Method::Slots, SMALL, 1) => Self::act_on::<T, SMALL, SLOTS, 1>,
+            (Method::Slots, SMALL, _) => Self::act_on::<T, SMALL, SLOTS, 2>,
+            (Method::Slots, 8, _) => Self::act_on::<T, 8, SLOTS, 0>,
+            (Method::Slots, 20, _) if const { T::WIDTHS == 4 } => Self::act_on::<T, 20, SLOTS, 0>,
+            (Method::Slots, 24, _) if const { T::WIDTHS == 8 } => Self::act_on::<T, 24, SLOTS, 0>,
+            (Method::Slots, ..) => Self::act_on::<T, 0, SLOTS, 0>,
+        }
+    }
+
+    /// `BLOCKS` is the vectors that a state has beside its bits, or 0 if only the table knows.
+    fn act_on<T: Target, const WIDTH: usize, const METHOD: u8, const BLOCKS: usize>(
         &mut self,
         action: Action,
         journal: &mut Journal,
     ) -> Verdict {
-        let push = matches!(action, Action::Descend(_));
-        dispatch!(self.simd, simd => {
-            let mut node = self.node::<WIDTH, BOUNDED, TALLIED>(push, journal);
-            if let Action::Take(handle) | Action::Descend(handle) = action {
-                node.take(handle.0 as usize);
-            }
-            if let Action::Take(_) = action { Verdict::Open } else { node.examine(simd) }
-        })
+        let simd = T::from_level(self.simd).expect("the code was picked for this processor");
+        simd.vectorize(
+            #[inline(always)]
+            || self.act_with::<T, WIDTH, METHOD, BLOCKS>(simd, action, journal),
+        )
+    }
+
+    /// The portable path, for any other processor.
+    fn act_anywhere<const METHOD: u8>(&mut self, action: Action, journal: &mut Journal) -> Verdict {
+        fearless_simd::dispatch!(self.simd, simd => self.act_with::<_, 0, METHOD, 0>(simd, action, journal))
     }
 
     #[inline(always)]
-    fn node<'n, const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>(
+    fn act_with<S: Simd, const WIDTH: usize, const METHOD: u8, const BLOCKS: usize>(
+        &mut self,
+        simd: S,
+        action: Action,
+        journal: &mut Journal,
+    ) -> Verdict {
+        let mut node =
+            self.node::<WIDTH, METHOD, BLOCKS>(matches!(action, Action::Descend(_)), journal);
+        if let Action::Take(handle) | Action::Descend(handle) = action {
+            node.take(simd, handle.0 as usize);
+        }
+        if let Action::Take(_) = action { Verdict::Open } else { node.examine(simd) }
+    }
+
+    #[inline(always)]
+    fn node<'n, const WIDTH: usize, const METHOD: u8, const BLOCKS: usize>(
         &'n mut self,
         push: bool,
         journal: &'n mut Journal,
-    ) -> Node<'n, 'a, WIDTH, BOUNDED, TALLIED> {
-        let len = Node::<WIDTH, BOUNDED, TALLIED>::width(&self.table);
-        let blocks = if BOUNDED || TALLIED { self.table.extra_blocks } else { 0 };
+    ) -> Node<'n, 'a, WIDTH, METHOD> {
+        let len = Node::<WIDTH, METHOD>::width(&self.table);
+        let is_known = BLOCKS > 0 || Method::numbered(METHOD) == Method::Columns;
+        let blocks = if is_known { BLOCKS } else { self.table.extra_blocks };
         if push {
-            if self.states.len() < self.top + 2 * len || blocks > 0 {
+            if self.states.len() < self.top + 2 * len
+                || blocks > 0 && self.extras.len() < self.top_extra + 2 * blocks
+            {
                 self.make_room();
             }
             let (parent, child) = self.states[self.top..self.top + 2 * len].split_at_mut(len);

@@ -1,7 +1,7 @@
 //! Storage on whole cache lines. A vector that straddles two is slow to load, and slower still to
 //! load just after it was stored.
 
-use super::super::arena::Buffer;
+use crate::kernel::arena::Buffer;
 use crate::outcome::SearchError;
 use bumpalo::Bump;
 use std::ops::{Deref, DerefMut};

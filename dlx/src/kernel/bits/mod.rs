@@ -1,47 +1,55 @@
 //! The bit kernel: live options are a bitset, so there is nothing to undo.
 
+mod blocked;
 mod census;
 mod columns;
 mod dispatch;
+mod inspect;
 mod lanes;
 mod node;
 mod runs;
+mod shape;
+pub(super) mod slots;
 mod table;
-mod tallies;
+pub(super) mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
 pub(super) use dispatch::Action;
-pub(super) use table::{Method, Shape};
-pub(super) use tallies::effort as effort_of_tallies;
+pub(super) use shape::{Method, Shape};
 
-use super::{Branching, Candidate, Handle, OpenItem};
+use super::journal::Journal;
+use super::terms::{Candidate, Handle, OpenItem, Selection, Verdict};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::ItemId;
+use blocked::Suspects;
 use bumpalo::Bump;
-use census::{Least, Scratch};
-use fearless_simd::Level;
-use lanes::{Lanes, Words, lane, lane_mut};
+use census::Scratch;
+use fearless_simd::{Level as InstructionSet, dispatch};
+use lanes::{Lanes, Words, lane_mut};
 use table::{Numbering, Table};
 
 /// The effort of one count by columns, at most.
 #[inline]
-pub(super) fn effort_of_columns(simd: Level, shape: Shape) -> u64 {
+pub(super) fn effort_of_columns(simd: InstructionSet, shape: Shape) -> u64 {
     columns::effort(simd, shape.words * shape.blocks(), shape.blocks())
 }
 
 /// A stack of tables, each packed from the one below, and a stack of states.
 ///
 /// Invariant: each level has one state, in the numbering of the last table packed at or below it.
-/// The top state is `states[top..]`, with its rooms or tallies at `extras[top_extra..]`. A table's first state
-/// replaces the state that it was packed from, and the two are popped together.
+/// The top state is `states[top..]`, with its rooms, tallies or slots at `extras[top_extra..]`. A
+/// table's first state replaces the state that it was packed from, and the two are popped together.
+/// After an examination, every primary item of a live option is open, and each open item's rating
+/// is that of its live options, which are more than it needs.
 pub(super) struct Bits<'a> {
-    simd: Level,
+    simd: InstructionSet,
     /// The top table. It is unused while `depth` is 0.
     table: Table<'a>,
+    act: dispatch::Act<'a>,
     /// The tables under the top one, and then the buffers of deeper levels that are not in use.
-    shelf: Vec<Table<'a>>,
+    others: Vec<Table<'a>>,
     depth: usize,
     states: Words<Vec<Lanes>>,
     top: usize,
@@ -49,14 +57,15 @@ pub(super) struct Bits<'a> {
     top_extra: usize,
     scratch: Scratch,
     numbering: Option<Numbering>,
+    suspects: Suspects,
 }
 
 impl<'a> Bits<'a> {
-    pub fn new(simd: Level) -> Self {
+    pub fn new(simd: InstructionSet) -> Self {
         Self {
             simd,
             table: Table::default(),
-            shelf: Vec::new(),
+            others: Vec::new(),
             depth: 0,
             states: Words::default(),
             top: 0,
@@ -64,6 +73,8 @@ impl<'a> Bits<'a> {
             top_extra: 0,
             scratch: Scratch::default(),
             numbering: None,
+            suspects: Suspects::default(),
+            act: |_, _, _| Verdict::Dead,
         }
     }
 
@@ -100,18 +111,18 @@ impl<'a> Bits<'a> {
         (plan, method): (&Plan, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
-        if self.shelf.len() == self.depth {
-            self.shelf.push(Table::default());
+        if self.others.len() == self.depth {
+            self.others.push(Table::default());
         }
         let numbering = self.numbering.get_or_insert_with(|| Numbering::new(&plan.matrix));
-        self.shelf[self.depth].pack(arena, plan, (numbering, self.simd, method), (live, open))?;
+        self.others[self.depth].pack(arena, plan, (numbering, self.simd, method), (live, open))?;
         if self.is_active() {
             self.raise_top();
         }
-        std::mem::swap(&mut self.table, &mut self.shelf[self.depth]);
+        std::mem::swap(&mut self.table, &mut self.others[self.depth]);
         self.depth += 1;
         self.table.base = self.top;
-
+        self.specialise();
         self.make_room();
 
         let shape = self.table.shape;
@@ -125,6 +136,7 @@ impl<'a> Bits<'a> {
         let extra = &mut self.extras[self.top_extra..];
         match self.table.method {
             Method::Columns => {}
+            Method::Slots => self.table.slots.start(shape, extra),
             Method::Bounded => {
                 open.iter().enumerate().for_each(|(item, open)| *lane_mut(extra, item) = open.room);
             }
@@ -153,8 +165,9 @@ impl<'a> Bits<'a> {
     #[inline(never)]
     fn pop_table(&mut self) {
         self.depth -= 1;
-        std::mem::swap(&mut self.table, &mut self.shelf[self.depth]);
+        std::mem::swap(&mut self.table, &mut self.others[self.depth]);
         if self.is_active() {
+            self.specialise();
             self.lower_top();
             self.pop();
         }
@@ -184,84 +197,82 @@ impl<'a> Bits<'a> {
 
     #[inline]
     pub fn rule_out(&mut self, handle: Handle) {
-        bitset::remove(self.state_mut().0, handle.0 as usize);
+        let option = handle.0 as usize;
+        bitset::remove(self.state_mut().0, option);
+        if self.table.method == Method::Slots {
+            self.clear_slots(option);
+        }
+    }
+
+    #[inline(never)]
+    fn clear_slots(&mut self, option: usize) {
+        let Self { table, extras, top_extra, .. } = self;
+        for item in table.links_of(option).iter().map(|&row| row as usize) {
+            if item < table.shape.items {
+                table.slots.remove(&mut extras[*top_extra..], item, option);
+            }
+        }
     }
 
     pub fn settle(&mut self, items: &[ItemId]) {
-        let Self { table, numbering: Some(numbering), .. } = self else { return };
+        let Self { table, numbering: Some(numbering), states, extras, .. } = self else { return };
         numbering.clear();
         for &item in &table.items[..table.shape.items] {
             numbering.number(item as usize);
         }
         for item in items.iter().filter_map(|&item| numbering.get(item)) {
-            let state = self.states[self.top..].iter_mut();
+            let state = states[self.top..].iter_mut();
             state.zip(table.row(item)).for_each(|(state, row)| *state &= !row);
+            if table.method == Method::Slots {
+                table.slots.clear_row(table.shape, &mut extras[self.top_extra..], item);
+            }
         }
     }
 
-    /// The place of an open item among the open items, which is its number once they are packed.
-    pub fn place_of(&self, item: u32) -> u32 {
-        let (word, open) = (item as usize / 64, self.state().1);
-        bitset::len(&open[..word]) as u32 + (open[word] & ((1 << (item % 64)) - 1)).count_ones()
-    }
-
-    #[inline]
-    fn list(&self, options: impl Iterator<Item = u64>, into: &mut Vec<Candidate>) {
-        bitset::for_each(options, |option| {
-            into.push(Candidate {
-                handle: Handle(option as u32),
-                option: self.table.option(option),
-            });
-        });
-    }
-
-    #[inline]
-    fn options_of(&self, item: usize) -> impl Iterator<Item = u64> {
-        self.state().0.iter().zip(self.table.row(item)).map(|(live, row)| live & row)
-    }
-
-    #[inline]
-    pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
-        self.list(self.options_of(item as usize), into);
-    }
-
-    pub fn live_options(&self, into: &mut Vec<Candidate>) {
-        self.list(self.state().0.iter().copied(), into);
-    }
-
-    /// Right only just after an examination, which counted the options.
-    pub fn open_items(&self, into: &mut Vec<OpenItem>) {
-        bitset::for_each(self.state().1.iter().copied(), |item| {
-            let extra = &self.extras[self.top_extra..];
-            let (rating, need, room) = match self.table.method {
-                Method::Columns => (lane(&self.scratch.ratings, item), 1, 1),
-                Method::Tallies => (tallies::of(extra, item), 1, 1),
-                Method::Bounded => {
-                    let room = lane(extra, item);
-                    (lane(&self.scratch.ratings, item), self.table.need(item, room), room)
-                }
-            };
-            let options = Branching::options_at(rating, need);
-            into.push(OpenItem { item: self.table.item(item), options, need, room });
-        });
-    }
-
-    /// Writes the live options by id, and from the next whole word the open items by rank.
-    pub fn write_sets(&mut self, plan: &Plan, sets: &mut [u64]) {
-        let Table { shape, options, items, runs, .. } = &mut self.table;
-        if runs.len() == 0 {
-            let first_item = 64 * plan.usable.len() as u32;
-            let ranks = items[..shape.items].iter().map(|&item| plan.rank[item as usize]);
-            runs.extend(0, options[..shape.options].iter().copied());
-            runs.extend(64 * shape.words, ranks.map(|rank| first_item + rank));
+    /// Rules out the options that some item blocks, and says if there are any.
+    ///
+    /// `since` says which items to look at. The level must just have been examined.
+    pub fn rule_out_blocked(&mut self, since: Since, journal: &mut Journal) -> bool {
+        let mut space = std::mem::take(&mut self.suspects);
+        let Shape { words, width, .. } = self.table.shape;
+        let live = self.state().0;
+        match since {
+            Since::LastLook => {}
+            Since::Parent if self.top > self.table.base => {
+                space.gone.clear();
+                space.gone.extend_from_slice(&self.states[self.top - width..][..words]);
+            }
+            Since::Parent | Since::Ever => {
+                space.gone.clear();
+                // The difference is then every option, so no item is passed over.
+                space.gone.extend(live.iter().map(|live| !live));
+            }
         }
-        runs.scatter(&self.states[self.top..], sets);
+        space.gone.iter_mut().zip(live).for_each(|(gone, live)| *gone ^= live);
+        let state = (&self.states[self.top..][..width], &self.extras[self.top_extra..]);
+        journal.effort += dispatch!(self.simd, _ => {
+            blocked::find(&self.table, state, |item| self.rating(item) < Selection::CONTENT, &mut space)
+        });
+        // The next look compares its live options with these.
+        space.gone.copy_from_slice(live);
+        let before = journal.filtered.len();
+        journal.effort += 5 * bitset::len(&space.blocked) as u64;
+        for option in bitset::members(&space.blocked) {
+            journal.filtered.push(self.table.option(option));
+            self.rule_out(Handle(option as u32));
+        }
+        self.suspects = space;
+        journal.filtered.len() > before
     }
+}
 
-    /// The steps that [`Self::write_sets`] takes.
-    #[inline]
-    pub fn steps_of_sets(&self) -> usize {
-        let Table { shape, runs, .. } = &self.table;
-        if runs.len() == 0 { (shape.options + shape.items) / 2 } else { runs.len() }
-    }
+/// Blocking depends only on an item's own options, so it looks at the items that have lost one
+/// since this time.
+#[derive(Clone, Copy)]
+pub(crate) enum Since {
+    Ever,
+    /// The level below, where nothing was blocked.
+    Parent,
+    /// The last look, which was on this level.
+    LastLook,
 }

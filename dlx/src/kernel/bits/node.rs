@@ -1,20 +1,23 @@
-//! The work of one search node on a table: take options, count the rest, pick an item.
+//! The work of one search node on a table: take options, count the rest, find the fewest ways.
 //!
 //! Everything here is inlined into one function for each instruction set, width and method.
 
-use super::super::{Branching, Journal, Rule, Verdict};
+use super::census::{Least, Scratch};
 use super::lanes::{Lanes, lane, lane_mut};
-use super::table::{Method, NARROW, Table, has_clashes};
-use super::{Least, Scratch, columns, tallies};
+use super::shape::{Method, SMALL};
+use super::slots;
+use super::table::Table;
 use crate::bitset;
+use crate::kernel::journal::Journal;
+use crate::kernel::terms::{Selection, Verdict};
 use fearless_simd::Simd;
 
-/// `WIDTH` is the words in a state, or 0 if only the table knows. The two flags are the
+/// `WIDTH` is the words in a state, or 0 if only the table knows. `METHOD` is the number of the
 /// table's method.
-pub(super) struct Node<'n, 'a, const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool> {
+pub(super) struct Node<'n, 'a, const WIDTH: usize, const METHOD: u8> {
     pub table: &'n Table<'a>,
     pub state: &'n mut [u64],
-    /// How many more options each item can take if `BOUNDED`, or the tallies if `TALLIED`.
+    /// The rooms, the tallies or the slots, as the method has them.
     pub extra: &'n mut [Lanes],
     pub scratch: &'n mut Scratch,
     pub journal: &'n mut Journal,
@@ -25,14 +28,9 @@ fn combine(into: &mut [u64], row: &[u64], with: impl Fn(u64, u64) -> u64) {
     into.iter_mut().zip(row).for_each(|(word, &row)| *word = with(*word, row));
 }
 
-impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
-    Node<'_, '_, WIDTH, BOUNDED, TALLIED>
-{
-    const METHOD: Method = match (BOUNDED, TALLIED) {
-        (true, _) => Method::Bounded,
-        (_, true) => Method::Tallies,
-        _ => Method::Columns,
-    };
+impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
+    const KIND: Method = Method::numbered(METHOD);
+    const BOUNDED: bool = matches!(Self::KIND, Method::Bounded);
 
     #[inline(always)]
     pub fn width(table: &Table<'_>) -> usize {
@@ -40,26 +38,35 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
     }
 
     #[inline(always)]
-    pub fn take(&mut self, option: usize) {
+    pub fn take<S: Simd>(&mut self, simd: S, option: usize) {
+        if Self::KIND == Method::Slots {
+            self.journal.effort += self.extra.len() as u64;
+            self.table.slots.take(simd, self.extra, &[option as u16]);
+        }
+        self.take_from_bits(option);
+    }
+
+    #[inline(always)]
+    fn take_from_bits(&mut self, option: usize) {
         let table = self.table;
         let (rows, width) = (&*table.rows, Self::width(table));
         let state = &mut self.state[..width];
         self.journal.taken.push(table.option(option));
-        if has_clashes(Self::METHOD, WIDTH) {
-            self.journal.effort += 6 + WIDTH as u64 / 2;
-            let clashes = &table.clashes[option * WIDTH..option * WIDTH + WIDTH];
+        if Self::KIND.has_clashes(WIDTH) {
+            self.journal.effort += 6 + width as u64 / 2;
+            let clashes = &table.clashes[option * width..option * width + width];
             return combine(state, clashes, |state, clashes| state & !clashes);
         }
         let links = table.links_of(option);
         self.journal.effort += (4 + links.len() * (1 + width / 8)) as u64;
-        if BOUNDED {
+        if Self::BOUNDED {
             bitset::remove(state, option);
         }
         // A fixed width is gathered in registers.
         let mut gone = [0; WIDTH];
         for &row in links {
             let row = row as usize;
-            if BOUNDED && row < table.shape.items {
+            if Self::BOUNDED && row < table.shape.items {
                 let room = lane_mut(self.extra, row);
                 *room -= 1;
                 if *room > 0 {
@@ -81,10 +88,10 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
         loop {
             match self.count(simd) {
                 Least::NoItem => return Verdict::Solved,
-                Least::Forced if self.take_forced() => {}
+                Least::Forced if self.take_forced(simd) => {}
                 Least::Starved | Least::Forced => return Verdict::Dead,
                 Least::Item { item, rating } => {
-                    self.choose(simd, item, rating);
+                    self.select(item, rating);
                     return Verdict::Open;
                 }
             }
@@ -94,27 +101,31 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
     #[inline(always)]
     fn count<S: Simd>(&mut self, simd: S) -> Least {
         let Table { shape, columns, tallies, slack, .. } = self.table;
-        let bounds = BOUNDED.then_some((&*self.extra, &**slack));
-        let (least, effort) = if TALLIED {
-            tallies.count(simd, *shape, (self.state, self.extra), self.scratch)
-        } else {
-            columns.count::<S, WIDTH>(simd, *shape, (self.state, bounds), self.scratch)
+        let bounds = Self::BOUNDED.then_some((&*self.extra, &**slack));
+        let (least, effort) = match Self::KIND {
+            Method::Tallies => tallies.count(simd, *shape, (self.state, self.extra), self.scratch),
+            Method::Slots => {
+                let state = (&self.state[shape.words..], &*self.extra);
+                (slots::count(simd, state, self.scratch), 8 + 3 * self.extra.len() as u64)
+            }
+            _ => columns.count::<S, WIDTH>(simd, *shape, (self.state, bounds), self.scratch),
         };
         self.journal.effort += effort;
         least
     }
 
-    /// As of the last count.
-    #[inline(always)]
-    fn rating(&self, item: usize) -> u32 {
-        if TALLIED { tallies::of(self.extra, item) } else { lane(&self.scratch.ratings, item) }
-    }
-
     /// Takes the options of all forced items in one step, unless they clash.
     #[inline(always)]
-    fn take_forced(&mut self) -> bool {
+    fn take_forced<S: Simd>(&mut self, simd: S) -> bool {
         let table = self.table;
         let (rows, width, words) = (&*table.rows, Self::width(table), table.shape.words);
+        if Self::KIND == Method::Slots {
+            return if WIDTH == SMALL {
+                self.take_forced_slots(simd)
+            } else {
+                self.take_batch_of_slots(simd)
+            };
+        }
         let Scratch { items, options, .. } = &mut *self.scratch;
         let options = &mut options[..width];
         let mut gathered = [0; WIDTH];
@@ -125,7 +136,7 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
             let into = if WIDTH == 0 { &mut *options } else { &mut gathered };
             combine(into, &rows[item * width..item * width + width], |options, row| options | row);
         };
-        if WIDTH == NARROW {
+        if WIDTH == SMALL {
             bitset::for_each([items[0]], gather);
         } else {
             let mut forced = bitset::Drain::first_words(&items[..width], table.shape.item_words());
@@ -141,51 +152,76 @@ impl<const WIDTH: usize, const BOUNDED: bool, const TALLIED: bool>
             if !bitset::contains(self.state, option) {
                 return false;
             }
-            self.take(option);
+            self.take(simd, option);
         }
         true
     }
 
+    /// Slots stay up to date, so each forced item is simply looked at again when its turn comes.
     #[inline(always)]
-    fn choose<S: Simd>(&mut self, simd: S, fewest: usize, least: u32) {
-        let item = match self.journal.strategy.rule() {
-            Rule::FewestWays => fewest,
-            // An item with more ways than this seldom has the weight to make up for them.
-            Rule::Weights => self.weightiest(simd, least + 1),
-            Rule::Sweep => bitset::first(&self.state[self.table.shape.words..]).unwrap_or(fewest),
-        };
-        let room = if BOUNDED { lane(self.extra, item) } else { 1 };
-        let need = if BOUNDED { self.table.need(item, room) } else { 1 };
-        let options = Branching::options_at(self.rating(item), need);
+    fn take_forced_slots<S: Simd>(&mut self, simd: S) -> bool {
+        let words = self.table.shape.words;
+        for word in 0..self.extra.len().div_ceil(2) {
+            let mut forced = self.scratch.items[word] & self.state[words + word];
+            while forced != 0 {
+                let item = 64 * word + forced.trailing_zeros() as usize;
+                if slots::of(self.extra, item) == 0 {
+                    return false;
+                }
+                self.take(simd, self.table.slots.only_option(self.extra, item));
+                forced &= self.state[words + word];
+            }
+        }
+        true
+    }
+
+    /// With many slots, their masks are read together, so that the reads wait for memory together.
+    #[inline(always)]
+    fn take_batch_of_slots<S: Simd>(&mut self, simd: S) -> bool {
+        const BATCH: usize = 32;
+        let (table, width) = (self.table, Self::width(self.table));
+        let Scratch { items, options, .. } = &mut *self.scratch;
+        let options = &mut options[..width];
+        options.fill(0);
+        let mut forced = bitset::Drain::first_words(
+            &items[..table.shape.item_words()],
+            table.shape.item_words(),
+        );
+        while let Some(item) = forced.next(items) {
+            if slots::of(self.extra, item) == 0 {
+                return false;
+            }
+            bitset::insert(options, table.slots.only_option(self.extra, item));
+        }
+        let (mut batch, mut count) = ([0; BATCH], 0);
+        let mut forced = bitset::Drain::first_words(options, table.shape.words);
+        // Any that do not fit are still forced at the next count.
+        while count < BATCH
+            && let Some(option) = forced.next(&mut self.scratch.options)
+        {
+            if !bitset::contains(self.state, option) {
+                return false;
+            }
+            self.take_from_bits(option);
+            (batch[count], count) = (option as u16, count + 1);
+        }
+        self.journal.effort += (count * self.extra.len()) as u64;
+        table.slots.take(simd, self.extra, &batch[..count]);
+        true
+    }
+
+    #[inline(always)]
+    fn select(&mut self, item: usize, rating: u32) {
+        let room = if Self::BOUNDED { lane(self.extra, item) } else { 1 };
+        let need = if Self::BOUNDED { self.table.need(item, room) } else { 1 };
+        let options = Selection::options_at(rating, need);
         let (state, words) = (&self.state[..Self::width(self.table)], self.table.shape.words);
         let all = bitset::len(state);
         let open = match WIDTH {
-            NARROW => state[words].count_ones() as usize,
+            SMALL => state[words].count_ones() as usize,
             _ => bitset::len(&state[words..]),
         };
-        self.journal.branching = Branching { item: item as u32, options, need, room };
+        self.journal.selection = Selection { item: item as u32, options, need, room };
         (self.journal.live_count, self.journal.open_count) = (all - open, open);
-    }
-
-    /// The item of most merit among those whose rating is at most `most`.
-    #[inline(always)]
-    fn weightiest<S: Simd>(&mut self, simd: S, most: u32) -> usize {
-        let shape = self.table.shape;
-        let mut best = 0;
-        for (word, open) in self.state[shape.words..][..shape.item_words()].iter().enumerate() {
-            let mut rivals = open
-                & match TALLIED {
-                    true => tallies::at_most(simd, self.extra, word, most),
-                    false => columns::at_most(simd, &self.scratch.ratings, word, most),
-                };
-            while rivals != 0 {
-                let item = word * 64 + rivals.trailing_zeros() as usize;
-                rivals &= rivals - 1;
-                let merit = self.journal.strategy.merit(self.table.item(item), self.rating(item));
-                // The first item wins a tie.
-                best = best.max(u64::from(merit) << 32 | u64::from(!(item as u32)));
-            }
-        }
-        !(best as u32) as usize
     }
 }

@@ -1,4 +1,4 @@
-//! From a table's numbering back to the plan's, a run of neighbours at a time. A sweep leaves the
+//! From a table's numbering back to the problem's, a run of neighbours at a time. A sweep leaves the
 //! part of the problem ahead of it whole, so there are few runs where the memo is busiest.
 
 /// Bits that are neighbours in one word of each numbering.
@@ -20,9 +20,9 @@ impl Runs {
         self.0.clear();
     }
 
-    /// Maps the bits from `first` on to the bits `targets`.
-    pub fn extend(&mut self, first: usize, targets: impl Iterator<Item = u32>) {
-        for (from, to) in (first as u32..).zip(targets) {
+    /// Maps the bits from 0 on to the bits `targets`.
+    pub fn extend(&mut self, targets: impl Iterator<Item = u32>) {
+        for (from, to) in (0u32..).zip(targets) {
             match self.0.last_mut() {
                 Some(run) if from % 64 != 0 && to % 64 != 0 && to - run.to == from - run.from => {
                     run.mask = run.mask << 1 | 1;

@@ -12,88 +12,28 @@
 //! row x:red | have x, not red |       |
 //! ```
 
-use super::super::arena::Buffer;
-use super::super::{Candidate, OpenItem};
 use super::columns::Columns;
-use super::lanes::{LANES, Lanes, Words, lane, lane_mut};
+use super::lanes::{Lanes, Words, lane, lane_mut};
 use super::runs::Runs;
+use super::shape::{Method, SMALL, Shape};
+use super::slots::{self, Slots};
 use super::tallies::{self, Tallies};
 use crate::bitset;
+use crate::kernel::arena::Buffer;
+use crate::kernel::terms::{Candidate, OpenItem};
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
-use fearless_simd::{Level, dispatch};
-
-/// The least width: up to three words of options, and one of items.
-pub(super) const NARROW: usize = 4;
+use fearless_simd::{Level as InstructionSet, dispatch};
 
 const UNNUMBERED: u32 = u32::MAX;
-
-/// The sizes of a table, which fix the cost of working on it.
-#[derive(Clone, Copy, Default)]
-pub(in crate::kernel) struct Shape {
-    pub options: usize,
-    /// Of options.
-    pub words: usize,
-    pub items: usize,
-    /// The words in a state or a row, padded to whole vectors.
-    pub width: usize,
-}
-
-impl Shape {
-    #[inline]
-    pub fn new(simd: Level, options: usize, items: usize) -> Self {
-        let words = bitset::words_for(options);
-        let used = words + bitset::words_for(items);
-        let vector = match simd {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx512(_) => 8,
-            _ => 4,
-        };
-        let is_narrow = used <= NARROW && items <= 64;
-        let width = if is_narrow { NARROW } else { used.next_multiple_of(vector).max(8) };
-        Self { options, words, items, width }
-    }
-
-    /// Of 16 items.
-    #[inline(always)]
-    pub fn blocks(self) -> usize {
-        self.items.div_ceil(LANES)
-    }
-
-    #[inline(always)]
-    pub fn item_words(self) -> usize {
-        bitset::words_for(self.items)
-    }
-}
-
-/// How a table counts the options of its items.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::kernel) enum Method {
-    #[default]
-    Columns,
-    /// Columns, where each state also has the room of each item.
-    Bounded,
-    Tallies,
-}
-
-/// Whether each option has its rows combined in advance. Wider tables are not used long enough for
-/// that to pay, and with bounds an option's rows apply one by one.
-#[inline(always)]
-pub(super) const fn has_clashes(method: Method, width: usize) -> bool {
-    match method {
-        Method::Columns => 0 < width && width <= 8,
-        Method::Tallies => 0 < width && width <= 24,
-        Method::Bounded => false,
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Table<'a> {
     pub shape: Shape,
     pub method: Method,
-    /// The vectors that each state has beside its bits: rooms or tallies.
+    /// The vectors that each state has beside its bits: rooms, tallies or slots.
     pub extra_blocks: usize,
     /// Empty until the memo first needs them.
     pub runs: Runs,
@@ -105,10 +45,11 @@ pub(super) struct Table<'a> {
     pub starts: Buffer<'a, u32>,
     pub links: Buffer<'a, u32>,
     pub rows: Words<Buffer<'a, Lanes>>,
-    /// For each option, all its rows in one; see [`has_clashes`].
+    /// For each option, all its rows in one; see [`Method::has_clashes`].
     pub clashes: Words<Buffer<'a, Lanes>>,
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
+    pub slots: Slots<'a>,
     /// For each item, its upper bound less its lower: it needs what its room exceeds this by.
     pub slack: Buffer<'a, Lanes>,
 }
@@ -139,6 +80,14 @@ impl Numbering {
         Some(self.rows[item.index()]).filter(|&row| row != UNNUMBERED).map(|row| row as usize)
     }
 
+    /// Each colour's row, with the row of its item.
+    fn colour_rows(&self, matrix: &Matrix) -> impl Iterator<Item = (usize, usize)> + Clone {
+        self.numbered.iter().enumerate().filter_map(|(row, &key)| {
+            let tint = (key as usize).checked_sub(matrix.item_count())?;
+            Some((row, self.rows[matrix.tints[tint].0.index()] as usize))
+        })
+    }
+
     pub fn clear(&mut self) {
         for key in self.numbered.drain(..) {
             self.rows[key as usize] = UNNUMBERED;
@@ -151,7 +100,7 @@ impl<'a> Table<'a> {
         &mut self,
         arena: &'a Bump,
         plan: &Plan,
-        (numbering, simd, method): (&mut Numbering, Level, Method),
+        (numbering, simd, method): (&mut Numbering, InstructionSet, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
         self.shape = Shape::new(simd, live.len(), open.len());
@@ -163,23 +112,24 @@ impl<'a> Table<'a> {
         }
         self.link_options(arena, &plan.matrix, numbering, live)?;
         self.fill_rows(arena, &plan.matrix, numbering, live.len())?;
-        let is_crowded = |open: &OpenItem| open.options as usize >= tallies::MOST_OPTIONS;
-        self.method = match method {
-            Method::Tallies if open.iter().any(is_crowded) => Method::Columns,
-            method => method,
-        };
+        self.method = method;
         self.extra_blocks = match self.method {
             Method::Columns => 0,
             Method::Bounded => self.shape.blocks(),
             Method::Tallies => tallies::blocks(self.shape),
+            Method::Slots => slots::blocks(self.shape),
         };
-        if has_clashes(self.method, self.shape.width) {
+        if method.has_clashes(self.shape.width) {
             self.fill_clashes(arena, simd, live.len())?;
         }
-        if self.method == Method::Tallies {
-            let spans = self.starts[..=live.len()].windows(2);
-            let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
+        let spans = self.starts[..=live.len()].windows(2);
+        let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
+        if method == Method::Tallies {
             return self.tallies.fill(arena, (self.shape, plan.most_primaries), links);
+        }
+        if method == Method::Slots {
+            let sizes = (simd, self.shape, numbering.numbered.len());
+            return self.slots.fill(arena, sizes, links, numbering.colour_rows(&plan.matrix));
         }
         if self.method == Method::Bounded {
             let slack = self.slack.reserve(arena, self.shape.blocks())?;
@@ -222,14 +172,12 @@ impl<'a> Table<'a> {
         options: usize,
     ) -> Result<(), SearchError> {
         let Shape { words, width, .. } = self.shape;
-        let linked = numbering.numbered.len();
-        // The row of the item under a colour's row.
-        let whole_item = |numbering: &mut Numbering, row: usize| {
-            let tint = (numbering.numbered[row] as usize).checked_sub(matrix.item_count())?;
-            Some(numbering.number(matrix.tints[tint].0.index()) as usize)
-        };
-        for row in self.shape.items..linked {
-            whole_item(numbering, row);
+        // The item under a colour needs a row of its own.
+        for row in self.shape.items..numbering.numbered.len() {
+            if let Some(tint) = (numbering.numbered[row] as usize).checked_sub(matrix.item_count())
+            {
+                numbering.number(matrix.tints[tint].0.index());
+            }
         }
         let rows = self.rows.reserve(arena, numbering.numbered.len() * width)?;
         rows.fill(0);
@@ -245,15 +193,11 @@ impl<'a> Table<'a> {
         if matrix.tints.is_empty() {
             return Ok(());
         }
-        for row in self.shape.items..linked {
-            if let Some(whole) = whole_item(numbering, row) {
-                (0..words).for_each(|word| rows[whole * width + word] |= rows[row * width + word]);
-            }
+        for (row, whole) in numbering.colour_rows(matrix) {
+            (0..words).for_each(|word| rows[whole * width + word] |= rows[row * width + word]);
         }
-        for row in self.shape.items..linked {
-            if let Some(whole) = whole_item(numbering, row) {
-                (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
-            }
+        for (row, whole) in numbering.colour_rows(matrix) {
+            (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
         }
         Ok(())
     }
@@ -261,18 +205,18 @@ impl<'a> Table<'a> {
     fn fill_clashes(
         &mut self,
         arena: &'a Bump,
-        simd: Level,
+        simd: InstructionSet,
         options: usize,
     ) -> Result<(), SearchError> {
-        let parts = self.shape.width / NARROW;
+        let parts = self.shape.width / SMALL;
         let clashes =
-            self.clashes.reserve(arena, options * self.shape.width)?.as_chunks_mut::<NARROW>().0;
-        let (rows, links) = (self.rows.as_chunks::<NARROW>().0, &*self.links);
+            self.clashes.reserve(arena, options * self.shape.width)?.as_chunks_mut::<SMALL>().0;
+        let (rows, links) = (self.rows.as_chunks::<SMALL>().0, &*self.links);
         dispatch!(simd, _ => {
             for (clashes, span) in clashes.chunks_exact_mut(parts).zip(self.starts.windows(2)) {
                 let links = &links[span[0] as usize..span[1] as usize];
                 for (part, clashes) in clashes.iter_mut().enumerate() {
-                    *clashes = links.iter().fold([0; NARROW], |all, &row| {
+                    *clashes = links.iter().fold([0; SMALL], |all, &row| {
                         let row = rows[row as usize * parts + part];
                         std::array::from_fn(|word| all[word] | row[word])
                     });

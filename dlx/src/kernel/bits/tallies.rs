@@ -5,17 +5,17 @@
 //! | options of items 0..64 | of items 64..128 | ... | the options that were live at that count |
 //! ```
 
-use super::super::arena::Buffer;
+use super::census::{Least, Scratch};
 use super::lanes::Lanes;
-use super::table::Shape;
-use super::{Least, Scratch};
+use super::shape::Shape;
 use crate::bitset;
+use crate::kernel::arena::Buffer;
 use crate::outcome::SearchError;
 use bumpalo::Bump;
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 /// An item must have fewer options than this.
-pub(super) const MOST_OPTIONS: usize = u8::MAX as usize;
+pub(in crate::kernel) const MOST_OPTIONS: usize = u8::MAX as usize;
 
 #[derive(Default)]
 pub(super) struct Tallies<'a> {

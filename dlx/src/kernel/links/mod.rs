@@ -1,9 +1,11 @@
 //! Dancing links: the kernel that takes any problem.
 
-mod choose;
+mod select;
+mod survivors;
 
 use super::arena::filled;
-use super::{Branching, Candidate, Journal, OpenItem, Verdict};
+use super::journal::Journal;
+use super::terms::{Candidate, OpenItem, Verdict};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
@@ -23,7 +25,7 @@ struct Node {
 
 #[derive(Clone, Copy, Default)]
 struct Column {
-    /// Live options.
+    /// How many live options have the item.
     len: i32,
     /// How many more options the item needs; complemented while it is closed, and -1 if secondary.
     need: i32,
@@ -46,6 +48,8 @@ enum Undo {
 
 #[derive(Clone, Copy, Default)]
 struct Level {
+    /// Tells this level from every other that has been pushed.
+    serial: u64,
     trail: usize,
     alarms: usize,
     answered: usize,
@@ -60,8 +64,6 @@ pub(super) struct Links<'a> {
     nodes: &'a mut [Node],
     columns: &'a mut [Column],
     live: &'a mut [u64],
-    /// By rank.
-    open: &'a mut [u64],
     pub live_count: usize,
     pub open_count: usize,
     trail: Vec<Undo>,
@@ -69,6 +71,8 @@ pub(super) struct Links<'a> {
     alarms: Vec<u32>,
     answered: usize,
     starved: bool,
+    pushes: u64,
+    index: survivors::Index,
 }
 
 impl<'a> Links<'a> {
@@ -110,13 +114,10 @@ impl<'a> Links<'a> {
 
         let live = filled(arena, plan.usable.len(), 0)?;
         live.copy_from_slice(&plan.usable);
-        let open = filled(arena, bitset::words_for(plan.order.len()), 0)?;
-        bitset::fill_below(open, plan.order.len());
         Ok(Self {
             nodes,
             columns,
             live,
-            open,
             live_count: plan.usable_count,
             open_count: plan.order.len(),
             trail: Vec::new(),
@@ -124,17 +125,26 @@ impl<'a> Links<'a> {
             alarms,
             answered: 0,
             starved: false,
+            pushes: 0,
+            index: survivors::Index::default(),
         })
     }
 
-    pub fn bytes(matrix: &Matrix) -> usize {
+    pub fn least_bytes(matrix: &Matrix) -> usize {
         (matrix.item_count() + matrix.entries.len()) * size_of::<Node>()
-            + matrix.item_count() * (size_of::<Column>() + 2 * size_of::<Undo>())
-            + matrix.option_count() * size_of::<Undo>()
+            + matrix.item_count() * size_of::<Column>()
+    }
+
+    /// With the trail at its longest.
+    pub fn bytes(matrix: &Matrix) -> usize {
+        let trail = 2 * matrix.item_count() + matrix.option_count();
+        Self::least_bytes(matrix) + trail * size_of::<Undo>()
     }
 
     pub fn push(&mut self) {
+        self.pushes += 1;
         self.levels.push(Level {
+            serial: self.pushes,
             trail: self.trail.len(),
             alarms: self.alarms.len(),
             answered: self.answered,
@@ -153,7 +163,7 @@ impl<'a> Links<'a> {
                     column.room += 1;
                     column.need += i32::from(needed);
                 }
-                Undo::Closed(item) => self.reopen(plan, item),
+                Undo::Closed(item) => self.reopen(item),
             }
         }
         self.alarms.truncate(level.alarms);
@@ -167,6 +177,12 @@ impl<'a> Links<'a> {
 
     pub fn is_starved(&self) -> bool {
         self.starved
+    }
+
+    pub fn starved_item(&self) -> Option<ItemId> {
+        let is_starved =
+            |item: &&u32| self.columns[**item as usize].len < self.columns[**item as usize].need;
+        self.alarms.iter().rev().find(is_starved).map(|&item| ItemId(item))
     }
 
     pub fn is_live(&self, option: OptionId) -> bool {
@@ -226,23 +242,21 @@ impl<'a> Links<'a> {
     }
 
     #[inline]
-    fn close(&mut self, plan: &Plan, item: u32) {
+    fn close(&mut self, item: u32) {
         let Column { previous, next, need, .. } = self.columns[item as usize];
         self.columns[item as usize].need = !need;
         self.columns[previous as usize].next = next;
         self.columns[next as usize].previous = previous;
-        bitset::remove(self.open, plan.rank[item as usize] as usize);
         self.open_count -= 1;
         self.trail.push(Undo::Closed(item));
     }
 
     #[inline]
-    fn reopen(&mut self, plan: &Plan, item: u32) {
+    fn reopen(&mut self, item: u32) {
         let Column { previous, next, need, .. } = self.columns[item as usize];
         self.columns[item as usize].need = !need;
         self.columns[previous as usize].next = item;
         self.columns[next as usize].previous = item;
-        bitset::insert(self.open, plan.rank[item as usize] as usize);
         self.open_count += 1;
     }
 
@@ -255,7 +269,7 @@ impl<'a> Links<'a> {
         for item in entries.iter().filter_map(|entry| entry.plain_item()) {
             let column = &mut self.columns[item.index()];
             if column.room == 1 && column.need >= 0 {
-                self.close(plan, item.0);
+                self.close(item.0);
             } else {
                 let needed = column.need > 0;
                 column.room -= 1;
@@ -284,7 +298,7 @@ impl<'a> Links<'a> {
 
     /// Hides the options of an item that is about to take exactly one of them: once for all ways.
     pub fn cover(&mut self, plan: &Plan, item: u32, journal: &mut Journal) {
-        self.close(plan, item);
+        self.close(item);
         let mut node = self.nodes[item as usize].down;
         while node != item {
             let Node { down, option, .. } = self.nodes[node as usize];
@@ -298,7 +312,7 @@ impl<'a> Links<'a> {
     pub fn settle(&mut self, plan: &Plan, items: &[ItemId], journal: &mut Journal) {
         for item in items {
             if self.columns[item.index()].need >= 0 {
-                self.close(plan, item.0);
+                self.close(item.0);
             }
         }
         for item in items {
@@ -315,7 +329,7 @@ impl<'a> Links<'a> {
                 Column { need: ..0, .. } => {}
                 Column { len, need, .. } if len < need => self.starved = true,
                 Column { len, need, .. } if len > need => {}
-                Column { len: 0, .. } => self.close(plan, item),
+                Column { len: 0, .. } => self.close(item),
                 _ => {
                     let node = self.nodes[item as usize].down;
                     self.take(plan, OptionId(self.nodes[node as usize].option), journal);
@@ -326,18 +340,13 @@ impl<'a> Links<'a> {
             return Verdict::Dead;
         }
         debug_assert!(self.is_sound());
-        if self.open_count == 0 {
-            return Verdict::Solved;
-        }
-        let item = self.choose(&plan.matrix, journal);
-        let Column { len, need, room, .. } = self.columns[item as usize];
-        journal.branching = Branching { item, options: len as u32, need: need as u32, room };
-        Verdict::Open
+        if self.open_count == 0 { Verdict::Solved } else { Verdict::Open }
     }
 
-    pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
+    /// Appends the first `most` live options of the item.
+    pub fn candidates(&self, item: u32, most: u32, into: &mut Vec<Candidate>) {
         let mut node = self.nodes[item as usize].down;
-        while node != item {
+        for _ in 0..most.min(self.columns[item as usize].len as u32) {
             let Node { down, option, .. } = self.nodes[node as usize];
             into.push(Candidate::at_root(OptionId(option)));
             node = down;
@@ -357,10 +366,8 @@ impl<'a> Links<'a> {
         }));
     }
 
-    pub fn write_sets(&self, sets: &mut [u64]) {
-        let (live, open) = sets.split_at_mut(self.live.len());
-        live.copy_from_slice(self.live);
-        open.copy_from_slice(self.open);
+    pub fn live_set(&self) -> &[u64] {
+        self.live
     }
 
     /// Checks the invariant, on problems small enough to do so at every node.
@@ -370,9 +377,10 @@ impl<'a> Links<'a> {
                 && bitset::len(self.live) == self.live_count
                 && self.ring().all(|item| {
                     let mut options = Vec::new();
-                    self.candidates(item, &mut options);
+                    self.candidates(item, u32::MAX, &mut options);
                     let Column { len, need, .. } = self.columns[item as usize];
                     options.len() == len as usize
+                        && self.nodes[self.nodes[item as usize].up as usize].down == item
                         && len > need
                         && options.iter().all(|candidate| self.is_live(candidate.option))
                 })

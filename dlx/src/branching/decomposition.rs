@@ -1,0 +1,181 @@
+//! A tree decomposition, as a binary tree over the options.
+//!
+//! Take the graph that joins each option to its items, and eliminate its vertices by least degree:
+//! each is removed, and its neighbours are joined to each other. Those neighbours, its *bag*, are
+//! all that ties the vertices eliminated beneath it to the rest. If every bag is small, cutting the
+//! tree anywhere leaves two sides that share only a few items.
+
+use crate::adjacency::Adjacency;
+use crate::plan::Plan;
+use crate::problem::{ItemId, OptionId};
+use hashbrown::HashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+type Neighbours = HashSet<u32, foldhash::fast::FixedState>;
+
+pub(crate) struct Decomposition {
+    /// Each option's place among the leaves of the tree, from the left.
+    places: Vec<u32>,
+    /// For each place, the depth of the node that parts its leaf from the one before.
+    gaps: Vec<u32>,
+    /// When each vertex was eliminated: the items, and then the options.
+    ranks: Vec<u32>,
+    items: usize,
+    /// About how many residues a search along the tree meets, at most.
+    pub states: f64,
+}
+
+impl Decomposition {
+    /// `None` if the problem is too large, or some bag is.
+    pub fn new(plan: &Plan) -> Option<Self> {
+        let (matrix, tuning) = (&*plan.matrix, &plan.tuning);
+        if matrix.entries.len() > tuning.structure_entries {
+            return None;
+        }
+        let items = matrix.item_count();
+        let mut graph = vec![Neighbours::default(); items + matrix.option_count()];
+        for option in matrix.options() {
+            for item in matrix.items_of(option) {
+                graph[item.index()].insert((items + option.index()) as u32);
+                graph[items + option.index()].insert(item.0);
+            }
+        }
+        let widest = tuning.widest_bag.min((tuning.widest_bag_share * items as f64) as usize);
+        let bags =
+            eliminate(graph, widest, tuning.elimination_steps * matrix.entries.len() + 100_000)?;
+
+        let bits: Vec<_> = matrix.bits_of_items().collect();
+        let bits_of = |vertex: &u32| bits.get(*vertex as usize).copied().unwrap_or(1);
+        let states = bags
+            .iter()
+            .map(|(_, bag)| f64::from(bag.iter().map(bits_of).sum::<u32>()).exp2())
+            .sum();
+        let mut ranks = vec![0; bags.len()];
+        (0..).zip(&bags).for_each(|(rank, (vertex, _))| ranks[*vertex as usize] = rank);
+        let (places, gaps) = arrange(&bags, &ranks, items);
+        Some(Self { places, gaps, ranks, items, states })
+    }
+
+    #[inline]
+    pub fn place(&self, option: OptionId) -> u32 {
+        self.places[option.index()]
+    }
+
+    /// The first place on the right side of the highest node that parts two places.
+    pub fn boundary(&self, first: u32, last: u32) -> u32 {
+        let gaps = &self.gaps[first as usize + 1..=last as usize];
+        let highest = gaps.iter().min();
+        first + 1 + gaps.iter().position(|gap| Some(gap) == highest).unwrap_or(0) as u32
+    }
+
+    /// Higher ranks are nearer the root.
+    pub fn rank_of_item(&self, item: ItemId) -> u32 {
+        self.ranks[item.index()]
+    }
+
+    pub fn rank_of_option(&self, option: OptionId) -> u32 {
+        self.ranks[self.items + option.index()]
+    }
+}
+
+/// Each vertex with its bag, in the order of elimination, unless a bag or the steps pass their limit.
+fn eliminate(
+    mut graph: Vec<Neighbours>,
+    widest: usize,
+    mut steps: usize,
+) -> Option<Vec<(u32, Vec<u32>)>> {
+    let mut queue: BinaryHeap<_> =
+        (0..).zip(&graph).map(|(vertex, it)| Reverse((it.len(), vertex))).collect();
+    let (mut bags, mut is_gone) = (Vec::with_capacity(graph.len()), vec![false; graph.len()]);
+    while let Some(Reverse((degree, vertex))) = queue.pop() {
+        if degree != graph[vertex as usize].len()
+            || std::mem::replace(&mut is_gone[vertex as usize], true)
+        {
+            continue;
+        }
+        steps = steps.checked_sub(degree * degree).filter(|_| degree <= widest)?;
+        let bag: Vec<u32> = std::mem::take(&mut graph[vertex as usize]).into_iter().collect();
+        for &member in &bag {
+            let neighbours = &mut graph[member as usize];
+            neighbours.remove(&vertex);
+            bag.iter()
+                .filter(|&&other| other != member)
+                .for_each(|&other| _ = neighbours.insert(other));
+            if neighbours.len() <= widest {
+                queue.push(Reverse((neighbours.len(), member)));
+            }
+        }
+        bags.push((vertex, bag));
+    }
+    (bags.len() == graph.len()).then_some(bags)
+}
+
+/// Something that hangs in the tree, with the number of its leaves.
+#[derive(Clone, Copy)]
+enum Branch {
+    Leaf(usize),
+    Subtree { vertex: u32, leaves: u32 },
+}
+
+impl Branch {
+    fn leaves(self) -> u32 {
+        match self {
+            Self::Leaf(_) => 1,
+            Self::Subtree { leaves, .. } => leaves,
+        }
+    }
+}
+
+/// The places and the gaps. A vertex hangs under the first of its bag to be eliminated, and the
+/// branches under one vertex are parted into halves of about equal size, again and again.
+fn arrange(bags: &[(u32, Vec<u32>)], ranks: &[u32], items: usize) -> (Vec<u32>, Vec<u32>) {
+    let root = bags.len() as u32;
+    let parent =
+        |bag: &[u32]| bag.iter().copied().min_by_key(|&it| ranks[it as usize]).unwrap_or(root);
+    let mut leaves = vec![0; bags.len() + 1];
+    for (vertex, bag) in bags {
+        leaves[*vertex as usize] += u32::from(*vertex as usize >= items);
+        leaves[parent(bag) as usize] += leaves[*vertex as usize];
+    }
+    let mut children = Adjacency::default();
+    let fruitful = bags.iter().filter(|(vertex, _)| leaves[*vertex as usize] > 0);
+    children.rebuild(bags.len() + 1, fruitful.map(|(vertex, bag)| (parent(bag), *vertex)));
+
+    let (mut places, mut gaps) = (vec![0; bags.len() - items], Vec::new());
+    let mut branches = vec![Branch::Subtree { vertex: root, leaves: 0 }];
+    // Each entry is a span of `branches`, its depth, and the depth of the gap before it.
+    let mut waiting = vec![(0..1, 0, 0)];
+    while let Some((span, depth, gap)) = waiting.pop() {
+        match branches[span.clone()] {
+            [] => {}
+            [Branch::Leaf(option)] => {
+                places[option] = gaps.len() as u32;
+                gaps.push(gap);
+            }
+            [Branch::Subtree { vertex, .. }] => {
+                let start = branches.len();
+                let own = (vertex as usize).checked_sub(items).filter(|_| vertex != root);
+                branches.extend(own.map(Branch::Leaf));
+                let subtree =
+                    |&vertex: &u32| Branch::Subtree { vertex, leaves: leaves[vertex as usize] };
+                branches.extend(children.of(vertex).iter().map(subtree));
+                branches[start..].sort_by_key(|branch| branch.leaves());
+                waiting.push((start..branches.len(), depth, gap));
+            }
+            ref several => {
+                let (half, mut sum) = (several.iter().map(|it| it.leaves()).sum::<u32>() / 2, 0);
+                let left = several.iter().take_while(|it| {
+                    sum += it.leaves();
+                    sum <= half
+                });
+                // A vertex's own options stay together, since at most a few of them can be taken.
+                let own = several.iter().take_while(|it| it.leaves() == 1).count() % several.len();
+                let middle = span.start + if own > 0 { own } else { left.count().max(1) };
+                waiting.push((middle..span.end, depth + 1, depth));
+                waiting.push((span.start..middle, depth + 1, gap));
+            }
+        }
+    }
+    (places, gaps)
+}

@@ -1,0 +1,233 @@
+//! Branching: how a node is divided, and in which order its ways are tried.
+
+mod classes;
+mod decomposition;
+mod fork;
+mod fractions;
+mod parts;
+mod rule;
+mod separators;
+pub(crate) mod sweep;
+mod weights;
+
+pub(crate) use classes::weights_of_classes;
+pub(crate) use decomposition::Decomposition;
+pub(crate) use fork::{Fork, Lists};
+pub(crate) use rule::{Branching, Order, Rule};
+
+use crate::filter::Filters;
+use crate::kernel::{Candidate, Residue, Selection};
+use crate::plan::Plan;
+use crate::tuning::Technique;
+use fractions::Fractions;
+use parts::PartFinder;
+use separators::Separators;
+use std::sync::atomic::Ordering::Relaxed;
+use weights::Weights;
+
+/// The effort of listing one option of the item to branch on.
+const LISTING_EFFORT: u64 = 3;
+
+pub(crate) struct Brancher {
+    settings: Branching,
+    /// Whether the order of the ways may differ from that of the options.
+    is_ordered: bool,
+    /// Whether the rule keeps an eye on failures, to see if weights pay.
+    is_watching: bool,
+    random: fastrand::Rng,
+    weights: Weights,
+    parts: PartFinder,
+    separators: Separators,
+    fractions: Fractions,
+}
+
+impl Brancher {
+    pub fn new(plan: &Plan) -> Self {
+        let mut brancher = Self {
+            settings: Branching::default(),
+            is_ordered: false,
+            is_watching: false,
+            random: fastrand::Rng::with_seed(0),
+            weights: Weights::default(),
+            parts: PartFinder::default(),
+            separators: Separators::default(),
+            fractions: Fractions::default(),
+        };
+        brancher.reset(plan);
+        brancher
+    }
+
+    /// Forgets all, so that one puzzle's search does not depend on the puzzle before.
+    pub fn reset(&mut self, plan: &Plan) {
+        self.weights.reset(plan.matrix.item_count());
+        self.parts.reset();
+        self.fractions = Fractions::default();
+        self.random.seed(0);
+    }
+
+    pub fn set(&mut self, plan: &Plan, settings: &Branching) {
+        let Order { is_guided, is_shuffled, ref appearances } = settings.order;
+        self.is_ordered = is_guided || is_shuffled || appearances.is_some();
+        self.is_watching = matches!(settings.rule, Rule::Adaptive | Rule::Sweep)
+            && plan.tuning.allows(Technique::Weights);
+        self.settings.clone_from(settings);
+    }
+
+    /// From now on in this subproblem, ties between ways fall at random.
+    pub fn shuffle(&mut self) {
+        (self.settings.order.is_shuffled, self.is_ordered) = (true, true);
+    }
+
+    pub fn seed(&mut self, seed: u64) {
+        self.random.seed(seed);
+    }
+
+    /// Nodes on one layer are expected to have subtrees of about one size.
+    #[inline(always)]
+    pub fn layer(&self, residue: &Residue<'_>) -> usize {
+        match self.settings.rule {
+            Rule::Separators(_) => residue.live_count(),
+            // Reduced costs rule out more, the less room there is below the bar.
+            Rule::Fractions | Rule::Dive => ((residue.live_count() as f32).log2() * 4.0) as usize,
+            _ => residue.taken().len(),
+        }
+    }
+
+    /// Notes a node, whose options are those taken from the place `first` on.
+    #[inline(always)]
+    pub fn observe(&mut self, residue: &mut Residue<'_>, first: usize, failed: bool) {
+        if self.is_watching {
+            self.weights.observe(residue, residue.taken().len() - first, failed);
+            if failed && self.weights.seem_to_pay {
+                self.weights.blame_chain(residue, first);
+            }
+        } else if failed {
+            match self.settings.rule {
+                Rule::ChainWeights => self.weights.blame_chain(residue, first),
+                Rule::StarvedWeights => self.weights.blame_starved(residue),
+                _ => {}
+            }
+        }
+    }
+
+    /// Splits the residue into independent parts, if a look for them is due and finds any.
+    #[inline(always)]
+    pub fn split(
+        &mut self,
+        residue: &mut Residue<'_>,
+        node: (bool, f32),
+        lists: &mut Lists,
+    ) -> Option<Fork> {
+        if !self.settings.seeks_parts {
+            return None;
+        }
+        let split = self.parts.split(residue, node, &mut lists.items)?;
+        Some(Fork::Parts { split: split as u32 })
+    }
+
+    /// Divides an open residue that has just been examined, and appends what the fork lists.
+    #[inline(always)]
+    pub fn branch(
+        &mut self,
+        residue: &mut Residue<'_>,
+        filters: &mut Filters,
+        lists: &mut Lists,
+    ) -> Fork {
+        let has_weights = self.is_watching && self.weights.seem_to_pay && !self.weights.are_equal();
+        let selection = match &self.settings.rule {
+            _ if has_weights => residue.select_heaviest(&self.weights.weights, 1),
+            Rule::Adaptive | Rule::FewestWays => residue.select_fewest(),
+            Rule::Sweep => residue.select_first(),
+            // An item with more ways than this seldom has the weight to make up for them.
+            Rule::ChainWeights => {
+                residue.select_heaviest(&self.weights.weights, residue.plan.tuning.chain_spread)
+            }
+            Rule::StarvedWeights => residue.select_heaviest(&self.weights.weights, 1 << 18),
+            Rule::FixedWeights(weights) => residue.select_heaviest(weights, 1 << 18),
+            Rule::Separators(tree) => match self.separators.branch(residue, tree, lists) {
+                Some(fork) => return fork,
+                None => residue.select_fewest(),
+            },
+            Rule::Fractions | Rule::Dive => match self.fraction(residue, filters) {
+                Some(candidate) => {
+                    lists.candidates.push(candidate);
+                    return Fork::Cumulative { ways: 2 };
+                }
+                None => residue.select_fewest(),
+            },
+        };
+        self.branch_on_item(residue, (selection, &filters.advice.guide), &mut lists.candidates)
+    }
+
+    #[inline(always)]
+    fn branch_on_item(
+        &mut self,
+        residue: &mut Residue<'_>,
+        (selection, guide): (Selection, &[f32]),
+        candidates: &mut Vec<Candidate>,
+    ) -> Fork {
+        let is_exclusive = selection.is_exclusive();
+        // An item that takes many options has a frame for each, so a frame lists only a few, and
+        // its last way comes back for the rest.
+        let listed = if is_exclusive {
+            selection.options
+        } else {
+            selection.options.min(residue.plan.tuning.most_listed)
+        };
+        let first = candidates.len();
+        let is_ordered = self.is_ordered && (!guide.is_empty() || self.is_ordered_without_guide());
+        let wanted = if is_ordered { listed.max(residue.plan.tuning.most_ordered) } else { listed };
+        residue.candidates(wanted, candidates);
+        residue.spend(LISTING_EFFORT * (candidates.len() - first) as u64);
+        if is_ordered {
+            self.arrange(&mut candidates[first..], guide);
+            residue.spend(2 * LISTING_EFFORT * (candidates.len() - first) as u64);
+        }
+        if is_exclusive {
+            residue.cover();
+            return Fork::Exclusive;
+        }
+        candidates.truncate(first + listed as usize);
+        Fork::Cumulative { ways: selection.ways().min(listed + 1) }
+    }
+
+    #[inline(always)]
+    fn is_ordered_without_guide(&self) -> bool {
+        self.settings.order.is_shuffled || self.settings.order.appearances.is_some()
+    }
+
+    #[inline(never)]
+    fn arrange(&mut self, candidates: &mut [Candidate], guide: &[f32]) {
+        let Order { is_guided, is_shuffled, ref appearances } = self.settings.order;
+        if is_shuffled {
+            self.random.shuffle(candidates);
+        }
+        if let Some(appearances) = appearances {
+            candidates.sort_by_key(|it| appearances[it.option.index()].load(Relaxed));
+        }
+        if is_guided && !guide.is_empty() {
+            candidates.sort_by(|one, other| {
+                guide[other.option.index()].total_cmp(&guide[one.option.index()])
+            });
+        }
+    }
+
+    /// The fraction to branch on, if the relaxation left any that is still live.
+    #[inline(never)]
+    fn fraction(&mut self, residue: &mut Residue<'_>, filters: &mut Filters) -> Option<Candidate> {
+        let mut fractions = std::mem::take(&mut filters.relaxation.fractions);
+        if fractions.is_empty() {
+            return None;
+        }
+        let find =
+            |live: &[Candidate], option| live.binary_search_by_key(&option, |it| it.option).ok();
+        let live = residue.view().live;
+        fractions.retain(|fraction| find(live, fraction.option).is_some());
+        let option = match self.settings.rule {
+            Rule::Dive => fractions::nearest(&fractions, &mut self.random),
+            _ => self.fractions.choose(residue, &mut filters.relaxation, fractions),
+        }?;
+        let live = residue.view().live;
+        Some(live[find(live, option)?])
+    }
+}

@@ -1,0 +1,172 @@
+//! Independent parts of a residue, whose values multiply.
+
+use crate::kernel::{Residue, View};
+use crate::problem::{ItemId, Matrix, OptionId};
+use crate::tuning::Technique;
+
+#[derive(Clone, Copy, Default)]
+struct Vertex {
+    /// A disjoint-set forest over the items.
+    parent: u32,
+    /// At a root, the number of its open items.
+    size: u32,
+    /// The look in which the vertex was last set up.
+    look: u32,
+    /// For a secondary item, the one tint that its live options have, or `CONTESTED`.
+    tint: u32,
+}
+
+const UNSEEN: u32 = u32::MAX;
+const CONTESTED: u32 = u32::MAX - 1;
+
+#[derive(Default)]
+pub(crate) struct PartFinder {
+    vertices: Vec<Vertex>,
+    /// The effort before which it does not look again, after the free looks.
+    next_look: u64,
+    misses: u64,
+    looks: u32,
+}
+
+impl PartFinder {
+    /// If a look is due and finds parts, appends the open items as two groups of parts, and returns
+    /// the size of the first, which is the smaller. Halving the parts keeps a residue with very many
+    /// of them near linear.
+    #[inline(always)]
+    pub fn split(
+        &mut self,
+        residue: &mut Residue<'_>,
+        (is_first, ahead): (bool, f32),
+        items: &mut Vec<ItemId>,
+    ) -> Option<usize> {
+        if !is_first && residue.effort() < self.next_look {
+            return None;
+        }
+        let effort = 100 + 8 * residue.entry_count();
+        if !is_first && ahead < residue.plan.tuning.parts_worth * effort as f32 {
+            return None;
+        }
+        self.pay_and_look(residue, (is_first, effort), items)
+    }
+
+    #[inline(never)]
+    fn pay_and_look(
+        &mut self,
+        residue: &mut Residue<'_>,
+        (is_first, effort): (bool, u64),
+        items: &mut Vec<ItemId>,
+    ) -> Option<usize> {
+        let began = residue.effort();
+        let (split, options_read) = self.look(residue.view(), items);
+        let effort = effort.min(
+            100 + 3 * residue.live_count() as u64
+                + (8.0 * residue.plan.mean_length * options_read as f32) as u64,
+        );
+        residue.spend(effort);
+        residue.note_run(Technique::Parts, began);
+        let tuning = &residue.plan.tuning;
+        if split.is_some() {
+            self.misses = self.misses.min(tuning.parts_free_looks + 1).saturating_sub(2);
+        } else {
+            self.misses += u64::from(!is_first);
+            if self.misses > tuning.parts_free_looks {
+                self.next_look = residue.effort() + tuning.parts_wait * effort;
+            }
+        }
+        split
+    }
+
+    /// Starts again with its free looks.
+    pub fn reset(&mut self) {
+        (self.next_look, self.misses) = (0, 0);
+    }
+
+    /// Also returns how many options it has read.
+    fn look(&mut self, residue: View<'_>, items: &mut Vec<ItemId>) -> (Option<usize>, usize) {
+        let (matrix, live) = (residue.matrix, residue.live);
+        self.looks = self.looks.wrapping_add(1);
+        if self.looks <= 1 {
+            self.vertices.clear();
+            self.looks = 1;
+        }
+        self.vertices.resize(matrix.item_count(), Vertex::default());
+        residue.open.iter().for_each(|open| self.vertex(open.item).size = 1);
+        if !matrix.tints.is_empty() {
+            for &entry in live.iter().flat_map(|live| matrix.entries_of(live.option)) {
+                let (item, colour) = matrix.resolve(entry);
+                let tint = &mut self.vertex(item).tint;
+                *tint = colour
+                    .map(|it| it.0)
+                    .filter(|it| [UNSEEN, *it].contains(tint))
+                    .unwrap_or(CONTESTED);
+            }
+        }
+        // Options from all over the problem soon join everything, unless there are parts.
+        const STRIDE: usize = 37;
+        let scattered = (0..STRIDE).flat_map(|first| live.iter().skip(first).step_by(STRIDE));
+        for (read, candidate) in scattered.enumerate() {
+            if self.join(matrix, candidate.option) == residue.open.len() {
+                return (None, if matrix.tints.is_empty() { read } else { live.len() });
+            }
+        }
+
+        for open in residue.open {
+            self.vertices[open.item.index()].parent = self.root(open.item.0);
+        }
+        let part = |item: &ItemId| {
+            let root = self.vertices[item.index()].parent;
+            (self.vertices[root as usize].size as usize, root)
+        };
+        let start = items.len();
+        items.extend(residue.open.iter().map(|open| open.item));
+        let items = &mut items[start..];
+        items.sort_unstable_by_key(|item| (part(item), *item));
+        let mut split = 0;
+        while split + part(&items[split]).0 <= items.len() / 2 {
+            split += part(&items[split]).0;
+        }
+        (Some(split), live.len())
+    }
+
+    #[inline]
+    fn vertex(&mut self, item: ItemId) -> &mut Vertex {
+        let vertex = &mut self.vertices[item.index()];
+        if vertex.look != self.looks {
+            *vertex = Vertex { parent: item.0, size: 0, look: self.looks, tint: UNSEEN };
+        }
+        vertex
+    }
+
+    /// Joins the option's items, and returns the number of open items that are joined to them. An
+    /// item whose live options all agree on its colour binds nothing.
+    #[inline]
+    fn join(&mut self, matrix: &Matrix, option: OptionId) -> usize {
+        let mut joined = None;
+        for item in matrix.items_of(option) {
+            if self.vertex(item).tint >= CONTESTED {
+                let root = self.root(item.0);
+                let other = joined.unwrap_or(root);
+                let (kept, merged) = (root.min(other), root.max(other));
+                if kept != merged {
+                    self.vertices[merged as usize].parent = kept;
+                    self.vertices[kept as usize].size += self.vertices[merged as usize].size;
+                }
+                joined = Some(kept);
+            }
+        }
+        joined.map_or(0, |root| self.vertices[root as usize].size as usize)
+    }
+
+    #[inline]
+    fn root(&mut self, mut item: u32) -> u32 {
+        loop {
+            let parent = self.vertices[item as usize].parent;
+            let grandparent = self.vertices[parent as usize].parent;
+            if parent == grandparent {
+                return parent;
+            }
+            self.vertices[item as usize].parent = grandparent;
+            item = grandparent;
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! An item order that keeps the frontier between covered and open items narrow.
+//!
+//! Branching breaks ties by this order, so the search sweeps the problem along it, and the number
+//! of different residues that the memo meets is exponential in the width of the frontier. The
+//! candidate is the breadth-first order from a far corner (Cuthill–McKee); the caller's own order
+//! stands unless the candidate is clearly narrower.
+
+use crate::adjacency::Adjacency;
+use crate::plan::Plan;
+use crate::problem::{ItemId, Matrix, OptionId};
+
+pub(crate) struct Sweep {
+    pub order: Vec<ItemId>,
+    /// The logarithm of the residues that it may meet, if its frontier is narrow.
+    pub narrow_states: Option<f64>,
+}
+
+struct Frontier {
+    /// The most bits that it takes to describe the frontier.
+    widest: i64,
+    /// The bits of all the items in the largest independent part.
+    largest_part: i64,
+    /// The logarithm of the sum, over the steps, of 2 to the width.
+    states: f64,
+}
+
+pub(crate) fn narrowest(plan: &Plan) -> Sweep {
+    let (matrix, tuning, given) = (&*plan.matrix, &plan.tuning, plan.order.clone());
+    if given.len() < tuning.sweep_least_items || matrix.entries.len() > tuning.structure_entries {
+        return Sweep { order: given, narrow_states: None };
+    }
+    let [swept, given] =
+        [breadth_first(matrix, &given), given].map(|it| (frontier(matrix, &it), it));
+    let (frontier, order) = if swept.0.states + 0.5 < given.0.states { swept } else { given };
+    let is_narrow = frontier.widest <= tuning.narrow_bits
+        && frontier.widest as f64 <= tuning.narrow_share * frontier.largest_part as f64;
+    Sweep { order, narrow_states: is_narrow.then_some(frontier.states) }
+}
+
+fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
+    let mut options_of = Adjacency::default();
+    options_of.rebuild(
+        matrix.item_count(),
+        (matrix.options())
+            .flat_map(|option| matrix.items_of(option).map(move |item| (item.0, option.0))),
+    );
+    // Marks only rise: a part is walked once to find its far end, and again from there.
+    let mut item_marks = vec![0u8; matrix.item_count()];
+    let mut option_marks = vec![0u8; matrix.option_count()];
+    let mut order = Vec::with_capacity(matrix.item_count());
+    for &start in given {
+        if item_marks[start.index()] != 0 {
+            continue;
+        }
+        let (part, mut from) = (order.len(), start);
+        for mark in 1..=3 {
+            order.truncate(part);
+            order.push(from);
+            item_marks[from.index()] = mark;
+            let mut next = part;
+            while let Some(&item) = order.get(next) {
+                next += 1;
+                from = item;
+                for &option in options_of.of(item.0) {
+                    if std::mem::replace(&mut option_marks[option as usize], mark) != mark {
+                        order.extend(matrix.items_of(OptionId(option)).filter(|other| {
+                            std::mem::replace(&mut item_marks[other.index()], mark) != mark
+                        }));
+                    }
+                }
+            }
+        }
+    }
+    order.retain(|&item| matrix.is_primary(item) && matrix.bounds(item).1 > 0);
+    order
+}
+
+fn frontier(matrix: &Matrix, order: &[ItemId]) -> Frontier {
+    // For each item, the steps at which it is first and last touched.
+    let mut spans = vec![(u32::MAX, 0); matrix.item_count()];
+    let mut rank = vec![u32::MAX; matrix.item_count()];
+    for (step, item) in order.iter().enumerate() {
+        rank[item.index()] = step as u32;
+        spans[item.index()] = (step as u32, step as u32);
+    }
+    for option in matrix.options() {
+        let steps = matrix.items_of(option).map(|item| rank[item.index()]);
+        let Some(step) = steps.min().filter(|&step| step != u32::MAX) else { continue };
+        for item in matrix.items_of(option) {
+            let (first, last) = &mut spans[item.index()];
+            (*first, *last) = (step.min(*first), step.max(*last));
+        }
+    }
+    let mut widths = vec![0i64; order.len()];
+    let mut entering = vec![0; order.len()];
+    for ((first, last), bits) in spans.into_iter().zip(matrix.bits_of_items().map(i64::from)) {
+        if first <= last {
+            entering[first as usize] += bits;
+            // An item that never leaves the frontier, such as a piece to place, favours fewest ways.
+            let is_lasting = 4 * (last - first) as usize > 3 * order.len();
+            let bits = if is_lasting { 2 * bits } else { bits };
+            widths[first as usize] += bits;
+            widths[last as usize] -= bits;
+        }
+    }
+    // The frontier is empty between independent parts.
+    let (mut width, mut part, mut largest_part) = (0, 0, 0);
+    for (change, entering) in widths.iter_mut().zip(entering) {
+        part = entering + if width == 0 { 0 } else { part };
+        largest_part = largest_part.max(part);
+        width += *change;
+        *change = width;
+    }
+    let widest = widths.iter().copied().max().unwrap_or(0);
+    let scaled: f64 = widths.iter().map(|&width| ((width - widest) as f64).exp2()).sum();
+    Frontier { widest, largest_part, states: widest as f64 + scaled.log2() }
+}

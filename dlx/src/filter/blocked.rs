@@ -1,0 +1,46 @@
+//! The filter of blocked options.
+//!
+//! An option that clashes with every live option of some item is in no solution. Ruling these out
+//! until none is left is Knuth's DLX-PRE at the root, domain consistency at a node, and locked
+//! candidates in Sudoku. The bit kernel does the looking, so the filter waits for a table.
+
+use super::interface::{Advice, Filter, Finding, Request};
+use crate::kernel::{Residue, Since, Verdict};
+use crate::tuning::Technique;
+
+#[derive(Default)]
+pub(crate) struct BlockedFilter;
+
+impl Filter for BlockedFilter {
+    fn technique(&self) -> Technique {
+        Technique::Blocked
+    }
+
+    fn price(&self, residue: &Residue<'_>) -> Option<u64> {
+        let price = 100 + residue.open_count() * (50 + residue.entry_count() as usize / 256);
+        residue.is_packed().then_some(price as u64)
+    }
+
+    fn run(&mut self, residue: &mut Residue<'_>, request: &Request, _: &mut Advice) -> Finding {
+        let (began, tuning) = (residue.effort(), &residue.plan.tuning);
+        if !request.is_first
+            && request.ahead < tuning.blocking_worth * self.price(residue).unwrap_or(0) as f32
+        {
+            return Finding::Nothing;
+        }
+        let last_effort = began + request.allowance.unwrap_or(tuning.longest_pause);
+        let mut since = if request.is_first { Since::Ever } else { Since::Parent };
+        let mut finding = Finding::Nothing;
+        while residue.effort() < last_effort && residue.filter_out_blocked(since) {
+            (finding, since) = (Finding::Narrowed, Since::LastLook);
+            match residue.examine() {
+                Verdict::Open => continue,
+                Verdict::Dead => finding = Finding::Refuted,
+                Verdict::Solved => {}
+            }
+            break;
+        }
+        residue.note_run(Technique::Blocked, began);
+        finding
+    }
+}

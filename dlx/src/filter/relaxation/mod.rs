@@ -1,0 +1,394 @@
+//! The filter of the linear relaxation.
+//!
+//! Its prices bound the cost of a residue or prove that it has no cover, and rule out the options
+//! whose reduced costs would break the budget. Its fractional cover says what to try and where to
+//! branch. `prices` has the derivation, and is the only part that an answer depends on.
+
+mod cliques;
+mod core;
+mod elimination;
+mod factor;
+mod model;
+mod optimiser;
+mod prices;
+mod simplex;
+mod subgradient;
+
+use super::interface::{Advice, Filter, Finding, Request};
+use crate::cost::{self, Bar};
+use crate::kernel::{Candidate, Residue, View};
+use crate::problem::OptionId;
+use crate::tuning::Technique;
+use core::Basis;
+use model::{Model, Range};
+use optimiser::{Ending, Optimiser, Terms};
+use prices::{Fixed, ONE, Subject};
+use simplex::{Limit, TOLERANCE};
+use std::sync::Arc;
+use subgradient::Subgradient;
+
+/// Where the relaxation of one node ended, which is where those of the nodes beneath it start.
+pub(crate) struct WarmStart {
+    model: Arc<Model>,
+    is_priced: bool,
+    prices: Vec<(u32, Fixed)>,
+    basis: Basis,
+}
+
+impl WarmStart {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.prices[..]) + 8 * (self.basis.columns.len() + self.basis.rows.len())
+    }
+}
+
+/// An option that the fractional cover takes in part.
+#[derive(Clone, Copy)]
+pub(crate) struct Fraction {
+    pub option: OptionId,
+    pub value: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Relaxation {
+    model: Option<Arc<Model>>,
+    /// Every cost is a multiple of this.
+    unit: u64,
+    ranges: Vec<Range>,
+    optimiser: Optimiser,
+    subgradient: Subgradient,
+    /// The prices that subgradient steps have found on the way to this node, each with its depth.
+    stepped: Vec<(usize, Vec<(u32, Fixed)>)>,
+    /// The warm starts on the way to this node, each with its node's depth, and the last of all.
+    starts: Vec<(usize, Arc<WarmStart>)>,
+    latest: Option<Arc<WarmStart>>,
+    /// The effort that the node has had so far, if it is unfinished.
+    unfinished: Option<u64>,
+    /// A moving average of the simplex's effort on a node, for each entry of the residue.
+    effort_an_entry: Option<f32>,
+    /// What the options taken cost and the budget for the rest, if this node was bounded.
+    bounded: Option<(u64, Fixed)>,
+    /// The fractional cover of this node, if one was found.
+    pub fractions: Vec<Fraction>,
+}
+
+impl Filter for Relaxation {
+    fn technique(&self) -> Technique {
+        Technique::Relaxation
+    }
+
+    fn price(&self, residue: &Residue<'_>) -> Option<u64> {
+        let (tuning, entries) = (&residue.plan.tuning, residue.plan.matrix.entries.len());
+        let an_entry = self.effort_an_entry.unwrap_or(tuning.simplex_first_price);
+        (entries < prices::MOST_ENTRIES && residue.live_count() >= tuning.relaxation_least_options)
+            .then(|| 2000 + (an_entry * residue.entry_count() as f32) as u64)
+    }
+
+    fn run(
+        &mut self,
+        residue: &mut Residue<'_>,
+        request: &Request,
+        advice: &mut Advice,
+    ) -> Finding {
+        let (began, plan) = (residue.effort(), Arc::clone(&residue.plan));
+        let (tuning, is_priced) = (&plan.tuning, request.bar.is_some());
+        let pass = 200
+            + residue.entry_count() * 3 / 2
+            + 4 * (residue.live_count() + residue.open_count()) as u64;
+        let Some(technique) = self.technique_for(residue, request, pass) else {
+            return Finding::Nothing;
+        };
+        let (entries, effort_before) = (residue.entry_count(), self.optimiser.effort());
+        let view = residue.view();
+        let mut model = self.start(view, (request, technique), || Model::new(&plan));
+        let budget = request.bar.map_or(0, |bar| budget(bar, model.unit));
+        let noise = if is_priced { (0.02 / plan.most_taken as f64).min(1e-4) } else { 1.0 };
+        let terms = Terms { tuning, budget, pass, noise };
+
+        let subject = Subject { view, model: &model, ranges: &self.ranges, is_priced };
+        if technique == Technique::Subgradient {
+            let steps = (request.ahead * tuning.subgradient_share / pass as f32)
+                .min(tuning.subgradient_steps);
+            let effort =
+                self.subgradient.improve(subject, &mut self.optimiser.prices, budget, steps as u32);
+            self.optimiser.spend(effort);
+        }
+        let mut ending =
+            if self.optimiser.evaluate(subject, terms) { Ending::Refuted } else { Ending::Dropped };
+        let first_bound = self.optimiser.bound;
+        let earlier = self.unfinished.take().unwrap_or(0);
+        if ending != Ending::Refuted && technique == Technique::Subgradient {
+            self.stepped.push((request.depth, self.optimiser.prices.list()));
+        } else if ending != Ending::Refuted && technique == Technique::Simplex {
+            // Each pause costs a fresh start, so the runs between pauses grow.
+            let own_allowance = (tuning.first_run_passes * pass)
+                .max(earlier)
+                .min(tuning.longest_pause.max(8 * pass));
+            ending =
+                self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
+            let is_root = request.depth == 1 && request.allowance.is_none();
+            if ending == Ending::Optimal
+                && is_root
+                && self.add_cliques(view, &mut model, terms, is_priced)
+            {
+                ending = Ending::Unfinished;
+            }
+            let spent = earlier + self.optimiser.effort() - effort_before;
+            if ending == Ending::Unfinished
+                && request.allowance.is_none()
+                && spent < tuning.simplex_passes * pass
+            {
+                self.unfinished = Some(spent);
+            } else if !request.is_first {
+                let (new, old) = (spent as f32 / entries.max(1) as f32, self.effort_an_entry);
+                self.effort_an_entry = Some(old.map_or(new, |old| old + (new - old) / 8.0));
+            }
+            self.remember(&model, request, ending);
+        }
+        if ending == Ending::Optimal {
+            self.read_cover(view, advice);
+        }
+        let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
+        residue.spend(self.optimiser.effort() - effort_before);
+        residue.note_run(technique, began);
+        advice.floor = cost_of(self.optimiser.bound.max(first_bound), model.unit);
+        match ending {
+            Ending::Refuted => Finding::Refuted,
+            _ if self.unfinished.is_some() => Finding::Unfinished,
+            _ if !is_priced => Finding::Nothing,
+            _ => {
+                self.bounded = Some((spent, budget));
+                self.fix_options(residue, (budget, ending == Ending::Optimal), advice)
+            }
+        }
+    }
+}
+
+/// The highest bound that leaves room for a solution below the bar.
+fn budget(bar: Bar, unit: u64) -> Fixed {
+    match cost::is_above_all(bar) {
+        true => Fixed::MAX / 2,
+        false => (bar.div_ceil(unit.into()) as Fixed - 1) * ONE,
+    }
+}
+
+/// The least cost that a bound allows.
+fn cost_of(bound: Fixed, unit: u64) -> u64 {
+    let units = (bound.max(0) + ONE - 1) / ONE;
+    u64::try_from(units).unwrap_or(u64::MAX).saturating_mul(unit)
+}
+
+impl Relaxation {
+    /// The dearest way to prices that the node's subtree is worth: the simplex, subgradient steps,
+    /// or just an evaluation of the prices from above, which takes the effort `pass`.
+    fn technique_for(
+        &self,
+        residue: &Residue<'_>,
+        request: &Request,
+        pass: u64,
+    ) -> Option<Technique> {
+        let tuning = &residue.plan.tuning;
+        let is_worth = |effort: f32| request.is_first || request.ahead >= effort;
+        let Some(bar) = request.bar.filter(|_| self.unfinished.is_none()) else {
+            return tuning.allows(Technique::Simplex).then_some(Technique::Simplex);
+        };
+        // Steps need a bar to aim at, and costs that floating point can tell apart.
+        let can_step =
+            bar < Bar::from(self.unit.max(1)) << 40 && tuning.allows(Technique::Subgradient);
+        let worth = if can_step { tuning.simplex_worth } else { tuning.prices_worth };
+        let is_barred = can_step
+            && request.steps_only
+            && !self.starts.is_empty()
+            && self.starts[0].0 < request.depth;
+        if !is_barred
+            && is_worth(worth * self.price(residue)? as f32)
+            && tuning.allows(Technique::Simplex)
+        {
+            return Some(Technique::Simplex);
+        }
+        let technique = if can_step { Technique::Subgradient } else { Technique::Relaxation };
+        is_worth(tuning.prices_worth * pass as f32).then_some(technique)
+    }
+
+    /// Forgets the prices of earlier searches.
+    pub fn forget(&mut self) {
+        self.starts.clear();
+        (self.latest, self.unfinished, self.effort_an_entry) = (None, None, None);
+    }
+
+    /// Begins a subproblem.
+    pub fn begin(&mut self, start: Option<&Arc<WarmStart>>) {
+        self.stepped.clear();
+        self.starts.clear();
+        self.starts.extend(start.map(|start| (0, Arc::clone(start))));
+        self.unfinished = None;
+    }
+
+    /// Forgets what held only for the last node.
+    #[inline]
+    pub fn leave_node(&mut self) {
+        self.bounded = None;
+        self.fractions.clear();
+    }
+
+    /// The warm start for the nodes beneath the one at `depth`.
+    pub fn start_below(&self, depth: usize) -> Option<&Arc<WarmStart>> {
+        self.starts.iter().rev().find(|start| start.0 <= depth).map(|start| &start.1)
+    }
+
+    /// Loads the prices and the basis of the nearest node above, and returns their model.
+    fn start(
+        &mut self,
+        view: View<'_>,
+        (request, technique): (&Request, Technique),
+        new_model: impl FnOnce() -> Model,
+    ) -> Arc<Model> {
+        while self.starts.pop_if(|start| start.0 >= request.depth).is_some() {}
+        while self.stepped.pop_if(|stepped| stepped.0 >= request.depth).is_some() {}
+        let above = self.starts.last().map(|start| &start.1).filter(|_| self.unfinished.is_none());
+        let is_priced = request.bar.is_some();
+        let start = above.into_iter().chain(&self.latest).find(|it| it.is_priced == is_priced);
+        let model = match start {
+            Some(start) => Arc::clone(&start.model),
+            None => Arc::clone(self.model.get_or_insert_with(|| Arc::new(new_model()))),
+        };
+        self.unit = model.unit;
+        prices::write_ranges(view, &model, &mut self.ranges);
+        let Optimiser { prices, basis, .. } = &mut self.optimiser;
+        let is_nearer =
+            |stepped: &&(usize, _)| self.starts.last().is_none_or(|start| start.0 < stepped.0);
+        if let Some((_, stepped)) =
+            self.stepped.last().filter(is_nearer).filter(|_| technique != Technique::Simplex)
+        {
+            prices.set(
+                &model,
+                stepped.iter().copied().filter(|it| (it.0 as usize) < model.ranges.len()),
+            );
+        } else if let Some(start) = start {
+            prices.set(&model, start.prices.iter().copied());
+            basis.columns.clone_from(&start.basis.columns);
+            basis.rows.clone_from(&start.basis.rows);
+        } else {
+            prices.share_out_costs(Subject {
+                view,
+                model: &model,
+                ranges: &self.ranges,
+                is_priced,
+            });
+            *basis = Basis::default();
+        }
+        model
+    }
+
+    fn remember(&mut self, model: &Arc<Model>, request: &Request, ending: Ending) {
+        if ending == Ending::Refuted {
+            return;
+        }
+        let start = Arc::new(WarmStart {
+            model: Arc::clone(model),
+            is_priced: request.bar.is_some(),
+            prices: self.optimiser.prices.list(),
+            basis: self.optimiser.basis.clone(),
+        });
+        self.starts.push((request.depth, Arc::clone(&start)));
+        self.latest = Some(start);
+    }
+
+    /// The options of the core with their values, of those that are not 0.
+    fn support(&self, view: View<'_>) -> impl Iterator<Item = (u32, f64)> {
+        let core = &self.optimiser.core;
+        let options = view.matrix.option_count() as u32;
+        let all = core.columns.list.iter().copied().zip(core.values.iter().copied());
+        all.filter(move |&(column, value)| column < options && value > TOLERANCE)
+    }
+
+    /// Adds a round of clique cuts to the model, and says whether there were any.
+    fn add_cliques(
+        &mut self,
+        view: View<'_>,
+        model: &mut Arc<Model>,
+        terms: Terms<'_>,
+        is_priced: bool,
+    ) -> bool {
+        let tuning = terms.tuning;
+        if !tuning.allows(Technique::Cliques) || model.clique_rounds >= tuning.clique_rounds {
+            return false;
+        }
+        let fractions = self.support(view).filter(|it| it.1 < 1.0 - TOLERANCE).collect();
+        let subject = Subject { view, model, ranges: &self.ranges, is_priced };
+        let (cliques, effort) = cliques::find(subject, fractions, tuning.cliques_a_round);
+        self.optimiser.spend(effort + 8 * terms.pass);
+        let mut grown = model.with_cliques(&cliques);
+        let is_done = cliques.is_empty();
+        grown.clique_rounds = if is_done { u32::MAX } else { model.clique_rounds + 1 };
+        *model = Arc::new(grown);
+        !is_done
+    }
+
+    /// Notes the fractional cover as a guide, and as a cover if it has no fractions.
+    fn read_cover(&mut self, view: View<'_>, advice: &mut Advice) {
+        let support: Vec<_> = self
+            .support(view)
+            .map(|(column, value)| Fraction { option: OptionId(column), value })
+            .collect();
+        let guide = advice.guide_for(view.matrix);
+        view.live.iter().for_each(|live| guide[live.option.index()] = 0.0);
+        support.iter().for_each(|it| guide[it.option.index()] = it.value as f32);
+        self.fractions.extend(support.iter().filter(|it| it.value < 1.0 - TOLERANCE));
+        if self.fractions.is_empty() {
+            let cover: Vec<_> = support.iter().map(|it| it.option).collect();
+            advice.cover = view.is_cover(&cover).then_some(cover);
+        }
+    }
+
+    /// Rules out the options that would break the budget, and takes those whose lack would.
+    fn fix_options(
+        &mut self,
+        residue: &mut Residue<'_>,
+        (budget, has_cover): (Fixed, bool),
+        advice: &mut Advice,
+    ) -> Finding {
+        let (reduced, spare) = (&self.optimiser.reduced, budget - self.optimiser.bound);
+        let view = residue.view();
+        let guide = advice.guide_for(view.matrix);
+        let mut needed: Vec<Candidate> = Vec::new();
+        for &live in view.live {
+            let (cost, score) = (reduced[live.option.index()], &mut guide[live.option.index()]);
+            if !has_cover || *score == 0.0 {
+                *score = -prices::units(cost) as f32;
+            }
+            needed.extend((-cost > spare).then_some(live));
+        }
+        let has_ruled_out = residue.filter_out(|_, option| reduced[option.index()] > spare);
+        for candidate in &needed {
+            if residue.is_starved() || !residue.is_live(candidate.handle) {
+                return Finding::Refuted;
+            }
+            residue.take(candidate.handle);
+        }
+        if has_ruled_out || !needed.is_empty() { Finding::Narrowed } else { Finding::Nothing }
+    }
+
+    /// What a whole solution costs at least with the option, and without it.
+    pub(super) fn floors_of(&self, option: OptionId) -> Option<(u64, u64)> {
+        let ((spent, _), unit) = (self.bounded?, self.unit);
+        let (bound, reduced) = (self.optimiser.bound, self.optimiser.reduced[option.index()]);
+        let floor =
+            |surcharge: Fixed| spent.saturating_add(cost_of(bound + surcharge.max(0), unit));
+        Some((floor(reduced), floor(-reduced)))
+    }
+
+    /// How far a few pivots raise the bound if one of the `fractions` is ruled out, and if it is
+    /// taken. A way that seems hopeless has an infinite gain. These are only estimates.
+    pub fn look_ahead(&mut self, residue: &mut Residue<'_>, option: OptionId) -> [f64; 2] {
+        let (began, before) = (residue.effort(), self.optimiser.effort());
+        let cut_off = self.bounded.map_or(f64::INFINITY, |it| self.optimiser.cut_off(it.1));
+        let limit =
+            Limit { cut_off, pivots: residue.plan.tuning.lookahead_pivots, effort: u64::MAX };
+        let core = &mut self.optimiser.core;
+        let column = core.columns.number(option.0).expect("a fraction is in the core");
+        let gains = [0.0, 1.0].map(|value| core.simplex.look_ahead(column, value, limit));
+        residue.spend(self.optimiser.effort() - before);
+        residue.note_run(Technique::Lookahead, began);
+        gains
+    }
+}

@@ -1,0 +1,129 @@
+//! A cover problem as a linear programme: columns between 0 and 1, and rows that bound their sums.
+//!
+//! Each option is a column. Each item is a row, unless it has colours. Then each of its colours gets
+//! a column that is 1 where the item does not have that colour, and all uncoloured uses count as one
+//! more colour. The item's row says that all but one of these columns are 1. Options that give the
+//! item one colour and exclude each other share a row with that colour's column, which holds at most
+//! 1. So every coefficient is 1.
+
+use crate::adjacency::Adjacency;
+use crate::plan::Plan;
+use crate::problem::{Entry, ItemId, Matrix, OptionId};
+use hashbrown::HashMap;
+use num_integer::Integer;
+
+/// The least and the most that the columns of a row may add up to.
+pub(super) type Range = (u32, u32);
+
+pub(super) struct Model {
+    /// The rows of each column. The options come first, by their ids, and then the colours.
+    columns: Adjacency,
+    pub column_count: u32,
+    /// Each row's range while no option is taken, but `(0, 0)` for a primary item, whose range is
+    /// the residue's to say. The items come first, by their ids.
+    pub ranges: Vec<Range>,
+    /// Every cost is a multiple of this.
+    pub unit: u64,
+    /// How many rounds of clique cuts it has had.
+    pub clique_rounds: u32,
+}
+
+impl Model {
+    pub fn new(plan: &Plan) -> Self {
+        let matrix = &*plan.matrix;
+        let mut ranges: Vec<_> =
+            matrix.items().map(|item| (0, u32::from(!matrix.is_primary(item)))).collect();
+        let mut is_coloured = vec![false; matrix.item_count()];
+        matrix.tints.iter().for_each(|(item, _)| is_coloured[item.index()] = true);
+        let is_plain = |entry: &&Entry| !is_coloured[matrix.resolve(**entry).0.index()];
+        let plain = matrix.options().flat_map(|option| {
+            let entries = matrix.entries_of(option).iter().filter(is_plain);
+            entries.map(move |&entry| (option.0, matrix.resolve(entry).0.0))
+        });
+        // Leaving the colours out gives a weaker relaxation, but a true one.
+        let has_colours = (1..=plan.tuning.relaxed_colours).contains(&matrix.tints.len());
+        let (colours, more) = match has_colours {
+            true => colour_entries(matrix, &is_coloured, &mut ranges),
+            false => (0, Vec::new()),
+        };
+        let (mut columns, column_count) =
+            (Adjacency::default(), matrix.option_count() as u32 + colours);
+        columns.rebuild(column_count as usize, plain.chain(more.iter().copied()));
+        let unit =
+            matrix.costs.iter().fold(0, |unit, cost| if unit == 1 { 1 } else { cost.gcd(&unit) });
+        Self { columns, column_count, ranges, unit: unit.max(1), clique_rounds: 0 }
+    }
+
+    /// The model with one more row for each clique, of which at most one option can be taken.
+    pub fn with_cliques(&self, cliques: &[Vec<u32>]) -> Self {
+        let old = (0..self.column_count)
+            .flat_map(|column| self.rows_of(column).iter().map(move |&row| (column, row)));
+        let new = (cliques.iter().zip(self.ranges.len() as u32..))
+            .flat_map(|(clique, row)| clique.iter().map(move |&column| (column, row)));
+        let mut columns = Adjacency::default();
+        columns.rebuild(self.column_count as usize, old.chain(new));
+        let mut ranges = self.ranges.clone();
+        ranges.resize(ranges.len() + cliques.len(), (0, 1));
+        Self { columns, ranges, ..*self }
+    }
+
+    #[inline(always)]
+    pub fn rows_of(&self, column: u32) -> &[u32] {
+        self.columns.of(column)
+    }
+}
+
+/// Adds the rows of the colours. Returns the number of their columns, and the (column, row) pairs.
+fn colour_entries(
+    matrix: &Matrix,
+    is_coloured: &[bool],
+    ranges: &mut Vec<Range>,
+) -> (u32, Vec<(u32, u32)>) {
+    let (mut columns, mut rows, mut pairs) = (HashMap::new(), HashMap::new(), Vec::new());
+    for item in matrix.items().filter(|item| is_coloured[item.index()]) {
+        ranges[item.index()] = (0, 0);
+    }
+    for option in matrix.options() {
+        for &entry in matrix.entries_of(option) {
+            let item = matrix.resolve(entry).0;
+            if !is_coloured[item.index()] {
+                continue;
+            }
+            let next = (matrix.option_count() + columns.len()) as u32;
+            let column = *columns.entry(entry).or_insert_with(|| {
+                let colours = ranges[item.index()].1 + 1;
+                ranges[item.index()] = (colours - 1, colours);
+                pairs.push((next, item.0));
+                next
+            });
+            for group in groups(matrix, option, entry) {
+                let row = *rows.entry((column, group)).or_insert_with(|| {
+                    ranges.push((0, 1));
+                    pairs.push((column, ranges.len() as u32 - 1));
+                    ranges.len() as u32 - 1
+                });
+                pairs.push((option.0, row));
+            }
+        }
+    }
+    (columns.len() as u32, pairs)
+}
+
+/// Options of which at most one can be taken.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Group {
+    Item(ItemId),
+    Alone(OptionId),
+}
+
+/// One or two groups that hold the option, among those that use the item of `entry` alike.
+fn groups(matrix: &Matrix, option: OptionId, entry: Entry) -> impl Iterator<Item = Group> {
+    let is_single = |item: &ItemId| matrix.is_primary(*item) && matrix.bounds(*item).1 == 1;
+    let mut singles = matrix.items_of(option).filter(is_single).map(Group::Item);
+    match entry.plain_item() {
+        Some(item) => [Some(Group::Item(item)), None],
+        None => [singles.next().or(Some(Group::Alone(option))), singles.next()],
+    }
+    .into_iter()
+    .flatten()
+}

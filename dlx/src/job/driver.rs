@@ -1,0 +1,292 @@
+//! All of a solver that does not depend on the type of the options' values.
+
+use super::deduce::{Deducing, Doubt};
+use super::estimate::{self, Estimate};
+use crate::checkpoint::Saved;
+use crate::kernel::Kernel;
+use crate::outcome::{Deduction, Outcome, SearchError, Stats};
+use crate::path::{Path, Step};
+use crate::problem::{Matrix, OptionId};
+use crate::question::{Cheapest, Counting, Listing, Question};
+use crate::schedule::{Context, Deliver, Ending, Engine, Run};
+use crate::shard::{Shard, Split};
+use crate::snapshot::{Backlog, Piece};
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// The job that the engines are in the middle of, or have finished.
+enum Job {
+    None,
+    Step(Run<Listing>),
+    Visit(Run<Listing>),
+    Count(Run<Counting>),
+    Best(Run<Cheapest>),
+    Deduce(Box<Deducing>),
+}
+
+pub(crate) struct Driver {
+    pub context: Context,
+    assumed: Path,
+    shard: Option<Shard>,
+    /// The making of the shard, while it is stopped half-way.
+    split: Option<Box<Split>>,
+    /// A checkpoint that was resumed, until its own question is asked.
+    waiting: Option<Saved>,
+    job: Job,
+}
+
+/// For searches that do not list.
+pub(super) const NO_RECEIVER: Deliver<'static> = &|_, _| ControlFlow::Break(());
+
+/// Does the same to the run of any job that has one.
+macro_rules! with_run {
+    ($job:expr, $run:ident => $action:expr) => {
+        match $job {
+            Job::None => {}
+            Job::Step($run) | Job::Visit($run) => $action,
+            Job::Count($run) => $action,
+            Job::Best($run) => $action,
+            Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
+        }
+    };
+}
+
+impl Driver {
+    pub fn new(matrix: &Arc<Matrix>, problem_bytes: usize) -> Self {
+        let context = Context::new(matrix, problem_bytes);
+        Self {
+            context,
+            assumed: Path::default(),
+            shard: None,
+            split: None,
+            waiting: None,
+            job: Job::None,
+        }
+    }
+
+    pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize) {
+        self.context.reset(matrix, problem_bytes, self.context.setup.plan.tuning);
+        self.assume(&[], &[]);
+        self.shard = None;
+    }
+
+    fn start_afresh(&mut self) {
+        self.job = Job::None;
+        self.context.engines().for_each(Engine::start_afresh);
+    }
+
+    pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
+        let step =
+            Step { taken: taken.to_vec(), ruled_out: ruled_out.to_vec(), settled: Vec::new() };
+        (self.job, self.split, self.waiting, self.assumed) =
+            (Job::None, None, None, Path::default().then(step));
+    }
+
+    pub fn set_shard(&mut self, shard: Option<Shard>) {
+        (self.job, self.split, self.waiting, self.shard) = (Job::None, None, None, shard);
+    }
+
+    pub fn set_kernel(&mut self, kernel: Kernel) {
+        if kernel != self.context.setup.kernel {
+            if let Job::Step(_) | Job::Deduce(_) = self.job {
+                self.job = Job::None;
+            }
+            with_run!(&mut self.job, run => run.recall_work(&mut self.context));
+            self.context.drop_tables();
+            self.context.setup.kernel = kernel;
+        }
+    }
+
+    pub fn set_memory(&mut self, bytes: usize) {
+        self.change_memory(|memory| memory.budget = bytes);
+    }
+
+    pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
+        self.change_memory(|memory| memory.limit = bytes);
+    }
+
+    fn change_memory(&mut self, change: impl FnOnce(&mut crate::schedule::MemorySettings)) {
+        let mut memory = self.context.memory();
+        change(&mut memory);
+        if memory != self.context.memory() {
+            with_run!(&mut self.job, run => run.forget_memo(&mut self.context));
+            self.context.set_memory(memory);
+        }
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn set_threads(&mut self, threads: usize) {
+        if threads != self.context.most_threads() {
+            with_run!(&mut self.job, run => run.recall_work(&mut self.context));
+            self.context.threads.set_count(threads);
+        }
+    }
+
+    /// A new run within the assumptions and the shard, unless a stop comes while the shard is made.
+    fn begin<Q: Question>(&mut self, question: Q) -> Result<Option<Run<Q>>, SearchError> {
+        self.start_afresh();
+        let paths = match self.shard {
+            None => vec![self.assumed.clone()],
+            Some(shard) => {
+                self.context.shares()?;
+                let matrix = &self.context.setup.plan.matrix;
+                let split = self
+                    .split
+                    .get_or_insert_with(|| Box::new(Split::new(shard, matrix, &self.assumed)));
+                let is_done = split.run(&self.context.limits)?;
+                let Some(split) = self.split.take_if(|_| is_done) else { return Ok(None) };
+                split.deal()
+            }
+        };
+        let share = 1.0 / paths.len() as f64;
+        let pieces = paths.into_iter().map(|path| Piece { share, ..path.into() });
+        Ok(Some(Run::new(&self.context, question, Backlog::of(pieces.collect()))))
+    }
+
+    /// After an error the engines may be half-way through anything.
+    fn checked<T>(&mut self, result: Result<T, SearchError>) -> Result<T, SearchError> {
+        result.inspect_err(|_| {
+            self.job = Job::None;
+            self.context.drop_tables();
+        })
+    }
+
+    /// Hands `receive` the next solution, if the ending is `Found`.
+    pub fn step(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
+        let Job::Step(run) = &mut self.job else {
+            let Some(run) = self.begin(Listing)? else { return Ok(Ending::Stopped) };
+            self.job = Job::Step(run);
+            return self.step(receive);
+        };
+        if self.context.limits.are_reached() {
+            return Ok(Ending::Stopped);
+        }
+        let ending = run.go_on(&mut self.context, 1, NO_RECEIVER);
+        if ending == Ok(Ending::Found) {
+            self.context.workers[0].main.peek(|search| receive(search.residue.taken()));
+        }
+        self.checked(ending)
+    }
+
+    pub fn visit(&mut self, deliver: Deliver<'_>) -> Result<Outcome<()>, SearchError> {
+        // The job is out of its place meanwhile, so that a receiver that panics leaves none behind.
+        let mut run = match std::mem::replace(&mut self.job, Job::None) {
+            Job::Visit(run) => run,
+            _ => match self.begin(Listing)? {
+                Some(run) => run,
+                None => return Ok(not_begun()),
+            },
+        };
+        let ending = run.go_on(&mut self.context, usize::MAX, deliver);
+        if let Ok(Ending::Found | Ending::Stopped) = ending {
+            self.job = Job::Visit(run);
+        }
+        self.checked(ending.map(|ending| outcome(ending, ())))
+    }
+
+    pub fn count(&mut self) -> Result<Outcome<BigUint>, SearchError> {
+        if let Some(Saved::Count(backlog)) =
+            self.waiting.take_if(|it| matches!(it, Saved::Count(_)))
+        {
+            self.start_afresh();
+            self.job = Job::Count(Run::new(&self.context, Counting, backlog));
+        }
+        let Job::Count(run) = &mut self.job else {
+            let Some(run) = self.begin(Counting)? else { return Ok(not_begun()) };
+            self.job = Job::Count(run);
+            return self.count();
+        };
+        let ending = run.go_on(&mut self.context, usize::MAX, NO_RECEIVER);
+        let result = ending.map(|ending| outcome(ending, run.so_far(&self.context).to_big()));
+        self.checked(result)
+    }
+
+    /// Gives `convert` each solution, the cheapest first.
+    pub fn best<T>(
+        &mut self,
+        top: usize,
+        convert: impl Fn(&[OptionId]) -> T,
+    ) -> Result<Outcome<Vec<T>>, SearchError> {
+        let question = Cheapest::new(&self.context.setup.plan, top);
+        let is_own =
+            |saved: &mut Saved| matches!(saved, Saved::Best { top: own, .. } if *own == top);
+        if let Some(Saved::Best { mut backlog, .. }) = self.waiting.take_if(is_own) {
+            self.start_afresh();
+            backlog.for_each_value(&|ranking| question.price(ranking));
+            self.job = Job::Best(Run::new(&self.context, question.clone(), backlog));
+        }
+        match &mut self.job {
+            Job::Best(run) if run.question.top() == top => {
+                let result = run.go_on(&mut self.context, usize::MAX, NO_RECEIVER).map(|ending| {
+                    let so_far = (ending != Ending::Finished).then(|| run.so_far(&self.context));
+                    outcome(
+                        ending,
+                        so_far.as_ref().unwrap_or(run.total()).solutions().map(convert).collect(),
+                    )
+                });
+                self.checked(result)
+            }
+            _ => {
+                let Some(run) = self.begin(question)? else { return Ok(not_begun()) };
+                self.job = Job::Best(run);
+                self.best(top, convert)
+            }
+        }
+    }
+
+    pub fn lower_bound(&self) -> Option<u64> {
+        let Job::Best(run) = &self.job else { return None };
+        run.lower_bound(&self.context)
+    }
+
+    pub fn deduce(&mut self, doubt: Doubt) -> Result<Outcome<Deduction>, SearchError> {
+        match &mut self.job {
+            Job::Deduce(job) if job.doubt == doubt => {
+                let result = job.go_on(&mut self.context);
+                self.checked(result)
+            }
+            _ => {
+                self.start_afresh();
+                self.job = Job::Deduce(Box::new(Deducing::new(doubt, self.assumed.clone())));
+                self.deduce(doubt)
+            }
+        }
+    }
+
+    pub fn estimate(&mut self, seed: u64) -> Result<Outcome<Estimate>, SearchError> {
+        self.start_afresh();
+        let result = estimate::estimate(&mut self.context, &self.assumed, seed);
+        self.checked(result)
+    }
+
+    pub fn save(&self) -> Option<Saved> {
+        match &self.job {
+            Job::Count(run) => Some(Saved::Count(run.snapshot(&self.context))),
+            Job::Best(run) => {
+                Some(Saved::Best { top: run.question.top(), backlog: run.snapshot(&self.context) })
+            }
+            _ => self.waiting.clone(),
+        }
+    }
+
+    pub fn restore(&mut self, saved: Saved) {
+        (self.job, self.waiting) = (Job::None, Some(saved));
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.context.stats()
+    }
+}
+
+fn outcome<T>(ending: Ending, value: T) -> Outcome<T> {
+    if ending == Ending::Finished {
+        Outcome::Finished(value)
+    } else {
+        Outcome::Stopped { so_far: value }
+    }
+}
+
+fn not_begun<T: Default>() -> Outcome<T> {
+    Outcome::Stopped { so_far: T::default() }
+}

@@ -1,0 +1,155 @@
+//! Reading the top state. Ratings are right only just after an examination, which counted them.
+
+use super::lanes::lane;
+use super::shape::Method;
+use super::table::Table;
+use super::{Bits, columns, slots, tallies};
+use crate::bitset;
+use crate::kernel::terms::{Candidate, Handle, OpenItem, Selection};
+use crate::problem::ItemId;
+use fearless_simd::dispatch;
+
+impl Bits<'_> {
+    #[inline(always)]
+    fn candidate(&self, option: usize) -> Candidate {
+        Candidate { handle: Handle(option as u32), option: self.table.option(option) }
+    }
+
+    #[inline(always)]
+    fn options_of(&self, item: usize) -> impl Iterator<Item = u64> {
+        self.state().0.iter().zip(self.table.row(item)).map(|(live, row)| live & row)
+    }
+
+    #[inline(always)]
+    pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
+        if self.table.method == Method::Slots {
+            let slots = &self.extras[self.top_extra..];
+            for option in self.table.slots.options_of(slots, item as usize) {
+                into.push(self.candidate(option));
+            }
+        } else {
+            bitset::for_each(self.options_of(item as usize), |it| into.push(self.candidate(it)));
+        }
+    }
+
+    pub fn live_options(&self, into: &mut Vec<Candidate>) {
+        bitset::for_each(self.state().0.iter().copied(), |it| into.push(self.candidate(it)));
+    }
+
+    #[inline(always)]
+    pub(super) fn rating(&self, item: usize) -> u32 {
+        match self.table.method {
+            Method::Columns | Method::Bounded => lane(&self.scratch.ratings, item),
+            Method::Tallies => tallies::of(&self.extras[self.top_extra..], item),
+            Method::Slots => slots::of(&self.extras[self.top_extra..], item).count_ones(),
+        }
+    }
+
+    #[inline(always)]
+    fn need_and_room(&self, item: usize) -> (u32, u32) {
+        if self.table.method != Method::Bounded {
+            return (1, 1);
+        }
+        let room = lane(&self.extras[self.top_extra..], item);
+        (self.table.need(item, room), room)
+    }
+
+    #[inline(always)]
+    fn selection(&self, item: usize) -> Selection {
+        let (need, room) = self.need_and_room(item);
+        let options = Selection::options_at(self.rating(item), need);
+        Selection { item: item as u32, options, need, room }
+    }
+
+    pub fn first_item(&self) -> Selection {
+        self.selection(bitset::first(self.state().1).expect("an item is open"))
+    }
+
+    /// The item with the most weight for each way, among those whose rating is at most `most`.
+    pub fn heaviest_item(&self, weights: &[f32], most: u32) -> (Selection, u64) {
+        let (extra, ratings) =
+            (&self.extras[self.top_extra..][..self.table.extra_blocks], &self.scratch.ratings);
+        dispatch!(self.simd, simd => match self.table.method {
+            Method::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
+            Method::Slots => self.heaviest_by(weights, #[inline(always)] |word| slots::at_most(simd, extra, word, most), |item| slots::of(extra, item).count_ones()),
+            _ => self.heaviest_by(weights, #[inline(always)] |word| columns::at_most(simd, ratings, word, most), |item| lane(ratings, item)),
+        })
+    }
+
+    /// `rivals` gives the items to choose from, 64 at a time.
+    #[inline(always)]
+    fn heaviest_by(
+        &self,
+        weights: &[f32],
+        rivals: impl Fn(usize) -> u64,
+        rating: impl Fn(usize) -> u32,
+    ) -> (Selection, u64) {
+        let (mut best, mut effort, items) = (0, 25, &*self.table.items);
+        for (word, open) in self.state().1[..self.table.shape.item_words()].iter().enumerate() {
+            let mut rivals = open & rivals(word);
+            effort += 6 + 2 * u64::from(rivals.count_ones());
+            while rivals != 0 {
+                let item = word * 64 + rivals.trailing_zeros() as usize;
+                rivals &= rivals - 1;
+                let merit = Selection::merit(weights[items[item] as usize], rating(item));
+                // The first item wins a tie.
+                best = best.max(u64::from(merit) << 32 | u64::from(!(item as u32)));
+            }
+        }
+        (self.selection(!(best as u32) as usize), effort)
+    }
+
+    pub fn open_items(&self, into: &mut Vec<OpenItem>) {
+        bitset::for_each(self.state().1.iter().copied(), |item| {
+            let Selection { options, need, room, .. } = self.selection(item);
+            into.push(OpenItem { item: self.table.item(item), options, need, room });
+        });
+    }
+
+    fn count_of(&self, item: usize) -> u32 {
+        self.options_of(item).map(u64::count_ones).sum()
+    }
+
+    /// An item of a dead state that has too few options, and the effort of finding it.
+    pub fn starved_item(&self) -> (Option<ItemId>, u64) {
+        // Forced options that clash end an examination before their items are counted again.
+        let suspects =
+            |most| bitset::members(self.state().1).filter(move |&it| self.rating(it) <= most);
+        let starved = suspects(0)
+            .next()
+            .or_else(|| suspects(1).find(|&it| self.count_of(it) < self.need_and_room(it).0));
+        (starved.map(|item| self.table.item(item)), 20 + self.table.shape.items as u64 / 2)
+    }
+
+    /// Checks the invariant of an open state that has just been examined.
+    pub fn is_sound(&self) -> bool {
+        let (live, open) = self.state();
+        let has_open_items = |option| {
+            let rows = self.table.links_of(option).iter().map(|&row| row as usize);
+            rows.filter(|&row| row < self.table.shape.items).all(|it| bitset::contains(open, it))
+        };
+        let is_counted = |item| {
+            let Selection { options, need, room, .. } = self.selection(item);
+            options == self.count_of(item) && options > need && room >= need.max(1)
+        };
+        bitset::last(live).is_none_or(|option| option < self.table.shape.options)
+            && bitset::members(live).all(has_open_items)
+            && bitset::members(open).all(is_counted)
+    }
+
+    /// Writes the set of live options, by their ids.
+    pub fn write_live_set(&mut self, set: &mut [u64]) {
+        let Table { shape, options, runs, .. } = &mut self.table;
+        if runs.len() == 0 {
+            runs.extend(options[..shape.options].iter().copied());
+        }
+        runs.scatter(&self.states[self.top..], set);
+    }
+
+    /// The steps that [`Self::write_live_set`] takes.
+    #[inline]
+    pub fn steps_of_live_set(&self) -> usize {
+        let Table { shape, runs, .. } = &self.table;
+        if runs.len() == 0 { shape.options / 2 } else { runs.len() }
+    }
+}

@@ -1,0 +1,63 @@
+//! Selecting an item from the ring of open items.
+
+use super::{Column, Links, Undo};
+use crate::kernel::journal::Journal;
+use crate::kernel::terms::Selection;
+use crate::plan::Plan;
+
+impl Links<'_> {
+    pub(super) fn ring(&self) -> impl Iterator<Item = u32> {
+        let root = self.heads() as u32;
+        let next = move |&item: &u32| Some(self.columns[item as usize].next);
+        std::iter::successors(next(&root), next).take_while(move |&item| item != root)
+    }
+
+    fn select(&self, item: u32, journal: &mut Journal) {
+        let Column { len, need, room, .. } = self.columns[item as usize];
+        journal.selection = Selection { item, options: len as u32, need: need as u32, room };
+    }
+
+    pub fn select_first(&self, journal: &mut Journal) {
+        self.select(self.columns[self.heads()].next, journal);
+    }
+
+    /// Selects the item with the fewest ways or, given weights, the most weight for each way.
+    pub fn select_best(&self, plan: &Plan, weights: Option<&[f32]>, journal: &mut Journal) {
+        let longest_scan = plan.tuning.longest_scan;
+        if self.open_count <= longest_scan {
+            return self.select_among(self.ring(), weights, journal);
+        }
+        // Counts have fallen only where options were just hidden.
+        let recent = self.trail.iter().rev().take(longest_scan / 4).filter_map(|undo| match undo {
+            Undo::Hidden(option) => Some(plan.matrix.items_of(*option).map(|item| item.0)),
+            _ => None,
+        });
+        let touched = recent.flatten().filter(|&item| self.columns[item as usize].need >= 0);
+        let first = self.ring().take(longest_scan.div_ceil(16));
+        self.select_among(first.chain(touched), weights, journal);
+    }
+
+    #[inline]
+    fn select_among(
+        &self,
+        items: impl Iterator<Item = u32>,
+        weights: Option<&[f32]>,
+        journal: &mut Journal,
+    ) {
+        let (mut best, mut seen) = ((None, 0), 0);
+        for item in items {
+            seen += 1;
+            let Column { len, need, .. } = self.columns[item as usize];
+            let rating = Selection::rating(len as u32, need as u32);
+            let merit = weights.map_or(!rating, |it| Selection::merit(it[item as usize], rating));
+            if Some(merit) > best.0 {
+                best = (Some(merit), item);
+                if rating <= 2 && weights.is_none() {
+                    break;
+                }
+            }
+        }
+        journal.effort += 3 * seen;
+        self.select(best.1, journal);
+    }
+}

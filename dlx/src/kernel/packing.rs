@@ -1,0 +1,130 @@
+//! Moving a residue into a new table of bits.
+
+use super::Residue;
+use super::bits::{Action, Method};
+use super::choice::{self, Size};
+use super::terms::{Candidate, Handle, OpenItem};
+use crate::bitset;
+use crate::outcome::SearchError;
+use crate::problem::OptionId;
+use crate::tuning::Technique;
+use bumpalo::Bump;
+
+/// The effort ahead of the whole problem, whose table serves every search.
+const ENDLESS: f32 = 1e20;
+
+impl<'a> Residue<'a> {
+    /// Packs the whole problem, if it suits the bits. Each option's handle is then its id.
+    pub(super) fn pack_whole(&mut self, arena: &'a Bump) -> Result<bool, SearchError> {
+        let (plan, matrix) = (&*self.plan, &*self.plan.matrix);
+        let size = Size { options: matrix.option_count(), items: plan.order.len(), longest: 0 };
+        if self.chooser.packing(plan, None, size, ENDLESS).is_none() {
+            return Ok(false);
+        }
+        self.open.extend(plan.order.iter().map(|&item| {
+            let (need, room) = matrix.bounds(item);
+            OpenItem { item, options: 0, need, room }
+        }));
+        for item in matrix.entries.iter().filter_map(|entry| entry.plain_item()) {
+            if let Some(open) = self.open.get_mut(plan.rank[item.index()] as usize) {
+                open.options += 1;
+            }
+        }
+        self.live.extend(matrix.options().map(Candidate::at_root));
+        let Some(method) = self.chooser.packing(plan, None, self.listed_size(), ENDLESS) else {
+            return Ok(false);
+        };
+        self.bits.pack(arena, (plan, method), (&self.live, &self.open))?;
+        if plan.usable_count < self.live.len() {
+            for unusable in
+                self.live.iter().filter(|it| !bitset::contains(&plan.usable, it.option.index()))
+            {
+                self.bits.rule_out(unusable.handle);
+            }
+        }
+        Ok(true)
+    }
+
+    fn listed_size(&self) -> Size {
+        let longest = self.open.iter().map(|open| open.options as usize).max().unwrap_or(0);
+        Size { options: self.live.len(), items: self.open.len(), longest }
+    }
+
+    /// Packs an open residue if that should pay over a search of the effort `ahead`. It must just
+    /// have been examined, and the selection of an item does not outlast this.
+    #[inline(always)]
+    pub fn pack_if_it_pays(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
+        if self.chooser.may_pack(&self.plan, self.journal.live_count, ahead) {
+            self.weigh_and_pack(arena, ahead)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn weigh_and_pack(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
+        let (options, items) = (self.journal.live_count, self.journal.open_count);
+        let table = self.bits.is_active().then(|| self.bits.shape());
+        // Listing the items takes time, so the longest column is first taken to be an average one.
+        let longest = (self.plan.mean_primaries * options as f32 / items as f32) as usize;
+        if self
+            .chooser
+            .packing(&self.plan, table, Size { options, items, longest }, ahead)
+            .is_none()
+        {
+            return Ok(());
+        }
+        let longest = self.open_items().iter().map(|open| open.options as usize).max().unwrap_or(0);
+        let size = Size { options, items, longest };
+        if let Some(method) = self.chooser.packing(&self.plan, table, size, ahead) {
+            self.view();
+            self.pack_listed(arena, method)?;
+            self.act(Action::Examine);
+        }
+        Ok(())
+    }
+
+    fn pack_listed(&mut self, arena: &'a Bump, method: Method) -> Result<(), SearchError> {
+        let before = self.effort();
+        self.spend(choice::packing_effort(&self.plan, self.listed_size(), method));
+        if method == Method::Slots {
+            self.note_run(Technique::Slots, before);
+        }
+        self.bits.pack(arena, (&self.plan, method), (&self.live, &self.open))
+    }
+
+    /// Takes an option as the first change to a level. If few options survive that, they are packed,
+    /// so that the others need not be hidden. Says whether they were: old handles are then void.
+    #[inline]
+    pub fn take_first(&mut self, arena: &'a Bump, handle: Handle) -> bool {
+        let is_packed = self.pack_survivors(arena, OptionId(handle.0));
+        if !is_packed {
+            self.act(Action::Take(handle));
+        }
+        is_packed
+    }
+
+    #[inline]
+    fn pack_survivors(&mut self, arena: &'a Bump, option: OptionId) -> bool {
+        let Some(links) = self.links.as_mut().filter(|_| !self.bits.is_active()) else {
+            return false;
+        };
+        let Some(pivot) = links.long_column(&self.plan, option) else { return false };
+        let (before, lists) = (self.journal.effort, (&mut self.live, &mut self.open));
+        let hiding = super::links::UPDATE_EFFORT * links.live_count as u64;
+        self.is_listed = false;
+        if !self.plan.tuning.allows(Technique::Survivors)
+            || !links.list_survivors(&self.plan.matrix, (option, pivot), lists)
+        {
+            return false;
+        }
+        let method = self.chooser.brief_packing(&self.plan, self.listed_size());
+        // Without memory for a table, the links can still do the job.
+        let is_packed = method.is_some_and(|method| self.pack_listed(arena, method).is_ok());
+        if is_packed {
+            self.journal.taken.push(option);
+            self.note_run(Technique::Survivors, before);
+            self.note_saving(Technique::Survivors, hiding);
+        }
+        is_packed
+    }
+}

@@ -1,0 +1,200 @@
+//! What the rest of the engine may learn of a residue.
+
+use super::Residue;
+use super::terms::{Candidate, Handle, Mark, OpenItem, Selection};
+use crate::problem::{ItemId, Matrix, OptionId};
+use crate::tuning::Counters;
+
+/// An open residue, written out.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'v> {
+    pub matrix: &'v Matrix,
+    /// The live options, by rising id.
+    pub live: &'v [Candidate],
+    /// The open items, in the plan's order.
+    pub open: &'v [OpenItem],
+    pub taken: &'v [OptionId],
+}
+
+impl View<'_> {
+    /// Whether these live options are a solution of the residue.
+    pub fn is_cover(&self, options: &[OptionId]) -> bool {
+        self.matrix.fits(options, self.open.iter().map(|open| (open.item, open.need, open.room)))
+    }
+}
+
+impl Residue<'_> {
+    /// The options taken on the way to this node, chosen or forced.
+    #[inline(always)]
+    pub fn taken(&self) -> &[OptionId] {
+        &self.journal.taken
+    }
+
+    /// The options that filters have ruled out on the way to this node.
+    pub fn filtered(&self) -> &[OptionId] {
+        &self.journal.filtered
+    }
+
+    #[inline(always)]
+    pub fn mark(&self) -> Mark {
+        Mark {
+            taken: self.journal.taken.len() as u32,
+            filtered: self.journal.filtered.len() as u32,
+        }
+    }
+
+    /// All the work done so far, in units of very roughly a nanosecond.
+    #[inline(always)]
+    pub fn effort(&self) -> u64 {
+        self.journal.effort
+    }
+
+    pub fn counters(&self) -> &Counters {
+        &self.journal.counters
+    }
+
+    /// Whether the top level is in a table of bits.
+    #[inline(always)]
+    pub fn is_packed(&self) -> bool {
+        self.bits.is_active()
+    }
+
+    /// Whether the option is live. On a level that is already dead, it may wrongly say so; taking
+    /// the option is then not allowed, so ask [`Self::is_starved`] too.
+    #[inline]
+    pub fn is_live(&self, handle: Handle) -> bool {
+        match self.links() {
+            Some(links) => links.is_live(OptionId(handle.0)),
+            None => self.bits.is_live(handle),
+        }
+    }
+
+    /// An item that has too few options, on a level that was just found dead.
+    pub fn starved_item(&mut self) -> Option<ItemId> {
+        let (item, effort) = match self.links() {
+            Some(links) => (links.starved_item(), 10),
+            None => self.bits.starved_item(),
+        };
+        self.journal.effort += effort;
+        item
+    }
+
+    /// Whether the links have found the level dead, and stopped updating it.
+    #[inline]
+    pub fn is_starved(&self) -> bool {
+        self.links().is_some_and(|links| links.is_starved())
+    }
+}
+
+/// These need a residue that has just been examined, and found open.
+impl Residue<'_> {
+    #[inline(always)]
+    pub fn live_count(&self) -> usize {
+        self.journal.live_count
+    }
+
+    #[inline(always)]
+    pub fn open_count(&self) -> usize {
+        self.journal.open_count
+    }
+
+    /// About the number of entries in the live options.
+    #[inline]
+    pub fn entry_count(&self) -> u64 {
+        (self.journal.live_count as f32 * self.plan.mean_length) as u64
+    }
+
+    pub fn view(&mut self) -> View<'_> {
+        if !self.is_listed {
+            self.open_items();
+            self.live.clear();
+            match self.links.as_ref().filter(|_| !self.bits.is_active()) {
+                Some(links) => links.live_options(&mut self.live),
+                None => self.bits.live_options(&mut self.live),
+            }
+            self.is_listed = true;
+        }
+        let Self { plan, live, open, journal, .. } = self;
+        View { matrix: &plan.matrix, live, open, taken: &journal.taken }
+    }
+
+    /// The open items alone, in the plan's order.
+    pub fn open_items(&mut self) -> &[OpenItem] {
+        if !self.is_listed {
+            self.open.clear();
+            match self.links.as_ref().filter(|_| !self.bits.is_active()) {
+                Some(links) => links.open_items(&mut self.open),
+                None => self.bits.open_items(&mut self.open),
+            }
+        }
+        &self.open
+    }
+
+    /// Selects the first item with the fewest ways. Items that need nothing more come last.
+    #[inline(always)]
+    pub fn select_fewest(&mut self) -> Selection {
+        // The bits found it while they counted.
+        if let Some(links) = self.links.as_ref().filter(|_| !self.bits.is_active()) {
+            links.select_best(&self.plan, None, &mut self.journal);
+        }
+        self.journal.selection
+    }
+
+    /// Selects the first open item in the plan's order.
+    #[inline]
+    pub fn select_first(&mut self) -> Selection {
+        match self.links.as_ref().filter(|_| !self.bits.is_active()) {
+            Some(links) => links.select_first(&mut self.journal),
+            None => self.journal.selection = self.bits.first_item(),
+        }
+        self.journal.selection
+    }
+
+    /// Selects the item with the most weight for each way. The bits save time by passing over the
+    /// items whose ways are more than `spread` above the fewest.
+    #[inline]
+    pub fn select_heaviest(&mut self, weights: &[f32], spread: u32) -> Selection {
+        if let Some(links) = self.links.as_ref().filter(|_| !self.bits.is_active()) {
+            links.select_best(&self.plan, Some(weights), &mut self.journal);
+        } else {
+            let Selection { options, need, .. } = self.journal.selection;
+            let most = Selection::rating(options, need).saturating_add(spread);
+            let (selection, effort) = self.bits.heaviest_item(weights, most);
+            self.journal.selection = selection;
+            self.journal.effort += effort;
+        }
+        self.journal.selection
+    }
+
+    /// Appends the live options of the selected item by rising id: all, or at least `wanted`.
+    #[inline(always)]
+    pub fn candidates(&self, wanted: u32, into: &mut Vec<Candidate>) {
+        match self.links() {
+            Some(links) => links.candidates(self.journal.selection.item, wanted, into),
+            None => self.bits.candidates(self.journal.selection.item, into),
+        }
+    }
+
+    /// The first `count` live options of an item, by rising id. The links must hold the residue.
+    pub fn first_options(&self, item: ItemId, count: u32) -> Vec<OptionId> {
+        let mut candidates = Vec::new();
+        self.links().expect("nothing is packed").candidates(item.0, count, &mut candidates);
+        candidates.into_iter().map(|candidate| candidate.option).collect()
+    }
+
+    /// Makes `set` the set of live options, by their ids.
+    pub fn write_live_set(&mut self, set: &mut Vec<u64>) {
+        set.resize(self.plan.usable.len(), 0);
+        match self.links() {
+            Some(links) => set.copy_from_slice(links.live_set()),
+            None => self.bits.write_live_set(set),
+        }
+    }
+
+    /// The effort of [`Self::write_live_set`], and of reading what it wrote.
+    #[inline]
+    pub fn effort_of_live_set(&self) -> usize {
+        let steps = if self.bits.is_active() { self.bits.steps_of_live_set() } else { 0 };
+        3 * steps + 4 * self.plan.usable.len()
+    }
+}

@@ -1,0 +1,117 @@
+//! The key of a residue: its live options, and the bounds that its open items have left.
+//!
+//! That fixes the residue whatever led to it, colours and options ruled out included, since the
+//! open items are just the primary items of the live options. So one memo serves every subproblem,
+//! kernel and thread.
+
+use crate::kernel::Residue;
+
+/// The first word of a key says how the rest is written, beside which question it answers.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    Set,
+    List,
+    /// See [`Subsets`](super::Subsets).
+    Subset,
+}
+
+impl Form {
+    #[inline]
+    pub fn word(self, question: u64) -> u64 {
+        question << 2 | self as u64
+    }
+}
+
+/// Whether the live options are so few that a list of them is quicker to write than their set.
+#[inline]
+fn is_sparse(residue: &Residue<'_>) -> bool {
+    residue.live_count() < residue.plan.usable.len()
+}
+
+/// The effort of writing the key and hashing it.
+#[inline]
+pub(crate) fn effort(residue: &Residue<'_>) -> usize {
+    let bounds = if residue.plan.bounded { 6 * residue.open_count() } else { 0 };
+    bounds
+        + if is_sparse(residue) { 6 * residue.live_count() } else { residue.effort_of_live_set() }
+}
+
+/// Appends the key of an open residue that has just been examined. `set` is working space.
+pub(crate) fn write(
+    residue: &mut Residue<'_>,
+    question: u64,
+    key: &mut Vec<u64>,
+    set: &mut Vec<u64>,
+) {
+    if is_sparse(residue) {
+        key.extend([Form::List.word(question), residue.live_count() as u64]);
+        let pairs = residue.view().live.chunks(2);
+        key.extend(
+            pairs.map(|pair| pair.iter().fold(0, |word, it| word << 32 | u64::from(it.option.0))),
+        );
+    } else {
+        key.push(Form::Set.word(question));
+        residue.write_live_set(set);
+        write_changes(set, key);
+    }
+    if residue.plan.bounded {
+        let mut bytes = ByteWriter { key, used: 8 };
+        for open in residue.open_items() {
+            bytes.push(open.need);
+            // Room beyond the live options cannot be used.
+            bytes.push(open.room.min(open.options));
+        }
+    }
+}
+
+/// A sweep leaves long runs of empty and full words. Each 64 words become a mask of those that
+/// differ from the one before, and then just those.
+fn write_changes(set: &[u64], key: &mut Vec<u64>) {
+    let mut previous = 0;
+    for words in set.chunks(64) {
+        let start = key.len();
+        key.resize(start + 1 + words.len(), 0);
+        let (mut mask, mut end) = (0, start + 1);
+        for (place, &word) in words.iter().enumerate() {
+            key[end] = word;
+            mask |= u64::from(word != previous) << place;
+            end += usize::from(word != previous);
+            previous = word;
+        }
+        key[start] = mask;
+        key.truncate(end);
+    }
+}
+
+/// How far down the search an open residue is. Open items are the same by every path to it, but
+/// items with bounds stay open too long to tell.
+#[inline]
+pub(crate) fn layer(residue: &Residue<'_>) -> usize {
+    if residue.plan.bounded { residue.taken().len() } else { residue.open_count() }
+}
+
+/// Packs numbers into words, seven bits to a byte.
+struct ByteWriter<'k> {
+    key: &'k mut Vec<u64>,
+    /// Bytes of the last word.
+    used: u32,
+}
+
+impl ByteWriter<'_> {
+    #[inline]
+    fn push(&mut self, mut number: u32) {
+        loop {
+            if self.used == 8 {
+                self.key.push(0);
+                self.used = 0;
+            }
+            let byte = u64::from(number & 0x7f) | u64::from(number > 0x7f) << 7;
+            *self.key.last_mut().expect("a word was pushed") |= byte << (8 * self.used);
+            self.used += 1;
+            number >>= 7;
+            if number == 0 {
+                return;
+            }
+        }
+    }
+}

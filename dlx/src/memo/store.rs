@@ -1,0 +1,164 @@
+//! The memo's storage: whole keys, shared between threads, within a budget of bytes.
+
+use super::thinning::Thinning;
+use crate::lock::lock;
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+
+/// Each stripe has a lock of its own, so that threads seldom wait.
+const STRIPES: usize = 16;
+
+/// A table's slot and control byte, when it has just doubled and the old table is still there.
+const BYTES_FOR_SLOT: usize = 32;
+
+/// Before the key: its length with the value's, and the effort that the value took.
+const HEADER_WORDS: usize = 2;
+
+/// A stripe that outgrows this reserves its whole share at once, so that it is never copied.
+const SMALL_WORDS: usize = 4096;
+
+pub(crate) struct Memo {
+    stripes: [Mutex<Stripe>; STRIPES],
+    hasher: FixedState,
+    thinning: Thinning,
+    epochs: AtomicU64,
+    /// The limits of each generation.
+    most_words: usize,
+    most_slots: usize,
+}
+
+/// When the young generation is full, the old one is evicted whole and they change places. A hit
+/// in the old one is copied to the young.
+#[derive(Default)]
+#[repr(align(128))]
+struct Stripe {
+    young: Generation,
+    old: Generation,
+}
+
+#[derive(Default)]
+struct Generation {
+    slots: HashTable<Slot>,
+    /// Entries, each a header, a key and a value.
+    words: Vec<u64>,
+}
+
+struct Slot {
+    hash: u32,
+    start: u32,
+}
+
+/// The table wants both ends of 64 bits to vary.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// The key, the value and the effort of the entry that `words` begin with.
+fn entry(words: &[u64]) -> (&[u64], &[u64], u64) {
+    let (header, rest) = words.split_at(HEADER_WORDS);
+    let (key, rest) = rest.split_at(header[0] as u32 as usize);
+    (key, &rest[..(header[0] >> 32) as usize], header[1])
+}
+
+impl Generation {
+    #[inline]
+    fn get(&self, hash: u32, key: &[u64]) -> Option<(&[u64], u64)> {
+        let at = |slot: &Slot| entry(&self.words[slot.start as usize..]);
+        let slot = self.slots.find(widen(hash), |slot| slot.hash == hash && at(slot).0 == key)?;
+        let (_, value, effort) = at(slot);
+        Some((value, effort))
+    }
+}
+
+impl Memo {
+    pub fn new(bytes: usize) -> Self {
+        let generation = bytes / STRIPES / 2;
+        Self {
+            stripes: Default::default(),
+            hasher: FixedState::default(),
+            thinning: Thinning::default(),
+            epochs: AtomicU64::new(0),
+            most_words: (generation / 4 * 3 / 8).min(u32::MAX as usize),
+            most_slots: generation / 4 / BYTES_FOR_SLOT,
+        }
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.most_slots == 0
+    }
+
+    /// Whether a node on this [`layer`](super::key::layer) has a place, given its parent's.
+    #[inline]
+    pub fn keeps(&self, above: usize, layer: usize) -> bool {
+        !self.is_off() && self.thinning.keeps(above, layer)
+    }
+
+    /// Which stripe a key is on must be repeatable, since eviction shapes the search.
+    fn stripe(&self, key: &[u64]) -> (MutexGuard<'_, Stripe>, u32) {
+        let hash = self.hasher.hash_one(key);
+        (lock(&self.stripes[(hash >> 32) as usize % STRIPES]), hash as u32)
+    }
+
+    /// A number that no other caller gets, for keys that mean something only to one.
+    pub fn new_epoch(&self) -> u64 {
+        self.epochs.fetch_add(1, Relaxed)
+    }
+
+    /// What `read` makes of the key's value, and the effort that it would take without the memo.
+    #[inline]
+    pub fn get<V>(&self, key: &[u64], read: impl Fn(&[u64]) -> Option<V>) -> Option<(V, u64)> {
+        let (mut stripe, hash) = self.stripe(key);
+        if let Some((value, effort)) = stripe.young.get(hash, key) {
+            return Some((read(value)?, effort));
+        }
+        let (value, effort) = stripe.old.get(hash, key)?;
+        let value = value.to_vec();
+        self.put_on(&mut stripe, hash, key, (&value, effort));
+        Some((read(&value)?, effort))
+    }
+
+    /// The value replaces any that the key had.
+    pub fn put(&self, key: &[u64], value: &[u64], effort: u64) {
+        let (mut stripe, hash) = self.stripe(key);
+        self.thinning.note_store(hash);
+        self.put_on(&mut stripe, hash, key, (value, effort));
+    }
+
+    fn put_on(&self, stripe: &mut Stripe, hash: u32, key: &[u64], (value, effort): (&[u64], u64)) {
+        let len = HEADER_WORDS + key.len() + value.len();
+        if len > self.most_words {
+            return;
+        }
+        let Stripe { young, old } = stripe;
+        if young.words.len() + len > self.most_words || young.slots.len() >= self.most_slots {
+            if !old.slots.is_empty() {
+                self.thinning.note_eviction();
+            }
+            std::mem::swap(young, old);
+            young.slots.clear();
+            young.words.clear();
+        }
+        let start = young.words.len();
+        if start + len > SMALL_WORDS {
+            // Pages that are reserved but not written cost nothing. If the system refuses so many,
+            // the vector grows step by step below.
+            let _ = young.words.try_reserve_exact(self.most_words - start);
+        }
+        if young.words.try_reserve(len).is_err()
+            || young.slots.try_reserve(1, |slot| widen(slot.hash)).is_err()
+        {
+            return;
+        }
+        let Generation { slots, words } = young;
+        words.extend([(value.len() as u64) << 32 | key.len() as u64, effort]);
+        words.extend_from_slice(key);
+        words.extend_from_slice(value);
+        let is_same =
+            |slot: &Slot| slot.hash == hash && entry(&words[slot.start as usize..]).0 == key;
+        let slot = Slot { hash, start: start as u32 };
+        slots.entry(widen(hash), is_same, |slot| widen(slot.hash)).insert(slot);
+    }
+}

@@ -1,0 +1,91 @@
+//! A subproblem, as the steps that lead to it from the whole problem.
+//!
+//! Subproblems of one search share the steps that they have in common. So thousands of them take
+//! little more memory than one, and a search gets from one to the next by undoing a few steps.
+
+use crate::problem::{ItemId, OptionId};
+use std::sync::Arc;
+
+/// Changes to a residue, which are made in the order of the fields.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Step {
+    pub ruled_out: Vec<OptionId>,
+    pub taken: Vec<OptionId>,
+    /// The items of independent parts that are answered elsewhere. They are left out, with their
+    /// options.
+    pub settled: Vec<ItemId>,
+}
+
+impl Step {
+    pub fn taking(taken: Vec<OptionId>) -> Self {
+        Self { taken, ..Self::default() }
+    }
+
+    pub fn ruling_out(ruled_out: Vec<OptionId>) -> Self {
+        Self { ruled_out, ..Self::default() }
+    }
+
+    pub fn settling(settled: Vec<ItemId>) -> Self {
+        Self { settled, ..Self::default() }
+    }
+}
+
+/// The default is the whole problem. Cloning is cheap.
+#[derive(Clone, Default)]
+pub(crate) struct Path(Option<Arc<Link>>);
+
+struct Link {
+    before: Path,
+    step: Step,
+    len: usize,
+}
+
+impl Path {
+    /// This path with one more step, unless that changes nothing.
+    pub fn then(&self, step: Step) -> Self {
+        if step.ruled_out.is_empty() && step.taken.is_empty() && step.settled.is_empty() {
+            return self.clone();
+        }
+        Self(Some(Arc::new(Link { before: self.clone(), step, len: self.len() + 1 })))
+    }
+
+    /// The number of steps.
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |link| link.len)
+    }
+
+    /// The path before the last step, and that step.
+    pub fn split_last(&self) -> Option<(&Self, &Step)> {
+        self.0.as_ref().map(|link| (&link.before, &link.step))
+    }
+
+    /// The steps, the last first.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        std::iter::successors(self.split_last(), |(before, _)| before.split_last()).map(|it| it.1)
+    }
+
+    /// A number that clones of this path share, and that no other living path has.
+    pub fn identity(&self) -> usize {
+        self.0.as_ref().map_or(0, |link| Arc::as_ptr(link).addr())
+    }
+
+    /// The steps that this path shares with another.
+    pub fn common_start<'p>(&'p self, other: &'p Self) -> &'p Self {
+        let (mut one, mut other) = (self, other);
+        while one.identity() != other.identity() {
+            let longer = if one.len() >= other.len() { &mut one } else { &mut other };
+            *longer = longer.split_last().expect("only the whole problem has no step").0;
+        }
+        one
+    }
+}
+
+/// A loop, since dropping a long path link by link would overflow the stack.
+impl Drop for Link {
+    fn drop(&mut self) {
+        let mut before = self.before.0.take();
+        while let Some(mut link) = before.and_then(Arc::into_inner) {
+            before = link.before.0.take();
+        }
+    }
+}

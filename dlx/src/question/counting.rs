@@ -1,0 +1,95 @@
+//! How many solutions are there?
+
+use super::interface::{Kind, Question};
+use crate::cost::Bar;
+use crate::count::Count;
+use crate::kernel::Residue;
+use crate::problem::OptionId;
+use num_bigint::BigUint;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Counting;
+
+impl Question for Counting {
+    type Value = Count;
+
+    const KIND: Kind = Kind::Count;
+
+    fn multiplies(&self) -> bool {
+        true
+    }
+
+    fn one(&self) -> Count {
+        1.into()
+    }
+
+    fn is_zero(&self, value: &Count) -> bool {
+        value.is_zero()
+    }
+
+    #[inline(always)]
+    fn add_solution(&self, sum: &mut Count, _: [&[OptionId]; 2]) -> u64 {
+        *sum += 1;
+        0
+    }
+
+    #[inline(always)]
+    fn add(&self, sum: &mut Count, _: &[OptionId], value: Count) {
+        *sum += value;
+    }
+
+    fn multiply(&self, one: &Count, other: &Count) -> Count {
+        one * other
+    }
+
+    #[inline(always)]
+    fn shortcut(&self, residue: &mut Residue<'_>) -> Option<Count> {
+        if residue.open_count() > 1 {
+            return None;
+        }
+        let item = residue.select_fewest();
+        if item.is_exclusive() { Some(u128::from(item.options).into()) } else { subsets(residue) }
+    }
+
+    fn progress(&self, value: &Count) -> BigUint {
+        value.to_big()
+    }
+
+    fn tag(&self) -> u64 {
+        0
+    }
+
+    fn write(&self, value: &Count, _: Bar, words: &mut Vec<u64>) -> bool {
+        value.write_words(words);
+        true
+    }
+
+    #[inline]
+    fn read(&self, words: &[u64], _: Bar) -> Option<Count> {
+        Some(Count::from_words(words))
+    }
+}
+
+/// With one open item, and options that do not clash, any of them of the right number will do.
+#[inline(never)]
+fn subsets(residue: &mut Residue<'_>) -> Option<Count> {
+    let item = residue.select_fewest();
+    let most = item.room.min(item.options);
+    if most > 1 && residue.plan.mean_primaries < residue.plan.mean_length {
+        residue.spend(30 * residue.entry_count());
+        let view = residue.view();
+        let all: Vec<_> = view.live.iter().map(|live| live.option).collect();
+        if !view.matrix.fits(&all, std::iter::once((view.open[0].item, 0, u32::MAX))) {
+            return None;
+        }
+    }
+    let (mut sum, mut binomial) = (BigUint::ZERO, BigUint::from(1u8));
+    for size in 0..=most {
+        if size >= item.need {
+            sum += &binomial;
+        }
+        binomial = binomial * (item.options - size) / (size + 1);
+    }
+    residue.spend(u64::from(most) * (40 + sum.bits() / 16));
+    Some(sum.into())
+}

@@ -1,0 +1,450 @@
+//! Working out a question's value along one search, with the memo and independent parts.
+//!
+//! Solutions are added to the top *account*. A node gets an account of its own only if its own value
+//! is needed: to store it in the memo, or to multiply it by that of another part. When the search
+//! leaves that node, its value is added to the account below.
+
+use super::interface::{Kind, Question};
+use crate::branching::Rule;
+use crate::cost::{Bar, NO_BAR};
+use crate::forecast::Forecast;
+use crate::kernel::Residue;
+use crate::memo::key::{self, Form};
+use crate::memo::{Gate, Memo, Subsets};
+use crate::problem::OptionId;
+use crate::search::{Goal, Place, Wants};
+use crate::tuning::Technique;
+use std::mem::take;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// Caps the effort that a hit stands for, so that sums of them stay in range.
+const MOST_SPARED: u64 = 1 << 40;
+
+/// The effort of a look at the memo with a key of one word.
+const SUBSET_EFFORT: u64 = 30;
+
+/// The memo, and how the search uses it.
+#[derive(Clone)]
+pub(crate) struct Memory {
+    pub memo: Arc<Memo>,
+    pub subsets: Option<Arc<Subsets>>,
+    /// Whether the search is a dynamic programme. Residues then recur under many bars, so each is
+    /// answered in full, once.
+    pub is_narrow: bool,
+    /// Whether the search follows a tree, where nearly every node recurs.
+    pub follows_tree: bool,
+}
+
+impl Memory {
+    /// The same memo, as a search by this rule should use it.
+    pub fn suited_to(&self, rule: &Rule) -> Self {
+        Self {
+            is_narrow: rule.is_narrow(),
+            follows_tree: matches!(rule, Rule::Separators(_)),
+            ..self.clone()
+        }
+    }
+}
+
+pub(crate) struct Account<V> {
+    /// The number of frames above its node.
+    pub depth: usize,
+    /// The options taken before its node, which its solutions leave out, and what they cost.
+    pub taken: usize,
+    spent: u64,
+    /// The bar that the accounts below set, for all options taken on the way to a solution.
+    limit: Bar,
+    pub sum: V,
+    purpose: Purpose<V>,
+}
+
+enum Purpose<V> {
+    /// The bottom account, of the whole subproblem.
+    Subproblem,
+    /// Its key is `keys[key..]`, and the effort without the memo was `began`.
+    Memo { key: usize, began: u64 },
+    /// The sum is the second part's, once the first has its value.
+    Parts { first: Option<V> },
+}
+
+impl<V> Account<V> {
+    /// For a split, the value of its first part if that is finished.
+    pub fn first_part(&self) -> Option<Option<&V>> {
+        let Purpose::Parts { first } = &self.purpose else { return None };
+        Some(first.as_ref())
+    }
+}
+
+/// What the memo's gate needs to know of a node that the search has entered.
+struct Visit {
+    depth: usize,
+    taken: usize,
+    layer: usize,
+    plain_effort: u64,
+    /// Its word for [`Subsets`], if nothing but taking options has led to it.
+    subset: Option<u64>,
+}
+
+pub(crate) struct Evaluator<Q: Question> {
+    pub question: Q,
+    top: Account<Q::Value>,
+    below: Vec<Account<Q::Value>>,
+    bar: Bar,
+    /// The solutions that the search has come to, and the values that the memo gave that were not 0.
+    pub finds: u64,
+    pub hits: u64,
+    /// The effort that hits have spared. It wraps.
+    pub spared: u64,
+    memory: Option<(Memory, Gate)>,
+    visits: Vec<Visit>,
+    /// The effort that subtrees would take without the memo.
+    forecast: Forecast,
+    keys: Vec<u64>,
+    words: Vec<u64>,
+    /// Keys of one word hold only within one subproblem, which this number names.
+    epoch: u64,
+    /// The depth and word of the node that the last way leads to.
+    next_subset: Option<(usize, u64)>,
+    /// Hits with such keys earn credit, and misses spend it. They are given up when it runs out.
+    subset_credit: i64,
+}
+
+impl<Q: Question> Evaluator<Q> {
+    pub fn new(question: Q) -> Self {
+        Self {
+            question,
+            top: Self::bottom(NO_BAR),
+            below: Vec::new(),
+            bar: NO_BAR,
+            finds: 0,
+            hits: 0,
+            spared: 0,
+            memory: None,
+            visits: Vec::new(),
+            forecast: Forecast::default(),
+            keys: Vec::new(),
+            words: Vec::new(),
+            epoch: 0,
+            next_subset: None,
+            subset_credit: 0,
+        }
+    }
+
+    fn bottom(limit: Bar) -> Account<Q::Value> {
+        Account {
+            depth: 0,
+            taken: 0,
+            spent: 0,
+            limit,
+            sum: Default::default(),
+            purpose: Purpose::Subproblem,
+        }
+    }
+
+    /// Starts on a subproblem, in place of any earlier one. `memory` must be the same each time.
+    pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&Memory>, bar: Bar) {
+        (self.top, self.bar, self.next_subset) = (Self::bottom(bar), bar, Some((1, 0)));
+        self.below.clear();
+        self.visits.clear();
+        self.keys.clear();
+        if let Some(memory) = memory {
+            let tuning = &residue.plan.tuning;
+            self.epoch = memory.memo.new_epoch();
+            if self.memory.is_none() {
+                self.memory = Some((memory.clone(), Gate::new(tuning, memory.is_narrow)));
+                self.subset_credit =
+                    if memory.subsets.is_some() { tuning.subsets_credit } else { 0 };
+            }
+        }
+    }
+
+    /// From the bottom up.
+    pub fn accounts(&self) -> impl DoubleEndedIterator<Item = &Account<Q::Value>> {
+        self.below.iter().chain([&self.top])
+    }
+
+    /// Takes out what has reached the bottom account. That is all, once the search is finished.
+    pub fn withdraw(&mut self) -> Q::Value {
+        take(&mut self.below.first_mut().unwrap_or(&mut self.top).sum)
+    }
+
+    /// The solutions of the whole subproblem that are known so far, of those that `pick` keeps of
+    /// each account. `taken` is the search's.
+    pub fn so_far(&self, taken: &[OptionId], pick: impl Fn(&Q::Value) -> Q::Value) -> Q::Value {
+        let (mut inner, mut inner_taken) = (Q::Value::default(), self.top.taken);
+        for account in self.accounts().rev() {
+            let mut sum = pick(&account.sum);
+            self.question.add(&mut sum, &taken[account.taken..inner_taken], inner);
+            inner = match account.first_part() {
+                None => sum,
+                Some(None) => Q::Value::default(),
+                Some(Some(first)) => self.question.multiply(&pick(first), &sum),
+            };
+            inner_taken = account.taken;
+        }
+        inner
+    }
+
+    /// Takes in a bar for the whole subproblem that another search has set.
+    pub fn lower_bar(&mut self, mut bar: Bar) {
+        let is_narrow = self.memory.as_ref().is_some_and(|(memory, _)| memory.is_narrow);
+        for account in self.below.iter_mut().chain([&mut self.top]) {
+            if is_narrow && bar > 0 && matches!(account.purpose, Purpose::Memo { .. }) {
+                break;
+            }
+            if let Some(Some(first)) = account.first_part() {
+                bar = bar.saturating_sub(self.question.least_cost(first).into());
+            }
+            account.limit = account.limit.min(bar);
+        }
+        self.update_bar();
+    }
+
+    #[inline(always)]
+    fn update_bar(&mut self) {
+        if Self::HAS_BAR {
+            self.bar =
+                self.top.limit.min(Bar::from(self.top.spent) + self.question.bar(&self.top.sum));
+        }
+    }
+
+    /// What the options taken cost, with `more`.
+    fn spent(&self, residue: &Residue<'_>, more: &[OptionId]) -> u64 {
+        if !self.question.wants().costs {
+            return 0;
+        }
+        let cost = |options| residue.plan.matrix.total_cost(options);
+        self.top
+            .spent
+            .saturating_add(cost(&residue.taken()[self.top.taken..]))
+            .saturating_add(cost(more))
+    }
+
+    fn open(
+        &mut self,
+        (depth, taken, spent): (usize, usize, u64),
+        limit: Bar,
+        purpose: Purpose<Q::Value>,
+    ) {
+        let account = Account { depth, taken, spent, limit, sum: Default::default(), purpose };
+        self.below.push(std::mem::replace(&mut self.top, account));
+        self.update_bar();
+    }
+
+    /// Adds the value of the residue as it stands, after `more` is taken.
+    #[inline(always)]
+    fn add(&mut self, residue: &Residue<'_>, more: &[OptionId], value: Q::Value) {
+        self.finds += u64::from(!self.question.is_zero(&value));
+        let path = &residue.taken()[self.top.taken..];
+        match Self::HAS_BAR && !more.is_empty() {
+            true => self.question.add(&mut self.top.sum, &[path, more].concat(), value),
+            false => self.question.add(&mut self.top.sum, path, value),
+        }
+        self.update_bar();
+    }
+
+    #[inline(always)]
+    fn plain_effort(&self, residue: &Residue<'_>) -> u64 {
+        residue.effort().wrapping_add(self.spared)
+    }
+
+    /// Adds the value under the key `keys[key..]` if the memo has it, and otherwise opens an account
+    /// for it. The residue in question is the one after `more` is taken.
+    #[inline(always)]
+    fn recall(
+        &mut self,
+        residue: &mut Residue<'_>,
+        (key, depth, more): (usize, usize, &[OptionId]),
+        technique: Technique,
+    ) -> bool {
+        let Some((memory, _)) = &self.memory else { return false };
+        let spent = self.spent(residue, more);
+        let bar = self.bar.saturating_sub(spent.into());
+        let Some((value, effort)) =
+            memory.memo.get(&self.keys[key..], |it| self.question.read(it, bar))
+        else {
+            let limit = if memory.is_narrow { NO_BAR } else { self.bar };
+            let purpose = Purpose::Memo { key, began: self.plain_effort(residue) };
+            self.open((depth, residue.taken().len() + more.len(), spent), limit, purpose);
+            return false;
+        };
+        self.keys.truncate(key);
+        self.add(residue, more, value);
+        self.spared = self.spared.wrapping_add(effort);
+        self.hits += 1;
+        residue.note_saving(technique, effort);
+        true
+    }
+
+    #[inline(never)]
+    fn recall_residue(&mut self, residue: &mut Residue<'_>, depth: usize) -> bool {
+        let (key, began) = (self.keys.len(), residue.effort());
+        residue.spend(Gate::effort(residue));
+        residue.note_run(Technique::Memo, began);
+        key::write(residue, self.question.tag(), &mut self.keys, &mut self.words);
+        let is_hit = self.recall(residue, (key, depth, &[]), Technique::Memo);
+        self.memory.iter_mut().for_each(|(_, gate)| gate.record(is_hit));
+        is_hit
+    }
+
+    #[inline(never)]
+    fn recall_subset(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool {
+        let subsets = self.memory.as_ref().and_then(|(memory, _)| memory.subsets.as_ref());
+        let (Some(subsets), Some(&Visit { taken, subset: Some(word), .. })) =
+            (subsets, self.visits.last())
+        else {
+            return false;
+        };
+        // What a bar has ruled out depends on the way to the residue.
+        if self.question.wants().costs && !residue.filtered().is_empty() {
+            return false;
+        }
+        let word = subsets.after(subsets.after(word, &residue.taken()[taken..]), &[option]);
+        let (key, began) = (self.keys.len(), residue.effort());
+        residue.spend(SUBSET_EFFORT);
+        residue.note_run(Technique::Subsets, began);
+        self.keys.extend([Form::Subset.word(self.epoch), word]);
+        let is_hit = self.recall(residue, (key, depth, &[option]), Technique::Subsets);
+        self.subset_credit += if is_hit { 4 } else { -1 };
+        self.next_subset = (!is_hit).then_some((depth, word));
+        is_hit
+    }
+
+    /// The word of a node that the search has just come to.
+    #[inline(never)]
+    fn subset_of(&mut self, residue: &Residue<'_>, depth: usize) -> Option<u64> {
+        let (_, word) = self.next_subset.take().filter(|next| next.0 == depth)?;
+        let subsets = self.memory.as_ref()?.0.subsets.as_ref()?;
+        Some(subsets.after(word, &residue.taken()[self.top.taken..]))
+    }
+
+    #[inline(never)]
+    fn close(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool) {
+        self.next_subset = None;
+        while self.top.depth == depth {
+            let below = self.below.pop().expect("the bottom account has no node");
+            let Account { taken, spent, limit, mut sum, purpose, .. } =
+                std::mem::replace(&mut self.top, below);
+            match purpose {
+                Purpose::Subproblem => {}
+                Purpose::Parts { first } => {
+                    sum = self.question.multiply(&first.unwrap_or_default(), &sum)
+                }
+                Purpose::Memo { key, began } => {
+                    self.words.clear();
+                    let bar = limit.saturating_sub(spent.into());
+                    if let Some((memory, _)) = self.memory.as_ref().filter(|_| is_whole)
+                        && self.question.write(&sum, bar, &mut self.words)
+                    {
+                        let effort =
+                            self.plain_effort(residue).wrapping_sub(began).min(MOST_SPARED);
+                        memory.memo.put(&self.keys[key..], &self.words, effort);
+                    }
+                    self.keys.truncate(key);
+                }
+            }
+            residue.spend(self.question.bytes(&sum) as u64 / 4);
+            self.question.add(&mut self.top.sum, &residue.taken()[self.top.taken..taken], sum);
+        }
+        self.update_bar();
+    }
+}
+
+impl<Q: Question> Goal for Evaluator<Q> {
+    const HAS_BAR: bool = matches!(Q::KIND, Kind::Choose);
+
+    #[inline(always)]
+    fn wants(&self) -> Wants {
+        self.question.wants()
+    }
+
+    #[inline(always)]
+    fn bar(&self) -> Bar {
+        self.bar
+    }
+
+    #[inline(always)]
+    fn solved(
+        &mut self,
+        residue: &mut Residue<'_>,
+        taken: usize,
+        rest: &[OptionId],
+    ) -> ControlFlow<()> {
+        self.finds += 1;
+        let options = [&residue.taken()[self.top.taken..taken], rest];
+        let effort = self.question.add_solution(&mut self.top.sum, options);
+        residue.spend(effort);
+        self.update_bar();
+        if Q::KIND == Kind::List { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    #[inline(always)]
+    fn knows_way(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool {
+        self.subset_credit > 0 && self.recall_subset(residue, option, depth)
+    }
+
+    #[inline(always)]
+    fn knows(
+        &mut self,
+        residue: &mut Residue<'_>,
+        Place { depth, is_first, is_half }: Place,
+    ) -> bool {
+        if let Some(value) = self.question.shortcut(residue) {
+            self.add(residue, &[], value);
+            return true;
+        }
+        let subset = if self.subset_credit > 0 { self.subset_of(residue, depth) } else { None };
+        let Some((memory, gate)) = &self.memory else { return false };
+        let (taken, layer) = (residue.taken().len(), key::layer(residue));
+        let is_part = (is_first && depth > 1 || memory.follows_tree && !is_half)
+            && residue.live_count() >= residue.plan.tuning.least_part_kept;
+        let is_kept = is_part
+            || !memory.follows_tree
+                && gate.admits(residue, self.forecast.at(taken))
+                && memory
+                    .memo
+                    .keeps(self.visits.last().map_or(usize::MAX, |above| above.layer), layer);
+        if is_kept && self.recall_residue(residue, depth) {
+            return true;
+        }
+        self.visits.push(Visit {
+            depth,
+            taken,
+            layer,
+            plain_effort: self.plain_effort(residue),
+            subset,
+        });
+        false
+    }
+
+    fn split(&mut self, residue: &Residue<'_>, depth: usize) {
+        let node = (depth, residue.taken().len(), self.spent(residue, &[]));
+        self.open(node, self.bar, Purpose::Parts { first: None });
+    }
+
+    fn between_parts(&mut self) -> bool {
+        let Account { sum, limit, purpose: Purpose::Parts { first }, .. } = &mut self.top else {
+            unreachable!("a split's account is the top one while its frame is")
+        };
+        // The second part's first node may have been deferred, and then this is asked again.
+        let first = first.get_or_insert_with(|| {
+            *limit = limit.saturating_sub(self.question.least_cost(sum).into());
+            take(sum)
+        });
+        let matters = !self.question.is_zero(first);
+        self.update_bar();
+        matters
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool) {
+        if let Some(visit) = self.visits.pop_if(|visit| visit.depth == depth) {
+            let effort = self.plain_effort(residue).wrapping_sub(visit.plain_effort);
+            self.forecast.record(visit.taken, effort.min(MOST_SPARED));
+        }
+        if self.top.depth == depth {
+            self.close(residue, depth, is_whole);
+        }
+    }
+}

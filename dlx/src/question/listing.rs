@@ -1,0 +1,55 @@
+//! Which are the solutions? The search pauses at each, so the value says only if there was any.
+
+use super::cheapest::{ANY_TAG, NO_SOLUTION};
+use super::interface::{Kind, Question};
+use crate::cost::Bar;
+use crate::problem::OptionId;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Listing;
+
+impl Question for Listing {
+    type Value = bool;
+
+    const KIND: Kind = Kind::List;
+
+    fn multiplies(&self) -> bool {
+        false
+    }
+
+    fn one(&self) -> bool {
+        true
+    }
+
+    fn is_zero(&self, value: &bool) -> bool {
+        !value
+    }
+
+    #[inline(always)]
+    fn add_solution(&self, sum: &mut bool, _: [&[OptionId]; 2]) -> u64 {
+        *sum = true;
+        0
+    }
+
+    fn add(&self, sum: &mut bool, _: &[OptionId], value: bool) {
+        *sum |= value;
+    }
+
+    fn multiply(&self, one: &bool, other: &bool) -> bool {
+        *one && *other
+    }
+
+    /// A residue that is dead for the search for any solution is dead here, and the reverse.
+    fn tag(&self) -> u64 {
+        ANY_TAG
+    }
+
+    fn write(&self, value: &bool, _: Bar, words: &mut Vec<u64>) -> bool {
+        words.extend(NO_SOLUTION);
+        !value
+    }
+
+    fn read(&self, words: &[u64], _: Bar) -> Option<bool> {
+        (words == NO_SOLUTION).then_some(false)
+    }
+}

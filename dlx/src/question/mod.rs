@@ -1,0 +1,13 @@
+//! Questions: what is wanted of a problem, as a value with a sum over ways and a product over parts.
+
+mod cheapest;
+mod counting;
+mod evaluator;
+mod interface;
+mod listing;
+
+pub(crate) use cheapest::{Cheapest, Ranking};
+pub(crate) use counting::Counting;
+pub(crate) use evaluator::{Account, Evaluator, Memory};
+pub(crate) use interface::{Kind, Question};
+pub(crate) use listing::Listing;

@@ -1,0 +1,111 @@
+//! All that outlasts one search: the engines, the limits, the memo and what is known of the problem.
+
+use super::engine::{Engine, Setup, Worker};
+use super::limits::{Limits, Reporter};
+use super::memory::{MemorySettings, Shares};
+use super::structure::Structure;
+use crate::kernel::Kernel;
+use crate::memo::{Memo, Subsets};
+use crate::outcome::{SearchError, Stats};
+use crate::plan::Plan;
+use crate::problem::Matrix;
+use crate::tuning::{Technique, Tuning};
+use fearless_simd::Level as InstructionSet;
+use std::sync::Arc;
+
+pub(crate) struct Context {
+    pub setup: Setup,
+    /// One for each thread that has had work, and at least one.
+    pub workers: Vec<Worker>,
+    pub limits: Limits,
+    pub reporter: Reporter,
+    #[cfg(feature = "parallel")]
+    pub threads: super::threads::Threads,
+    pub(super) structure: Structure,
+    memory: MemorySettings,
+    /// Made by the first search that wants it, and good for every later one of the same problem.
+    memo: Option<(Arc<Memo>, Option<Arc<Subsets>>)>,
+    pub(super) memo_hits: u64,
+}
+
+impl Context {
+    pub fn new(matrix: &Arc<Matrix>, problem_bytes: usize) -> Self {
+        let plan = Arc::new(Plan::new(Arc::clone(matrix), Tuning::initial()));
+        Self {
+            setup: Setup { plan, kernel: Kernel::Auto, simd: InstructionSet::new() },
+            workers: vec![Worker::default()],
+            limits: Limits::default(),
+            reporter: Reporter::default(),
+            #[cfg(feature = "parallel")]
+            threads: super::threads::Threads::default(),
+            structure: Structure::default(),
+            memory: MemorySettings { budget: 1 << 30, limit: None, problem_bytes },
+            memo: None,
+            memo_hits: 0,
+        }
+    }
+
+    /// Turns to another problem or tuning, and keeps the settings and the arenas.
+    pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize, tuning: Tuning) {
+        self.set_plan(Arc::new(Plan::new(Arc::clone(matrix), tuning)));
+        (self.structure, self.memo, self.memory.problem_bytes) =
+            (Structure::default(), None, problem_bytes);
+    }
+
+    /// Forgets all that searches have learnt of the problem.
+    pub fn forget(&mut self) {
+        let plan = Arc::clone(&self.setup.plan);
+        self.reset(&plan.matrix, self.memory.problem_bytes, plan.tuning);
+    }
+
+    /// The engines must hold no work.
+    pub(super) fn set_plan(&mut self, plan: Arc<Plan>) {
+        self.drop_tables();
+        self.setup.plan = plan;
+    }
+
+    pub fn engines(&mut self) -> impl Iterator<Item = &mut Engine> {
+        self.workers.iter_mut().flat_map(Worker::engines)
+    }
+
+    pub fn drop_tables(&mut self) {
+        self.engines().for_each(Engine::clear);
+    }
+
+    pub fn memory(&self) -> MemorySettings {
+        self.memory
+    }
+
+    pub fn set_memory(&mut self, memory: MemorySettings) {
+        (self.memory, self.memo) = (memory, None);
+    }
+
+    pub fn most_threads(&self) -> usize {
+        #[cfg(feature = "parallel")]
+        return self.threads.count();
+        #[cfg(not(feature = "parallel"))]
+        1
+    }
+
+    pub fn shares(&self) -> Result<Shares, SearchError> {
+        self.memory.share_out(&self.setup.plan, self.most_threads())
+    }
+
+    /// The memo, with the keys of one word if the problem has them. `bytes` counts the first time.
+    pub(super) fn memo(&mut self, bytes: usize) -> Option<(Arc<Memo>, Option<Arc<Subsets>>)> {
+        let plan = &self.setup.plan;
+        let memo = self
+            .memo
+            .get_or_insert_with(|| (Arc::new(Memo::new(bytes)), Subsets::new(plan).map(Arc::new)));
+        (!memo.0.is_off() && plan.tuning.allows(Technique::Memo)).then(|| memo.clone())
+    }
+
+    pub fn stats(&self) -> Stats {
+        let mut total = Stats { memo_hits: self.memo_hits, ..Stats::default() };
+        for worker in &self.workers {
+            total += worker.main.stats();
+            total += worker.spare.stats();
+        }
+        total
+    }
+}

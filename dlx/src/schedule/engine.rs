@@ -1,0 +1,104 @@
+//! A search together with the arena that it lives in, as one owned value.
+
+use crate::kernel::{Kernel, Residue};
+use crate::outcome::{SearchError, Stats};
+use crate::plan::Plan;
+use crate::search::Search;
+use bumpalo::Bump;
+use fearless_simd::Level as InstructionSet;
+use std::sync::Arc;
+
+/// What it takes to start a search.
+pub(crate) struct Setup {
+    pub plan: Arc<Plan>,
+    pub kernel: Kernel,
+    pub simd: InstructionSet,
+}
+
+self_cell::self_cell! {
+    struct Built {
+        owner: Bump,
+        #[not_covariant]
+        dependent: Search,
+    }
+}
+
+/// A search that is built when it is first used.
+#[derive(Default)]
+pub(crate) struct Engine {
+    built: Option<Built>,
+    spare_arena: Bump,
+    /// The work of the searches that it held before.
+    earlier: Stats,
+}
+
+impl Engine {
+    pub fn with<R>(
+        &mut self,
+        setup: &Setup,
+        work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
+    ) -> Result<R, SearchError> {
+        let built = match &mut self.built {
+            Some(built) => built,
+            None => {
+                self.built.insert(Built::try_new(std::mem::take(&mut self.spare_arena), |arena| {
+                    Residue::new(arena, Arc::clone(&setup.plan), setup.kernel, setup.simd)
+                        .map(Search::new)
+                })?)
+            }
+        };
+        built.with_dependent_mut(work)
+    }
+
+    /// Looks at the search, if there is one.
+    pub fn peek<R>(&self, look: impl FnOnce(&Search<'_>) -> R) -> Option<R> {
+        Some(self.built.as_ref()?.with_dependent(|_, search| look(search)))
+    }
+
+    /// Leaves the subproblem, and keeps the tables.
+    pub fn abandon(&mut self) {
+        if let Some(built) = &mut self.built {
+            built.with_dependent_mut(|_, search| search.abandon());
+        }
+    }
+
+    /// Leaves the subproblem, and forgets where it failed.
+    pub fn start_afresh(&mut self) {
+        if let Some(built) = &mut self.built {
+            built.with_dependent_mut(|_, search| search.start_afresh());
+        }
+    }
+
+    /// Drops the tables, and keeps the arena's memory for the next.
+    pub fn clear(&mut self) {
+        self.earlier = self.stats();
+        if let Some(built) = self.built.take() {
+            self.spare_arena = built.into_owner();
+            self.spare_arena.reset();
+        }
+    }
+
+    pub fn stats(&self) -> Stats {
+        let mut stats = self.earlier;
+        self.peek(|search| {
+            stats.nodes += search.nodes;
+            stats.updates += search.residue.effort();
+            stats.counters += *search.residue.counters();
+        });
+        stats
+    }
+}
+
+/// The engines of one thread.
+#[derive(Default)]
+pub(crate) struct Worker {
+    pub main: Engine,
+    /// For trials and probes, which run while the main search keeps its stack.
+    pub spare: Engine,
+}
+
+impl Worker {
+    pub fn engines(&mut self) -> [&mut Engine; 2] {
+        [&mut self.main, &mut self.spare]
+    }
+}

@@ -1,0 +1,108 @@
+//! Knuth's estimator: follow a random path, and let each node stand for the product of the numbers
+//! of ways above it.
+
+use super::limits::Limits;
+use crate::cost::{Bar, NO_BAR};
+use crate::kernel::Residue;
+use crate::outcome::SearchError;
+use crate::problem::OptionId;
+use crate::search::{Goal, Pause, Place, Search, Strategy, Subproblem, Wants};
+use bumpalo::Bump;
+use std::ops::ControlFlow;
+
+/// The plain search, without the memo or parts, which counts its solutions.
+#[derive(Default)]
+pub(crate) struct Leaves {
+    pub solutions: u64,
+    /// If costs matter, what a solution must beat.
+    bar: Option<Bar>,
+}
+
+impl Goal for Leaves {
+    const HAS_BAR: bool = true;
+
+    fn wants(&self) -> Wants {
+        Wants { costs: self.bar.is_some(), just_one: false }
+    }
+
+    fn bar(&self) -> Bar {
+        self.bar.unwrap_or(NO_BAR)
+    }
+
+    fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
+        self.solutions += 1;
+        ControlFlow::Continue(())
+    }
+
+    fn knows_way(&mut self, _: &mut Residue<'_>, _: OptionId, _: usize) -> bool {
+        false
+    }
+
+    fn knows(&mut self, _: &mut Residue<'_>, _: Place) -> bool {
+        false
+    }
+
+    fn split(&mut self, _: &Residue<'_>, _: usize) {}
+
+    fn between_parts(&mut self) -> bool {
+        true
+    }
+
+    fn leave(&mut self, _: &mut Residue<'_>, _: usize, _: bool) {}
+}
+
+/// One random path, and what it says of the whole tree.
+pub(crate) struct RandomPath {
+    pub solutions: f64,
+    pub nodes: f64,
+    pub effort: f64,
+    /// How many nodes the next one stands for.
+    weight: f64,
+    bar: Option<Bar>,
+    /// The path ends once its estimate of the effort passes this.
+    pub ceiling: f64,
+}
+
+impl RandomPath {
+    pub fn begin<'a>(
+        (arena, search): (&'a Bump, &mut Search<'a>),
+        (root, bar): (&Subproblem, Option<Bar>),
+        strategy: &Strategy,
+    ) -> Self {
+        let mut strategy = strategy.clone();
+        strategy.branching.seeks_parts = false;
+        search.load(arena, root, &strategy);
+        Self { solutions: 0.0, nodes: 0.0, effort: 0.0, weight: 1.0, bar, ceiling: f64::INFINITY }
+    }
+
+    /// Follows the path to its end. Returns false if it is stopped first; it can then go on.
+    pub fn follow<'a>(
+        &mut self,
+        (arena, search): (&'a Bump, &mut Search<'a>),
+        limits: &Limits,
+        random: &mut fastrand::Rng,
+    ) -> Result<bool, SearchError> {
+        while search.is_busy() && (self.effort < self.ceiling || self.ceiling.is_infinite()) {
+            let (mut leaves, nodes, effort) =
+                (Leaves { solutions: 0, bar: self.bar }, search.nodes, search.residue.effort());
+            let depth = search.frames().len();
+            let pause = limits.run_slice((arena, search), &mut leaves, 1)?;
+            self.effort += self.weight * (search.residue.effort() - effort) as f64;
+            if search.nodes > nodes {
+                self.nodes += self.weight;
+                self.solutions += self.weight * leaves.solutions as f64;
+                if let Some(frame) = search.frames().get(depth) {
+                    self.weight *= f64::from(frame.ways);
+                    search.follow_only(random.u32(..frame.ways));
+                }
+            }
+            if search.is_busy()
+                && (pause == Pause::SliceEnd || search.nodes == nodes)
+                && limits.are_reached()
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,159 @@
+//! Bringing the residue to a subproblem. Each step of its path has a level of its own, so the steps
+//! that it shares with the last subproblem stay where they are.
+
+use super::frame::Frame;
+use super::{Search, Strategy};
+use crate::branching::Fork;
+use crate::filter::{Advice, Policies, Request, WarmStart};
+use crate::kernel::{Candidate, Mark, Residue, Verdict};
+use crate::path::{Path, Step};
+use bumpalo::Bump;
+use std::sync::Arc;
+
+/// A subproblem, with what is known about it.
+#[derive(Clone, Default)]
+pub(crate) struct Subproblem {
+    pub path: Path,
+    /// The least that the options of a solution can cost.
+    pub floor: u64,
+    pub warm_start: Option<Arc<WarmStart>>,
+}
+
+impl From<Path> for Subproblem {
+    fn from(path: Path) -> Self {
+        Self { path, ..Self::default() }
+    }
+}
+
+/// The steps that have been made.
+#[derive(Default)]
+pub(super) struct Loaded {
+    pub path: Path,
+    /// The journal's mark before each step.
+    marks: Vec<Mark>,
+    /// Whether the last step packed the residue, so that no step can follow it.
+    is_sealed: bool,
+}
+
+impl<'a> Search<'a> {
+    /// Leaves whatever was being searched for this. If its options clash, the search is not busy.
+    pub fn load(&mut self, arena: &'a Bump, subproblem: &Subproblem, strategy: &Strategy) {
+        self.abandon();
+        self.brancher.set(&self.residue.plan, &strategy.branching);
+        self.filters.set_policies(&self.residue, strategy.policies);
+        self.filters.relaxation.begin(subproblem.warm_start.as_ref());
+        self.residue.spend(super::NODE_EFFORT);
+        if self.walk_to(arena, &subproblem.path) {
+            let spent = self.residue.plan.matrix.total_cost(self.residue.taken());
+            let root = self.frame(Fork::Root, 0..0, (0, spent, subproblem.floor));
+            self.frames.push(Frame { ways: 1, end: 1, ..root });
+        }
+    }
+
+    /// Leaves the subproblem unfinished.
+    pub fn abandon(&mut self) {
+        while !self.frames.is_empty() {
+            self.pop_frame();
+        }
+    }
+
+    /// Returns false if a step clashes with those before it.
+    fn walk_to(&mut self, arena: &'a Bump, path: &Path) -> bool {
+        let mut kept = path.common_start(&self.loaded.path).len();
+        if self.loaded.is_sealed {
+            kept = kept.min(self.loaded.marks.len() - 1);
+        }
+        self.residue.rewind(self.mark_of_path);
+        while self.loaded.marks.len() > kept {
+            self.undo_step();
+        }
+        let mut missing: Vec<_> =
+            std::iter::successors(Some(path), |path| Some(path.split_last()?.0))
+                .take(path.len() - kept)
+                .collect();
+        let mut is_sound = true;
+        while is_sound && let Some(next) = missing.pop() {
+            self.loaded.marks.push(self.residue.mark());
+            self.loaded.path = next.clone();
+            self.residue.push();
+            let (_, step) = next.split_last().expect("it is longer than the part that is kept");
+            is_sound = self.make_step(arena, step, missing.is_empty());
+            if !is_sound {
+                self.undo_step();
+            }
+        }
+        self.mark_of_path = self.residue.mark();
+        is_sound
+    }
+
+    fn undo_step(&mut self) {
+        let mark = self.loaded.marks.pop().expect("a step was made");
+        let before = self.loaded.path.split_last().expect("a step was made").0.clone();
+        (self.loaded.path, self.loaded.is_sealed) = (before, false);
+        self.residue.pop();
+        self.residue.rewind(mark);
+    }
+
+    fn make_step(&mut self, arena: &'a Bump, step: &Step, is_last: bool) -> bool {
+        let residue = &mut self.residue;
+        residue.spend(step.ruled_out.len() as u64);
+        for handle in step.ruled_out.iter().map(|&option| Candidate::at_root(option).handle) {
+            if residue.is_live(handle) {
+                residue.rule_out(handle);
+            }
+        }
+        let is_alone = is_last
+            && step.taken.len() == 1
+            && step.ruled_out.is_empty()
+            && step.settled.is_empty();
+        for &option in &step.taken {
+            let handle = Candidate::at_root(option).handle;
+            if residue.is_starved() {
+                return false;
+            } else if !residue.is_live(handle) {
+                if !residue.taken().contains(&option) {
+                    return false;
+                }
+            } else if is_alone {
+                self.loaded.is_sealed = residue.take_first(arena, handle);
+            } else {
+                residue.take(handle);
+            }
+        }
+        if !step.settled.is_empty() {
+            residue.settle(&step.settled);
+        }
+        true
+    }
+
+    /// Takes what is forced in a subproblem, runs the filters that `policies` ask for at a root, each within
+    /// any `allowance`, and lets `look` see the result. `None` if that leaves it dead.
+    pub fn simplify<R>(
+        &mut self,
+        arena: &'a Bump,
+        (path, policies, allowance): (&Path, Policies, Option<u64>),
+        look: impl FnOnce(&mut Residue<'a>, Verdict, &mut Advice) -> R,
+    ) -> Option<R> {
+        self.load(arena, &path.clone().into(), &Strategy { policies, ..Strategy::default() });
+        self.frames.pop()?;
+        self.residue.push();
+        let mut verdict = self.residue.examine();
+        (self.filters.advice.is_exact, self.filters.advice.cover) = (false, None);
+        if verdict == Verdict::Open {
+            let request = Request {
+                depth: 1,
+                is_first: true,
+                ahead: f32::INFINITY,
+                bar: None,
+                allowance,
+                steps_only: false,
+            };
+            verdict =
+                self.filters.apply(&mut self.residue, request, |_, _, _| true).unwrap_or(verdict);
+        }
+        let result = (verdict != Verdict::Dead)
+            .then(|| look(&mut self.residue, verdict, &mut self.filters.advice));
+        self.residue.pop();
+        result
+    }
+}

@@ -1,0 +1,153 @@
+//! The stack of a paused search, in terms that any other search can take up.
+
+use super::Search;
+use super::frame::Frame;
+use super::loading::Subproblem;
+use crate::branching::Fork;
+use crate::kernel::Candidate;
+use crate::path::{Path, Step};
+use crate::problem::{ItemId, OptionId};
+
+fn options(candidates: &[Candidate]) -> Vec<OptionId> {
+    candidates.iter().map(|candidate| candidate.option).collect()
+}
+
+impl Search<'_> {
+    pub fn is_busy(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The estimated shares of the subproblem that are done, and that this search has yet to do.
+    /// The ways of a node are taken to be of one size.
+    pub fn shares(&self) -> (f64, f64) {
+        let (mut way, mut done, mut left) = (1.0, 0.0, 0.0);
+        for (depth, frame) in self.frames.iter().enumerate() {
+            way /= f64::from(frame.ways);
+            done += way * f64::from(frame.next - u32::from(depth + 1 < self.frames.len()));
+            left += way * f64::from(frame.end - frame.next);
+        }
+        (done, left)
+    }
+
+    /// The items of the two parts of a frame, or none.
+    pub fn parts(&self, frame: &Frame) -> (&[ItemId], &[ItemId]) {
+        let Fork::Parts { split } = frame.fork else { return (&[], &[]) };
+        self.lists.items[frame.span()].split_at(split as usize)
+    }
+
+    /// The paths to the nodes of the first `count` frames.
+    pub fn paths(&self, count: usize) -> Vec<Path> {
+        let known =
+            self.paths.iter().zip(&self.frames).take_while(|(it, frame)| it.0 == frame.began);
+        let mut paths: Vec<_> = known.take(count).map(|(known, _)| known.1.clone()).collect();
+        while paths.len() < count {
+            paths.push(match paths.last() {
+                None => self.loaded.path.clone(),
+                Some(above) => above.then(self.step_to(paths.len())),
+            });
+        }
+        paths
+    }
+
+    /// The path to the highest node on the stack whose subtree should take at most this effort.
+    pub fn subtree_of(&self, effort: u64) -> Option<Path> {
+        let is_small = |frame: &Frame| {
+            let expected = self.forecast.at(frame.layer as usize);
+            self.residue.effort() - frame.began <= effort
+                && (expected <= effort as f32 || expected.is_infinite())
+        };
+        self.paths(self.frames.iter().skip(1).position(is_small)? + 2).pop()
+    }
+
+    /// From the node of the frame above to the node of the frame at `depth`.
+    fn step_to(&self, depth: usize) -> Step {
+        let (above, to) = (&self.frames[depth - 1], self.frames[depth].mark);
+        let way = above.next as usize - 1;
+        let mut step = match above.fork {
+            Fork::Root | Fork::Exclusive => Step::default(),
+            Fork::Cumulative { .. } => {
+                Step::ruling_out(options(&self.lists.candidates[above.span()][..way]))
+            }
+            Fork::Halves { split } => {
+                let (first, second) = self.lists.candidates[above.span()].split_at(split as usize);
+                Step::ruling_out(options(if way == 0 { second } else { first }))
+            }
+            Fork::Parts { .. } => {
+                let (first, second) = self.parts(above);
+                Step::settling(if way == 0 { second } else { first }.to_vec())
+            }
+        };
+        // A split further down may rest on what the filters ruled out, so that is part of the step.
+        step.ruled_out
+            .extend(&self.residue.filtered()[above.mark.filtered as usize..to.filtered as usize]);
+        step.taken.extend(&self.residue.taken()[above.mark.taken as usize..to.taken as usize]);
+        step
+    }
+
+    /// The least cost of a solution on the frame's ways from `from` on.
+    pub fn floor_from(&self, depth: usize, from: u32) -> u64 {
+        let frame = &self.frames[depth];
+        let floors = self
+            .floors
+            .get(depth)
+            .into_iter()
+            .flat_map(|it| it.get(from as usize..frame.end as usize));
+        floors.flatten().min().map_or(frame.floor, |&floor| floor.max(frame.floor))
+    }
+
+    /// The ways of a frame from `from` on, given the path to its node. It must not be a split.
+    pub fn ways_from(&self, depth: usize, from: u32, node: &Path) -> Subproblem {
+        let frame = &self.frames[depth];
+        let candidates = &self.lists.candidates[frame.span()];
+        let (from_at, end) = (from as usize, frame.end as usize);
+        // If later ways were given away, just one is left: one that is to be followed again.
+        let is_alone = frame.end < frame.ways;
+        let step = match frame.fork {
+            Fork::Exclusive => {
+                Step::ruling_out(options(&[&candidates[..from_at], &candidates[end..]].concat()))
+            }
+            Fork::Halves { split } if is_alone => {
+                Step::ruling_out(options(&candidates[split as usize..]))
+            }
+            Fork::Halves { split } => {
+                Step::ruling_out(options(&candidates[..(from * split) as usize]))
+            }
+            _ => Step {
+                taken: if is_alone { options(&candidates[from_at..end]) } else { Vec::new() },
+                ..Step::ruling_out(options(&candidates[..from_at]))
+            },
+        };
+        Subproblem {
+            path: node.then(step),
+            floor: self.floor_from(depth, from),
+            warm_start: self.filters.relaxation.start_below(depth).cloned(),
+        }
+    }
+
+    /// Parts with the ways of a frame from `from` on. Only an exclusive fork can keep untried ways.
+    pub fn give_away(&mut self, depth: usize, from: u32) -> Subproblem {
+        let paths = self.paths(depth + 1);
+        let gift = self.ways_from(depth, from, &paths[depth]);
+        self.paths = self.frames.iter().map(|frame| frame.began).zip(paths).collect();
+        self.frames[depth].end = from;
+        self.frames[..=depth].iter_mut().for_each(|frame| frame.is_whole = false);
+        gift
+    }
+
+    /// Makes the deepest frame, which has just been pushed, follow just one of its ways.
+    pub fn follow_only(&mut self, way: u32) {
+        let frame = self.frames.last_mut().expect("the search is busy");
+        if let Fork::Cumulative { .. } = frame.fork {
+            // Following a way rules out the candidate of the one before it, and no others.
+            for candidate in &self.lists.candidates[frame.span()][..way.saturating_sub(1) as usize]
+            {
+                self.residue.rule_out(candidate.handle);
+            }
+        }
+        (frame.next, frame.end, frame.is_whole) = (way, way + 1, false);
+    }
+}

@@ -1,0 +1,142 @@
+//! An answer in the making: what is known, and the work that is still to do.
+
+use crate::path::{Path, Step};
+use crate::problem::OptionId;
+use crate::question::Question;
+use crate::search::Subproblem;
+use std::sync::Arc;
+
+/// A subproblem, and how its value enters the answer.
+#[derive(Clone)]
+pub(crate) struct Piece<V> {
+    pub subproblem: Subproblem,
+    /// The value of the parts that the subproblem leaves out, if there are any.
+    pub multiplier: Option<Arc<V>>,
+    /// Its estimated share of the whole search.
+    pub share: f64,
+    /// No solution that is still wanted costs less, with the other parts counted in.
+    pub floor: u64,
+}
+
+impl<V> From<Path> for Piece<V> {
+    fn from(path: Path) -> Self {
+        Self { subproblem: path.into(), multiplier: None, share: 1.0, floor: 0 }
+    }
+}
+
+impl<V: Clone> Piece<V> {
+    /// What a value of the subproblem adds to the answer.
+    pub fn scale(&self, question: &impl Question<Value = V>, value: V) -> V {
+        match &self.multiplier {
+            Some(multiplier) if !question.is_zero(&value) => question.multiply(multiplier, &value),
+            _ => value,
+        }
+    }
+
+    /// Cuts the piece into those that part from a solution at each of its options, and last the one
+    /// that has them all. A search that takes the last first finds that solution at once, and then
+    /// those that are nearest to it.
+    pub fn around(&self, solution: &[OptionId]) -> Vec<Self> {
+        let mut path = self.subproblem.path.clone();
+        let known: hashbrown::HashSet<_> =
+            self.subproblem.path.steps().flat_map(|it| &it.taken).collect();
+        let (mut pieces, mut share) = (Vec::new(), self.share);
+        for &option in solution.iter().filter(|option| !known.contains(option)) {
+            share /= 2.0;
+            let subproblem = path.then(Step::ruling_out(vec![option])).into();
+            pieces.push(Self { subproblem, share, ..self.clone() });
+            path = path.then(Step::taking(vec![option]));
+        }
+        pieces.push(Self { subproblem: path.into(), share, ..self.clone() });
+        pieces
+    }
+
+    /// The least that the other parts cost.
+    pub fn offset(&self, question: &impl Question<Value = V>) -> u64 {
+        self.multiplier.as_ref().map_or(0, |multiplier| question.least_cost(multiplier))
+    }
+
+    pub fn multiply_by(&mut self, question: &impl Question<Value = V>, factor: V) {
+        self.multiplier = Some(Arc::new(self.scale(question, factor)));
+    }
+}
+
+/// The answer is `total`, plus the values of `pending` and of `products`.
+#[derive(Clone)]
+pub(crate) struct Backlog<V> {
+    pub total: V,
+    /// They share no solution. The last is searched first.
+    pub pending: Vec<Piece<V>>,
+    pub products: Vec<Product<V>>,
+}
+
+/// A piece whose multiplier lacks a factor that is still being worked out.
+#[derive(Clone)]
+pub(crate) struct Product<V> {
+    pub factor: Backlog<V>,
+    pub rest: Piece<V>,
+}
+
+impl<V: Clone + Default> Backlog<V> {
+    pub fn of(pending: Vec<Piece<V>>) -> Self {
+        Self { total: V::default(), pending, products: Vec::new() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.pending.is_empty() && self.products.is_empty()
+    }
+
+    pub fn absorb(
+        &mut self,
+        question: &impl Question<Value = V>,
+        others: impl IntoIterator<Item = Self>,
+    ) {
+        for other in others {
+            question.merge(&mut self.total, other.total);
+            self.pending.extend(other.pending);
+            self.products.extend(other.products);
+        }
+    }
+
+    pub fn share(&self) -> f64 {
+        let pending = self.pending.iter().map(|piece| piece.share);
+        pending.chain(self.products.iter().map(|it| it.factor.share() + it.rest.share)).sum()
+    }
+
+    /// The least floor of its pieces, if it has any.
+    pub fn floor(&self) -> Option<u64> {
+        self.pending.iter().chain(self.products.iter().map(|it| &it.rest)).map(|it| it.floor).min()
+    }
+
+    /// The backlog to work on now: the innermost factor that is unfinished.
+    pub fn innermost(&mut self) -> &mut Self {
+        if self.products.is_empty() {
+            return self;
+        }
+        self.products.last_mut().expect("there is a product").factor.innermost()
+    }
+
+    /// Moves the innermost factor, which must be done, into its multiplier.
+    pub fn fold_innermost(&mut self, question: &impl Question<Value = V>) {
+        let Some(Product { mut factor, mut rest }) = self.products.pop() else { return };
+        if !factor.products.is_empty() {
+            factor.fold_innermost(question);
+            self.products.push(Product { factor, rest });
+        } else if !question.is_zero(&factor.total) {
+            // The options taken before the split are in the solutions of both parts.
+            let shared: Vec<_> =
+                rest.subproblem.path.steps().flat_map(|it| &it.taken).copied().collect();
+            question.strip(&mut factor.total, &shared);
+            rest.multiply_by(question, factor.total);
+            self.pending.push(rest);
+        }
+    }
+
+    /// Calls `change` on the total and the multipliers, here and in every factor.
+    pub fn for_each_value(&mut self, change: &impl Fn(&mut V)) {
+        change(&mut self.total);
+        self.products.iter_mut().for_each(|product| product.factor.for_each_value(change));
+        let pieces = self.pending.iter_mut().chain(self.products.iter_mut().map(|it| &mut it.rest));
+        pieces.flat_map(|piece| &mut piece.multiplier).for_each(|it| change(Arc::make_mut(it)));
+    }
+}

@@ -1,0 +1,176 @@
+//! What a paused search has found and has yet to do.
+
+use super::backlog::{Backlog, Piece, Product};
+use crate::branching::Fork;
+use crate::path::{Path, Step};
+use crate::question::{Account, Evaluator, Question};
+use crate::search::{Search, Subproblem};
+use std::iter::Peekable;
+
+/// The piece that a search is in the middle of, and the values on its stack.
+pub(crate) struct Paused<'p, Q: Question> {
+    pub piece: &'p Piece<Q::Value>,
+    pub evaluator: &'p Evaluator<Q>,
+}
+
+impl<Q: Question> Paused<'_, Q> {
+    /// Everything that is known or left to do in the piece. The search itself can go on.
+    pub fn remainder(&self, search: &Search<'_>) -> Backlog<Q::Value> {
+        let paths = search.paths(search.frames().len());
+        self.remainder_from(
+            (search, &paths),
+            0,
+            self.piece.clone(),
+            &mut self.evaluator.accounts().peekable(),
+        )
+    }
+
+    /// `scope` has the multiplier, share and floor of the node at depth `from`.
+    fn remainder_from<'v>(
+        &self,
+        (search, paths): (&Search<'_>, &[Path]),
+        from: usize,
+        mut scope: Piece<Q::Value>,
+        accounts: &mut Peekable<impl Iterator<Item = &'v Account<Q::Value>>>,
+    ) -> Backlog<Q::Value>
+    where
+        Q::Value: 'v,
+    {
+        let question = &self.evaluator.question;
+        let mut backlog = Backlog::of(Vec::new());
+        let whole = |account: &Account<Q::Value>| {
+            let mut value = Q::Value::default();
+            question.add(&mut value, &search.residue.taken()[..account.taken], account.sum.clone());
+            value
+        };
+        for (depth, frame) in search.frames().iter().enumerate().skip(from) {
+            self.raise_floor(&mut scope, frame.floor);
+            while let Some(account) = accounts.next_if(|account| account.depth == depth) {
+                match account.first_part() {
+                    None => {}
+                    Some(Some(first)) if frame.next == 2 => {
+                        scope.multiply_by(question, first.clone())
+                    }
+                    Some(first) => {
+                        let (one, other) = search.parts(frame);
+                        scope.share /= 2.0;
+                        let part =
+                            |settled: &[_]| paths[depth].then(Step::settling(settled.to_vec()));
+                        let mut rest = Piece { subproblem: part(one).into(), ..scope.clone() };
+                        let Some(first) = first else {
+                            let inner = Piece { share: scope.share, ..part(other).into() };
+                            let mut factor = match frame.next {
+                                0 => Backlog::of(vec![inner]),
+                                _ => {
+                                    self.remainder_from((search, paths), depth + 1, inner, accounts)
+                                }
+                            };
+                            question.merge(&mut factor.total, whole(account));
+                            backlog.products.push(Product { factor, rest });
+                            return backlog;
+                        };
+                        // The second part's first node was deferred, so nothing of it is done.
+                        rest.multiply_by(question, first.clone());
+                        backlog.pending.push(rest);
+                        return backlog;
+                    }
+                }
+                question.merge(&mut backlog.total, scope.scale(question, whole(account)));
+            }
+            if frame.has_ways_left() {
+                let ways = search.ways_from(depth, frame.next, &paths[depth]);
+                backlog.pending.push(self.piece_of(
+                    ways,
+                    &scope,
+                    (frame.end - frame.next, frame.ways),
+                ));
+            }
+            scope.share /= f64::from(frame.ways);
+        }
+        backlog
+    }
+
+    fn raise_floor(&self, scope: &mut Piece<Q::Value>, floor: u64) {
+        scope.floor = floor.saturating_add(scope.offset(&self.evaluator.question)).max(scope.floor);
+    }
+
+    /// The piece of `count` of a node's `ways`.
+    fn piece_of(
+        &self,
+        subproblem: Subproblem,
+        scope: &Piece<Q::Value>,
+        (count, ways): (u32, u32),
+    ) -> Piece<Q::Value> {
+        let (floor, share) = (subproblem.floor, scope.share * f64::from(count) / f64::from(ways));
+        let mut piece = Piece { subproblem, share, ..scope.clone() };
+        self.raise_floor(&mut piece, floor);
+        piece
+    }
+
+    /// The shallowest frame with ways that another search could take.
+    pub fn shallowest_to_spare(search: &Search<'_>) -> Option<usize> {
+        // The deepest frame keeps its ways, or this search would be left with nothing.
+        let above = &search.frames()[..search.frames().len().saturating_sub(1)];
+        above.iter().take_while(|frame| !frame.is_in_first_part()).position(|it| it.has_ways_left())
+    }
+
+    /// Gives away the untried ways of that frame, or with `keeps_half` about half of them.
+    pub fn give_away(
+        &self,
+        search: &mut Search<'_>,
+        depth: usize,
+        keeps_half: bool,
+    ) -> Piece<Q::Value> {
+        let mut scope = self.scope_at(search, depth);
+        let frame = &search.frames()[depth];
+        // Only exclusive ways can be kept apart so.
+        let kept = if keeps_half && frame.fork == Fork::Exclusive {
+            (frame.end - frame.next) / 2
+        } else {
+            0
+        };
+        let (from, counts) = (frame.next + kept, (frame.end - frame.next - kept, frame.ways));
+        self.raise_floor(&mut scope, frame.floor);
+        self.piece_of(search.give_away(depth, from), &scope, counts)
+    }
+
+    /// The multiplier, share and floor of the node at `depth`, which must not be in a first part.
+    fn scope_at(&self, search: &Search<'_>, depth: usize) -> Piece<Q::Value> {
+        let mut scope = self.piece.clone();
+        let mut firsts = self.evaluator.accounts().filter_map(|account| account.first_part()?);
+        for frame in &search.frames()[..depth] {
+            self.raise_floor(&mut scope, frame.floor);
+            scope.share /= f64::from(frame.ways);
+            if let Fork::Parts { .. } = frame.fork {
+                scope.multiply_by(
+                    &self.evaluator.question,
+                    firsts.next().expect("it is finished").clone(),
+                );
+            }
+        }
+        scope
+    }
+
+    /// The least floor of all that the search has yet to do, if there is anything.
+    pub fn floor(&self, search: &Search<'_>) -> Option<u64> {
+        let mut scope = Piece {
+            multiplier: self.piece.multiplier.clone(),
+            floor: self.piece.floor,
+            ..Path::default().into()
+        };
+        let mut least = None;
+        for (depth, frame) in search.frames().iter().enumerate() {
+            self.raise_floor(&mut scope, frame.floor);
+            if let Fork::Parts { .. } = frame.fork {
+                return least.into_iter().chain([scope.floor]).min();
+            }
+            if frame.has_ways_left() {
+                let own = search
+                    .floor_from(depth, frame.next)
+                    .saturating_add(scope.offset(&self.evaluator.question));
+                least = least.into_iter().chain([own.max(scope.floor)]).min();
+            }
+        }
+        least
+    }
+}

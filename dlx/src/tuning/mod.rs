@@ -1,0 +1,29 @@
+//! Every threshold of the engine, and a switch and counters for each technique.
+
+#[cfg(feature = "switches")]
+mod switches;
+mod table;
+mod technique;
+
+pub(crate) use table::Tuning;
+pub use technique::Usage;
+pub(crate) use technique::{Counters, Technique};
+
+impl Tuning {
+    /// The tuning of a new solver.
+    pub fn initial() -> Self {
+        #[cfg(feature = "switches")]
+        return switches::from_environment();
+        #[cfg(not(feature = "switches"))]
+        Self::DEFAULT
+    }
+
+    #[inline(always)]
+    pub fn allows(&self, technique: Technique) -> bool {
+        self.switched_off >> technique as u32 & 1 == 0
+    }
+
+    pub fn without(self, technique: Technique) -> Self {
+        Self { switched_off: self.switched_off | 1 << technique as u32, ..self }
+    }
+}

@@ -1,0 +1,24 @@
+//! For benchmarks only: `DLX_TUNING=memo=off,slice=1000` switches techniques off and sets thresholds.
+
+use super::table::Tuning;
+use super::technique::Technique;
+use std::sync::LazyLock;
+
+/// # Panics
+/// If the variable is malformed, since a benchmark must not measure something else in silence.
+pub(super) fn from_environment() -> Tuning {
+    static TUNING: LazyLock<Tuning> = LazyLock::new(|| {
+        let settings = std::env::var("DLX_TUNING").unwrap_or_default();
+        settings.split(',').filter(|it| !it.is_empty()).fold(Tuning::DEFAULT, |tuning, setting| {
+            apply(tuning, setting).unwrap_or_else(|| panic!("DLX_TUNING: what is `{setting}`?"))
+        })
+    });
+    *TUNING
+}
+
+fn apply(tuning: Tuning, setting: &str) -> Option<Tuning> {
+    match setting.split_once('=')? {
+        (name, "off") => Some(tuning.without(*Technique::ALL.iter().find(|it| it.name() == name)?)),
+        (name, value) => tuning.with(name, value),
+    }
+}

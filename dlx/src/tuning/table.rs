@@ -1,0 +1,274 @@
+//! The table of thresholds. Amounts of work are in effort, whose unit is very roughly a nanosecond.
+//!
+//! Each line gives the value that users get. A second value, after `forced`, makes the technique run
+//! at every chance: tests use those, since problems that an oracle can answer are so small that
+//! they would otherwise meet few techniques.
+
+macro_rules! thresholds {
+    ($($(#[doc = $why:literal])+ $name:ident: $kind:ty = $value:expr $(, forced $forced:expr)?;)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Tuning {
+            $($(#[doc = $why])+ pub $name: $kind,)*
+        }
+
+        impl Tuning {
+            pub const DEFAULT: Self = Self { $($name: $value,)* };
+
+            #[cfg(test)]
+            pub const FORCED: Self = Self { $($($name: $forced,)?)* ..Self::DEFAULT };
+
+            /// The table with one value changed, if the name and the value are valid.
+            #[cfg(feature = "switches")]
+            pub fn with(mut self, name: &str, value: &str) -> Option<Self> {
+                match name {
+                    $(stringify!($name) => self.$name = value.parse().ok()?,)*
+                    _ => return None,
+                }
+                Some(self)
+            }
+        }
+    };
+}
+
+thresholds! {
+    // ---- Switches ----
+    /// One bit for each technique that must not run.
+    switched_off: u32 = 0;
+    /// Whether debug builds check the bit kernel's invariant at every node, which is slow.
+    checks: bool = false, forced true;
+    /// Whether random prices replace the simplex's, to show that no answer depends on them.
+    scrambles_prices: bool = false;
+
+    // ---- Kernels ----
+    /// The most that one table may take, with its states. Beyond the caches, links are as quick.
+    table_bytes: usize = 4 << 20;
+    /// The same for the masks of a table of slots, one of which is read for each option taken.
+    slots_bytes: usize = 1 << 20;
+    /// No table pays for a subtree below this effort.
+    packing_floor: f32 = 1500.0, forced 0.0;
+    /// Nor for one below this effort for each live option.
+    packing_an_option: f32 = 20.0, forced 0.0;
+    /// A table must save this many times what it costs to make.
+    packing_price: f32 = 1.0;
+    /// Whether to pack whenever the residue has shrunk, by each method in turn.
+    packs_blindly: bool = false, forced true;
+    /// With more open items than this, a scan of all of them at every node would be quadratic.
+    longest_scan: usize = 4096, forced 8;
+    /// With fewer live options than this, hiding them is quicker than listing the survivors.
+    long_column: usize = 512, forced 0;
+    /// Listing a survivor costs about as much as hiding this many options.
+    casualties_a_survivor: usize = 8, forced 0;
+
+    // ---- Branching ----
+    /// The most options that a frame lists for an item that takes several.
+    most_listed: u32 = 32, forced 2;
+    /// How many of them are put in order first. All would be quadratic on a long column.
+    most_ordered: u32 = 1024, forced 3;
+    /// A short search judges failure weights anew after this many nodes.
+    weights_window: usize = 256, forced 4;
+    /// They are on if the average node took this many options,
+    long_chain: usize = 4, forced 1;
+    /// and at least one node in this many failed.
+    nodes_a_failure: usize = 8;
+    /// Each failure weighs this much more than the one before, so that old ones fade.
+    weights_growth: f32 = 1.01;
+    /// The same where only the starved item is blamed.
+    starved_growth: f32 = 1.0001;
+    /// Chain weights choose among the items within this many ways of the fewest.
+    chain_spread: u32 = 1;
+    /// A subtree must be worth this many looks for parts.
+    parts_worth: f32 = 4.0, forced 0.0;
+    /// So many looks may find no parts before they are rationed.
+    parts_free_looks: u64 = 8;
+    /// After that, the search does this many times a look's effort between looks.
+    parts_wait: u64 = 128, forced 0;
+    /// Strong branching trusts an option's pseudo-costs after this many looks.
+    reliable_looks: u32 = 2;
+    /// The most looks at one node.
+    most_looks: u32 = 20;
+    /// It stops once so many options in a row have not beaten the best.
+    lookahead_patience: u32 = 8;
+    /// The pivots of each way of a look. Most of the gain comes with the first few.
+    lookahead_pivots: u64 = 25;
+
+    // ---- Structure ----
+    /// Beyond so many entries, finding a sweep or a tree would take much time and memory.
+    structure_entries: usize = 1_000_000;
+    /// A sweep is sought once the search has taken this effort for each entry, a few times its cost.
+    sweep_wait: u64 = 100, forced 0;
+    /// And a tree decomposition, which costs more.
+    tree_wait: u64 = 1000, forced 0;
+    /// With fewer items, any order will do.
+    sweep_least_items: usize = 16, forced 0;
+    /// A frontier is narrow if it holds at most this many bits,
+    narrow_bits: i64 = 56;
+    /// and this share of those of the largest part.
+    narrow_share: f64 = 0.55, forced 1.0;
+    /// The most vertices in a bag. Beyond that, no memo could hold its states.
+    widest_bag: usize = 40;
+    /// And the most for each item: a bag that holds much of the problem separates little.
+    widest_bag_share: f64 = 0.25, forced 40.0;
+    /// The elimination gives up after so many steps for each entry.
+    elimination_steps: usize = 30, forced 1000;
+    /// A side of the tree with up to this many options is searched directly, without a separator.
+    smallest_side: usize = 8, forced 1;
+    /// The effort of one state of a sweep,
+    sweep_state: f64 = 200.0;
+    /// and of a tree, whose nodes each read their whole residue.
+    tree_state: f64 = 2000.0, forced 0.0;
+    /// A tree is used once the search has taken this share of the most that the tree could take.
+    /// Most trees take far less than that.
+    tree_share: f64 = 1.0 / 256.0;
+    /// The same for a tree or a sweep where costs matter, which often do better without either.
+    priced_share: f64 = 1.0 / 16.0, forced 0.0;
+
+    // ---- Memo ----
+    /// Where nothing recurs, a subtree must be worth this many looks.
+    memo_worth: f32 = 256.0, forced 0.0;
+    /// The same in a sweep, where hits are sure to come.
+    memo_worth_in_sweep: f32 = 4.0, forced 0.0;
+    /// A part with fewer live options is quicker to search than to look up.
+    least_part_kept: usize = 6, forced 0;
+    /// Keys of one word are used with at least this many options for each item.
+    subsets_options_an_item: usize = 32, forced 0;
+    /// They may miss this often before their hits have to pay for them.
+    subsets_credit: i64 = 4096;
+    /// The memo comes first for this many bytes, since with none a count of seconds may take years.
+    least_memo: usize = 1 << 20;
+    /// The most options in the rankings that parts multiply and the memo keeps.
+    largest_product: usize = 1 << 22;
+
+    // ---- Filters ----
+    /// A filter that saves nothing gets one unit of effort for this many of the search's.
+    filter_wait: u64 = 64, forced 1;
+    /// A subtree must be worth this many runs of a filter.
+    filter_worth: f32 = 2.0, forced 0.0;
+    /// No filter is worth a subtree below this effort.
+    filter_least_ahead: f32 = 2000.0, forced 0.0;
+    /// A filter pauses or gives up after this effort, so that a stop is soon seen.
+    longest_pause: u64 = 20_000_000, forced 3000;
+    /// The matching filter gives up after visiting so many edges, for the same reason.
+    matching_visits: usize = 5_000_000;
+    /// A subtree must be worth this many looks for blocked options.
+    blocking_worth: f32 = 0.0;
+    /// A search starts again from its root if at least this share of the options there is blocked.
+    blocked_share: f64 = 0.05, forced 0.0;
+    /// Whether every search runs every filter at every node.
+    filters_always: bool = false;
+
+    // ---- The linear relaxation ----
+    /// A residue with fewer live options is quicker to search than to bound.
+    relaxation_least_options: usize = 8, forced 0;
+    /// Where costs matter, a subtree must be worth this many evaluations of the prices,
+    prices_worth: f32 = 1.0, forced 0.0;
+    /// and this many runs of the simplex. Smaller ones get subgradient steps,
+    simplex_worth: f32 = 4.0;
+    /// for this share of their effort,
+    subgradient_share: f32 = 0.25, forced 100.0;
+    /// and at most this many.
+    subgradient_steps: f32 = 20.0;
+    /// The simplex's effort for each entry of a residue, until it has been measured.
+    simplex_first_price: f32 = 50.0, forced 0.0;
+    /// It first pauses after the effort of this many passes over the residue.
+    first_run_passes: u64 = 100, forced 1;
+    /// It is dropped on a node that has cost more than so many passes over its residue.
+    simplex_passes: u64 = 1_000_000, forced 300;
+    /// With more colours than this, their columns would swamp the relaxation.
+    relaxed_colours: usize = 20_000;
+    /// The core has about this many columns,
+    core_columns: usize = 200, forced 2;
+    /// and this many more for each option that some item needs.
+    core_columns_a_need: usize = 4, forced 0;
+    /// With up to this many rows that need nothing, all are in the core from the start.
+    core_rows: usize = 200, forced 0;
+    /// The most rounds of clique cuts.
+    clique_rounds: u32 = 20, forced 2;
+    /// The most cuts in one round.
+    cliques_a_round: usize = 200;
+
+    // ---- Schedule ----
+    /// The effort between two looks at the clock, the stop flag and the other threads.
+    slice: u64 = 100_000, forced 1;
+    /// A listing, or a search for any solution, does without the memo and parts for this long.
+    plain_effort: u64 = 1_000_000, forced 0;
+    /// A search that ends within this many slices is not worth waking a thread for.
+    slices_alone: u32 = 10, forced 0;
+    /// How many slices threads may wait for the value of a part before they all turn to it.
+    slices_stuck: u32 = 50, forced 2;
+    /// The memo is doing the work if it spares this effort in a slice. A second thread would only
+    /// do that work again,
+    memo_aid: u64 = 1_000_000;
+    /// so none is started until this many slices have gone without.
+    slices_unaided: u32 = 20, forced 0;
+    /// The effort that a search has to itself before trials look for a first solution.
+    head_start: u64 = 2_000_000, forced 0;
+    /// Trials get at least this share of the search's effort,
+    least_trial_share: f64 = 1.0 / 32.0, forced 1.0;
+    /// and at most this. It is the price on a hard problem without solutions.
+    most_trial_share: f64 = 0.5, forced 1.0;
+    /// In between, the share is the times over that the search seems to have yet to go, over this.
+    hopeless_factor: f64 = 2000.0;
+    /// The shortest trial has this many nodes beyond one for each item.
+    trial_nodes: u64 = 200, forced 1;
+    /// A search that is stuck backs up by multiples of this many levels.
+    retreat: u64 = 24, forced 1;
+    /// Where costs matter, trials start with this effort in hand for each entry, which is enough for
+    /// a few straight runs to a solution.
+    first_solution_effort: u64 = 100;
+    /// Their share falls once they have had this effort.
+    early_trials: u64 = 20_000_000;
+    /// A listing is cut into pieces, for trials to work on, once it has gone this many times its
+    /// usual effort without a solution.
+    drought: u64 = 16, forced 1;
+    /// Dives get this share of the effort at first. It halves when one finds nothing cheaper,
+    dive_share: f64 = 0.25;
+    /// down to this.
+    least_dive_share: f64 = 1.0 / 32.0;
+    /// A dive ends after this many dead ends.
+    dive_failures: u64 = 10, forced 1;
+    /// Where costs matter, a node's other ways are put off once the search beneath it has taken the
+    /// effort of this many average nodes. The piece with the least floor is searched next.
+    patience: f64 = 20.0, forced 0.0;
+    /// Cheap nodes get at least this effort.
+    least_patience: f64 = 2_000_000.0, forced 0.0;
+    /// Patience doubles whenever the pieces that wait grow by this many bytes.
+    waiting_bytes: usize = 8 << 20, forced 2000;
+
+    // ---- Probes ----
+    /// Strategies are first compared after this effort.
+    probes_wait: u64 = 4_000_000, forced 200;
+    /// Probes take at most this share of the search's expected effort,
+    probes_share: f64 = 0.03, forced 1.0;
+    /// and this many times its effort so far.
+    probes_lead: f64 = 0.25, forced 100.0;
+    /// A race shorter than this effort says nothing.
+    shortest_race: u64 = 100_000, forced 1;
+    /// Its winner must be this many times as quick. Small subtrees understate a true gain.
+    race_margin: f64 = 1.25, forced 0.0;
+    /// A strategy that wins is not tried again until the effort is this many times as much.
+    race_peace: u64 = 4, forced 1;
+    /// Random paths are rough, so by them another strategy must look this many times as quick,
+    survey_margin: f64 = 30.0, forced 0.0;
+    /// from at least this many paths.
+    least_paths: u32 = 8, forced 1;
+    /// A search starts again by a new strategy if it has this many times its effort left.
+    restart_gain: f64 = 3.0;
+    /// If the memo makes a search this many times as quick, no other strategy is tried.
+    memo_dominates: f64 = 8.0;
+    /// The simplex gives way to subgradient steps once those would take this many times its effort.
+    simplex_patience: f64 = 16.0;
+
+    // ---- Deduction ----
+    /// How many options of a cover are tried as the one that a new option replaces.
+    swap_tries: usize = 4;
+
+    // ---- Estimates ----
+    /// An estimate first runs the count for this long, to see which strategy it settles on.
+    settling_effort: u64 = 100_000_000, forced 1000;
+    /// The effort of the real search that an estimate times.
+    timing_effort: u64 = 25_000_000;
+    /// The effort of its random paths,
+    sampling_effort: u64 = 125_000_000;
+    /// and their greatest number.
+    most_samples: usize = 500_000;
+}
