@@ -12,6 +12,13 @@ use std::cmp::Reverse;
 
 const SOUND: &str = "a puzzle within the limits makes a sound problem";
 
+impl Puzzle {
+    /// The cover problem, which has one solution for each way to fill the board.
+    pub fn cover(&self) -> Problem<Placement> {
+        cover(self, self.placements.all(), &Symmetry::identity(self))
+    }
+}
+
 /// The problem whose solutions stand, one for one, for the puzzle's solutions that use only the
 /// `allowed` placements and that `symmetry` leaves unchanged. It must preserve `allowed`.
 pub(super) fn cover(

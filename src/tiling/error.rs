@@ -1,6 +1,6 @@
 //! Why a puzzle is refused, and why a sound one plainly has no solution.
 
-use super::{Piece, Puzzle, Shape};
+use super::limits::{MAX_NAME, MAX_PIECE_CELLS, MAX_PIECES, MAX_PLACED_CELLS, MAX_VOLUME};
 use std::fmt;
 
 /// Why a shape, a piece or a puzzle was refused.
@@ -10,14 +10,14 @@ pub enum PuzzleError {
     /// A shape has no cell.
     #[error("the shape has no cell")]
     EmptyShape,
-    /// A shape is beyond [`Shape::MAX_VOLUME`].
-    #[error("rows × columns × layers is over the limit of {}", Shape::MAX_VOLUME)]
+    /// A shape is beyond [`Shape::MAX_VOLUME`](super::Shape::MAX_VOLUME).
+    #[error("rows × columns × layers is over the limit of {MAX_VOLUME}")]
     ShapeTooLarge,
     /// This is not 1 to 8 ASCII letters and digits.
-    #[error("`{0}` cannot name a piece: use 1 to {max} ASCII letters and digits", max = Piece::MAX_NAME)]
+    #[error("`{0}` cannot name a piece: use 1 to {MAX_NAME} ASCII letters and digits")]
     BadName(String),
-    /// The piece of this name is beyond [`Piece::MAX_CELLS`].
-    #[error("piece `{0}` is over the limit of {max} cells", max = Piece::MAX_CELLS)]
+    /// The piece of this name is beyond [`Piece::MAX_CELLS`](super::Piece::MAX_CELLS).
+    #[error("piece `{0}` is over the limit of {MAX_PIECE_CELLS} cells")]
     PieceTooLarge(String),
     /// The piece of this name has a count whose lower bound is above its upper bound.
     #[error("the count of piece `{0}` has its lower bound above its upper bound")]
@@ -25,13 +25,12 @@ pub enum PuzzleError {
     /// Two pieces have this name.
     #[error("two pieces are named `{0}`")]
     RepeatedName(String),
-    /// The pieces are beyond [`Puzzle::MAX_PIECES`].
-    #[error("there are over {} pieces", Puzzle::MAX_PIECES)]
+    /// The pieces are beyond [`Puzzle::MAX_PIECES`](super::Puzzle::MAX_PIECES).
+    #[error("there are over {MAX_PIECES} pieces")]
     TooManyPieces,
-    /// The placements are beyond [`Puzzle::MAX_PLACED_CELLS`].
+    /// The placements are beyond [`Puzzle::MAX_PLACED_CELLS`](super::Puzzle::MAX_PLACED_CELLS).
     #[error(
-        "the pieces have too many placements on this board: over {} cells in all",
-        Puzzle::MAX_PLACED_CELLS
+        "the pieces have too many placements on this board: over {MAX_PLACED_CELLS} cells in all"
     )]
     TooManyPlacements,
 }

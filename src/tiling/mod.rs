@@ -21,6 +21,7 @@ mod area;
 mod cover;
 mod distinct;
 mod error;
+mod limits;
 mod motion;
 mod piece;
 mod placements;

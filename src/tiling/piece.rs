@@ -1,7 +1,7 @@
 //! Pieces: their shape, how many there are and how they may move; and the well-known sets.
 
 use super::motion::Motion;
-use super::{Cell, PuzzleError, Shape};
+use super::{Cell, PuzzleError, Shape, limits};
 use std::ops::RangeInclusive;
 
 /// A named shape, with how often it is used and how it may be moved.
@@ -28,8 +28,7 @@ pub struct Piece {
 
 impl Piece {
     /// The most cells that a piece may have.
-    pub const MAX_CELLS: usize = 1000;
-    pub(super) const MAX_NAME: usize = 8;
+    pub const MAX_CELLS: usize = limits::MAX_PIECE_CELLS;
 
     /// A piece whose name is 1 to 8 ASCII letters and digits.
     ///
@@ -38,7 +37,7 @@ impl Piece {
     pub fn new(name: impl Into<String>, shape: Shape) -> Result<Self, PuzzleError> {
         let name = name.into();
         let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        if !is_plain || !(1..=Self::MAX_NAME).contains(&name.len()) {
+        if !is_plain || !(1..=limits::MAX_NAME).contains(&name.len()) {
             return Err(PuzzleError::BadName(name));
         }
         if shape.cells().len() > Self::MAX_CELLS {

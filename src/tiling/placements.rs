@@ -2,10 +2,11 @@
 
 use super::area::Stock;
 use super::shape::cells_within;
-use super::{Cell, Piece, Puzzle, PuzzleError, Shape};
+use super::{Cell, Piece, PuzzleError, Shape, limits};
 
-/// One way to put a piece on the board: the value that each option of [`Puzzle::cover`]
-/// carries. [`Puzzle::tiles`] says which piece and which cells.
+/// One way to put a piece on the board: the value that each option of
+/// [`Puzzle::cover`](super::Puzzle::cover) carries. [`Puzzle::tiles`](super::Puzzle::tiles)
+/// says which piece and which cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement(pub(super) usize);
 
@@ -22,7 +23,7 @@ pub(super) struct Kind {
 /// Gathers the pieces that may be used and fit somewhere on `board`, which is in the corner.
 pub(super) fn kinds(board: &Shape, pieces: &[Piece]) -> Result<Vec<Kind>, PuzzleError> {
     let mut kinds = Vec::<Kind>::new();
-    let mut budget = Puzzle::MAX_PLACED_CELLS;
+    let mut budget = limits::MAX_PLACED_CELLS;
     for (position, piece) in pieces.iter().enumerate().filter(|(_, piece)| *piece.times.end() > 0) {
         let size = piece.shape().cells().len();
         let mut orientations = piece.orientations();

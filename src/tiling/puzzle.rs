@@ -1,11 +1,9 @@
 //! A board with its pieces, and the way back from a solution to the pieces on the board.
 
 use super::area;
-use super::cover::cover;
 use super::placements::{self, Kind, Placement, Placements};
-use super::symmetry::Symmetry;
-use super::{Cell, Obstacle, Piece, PuzzleError, Shape};
-use dlx::{Problem, Solution};
+use super::{Cell, Obstacle, Piece, PuzzleError, Shape, limits};
+use dlx::Solution;
 use std::collections::HashSet;
 
 /// A board, and pieces that are to fill it exactly.
@@ -36,9 +34,9 @@ pub struct Tile {
 
 impl Puzzle {
     /// The most pieces that a puzzle may have, not counting copies.
-    pub const MAX_PIECES: usize = 1000;
+    pub const MAX_PIECES: usize = limits::MAX_PIECES;
     /// The most cells that all placements may have together, were the board a full box.
-    pub const MAX_PLACED_CELLS: usize = 20_000_000;
+    pub const MAX_PLACED_CELLS: usize = limits::MAX_PLACED_CELLS;
 
     /// The puzzle of filling `board` with `pieces`.
     ///
@@ -74,11 +72,6 @@ impl Puzzle {
     /// Why there is no solution, if that is plain without a search. Every search then ends at once.
     pub fn obstacle(&self) -> Option<&Obstacle> {
         self.obstacle.as_ref()
-    }
-
-    /// The cover problem, which has one solution for each way to fill the board.
-    pub fn cover(&self) -> Problem<Placement> {
-        cover(self, self.placements.all(), &Symmetry::identity(self))
     }
 
     /// The pieces on the board in one of this puzzle's solutions, ordered by their first cells.

@@ -1,6 +1,6 @@
 //! Cells, and the sets of them that boards and pieces are.
 
-use super::PuzzleError;
+use super::{PuzzleError, limits};
 
 /// A square of a flat shape, or a cube of a solid one. Each coordinate counts from 0.
 ///
@@ -51,7 +51,7 @@ pub struct Shape {
 
 impl Shape {
     /// The most that a shape's rows × columns × layers may be.
-    pub const MAX_VOLUME: usize = 100_000;
+    pub const MAX_VOLUME: usize = limits::MAX_VOLUME;
 
     /// The shape of these cells, in any order. A repeated cell counts once.
     ///
