@@ -122,3 +122,19 @@ fn a_hundred_thousand_options_in_one_solution() {
     let options = items.join("\n") + "\n";
     dlx("solve").stdin(items.join(" ") + "\n" + &options).run().code(0).stdout(&options);
 }
+
+#[test]
+fn the_largest_costs_are_taken_in_any_order_of_the_words() {
+    let count = |items: &str, options: &[&str]| {
+        let options = options.iter().map(|option| format!("{option} |{}\n", 1u64 << 63));
+        dlx("count").stdin(format!("{items}\n{}", String::from_iter(options))).run()
+    };
+    count("a b", &["a b", "b a"]).code(0).stdout("2\n");
+    for triangle in [["a b", "b c", "c a"], ["b a", "b c", "a c"]] {
+        count("a b c", &triangle).code(0).stdout("0\n");
+    }
+    for star in [["a x", "b x", "c x"], ["x a", "x b", "x c"]] {
+        count("0:1|a 0:1|b 0:1|c x", &star).code(0).stdout("3\n");
+    }
+    count("a b", &["a", "b"]).code(2).stderr_has(&["costs can add up"]);
+}

@@ -147,7 +147,7 @@ impl<V> Builder<V> {
             return Err(fault);
         }
         self.check_size(0)?;
-        if highest_total_cost(&self.matrix) > u128::from(u64::MAX) {
+        if !costs_fit(&self.matrix) {
             return Err(BuildError::CostOverflow);
         }
         Ok(Problem::assemble(self.matrix, self.items.names, self.colours.names, self.values))
@@ -217,20 +217,41 @@ impl<V> Builder<V> {
     }
 }
 
-/// No solution costs more than this. Each option is charged to its first primary item, and an
-/// item takes no more than its upper bound of them.
-fn highest_total_cost(matrix: &Matrix) -> u128 {
-    if matrix.costs.is_empty() {
-        return 0;
+/// Whether no solution can cost more than a `u64` holds. Each way of charging the options' costs
+/// to their primary items gives a true bound, so one that fits is enough.
+fn costs_fit(matrix: &Matrix) -> bool {
+    let fits = |total: u128| total <= u128::from(u64::MAX);
+    if fits(matrix.costs.iter().map(|&cost| u128::from(cost)).sum()) {
+        return true;
     }
-    let mut sum_and_highest = vec![(0, 0); matrix.item_count()];
+    let cost = |option| matrix.cost(option);
+    let primaries = |option| matrix.items_of(option).filter(|&item| matrix.is_primary(item));
+    let mut load = vec![0; matrix.item_count()];
     for option in matrix.options() {
-        if let Some(item) = matrix.items_of(option).find(|&item| matrix.is_primary(item)) {
-            let cost = u128::from(matrix.cost(option));
-            let (sum, highest) = &mut sum_and_highest[item.index()];
-            *sum += cost;
-            *highest = cost.max(*highest);
-        }
+        primaries(option).for_each(|item| load[item.index()] += u128::from(cost(option)));
+    }
+    let scarcity = |item: &ItemId| {
+        (load[item.index()].checked_div(matrix.bounds(*item).1.into()).unwrap_or(u128::MAX), item.0)
+    };
+    let to_scarcest = |option| Some((primaries(option).max_by_key(scarcity)?, cost(option)));
+    let in_equal_shares = |option| {
+        let sharers = primaries(option).count() as u64;
+        primaries(option).map(move |item| (item, cost(option).div_ceil(sharers)))
+    };
+    // The caller may know better than either rule, and have named the scarce item first.
+    let to_first = |option| Some((primaries(option).next()?, cost(option)));
+    fits(highest_total(matrix, matrix.options().filter_map(to_scarcest)))
+        || fits(highest_total(matrix, matrix.options().flat_map(in_equal_shares)))
+        || fits(highest_total(matrix, matrix.options().filter_map(to_first)))
+}
+
+/// No solution costs more than this, since an item takes no more charges than its upper bound.
+fn highest_total(matrix: &Matrix, charges: impl Iterator<Item = (ItemId, u64)>) -> u128 {
+    let mut sum_and_highest = vec![(0, 0); matrix.item_count()];
+    for (item, charge) in charges {
+        let (sum, highest) = &mut sum_and_highest[item.index()];
+        *sum += u128::from(charge);
+        *highest = u128::from(charge).max(*highest);
     }
     (matrix.items().zip(sum_and_highest))
         .map(|(item, (sum, highest))| sum.min(highest * u128::from(matrix.bounds(item).1)))
