@@ -9,6 +9,9 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
 pub struct CheckpointFile {
     path: PathBuf,
     job: Job,
@@ -21,18 +24,25 @@ impl CheckpointFile {
         if path == Path::new("-") {
             return Err(fault(path, "it must be a file, not a standard stream"));
         }
-        // Through a symbolic link, it is the target that is locked and replaced.
-        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-        let path = target.unwrap_or_else(|| path.to_owned());
+        let path = target(path).ok_or_else(|| fault(path, "its symbolic links go in a circle"))?;
         if path.file_name().is_none() || path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(fault(&path, "it is not a regular file"));
         }
         let cannot_lock = |error| fault(&path, format_args!("cannot lock it: {error}"));
-        let lock = File::options().append(true).create(true).open(beside(&path, ".lock"));
+        let lock_path = beside(&path, ".lock");
+        // Windows does not lock a file that is open for appending alone.
+        let lock = File::options().write(true).create(true).truncate(false).open(&lock_path);
         let lock = lock.map_err(cannot_lock)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { path, job, _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(fault(&path, "it is in use by another process")),
+            Err(TryLockError::WouldBlock) => Err(fault(
+                &path,
+                format_args!(
+                    "it is in use by another process; if that was on a machine that has died, \
+                     as can happen on NFS, delete {}",
+                    lock_path.display()
+                ),
+            )),
             Err(TryLockError::Error(error)) => Err(cannot_lock(error)),
         }
     }
@@ -92,6 +102,13 @@ impl CheckpointFile {
         File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()).ok();
         Ok(())
     }
+}
+
+/// Through a symbolic link, it is the target that is locked and replaced, even if it is yet to be.
+fn target(path: &Path) -> Option<PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), follow);
+    chain.take(MOST_LINKS + 1).find(|path| !path.is_symlink())
 }
 
 fn beside(path: &Path, suffix: &str) -> PathBuf {

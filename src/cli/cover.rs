@@ -9,6 +9,7 @@ use crate::format::cover_file::{CoverFile, OptionTexts};
 use crate::format::knuth;
 use crate::format::text::quoted;
 use dlx::{ItemKind, Problem, Solver};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 const ITEMS_NAMED: usize = 5;
@@ -55,6 +56,8 @@ pub struct Loaded {
     pub problem: Problem,
     pub texts: OptionTexts,
     pub solver: Solver<()>,
+    /// The output is a shard's record.
+    pub prints_record: bool,
 }
 
 impl CoverArgs {
@@ -81,10 +84,17 @@ impl CoverArgs {
         }
         let mut solver = run.solver(&problem);
         self.memory.apply(&mut solver, texts.bytes());
-        let mut loaded = Loaded { run, problem, texts, solver };
+        let mut loaded = Loaded { run, problem, texts, solver, prints_record: false };
         let ending = command(&mut loaded, out);
         run.report(loaded.solver.stats());
-        ending
+        match (ending, loaded.prints_record.then(|| out.flush())) {
+            (Err(Error::Output(lost)), Some(_)) => Err(Error::lost_record(lost)),
+            // `main` reports any other failure of the output.
+            (Ok(_), Some(Err(lost))) if lost.kind() == io::ErrorKind::BrokenPipe => {
+                Err(Error::lost_record(lost))
+            }
+            (ending, _) => ending,
+        }
     }
 
     fn read(&self, run: &Run, keep_texts: bool) -> Result<CoverFile, Error> {

@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let json = args.cover.json();
     let needs = Needs { threads: DefaultThreads::AllCores, option_texts: !json };
-    args.cover.run(needs, out, |Loaded { run, problem, texts, solver }, out| {
+    args.cover.run(needs, out, |Loaded { run, problem, texts, solver, .. }, out| {
         let watch = run.watch(solver);
         let outcome = if args.impossible { solver.impossible() } else { solver.forced() }?;
         drop(watch);

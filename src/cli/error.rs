@@ -35,6 +35,11 @@ impl Error {
         Self::Other(text.to_string())
     }
 
+    /// A shard without its record is lost work, so not even a closed pipe ends it quietly.
+    pub fn lost_record(error: io::Error) -> Self {
+        Self::message(format_args!("cannot write the shard's record: {error}"))
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(&self) -> u8 {
         match self {

@@ -59,12 +59,13 @@ impl LongRunFlags {
     /// Calls `search` until it is finished or the run must stop.
     pub fn search<T>(
         &self,
-        Loaded { run, problem, solver, .. }: &mut Loaded,
+        Loaded { run, problem, solver, prints_record, .. }: &mut Loaded,
         task: Task,
         search: impl Fn(&mut Solver<()>) -> Result<Outcome<T>, SearchError>,
     ) -> Result<Ending<T>, Error> {
         let shard = self.shard.shard;
         solver.set_shard(shard);
+        *prints_record = shard.is_some();
         let job = || Job::new(task, problem, shard);
         let shard_job = shard.map(|_| job());
         let watch = run.watch(solver);

@@ -8,6 +8,7 @@ mod checkpoint;
 mod completions;
 mod count;
 mod cover;
+mod cutoff;
 mod deduce;
 mod egyptian;
 mod error;
@@ -23,6 +24,7 @@ mod output;
 mod pairs;
 mod progress;
 mod run;
+mod signals;
 mod solve;
 mod stop;
 mod sudoku;
@@ -40,7 +42,7 @@ Example:
 
 Exit status:
   0 answered; 1 no solution, or a wrong answer; 2 bad input or usage, or failed I/O;
-  3 the time limit; 130 Ctrl-C; 143 SIGTERM";
+  3 the time limit; 129 SIGHUP; 130 Ctrl-C; 143 SIGTERM";
 
 /// Solve exact-cover problems, and the puzzles that are made of them
 #[derive(Parser)]
@@ -88,7 +90,9 @@ impl Command {
 pub fn main() -> ExitCode {
     let mut out = Output::new();
     let result = match Cli::try_parse() {
-        Ok(cli) => stop::catch_signals().and_then(|()| cli.command.run(&mut out)),
+        Ok(cli) => stop::catch_signals()
+            .map_err(|why| Error::message(format_args!("cannot catch signals: {why}")))
+            .and_then(|()| cli.command.run(&mut out)),
         Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => help.print().map(|()| Status::Answered).map_err(Error::from),
     };

@@ -45,7 +45,12 @@ impl Write for Output {
 
 /// One line on standard error, as it is. Unlike `eprintln!`, it survives a closed stream.
 pub fn diagnostic(line: impl Display) {
-    io::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+    try_diagnostic(line).ok();
+}
+
+/// The same, for a line that must not be lost.
+pub fn try_diagnostic(line: impl Display) -> io::Result<()> {
+    io::stderr().write_all(format!("{line}\n").as_bytes())
 }
 
 /// `dlx: MESSAGE`

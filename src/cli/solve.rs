@@ -37,7 +37,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 fn solve(args: &Args, loaded: &mut Loaded, out: &mut Output) -> Result<Status, Error> {
-    let Loaded { run, problem, texts, solver } = loaded;
+    let Loaded { run, problem, texts, solver, .. } = loaded;
     let shard = args.shard.shard;
     solver.set_shard(shard);
     let limit = if args.all { u64::MAX } else { args.limit.unwrap_or(1) };
@@ -54,7 +54,8 @@ fn solve(args: &Args, loaded: &mut Loaded, out: &mut Output) -> Result<Status, E
     written?;
     if shard.is_some() {
         let finding = if finished { Finding::Count(printed.into()) } else { Finding::Unfinished };
-        output::diagnostic(Record { job: Job::new(Task::Solve, problem, shard), finding });
+        let record = Record { job: Job::new(Task::Solve, problem, shard), finding };
+        output::try_diagnostic(record).map_err(Error::lost_record)?;
     }
     match (finished, printed, shard) {
         (false, ..) => Err(Stop::cause().into()),

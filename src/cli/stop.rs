@@ -1,7 +1,8 @@
-//! Ctrl-C, SIGTERM and the time limit.
+//! Signals and the time limit.
 
-use super::error::Error;
+use super::signals::{self, SIGHUP};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 use std::thread;
@@ -25,6 +26,8 @@ pub enum Stop {
     Interrupt,
     #[error("stopped by SIGTERM")]
     Terminate,
+    #[error("stopped by SIGHUP")]
+    Hangup,
 }
 
 impl Stop {
@@ -39,6 +42,7 @@ impl Stop {
         match SIGNAL.load(SeqCst) as i32 {
             SIGINT => Self::Interrupt,
             SIGTERM => Self::Terminate,
+            SIGHUP => Self::Hangup,
             _ => Self::TimeLimit,
         }
     }
@@ -46,13 +50,14 @@ impl Stop {
     pub fn exit_status(self) -> u8 {
         match self {
             Self::TimeLimit => 3,
+            Self::Hangup => 129,
             Self::Interrupt => 130,
             Self::Terminate => 143,
         }
     }
 }
 
-/// The flag that Ctrl-C and SIGTERM set.
+/// The flag that a signal sets.
 pub fn flag() -> Arc<AtomicBool> {
     Arc::clone(&FLAG)
 }
@@ -62,14 +67,12 @@ pub fn set_work_to_save(unsaved: bool) {
     WORK_TO_SAVE.store(unsaved, SeqCst);
 }
 
-pub fn catch_signals() -> Result<(), Error> {
-    let failed = |error| Error::message(format_args!("cannot catch signals: {error}"));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
-            .and_then(|_| signal_hook::flag::register(signal, flag()))
-            .map_err(failed)?;
+pub fn catch_signals() -> io::Result<()> {
+    for signal in signals::to_catch() {
+        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
+        signal_hook::flag::register(signal, flag())?;
     }
-    thread::Builder::new().spawn(end_a_stuck_run).map(drop).map_err(failed)
+    thread::Builder::new().spawn(end_a_stuck_run).map(drop)
 }
 
 /// A run that is blocked, say on a full pipe, cannot look at the flag.

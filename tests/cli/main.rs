@@ -4,6 +4,7 @@ mod check;
 mod cover;
 mod egyptian;
 mod long_runs;
+mod lost_work;
 mod pairs;
 mod pairs_oracle;
 mod process;

@@ -131,7 +131,8 @@ fn a_full_disk_is_an_error() {
 #[cfg(unix)]
 #[test]
 fn signals_end_a_run_that_reads_searches_or_cannot_write() {
-    use crate::support::{feed_past_start, send};
+    use crate::support::{feed_past_start, heed_signals, send};
+    heed_signals();
     for (signal, status) in [("INT", 130), ("TERM", 143)] {
         let mut reading = dlx("count").spawn();
         let _held_open = feed_past_start(&mut reading, "");

@@ -185,3 +185,10 @@ fn a_picture_file_is_written_only_when_there_is_something_to_draw() {
     let nowhere = tile("--svg").arg(folder.path().join("no/out.svg")).stdin(CUP).run();
     nowhere.code(2).stdout(CUP_GRID).stderr_has(&["cannot write", "out.svg"]);
 }
+
+#[test]
+fn the_time_limit_ends_the_set_up() {
+    // The cover is never printed, so the run cannot have got through its set-up.
+    let ran = dlx("tile --board 250x250 --pieces pentominoes --emit-cover --time-limit 0").run();
+    ran.code(3).stdout("").stderr_has(&["time limit"]);
+}

@@ -2,6 +2,7 @@
 
 mod sheet;
 
+use super::cutoff::Cutoff;
 use super::error::{Error, Status};
 use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
 use super::listing::{self, Listed, Visitor};
@@ -77,18 +78,22 @@ impl Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::AllCores);
     check_svg_target(args)?;
+    let set_up = Cutoff::arm(run.deadline);
     let puzzle = read_puzzle(args, &run)?;
     if let Some(obstacle) = puzzle.obstacle() {
         output::note(format_args!("no solution: {obstacle}"));
     }
     let problem = puzzle.cover();
     if args.emit.emit_cover {
+        drop(set_up);
         knuth::write(out, &problem, &[])?;
         return Ok(Status::Answered);
     }
     let mut solver = run.solver(&problem);
     args.memory.apply(&mut solver, 0);
-    let mut search = Search { args, run, puzzle, solver };
+    // Each search for distinct solutions has a set-up of its own.
+    let set_up = args.distinct.then_some(set_up);
+    let mut search = Search { args, run, puzzle, solver, set_up };
     let status = if args.count { count(&mut search, out) } else { list(&mut search, out) };
     run.report(search.solver.stats());
     status
@@ -139,20 +144,21 @@ struct Search<'a> {
     run: Run,
     puzzle: Puzzle,
     solver: Solver<Placement>,
+    set_up: Option<Cutoff>,
 }
 
 fn count(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
-    let Search { args, run, puzzle, solver } = search;
+    let Search { args, run, puzzle, solver, set_up } = search;
     let watch = run.watch(solver);
     let outcome = if args.distinct { puzzle.count_distinct(solver) } else { solver.count() }?;
-    drop(watch);
+    drop((watch, set_up.take()));
     super::count::print(out, &outcome, args.json.json)?;
     outcome.finished().ok_or_else(Stop::cause)?;
     Ok(Status::Answered)
 }
 
 fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
-    let Search { args, run, puzzle, solver } = search;
+    let Search { args, run, puzzle, solver, set_up } = search;
     let ink = match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => Ink::Plain,
         _ => Ink::Coloured,
@@ -165,6 +171,7 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         _ => u64::MAX,
     };
     let print = |out: &mut Output, position, solution: &Solution<Placement>| {
+        set_up.take();
         let picture = Picture::new(puzzle, puzzle.tiles(solution));
         if args.json.json {
             out.json(&json::record(&picture))?;
@@ -183,6 +190,7 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         false => solver.visit(each),
     };
     let Listed { printed, finished, written } = listing::list(out, watch, limit, visit, print)?;
+    set_up.take();
     sheet.map_or(Ok(()), |sheet| sheet.draw(out))?;
     written?;
     if !finished {
