@@ -27,6 +27,11 @@ impl InputError {
         Self { line: Some(line), ..self }
     }
 
+    /// The same fault, with more said after its cause.
+    pub fn and(self, more: impl fmt::Display) -> Self {
+        Self { cause: format!("{}; {more}", self.cause), ..self }
+    }
+
     pub fn at_column(self, column: usize) -> Self {
         Self { column: Some(column), ..self }
     }

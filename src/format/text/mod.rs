@@ -10,10 +10,11 @@ mod tests;
 
 pub use error::{InputError, Interrupted, quoted};
 
-use decode::Source;
+use decode::{SAMPLE, Sniffer, Source};
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// The longest line in bytes, unless a reader sets its own limit.
 pub const LINE_LIMIT: usize = 256 << 20;
@@ -76,14 +77,19 @@ struct Position {
 }
 
 /// A stream of lines. It allocates nothing for each line, and never reads before it must.
+///
+/// A source may give [`io::ErrorKind::WouldBlock`] after it has waited a little in vain.
 pub struct Lines {
     file: Arc<str>,
     source: Source,
-    sniffed: bool,
+    /// Until the encoding is known.
+    sniffer: Option<Sniffer>,
     exhausted: bool,
     /// `buffer[..filled]` has been read.
     buffer: Vec<u8>,
     filled: usize,
+    /// How many bytes at the end of those are a line that has not ended yet.
+    unended: usize,
     position: Position,
     mark: Option<Position>,
     line_limit: usize,
@@ -96,10 +102,11 @@ impl Lines {
         Self {
             file: file.into(),
             source: Box::new(source),
-            sniffed: false,
+            sniffer: Some(Sniffer::default()),
             exhausted: false,
             buffer: Vec::new(),
             filled: 0,
+            unended: 0,
             position: Position::default(),
             mark: None,
             line_limit: LINE_LIMIT,
@@ -111,6 +118,20 @@ impl Lines {
     #[cfg(test)]
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self::new("test", io::Cursor::new(bytes.as_ref().to_vec()))
+    }
+
+    /// The lines of a pipe named `test`, which pauses once after each burst.
+    #[cfg(test)]
+    pub fn in_bursts(bursts: &[&str]) -> Self {
+        struct Bursts(std::vec::IntoIter<Option<String>>);
+        impl Read for Bursts {
+            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+                let burst = self.0.next().unwrap_or(Some(String::new()));
+                burst.ok_or(io::ErrorKind::WouldBlock)?.as_bytes().read(buffer)
+            }
+        }
+        let bursts = bursts.iter().flat_map(|&burst| [Some(burst.to_owned()), None]);
+        Self::new("test", Bursts(Vec::from_iter(bursts).into_iter()))
     }
 
     pub fn file(&self) -> &Arc<str> {
@@ -137,9 +158,43 @@ impl Lines {
         self.mark = Some(self.position);
     }
 
+    pub fn forget_mark(&mut self) {
+        self.mark = None;
+    }
+
     /// Goes back to the mark, and forgets it.
     pub fn rewind(&mut self) {
         self.position = self.mark.take().unwrap_or(self.position);
+    }
+
+    /// The first lines, as far as one read brings them. Call it before reading any.
+    pub fn peek(&mut self) -> Result<Vec<u8>, InputError> {
+        while self.filled == 0 && !self.exhausted {
+            self.fill()?;
+        }
+        let head = &self.buffer[..self.filled.min(SAMPLE)];
+        let cut = memchr::memrchr2(b'\n', b'\r', head).filter(|_| head.len() == SAMPLE);
+        Ok(head[..cut.unwrap_or(head.len())].to_vec())
+    }
+
+    /// Whether the next line has still not come after this long. A file never pauses.
+    #[inline]
+    pub fn pauses(&mut self, patience: Duration) -> Result<bool, InputError> {
+        let mut since = None;
+        while !self.has_line() && !self.exhausted && self.unended <= self.line_limit {
+            let since = *since.get_or_insert_with(Instant::now);
+            if !self.fill()? && since.elapsed() >= patience {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn has_line(&self) -> bool {
+        let Position { start, after_cr, .. } = self.position;
+        let rest_of_crlf = after_cr && self.buffer[start..self.filled].starts_with(b"\n");
+        start + usize::from(rest_of_crlf) + self.unended < self.filled
     }
 
     /// The next line, or `None` at the end. After an error, nothing more can be read.
@@ -181,17 +236,27 @@ impl Lines {
             if found.is_some() || self.exhausted {
                 return Ok((!rest.is_empty()).then_some(scanned));
             }
-            self.fill().map_err(|error| InputError {
-                interrupted: error.get_ref().is_some_and(|inner| inner.is::<Interrupted>()),
-                ..self.error(format_args!("cannot read it: {error}"))
-            })?;
+            self.fill()?;
         }
     }
 
-    fn fill(&mut self) -> io::Result<()> {
-        if !std::mem::replace(&mut self.sniffed, true) {
-            let raw = std::mem::replace(&mut self.source, Box::new(io::empty()));
-            self.source = decode::without_utf16(raw)?;
+    /// Reads once, and says whether anything came: bytes, or the end.
+    fn fill(&mut self) -> Result<bool, InputError> {
+        use io::ErrorKind::{Interrupted as Signalled, WouldBlock};
+        match self.read_more() {
+            Ok(()) => Ok(true),
+            Err(error) if matches!(error.kind(), WouldBlock | Signalled) => Ok(false),
+            Err(error) => Err(InputError {
+                interrupted: error.get_ref().is_some_and(|inner| inner.is::<Interrupted>()),
+                ..self.error(format_args!("cannot read it: {error}"))
+            }),
+        }
+    }
+
+    fn read_more(&mut self) -> io::Result<()> {
+        if let Some(sniffer) = &mut self.sniffer {
+            sniffer.decode(&mut self.source)?;
+            self.sniffer = None;
         }
         let done_with = self.mark.unwrap_or(self.position).start;
         if done_with > 0 {
@@ -201,12 +266,9 @@ impl Lines {
             self.mark.iter_mut().for_each(|mark| mark.start = 0);
         }
         self.buffer.resize(self.filled + CHUNK, 0);
-        let count = loop {
-            match self.source.read(&mut self.buffer[self.filled..]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
-            }
-        };
+        let count = self.source.read(&mut self.buffer[self.filled..])?;
+        let last_end = memchr::memrchr3(b'\n', b'\r', 0, &self.buffer[self.filled..][..count]);
+        self.unended = last_end.map_or(self.unended + count, |end| count - end - 1);
         self.filled += count;
         self.exhausted = count == 0;
         Ok(())

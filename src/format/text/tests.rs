@@ -68,3 +68,28 @@ fn counts_columns_in_characters() {
     let line = lines.next_line().unwrap().unwrap();
     assert_eq!(line.error_at(&line.text[3..], "bad").to_string(), "test: line 1, column 3: bad");
 }
+
+#[test]
+fn takes_unmarked_utf16_that_starts_outside_ascii() {
+    for first in ["é", "Судоку", "数独", "上 1", "────────", "┌──┬──┐", "\u{3000}一"]
+    {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<_> = format!("{first}\n1 2\n").encode_utf16().flat_map(order).collect();
+            assert_eq!(
+                rest(&mut Lines::of(bytes)).unwrap(),
+                [&first.replace('\u{3000}', " "), "1 2"]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pause_is_seen_only_when_no_whole_line_is_left() {
+    let mut lines = Lines::in_bursts(&["a\r\nb\r\nc", "d\n"]);
+    let mut seen = Vec::new();
+    for _ in 0..3 {
+        let pauses = lines.pauses(Duration::ZERO).unwrap();
+        seen.push(format!("{pauses} {}", lines.next_line().unwrap().unwrap().text));
+    }
+    assert_eq!(seen, ["false a", "false b", "true cd"]);
+}
