@@ -1,12 +1,14 @@
 //! What the commands on cover files share: their flags, and reading the file.
 
+use super::emit;
 use super::error::{Error, Status};
 use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::kind::{self, Kind};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use crate::format::cover::{self, Format, Settings};
 use crate::format::cover_file::{CoverFile, OptionTexts};
-use crate::format::knuth;
+use crate::format::knuth::Costs;
 use crate::format::text::quoted;
 use dlx::{ItemKind, Problem, Solver};
 use std::io::{self, Write};
@@ -17,12 +19,12 @@ const ITEMS_NAMED: usize = 5;
 #[derive(clap::Args)]
 #[command(mut_arg("json", flags::not_with_emit_cover))]
 pub struct CoverArgs {
-    /// The problem, in Knuth's format or as a 0/1 matrix [default: standard input]
+    /// The problem, in Knuth's format, as a 0/1 matrix or as lists [default: standard input]
     file: Option<PathBuf>,
     /// The file's format [default: whichever it is valid in]
     #[arg(long, value_enum, display_order = 80)]
     format: Option<FormatFlag>,
-    /// A matrix's secondary columns: names, numbers from 1 or ranges, as in x,y or 5-9
+    /// The secondary items of a matrix or of lists: names, numbers from 1 or ranges, as in x,y or 5-9
     #[arg(long, value_name = "COLUMNS", display_order = 81)]
     secondary: Vec<String>,
     #[command(flatten)]
@@ -41,6 +43,8 @@ enum FormatFlag {
     Knuth,
     #[value(alias = "csv")]
     Matrix,
+    Indices,
+    Sets,
 }
 
 /// What a command needs of its run and its file.
@@ -72,6 +76,17 @@ impl CoverArgs {
         out: &mut Output,
         command: impl FnOnce(&mut Loaded, &mut Output) -> Result<Status, Error>,
     ) -> Result<Status, Error> {
+        self.run_with(Costs::Given, needs, out, command)
+    }
+
+    /// The same, where `costs` are those that `--emit-cover` prints.
+    pub fn run_with(
+        &self,
+        costs: Costs,
+        needs: Needs,
+        out: &mut Output,
+        command: impl FnOnce(&mut Loaded, &mut Output) -> Result<Status, Error>,
+    ) -> Result<Status, Error> {
         let run = Run::start(&self.search, needs.threads);
         let CoverFile { problem, texts, warnings } = self.read(&run, needs.option_texts)?;
         warnings.first.iter().for_each(output::warn);
@@ -79,7 +94,7 @@ impl CoverArgs {
             output::warn(format_args!("and {} more warnings", warnings.others));
         }
         if self.emit.emit_cover {
-            knuth::write(out, &problem, &[])?;
+            emit::cover(out, &problem, &[], costs)?;
             return Ok(Status::Answered);
         }
         let mut solver = run.solver(&problem);
@@ -98,18 +113,30 @@ impl CoverArgs {
     }
 
     fn read(&self, run: &Run, keep_texts: bool) -> Result<CoverFile, Error> {
-        let format = match (self.format, &self.secondary[..]) {
-            (None, []) => None,
-            (Some(FormatFlag::Knuth), []) => Some(Format::Knuth),
-            (Some(FormatFlag::Knuth), _) => {
-                return Err(Error::message(
-                    "--secondary is for matrices; in Knuth's format, secondary items follow a `|`",
-                ));
-            }
-            (Some(FormatFlag::Matrix) | None, _) => Some(Format::Matrix),
-        };
+        let format = self.format.map(|flag| match flag {
+            FormatFlag::Knuth => Format::Knuth,
+            FormatFlag::Matrix => Format::Matrix,
+            FormatFlag::Indices => Format::Indices,
+            FormatFlag::Sets => Format::Sets,
+        });
+        if format == Some(Format::Knuth) && !self.secondary.is_empty() {
+            return Err(Error::message(
+                "--secondary is for matrices and lists; in Knuth's format, secondary items follow a `|`",
+            ));
+        }
         let settings = Settings { format, secondary: &self.secondary, keep_texts };
-        Ok(cover::read(&mut run.open(self.file.as_deref())?, settings)?)
+        let mut lines = run.open(self.file.as_deref())?;
+        let head = lines.peek()?;
+        let own = Kind::Cover(format);
+        let mut read =
+            cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head, own))?;
+        // Any one line is a problem without options.
+        if read.problem.options().len() == 0
+            && let Some(advice) = kind::advice(&head, own).filter(|_| format.is_none())
+        {
+            read.warnings.push(|| lines.error("the problem has no options").and(advice));
+        }
+        Ok(read)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `dlx egyptian`: the judge problem Egyptian Squares, which is 9×9 Sudoku.
 
+use super::emit;
 use super::error::{Error, Status};
 use super::flags::{EmitCaseFlags, SearchFlags};
 use super::ordered;
@@ -7,7 +8,7 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::sudoku::no_solution;
 use crate::format::judge::egyptian::{self, Square, Squares};
-use crate::format::knuth;
+use crate::format::knuth::Costs;
 use crate::format::text::InputError;
 use dlx::Stats;
 use dlx_puzzles::sudoku::{Change, Grid, Shape, Solver};
@@ -102,8 +103,8 @@ fn emit_cover(squares: Squares, case: u64, args: &Args, out: &mut Output) -> Res
         let Square { number, grid, .. } = square?;
         if number == case {
             match args.repair {
-                true => knuth::write(out, &grid.repair_cover(MOST_CHANGES), &[])?,
-                false => knuth::write(out, &grid.shape().cover(), &grid.givens())?,
+                true => emit::cover(out, &grid.repair_cover(MOST_CHANGES), &[], Costs::Given)?,
+                false => emit::cover(out, &grid.shape().cover(), &grid.givens(), Costs::Given)?,
             }
             return Ok(Status::Answered);
         }

@@ -6,7 +6,10 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// Short, since a program that feeds a pipe may be waiting for an answer.
+const FIRST_WAIT: Duration = Duration::from_millis(1);
 
 /// The lines of `file`; none or `-` is standard input.
 pub fn open(file: Option<&Path>, deadline: Option<Instant>) -> Result<Lines, InputError> {
@@ -47,6 +50,8 @@ impl Read for Stoppable {
 struct Relay {
     chunks: Receiver<io::Result<Vec<u8>>>,
     current: Cursor<Vec<u8>>,
+    /// How long a read waits before it reports a pause.
+    wait: Duration,
     deadline: Option<Instant>,
 }
 
@@ -67,18 +72,22 @@ impl Relay {
                 }
             });
             // If nobody listens any more, nobody needs the error.
-            relayed.or_else(|error| sender.send(Err(error))).ok();
+            relayed.or_else(|error| sender.send(Err(io::Error::other(error)))).ok();
         })?;
-        Ok(Self { chunks, current: Cursor::default(), deadline })
+        Ok(Self { chunks, current: Cursor::default(), wait: FIRST_WAIT, deadline })
     }
 }
 
 impl Read for Relay {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.current.position() == self.current.get_ref().len() as u64 {
-            match self.chunks.recv_timeout(POLL) {
-                Ok(chunk) => self.current = Cursor::new(chunk?),
-                Err(RecvTimeoutError::Timeout) => give_up_if_stopped(self.deadline)?,
+            match self.chunks.recv_timeout(self.wait) {
+                Ok(chunk) => (self.current, self.wait) = (Cursor::new(chunk?), FIRST_WAIT),
+                Err(RecvTimeoutError::Timeout) => {
+                    give_up_if_stopped(self.deadline)?;
+                    self.wait = POLL.min(2 * self.wait);
+                    return Err(io::ErrorKind::WouldBlock.into());
+                }
                 Err(RecvTimeoutError::Disconnected) => return Ok(0),
             }
         }

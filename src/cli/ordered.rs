@@ -30,6 +30,33 @@ pub fn map<Job, State: Send, Done: Send>(
     work: impl Fn(&mut State, Job) -> Done + Sync,
     deliver: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> (Vec<State>, Result<(), Error>) {
+    map_bursts(threads, jobs, |_| false, start, work, deliver)
+}
+
+/// Up to `most` jobs, but none after a pause: asking for the next could block.
+pub fn burst<Job>(
+    jobs: &mut impl Iterator<Item = Job>,
+    most: usize,
+    is_pause: impl Fn(&Job) -> bool,
+) -> impl Iterator<Item = Job> {
+    let mut paused = false;
+    let next = move || {
+        let job = if paused { None } else { jobs.next() }?;
+        paused = is_pause(&job);
+        Some(job)
+    };
+    std::iter::from_fn(next).take(most)
+}
+
+/// The same as [`map`], where all jobs up to a pause are delivered without waiting for later ones.
+pub fn map_bursts<Job, State: Send, Done: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = Job> + Send,
+    is_pause: impl Fn(&Job) -> bool + Sync,
+    start: impl Fn() -> State + Sync,
+    work: impl Fn(&mut State, Job) -> Done + Sync,
+    deliver: impl FnMut(Done) -> Result<(), Error> + Send,
+) -> (Vec<State>, Result<(), Error>) {
     let source = Mutex::new((jobs.fuse(), 0));
     let sink = Sink::new(deliver);
     let worker = || {
@@ -38,7 +65,7 @@ pub fn map<Job, State: Send, Done: Send>(
         loop {
             let position = {
                 let (jobs, taken) = &mut *lock(&source);
-                batch.extend(jobs.take(batch_size));
+                batch.extend(burst(jobs, batch_size, &is_pause));
                 std::mem::replace(taken, *taken + batch.len() as u64)
             };
             if batch.is_empty() {

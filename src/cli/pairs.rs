@@ -1,5 +1,6 @@
 //! `dlx pairs`: the judge problem Find the Pairs.
 
+use super::emit;
 use super::error::{Error, Status};
 use super::flags::{EmitCaseFlags, SearchFlags};
 use super::ordered;
@@ -7,7 +8,7 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use crate::format::judge::pairs::{self, Case, Reader};
-use crate::format::knuth;
+use crate::format::knuth::Costs;
 use crate::format::text::InputError;
 use dlx::{Deduction, Problem, Solver, Stats};
 use dlx_puzzles::pairs::{Board, Pairing};
@@ -100,8 +101,8 @@ fn emit_cover(
         if cases == wanted {
             case.warnings().for_each(output::warn);
             match case.board {
-                Ok(board) => knuth::write(out, &board.cover(), &[])?,
-                Err(_) => knuth::write(out, &unsolvable(), &[])?,
+                Ok(board) => emit::cover(out, &board.cover(), &[], Costs::Given)?,
+                Err(_) => emit::cover(out, &unsolvable(), &[], Costs::Given)?,
             }
             return Ok(Status::Answered);
         }

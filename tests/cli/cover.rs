@@ -8,7 +8,7 @@ const DINNER: &str = "tests/data/cover/dinner.dlx";
 #[test]
 fn files_as_people_have_them() {
     let cases = read_data("cover/expected.jsonl");
-    assert_eq!(cases.lines().count(), 17);
+    assert_eq!(cases.lines().count(), 29);
     for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let text = |key: &str| case[key].as_str().unwrap();
         let names = case["stderr_names"].as_array().into_iter().flatten();
@@ -137,4 +137,41 @@ fn the_largest_costs_are_taken_in_any_order_of_the_words() {
         count("0:1|a 0:1|b 0:1|c x", &star).code(0).stdout("3\n");
     }
     count("a b", &["a", "b"]).code(2).stderr_has(&["costs can add up"]);
+}
+
+#[test]
+fn a_file_of_another_kind_is_sent_to_its_command_or_flag() {
+    for (args, advice) in [
+        ("count tests/data/tile/yard.txt", "`dlx tile`"),
+        ("count tests/data/sudoku/drawn.txt", "`dlx sudoku`"),
+        ("count tests/data/judge/pairs.in", "`dlx pairs`"),
+        ("count tests/data/long-runs/count.ckpt", "--checkpoint"),
+        ("count tests/data/long-runs/count.jsonl", "`dlx merge`"),
+        ("count --format matrix tests/data/cover/dinner.dlx", "without --format"),
+        ("tile tests/data/cover/dinner.dlx", "`dlx solve`"),
+        ("sudoku tests/data/cover/dinner.dlx", "`dlx solve`"),
+        ("sudoku tests/data/tile/yard.txt", "`dlx tile`"),
+    ] {
+        dlx(args).run().code(2).stdout("").stderr_has(&[advice]);
+    }
+    for sets in ["a b\nc\na\nb c\n", "1,2\n3\n1\n2,3\n", "{1, 2}\n{3}\n{1}\n{2, 3}\n"] {
+        dlx("count").stdin(sets).run().code(2).stderr_has(&["--format sets"]);
+        dlx("count --format sets").stdin(sets).run().code(0).stdout("2\n").quiet();
+    }
+    dlx("count").stdin("1000002003000004\n").run().code(0).stderr_has(&["`dlx sudoku`"]);
+}
+
+#[test]
+fn an_emitted_cover_that_knuth_s_programs_cannot_read_gets_a_warning() {
+    let emit = |problem: &str| dlx("solve --emit-cover").stdin(problem).run().code(0);
+    let singles = |first: &str, count: usize| {
+        let items: Vec<_> = (0..count).map(|item| format!("i{item}")).collect();
+        format!("{first}{}\n{}\n", items.join(" "), items.join("\n"))
+    };
+    emit("2|a\na |1\na |2\n").stderr_has(&["DLX3 takes no costs"]);
+    emit(&singles("0:1|", 10_000)).stderr_has(&["DLX3 takes 9999 items"]);
+    emit(&singles("0:1|", 600)).stderr_has(&["DLX3 takes 499 options in a solution"]);
+    emit(&singles("", 600)).quiet();
+    let name = "n".repeat(1_000_000);
+    emit(&format!("{name}\n{name}\n")).stderr_has(&["bytes in a line"]);
 }

@@ -22,13 +22,61 @@ fn on_text(flags: &str, text: impl AsRef<[u8]>) -> Ran {
 fn every_kind_of_file_is_read_without_a_flag() {
     for (puzzles, names) in [
         (1, "utf16.txt id-and-rating.txt bars.ss metadata.sdk drawn.txt"),
-        (1, "grid-x.csv spreadsheet.csv spreadsheet.tsv"),
+        (1, "grid-x.csv spreadsheet.csv spreadsheet.tsv numpy-repr.txt r-write-csv.csv"),
         (2, "line.txt title-and-comments.txt count-first-end-last.txt table.csv"),
         (2, "grid-headers.txt count-then-grids.txt"),
         (3, "bom-mixed-line-ends.sdm"),
     ] {
         for name in names.split(' ') {
             on_file("", name).code(0).stdout(&format!("{SOLUTION}\n").repeat(puzzles)).quiet();
+        }
+    }
+}
+
+#[test]
+fn other_blanks_and_mixed_sizes_are_read_without_a_flag() {
+    let solution =
+        "416327958289516743753489621547192836931648275862735194694251387125873469378964512\n";
+    for name in
+        ["blank-minus-one.txt", "blank-null.json", "hodoku-placed.txt", "json-indented.json"]
+    {
+        on_file("", name).code(0).stdout(solution).quiet();
+    }
+    let mixed = on_file("", "mixed-sizes.txt").code(0).quiet().stdout;
+    assert_eq!(Vec::from_iter(mixed.lines().map(str::len)), [81, 16, 16, 81]);
+    assert!(mixed.starts_with(&format!("{solution}3142423124131324\n4231314213242413\n")));
+}
+
+#[test]
+fn a_program_that_writes_one_puzzle_and_waits_gets_its_answer() {
+    let small = "1...\n..2.\n.3.1\n..34\n";
+    let small_answer = on_text("", small).stdout;
+    for (puzzle, answer) in [
+        (format!("{PUZZLE}\n"), SOLUTION),
+        (format!("{PUZZLE}\r\n"), SOLUTION),
+        (format!("{}\n", &PUZZLE[1..]), "error"),
+        (format!("{{\"puzzle\": \"{PUZZLE}\"}}\n"), SOLUTION),
+        (read_data("sudoku/drawn.txt"), SOLUTION),
+        (read_data("sudoku/spreadsheet.csv"), SOLUTION),
+        (
+            read_data("sudoku/json-indented.json") + "\n",
+            on_file("", "blank-null.json").stdout.trim_end(),
+        ),
+        (small.to_owned(), small_answer.trim_end()),
+        (small.replace('\n', "") + "\n", small_answer.trim_end()),
+    ] {
+        for threads in ["1", "3"] {
+            // The limit only ends a run that would otherwise wait for ever.
+            let mut child = dlx("sudoku --time-limit 60 --threads").arg(threads).spawn();
+            let mut input = child.stdin.take().unwrap();
+            let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+            for _ in 0..4 {
+                input.write_all(puzzle.as_bytes()).unwrap();
+                assert_eq!(answers.next().unwrap().unwrap(), answer, "{puzzle}");
+            }
+            drop(input);
+            assert!(answers.next().is_none());
+            assert_ne!(Ran::wait_for(child).code, Some(3));
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The entries of all the files, one after another.
 
+use crate::cli::kind::{self, Kind};
 use crate::cli::run::Run;
 use crate::format::sudoku::{Entry, Hints, Reader};
-use crate::format::text::InputError;
+use crate::format::text::{InputError, Lines};
 use std::path::{Path, PathBuf};
 
-/// An entry, or why a file can be read no further.
+/// An entry, or a fault that takes no puzzle's place.
 pub type Item = Result<Entry, InputError>;
 
 pub struct Files<'a> {
@@ -46,7 +47,11 @@ impl Iterator for Files<'_> {
             }
             (self.bytes_of_earlier_files, self.reader) = (self.bytes_read(), None);
             let lines = self.run.open(Some(self.waiting.next()?));
-            match lines.and_then(|lines| Reader::new(lines, &self.hints)) {
+            let start = |mut lines: Lines| {
+                let head = lines.peek()?;
+                Reader::new(lines, &self.hints).map_err(|it| kind::explain(it, &head, Kind::Sudoku))
+            };
+            match lines.and_then(start) {
                 Ok(reader) => self.reader = Some(reader),
                 Err(refusal) => return Some((Err(refusal), self.bytes_read())),
             }

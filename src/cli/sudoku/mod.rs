@@ -10,16 +10,17 @@ mod totals;
 pub use args::Args;
 pub use question::no_solution;
 
+use super::emit;
 use super::error::{Error, Status};
 use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
-use crate::format::knuth;
+use crate::format::knuth::Costs;
 use crate::format::sudoku::{Entry, Style};
 use bar::Bar;
 use dlx_puzzles::sudoku::Unanswered;
-use files::Files;
+use files::{Files, Item};
 use std::io::Write;
 use task::{Remark, Report, Task};
 use totals::Totals;
@@ -42,8 +43,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     }
     let input_bytes = files.bytes_waiting();
     // With fewer puzzles than threads, each search gets several.
-    let first: Vec<_> = files.by_ref().take(run.threads.max(2)).collect();
-    let (workers, lone) = (first.len().clamp(1, run.threads), first.len() == 1);
+    let is_pause = |(item, _): &(Item, u64)| matches!(item, Ok(Entry::Pause));
+    let first = ordered::burst(&mut files, run.threads.max(2), is_pause).collect::<Vec<_>>();
+    // After a pause, any number of puzzles may come.
+    let puzzles = if first.last().is_some_and(is_pause) { usize::MAX } else { first.len() };
+    let (workers, lone) = (puzzles.clamp(1, run.threads), puzzles == 1);
     let style = args.style(out.is_terminal());
     let memory = args.memory.for_solvers(0);
     let task = Task { run, question: args.question(), style, workers, memory, lone };
@@ -51,9 +55,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let mut printer =
         Printer { out, style, bar, totals: Totals::default(), status: Status::Answered };
 
-    let (solvers, ended) = ordered::map(
+    let (solvers, ended) = ordered::map_bursts(
         workers,
         first.into_iter().chain(files),
+        is_pause,
         || None,
         |solver, (item, bytes)| (task.work(solver, item), bytes),
         |(report, bytes)| printer.print(report?, bytes),
@@ -91,6 +96,9 @@ impl Printer<'_> {
             totals.add(class);
             bar.advance(totals.puzzles, bytes_read);
         }
+        if report.flush {
+            out.flush()?;
+        }
         if let Some(remark) = report.remark {
             bar.make_room(|| match *remark {
                 Remark::Note(note) => output::note(note),
@@ -108,12 +116,12 @@ fn emit_cover(files: Files, case: u64, args: &Args, out: &mut Output) -> Result<
         let puzzle = match item? {
             Entry::Puzzle(puzzle) => Ok(puzzle),
             Entry::Damaged(error) => Err(error),
-            Entry::Warning(_) => continue,
+            Entry::Warning(_) | Entry::Pause => continue,
         };
         cases += 1;
         if cases == case {
             let grid = puzzle?.grid;
-            knuth::write(out, &grid.shape().cover(), &grid.givens())?;
+            emit::cover(out, &grid.shape().cover(), &grid.givens(), Costs::Given)?;
             return Ok(Status::Answered);
         }
     }

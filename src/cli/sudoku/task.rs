@@ -27,6 +27,8 @@ pub struct Report {
     pub answer: Option<(Class, Vec<u8>)>,
     pub status: Status,
     pub remark: Option<Box<Remark>>,
+    /// Somebody may be waiting for the answers so far.
+    pub flush: bool,
 }
 
 pub enum Remark {
@@ -47,10 +49,18 @@ impl Task {
                 (Some((Class::Damaged, self.style.error())), Status::BadInput, Remark::Error(error))
             }
             Ok(Entry::Warning(warning)) => (None, Status::Answered, Remark::Warning(warning)),
+            Ok(Entry::Pause) => {
+                return Ok(Report {
+                    answer: None,
+                    status: Status::Answered,
+                    remark: None,
+                    flush: true,
+                });
+            }
             Err(stop) if stop.interrupted => return Err(stop.into()),
             Err(refusal) => (None, Status::BadInput, Remark::Error(refusal)),
         };
-        Ok(Report { answer, status, remark: Some(Box::new(remark)) })
+        Ok(Report { answer, status, remark: Some(Box::new(remark)), flush: false })
     }
 
     fn solver(&self, shape: Shape) -> Solver {
@@ -71,6 +81,7 @@ impl Task {
             answer: Some((Class::of(&answer), self.style.answer(&answer, puzzle.symbols()))),
             status,
             remark: cause.map(|cause| Box::new(Remark::Note(puzzle.remark(cause)))),
+            flush: false,
         })
     }
 }

@@ -3,13 +3,15 @@
 mod sheet;
 
 use super::cutoff::Cutoff;
+use super::emit;
 use super::error::{Error, Status};
 use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::kind::{self, Kind};
 use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
-use crate::format::knuth;
+use crate::format::knuth::Costs;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
@@ -86,7 +88,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let problem = puzzle.cover();
     if args.emit.emit_cover {
         drop(set_up);
-        knuth::write(out, &problem, &[])?;
+        emit::cover(out, &problem, &[], Costs::Given)?;
         return Ok(Status::Answered);
     }
     let mut solver = run.solver(&problem);
@@ -123,7 +125,9 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
         }
         (file, board, pieces) => {
             let mut lines = run.open(file.as_deref())?;
-            let parts = tiling::read(&mut lines)?;
+            let head = lines.peek()?;
+            let parts =
+                tiling::read(&mut lines).map_err(|it| kind::explain(it, &head, Kind::Tiling))?;
             let (board, pieces) = (board.clone().or(parts.board), pieces.unwrap_or(parts.pieces));
             Ok(assemble(Parts { board, pieces }).map_err(|why| lines.error(why))?)
         }

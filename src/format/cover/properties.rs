@@ -1,9 +1,11 @@
 use super::tests::{outline, read_with};
 use super::*;
+use crate::format::knuth;
 use dlx::Problem;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::collections::BTreeSet;
 
 /// For each primary item its bounds, and for each option its cost and what it does to each item.
 type Draft = (Vec<(u32, u32)>, Vec<(u64, Vec<u8>)>);
@@ -37,7 +39,7 @@ fn build((bounds, options): &Draft, prefix: &str) -> Problem {
 
 fn written(problem: &Problem, taken: &[dlx::OptionId]) -> Problem {
     let mut text = Vec::new();
-    knuth::write(&mut text, problem, taken).unwrap();
+    knuth::write(&mut text, problem, taken, knuth::Costs::Given).unwrap();
     read_with(text, Settings::default()).unwrap().problem
 }
 
@@ -103,13 +105,52 @@ proptest! {
     }
 
     #[test]
+    fn every_dialect_gives_the_same_options(
+        sets in vec(prop::collection::btree_set(1..=5usize, 1..5), 0..7),
+    ) {
+        // Sets of one item leave no item unused, and no first line that could declare the rest.
+        let singles = (1..=5).map(|item| [item].into());
+        let sets: Vec<BTreeSet<_>> = singles.chain(sets).collect();
+        let list = |start: &str, end: &str| -> String {
+            let words = |set: &BTreeSet<usize>| {
+                Vec::from_iter(set.iter().map(usize::to_string)).join(" ")
+            };
+            sets.iter().map(|set| format!("{start}{}{end}\n", words(set))).collect()
+        };
+        let block = |columns: std::ops::RangeInclusive<usize>| -> String {
+            let rows = sets.iter().flat_map(|set| {
+                columns.clone().map(|at| if set.contains(&at) { " 1" } else { " 0" }).chain(["\n"])
+            });
+            rows.collect()
+        };
+        let (count, plain) = (sets.len(), list("", ""));
+        let expected = outline(&read_with(format!("1 2 3 4 5\n{plain}"), Settings::default())?.problem);
+        for (format, text) in [
+            (None, format!("1 2 3 4 5 // items\n{}", list("", " // an option"))),
+            (None, format!("5 {count}\n1 2 3 4 5\n{plain}")),
+            (None, format!("< 1 2 3 4 5 >\n{}", list("", ";"))),
+            (None, format!("{count} 5\n{}", block(1..=5))),
+            (None, format!("A =\nColumns 1 through 3:\n{}Columns 4 and 5:\n{}", block(1..=3), block(4..=5))),
+            (Some(Format::Indices), format!("5\n{plain}")),
+            (None, format!("p ec 5 {count}\n{}", list("s ", ""))),
+            (None, format!("p xcc 5 0\n{}", list("", " 0"))),
+            (Some(Format::Sets), list("S = {", "}")),
+        ] {
+            let read = read_with(&text, Settings { format, ..Settings::default() })?;
+            prop_assert_eq!(outline(&read.problem), &*expected, "{}", text);
+        }
+    }
+
+    #[test]
     fn any_bytes_give_a_problem_or_a_named_fault(
         bytes in prop_oneof![
             vec(any::<u8>(), 0..60),
+            r"(p ec 3\n|p xcc 2 1\n|3( 2)?\n|< ?a b ?>|A =\n|sep=.\n|(id)?,a,b\n|a //b? ?)(([0-3ab]|-1|\$2|//|# |\\|Column [12]|\[0:1\])[ ,;:\n]){0,12}"
+                .prop_map(String::into_bytes),
             "([01ab,; \t\n]{0,6}[|:#\"2.é\r/]?){0,12}".prop_map(String::into_bytes),
         ],
     ) {
-        for format in [None, Some(Format::Knuth), Some(Format::Matrix)] {
+        for format in [None, Some(Format::Knuth), Some(Format::Matrix), Some(Format::Sets)] {
             match read_with(&bytes, Settings { format, secondary: &[], keep_texts: true }) {
                 Ok(CoverFile { problem, texts, .. }) => {
                     prop_assert!(problem.options().all(|option| !texts.get(option).is_empty()));

@@ -1,3 +1,5 @@
+mod dialects;
+
 use super::*;
 use crate::format::cover_file::ITEM_LIMIT;
 use dlx::{ItemKind, Problem};

@@ -1,7 +1,13 @@
-//! A cover problem as a file gave it, and what the readers of both formats share.
+//! A cover problem as a file gave it, and what the readers of all dialects share.
+
+pub mod draft;
+pub mod rows;
+mod secondary;
 
 use crate::format::text::{InputError, Line};
 use dlx::{OptionId, Problem};
+use std::num::ParseIntError;
+use std::str::FromStr;
 use std::sync::Arc;
 
 /// The most items, or columns of a matrix.
@@ -68,14 +74,49 @@ pub fn over_limit(limit: usize, things: &str) -> String {
     format!("over the limit of {limit} {things}")
 }
 
-pub fn dropped_option(position: usize) -> String {
-    format!("the option has no primary item, so it is dropped; it keeps position {position}")
+/// `None` unless the text is all digits; an error if the number is too large.
+pub fn number<N: FromStr<Err = ParseIntError>>(text: &str) -> Option<Result<N, ParseIntError>> {
+    (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse())
 }
 
-/// One format's reading of a file, fed with its lines that are not blank.
+/// One dialect's reading of a file, fed with its lines that are not blank.
 pub trait Reader {
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError>;
-    /// How many lines have looked like this format's options.
+    /// How many lines have looked like this dialect's.
     fn evidence(&self) -> usize;
-    fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError>;
+    fn finish(self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError>;
+}
+
+/// A reader among several, which ignores the lines after its first fault.
+pub struct Attempt<R: ?Sized> {
+    reader: Result<Box<R>, InputError>,
+    evidence_at_fault: usize,
+}
+
+impl<R: Reader + ?Sized> Attempt<R> {
+    pub fn new(reader: Box<R>) -> Self {
+        Self { reader: Ok(reader), evidence_at_fault: 0 }
+    }
+
+    /// Says whether the reading still holds.
+    #[inline]
+    pub fn take(&mut self, line: Line<'_>) -> bool {
+        let Ok(reader) = &mut self.reader else { return false };
+        let Err(error) = reader.take(line) else { return true };
+        self.evidence_at_fault = reader.evidence();
+        self.reader = Err(error);
+        false
+    }
+
+    pub fn evidence(&self) -> usize {
+        self.reader.as_ref().map_or(self.evidence_at_fault, |reader| reader.evidence())
+    }
+
+    pub fn fault(&self) -> Option<&InputError> {
+        self.reader.as_ref().err()
+    }
+
+    pub fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        self.reader?.finish(file)
+    }
 }

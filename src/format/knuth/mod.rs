@@ -1,7 +1,10 @@
 //! The text format of Knuth's DLX programs: a line of items, then an option a line.
 
+mod item;
+mod limits;
+mod parser;
 mod read;
 mod write;
 
 pub use read::Reader;
-pub use write::write;
+pub use write::{Costs, write};

@@ -1,171 +1,237 @@
-//! Reading the formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
+//! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length, under one
+//! choice of what `//` and `\` mean.
 
-use crate::format::cover_file::{
-    self, CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Warnings, dropped_option, over_limit,
-};
-use crate::format::text::{InputError, Line, quoted};
-use dlx::{BuildError, Builder, ColourId, ItemId};
-use std::num::ParseIntError;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
+use super::item;
+use crate::format::cover_file::draft::{self, Draft, OptionFault};
+use crate::format::cover_file::{CoverFile, ITEM_LIMIT, Reader, over_limit};
+use crate::format::text::{InputError, KeptLine, Line, quoted};
+use dlx::BuildError;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-pub struct Reader {
-    builder: Builder,
-    /// The number of the item line, once it has been read.
-    item_line: Option<u64>,
-    /// Primary items come first, so they are the ids below this.
-    primary_items: usize,
-    options: usize,
-    entries: Vec<(ItemId, Option<ColourId>)>,
-    texts: OptionTexts,
-    warnings: Warnings,
+/// What `//` means on the item line. In an option it starts a comment unless it is in a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slashes {
+    /// Words that start with it are names, up to the last one that an option needs.
+    Names,
+    /// The same, but on its own it starts a comment.
+    LongerNames,
+    /// At the start of a word, it starts a comment.
+    Comment,
+    /// It starts a comment even within a word.
+    CommentAnywhere,
 }
 
-impl cover_file::Reader for Reader {
+impl Slashes {
+    /// The item line without its comment.
+    pub fn uncommented(self, text: &str) -> &str {
+        let mut words = text.split_ascii_whitespace();
+        let comment = match self {
+            _ if !text.contains("//") => None,
+            Self::Names => None,
+            Self::LongerNames => words.find(|word| *word == "//"),
+            Self::Comment => words.find(|word| is_slashed(word)),
+            Self::CommentAnywhere => text.matches("//").next(),
+        };
+        &text[..comment.map_or(text.len(), |comment| offset(comment, text))]
+    }
+
+    pub fn are_names(self) -> bool {
+        matches!(self, Self::Names | Self::LongerNames)
+    }
+}
+
+fn is_slashed(word: &str) -> bool {
+    word.trim_start_matches('|').starts_with("//")
+}
+
+fn offset(part: &str, text: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+pub struct Parser {
+    slashes: Slashes,
+    /// A last word `\` carries the item line on to the next.
+    joins_items: bool,
+    draft: Draft,
+    item_line: Option<KeptLine>,
+    items_go_on: bool,
+    past_divider: bool,
+    /// How many bytes of the item line have been declared.
+    declared: usize,
+    /// The names that may yet be a comment, each with the bytes to declare if an option uses it.
+    undeclared: HashMap<String, usize>,
+    /// Some option has used a name that starts with `//`.
+    needs_slashes: bool,
+    /// The earlier lines of an option that goes on after a `\`.
+    begun: String,
+}
+
+impl Reader for Parser {
     #[inline]
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        let text = line.text.trim_ascii();
-        match self.item_line {
-            _ if text.starts_with('|') || text.starts_with("//") => Ok(()),
-            None => self.take_items(line),
-            Some(_) => self.take_option(line),
-        }
+        if self.items_go_on { self.take_items(line) } else { self.take_option(line) }
     }
 
     fn evidence(&self) -> usize {
-        self.options
+        self.draft.options()
     }
 
-    fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        let fault = |cause: String| InputError::new(Arc::clone(file), cause);
-        if self.item_line.is_none() {
-            return Err(fault("no items: the file is empty, or has only comments".into()));
+    fn finish(self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        let fault = |cause| Err(InputError::new(Arc::clone(file), cause));
+        if self.items_go_on || self.draft.has_open_option() {
+            return fault("the file ends after a `\\`");
         }
-        let problem = self.builder.build().map_err(|error| fault(error.to_string()))?;
-        Ok(CoverFile { problem, texts: self.texts, warnings: self.warnings })
+        if self.slashes.are_names() && !self.needs_slashes {
+            return fault("no option uses a name that starts with `//`");
+        }
+        self.draft.finish(file)
     }
 }
 
-impl Reader {
-    pub fn new(keep_texts: bool) -> Self {
+impl Parser {
+    /// The first line that it takes is the item line.
+    pub fn new(slashes: Slashes, joins_items: bool, keep_texts: bool) -> Self {
         Self {
-            builder: Builder::new(),
+            slashes,
+            joins_items,
+            draft: Draft::new(keep_texts),
             item_line: None,
-            primary_items: 0,
-            options: 0,
-            entries: Vec::new(),
-            texts: OptionTexts::new(keep_texts),
-            warnings: Warnings::default(),
+            items_go_on: true,
+            past_divider: false,
+            declared: 0,
+            undeclared: HashMap::new(),
+            needs_slashes: false,
+            begun: String::new(),
         }
     }
 
     fn take_items(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        self.item_line = Some(line.number);
-        let mut names = line.text.split_ascii_whitespace().filter(|word| *word != "|");
+        let mut text = self.slashes.uncommented(line.text).trim_ascii_end();
+        let mut names = text.split_ascii_whitespace().filter(|word| *word != "|");
         if let Some(one_too_many) = names.nth(ITEM_LIMIT) {
             return Err(line.error_at(one_too_many, over_limit(ITEM_LIMIT, "items")));
         }
-        let mut past_divider = false;
-        for mut word in line.text.split_ascii_whitespace() {
+        let begun = text.strip_suffix('\\').filter(|_| self.joins_items);
+        self.items_go_on = begun.is_some() || self.joins_items && text.is_empty();
+        text = begun.unwrap_or(text);
+        let mut end = text.len();
+        if self.slashes.are_names() {
+            for word in text.split_ascii_whitespace().rev() {
+                self.undeclared.insert(item::split(word).0.to_owned(), end);
+                if is_slashed(word) {
+                    end = offset(word, line.text);
+                }
+            }
+        }
+        self.item_line.get_or_insert_with(|| line.keep());
+        self.declared = end;
+        self.declare(&text[..end], line)
+    }
+
+    fn declare(&mut self, words: &str, line: Line<'_>) -> Result<(), InputError> {
+        for mut word in words.split_ascii_whitespace() {
             if let Some(rest) = word.strip_prefix('|') {
-                if std::mem::replace(&mut past_divider, true) {
+                if std::mem::replace(&mut self.past_divider, true) {
                     return Err(line.error_at(word, "the item line has a second `|`"));
                 }
                 word = rest;
             }
             if !word.is_empty() {
-                self.declare(word, past_divider).map_err(|cause| line.error_at(word, cause))?;
+                item::parse(word, self.past_divider)
+                    .and_then(|(name, times)| self.draft.declare(name, times))
+                    .map_err(|cause| line.error_at(word, cause))?;
             }
-        }
-        Ok(())
-    }
-
-    fn declare(&mut self, word: &str, secondary: bool) -> Result<(), String> {
-        let (times, name) = match word.split_once('|') {
-            None => (1..=1, word),
-            Some(_) if secondary => {
-                return Err(format!("{} is secondary, so it takes no multiplicity", quoted(word)));
-            }
-            Some((prefix, name)) => (multiplicity(prefix)?, name),
-        };
-        if name.is_empty() {
-            return Err(format!("no item name after the multiplicity {}", quoted(word)));
-        }
-        if name.contains([':', '|']) {
-            return Err(format!("the item name {} holds a `:` or a `|`", quoted(name)));
-        }
-        if self.builder.find_item(name).is_some() {
-            return Err(format!("item {} is declared twice", quoted(name)));
-        }
-        if secondary {
-            self.builder.secondary(name);
-        } else {
-            self.primary_items += 1;
-            self.builder.primary_times(name, times);
         }
         Ok(())
     }
 
     #[inline]
     fn take_option(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        if self.options == OPTION_LIMIT {
-            return Err(line.error(over_limit(OPTION_LIMIT, "options")));
+        let text = line.text.trim_ascii();
+        if text.starts_with('|') && !self.draft.has_open_option() {
+            return Ok(());
         }
-        self.entries.clear();
-        let mut cost = None;
-        for word in line.text.split_ascii_whitespace() {
-            let taken = match word.strip_prefix('|') {
-                Some(digits) => add_cost(&mut cost, digits),
-                None => self.take_entry(word),
-            };
-            taken.map_err(|cause| line.error_at(word, cause))?;
+        let names_may_be_slashed = self.slashes.are_names();
+        for word in text.split_ascii_whitespace() {
+            if !self.take_word(word, line)? {
+                match self.take_strange_word(word, line)? {
+                    Rest::Words => {}
+                    Rest::Comment if self.draft.has_open_option() => break,
+                    Rest::Comment => return Ok(()),
+                    Rest::NextLine => {
+                        self.begun.push_str(&text[..offset(word, text)]);
+                        return Ok(());
+                    }
+                }
+            }
+            self.needs_slashes |= names_may_be_slashed && word.starts_with("//");
         }
-        let mut option = self.builder.option();
-        for &(item, colour) in &self.entries {
-            option = match colour {
-                None => option.item(item),
-                Some(colour) => option.coloured(item, colour),
-            };
+        self.draft.end_option(|cause| line.error(cause)).map_err(|fault| place(&fault, line))?;
+        match self.begun.is_empty() {
+            true => self.draft.texts.push(text),
+            false => self.draft.texts.push(&(std::mem::take(&mut self.begun) + text)),
         }
-        if let Some(cost) = cost {
-            option = option.cost(cost);
-        }
-        option.add().map_err(|error| place(&error, line))?;
-        if self.entries.iter().all(|(item, _)| item.index() >= self.primary_items) {
-            self.warnings.push(|| line.error(dropped_option(self.options)));
-        }
-        self.texts.push(line.text.trim_ascii());
-        self.options += 1;
         Ok(())
     }
 
+    /// Takes a declared item or a cost, and says whether the word is one.
     #[inline]
-    fn take_entry(&mut self, word: &str) -> Result<(), String> {
-        let (name, colour) = split_colour(word);
-        let item = self.builder.find_item(name).ok_or_else(|| self.unknown_item(word))?;
-        if colour == Some("") {
-            return Err(format!("no colour after the `:` of {}", quoted(word)));
+    fn take_word(&mut self, word: &str, line: Line<'_>) -> Result<bool, InputError> {
+        if let Some(digits) = word.strip_prefix('|') {
+            return match draft::cost('|', digits).and_then(|cost| self.draft.add_cost(cost)) {
+                Err(_) if digits.contains("//") => Ok(false),
+                taken => taken.map(|()| true).map_err(|cause| line.error_at(word, cause)),
+            };
         }
-        self.entries.push((item, colour.map(|colour| self.builder.colour(colour))));
-        Ok(())
+        let (name, colour) = split_colour(word);
+        let Some(item) = self.draft.find(name) else { return Ok(false) };
+        if colour == Some("") {
+            return Err(line.error_at(word, format!("no colour after the `:` of {}", quoted(word))));
+        }
+        self.draft.push(item, colour);
+        Ok(true)
+    }
+
+    #[cold]
+    fn take_strange_word(&mut self, word: &str, line: Line<'_>) -> Result<Rest, InputError> {
+        let end = self.undeclared.get(split_colour(word).0).filter(|&&end| end > self.declared);
+        if let Some((&end, items)) = end.zip(self.item_line.take_if(|_| end.is_some())) {
+            let start = std::mem::replace(&mut self.declared, end);
+            self.declare(&items.get().text[start..end], items.get())?;
+            self.item_line = Some(items);
+            if self.take_word(word, line)? {
+                return Ok(Rest::Words);
+            }
+        }
+        let after = line.text[offset(word, line.text) + word.len()..].trim_ascii_start();
+        match word.split_once("//") {
+            Some((before, _)) if before.is_empty() || self.take_word(before, line)? => {
+                Ok(Rest::Comment)
+            }
+            None if word == "\\" && (after.is_empty() || after.starts_with("//")) => {
+                Ok(Rest::NextLine)
+            }
+            _ => Err(line.error_at(word, self.unknown_item(word))),
+        }
     }
 
     #[cold]
     fn unknown_item(&self, word: &str) -> String {
-        let hint = if word.starts_with("//") {
-            "; a comment takes a line of its own"
-        } else if word.starts_with('#') || self.builder.find_item("#").is_some() {
+        let hint = if word.starts_with('#') || self.draft.find("#").is_some() {
             "; a comment starts with `|` or `//`, not with `#`"
         } else if word.contains('|') {
             "; a cost is a word of its own, as in `a b |7`"
-        } else if self.options == 0 && word.len() > 1 && word.chars().all(|c| "01,[]".contains(c)) {
+        } else if self.draft.options() == 0
+            && word.len() > 1
+            && word.chars().all(|c| "01,[]".contains(c))
+        {
             "; a 0/1 matrix has a separator between its cells, and no brackets"
         } else {
             ""
         };
         let name = Some(split_colour(word).0).filter(|name| !name.is_empty()).unwrap_or(word);
-        let item_line = self.item_line.unwrap_or_default();
+        let item_line = self.item_line.as_ref().map_or(0, |line| line.get().number);
         format!("unknown item {}: it is not among those of line {item_line}{hint}", quoted(name))
     }
 }
@@ -179,45 +245,23 @@ fn split_colour(word: &str) -> (&str, Option<&str>) {
     }
 }
 
-fn multiplicity(prefix: &str) -> Result<RangeInclusive<u32>, String> {
-    let (min, max) = prefix.split_once(':').unwrap_or((prefix, prefix));
-    match (number(min), number(max)) {
-        (Some(Ok(_)), Some(Ok(0))) => Err("an upper bound must be at least 1".into()),
-        (Some(Ok(min)), Some(Ok(max))) if min <= max => Ok(min..=max),
-        (Some(Ok(min)), Some(Ok(max))) => {
-            Err(format!("the lower bound {min} is above the upper bound {max}"))
-        }
-        (Some(_), Some(_)) => Err(format!("a multiplicity is at most {}", u32::MAX)),
-        _ => Err(format!(
-            "{} is not a multiplicity, as in `2|name` or `1:3|name`; \
-             the `|` before secondary items has a space before it",
-            quoted(prefix)
-        )),
-    }
-}
-
-fn add_cost(total: &mut Option<u64>, digits: &str) -> Result<(), String> {
-    let cost = number::<u64>(digits).ok_or_else(|| {
-        format!("{} is not a cost: a whole number, as in `|7`", quoted(&format!("|{digits}")))
-    })?;
-    let sum = cost.ok().and_then(|cost| cost.checked_add(total.unwrap_or(0)));
-    *total = Some(sum.ok_or_else(|| format!("the cost overflows: the limit is {}", u64::MAX))?);
-    Ok(())
-}
-
-/// `None` unless the text is all digits; an error if the number is too large.
-fn number<N: FromStr<Err = ParseIntError>>(text: &str) -> Option<Result<N, ParseIntError>> {
-    (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse())
+/// What follows a word of an option.
+enum Rest {
+    Words,
+    Comment,
+    NextLine,
 }
 
 /// Finds the word that the builder objects to.
 #[cold]
-fn place(error: &BuildError, line: Line<'_>) -> InputError {
+fn place(error: &OptionFault, line: Line<'_>) -> InputError {
     let naming =
         |name| line.text.split_ascii_whitespace().filter(move |word| split_colour(word).0 == name);
     let word = match error {
-        BuildError::RepeatedItem(name) => naming(name).nth(1),
-        BuildError::ColouredPrimary(name) => naming(name).find(|word| word.contains(':')),
+        OptionFault::Unsound(BuildError::RepeatedItem(name)) => naming(name).nth(1),
+        OptionFault::Unsound(BuildError::ColouredPrimary(name)) => {
+            naming(name).find(|word| word.contains(':'))
+        }
         _ => None,
     };
     word.map_or_else(|| line.error(error), |word| line.error_at(word, error))

@@ -3,6 +3,7 @@
 //! They take names of up to 8 bytes, colours of one, and bounds of 7 digits but not an upper
 //! bound of 0. Whatever does not fit is restated so that the solutions stay the same.
 
+use super::limits::Demands;
 use dlx::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
@@ -11,15 +12,58 @@ const LONGEST_NAME: usize = 8;
 const LARGEST_BOUND: u32 = 9_999_999;
 const COLOUR_DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
+/// Which costs are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Costs {
+    /// Those that the problem has.
+    Given,
+    /// Also the 1 that each option costs in a problem without any: DLX5 would take it for free.
+    Always,
+}
+
 /// Writes `problem`, with its options in their order. Each option in `taken` gets a primary item
 /// of its own, which puts it in every solution.
-pub fn write<V>(out: &mut impl Write, problem: &Problem<V>, taken: &[OptionId]) -> io::Result<()> {
-    let spelling = Spelling::new(problem, taken);
+///
+/// Gives the reason, if none of Knuth's programs can read the result rightly.
+pub fn write<V>(
+    out: &mut impl Write,
+    problem: &Problem<V>,
+    taken: &[OptionId],
+    costs: Costs,
+) -> io::Result<Option<String>> {
+    let spelling = Spelling::new(problem, taken, problem.has_costs() || costs == Costs::Always);
     writeln!(out, "| {} items, {} options", problem.items().len(), problem.options().len())?;
-    spelling.write_legend(out)?;
-    spelling.write_items(out)?;
-    problem.options().try_for_each(|option| spelling.write_option(out, option))?;
-    spelling.stand_in_primary.iter().try_for_each(|name| writeln!(out, "{name}"))
+    let mut line = Vec::new();
+    spelling.write_legend(&mut line)?;
+    spelling.write_items(&mut line)?;
+    let mut demands = spelling.demands(&line);
+    out.write_all(&line)?;
+    for option in problem.options() {
+        line.clear();
+        spelling.write_option(&mut line, option)?;
+        demands.longest_line = demands.longest_line.max(line.len());
+        demands.nodes += memchr::memchr_iter(b' ', &line).count() + 2 - usize::from(demands.costs);
+        demands.colours |= line.contains(&b':');
+        out.write_all(&line)?;
+    }
+    spelling.stand_in_primary.iter().try_for_each(|name| writeln!(out, "{name}"))?;
+    Ok(demands.unmet())
+}
+
+/// A number of options that every solution reaches: each covers no more than its own share.
+fn fewest_options<V>(problem: &Problem<V>) -> usize {
+    let needs = |item| match problem.item_kind(item) {
+        ItemKind::Primary { min, .. } => min as usize,
+        _ => 0,
+    };
+    let mut widest = vec![1; problem.items().len()];
+    for option in problem.options() {
+        let needed = || problem.entries(option).filter(|&(item, _)| needs(item) > 0);
+        let width = needed().count();
+        needed().for_each(|(item, _)| widest[item.index()] = width.max(widest[item.index()]));
+    }
+    let shares = problem.items().map(|item| needs(item) as f64 / widest[item.index()] as f64);
+    problem.items().map(needs).fold(shares.sum::<f64>().round() as usize, usize::max)
 }
 
 struct Spelling<'p, V> {
@@ -28,6 +72,7 @@ struct Spelling<'p, V> {
     /// two options agree on the colour exactly when they agree on every digit.
     names: Vec<Vec<String>>,
     renumber_colours: bool,
+    with_costs: bool,
     givens: BTreeMap<OptionId, String>,
     /// An item line must start with a primary item; this one has a single option.
     stand_in_primary: Option<String>,
@@ -36,7 +81,7 @@ struct Spelling<'p, V> {
 }
 
 impl<'p, V> Spelling<'p, V> {
-    fn new(problem: &'p Problem<V>, taken: &[OptionId]) -> Self {
+    fn new(problem: &'p Problem<V>, taken: &[OptionId], with_costs: bool) -> Self {
         let mut coloured = vec![false; problem.items().len()];
         let (mut renumber_colours, mut last_colour) = (false, 0);
         for (item, colour) in problem.options().flat_map(|option| problem.entries(option)) {
@@ -64,9 +109,26 @@ impl<'p, V> Spelling<'p, V> {
             problem,
             names: names.collect(),
             renumber_colours,
+            with_costs,
             givens: taken.iter().map(|&option| (option, fresh())).collect(),
             stand_in_primary: no_primary.then(&mut fresh),
             filler: any_empty.then(&mut fresh),
+        }
+    }
+
+    /// What the legend and the item line, which are `head`, ask of a program.
+    fn demands(&self, head: &[u8]) -> Demands {
+        let lines = head.split_inclusive(|&byte| byte == b'\n');
+        let item_line = lines.clone().next_back().unwrap_or_default();
+        let words = item_line.split(|&byte| byte == b' ').filter(|word| *word != b"|");
+        Demands {
+            colours: false,
+            bounds: words.clone().any(|word| word.contains(&b'|')),
+            costs: self.with_costs,
+            items: words.clone().count(),
+            nodes: words.count(),
+            levels: fewest_options(self.problem),
+            longest_line: lines.map(<[u8]>::len).max().unwrap_or(0),
         }
     }
 
@@ -127,7 +189,7 @@ impl<'p, V> Spelling<'p, V> {
         if let Some(given) = self.givens.get(&option) {
             write!(out, " {given}")?;
         }
-        if problem.has_costs() {
+        if self.with_costs {
             write!(out, " |{}", problem.cost(option))?;
         }
         writeln!(out)

@@ -1,5 +1,6 @@
 //! Splitting a line into cells, and what a cell means.
 
+use crate::format::text::quoted;
 use csv_core::ReadFieldResult;
 use std::borrow::Cow;
 
@@ -13,7 +14,7 @@ pub enum Value {
 
 impl Value {
     #[inline]
-    fn of(text: &str, decimal_comma: bool) -> Self {
+    pub fn of(text: &str, decimal_comma: bool) -> Self {
         let number = |text: &str| match text.parse::<f64>() {
             Ok(0.0) => Self::Zero,
             Ok(1.0) => Self::One,
@@ -41,17 +42,33 @@ pub struct Cell<'a> {
     pub value: Value,
 }
 
+/// What is known about a file's cells before its first row.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    /// The separator of Excel's `sep=` line.
+    pub declared: Option<u8>,
+    pub quoted_commas: bool,
+}
+
 pub struct Splitter {
     /// A space stands for any run of white space.
     separator: u8,
+    /// `"1,0"` is a number, whatever the separator.
+    quoted_commas: bool,
     /// Made at the first quoted cell.
     csv: Option<Box<csv_core::Reader>>,
 }
 
 impl Splitter {
     /// Every separator, in order of preference.
-    pub fn all() -> [Self; 4] {
-        [b'\t', b';', b',', b' '].map(|separator| Self { separator, csv: None })
+    pub fn all(style: Style) -> impl Iterator<Item = Self> {
+        let Style { declared, quoted_commas } = style;
+        let separators = declared.into_iter().chain(*b"\t;, ");
+        separators.map(move |separator| Self { separator, quoted_commas, csv: None })
+    }
+
+    pub fn is_tab(&self) -> bool {
+        self.separator == b'\t'
     }
 
     pub fn is_space(&self) -> bool {
@@ -68,7 +85,9 @@ impl Splitter {
             let text;
             (text, rest) =
                 if place.starts_with('"') { self.quoted(place) } else { self.plain(place) };
-            let value = Value::of(&text, matches!(self.separator, b'\t' | b';'));
+            let decimal_comma = !matches!(self.separator, b',' | b' ')
+                || self.quoted_commas && place.starts_with('"');
+            let value = Value::of(&text, decimal_comma);
             Some(Cell { place, text, value })
         })
     }
@@ -142,4 +161,8 @@ impl Shape {
     pub fn is_row(&self) -> bool {
         self.bits > 0 && self.others_end <= self.first_filled + 1
     }
+}
+
+pub fn not_a_bit(text: &str) -> String {
+    format!("{} is not 0 or 1", quoted(text))
 }

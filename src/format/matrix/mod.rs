@@ -1,14 +1,18 @@
 //! A 0/1 matrix, as spreadsheets, NumPy and pandas write it: a column is an item, a row an option.
 
 mod cells;
+mod display;
+mod labels;
 mod preamble;
 mod table;
 
-use super::cover_file::{self, CoverFile, OptionTexts, Warnings, dropped_option};
-use super::text::{InputError, Line, quoted};
-use dlx::Problem;
-use preamble::{Candidate, Preamble};
-use std::collections::HashMap;
+pub use display::Display;
+
+use super::cover_file::draft::Draft;
+use super::cover_file::rows::Items;
+use super::cover_file::{self, CoverFile};
+use super::text::{InputError, KeptLine, Line};
+use preamble::{COMMENT_LIMIT, Candidate, Preamble};
 use std::sync::Arc;
 use table::Table;
 
@@ -16,11 +20,15 @@ pub struct Reader<'a> {
     preamble: Preamble,
     /// From the first row on.
     table: Option<Table>,
-    /// Some line has been mostly bits.
+    /// Lines above the first sure row that are comments, or rows with labels such as `# 1`.
+    marked: Vec<KeptLine>,
+    /// A warning about the first such line that was taken for a row.
+    first_marked_row: Option<InputError>,
+    /// Some line has been mostly bits, or as wide as the header.
     nearly_a_row: bool,
+    declared_separator: Option<u8>,
     secondary: &'a [String],
-    texts: OptionTexts,
-    warnings: Warnings,
+    draft: Draft,
 }
 
 impl<'a> Reader<'a> {
@@ -28,111 +36,144 @@ impl<'a> Reader<'a> {
         Self {
             preamble: Preamble::default(),
             table: None,
+            marked: Vec::new(),
+            first_marked_row: None,
             nearly_a_row: false,
+            declared_separator: None,
             secondary,
-            texts: OptionTexts::new(keep_texts),
-            warnings: Warnings::default(),
+            draft: Draft::new(keep_texts),
         }
+    }
+
+    /// Reads only a matrix whose cells are quoted numbers with decimal commas.
+    pub fn with_quoted_commas(mut self) -> Self {
+        self.preamble.style.quoted_commas = true;
+        self
     }
 
     /// Takes a line above the rows, or sets up the table if this is the first row.
     fn look_for_table(&mut self, line: Line<'_>, text: &str) -> Result<(), InputError> {
-        let mut row = Candidate::of(line.text);
+        let mut row = Candidate::of(line.text, self.preamble.style);
+        let is_row = row.shape.is_row() || self.preamble.heads_labels_of(&mut row);
+        if is_marked(text) && is_row && self.marked.len() < COMMENT_LIMIT {
+            self.marked.push(line.keep());
+            return Ok(());
+        }
+        if text.starts_with("//") && !is_row {
+            return Ok(());
+        }
         // `#1,0,1` is a row with a label, or a fault, but is never skipped.
-        if text.starts_with("# ") || (text.starts_with('#') && !row.shape.is_row()) {
+        if text.starts_with('#') && !is_row {
             return self.preamble.push_comment(line);
         }
-        self.nearly_a_row |= row.shape.bits > row.shape.others;
-        if !row.shape.is_row() || (self.preamble.is_empty() && row.is_pandas_header(line.text)) {
+        if is_marked(text) {
+            return self.start_at_marked(line);
+        }
+        self.nearly_a_row |=
+            row.shape.bits > row.shape.others || self.preamble.heads(&mut row, text);
+        if !is_row || (self.preamble.is_empty() && row.is_pandas_header(line.text)) {
+            self.marked.clear();
             return self.preamble.push(line);
         }
-        let header = std::mem::take(&mut self.preamble).header(&mut row, &mut self.warnings)?;
+        if row.shape.others == 0 && self.preamble.is_empty() {
+            // NumPy's header is a comment, and may look like a row.
+            self.marked.last().map_or(Ok(()), |last| self.preamble.push_comment(last.get()))?;
+        }
+        self.start(row, line)
+    }
+
+    /// Sets up the table where every row so far is marked like a comment.
+    fn start_at_marked(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        let row = Candidate::of(line.text, self.preamble.style);
+        if row.splitter.is_space() {
+            return Err(line.error("the matrix has only comments, and no row of 0s and 1s"));
+        }
+        self.start(row, line)
+    }
+
+    fn start(&mut self, mut row: Candidate, line: Line<'_>) -> Result<(), InputError> {
+        if self.preamble.style.quoted_commas && !line.text.contains('"') {
+            return Err(line.error("expected quoted cells"));
+        }
+        let header =
+            std::mem::take(&mut self.preamble).header(&mut row, &mut self.draft.warnings)?;
         self.table = Some(Table::new(row, header, line)?);
+        std::mem::take(&mut self.marked).iter().try_for_each(|line| self.take_row(line.get()))
+    }
+
+    fn take_row(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        let Some(table) = &mut self.table else { return Ok(()) };
+        let text = line.text.trim_ascii();
+        if is_marked(text) {
+            let is_row = table.has_labels() && table.nearly_holds(line.text);
+            if !is_row {
+                // Spaces may part a label such as `# 1`, or the row may have been struck out.
+                if table.has_labels() && table.could_hold(text[2..].trim_ascii_start()) {
+                    self.draft.warnings.push(|| line.error("skipped as a comment"));
+                }
+                return Ok(());
+            }
+            self.first_marked_row.get_or_insert_with(|| line.error("read as a row, not a comment"));
+        } else if text.starts_with('#') && !table.could_hold(line.text) {
+            return Ok(());
+        }
+        table.push(line)?;
+        self.draft.texts.push(line.text.trim_matches(' '));
         Ok(())
     }
+}
+
+/// Whether the line starts as a comment does.
+fn is_marked(text: &str) -> bool {
+    text.starts_with("# ") || text.starts_with("//")
+}
+
+/// The separator that Excel's `sep=;` line names, whether or not a spreadsheet has saved it again.
+fn declared_separator(text: &str) -> Option<Option<u8>> {
+    let rest = text.trim_start_matches([' ', '"']).strip_prefix("sep=")?;
+    let mut bytes = rest.bytes();
+    let separator = bytes.next().filter(|byte| byte.is_ascii() && *byte != b'"');
+    bytes.all(|byte| b",; \t\"".contains(&byte)).then_some(separator)
 }
 
 impl cover_file::Reader for Reader<'_> {
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let text = line.text.trim_ascii();
-        let empty_row = text.bytes().all(|byte| b",; \t\"".contains(&byte));
-        let excel_hint = text.len() <= "sep=;".len() && text.starts_with("sep=");
-        if empty_row || excel_hint || text.starts_with("```") || text.starts_with("//") {
+        let separates = |byte| b",; \t\"".contains(&byte) || Some(byte) == self.declared_separator;
+        if text.bytes().all(separates) || text.starts_with("```") {
+            return Ok(());
+        }
+        if let Some(separator) = declared_separator(line.text) {
+            (self.declared_separator, self.preamble.style.declared) = (separator, separator);
+            self.nearly_a_row = true;
             return Ok(());
         }
         if self.table.is_none() {
             self.look_for_table(line, text)?;
         }
-        let Some(table) = &mut self.table else { return Ok(()) };
-        if !text.starts_with("# ") && (!text.starts_with('#') || table.could_hold(line.text)) {
-            table.push(line)?;
-            self.texts.push(line.text.trim_matches(' '));
-        }
-        Ok(())
+        self.take_row(line)
     }
 
     fn evidence(&self) -> usize {
-        self.table.as_ref().map_or(0, Table::row_count).max(self.nearly_a_row.into())
+        let nearly_a_row = self.nearly_a_row && !self.preamble.style.quoted_commas;
+        self.table.as_ref().map_or(0, |table| table.rows.len()).max(nearly_a_row.into())
     }
 
-    fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        let fault = |cause: String| InputError::new(Arc::clone(file), cause);
+    fn finish(mut self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        if let Some(first) = self.marked.first().cloned() {
+            self.start_at_marked(first.get())?;
+        }
         let Some(table) = self.table else {
-            let no_rows = || fault("the matrix has no row of 0s and 1s".into());
+            let no_rows =
+                || InputError::new(Arc::clone(file), "the matrix has no row of 0s and 1s");
             return Err(self.preamble.fault().unwrap_or_else(no_rows));
         };
-        let columns = table.item_columns(file, &mut self.warnings)?;
-        let names: Vec<_> = (columns.iter().zip(1..))
-            .map(|(&column, number)| table.name(column).map_or(number.to_string(), str::to_owned))
-            .collect();
-        let is_secondary = mark_secondary(&names, self.secondary).map_err(fault)?;
-
-        let mut builder = Problem::builder();
-        let mut item_of = vec![None; table.width()];
-        for ((&column, name), &secondary) in columns.iter().zip(&names).zip(&is_secondary) {
-            let item = if secondary { builder.secondary(name) } else { builder.primary(name) };
-            item_of[column] = Some(item);
-        }
-        for (position, (line, ones)) in table.rows().enumerate() {
-            let items = ones.iter().filter_map(|&column| item_of[column as usize]);
-            if items.clone().all(|item| is_secondary[item.index()]) {
-                self.warnings.push(|| fault(dropped_option(position)).at_line(line));
-            }
-            let added = builder.option().items(items).add();
-            added.map_err(|error| fault(error.to_string()).at_line(line))?;
-        }
-        let problem = builder.build().map_err(|error| fault(error.to_string()))?;
-        Ok(CoverFile { problem, texts: self.texts, warnings: self.warnings })
+        self.first_marked_row.into_iter().for_each(|warning| self.draft.warnings.push(|| warning));
+        let columns = table.item_columns(file, &mut self.draft.warnings)?;
+        let named = columns.into_iter().zip(1..).map(|(column, number)| {
+            (column, table.name(column).map_or(number.to_string(), str::to_owned))
+        });
+        let items = Items::new(named, self.secondary);
+        table.rows.build(&items, self.draft, file)
     }
-}
-
-/// Which columns `--secondary` means. Each value is a name, or a list with commas of names,
-/// numbers from 1 and ranges such as `4-9`.
-fn mark_secondary(names: &[String], values: &[String]) -> Result<Vec<bool>, String> {
-    let mut marked = vec![false; names.len()];
-    if values.is_empty() {
-        return Ok(marked);
-    }
-    let by_name: HashMap<_, _> = names.iter().map(String::as_str).zip(0..).collect();
-    // Under a header of numbers, a number is a name: pandas counts from 0.
-    let numbered = names.iter().any(|name| name.parse::<usize>().is_ok());
-    let find = |word: &str| {
-        let number = word.parse().ok().filter(|n| !numbered && (1..=names.len()).contains(n));
-        by_name.get(word).copied().or(number.map(|number| number - 1))
-    };
-    for value in values {
-        let is_name = by_name.contains_key(value.as_str());
-        for word in value.split(|c| c == ',' && !is_name).map(str::trim) {
-            let range = find(word).map(|column| column..=column).or_else(|| {
-                let (from, to) = word.split_once('-')?;
-                Some(find(from)?..=find(to)?).filter(|range| !range.is_empty())
-            });
-            let range = range.ok_or_else(|| {
-                let (first, last) = (quoted(&names[0]), quoted(&names[names.len() - 1]));
-                format!("--secondary: no column {}; they run from {first} to {last}", quoted(word))
-            })?;
-            marked[range].fill(true);
-        }
-    }
-    Ok(marked)
 }

@@ -1,6 +1,7 @@
 //! What stands above the first row: comments, titles and a header of item names.
 
-use super::cells::{Shape, Splitter, Value};
+use super::cells::{Shape, Splitter, Style, Value, not_a_bit};
+use super::labels;
 use crate::format::cover_file::{Warnings, over_limit};
 use crate::format::text::{InputError, KeptLine, Line, quoted};
 use std::collections::HashSet;
@@ -8,7 +9,7 @@ use std::collections::HashSet;
 /// The most lines above the first row, comments aside.
 const PREAMBLE_LIMIT: usize = 10;
 /// Options in Knuth's format may all start with `#`, and are not to be read twice for long.
-const COMMENT_LIMIT: usize = 1000;
+pub const COMMENT_LIMIT: usize = 1000;
 
 /// A line that could be the first row, with the separator that makes the most bits of it.
 pub struct Candidate {
@@ -17,9 +18,9 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn of(line: &str) -> Self {
+    pub fn of(line: &str, style: Style) -> Self {
         let mut best: Option<Self> = None;
-        for mut splitter in Splitter::all() {
+        for mut splitter in Splitter::all(style) {
             let shape = Shape::of(line, &mut splitter);
             let rank = |shape: &Shape| (shape.bits, shape.is_row());
             let splits = shape.cells > 1 || splitter.is_space();
@@ -51,6 +52,7 @@ pub struct Preamble {
     /// NumPy writes its header as a comment.
     last_comment: Option<KeptLine>,
     comments: usize,
+    pub style: Style,
 }
 
 impl Preamble {
@@ -68,7 +70,7 @@ impl Preamble {
     }
 
     pub fn push(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        if line.text.trim_ascii_start().starts_with('|') {
+        if line.text.trim_ascii_start().starts_with('|') && self.style.declared != Some(b'|') {
             return Err(line.error("a matrix has no lines that start with `|`"));
         }
         self.lines.push(line.keep());
@@ -80,12 +82,41 @@ impl Preamble {
         }
     }
 
+    /// Whether `row` is as wide as the line above it, and has bits after the labels that it names.
+    pub fn heads_labels_of(&self, row: &mut Candidate) -> bool {
+        self.lines.last().filter(|_| row.shape.bits > 0).is_some_and(|header| {
+            let names = row.splitter.cells(header.get().text).map(|cell| cell.text);
+            let names: Vec<_> = names.take(row.shape.cells + 1).collect();
+            let room = labels::room(names.iter().map(|name| &**name));
+            names.len() == row.shape.cells && row.shape.others_end <= room
+        })
+    }
+
+    /// Whether `row` is a line of a table, as wide as the line above it, whatever its cells hold.
+    pub fn heads(&self, row: &mut Candidate, text: &str) -> bool {
+        let Candidate { splitter, shape } = row;
+        let has_bits = shape.bits > 0;
+        let is_cut = !splitter.is_space() && (has_bits || !splitter.is_tab());
+        is_cut
+            && !text.contains('[')
+            && splitter
+                .cells(text)
+                .all(|cell| cell.place.starts_with('"') || !cell.text.contains(' '))
+            && self
+                .lines
+                .last()
+                .is_some_and(|above| Shape::of(above.get().text, splitter).cells == shape.cells)
+    }
+
     /// Why there has been no row yet, if some line was nearly one.
     pub fn fault(&self) -> Option<InputError> {
-        self.lines.iter().skip(1).chain(self.lines.first()).find_map(|line| {
-            let Candidate { mut splitter, shape } = Candidate::of(line.get().text);
-            (shape.bits > 0).then(|| not_a_row(line.get(), &mut splitter))
-        })
+        let blame = |line: &KeptLine, needs_bits: bool| {
+            let Candidate { mut splitter, shape } = Candidate::of(line.get().text, self.style);
+            let is_suspect = if needs_bits { shape.bits > 0 } else { !splitter.is_space() };
+            is_suspect.then(|| not_a_row(line.get(), &mut splitter))
+        };
+        let mut lines = self.lines.iter().skip(1).chain(self.lines.first());
+        lines.find_map(|line| blame(line, true)).or_else(|| blame(self.lines.get(1)?, false))
     }
 
     /// The header that goes with this first row, if there is one. Titles get a warning.
@@ -154,10 +185,6 @@ fn read_header(line: Line<'_>, shape: Shape, row: &mut Candidate) -> Result<Head
     }
     names.resize(width, String::new());
     Ok(Header { line: line.keep(), names, short })
-}
-
-pub fn not_a_bit(text: &str) -> String {
-    format!("{} is not 0 or 1", quoted(text))
 }
 
 /// Blames the first cell that cannot be a label, or else the label.

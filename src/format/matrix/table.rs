@@ -1,9 +1,12 @@
 //! The rows of a matrix, kept sparse until it is known which columns are items.
 
-use super::cells::{Cell, Shape, Splitter, Value};
-use super::preamble::{Candidate, Header, not_a_bit};
-use crate::format::cover_file::{ITEM_LIMIT, OPTION_LIMIT, Warnings, over_limit};
-use crate::format::text::{InputError, Line};
+use super::cells::{Shape, Splitter, Value, not_a_bit};
+use super::labels::{FirstColumn, SecondColumn, is_index_name, may_be_index_name};
+use super::preamble::{Candidate, Header};
+use crate::format::cover_file::rows::Rows;
+use crate::format::cover_file::{ITEM_LIMIT, Warnings, over_limit};
+use crate::format::text::{InputError, Line, quoted};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub struct Table {
@@ -15,68 +18,39 @@ pub struct Table {
     filled: Vec<bool>,
     /// The columns before this one are a margin, or row labels under a blank corner.
     first: usize,
+    /// The first row has a label.
+    starts_with_label: bool,
     first_column: FirstColumn,
+    second_column: SecondColumn,
     /// For each column, the first line on which it is blank.
     blank_on: Vec<Option<u64>>,
     writes_zeros: bool,
-    /// The columns of all 1s, row after row.
-    ones: Vec<u32>,
-    /// For each row, its line and where its 1s end.
-    rows: Vec<(u64, usize)>,
-}
-
-/// What has been seen in the column that may hold row labels.
-#[derive(Default)]
-struct FirstColumn {
-    any_blank: bool,
-    zeros: usize,
-    ones: usize,
-    others: usize,
-    first_other: Option<InputError>,
-    out_of_order: bool,
-    last_number: Option<u64>,
-}
-
-impl FirstColumn {
-    fn note(&mut self, cell: &Cell<'_>, line: Line<'_>) {
-        match cell.value {
-            Value::Blank => self.any_blank = true,
-            Value::Zero => self.zeros += 1,
-            Value::One => self.ones += 1,
-            Value::Other => {
-                self.others += 1;
-                self.first_other
-                    .get_or_insert_with(|| line.error_at(cell.place, not_a_bit(&cell.text)));
-            }
-        }
-        let number = cell.text.parse().ok();
-        self.out_of_order |= number <= self.last_number;
-        self.last_number = number;
-    }
-
-    /// Labels differ from each other, and a slip or two in a column of bits makes none.
-    fn could_be_labels(&self) -> bool {
-        let bits = self.zeros + self.ones;
-        let convincing = (bits == 0 && !self.any_blank) || !self.out_of_order || self.others > 2;
-        self.zeros <= 1 && self.ones <= 1 && convincing
-    }
+    /// The columns of the 1s.
+    pub rows: Rows,
 }
 
 impl Table {
     pub fn new(row: Candidate, header: Option<Header>, line: Line<'_>) -> Result<Self, InputError> {
-        let Candidate { splitter, shape } = row;
+        let Candidate { mut splitter, shape } = row;
         if shape.cells > ITEM_LIMIT {
             return Err(line.error(over_limit(ITEM_LIMIT, "columns")));
         }
         let names = header.as_ref().map_or(&[][..], |header| &header.names);
         // pandas gives this name to row labels that it has read back as data.
         let is_item = |name: &String| !name.is_empty() && !name.starts_with("Unnamed: ");
-        let first = match &header {
+        let mut first = match &header {
             Some(header) if header.short => 0,
             Some(_) => names.iter().position(is_item).unwrap_or(0),
             None if shape.others > 0 => shape.first_filled,
             None => 0,
         };
+        // Where an index and a label stand side by side, only the second is left in doubt.
+        let is_index = |column: usize| names.get(column).is_some_and(|name| is_index_name(name));
+        let mut leading =
+            splitter.cells(line.text).skip(first).map(|cell| cell.value == Value::Other);
+        let is_text = [(); 2].map(|()| leading.next().unwrap_or(false));
+        drop(leading);
+        first += usize::from(is_index(first) && is_text[1] || is_text[0] && is_index(first + 1));
         let named_end = names.iter().rposition(is_item).map_or(0, |last| last + 1);
         Ok(Self {
             splitter,
@@ -84,16 +58,28 @@ impl Table {
             narrowest: shape.filled_end.max(named_end),
             filled: vec![false; shape.cells],
             first,
+            starts_with_label: shape.others > 0,
             first_column: FirstColumn::default(),
             blank_on: vec![None; shape.cells],
             writes_zeros: false,
-            ones: Vec::new(),
-            rows: Vec::new(),
+            second_column: SecondColumn::default(),
+            rows: Rows::default(),
         })
     }
 
-    pub fn row_count(&self) -> usize {
-        self.rows.len()
+    /// Whether the rows have labels, as far as they and the header have shown.
+    pub fn has_labels(&self) -> bool {
+        let header = self.header.as_ref();
+        header.is_some_and(|header| header.short || self.first > 0)
+            || self.name(self.first).is_some_and(is_index_name)
+            || self.starts_with_label
+            || self.first_column.first_other.is_some()
+    }
+
+    /// Whether the line is as wide as a row, and as much bits as anything else.
+    pub fn nearly_holds(&mut self, line: &str) -> bool {
+        let shape = Shape::of(line, &mut self.splitter);
+        shape.cells == self.filled.len() && shape.bits > 0 && shape.bits >= shape.others
     }
 
     /// Whether the line is as wide as a row, and holds bits after its first cell.
@@ -103,14 +89,14 @@ impl Table {
     }
 
     pub fn push(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        if self.rows.len() == OPTION_LIMIT {
-            return Err(line.error(over_limit(OPTION_LIMIT, "rows")));
-        }
-        let (width, mut cells) = (self.filled.len(), 0);
+        let (width, mut cells, mut label) = (self.filled.len(), 0, Cow::from(""));
         for (column, cell) in self.splitter.cells(line.text).enumerate() {
             cells += 1;
             if column == self.first {
                 self.first_column.note(&cell, line);
+                label.clone_from(&cell.text);
+            } else if column == self.first + 1 {
+                self.second_column.note(&label, cell.value);
             }
             match cell.value {
                 _ if column < self.first => continue,
@@ -124,7 +110,7 @@ impl Table {
                     continue;
                 }
                 Value::Zero => self.writes_zeros |= column > self.first,
-                Value::One => self.ones.push(column as u32),
+                Value::One => self.rows.push(column),
                 Value::Other if column == self.first => {}
                 Value::Other => return Err(line.error_at(cell.place, not_a_bit(&cell.text))),
             }
@@ -134,19 +120,10 @@ impl Table {
             let cause = format!("the row has {cells} cells, not {}", self.narrowest);
             return Err(line.error(cause).at_column(line.text.chars().count() + 1));
         }
-        self.rows.push((line.number, self.ones.len()));
-        Ok(())
+        self.rows.end_row(line)
     }
 
-    /// Each row's line, and the columns of its 1s.
-    pub fn rows(&self) -> impl Iterator<Item = (u64, &[u32])> {
-        let mut start = 0;
-        self.rows
-            .iter()
-            .map(move |&(line, end)| (line, &self.ones[std::mem::replace(&mut start, end)..end]))
-    }
-
-    pub fn width(&self) -> usize {
+    fn width(&self) -> usize {
         self.filled.len()
     }
 
@@ -162,6 +139,7 @@ impl Table {
         warnings: &mut Warnings,
     ) -> Result<Vec<usize>, InputError> {
         let start = self.first + usize::from(self.first_column_is_labels(warnings)?);
+        self.doubt_index(start, file, warnings);
         let is_used = |&column: &usize| self.filled[column] || self.name(column).is_some();
         let used: Vec<_> = (start..self.width()).filter(is_used).collect();
         let fault = |cause: &str| InputError::new(Arc::clone(file), cause);
@@ -188,11 +166,35 @@ impl Table {
         Ok(if self.writes_zeros || self.header.is_some() { used } else { (left..=right).collect() })
     }
 
+    /// Warns if the first item, in this column, could as well be an index of 0s and 1s.
+    fn doubt_index(&self, column: usize, file: &Arc<str>, warnings: &mut Warnings) {
+        let name = (column < self.width()).then(|| self.name(column)).flatten();
+        let counts = match column > self.first {
+            true => self.second_column.could_be_index() && self.first_column.last_number.is_none(),
+            false => self.first_column.counts_rows() && name.is_some_and(may_be_index_name),
+        };
+        if column + 1 < self.width() && (counts || name.is_some_and(is_index_name)) {
+            let which = name.map_or_else(|| (column + 1).to_string(), quoted);
+            let cause =
+                format!("column {which} is read as an item; remove it if it numbers the rows");
+            warnings.push(|| InputError::new(Arc::clone(file), cause));
+        }
+    }
+
     fn first_column_is_labels(&self, warnings: &mut Warnings) -> Result<bool, InputError> {
         let column = &self.first_column;
         let short_header = self.header.as_ref().filter(|header| header.short);
         match (&column.first_other, short_header) {
-            (None, None) => Ok(false),
+            (None, None) => {
+                let name = self.name(self.first).filter(|name| is_index_name(name));
+                let Some((name, header)) = name.zip(self.header.as_ref()) else { return Ok(false) };
+                let is_index = column.counts_rows() && self.first + 1 < self.width();
+                if is_index {
+                    let cause = format!("column {} is read as row labels", quoted(name));
+                    warnings.push(|| header.line.get().error(cause));
+                }
+                Ok(is_index)
+            }
             (_, Some(_)) if column.could_be_labels() => Ok(true),
             (_, Some(header)) => {
                 let (names, cells) = (self.width() - 1, self.width());

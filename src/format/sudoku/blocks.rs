@@ -4,7 +4,7 @@
 //! between two. And where a row is lost, every later grid would be read one row off.
 
 use super::layout::Layout;
-use super::{Found, Tally};
+use super::tally::{Found, Tally};
 use crate::format::text::InputError;
 use dlx_puzzles::sudoku::Grid;
 
@@ -32,6 +32,11 @@ impl Row {
 
     pub fn is_void(&self) -> bool {
         self.void
+    }
+
+    /// Whether it may be no row of a grid at all.
+    pub fn is_doubtful(&self) -> bool {
+        self.void || self.could_be_header()
     }
 
     /// Whether it counts up, as the numbers above the columns do.

@@ -2,9 +2,11 @@
 
 use super::layout::{Columns, Cut, Layout, Misfit};
 use super::prose::{self, Kind};
-use super::split::{Span, Split, fields};
-use super::{Found, Tally};
+use super::split::{Span, Split, fields, without_placed_marks};
+use super::tally::{Found, Tally};
+use super::variants;
 use crate::format::text::{InputError, Line};
+use dlx_puzzles::sudoku::Grid;
 
 #[derive(Default)]
 pub struct ByLine {
@@ -18,14 +20,16 @@ impl ByLine {
     pub fn take(&mut self, line: &Line, text: &[u8], layout: &Layout, tally: &mut Tally) {
         let read = match layout.cut {
             Cut::Run(columns) => find_run(text, layout, columns),
-            Cut::Separated(window) => layout.digits_in(window, text).map_err(Fault::Misfit),
+            Cut::Separated(at) => {
+                layout.digits_in(at, text).map(|it| layout.grid(it)).map_err(Fault::Misfit)
+            }
         };
         match read {
-            Ok(digits) if !layout.is_rule(text) => {
-                tally.push(Found::Puzzle(line.number, layout.grid(digits)));
+            Ok(grid) if !layout.is_rule(text) => {
+                tally.push(Found::Puzzle(line.number, grid));
             }
             Ok(_) => {}
-            Err(fault) if !self.skip(text, layout, tally) => {
+            Err(fault) if !self.skip(line, text, layout, tally) => {
                 tally.push(Found::Damaged(explain(fault, line, text, layout)));
             }
             Err(_) => {}
@@ -33,10 +37,14 @@ impl ByLine {
     }
 
     /// Takes a line that holds no sound puzzle, and says whether it was never meant to hold one.
-    fn skip(&mut self, text: &[u8], layout: &Layout, tally: &mut Tally) -> bool {
+    fn skip(&mut self, line: &Line, text: &[u8], layout: &Layout, tally: &mut Tally) -> bool {
         let started = tally.puzzles > 0;
         match prose::classify(text, layout) {
             Kind::Empty | Kind::Rule => true,
+            Kind::Variant(cause) => {
+                tally.refuse_rule(line.error(cause));
+                true
+            }
             Kind::Number(number) => tally.note_number(number),
             Kind::Text if self.is_table_row(text, layout, started) => false,
             Kind::Text if !started => {
@@ -70,41 +78,67 @@ enum Fault {
     NoRun,
     OnlySolution,
     SecondPuzzle(Span),
+    /// A field, and why it is not harmless.
+    Variant(Span, &'static str),
 }
 
 /// The first run that is an unfinished grid; a finished one only if it is nobody's solution.
 #[inline]
-fn find_run(text: &[u8], layout: &Layout, columns: Columns) -> Result<Vec<u8>, Fault> {
+fn find_run(text: &[u8], layout: &Layout, columns: Columns) -> Result<Grid, Fault> {
     let length = layout.cells_in_line();
-    let read = |run: &[u8]| (run.len() == length).then(|| layout.symbols.digits_of_run(run))?;
+    let read = |run: &[u8]| match run.len() {
+        exact if exact == length => layout.symbols.digits_of_run(run),
+        longer if longer > length && longer <= 2 * length && run.contains(&b'+') => {
+            let cells: Vec<_> = without_placed_marks(run).map(|cell| cell[0]).collect();
+            layout.symbols.digits_of_run(&cells).filter(|digits| digits.len() == length)
+        }
+        _ => None,
+    };
     if let Some(digits) = read(text).filter(|_| !columns.second_grid) {
-        return Ok(digits);
+        return Ok(layout.grid(digits));
     }
     if prose::is_comment(text) {
         return Err(Fault::NoRun);
     }
-    let uncommented = memchr::memmem::find(text, b" # ").unwrap_or(text.len());
-    let mut grids =
-        fields(&text[..uncommented]).filter_map(|at| Some((read(&text[at.clone()])?, at)));
-    let mut finished = Vec::new();
-    while let Some((digits, _)) = grids.next() {
-        if !digits.contains(&0) {
-            finished.push(digits);
-        } else if let Some((_, second)) = grids.find(|(digits, _)| digits.contains(&0)) {
-            return Err(Fault::SecondPuzzle(second));
-        } else {
-            return Ok(digits);
+    let text = &text[..memchr::memmem::find(text, b" # ").unwrap_or(text.len())];
+    let (mut puzzle, mut finished, mut other_rule) = (None, Vec::new(), None);
+    for at in fields(text) {
+        let field = &text[at.clone()];
+        match read(field) {
+            Some(digits) if !digits.contains(&0) => finished.push((digits, at)),
+            Some(_) if puzzle.is_some() => return Err(Fault::SecondPuzzle(at)),
+            Some(digits) => puzzle = Some(digits),
+            None => other_rule = other_rule.or_else(|| further_rule(text, at, layout)),
         }
     }
     let is_damaged = |run: &[u8]| {
         2 * run.len() >= length && read(run).is_none() && prose::looks_like_cells(run, layout)
     };
-    match finished.len() {
-        0 => Err(Fault::NoRun),
-        1 if fields(text).any(|span| is_damaged(&text[span])) => Err(Fault::NoRun),
-        1 if columns.second_grid => Err(Fault::OnlySolution),
-        _ => Ok(finished.swap_remove(0)),
+    let puzzle = layout.grid(match (puzzle, finished.len()) {
+        (Some(digits), _) => digits,
+        (None, 0) => return Err(Fault::NoRun),
+        (None, 1) if fields(text).any(|span| is_damaged(&text[span])) => return Err(Fault::NoRun),
+        (None, 1) if columns.second_grid => return Err(Fault::OnlySolution),
+        (None, _) => finished.remove(0).0,
+    });
+    let mut grids = finished.into_iter();
+    let wrong = grids.find(|(digits, _)| !variants::solves(digits, &puzzle, layout.boxes_assumed));
+    wrong
+        .map(|(_, at)| Fault::Variant(at, variants::NO_SOLUTION))
+        .or(other_rule)
+        .map_or(Ok(puzzle), Err)
+}
+
+/// The fault of a field beside a puzzle, if it is a map or starts a cage.
+#[inline]
+fn further_rule(text: &[u8], at: Span, layout: &Layout) -> Option<Fault> {
+    let (field, size) = (&text[at.clone()], layout.shape.size());
+    // An id or a checksum may be as long as a small puzzle.
+    if field.len() == size * size && (size >= 9 || variants::is_map(field, size)) {
+        return Some(Fault::Variant(at, variants::NO_SOLUTION));
     }
+    let is_cage = field.eq_ignore_ascii_case(b"cage") && variants::is_cage(&text[at.start..]);
+    is_cage.then_some(Fault::Variant(at, variants::CAGES))
 }
 
 #[cold]
@@ -114,6 +148,10 @@ fn explain(fault: Fault, line: &Line, text: &[u8], layout: &Layout) -> InputErro
         Fault::Misfit(misfit) => layout.explain(misfit, line),
         Fault::OnlySolution => line.error("the line has a solution, but no puzzle"),
         Fault::SecondPuzzle(span) => line.error_at(at(span), "a second puzzle on one line"),
+        Fault::Variant(span, cause) => line.error_at(at(span), cause),
+        Fault::NoRun if variants::are_pencilmarks(&[text.to_vec()]) => {
+            line.error(variants::PENCILMARKS)
+        }
         Fault::NoRun => {
             let expected = layout.cells_in_line();
             let stranger = |span: Span| {

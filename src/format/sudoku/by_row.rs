@@ -3,7 +3,8 @@
 use super::blocks::{Block, Row};
 use super::layout::{Layout, Window};
 use super::prose::{self, Kind};
-use super::{Found, Tally};
+use super::tally::{Found, Tally};
+use super::variants;
 use crate::format::text::{InputError, Line};
 use std::mem::take;
 
@@ -49,14 +50,22 @@ impl ByRow {
             }
             kind => kind,
         };
-        let error = || layout.explain(misfit, line);
+        let error = || match variants::lists_candidates(text) {
+            true => line.error(variants::PENCILMARKS),
+            false => layout.explain(misfit, line),
+        };
         let is_cell = |byte: &&u8| layout.symbols.is_cell(**byte);
         let whole_puzzle =
             4 * text.iter().filter(is_cell).count() >= 3 * layout.shape.size().pow(2);
         match kind {
             Kind::Rule => {}
             Kind::Damaged if prose::numbers_the_columns(text) => {}
-            Kind::Empty => self.close(layout, tally),
+            Kind::Empty => self.gap(layout, tally),
+            Kind::Variant(cause) => {
+                self.dangling = None;
+                self.finish(layout, tally);
+                tally.refuse_rule(line.error(cause));
+            }
             Kind::Damaged
                 if whole_puzzle && self.open.len().is_multiple_of(layout.shape.size()) =>
             {
@@ -65,7 +74,10 @@ impl ByRow {
             }
             Kind::Damaged => self.push(Row::damaged(line.number, error()), layout, tally),
             Kind::Text | Kind::Number(_) | Kind::Scrap => {
-                self.close(layout, tally);
+                match kind {
+                    Kind::Text => self.gap(layout, tally),
+                    _ => self.close(layout, tally),
+                }
                 let error = error();
                 if let Kind::Number(number) = kind
                     && self.held.iter().all(Row::is_void)
@@ -80,6 +92,37 @@ impl ByRow {
         }
     }
 
+    /// Whether every row so far is part of a whole grid.
+    pub fn is_between_grids(&self, layout: &Layout) -> bool {
+        let rows = self.held.len() + self.open.len();
+        let written = self.held.iter().chain(&self.open).rev().skip_while(|row| row.is_void());
+        let size = layout.shape.size();
+        (rows.is_multiple_of(size) || written.count().is_multiple_of(size))
+            && self.in_puzzle_section.is_none()
+    }
+
+    /// Reports whole grids without waiting for more rows: plain ones at once, and any if the pause
+    /// has `lasted`.
+    pub fn pause(&mut self, lasted: bool, layout: &Layout, tally: &mut Tally) {
+        let (size, held, open) = (layout.shape.size(), self.held.len(), self.open.len());
+        let is_plain = || {
+            let is_last_band = open > 1 && held.is_multiple_of(open) && held + open == size;
+            !self.held.iter().chain(&self.open).any(Row::is_doubtful)
+                && (is_last_band || held == 0 && Block::new(&self.open, layout).is_sound())
+        };
+        if (held + open).is_multiple_of(size) && (lasted || is_plain()) {
+            self.close(layout, tally);
+        }
+    }
+
+    /// At an empty line or a title, which also ends a grid that no layout reads.
+    fn gap(&mut self, layout: &Layout, tally: &mut Tally) {
+        match self.dangling {
+            Some((_, scraps)) if scraps > LONGEST_HEADING => self.finish(layout, tally),
+            _ => self.close(layout, tally),
+        }
+    }
+
     /// Reports all that is pending, since no more of it can follow.
     pub fn finish(&mut self, layout: &Layout, tally: &mut Tally) {
         self.close(layout, tally);
@@ -90,6 +133,12 @@ impl ByRow {
         if let Some((scrap, _)) = self.dangling.take().filter(|_| whole) {
             tally.push(Found::Damaged(scrap));
         }
+    }
+
+    /// The same, where a grid follows, so that a scrap or two are its heading.
+    pub fn finish_before_grid(&mut self, layout: &Layout, tally: &mut Tally) {
+        self.dangling.take_if(|(_, scraps)| *scraps <= LONGEST_HEADING);
+        self.finish(layout, tally);
     }
 
     /// After `[Puzzle]`, other sections such as `[State]` hold a player's progress.

@@ -1,15 +1,21 @@
 //! Deciding a file's layout, once, from its first lines.
 
+use super::hints::Hints;
 use super::layout::{Cut, Layout, RULE_MARKS, Unit};
 use super::readings::{self, Reading};
-use super::split::runs;
-use super::{Hints, ascii, infer, prose};
-use crate::format::text::{InputError, Lines};
+use super::split::{fields, runs};
+use super::symbols::is_missing;
+use super::{ascii, infer, prose, variants};
+use crate::format::text::{InputError, KeptLine, Line, Lines};
 use dlx_puzzles::sudoku::Shape;
+use std::time::Duration;
 
 /// The prefix ends after this many lines that are not plain text, or this many bytes.
 const PREFIX_LINES: usize = 100;
 const PREFIX_BYTES: usize = 1 << 20;
+
+/// A pipe that is silent for this long may have a writer that waits for its answer.
+pub const PATIENCE: Duration = Duration::from_millis(100);
 
 const NO_PUZZLE: &str = "no Sudoku found: expected a puzzle on a line, or a row on a line, \
                          of size 4, 6, 8, 9, 12, 16 or 25";
@@ -18,7 +24,7 @@ const NO_PUZZLE: &str = "no Sudoku found: expected a puzzle on a line, or a row 
 pub fn layout(lines: &mut Lines, hints: &Hints) -> Result<Layout, InputError> {
     let mut prefix = Prefix::default();
     lines.mark();
-    let failure = prefix.fill(lines).err();
+    let failure = prefix.fill(lines, hints).err();
     lines.rewind();
     match (prefix.decide(hints), failure) {
         // Any other failure comes up again in its place, after the puzzles before it.
@@ -29,11 +35,23 @@ pub fn layout(lines: &mut Lines, hints: &Hints) -> Result<Layout, InputError> {
     }
 }
 
+/// The layout of a few lines, taken as a file of their own.
+pub fn layout_of(lines: &[KeptLine], hints: &Hints) -> Option<Layout> {
+    let mut prefix = Prefix { is_whole_file: lines.len() <= PREFIX_LINES, ..Prefix::default() };
+    lines.iter().take(PREFIX_LINES).for_each(|line| prefix.push(line.get()));
+    prefix.decide(hints).ok()
+}
+
 /// The first lines of a file, without the empty ones and the comments.
 #[derive(Default)]
 struct Prefix {
     lines: Vec<Vec<u8>>,
     numbers: Vec<u64>,
+    /// How many of them are not plain text.
+    promising: usize,
+    /// The first line of a cage, a map or candidates. Those are left out too.
+    variant: Option<Refusal>,
+    /// The input has ended here, or paused after a whole puzzle.
     is_whole_file: bool,
 }
 
@@ -41,26 +59,75 @@ struct Prefix {
 type Refusal = (Option<u64>, String);
 
 impl Prefix {
-    fn fill(&mut self, lines: &mut Lines) -> Result<(), InputError> {
-        let (mut bytes, mut promising, mut scratch) = (0, 0, Vec::new());
-        while bytes < PREFIX_BYTES && promising < PREFIX_LINES {
-            let Some(line) = lines.next_line()? else {
+    fn fill(&mut self, lines: &mut Lines, hints: &Hints) -> Result<(), InputError> {
+        let mut bytes = 0;
+        while bytes < PREFIX_BYTES && self.promising < PREFIX_LINES && !self.is_whole_file {
+            if lines.pauses(PATIENCE)? && self.ends_with_a_puzzle(hints) {
                 self.is_whole_file = true;
-                break;
-            };
-            bytes += line.text.len() + 1;
-            let text = ascii::simplify(line.text, &mut scratch);
-            if !text.iter().all(|&byte| byte == b' ') && !prose::is_comment(text) {
-                promising += usize::from(!prose::is_sentence(text));
-                self.lines.push(text.to_vec());
-                self.numbers.push(line.number);
+            } else if let Some(line) = lines.next_line()? {
+                bytes += line.text.len() + 1;
+                self.push(line);
+            } else {
+                self.is_whole_file = true;
             }
         }
         Ok(())
     }
 
+    fn push(&mut self, line: Line<'_>) {
+        let mut scratch = Vec::new();
+        let text = ascii::simplify(line.text, &mut scratch);
+        let is_short = fields(text).all(|field| field.len() < 16);
+        let variant = match () {
+            () if text.iter().all(|&byte| byte == b' ') || prose::is_comment(text) => return,
+            () if is_short && variants::is_cage(text) => variants::CAGES,
+            () if variants::is_map_row(text, 9) => variants::REGIONS,
+            () if variants::lists_candidates(text) => variants::PENCILMARKS,
+            () => {
+                self.promising += usize::from(!prose::is_sentence(text));
+                self.lines.push(text.to_vec());
+                return self.numbers.push(line.number);
+            }
+        };
+        self.variant.get_or_insert_with(|| (Some(line.number), variant.to_owned()));
+    }
+
+    /// Whether the lines hold whole puzzles, or end in one that is damaged.
+    fn ends_with_a_puzzle(&self, hints: &Hints) -> bool {
+        let all = readings::all(&self.lines, hints);
+        let Some(best) = all.iter().max_by_key(|reading| self.rank(reading)) else { return false };
+        let size = best.symbols.size();
+        let is_drawn = |at: &usize| {
+            !self.lines[*at].iter().any(|it| *it == b'.' || it.is_ascii_alphanumeric())
+        };
+        let lines = best.positions.iter().filter(|at| !is_drawn(at)).count();
+        // Lines that read as 4×4 puzzles are hardly the first rows of a 16×16 one.
+        let is_as_good = |it: &Reading| it.unit == Unit::Puzzle && it.score >= best.score;
+        match best.unit {
+            Unit::Puzzle if best.positions.is_empty() => {
+                size >= 9 && !is_drawn(&(self.lines.len() - 1))
+            }
+            Unit::Row if !all.iter().any(is_as_good) => {
+                // Whether the last grid is whole is for the reader of the rows to tell.
+                best.positions.len() >= size && lines > 0
+            }
+            _ => lines > 0,
+        }
+    }
+
     fn decide(&self, hints: &Hints) -> Result<Layout, Refusal> {
-        let reading = self.choose(readings::all(&self.lines, hints), hints)?;
+        if variants::are_pencilmarks(&self.lines) {
+            return Err((self.numbers.first().copied(), variants::PENCILMARKS.to_owned()));
+        }
+        let all = readings::all(&self.lines, hints);
+        // The frame of a grid of candidates may read as blanks.
+        let has_cells = |it: &Reading| {
+            it.cells.iter().flatten().any(|cell| !RULE_MARKS.iter().any(|mark| *cell == [*mark]))
+        };
+        if let Some(refusal) = self.variant.clone().filter(|_| !all.iter().any(has_cells)) {
+            return Err(refusal);
+        }
+        let reading = self.choose(all, hints)?;
         let refuse = |cause: String| (self.first_line(&reading), cause);
         if reading.margin_in_doubt {
             let cause = "an empty column could be a margin or part of the grid; \
@@ -78,7 +145,8 @@ impl Prefix {
         let with_givens: Vec<_> = reading.cells.iter().filter(|l| l.iter().any(gives)).collect();
         let is_blank = |mark: &u8| {
             let mut cells = with_givens.iter().copied().flatten();
-            with_givens.is_empty() || cells.any(|cell| cell.first() == Some(mark))
+            with_givens.is_empty()
+                || cells.any(|cell| cell.first() == Some(mark) && !is_missing(cell))
         };
         Ok(Layout {
             unit: reading.unit,

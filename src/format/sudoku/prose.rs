@@ -7,6 +7,7 @@ use super::ascii::FOREIGN_LETTER;
 use super::layout::{Layout, Unit};
 use super::split::fields;
 use super::symbols::Symbols;
+use super::variants;
 
 /// What a line is that the layout cannot read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub enum Kind {
     /// No word, and too little to be most of a row or a puzzle.
     Scrap,
     Damaged,
+    /// A further rule for a puzzle, and why it is refused.
+    Variant(&'static str),
 }
 
 pub fn classify(text: &[u8], layout: &Layout) -> Kind {
@@ -30,6 +33,13 @@ pub fn classify(text: &[u8], layout: &Layout) -> Kind {
     let bytes = || words().flatten().copied();
     if is_comment(text) || bytes().next().is_none() && !text.contains(&b'=') {
         return if text.contains(&b'|') { Kind::Rule } else { Kind::Empty };
+    }
+    let size = layout.shape.size();
+    if variants::is_cage(text) && !words().any(|word| word.len() == size * size) {
+        return Kind::Variant(variants::CAGES);
+    }
+    if variants::is_map_row(text, size) {
+        return Kind::Variant(variants::REGIONS);
     }
     let cells = bytes().filter(|&byte| symbols.is_cell(byte)).count();
     let many_cells = 2 * cells > layout.cells_in_line();
@@ -101,12 +111,19 @@ pub fn looks_like_cells(run: &[u8], layout: &Layout) -> bool {
     whole_length || most_of_one || in_layout && !is_date(run)
 }
 
-/// Whether the line is `0,1,2`, as pandas names columns, or `1 2 3`, as a drawing does.
+/// Whether the line names the columns: `0,1,2` as pandas does, `V1 V2` as R does, or `1 2 3`.
 pub fn numbers_the_columns(text: &[u8]) -> bool {
+    let names = || fields(text).map(|span| &text[span]);
+    let first = names().next().unwrap_or_default();
+    let stem = &first[..first.iter().take_while(|byte| !byte.is_ascii_digit()).count()];
+    let stem = if stem.first().is_some_and(u8::is_ascii_alphabetic) { stem } else { b"" };
     let counts_from = |first: usize| {
-        fields(text).zip(first..).all(|(span, column)| text[span] == *column.to_string().as_bytes())
+        let number = |(name, column): (&[u8], usize)| {
+            name.strip_prefix(stem) == Some(column.to_string().as_bytes())
+        };
+        names().zip(first..).all(number)
     };
-    counts_from(0) || counts_from(1) && fields(text).count() >= 4
+    counts_from(0) && stem.is_empty() || (counts_from(0) || counts_from(1)) && names().count() >= 4
 }
 
 fn is_word(run: &[u8], symbols: &Symbols) -> bool {

@@ -1,15 +1,15 @@
 //! Every way in which the first lines of a file could be puzzles, and how well each fits.
 
-use super::Hints;
+use super::hints::Hints;
 use super::infer::{self, Cells};
 use super::layout::{Columns, Cut, Unit, Window};
 use super::split::{self, Split};
-use super::symbols::{Symbols, small_number};
+use super::symbols::{Symbols, is_missing, small_number};
+use super::variants;
+use dlx_puzzles::sudoku::Shape;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// The sizes that are recognised without a flag.
-const SIZES: [usize; 7] = [9, 4, 6, 8, 12, 16, 25];
 /// The most columns of labels and margins beside the cells.
 const WIDEST_MARGIN: usize = 32;
 
@@ -28,7 +28,7 @@ pub struct Reading<'a> {
 }
 
 pub fn all<'a>(lines: &'a [Vec<u8>], hints: &Hints) -> Vec<Reading<'a>> {
-    let sizes = hints.size().map_or(SIZES.to_vec(), |size| vec![size]);
+    let sizes: Vec<_> = hints.candidate_sizes().collect();
     let mut readings = of_runs(lines, &sizes, hints);
     // Lines that are nothing but one long run cannot be cut in any other way.
     let longest_row = sizes.iter().max().copied().unwrap_or(0);
@@ -52,14 +52,18 @@ pub fn all<'a>(lines: &'a [Vec<u8>], hints: &Hints) -> Vec<Reading<'a>> {
 /// Puzzles that are each one run of characters. Runs of nearly the right length make a reading
 /// that explains nothing, so that a lone damaged puzzle gets a message about itself.
 fn of_runs<'a>(lines: &'a [Vec<u8>], sizes: &[usize], hints: &Hints) -> Vec<Reading<'a>> {
-    let fields: Vec<_> = (lines.iter().enumerate())
+    let fields: Vec<(_, Cells)> = (lines.iter().enumerate())
         .flat_map(|(position, line)| split::fields(line).map(move |span| (position, &line[span])))
+        .filter(|(_, run)| run.len() <= 2 * Shape::MAX_SIZE.pow(2))
+        // A map in letters would outvote the digits of its puzzle.
+        .filter(|(_, run)| !variants::is_map_row(run, run.len()))
+        .map(|(position, run)| (position, split::without_placed_marks(run).collect()))
         .collect();
     let nearest = |length: usize| sizes.iter().min_by_key(|&&size| (size * size).abs_diff(length));
     let reading = |size: &usize| {
-        let near = |run: &[u8]| 8 * run.len().abs_diff(size * size) <= size * size;
+        let near = |run: &Cells| 8 * run.len().abs_diff(size * size) <= size * size;
         let runs = fields.iter().filter(|(_, run)| near(run) && nearest(run.len()) == Some(size));
-        let runs: Vec<_> = runs.map(|&(at, run)| (at, run.chunks(1).collect())).collect();
+        let runs: Vec<_> = runs.cloned().collect();
         let cut = Cut::Run(Columns::default());
         let mut reading =
             (!runs.is_empty()).then(|| assess(Unit::Puzzle, cut, *size, runs, hints))?;
@@ -118,7 +122,7 @@ fn of_table<'a>(
 }
 
 fn could_be_cell(cell: &[u8]) -> bool {
-    cell.len() <= 2 || small_number(cell).is_some()
+    cell.len() <= 2 || small_number(cell).is_some() || is_missing(cell)
 }
 
 /// Whether a column is empty, or holds labels or notes rather than cells.
@@ -132,7 +136,7 @@ fn is_margin(table: &[(usize, Cells)], column: usize) -> bool {
     let is_note = |cell: &&&[u8]| cell.len() > 1 && small_number(cell).is_none();
     cells.iter().all(|cell| cell.is_empty() || is_note(&cell))
         || 2 * cells.windows(2).filter(follows).count() >= cells.len()
-        || 2 * cells.iter().filter(is_note).count() > cells.len()
+        || 2 * cells.iter().filter(|cell| is_note(cell) && !is_missing(cell)).count() > cells.len()
 }
 
 fn assess<'a>(

@@ -48,7 +48,7 @@ impl Split {
         }
         match self {
             Self::Delimited(delimiter) => delimited(line, delimiter),
-            Self::Words => runs(line, parts_cells).collect(),
+            Self::Words => words(line),
             Self::Characters => characters(line),
             Self::Padded => padded(line).unwrap_or_default(),
         }
@@ -99,12 +99,37 @@ fn delimited(line: &[u8], delimiter: u8) -> Vec<Span> {
     }
 }
 
+/// In the brackets of a program's array, `5.` is one cell, and `array(` and `dtype=int8` are none.
+fn words(line: &[u8]) -> Vec<Span> {
+    let Some(bracket) = memchr::memchr(b'[', line) else {
+        return runs(line, parts_cells).collect();
+    };
+    let is_code = matches!(line[..bracket].trim_ascii_end(), [.., b'(' | b'=']);
+    let start = if is_code { bracket } else { 0 };
+    let end = memchr::memmem::find(line, b"dtype=").unwrap_or(line.len());
+    let mut cells: Vec<_> =
+        runs(&line[..end], parts_cells).filter(|it| it.start >= start).collect();
+    let is_float = |cell: &Span| matches!(line[cell.clone()], [.., b'0'..=b'9', b'.']);
+    if cells.iter().all(|cell| is_float(cell) || line[cell.clone()] == *b"nan") {
+        cells.iter_mut().filter(|cell| is_float(cell)).for_each(|cell| cell.end -= 1);
+    }
+    cells
+}
+
+/// A run without the `+` with which HoDoKu marks a digit that has been placed.
+pub fn without_placed_marks(run: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_mark = |at: usize| run[at] == b'+' && matches!(run.get(at + 1), Some(b'1'..=b'9'));
+    (0..run.len()).filter(move |&at| !is_mark(at)).map(|at| &run[at..=at])
+}
+
 fn characters(line: &[u8]) -> Vec<Span> {
     let groups: Vec<_> = runs(line, parts_cells).collect();
     let cells: Vec<_> = groups.iter().cloned().flatten().map(|at| at..at + 1).collect();
     // A whole puzzle comes in equal groups. An id must not make up for a lost cell.
     let uneven = groups.iter().any(|group| group.len() != groups[0].len());
-    if uneven && cells.len() > Shape::MAX_SIZE { Vec::new() } else { cells }
+    // Among cells that stand apart, `-1` is one blank.
+    let has_minus_one = groups.iter().any(|group| line[group.clone()] == *b"-1");
+    if uneven && (has_minus_one || cells.len() > Shape::MAX_SIZE) { Vec::new() } else { cells }
 }
 
 fn padded(line: &[u8]) -> Option<Vec<Span>> {

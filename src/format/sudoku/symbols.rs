@@ -81,12 +81,13 @@ impl Symbols {
         (!digits.contains(&NO_DIGIT)).then_some(digits)
     }
 
-    /// The digit of a cell that stands apart, which may also be empty, `..`, `05` or `5.0`.
+    /// The digit of a cell that stands apart, which may also be empty, `..`, `NA`, `05` or `5.0`.
     pub fn digit(&self, cell: &[u8]) -> Option<u8> {
         match *cell {
             [] => Some(0),
             [byte] => self.digit_of_byte(byte),
             [a, b] if a == b && self.digit_of_byte(a) == Some(0) => Some(0),
+            _ if is_missing(cell) => Some(0),
             _ => match (small_number(cell)?, self.first_number) {
                 (figure @ 0..=9, _) => self.digit_of_byte(b'0' + figure as u8),
                 (number, Some(first)) => {
@@ -105,6 +106,16 @@ impl Symbols {
     /// For a message: `1 to 9`.
     pub fn span(&self) -> String {
         format!("{} to {}", self.names[1], self.names[self.size()])
+    }
+}
+
+/// Whether the cell is what some language writes for no value.
+pub fn is_missing(cell: &[u8]) -> bool {
+    match cell {
+        [b'-', one @ ..] => small_number(one) == Some(1) && one[0] == b'1',
+        _ => {
+            matches!(cell, b"NA" | b"<NA>" | b"nan" | b"NaN" | b"null" | b"NULL" | b"None" | b"nil")
+        }
     }
 }
 
@@ -197,12 +208,20 @@ mod tests {
     #[test]
     fn separated_cells_may_be_padded_or_floating() {
         let symbols = Symbols::numbers(1, 16);
-        for (cell, digit) in
-            [("", 0), ("..", 0), ("00", 0), ("05", 5), ("16.0", 16), ("1.2e1", 12), ("9E+00", 9)]
-        {
+        for (cell, digit) in [
+            ("", 0),
+            ("..", 0),
+            ("00", 0),
+            ("-1", 0),
+            ("NA", 0),
+            ("05", 5),
+            ("16.0", 16),
+            ("1.2e1", 12),
+            ("9E+00", 9),
+        ] {
             assert_eq!(symbols.digit(cell.as_bytes()), Some(digit), "{cell}");
         }
-        for cell in ["17", "1.5", "5.", ".5", "-1", "+1", "005", "1e1", "inf", "A"] {
+        for cell in ["17", "1.5", "5.", ".5", "-2", "+1", "005", "1e1", "inf", "A"] {
             assert_eq!(symbols.digit(cell.as_bytes()), None, "{cell}");
         }
     }

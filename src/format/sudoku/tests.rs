@@ -1,14 +1,18 @@
 use super::write::{write_boxed, write_line};
 use super::*;
+use dlx_puzzles::sudoku::{Grid, Shape};
 
 mod damage;
+mod json;
 mod layouts;
 mod properties;
+mod variants;
 
 const PUZZLE: &str =
     ".9.1...474.1.2...56...879...659...2...8.567..1....35.62...94.5..8.3...79.395..2..";
 const SOLUTION: &str =
     "892135647471629385653487912365971428948256731127843596216794853584362179739518264";
+const SMALL: &str = "1.....2..3.....4";
 const EMPTY_TOP_ROW: &str =
     ".........4.1.2...56...879...659...2...8.567..1....35.62...94.5..8.3...79.395..2..";
 
@@ -20,13 +24,18 @@ fn line_of(puzzle: &Puzzle) -> String {
 
 /// Each puzzle on one line, and each message.
 fn read_with(text: impl AsRef<[u8]>, hints: &Hints) -> Vec<String> {
+    read_lines(Lines::of(text), hints)
+}
+
+fn read_lines(lines: Lines, hints: &Hints) -> Vec<String> {
     let describe = |entry| match entry {
         Ok(Entry::Puzzle(puzzle)) => line_of(&puzzle),
         Ok(Entry::Damaged(error)) => format!("damaged {error}"),
         Ok(Entry::Warning(warning)) => format!("warning {warning}"),
+        Ok(Entry::Pause) => "pause".to_owned(),
         Err(error) => format!("refused {error}"),
     };
-    match Reader::new(Lines::of(text), hints) {
+    match Reader::new(lines, hints) {
         Ok(reader) => reader.map(describe).collect(),
         Err(error) => vec![describe(Err(error))],
     }
@@ -51,6 +60,12 @@ fn check(text: &str, expected: &[&str]) {
 fn rows(puzzle: &str, row: impl Fn(usize, Vec<&str>) -> String) -> String {
     let cells: Vec<_> = puzzle.split_inclusive(|_| true).collect();
     cells.chunks(9).enumerate().map(|(index, cells)| row(index, cells.to_vec()) + "\n").collect()
+}
+
+/// A puzzle's cells as a list of lists, on one line.
+fn nested(puzzle: &str, blank: &str) -> String {
+    let rows = rows(puzzle, |_, cells| format!("[{}],", cells.join(", ").replace('.', blank)));
+    format!("[{}]", rows.trim_end_matches([',', '\n']).replace('\n', " "))
 }
 
 fn plain(puzzle: &str) -> String {

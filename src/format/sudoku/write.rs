@@ -1,6 +1,6 @@
 //! A grid as text, in the symbols of its input.
 
-use super::Symbols;
+use super::symbols::Symbols;
 use dlx_puzzles::sudoku::Grid;
 
 /// Appends the cells on one line, without a line end: side by side, or numbers between spaces.

@@ -66,7 +66,7 @@ fn a_damaged_row_costs_its_grid_alone() {
 
 #[test]
 fn a_word_in_a_spreadsheets_cell_is_pointed_at() {
-    for word in ["NaN", "n/a", "about 9"] {
+    for word in ["TBD", "n/a", "about 9"] {
         check(&sheet(PUZZLE).replacen('9', word, 1), &[&format!("line 1, column 2: `{word}`")]);
     }
     for delimiter in [",", "\t"] {
@@ -103,8 +103,7 @@ fn a_stray_empty_line_does_not_cut_a_grid() {
 #[test]
 fn a_puzzle_in_another_layout_is_not_skipped() {
     let grid = plain(PUZZLE);
-    for other in
-        ["1...\n..2.\n.3..\n...4\n", &grid.replace('.', "o"), &grid.replace('\n', " as printed\n")]
+    for other in ["1..\n..2\n.3.\n", &grid.replace('.', "o"), &grid.replace('\n', " as printed\n")]
     {
         check(&format!("{grid}\n{other}\n{grid}"), &[PUZZLE, "line 11", PUZZLE]);
     }
@@ -123,7 +122,7 @@ fn a_file_without_puzzles_is_refused() {
 
 #[test]
 fn a_line_beyond_the_limit_ends_the_file_after_the_puzzles_before_it() {
-    let text = format!("{PUZZLE}\n{}\n{PUZZLE}\n", "1".repeat(LINE_LIMIT + 1));
+    let text = format!("{PUZZLE}\n{}\n{PUZZLE}\n", "1".repeat(plain::LINE_LIMIT + 1));
     let found = read(text);
     assert_eq!(
         found,

@@ -171,3 +171,58 @@ fn a_drawing_says_which_way_the_boxes_lie() {
     assert_eq!(boxes("1. .. .6\n".repeat(6)), (3, false));
     assert_eq!(boxes(("1....6\n".repeat(3) + "------\n").repeat(2)), (3, false));
 }
+
+#[test]
+fn what_r_and_hodoku_write_and_programs_words_for_a_blank() {
+    for blank in ["0", "NA", "-1", "null", "None", "nan", "-1.0"] {
+        for (corner, separator) in [("\"\",", ","), ("\"\";", ";"), ("", " "), ("", "\t")] {
+            let names =
+                Vec::from_iter((1..=9).map(|column| format!("\"V{column}\""))).join(separator);
+            let row = |cells: Vec<&str>| cells.join(separator).replace('.', blank);
+            let labelled =
+                rows(PUZZLE, |at, cells| format!("\"{}\"{separator}{}", at + 1, row(cells)));
+            let bare = rows(PUZZLE, |_, cells| row(cells));
+            for text in [format!("{corner}{names}\n{labelled}"), format!("{names}\n{bare}"), bare] {
+                check(&text, &[PUZZLE]);
+            }
+        }
+    }
+    let placed = PUZZLE.replacen('9', "+9", 3);
+    check(
+        &format!(":0000:x:{placed}:::\n:0100:3:{placed}:311 312:345::\n{placed}\n"),
+        &[PUZZLE; 3],
+    );
+}
+
+#[test]
+fn grids_of_other_sizes_are_read_in_their_places() {
+    let (large, small) = (plain(PUZZLE), "1...\n..2.\n.3..\n...4\n");
+    let six = "1....6\n".repeat(6);
+    for gap in ["\n", "Next one\n"] {
+        let text = [&*large, small, small, &six, &large].join(gap);
+        check(&text, &[PUZZLE, SMALL, SMALL, &six.replace('\n', ""), PUZZLE]);
+        let bad = "1..\n..2\n.3.\n";
+        check(&[&*large, bad, bad, &large].join(gap), &[PUZZLE, "line 11", "line 15", PUZZLE]);
+    }
+    check(&[&*large, small, small, &large].concat(), &[PUZZLE, SMALL, SMALL, PUZZLE]);
+    let mut expected = vec![SMALL; 9];
+    expected.push(PUZZLE);
+    check(&(format!("{small}\n").repeat(9) + &large), &expected);
+}
+
+#[test]
+fn pauses_in_a_pipe_change_no_puzzle() {
+    let spreadsheet = format!("1,2,3,4,5,6,7,8,9\n{}", sheet(PUZZLE));
+    for text in [
+        format!("Title\n{PUZZLE}\n{PUZZLE}\n"),
+        plain(PUZZLE).repeat(2),
+        format!("{0}\n{0}", rows(PUZZLE, |row, cells| cells.join(" ") + ["", "", "\n"][row % 3])),
+        format!("{spreadsheet}\n{spreadsheet}"),
+        format!("[{0},\n{0}]\n", nested(PUZZLE, "0").replace("], ", "],\n")),
+    ] {
+        let bursts: Vec<_> = text.split_inclusive('\n').collect();
+        let mut found = read_lines(Lines::in_bursts(&bursts), &Hints::default());
+        found.retain(|entry| entry != "pause");
+        assert_eq!(found, [PUZZLE; 2], "{text}");
+    }
+}

@@ -47,6 +47,11 @@ fn write(style: usize, grid: &Grid, symbols: &Symbols) -> Vec<u8> {
         1 => write_rows(";", ""),
         2 => write_rows("\t", ""),
         3 if !symbols.need_separating() => write_rows("", "-"),
+        6 => {
+            let cell = |&digit: &u8| (digit > 0).then(|| symbols.name(digit));
+            let rows: Vec<Vec<_>> = grid.rows().map(|row| row.iter().map(cell).collect()).collect();
+            serde_json::to_writer_pretty(&mut text, &serde_json::json!({ "grid": rows })).unwrap();
+        }
         4 => write_boxed(&mut text, grid, symbols),
         _ => write_line(&mut text, grid, symbols),
     }
@@ -64,7 +69,7 @@ proptest! {
 
     #[test]
     fn writing_then_reading_gives_the_puzzles_back(
-        grids in puzzles(), set in 0..5_usize, style in 0..6_usize,
+        grids in puzzles(), set in 0..5_usize, style in 0..7_usize,
     ) {
         let reader = Reader::new(Lines::of(text_of(&grids, set, style)), &Hints::default())?;
         let mut found = Vec::new();
@@ -79,9 +84,9 @@ proptest! {
 
     #[test]
     fn damage_never_panics_and_always_gets_an_answer(
-        grids in puzzles(), set in 0..5_usize, style in 0..6_usize,
+        grids in puzzles(), set in 0..5_usize, style in 0..7_usize,
         edits in prop::collection::vec(
-            (any::<prop::sample::Index>(), 0..30_usize, "[0-9.,;|# \t\nA-Gx…é-]{0,3}"), 1..6,
+            (any::<prop::sample::Index>(), 0..30_usize, "[0-9.,;|# \t\nA-Gx…é\\[\\]{}\":+-]{0,3}"), 1..6,
         ),
     ) {
         let mut text = text_of(&grids, set, style);

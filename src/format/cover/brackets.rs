@@ -1,0 +1,152 @@
+//! miniexact's format: `< primary items > [ secondary items ]`, then options that end in `;`.
+//!
+//! Line ends are only white space, so a phrase is gathered until its closing mark.
+
+use crate::format::cover_file::draft::{self, Draft};
+use crate::format::cover_file::{self, CoverFile};
+use crate::format::text::{InputError, Line, quoted};
+use std::sync::Arc;
+
+const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Start,
+    Primary,
+    AfterPrimary,
+    Secondary,
+    Options,
+}
+
+pub struct Reader {
+    section: Section,
+    draft: Draft,
+    /// The words of `name:1;3`, `name:colour` or `$7`, until the next one begins.
+    phrase: Vec<String>,
+    /// A mark has come, so the next word belongs to the phrase.
+    goes_on: bool,
+    /// The line on which the phrase starts.
+    start: u64,
+    /// The open option, as it is printed.
+    text: String,
+}
+
+impl Reader {
+    pub fn new(keep_texts: bool) -> Self {
+        Self {
+            section: Section::Start,
+            draft: Draft::new(keep_texts),
+            phrase: Vec::new(),
+            goes_on: false,
+            start: 1,
+            text: String::new(),
+        }
+    }
+
+    fn take_token(&mut self, token: &str, line: Line<'_>) -> Result<(), InputError> {
+        use Section::{AfterPrimary, Options, Primary, Secondary, Start};
+        let is_word = !token.starts_with(MARKS);
+        match (self.section, token, self.phrase.len()) {
+            _ if is_word && std::mem::take(&mut self.goes_on) => self.phrase.push(token.into()),
+            _ if self.goes_on => return Err(line.error_at(token, "expected a name or a number")),
+            (Primary | Options, ":", 1) | (Primary, ":" | ";", 2) => self.goes_on = true,
+            (section, ..) => {
+                let start = std::mem::replace(&mut self.start, line.number);
+                self.end_phrase().map_err(|cause| line.error(cause).at_line(start))?;
+                self.section = match (section, token) {
+                    (Start, "<") => Primary,
+                    (Primary, ">") => AfterPrimary,
+                    (AfterPrimary, "[") => Secondary,
+                    (Secondary, "]") => Options,
+                    (Options, ";") if self.draft.has_open_option() => {
+                        self.end_option(|cause| line.error(cause))?;
+                        Options
+                    }
+                    (Primary | Secondary, _) if is_word => self.begin(token, section),
+                    (AfterPrimary | Options, _) if is_word || token == "$" => {
+                        self.begin(token, Options)
+                    }
+                    _ => {
+                        let cause = format!(
+                            "{} is out of place in `< items > [ items ] option;`",
+                            quoted(token)
+                        );
+                        return Err(line.error_at(token, cause));
+                    }
+                };
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, token: &str, section: Section) -> Section {
+        self.phrase.push(token.into());
+        self.goes_on = token == "$";
+        section
+    }
+
+    fn end_phrase(&mut self) -> Result<(), String> {
+        let phrase = std::mem::take(&mut self.phrase);
+        let Some((name, rest)) = phrase.split_first() else { return Ok(()) };
+        if self.section != Section::Options {
+            let times = rest.first().zip(rest.last()).map_or(Ok(1..=1), |(min, max)| {
+                let no_number = || format!("the bounds of {} are not whole numbers", quoted(name));
+                draft::bounds(min, max).ok_or_else(no_number)?
+            })?;
+            let times = (self.section == Section::Primary).then_some(times);
+            return self.draft.declare(name, times).map(drop);
+        }
+        self.text.push_str(if self.text.is_empty() { "" } else { " " });
+        self.text.push_str(&phrase.join(if name == "$" { "" } else { ":" }));
+        if let ("$", [digits]) = (&**name, rest) {
+            return self.draft.add_cost(draft::cost('$', digits)?);
+        }
+        let unknown = || format!("unknown item {}: it is not within the brackets", quoted(name));
+        let item = self.draft.find(name).ok_or_else(unknown)?;
+        self.draft.push(item, rest.first().map(String::as_str));
+        Ok(())
+    }
+
+    fn end_option(&mut self, place: impl Fn(String) -> InputError) -> Result<(), InputError> {
+        self.draft.end_option(&place).map_err(|fault| place(fault.to_string()))?;
+        self.draft.texts.push(&(std::mem::take(&mut self.text) + ";"));
+        Ok(())
+    }
+}
+
+impl cover_file::Reader for Reader {
+    fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        if line.text.trim_ascii_start().starts_with('|') {
+            return Ok(());
+        }
+        for word in line.text.split_ascii_whitespace().take_while(|word| !word.starts_with("//")) {
+            for piece in word.split_inclusive(MARKS) {
+                let (name, mark) = piece.split_at(piece.trim_end_matches(MARKS).len());
+                let mut tokens = [name, mark].into_iter().filter(|token| !token.is_empty());
+                tokens.try_for_each(|token| self.take_token(token, line))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn evidence(&self) -> usize {
+        if self.section == Section::Start { 0 } else { self.draft.options() + 2 }
+    }
+
+    fn finish(mut self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        let start = self.start;
+        let fault = |cause: String| InputError::new(Arc::clone(file), cause).at_line(start);
+        if self.goes_on || !matches!(self.section, Section::AfterPrimary | Section::Options) {
+            return Err(fault(
+                "the file ends too early: a bracket, name or number is missing".into(),
+            ));
+        }
+        self.end_phrase().map_err(fault)?;
+        if self.draft.has_open_option() {
+            // miniexact takes this too, but it is also what a file that was cut short looks like.
+            self.draft.warnings.push(|| fault("the last option has no `;`".into()));
+            self.end_option(fault)?;
+        }
+        self.draft.finish(file)
+    }
+}

@@ -1,0 +1,204 @@
+//! Options as lists of item numbers: below a line of sizes, `p ec`, or miniexact's `p xcc`.
+
+use super::sizes::{self, Sizes};
+use crate::format::cover_file::draft::{self, Draft};
+use crate::format::cover_file::rows::{Items, Rows};
+use crate::format::cover_file::{self, CoverFile, ITEM_LIMIT, number, over_limit};
+use crate::format::text::{InputError, Line, quoted};
+use dlx::Problem;
+use std::sync::Arc;
+
+/// The most by which the items may outnumber the entries, so that a size alone takes no memory.
+const UNUSED_LIMIT: usize = 100_000;
+
+const UNSEPARATED: &str = "not an item's number; a 0/1 matrix has a separator between its cells";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Heading {
+    Sizes,
+    /// `p ec ITEMS [OPTIONS]`. A line may start with `s`.
+    Ec,
+    /// `p xcc PRIMARY SECONDARY`. An option ends at a `0`, and has colours `-3` and costs `$7`.
+    Xcc,
+}
+
+pub struct Reader<'a> {
+    heading: Option<(Heading, Sizes)>,
+    secondary: &'a [String],
+    rows: Rows,
+    draft: Draft,
+    /// The highest number, and where it stands.
+    highest: Option<(usize, InputError)>,
+    /// A line below the heading has started with a number.
+    has_numbers: bool,
+    rows_with_zero: usize,
+    rows_ending_in_zero: usize,
+    /// The open option of `p xcc`, as it is printed.
+    text: String,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(keep_texts: bool, secondary: &'a [String]) -> Self {
+        Self {
+            heading: None,
+            secondary,
+            rows: Rows::default(),
+            draft: Draft::new(keep_texts),
+            highest: None,
+            has_numbers: false,
+            rows_with_zero: 0,
+            rows_ending_in_zero: 0,
+            text: String::new(),
+        }
+    }
+
+    /// `most` is the highest number that any reading of the sizes allows.
+    fn take_index(&mut self, word: &str, most: usize, line: Line<'_>) -> Result<(), InputError> {
+        if word.len() > 1 && word.starts_with('0') && word.bytes().all(|byte| b"01".contains(&byte))
+        {
+            return Err(line.error_at(word, UNSEPARATED));
+        }
+        let index = number(word).and_then(Result::ok).filter(|&index| index <= most);
+        let fault = || format!("{} is not an item's number, up to {most}", quoted(word));
+        let index = index.ok_or_else(|| line.error_at(word, fault()))?;
+        if self.highest.as_ref().is_none_or(|(highest, _)| index > *highest) {
+            self.highest = Some((index, line.error("")));
+        }
+        self.rows.push(index);
+        Ok(())
+    }
+
+    fn take_list(&mut self, list: &str, most: usize, line: Line<'_>) -> Result<(), InputError> {
+        let mut words = list.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+        words.try_for_each(|word| self.take_index(word, most, line))?;
+        let mut row = self.rows.open_row().to_vec();
+        self.rows_ending_in_zero += usize::from(row.last() == Some(&0));
+        row.sort_unstable();
+        self.rows_with_zero += usize::from(row.first() == Some(&0));
+        // The row of a matrix is refused here, before it counts as evidence of a list.
+        if let Some(twice) = row.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(line.error(format!("item `{}` is in the option twice", twice[0])));
+        }
+        self.draft.texts.push(line.text.trim_ascii());
+        self.rows.end_row(line)
+    }
+
+    fn take_xcc(&mut self, text: &str, most: usize, line: Line<'_>) -> Result<(), InputError> {
+        for word in text.split_ascii_whitespace() {
+            self.text.extend([word, " "]);
+            if word == "0" {
+                self.draft.texts.push(std::mem::take(&mut self.text).trim_ascii_end());
+                self.rows.end_row(line)?;
+            } else if let Some(digits) = word.strip_prefix('$') {
+                let cost = draft::cost('$', digits).map_err(|cause| line.error_at(word, cause))?;
+                self.rows.add_cost(cost);
+            } else if let Some(Ok(colour)) = word.strip_prefix('-').and_then(number) {
+                if !self.rows.colour(colour) {
+                    return Err(line.error_at(word, "a colour must follow an item"));
+                }
+            } else {
+                self.take_index(word, most, line)?;
+                if self.rows.open_row().last() == Some(&0) {
+                    return Err(line.error_at(word, "items are numbered from 1"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of the first item, if there are this many.
+    fn first_index(&self, heading: Heading, items: usize) -> Result<usize, InputError> {
+        let Some((highest, place)) = &self.highest else { return Ok(1) };
+        let zero_ends_rows = heading == Heading::Ec && self.rows_ending_in_zero == self.rows.len();
+        let first = usize::from(self.rows_with_zero == 0 || zero_ends_rows && *highest == items);
+        if *highest < first + items {
+            return Ok(first);
+        }
+        let cause = format!("`{highest}` is beyond the {items} items, which count from {first}");
+        Err(InputError { cause, ..place.clone() })
+    }
+}
+
+fn heading(line: Line<'_>) -> Result<(Heading, Sizes), InputError> {
+    let text = sizes::uncommented(line.text).trim_ascii();
+    let Some(rest) = text.strip_prefix('p').filter(|rest| rest.starts_with([' ', '\t'])) else {
+        return Ok((Heading::Sizes, sizes::size_line(line)?));
+    };
+    let (kind, rest) = rest.trim_ascii_start().split_once([' ', '\t']).unwrap_or_default();
+    let sizes = Sizes::of(rest, line);
+    match (kind, sizes.as_ref().map(|sizes| sizes.numbers().len()), sizes) {
+        ("ec", Some(1 | 2), Some(sizes)) => Ok((Heading::Ec, sizes)),
+        ("xc" | "xcc", Some(2), Some(sizes)) => Ok((Heading::Xcc, sizes)),
+        _ => Err(line.error("expected `p ec ITEMS [OPTIONS]` or `p xcc PRIMARY SECONDARY`")),
+    }
+}
+
+fn has_unused_item(problem: &Problem) -> bool {
+    let mut used = vec![false; problem.items().len()];
+    let entries = problem.options().flat_map(|option| problem.entries(option));
+    entries.for_each(|(item, _)| used[item.index()] = true);
+    used.contains(&false)
+}
+
+impl cover_file::Reader for Reader<'_> {
+    fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        if sizes::is_comment(line.text) {
+            return Ok(());
+        }
+        let Some((heading, sizes)) = &self.heading else {
+            self.heading = Some(heading(line)?);
+            return Ok(());
+        };
+        let text = sizes::uncommented(line.text).trim_ascii();
+        self.has_numbers |= text.starts_with(|c: char| c.is_ascii_digit());
+        let numbers = sizes.numbers().iter().map(|&size| size.min(ITEM_LIMIT));
+        match heading {
+            Heading::Sizes => self.take_list(text, numbers.max().unwrap_or(0), line),
+            Heading::Ec => {
+                let list = text.strip_prefix('s').unwrap_or(text);
+                self.take_list(list, numbers.max().unwrap_or(0), line)
+            }
+            Heading::Xcc => self.take_xcc(text, numbers.sum(), line),
+        }
+    }
+
+    fn evidence(&self) -> usize {
+        match self.heading {
+            None => 0,
+            Some((Heading::Sizes, _)) => self.rows.len().max(self.has_numbers.into()),
+            Some(_) => self.rows.len() + 2,
+        }
+    }
+
+    fn finish(mut self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        let fault = |cause| InputError::new(Arc::clone(file), cause);
+        let (heading, sizes) = self.heading.take().ok_or_else(|| fault("no line of sizes"))?;
+        if !self.text.is_empty() {
+            return Err(fault("the last option does not end with `0`"));
+        }
+        let (count, primary) = match (heading, sizes.numbers()) {
+            (Heading::Xcc, &[primary, secondary]) => (primary.saturating_add(secondary), primary),
+            (Heading::Ec, &[count, ..]) => (count, count),
+            _ => (sizes.items(self.rows.len()), usize::MAX),
+        };
+        if count == 0 || count > ITEM_LIMIT {
+            return Err(sizes.error(format!("expected 1 to {ITEM_LIMIT} items")));
+        }
+        if count > self.rows.entries() + UNUSED_LIMIT {
+            return Err(sizes.error(over_limit(UNUSED_LIMIT, "items that are in no option")));
+        }
+        let first = self.first_index(heading, count)?;
+        let named = (first..first + count).map(|index| (index, index.to_string()));
+        let items = Items { primary, ..Items::new(named, self.secondary) };
+        let mut read = self.rows.build(&items, self.draft, file)?;
+        if heading == Heading::Sizes || heading == Heading::Ec && sizes.numbers().len() > 1 {
+            sizes.check(&read.problem)?;
+        }
+        if heading == Heading::Sizes && has_unused_item(&read.problem) {
+            let cause = "the line is read as sizes, which leaves an item in no option; \
+                         if it is a set, say --format sets";
+            read.warnings.push(|| sizes.error(cause.into()));
+        }
+        Ok(read)
+    }
+}

@@ -1,0 +1,47 @@
+//! What a reader hands out.
+
+use super::layout::Layout;
+use super::symbols::Symbols;
+use crate::format::text::InputError;
+use dlx_puzzles::sudoku::Grid;
+use std::fmt::Display;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub enum Entry {
+    Puzzle(Puzzle),
+    /// Something that was meant to be a puzzle. It takes a puzzle's place in the output.
+    Damaged(InputError),
+    Warning(InputError),
+    /// The input has paused, and its writer may be waiting for the answers so far.
+    Pause,
+}
+
+#[derive(Debug)]
+pub struct Puzzle {
+    pub grid: Grid,
+    pub(super) line: u64,
+    pub(super) origin: Arc<Origin>,
+}
+
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub file: Arc<str>,
+    pub layout: Layout,
+}
+
+impl Puzzle {
+    pub fn symbols(&self) -> &Symbols {
+        &self.origin.layout.symbols
+    }
+
+    /// Whether the boxes could also lie the other way.
+    pub fn boxes_assumed(&self) -> bool {
+        self.origin.layout.boxes_assumed
+    }
+
+    /// A message about this puzzle, with its file and line.
+    pub fn remark(&self, cause: impl Display) -> InputError {
+        InputError::new(Arc::clone(&self.origin.file), cause).at_line(self.line)
+    }
+}

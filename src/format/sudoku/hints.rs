@@ -1,0 +1,33 @@
+//! The flags that settle what an input leaves open.
+
+use super::symbols::Symbols;
+use dlx_puzzles::sudoku::Shape;
+
+/// The sizes that are recognised without a flag.
+const SIZES: [usize; 7] = [9, 4, 6, 8, 12, 16, 25];
+
+/// What the user has said about the input. The three must agree on the size.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    pub size: Option<usize>,
+    pub boxes: Option<Shape>,
+    pub symbols: Option<Symbols>,
+}
+
+impl Hints {
+    /// The size according to each hint that was given.
+    pub fn sizes(&self) -> impl Iterator<Item = usize> + use<> {
+        let symbols = self.symbols.as_ref().map(Symbols::size);
+        [self.size, self.boxes.map(Shape::size), symbols].into_iter().flatten()
+    }
+
+    /// The sizes that a grid may have: the one that was given, or else the usual ones.
+    pub(super) fn candidate_sizes(&self) -> impl Iterator<Item = usize> + use<> {
+        let given = self.size();
+        given.into_iter().chain(SIZES.into_iter().filter(move |_| given.is_none()))
+    }
+
+    pub(super) fn size(&self) -> Option<usize> {
+        self.sizes().next()
+    }
+}
