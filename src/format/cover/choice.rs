@@ -76,12 +76,19 @@ fn keep_plausible(valid: &mut Vec<Valid>) {
         Some((read.problem.items().len(), read.problem.options().len()))
     };
     let has = |dialect| size(dialect).is_some();
+    let options = |dialect| size(dialect).map(|(_, options)| options);
+    let is_doubted = |(it, read): &Valid| *it == Indices && !read.warnings.first.is_empty();
+    // The line of sizes is then a row with a label, or the header of a lone column.
+    let is_only_a_matrix = has(Matrix)
+        && (options(Matrix) > options(SizedMatrix).or(options(Indices)).or(options(SizedKnuth))
+            || !has(SizedMatrix) && valid.iter().any(is_doubted));
     let kept: &[_] = match () {
         // Any line is an item line, but hardly any other file goes on to name its words alone.
         () if size(Knuth).is_some_and(|(_, options)| options > 0) => &[Knuth, Matrix],
         // A matrix would take the heading of any of these for a title, a header or a row.
         () if has(Brackets) => &[Brackets],
         () if has(Display) => &[Display],
+        () if is_only_a_matrix => &[Knuth, Matrix],
         () if has(SizedMatrix) && size(SizedMatrix) != size(Matrix) => &[SizedMatrix],
         () if !has(SizedMatrix) && (has(Indices) || has(SizedKnuth)) => &[Indices, SizedKnuth],
         () if has(Matrix) => &[Knuth, Matrix],

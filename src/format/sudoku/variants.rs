@@ -45,7 +45,7 @@ pub fn is_map_row(text: &[u8], size: usize) -> bool {
     // An `X` may be a blank, and so repeat.
     let is_region = |letter: &u8| letter.is_ascii_alphabetic() && !b"Xx".contains(letter);
     let repeats = letters.windows(2).filter(|pair| pair[0] == pair[1]).count();
-    letters.len() == size && letters.iter().all(is_region) && 3 * repeats >= size
+    letters.len() == size && letters.iter().all(is_region) && 2 * repeats >= size
 }
 
 /// Whether a field as long as a puzzle of this size has that many symbols, each as often.

@@ -65,6 +65,8 @@ fn sizes_above_a_matrix_names_or_indices() {
     assert_read_as("0 1 2 / 0 1 / 2 1", 0, &["3\n0 1\n2 1\n"]);
     assert_read_as("a b (x) / a x / b", 0, &["2 1 2\na b | x\na x\nb\n"]);
     assert_read_as("1 2 3 4 / 1 2", 1, &["4\n1 2\n"]);
+    assert_read_as("1 / 1 / 1 / 1 / 1", 1, &["3 1\n4 1\n5 1\n6 1\n"]);
+    assert_read_as("10 / 10 / 10", 0, &["10\n1\n1\n"]);
     assert_read_as("2 3 / 2 / 3", 0, &["2 3\n2\n3\n"]);
     assert_refused(&[
         ("3 5\n1 0 0\n0 1 1\n", "line 1: the sizes do not fit the 3 items and 2 options"),

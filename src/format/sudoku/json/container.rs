@@ -162,10 +162,12 @@ impl Container {
         let (aside, puzzles): (Vec<_>, Vec<_>) =
             grids.into_iter().partition(|it| it.1 == Role::Solution || has_puzzle && is_aside(it));
         if puzzles.is_empty() && !self.is_collection {
-            let lost = promised.or(aside.first().map(|it| it.0));
-            return Vec::from_iter(
-                lost.map(|line| Find::Fault(line, "the record has no puzzle".into())),
-            );
+            return match promised {
+                Some(line) => vec![Find::Fault(line, "the record has no puzzle".into())],
+                None => {
+                    aside.into_iter().map(|(line, _, grid)| find(line, grid, Vec::new())).collect()
+                }
+            };
         }
         // Among several puzzles, nothing tells whose a solution is.
         let mut solutions: Vec<_> = aside

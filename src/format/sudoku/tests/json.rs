@@ -50,6 +50,7 @@ fn sizes_may_be_mixed_and_a_collection_may_be_long() {
     let small = "[[1,0,0,0],[0,0,2,0],[0,3,0,0],[0,0,0,4]]";
     check(&format!("[{small},{},\"{SMALL}\",]", nested(PUZZLE, "0")), &[SMALL, PUZZLE, SMALL]);
     let list = |count| format!("[{}]", vec![format!("\"{SMALL}\""); count].join(","));
+    check(&format!(r#"{{"solution":"{SOLUTION}"}}"#), &[SOLUTION]);
     check(&list(15), &[SMALL; 15]);
     check(&list(16), &["--size 4 or --size 16"]);
     check(&list(2005), &[SMALL; 2005]);

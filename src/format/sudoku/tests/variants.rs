@@ -33,7 +33,10 @@ fn cages_and_maps_spoil_their_own_puzzle() {
             check(&format!("{puzzle}{puzzle}{rules}{puzzle}"), &[PUZZLE, "cannot be read", PUZZLE]);
             check(&format!("{rules}{puzzle}{puzzle}"), &["cannot be read", PUZZLE]);
         }
-        check(&format!("Sum of all fears 2\n{puzzle}Hidden single: r1c1=8\n"), &[PUZZLE]);
+        check(
+            &format!("Sum of all fears 2\nTennessee\n{puzzle}Hidden single: r1c1=8\n"),
+            &[PUZZLE],
+        );
     }
     check(&format!("{}cage 4 r1c1 r1c2\n", "....\n".repeat(4)), &["line 5: cages"]);
     check(&format!("{PUZZLE},cage 4 r1c1 r1c2\n"), &["column 83: cages"]);
