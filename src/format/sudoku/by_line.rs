@@ -52,6 +52,7 @@ impl ByLine {
                 true
             }
             Kind::Text => true,
+            Kind::Scrap if !started && prose::are_short_names(text) => true,
             Kind::Scrap | Kind::Damaged => !started && prose::numbers_the_columns(text),
         }
     }

@@ -47,8 +47,8 @@ impl Reader {
     pub fn new(lines: Lines, hints: &Hints) -> Result<Self, InputError> {
         Ok(match Json::probe(lines, hints)? {
             Probe::Json(json) => Self::Json(json),
-            Probe::Text(lines, warning) => {
-                Self::Plain(Box::new(Plain::new(*lines, hints, warning)?))
+            Probe::Text(lines, near_miss) => {
+                Self::Plain(Box::new(Plain::new(*lines, hints, near_miss)?))
             }
         })
     }

@@ -4,6 +4,7 @@ use super::by_line::ByLine;
 use super::by_row::ByRow;
 use super::entry::{Entry, Origin};
 use super::hints::Hints;
+use super::json::NearMiss;
 use super::layout::{Cut, Unit};
 use super::strays::Strays;
 use super::tally::Tally;
@@ -39,21 +40,21 @@ enum State {
 }
 
 impl Plain {
-    /// `warning` comes before the first puzzle.
     pub fn new(
         mut lines: Lines,
         hints: &Hints,
-        warning: Option<InputError>,
+        near_miss: Option<NearMiss>,
     ) -> Result<Self, InputError> {
         lines.set_line_limit(LINE_LIMIT);
-        // Why the file is not JSON says more than that it is nothing else either.
-        let layout = detect::layout(&mut lines, hints).map_err(|refusal| match &warning {
-            Some(fault) if !refusal.interrupted => fault.clone(),
+        let layout = detect::layout(&mut lines, hints).map_err(|refusal| match &near_miss {
+            Some(NearMiss { fault: InputError { line: Some(line), cause, .. }, .. }) => {
+                refusal.and(format_args!("and line {line} is {cause}"))
+            }
             _ => refusal,
         })?;
         let origin = Arc::new(Origin { file: Arc::clone(lines.file()), layout });
         let mut tally = Tally::new(Arc::clone(&origin));
-        if let Some(fault) = warning {
+        if let Some(NearMiss { fault, is_meant: true }) = near_miss {
             tally.say(Ok(Entry::Warning(fault.and("so the file is read as plain text"))));
         }
         Ok(Self {

@@ -126,6 +126,13 @@ pub fn numbers_the_columns(text: &[u8]) -> bool {
     counts_from(0) && stem.is_empty() || (counts_from(0) || counts_from(1)) && names().count() >= 4
 }
 
+/// Whether the line is a header of names too short to be words, such as R's `"","x"` or `"V1"`.
+pub fn are_short_names(text: &[u8]) -> bool {
+    let is_name =
+        |name: &[u8]| matches!(name, [b'A'..=b'Z' | b'a'..=b'z'] | [b'V' | b'X', b'1'..=b'9']);
+    text.contains(&b'"') && fields(text).all(|span| is_name(&text[span]))
+}
+
 fn is_word(run: &[u8], symbols: &Symbols) -> bool {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == FOREIGN_LETTER;
     let is_strange = |byte: &u8| is_letter(byte) && !symbols.is_cell(*byte);

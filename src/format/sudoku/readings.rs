@@ -130,7 +130,8 @@ fn is_margin(table: &[(usize, Cells)], column: usize) -> bool {
     let cells: Vec<_> = table.iter().map(|(_, cells)| cells[column]).collect();
     let rank = |cell: &[u8]| match cell {
         [letter] if letter.is_ascii_alphabetic() => Some(usize::from(*letter)),
-        _ => str::from_utf8(cell).ok()?.parse::<u32>().ok().map(|number| number as usize),
+        _ => small_number(cell)
+            .or_else(|| Some(str::from_utf8(cell).ok()?.parse::<u32>().ok()? as usize)),
     };
     let follows = |pair: &&[&[u8]]| rank(pair[0]).is_some_and(|r| Some(r + 1) == rank(pair[1]));
     let is_note = |cell: &&&[u8]| cell.len() > 1 && small_number(cell).is_none();

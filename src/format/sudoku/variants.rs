@@ -14,13 +14,17 @@ const MARKED_SIZES: [usize; 4] = [9, 4, 6, 8];
 
 /// Whether the line is a cage, or another rule about a list of cells.
 pub fn is_cage(text: &[u8]) -> bool {
-    let words: Vec<_> = fields(text).map(|span| &text[span]).take(100).collect();
+    let words = fields(text).flat_map(|span| text[span].split(|&byte| byte == b'+'));
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).take(100).collect();
     let is_number = |word: &&[u8]| word.iter().all(u8::is_ascii_digit);
     let has_key = |key: &[u8], within: usize| {
         let mut pairs = words.windows(2).take(within);
         pairs.any(|pair| pair[0].eq_ignore_ascii_case(key) && is_number(&pair[1]))
     };
-    let keyed = has_key(b"cage", words.len()) || has_key(b"sum", 1);
+    let is_heading = |word: &&[u8]| matches!(&word.to_ascii_lowercase()[..], b"cage" | b"cages");
+    let headed =
+        words.first().is_some_and(is_heading) && (words.len() == 1 || words.iter().any(is_number));
+    let keyed = headed || has_key(b"cage", words.len()) || has_key(b"sum", 1);
     let cells = words.iter().filter(|word| names_a_cell(word)).count();
     let numbers = words.iter().copied().filter(is_number).count();
     // `15 r1c1 r1c2` or `thermo r1c1 r1c2`, but not a solver's `r1c1=5` or a header `A1,A2`.

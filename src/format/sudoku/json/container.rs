@@ -142,11 +142,13 @@ impl Container {
         let promised = members.iter().find(|it| it.role == Role::Puzzle).map(|it| it.line);
         let mut grids: Vec<_> = members.into_iter().filter_map(|it| it.into_grid(hints)).collect();
         if self.is_object {
-            // Beside a larger grid, 16 figures are an id.
-            let is_large =
-                |grid: &Meant| grid.as_ref().map_or(true, |it| it.size > 4 || it.is_separated);
-            let has_large = grids.iter().any(|(.., grid)| is_large(grid));
-            grids.retain(|(.., grid)| is_large(grid) || !has_large);
+            // Beside another grid, 16 figures are an id, and 0s and 1s mark the givens.
+            let is_main = |(_, role, grid): &(u64, Role, Meant)| {
+                let is_minor = |it: &Written| it.size == 4 && !it.is_separated || it.is_mask();
+                *role == Role::Puzzle || !grid.as_ref().is_ok_and(is_minor)
+            };
+            let has_main = grids.iter().any(|it| it.1 != Role::Solution && is_main(it));
+            grids.retain(|it| !has_main || it.1 == Role::Solution || is_main(it));
         }
         if let Some((line, cause)) = variant.filter(|_| !grids.is_empty() || self.is_collection) {
             return vec![Find::Fault(line, cause.to_owned())];
@@ -170,10 +172,14 @@ impl Container {
             };
         }
         // Among several puzzles, nothing tells whose a solution is.
+        let size = match &puzzles[..] {
+            [(.., Ok(only))] => only.size,
+            _ => 0,
+        };
         let mut solutions: Vec<_> = aside
             .into_iter()
             .filter_map(|(.., grid)| grid.ok())
-            .filter(|it| puzzles.len() == 1 && it.is_finished())
+            .filter(|it| it.size == size && it.is_finished())
             .collect();
         puzzles
             .into_iter()

@@ -145,6 +145,12 @@ impl Written {
         })
     }
 
+    /// Whether it is 0s and more 1s than a puzzle could have.
+    pub fn is_mask(&self) -> bool {
+        let count = |figure| self.cells.iter().filter(|cell| *cell == [figure]).count();
+        count(b'1') > self.size && count(b'0') + count(b'1') == self.cells.len()
+    }
+
     /// Whether it has no blank. A `0` may be a symbol, but then only once in each row.
     pub fn is_finished(&self) -> bool {
         let is_zero = |cell: &&[u8]| small_number(cell) == Some(0);

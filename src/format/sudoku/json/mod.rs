@@ -29,8 +29,15 @@ const PREFIX_BYTES: u64 = 1 << 20;
 
 pub enum Probe {
     Json(Box<Json>),
-    /// The lines, to be read again; and a fault, if they were meant as JSON.
-    Text(Box<Lines>, Option<InputError>),
+    /// The lines, to be read again.
+    Text(Box<Lines>, Option<NearMiss>),
+}
+
+/// Why a file that began like JSON is none.
+pub struct NearMiss {
+    pub fault: InputError,
+    /// It has records. Other brackets may well be a program's lists.
+    pub is_meant: bool,
 }
 
 pub struct Json {
@@ -71,15 +78,16 @@ impl Json {
         if let Some(stop) = fault.clone().filter(|fault| fault.interrupted) {
             return Err(stop);
         }
-        // Plain text has no records, and does not get far as JSON.
-        let is_meant = json.gatherer.has_met_a_key || json.bytes_read >= PREFIX_BYTES;
+        let is_meant = json.gatherer.has_met_a_key;
         let has_puzzles = !json.gatherer.found.is_empty();
-        if has_puzzles && (fault.is_none() || json.syntax.is_cut_short && is_meant) {
+        if has_puzzles && (fault.is_none() || json.syntax.is_cut_short) {
             json.lines.forget_mark();
             return Ok(Probe::Json(json));
         }
+        let began = is_meant || json.syntax.is_nested();
+        let near_miss = fault.filter(|_| began).map(|fault| NearMiss { fault, is_meant });
         json.lines.rewind();
-        Ok(Probe::Text(Box::new(json.lines), fault.filter(|_| is_meant)))
+        Ok(Probe::Text(Box::new(json.lines), near_miss))
     }
 
     fn is_after_a_puzzle(&self) -> bool {

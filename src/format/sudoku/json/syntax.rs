@@ -28,6 +28,10 @@ impl Syntax {
         self.depth == 0
     }
 
+    pub fn is_nested(&self) -> bool {
+        self.depth > 1
+    }
+
     /// A fault ends the reading, but where each line is a value it costs only its own.
     pub fn take(&mut self, line: Line<'_>, gatherer: &mut Gatherer) -> Result<(), InputError> {
         let text = line.text.trim_ascii();
@@ -39,7 +43,9 @@ impl Syntax {
         if self.depth == 0 {
             self.is_repr = text.trim_start_matches('[').starts_with("array(");
         }
-        let text = if self.is_repr { from_repr(line.text) } else { line.text.to_owned() };
+        // Python writes `NaN` in JSON too.
+        let text =
+            if self.is_repr { from_repr(line.text) } else { line.text.replace("NaN", "null") };
         let parsed = self.parse(&(text + "\n"), line, gatherer);
         // An opening bracket alone starts a value of many lines.
         let is_cut = self.depth > 0 && line.text.trim_ascii().len() > 2 && gatherer.has_met_a_key;

@@ -51,6 +51,11 @@ fn sizes_may_be_mixed_and_a_collection_may_be_long() {
     check(&format!("[{small},{},\"{SMALL}\",]", nested(PUZZLE, "0")), &[SMALL, PUZZLE, SMALL]);
     let list = |count| format!("[{}]", vec![format!("\"{SMALL}\""); count].join(","));
     check(&format!(r#"{{"solution":"{SOLUTION}"}}"#), &[SOLUTION]);
+    let mask = nested(&PUZZLE.replace(|c| c != '.', "1"), "0");
+    check(
+        &format!(r#"{{"sum":"{}","grid":"{PUZZLE}","fixed":{mask}}}"#, "ab".repeat(32)),
+        &[PUZZLE],
+    );
     check(&list(15), &[SMALL; 15]);
     check(&list(16), &["--size 4 or --size 16"]);
     check(&list(2005), &[SMALL; 2005]);
@@ -80,7 +85,13 @@ fn a_bad_puzzle_keeps_its_place() {
         );
     }
     check(&format!("[{good},\n{good},\n"), &[PUZZLE, PUZZLE, "from line 1 never ends"]);
-    check(&"[".repeat(200), &["no Sudoku found"]);
+    check(&"[".repeat(200), &["over the limit of 128 levels"]);
+    check(&indented(&grid).replacen('9', "nine", 1), &["line 4 is not valid JSON"]);
+    check(&indented(&grid).replace('0', "NaN"), &[PUZZLE]);
+    check(
+        &format!("[{good},\n{good} oops]"),
+        &["so the file is read as plain text", PUZZLE, PUZZLE],
+    );
 }
 
 #[test]

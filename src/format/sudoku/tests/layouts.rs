@@ -187,6 +187,7 @@ fn what_r_and_hodoku_write_and_programs_words_for_a_blank() {
             }
         }
     }
+    check(&format!("\"\",\"x\"\n\"1\",\"{PUZZLE}\"\n"), &[PUZZLE]);
     let placed = PUZZLE.replacen('9', "+9", 3);
     check(
         &format!(":0000:x:{placed}:::\n:0100:3:{placed}:311 312:345::\n{placed}\n"),

@@ -25,6 +25,8 @@ fn cages_and_maps_spoil_their_own_puzzle() {
             "cage 4 r1c1 r1c2\ncage 4 r1c3\n",
             "\nCage 1: 15 = (0,0) (0,1)\n",
             "15: R1C1 R1C2\n",
+            "15 = r1c1+r1c2\n",
+            "cage A has 15\n",
             "15 A1 A2 B1\n",
             "thermo r1c1 r1c2 r1c3\n",
             "sum=15 cells=0,1,2\n",
