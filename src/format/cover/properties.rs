@@ -51,6 +51,14 @@ fn more_colours_than_characters_are_still_told_apart() {
     assert_eq!((problem.items().len(), problem.count()), (4, 200u32.into()));
 }
 
+#[test]
+fn the_objective_of_a_problem_without_costs_can_be_written() {
+    let problem = read_with("a b\na\nb a\n", Settings::default()).unwrap().problem;
+    let mut text = Vec::new();
+    assert_eq!(knuth::write(&mut text, &problem, &[], knuth::Costs::Always).unwrap(), None);
+    assert!(text.ends_with(b"a b\na |1\nb a |1\n"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 500,

@@ -95,7 +95,9 @@ fn find_run(text: &[u8], layout: &Layout, columns: Columns) -> Result<Grid, Faul
         }
         _ => None,
     };
-    if let Some(digits) = read(text).filter(|_| !columns.second_grid) {
+    if !columns.second_grid
+        && let Some(digits) = read(text)
+    {
         return Ok(layout.grid(digits));
     }
     if prose::is_comment(text) {

@@ -77,7 +77,10 @@ impl Symbols {
     /// The digits of a run of one-character cells.
     #[inline]
     pub fn digits_of_run(&self, run: &[u8]) -> Option<Vec<u8>> {
-        let digits: Vec<_> = run.iter().map(|&byte| self.digits[usize::from(byte)]).collect();
+        let mut digits = run.to_vec();
+        for cell in &mut digits {
+            *cell = self.digits[usize::from(*cell)];
+        }
         (!digits.contains(&NO_DIGIT)).then_some(digits)
     }
 

@@ -180,9 +180,16 @@ impl Lines {
     /// Whether the next line has still not come after this long. A file never pauses.
     #[inline]
     pub fn pauses(&mut self, patience: Duration) -> Result<bool, InputError> {
-        let mut since = None;
+        if self.position.start + 1 + self.unended < self.filled {
+            return Ok(false);
+        }
+        self.waits_in_vain(patience)
+    }
+
+    #[cold]
+    fn waits_in_vain(&mut self, patience: Duration) -> Result<bool, InputError> {
+        let since = Instant::now();
         while !self.has_line() && !self.exhausted && self.unended <= self.line_limit {
-            let since = *since.get_or_insert_with(Instant::now);
             if !self.fill()? && since.elapsed() >= patience {
                 return Ok(true);
             }
@@ -190,7 +197,6 @@ impl Lines {
         Ok(false)
     }
 
-    #[inline]
     fn has_line(&self) -> bool {
         let Position { start, after_cr, .. } = self.position;
         let rest_of_crlf = after_cr && self.buffer[start..self.filled].starts_with(b"\n");
