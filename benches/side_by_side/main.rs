@@ -45,6 +45,13 @@ struct Args {
     /// Time dlx on N threads against dlx on one
     #[arg(long, value_name = "N", conflicts_with_all = ["peers", "sudoku_peers"])]
     threads: Option<NonZero<usize>>,
+    /// Time dlx against another build of it
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["peers", "sudoku_peers", "threads"])]
+    baseline: Option<PathBuf>,
+    /// Time dlx against itself with each of these switched off; needs `--features switches`
+    #[arg(long, value_name = "TECHNIQUE", num_args = 1.., value_parser = technique)]
+    #[arg(conflicts_with_all = ["peers", "sudoku_peers", "threads"])]
+    without: Vec<String>,
     /// The dlx to time
     #[arg(long, value_name = "PROGRAM", default_value = env!("CARGO_BIN_EXE_dlx"))]
     dlx: PathBuf,
@@ -72,11 +79,21 @@ fn factor(text: &str) -> Result<f64, String> {
     factor.ok_or_else(|| "expected a number from 1 to 1000000".to_owned())
 }
 
+fn technique(name: &str) -> Result<String, &'static str> {
+    cfg!(feature = "switches")
+        .then(|| name.to_owned())
+        .ok_or("this needs `cargo bench --features switches`")
+}
+
 impl Args {
     fn race(&self, instance: Instance) -> io::Result<Race> {
         let dlx = |threads| Runner::dlx(&self.dlx, threads);
         let peers = |peers: &[Peer]| peers.iter().filter_map(|p| p.runner(&instance)).collect();
+        let weakened = self.without.iter().map(|technique| Runner::without(&self.dlx, technique));
+        let own: Vec<_> =
+            self.baseline.iter().map(|it| Runner::baseline(it)).chain(weakened).collect();
         let (rivals, margin) = match (self.threads, instance.job) {
+            _ if !own.is_empty() => (own, None),
             (Some(_), _) => (vec![dlx(1)], None),
             (None, Job::Count | Job::Best) => (peers(&self.peers), Some(self.margin)),
             (None, Job::Sudoku) => (peers(&self.sudoku_peers), None),

@@ -130,7 +130,7 @@ impl Race {
     pub fn is_sound(&self) -> bool {
         self.rivals.iter().chain([&self.dlx]).all(|entrant| {
             entrant.standing != Standing::Disagrees
-                && (entrant.runner.is_peer() || entrant.usage().is_some())
+                && (!entrant.runner.must_answer() || entrant.usage().is_some())
         })
     }
 

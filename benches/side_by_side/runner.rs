@@ -38,6 +38,7 @@ impl Peer {
             name: self.program.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             program: self.program.clone(),
             kind: Kind::Peer,
+            without: None,
         })
     }
 }
@@ -46,6 +47,8 @@ pub struct Runner {
     pub name: String,
     program: PathBuf,
     kind: Kind,
+    /// The technique that this `dlx` has switched off.
+    without: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +68,22 @@ impl Runner {
     pub fn dlx(program: &Path, threads: usize) -> Self {
         let name =
             if threads == 1 { "dlx".to_owned() } else { format!("dlx on {threads} threads") };
-        Self { name, program: program.to_owned(), kind: Kind::Dlx { threads } }
+        Self { name, program: program.to_owned(), kind: Kind::Dlx { threads }, without: None }
+    }
+
+    /// Another build of `dlx`, on one thread.
+    pub fn baseline(program: &Path) -> Self {
+        Self { name: "baseline".to_owned(), ..Self::dlx(program, 1) }
+    }
+
+    pub fn without(program: &Path, technique: &str) -> Self {
+        let (name, without) = (format!("without {technique}"), Some(technique.to_owned()));
+        Self { name, without, ..Self::dlx(program, 1) }
+    }
+
+    /// A peer, or a weakened `dlx`, may well run out of time.
+    pub fn must_answer(&self) -> bool {
+        !self.is_peer() && self.without.is_none()
     }
 
     /// Only a peer may be unable to do an instance.
@@ -102,6 +120,8 @@ impl Runner {
             Job::Egyptian => &["egyptian"],
         };
         command.args(words).arg("--threads").arg(threads.to_string()).arg(&instance.path);
+        command
+            .envs(self.without.iter().map(|technique| ("DLX_TUNING", format!("{technique}=off"))));
         command.stdin(Stdio::null());
         Ok(command)
     }

@@ -11,6 +11,8 @@ pub(crate) struct Plan {
     pub tuning: Tuning,
     /// The primary items that an option may cover, in the order that breaks ties in branching.
     pub order: Vec<ItemId>,
+    /// Whether that is another order than the problem's own. A problem has at most one other.
+    pub is_reordered: bool,
     /// Each such item's place in `order`.
     pub rank: Vec<u32>,
     /// The options that have a primary item, and none whose upper bound is 0.
@@ -58,6 +60,7 @@ impl Plan {
             most_taken: room.min(matrix.option_count() as u64) as usize,
             usable_count: bitset::len(&usable),
             rank: ranks(&matrix, &order),
+            is_reordered: false,
             matrix,
             tuning,
             order,
@@ -70,7 +73,7 @@ impl Plan {
 
     /// The same plan, with its items in another order.
     pub fn with_order(&self, order: Vec<ItemId>) -> Self {
-        Self { rank: ranks(&self.matrix, &order), order, ..self.clone() }
+        Self { rank: ranks(&self.matrix, &order), order, is_reordered: true, ..self.clone() }
     }
 }
 

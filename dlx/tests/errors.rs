@@ -81,6 +81,7 @@ fn a_checkpoint_resumes_only_on_its_own_problem() {
         builder.build().unwrap()
     };
     let mut solver = problem(2).solver();
+    solver.assume(&[], &[problem(2).option(0).unwrap()]);
     solver.set_node_limit(Some(0));
     assert_eq!(solver.count().unwrap().finished(), None);
     let checkpoint = solver.checkpoint().unwrap();
@@ -92,4 +93,40 @@ fn a_checkpoint_resumes_only_on_its_own_problem() {
             serde_json::to_string(&checkpoint).unwrap().replace(r#""taken":[]"#, r#""taken":[2]"#);
         assert_eq!(solver.resume(serde_json::from_str(&text).unwrap()), Err(ResumeError::Damaged));
     }
+}
+
+/// Two items, with an option for each and one for both, and a search for the best that has finished.
+fn solved_pair() -> dlx::Solver {
+    let mut builder = Problem::builder();
+    let [a, b] = ["a", "b"].map(|name| builder.primary(name));
+    [&[a][..], &[b], &[a, b]]
+        .iter()
+        .for_each(|items| _ = builder.option().items(items.to_vec()).add().unwrap());
+    let mut solver = builder.build().unwrap().solver();
+    assert_eq!(solver.best(1).unwrap().finished().unwrap()[0].cost(), 1);
+    solver
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_checkpoint_whose_solution_is_none_is_refused() {
+    let mut solver = solved_pair();
+    let text = serde_json::to_string(&solver.checkpoint().unwrap()).unwrap();
+    for (found, verdict) in
+        [("0,1", Ok(())), ("0", Err(())), ("0,2", Err(())), ("2,2", Err(())), ("", Err(()))]
+    {
+        let changed = text.replace(r#""total":[[2]]"#, &format!(r#""total":[[{found}]]"#));
+        let resumed = solver.resume(serde_json::from_str(&changed).unwrap());
+        assert_eq!(resumed, verdict.map_err(|()| ResumeError::Damaged), "{found}");
+    }
+}
+
+#[test]
+fn a_resumed_checkpoint_waits_while_another_question_is_asked() {
+    let saved = solved_pair().checkpoint().unwrap();
+    let mut solver = solved_pair().problem().solver();
+    solver.resume(saved).unwrap();
+    assert_eq!(solver.count().unwrap().finished(), Some(2u8.into()));
+    solver.set_node_limit(Some(0));
+    assert_eq!(solver.best(1).unwrap().finished().unwrap()[0].cost(), 1);
 }

@@ -200,16 +200,40 @@ fn progress_is_reported_and_the_flag_stops_a_search() {
 fn threads_lose_and_double_nothing() {
     let two_boards =
         built(|builder| ["x", "y"].into_iter().for_each(|it| add_queens(builder, it, 12)));
-    let cases = [
-        (queens(12), 14_200u64),
-        (two_boards, 14_200 * 14_200),
-        (independent(1, 100_000), 100_000),
-    ];
+    let cases = [(queens(12), 14_200u64), (two_boards, 14_200 * 14_200)];
     for (problem, expected) in cases {
         let mut solver = problem.solver();
         solver.set_threads(4);
         assert_eq!(count(&mut solver), expected.into());
     }
+}
+
+/// A count would take this column in one node, so it is listed.
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_share_the_ways_of_a_long_column() {
+    let long_column = built(|builder| {
+        let [one, other] = ["one", "other"].map(|name| [name.to_owned()]);
+        (0..100_000).for_each(|_| add(builder, &one, &[], None));
+        (0..100_000).for_each(|_| add(builder, &[&one[..], &other].concat(), &[], None));
+        add(builder, &other, &[], None);
+    });
+    let mut solver = long_column.solver();
+    solver.set_threads(4);
+    let finders = Mutex::new(std::collections::HashMap::new());
+    let outcome = solver.visit(|solution| {
+        let earlier = finders
+            .lock()
+            .unwrap()
+            .insert(solution.options().to_vec(), std::thread::current().id());
+        assert_eq!(earlier, None);
+        std::ops::ControlFlow::Continue(())
+    });
+    assert_eq!(outcome, Ok(Outcome::Finished(())));
+    let finders = finders.into_inner().unwrap();
+    assert_eq!(finders.len(), 200_000);
+    // The caller's thread starts alone, and two more show that ways were given away.
+    assert!(finders.values().collect::<std::collections::HashSet<_>>().len() > 2);
 }
 
 #[test]

@@ -4,13 +4,15 @@ use super::cover::{self, CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
+use super::progress;
 use super::run::DefaultThreads;
 use super::stop::Stop;
 use crate::format::answer::{self, Priced};
 use crate::format::job::Task;
+use crate::format::knuth::Costs;
 use crate::format::shard::{Finding, Record};
 use clap::builder::RangedU64ValueParser;
-use dlx::Outcome;
+use dlx::{Outcome, Solution};
 use std::io::Write;
 
 /// Find the cheapest solution; without costs, the one of fewest options
@@ -29,32 +31,58 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let needs = Needs { threads: DefaultThreads::AllCores, option_texts: true };
-    args.cover.run(needs, out, |loaded, out| {
+    args.cover.run_with(Costs::Always, needs, out, |loaded, out| {
         let top = args.top;
         let Ending { outcome, shard_job, saved } =
             args.long_run.search(loaded, Task::Best { top }, |solver| solver.best(top))?;
-        let (found, proved) = match outcome {
+        let (mut found, proved) = match outcome {
             Outcome::Finished(found) => (found, true),
             Outcome::Stopped { so_far } => (so_far, false),
         };
-        let mut cheapest: Vec<_> = found.iter().map(|s| Priced::new(s, &loaded.texts)).collect();
         // Equal costs then come in the order that `merge` gives them.
-        cheapest.sort();
+        found.sort_by(|one, other| {
+            (one.cost(), one.options()).cmp(&(other.cost(), other.options()))
+        });
+        let cheapest = found.iter().map(|solution| Priced::new(solution, &loaded.texts));
 
         let mut status = Status::Answered;
         if let Some(job) = shard_job {
-            let finding = if proved { Finding::Cheapest(cheapest) } else { Finding::Unfinished };
+            let finding = if proved {
+                finding(cheapest, loaded.allowance.limit)?
+            } else {
+                Finding::Unfinished
+            };
             writeln!(out, "{}", Record { job, finding })?;
         } else {
-            answer::write_cheapest(out, &cheapest, proved, args.cover.json())?;
-            match (proved, cheapest.is_empty()) {
+            answer::write_cheapest(out, cheapest, proved, args.cover.json())?;
+            let bound = loaded.solver.lower_bound();
+            let bound = bound.map_or_else(String::new, |it| {
+                format!("; {}", progress::gap(found.first().map(Solution::cost), it))
+            });
+            match (proved, found.is_empty()) {
                 (true, true) => status = cover::no_solution(&loaded.problem),
                 (true, false) => {}
-                (false, true) => output::note("unfinished: no solution has been found so far"),
-                (false, false) => output::note("unproved: this is only the best so far"),
+                (false, true) => output::note(format_args!(
+                    "unfinished: no solution has been found so far{bound}"
+                )),
+                (false, false) => {
+                    output::note(format_args!("unproved: this is only the best so far{bound}"))
+                }
             }
         }
         saved?;
         if proved { Ok(status) } else { Err(Stop::cause().into()) }
     })
+}
+
+/// A shard's record holds all its solutions at once, with their texts, and then again as JSON.
+fn finding(cheapest: impl Iterator<Item = Priced>, limit: Option<usize>) -> Result<Finding, Error> {
+    let mut bytes = 0;
+    let fitting = cheapest.map(|solution| {
+        bytes += solution.text.iter().map(|text| 80 + 3 * text.len()).sum::<usize>();
+        let fits = limit.is_none_or(|limit| bytes <= limit);
+        fits.then_some(solution)
+            .ok_or_else(|| Error::message("the shard's record is over the memory limit"))
+    });
+    fitting.collect::<Result<_, _>>().map(Finding::Cheapest)
 }

@@ -2,8 +2,9 @@
 
 use super::emit;
 use super::error::{Error, Status};
-use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::flags::{self, EmitFlag, JsonFlag, SearchFlags};
 use super::kind::{self, Kind};
+use super::memory::{Allowance, MemoryFlag};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use crate::format::cover::{self, Format, Settings};
@@ -60,6 +61,7 @@ pub struct Loaded {
     pub problem: Problem,
     pub texts: OptionTexts,
     pub solver: Solver<()>,
+    pub allowance: Allowance,
     /// The output is a shard's record.
     pub prints_record: bool,
 }
@@ -98,8 +100,9 @@ impl CoverArgs {
             return Ok(Status::Answered);
         }
         let mut solver = run.solver(&problem);
-        self.memory.apply(&mut solver, texts.bytes());
-        let mut loaded = Loaded { run, problem, texts, solver, prints_record: false };
+        let allowance = self.memory.allowance(texts.bytes());
+        allowance.apply(&mut solver, 1);
+        let mut loaded = Loaded { run, problem, texts, solver, allowance, prints_record: false };
         let ending = command(&mut loaded, out);
         run.report(loaded.solver.stats());
         match (ending, loaded.prints_record.then(|| out.flush())) {

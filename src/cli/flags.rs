@@ -1,15 +1,11 @@
 //! The flags that mean the same in every command. Add a group with `#[command(flatten)]`.
 
 use super::error::Error;
-use super::output;
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, ValueEnum};
-use dlx::Solver;
 use std::time::Duration;
 
 const MOST_THREADS: u64 = 1024;
-/// What the process needs besides the problem and the search: code, stacks and buffers.
-const OVERHEAD: usize = 8 << 20;
 
 #[derive(Args)]
 pub struct SearchFlags {
@@ -33,39 +29,6 @@ pub enum KernelFlag {
     Auto,
     Links,
     Bits,
-}
-
-#[derive(Args)]
-pub struct MemoryFlag {
-    /// The most memory for the whole process, as in 512M or 4G; the memo takes what is left
-    #[arg(long, value_name = "SIZE", default_value = "1G", display_order = 104)]
-    #[arg(value_parser = size)]
-    memory: usize,
-}
-
-impl MemoryFlag {
-    /// Gives `solver` what is left after the `held` bytes that the command keeps besides.
-    pub fn apply<V>(&self, solver: &mut Solver<V>, held: usize) {
-        solver.set_memory(self.for_solvers(held));
-    }
-
-    /// The same for all the run's solvers together. It may warn, so ask once.
-    pub fn for_solvers(&self, held: usize) -> usize {
-        if self.memory < 1 << 20 {
-            // Schedulers read a bare number as mebibytes, so it is easily given here too.
-            let bytes = self.memory;
-            output::warn(format_args!(
-                "--memory is {bytes} bytes, which leaves little for the memo; give a unit, as in 512M"
-            ));
-        }
-        self.memory.saturating_sub(OVERHEAD + held).max(self.memory.min(OVERHEAD) / 8)
-    }
-}
-
-fn size(text: &str) -> Result<usize, &'static str> {
-    let bytes = parse_size::Config::new().with_binary().parse_size(text);
-    let bytes = bytes.map_err(|_| "expected a size, such as 512M or 4G")?;
-    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
 #[derive(Args)]

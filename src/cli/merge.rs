@@ -40,7 +40,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         Task::Best { top } => {
             total.cheapest.sort();
             total.cheapest.truncate(top);
-            answer::write_cheapest(out, &total.cheapest, true, args.json.json)?;
+            answer::write_cheapest(out, total.cheapest, true, args.json.json)?;
         }
     }
     Ok(Status::Answered)

@@ -20,6 +20,7 @@ mod kind;
 mod listing;
 mod lock;
 mod long_run;
+mod memory;
 mod merge;
 mod ordered;
 mod output;

@@ -55,7 +55,7 @@ impl Drop for Watch {
 }
 
 impl Display {
-    fn show(&mut self, Progress { solutions, share_done, .. }: &Progress) {
+    fn show(&mut self, Progress { solutions, share_done, best_cost, lower_bound, .. }: &Progress) {
         let (since, share_then) = *self.origin.get_or_insert((Instant::now(), *share_done));
         if self.quiet_since.elapsed() < PATIENCE {
             return;
@@ -66,8 +66,26 @@ impl Display {
             ProgressBar::new(STEPS).with_style(style)
         });
         let left = time_left(since.elapsed(), share_then, *share_done);
-        bar.set_message(format!("{:.1}% done, {left}, {solutions} solutions", share_done * 100.0));
+        let percent = share_done * 100.0;
+        bar.set_message(match (best_cost, lower_bound) {
+            (Some(cost), Some(bound)) => {
+                format!("cost {cost}, {}, {percent:.1}% done", gap(*best_cost, *bound))
+            }
+            (None, Some(bound)) => format!("no solution yet, {}", gap(None, *bound)),
+            (_, None) => format!("{percent:.1}% done, {left}, {solutions} solutions"),
+        });
         bar.set_position((share_done * STEPS as f64) as u64);
+    }
+}
+
+/// A lower bound, and how far below the cheapest known cost it is.
+pub fn gap(cost: Option<u64>, bound: u64) -> String {
+    match cost {
+        Some(cost @ 1..) => format!(
+            "lower bound {bound}, gap {:.2}%",
+            100.0 * cost.saturating_sub(bound) as f64 / cost as f64
+        ),
+        _ => format!("lower bound {bound}"),
     }
 }
 
@@ -84,6 +102,12 @@ fn time_left(elapsed: Duration, share_then: f64, share_now: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_gap_is_a_share_of_the_cost() {
+        assert_eq!(gap(Some(200), 195), "lower bound 195, gap 2.50%");
+        assert_eq!([gap(Some(0), 0), gap(None, 7)], ["lower bound 0", "lower bound 7"]);
+    }
 
     #[test]
     fn the_time_left_follows_this_run_s_own_pace() {

@@ -52,13 +52,13 @@ pub fn write_positions(out: &mut impl Write, options: &[OptionId]) -> io::Result
 /// The cheapest solutions; those of a search that was stopped are not `proved` to be.
 pub fn write_cheapest(
     out: &mut impl Write,
-    solutions: &[Priced],
+    solutions: impl IntoIterator<Item = Priced>,
     proved: bool,
     json: bool,
 ) -> io::Result<()> {
-    for (index, Priced { cost, options, text }) in solutions.iter().enumerate() {
+    for (index, Priced { cost, options, text }) in solutions.into_iter().enumerate() {
         if json {
-            let options = serde_json::to_string(options)?;
+            let options = serde_json::to_string(&options)?;
             let mark = if proved { "" } else { r#","proved":false"# };
             writeln!(out, r#"{{"options":{options},"cost":{cost}{mark}}}"#)?;
         } else {

@@ -175,3 +175,9 @@ fn an_emitted_cover_that_knuth_s_programs_cannot_read_gets_a_warning() {
     let name = "n".repeat(1_000_000);
     emit(&format!("{name}\n{name}\n")).stderr_has(&["bytes in a line"]);
 }
+
+#[test]
+fn best_emits_its_objective() {
+    let ran = dlx("best --emit-cover").stdin("a b\na\nb a\n").run();
+    ran.code(0).stdout("| 2 items, 2 options\na b\na |1\nb a |1\n").quiet();
+}

@@ -5,6 +5,8 @@ mod cover;
 mod egyptian;
 mod long_runs;
 mod lost_work;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pairs;
 mod pairs_oracle;
 mod process;

@@ -8,6 +8,7 @@ mod parts;
 mod rule;
 mod separators;
 pub(crate) mod sweep;
+pub(crate) mod symmetry;
 mod weights;
 
 pub(crate) use classes::weights_of_classes;

@@ -115,8 +115,7 @@ fn sample(
             && (nodes.len() < 2 || search.residue.effort() < last_effort)
             && nodes.len() < tuning.most_samples
         {
-            let mut path =
-                RandomPath::begin((arena, search), (&root.clone().into(), None), strategy);
+            let mut path = RandomPath::begin((arena, search), root, strategy);
             stopped = !path.follow((arena, search), limits, &mut random)?;
             if !stopped {
                 solutions.push(path.solutions);

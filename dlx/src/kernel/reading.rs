@@ -71,12 +71,8 @@ impl Residue<'_> {
 
     /// An item that has too few options, on a level that was just found dead.
     pub fn starved_item(&mut self) -> Option<ItemId> {
-        let (item, effort) = match self.links() {
-            Some(links) => (links.starved_item(), 10),
-            None => self.bits.starved_item(),
-        };
-        self.journal.effort += effort;
-        item
+        self.journal.effort += 50;
+        self.links().map_or_else(|| self.bits.starved_item(), |links| links.starved_item())
     }
 
     /// Whether the links have found the level dead, and stopped updating it.

@@ -56,6 +56,8 @@ pub(crate) fn write(
     }
     if residue.plan.bounded {
         let mut bytes = ByteWriter { key, used: 8 };
+        // The bounds come in the plan's order, and the memo outlasts a change of that.
+        bytes.push(residue.plan.is_reordered.into());
         for open in residue.open_items() {
             bytes.push(open.need);
             // Room beyond the live options cannot be used.

@@ -4,12 +4,11 @@ use super::context::Context;
 use super::pace::Pace;
 use super::probes::{Bench, Race, Survey};
 use crate::branching::{Rule, weights_of_classes};
-use crate::cost::Bar;
 use crate::filter::{Policies, Policy};
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::path::Path;
-use crate::search::{Strategy, Subproblem};
+use crate::search::Strategy;
 use crate::tuning::{Technique, Tuning};
 use std::mem::discriminant;
 
@@ -21,8 +20,8 @@ pub(super) struct Standing<'s> {
     pub share_done: f64,
     /// How many times as long the search would have taken without the memo.
     pub memo_gain: f64,
-    /// What a solution must beat, if costs matter and there is one.
-    pub bar: Option<Bar>,
+    /// If costs matter, the share of the cheapest known cost by which the lower bound is below it.
+    pub gap: Option<f64>,
     /// A listing cannot take back what it has delivered.
     pub may_start_again: bool,
     pub root: &'s Path,
@@ -51,7 +50,7 @@ pub(super) struct Contest {
     stage: Stage,
     pace: Pace,
     /// The effort that the search seems to have left.
-    left: f64,
+    pub left: f64,
     /// What the probes have taken, and what the races of this review may take.
     spent: u64,
     budget: u64,
@@ -59,8 +58,8 @@ pub(super) struct Contest {
     next_survey: u64,
     next_race: u64,
     has_looked_at_root: bool,
-    /// Where costs matter and subgradient steps are in use, the effort at which they are given up.
-    steps_end: Option<u64>,
+    /// Whether the last race had a new winner or none, so that the next should come soon.
+    pub is_unsettled: bool,
 }
 
 impl Contest {
@@ -72,7 +71,10 @@ impl Contest {
     /// Notes how far the search has come. It must be told at every review, held or not.
     pub fn observe(&mut self, standing: Standing<'_>) {
         if let Stage::Idle = self.stage {
-            self.left = self.pace.effort_left(standing.effort, standing.share_done);
+            self.is_unsettled = false;
+            // A search that takes the least floor first gets through its tree in no useful order.
+            let done = standing.gap.map_or(standing.share_done, |gap| 1.0 - gap);
+            self.left = self.pace.effort_left(standing.effort, done);
         }
     }
 
@@ -91,7 +93,7 @@ impl Contest {
         Ok(is_done.then(|| std::mem::take(&mut self.stage)))
     }
 
-    /// For a search in which costs do not matter.
+    /// Costs must not matter, since the probes know nothing of them.
     pub fn hold(
         &mut self,
         context: &mut Context,
@@ -100,14 +102,6 @@ impl Contest {
     ) -> Result<Decision, SearchError> {
         let (tuning, effort) = (context.setup.plan.tuning, standing.effort);
         if let Stage::Idle = self.stage {
-            if std::env::var("TRACE").is_ok() {
-                eprintln!(
-                    "effort {effort} left {:e} rule {:?} dc {:?}",
-                    self.left,
-                    discriminant(&current.branching.rule),
-                    current.policies.blocked
-                );
-            }
             let share = tuning.probes_share * (effort as f64 + self.left);
             self.budget =
                 (share.min(tuning.probes_lead * effort as f64) as u64).saturating_sub(self.spent);
@@ -123,12 +117,6 @@ impl Contest {
                 None => return Ok(Decision::Stopped),
                 Some(Stage::Idle) => {}
                 Some(Stage::Survey(Survey { mut strategies, efforts, .. })) => {
-                    if std::env::var("TRACE").is_ok() {
-                        eprintln!(
-                            "  survey {:?}",
-                            efforts.iter().map(|it| it.log10()).collect::<Vec<_>>()
-                        );
-                    }
                     if let Some(best) = quickest(&efforts, tuning.survey_margin) {
                         return Ok(Decision::Change {
                             strategy: strategies.swap_remove(best),
@@ -138,15 +126,13 @@ impl Contest {
                 }
                 Some(Stage::Race(Race { mut strategies, efforts, spent, .. })) => {
                     self.spent += spent;
-                    if std::env::var("TRACE").is_ok() {
-                        eprintln!("  race {efforts:?}");
-                    }
                     let best = quickest(&efforts, tuning.race_margin * standing.memo_gain);
                     winner = best.map(|best| strategies.swap_remove(best));
                     // A strategy that has held its own is left in peace for a while.
                     let is_settled = winner.is_none() && efforts[0].is_finite();
                     self.next_race =
-                        if is_settled { tuning.race_peace * effort } else { effort + 1 };
+                        1 + if is_settled { tuning.race_peace * effort } else { effort };
+                    self.is_unsettled = !is_settled;
                 }
             }
             if !self.begin_race(context, current, effort) {
@@ -211,12 +197,8 @@ impl Contest {
         self.next_survey = plan.tuning.race_peace * effort;
         if strategies.len() > 1 {
             self.spent += self.budget / 2;
-            self.stage = Stage::Survey(Survey::new(
-                (standing.root.clone().into(), None),
-                strategies,
-                self.budget / 2,
-                f64::INFINITY,
-            ));
+            self.stage =
+                Stage::Survey(Survey::new(standing.root.clone(), strategies, self.budget / 2));
         }
     }
 
@@ -229,68 +211,21 @@ impl Contest {
         }
         let mut engines = context.workers.iter().map(|worker| &worker.main);
         let subtree = engines.find_map(|it| {
-            it.peek(|search| Some((search.subtree_of(cut_off)?, search.forecast.clone())))?
+            it.peek(|search| Some((search.subtree_of(cut_off / 2)?, search.forecast.clone())))?
         });
         subtree
             .map(|subtree| self.stage = Stage::Race(Race::new(subtree, strategies, 2 * cut_off)))
             .is_some()
     }
 
-    /// For a search in which costs matter. The simplex is nearly always the better bound. But where
-    /// taking an option forces much, subgradient steps at many more nodes can be quicker. That tree
-    /// is even enough for random paths to measure, so the simplex gets a share of their estimate,
-    /// and then gives way.
-    pub fn hold_with_costs(
-        &mut self,
-        context: &mut Context,
-        current: &Strategy,
-        standing: Standing<'_>,
-    ) -> Result<Decision, SearchError> {
-        let (tuning, effort) = (context.setup.plan.tuning, standing.effort);
-        let change = |strategy| Decision::Change { strategy, starts_again: true };
-        if let Some(end) = self.steps_end {
-            (self.steps_end, self.next_survey) =
-                (Some(end).filter(|&end| effort < end), tuning.race_peace * effort);
-            return Ok(if effort < end {
-                Decision::Stay
-            } else {
-                change(with_simplex(current, true))
-            });
-        }
-        let ceiling = tuning.simplex_patience * effort as f64;
-        if let Stage::Idle = self.stage {
-            let start = context.workers[0]
-                .main
-                .peek(|search| search.filters.relaxation.start_below(1).cloned())
-                .flatten();
-            if standing.bar.is_none()
-                || start.is_none()
-                || effort < self.next_survey
-                || !tuning.allows(Technique::Subgradient)
-            {
-                return Ok(Decision::Stay);
-            }
-            let root = Subproblem { warm_start: start, ..standing.root.clone().into() };
-            let budget =
-                (tuning.probes_lead * effort as f64).min(tuning.probes_share * ceiling) as u64;
-            self.stage = Stage::Survey(Survey::new(
-                (root, standing.bar),
-                vec![with_simplex(current, false)],
-                budget,
-                16.0 * ceiling,
-            ));
-        }
-        let Some(Stage::Survey(Survey { mut strategies, efforts, .. })) =
-            self.finish_stage(context)?
-        else {
-            return Ok(Decision::Stopped);
-        };
-        if efforts[0] <= ceiling {
-            self.steps_end =
-                Some(effort.saturating_add((tuning.race_peace as f64 * efforts[0]) as u64));
-            return Ok(change(strategies.swap_remove(0)));
-        }
-        Ok(Decision::Stay)
+    /// Whether a search that bounds by subgradient steps should turn to the simplex for good: if the
+    /// relaxation is nearly tight, so that only exact prices can close the gap, or no end is in sight.
+    pub fn steps_are_failing(&self, tuning: &Tuning, standing: Standing<'_>) -> bool {
+        let is_tight = standing.gap.is_some_and(|gap| gap < tuning.tight_gap)
+            && standing.effort < tuning.steps_patience;
+        let is_endless = standing.effort >= tuning.steps_patience
+            && self.left > tuning.hopeless_factor * standing.effort as f64;
+        is_tight || is_endless
     }
 }
 
@@ -303,13 +238,6 @@ fn quickest(efforts: &[f64], margin: f64) -> Option<usize> {
 fn with_rule(strategy: &Strategy, rule: Rule) -> Strategy {
     let mut strategy = strategy.clone();
     strategy.branching.rule = rule;
-    strategy
-}
-
-fn with_simplex(strategy: &Strategy, has_simplex: bool) -> Strategy {
-    let mut strategy =
-        with_rule(strategy, if has_simplex { Rule::Fractions } else { Rule::FewestWays });
-    strategy.policies.steps_only = !has_simplex;
     strategy
 }
 

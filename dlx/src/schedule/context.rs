@@ -77,7 +77,20 @@ impl Context {
     }
 
     pub fn set_memory(&mut self, memory: MemorySettings) {
+        let (plan, is_new_limit) =
+            (Arc::clone(&self.setup.plan), memory.limit != self.memory.limit);
         (self.memory, self.memo) = (memory, None);
+        // Two engines, each with a stack of tables, must leave most of the limit for the rest.
+        let table_bytes =
+            Tuning::initial().table_bytes.min(memory.limit.map_or(usize::MAX, |limit| limit / 24));
+        if is_new_limit && table_bytes != plan.tuning.table_bytes {
+            let slots_bytes = Tuning::initial().slots_bytes.min(table_bytes);
+            self.reset(
+                &plan.matrix,
+                memory.problem_bytes,
+                Tuning { table_bytes, slots_bytes, ..plan.tuning },
+            );
+        }
     }
 
     pub fn most_threads(&self) -> usize {

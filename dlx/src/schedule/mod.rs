@@ -5,6 +5,7 @@ mod context;
 mod engine;
 mod limits;
 mod memory;
+mod mirrors;
 mod pace;
 mod probes;
 mod retreat;

@@ -25,12 +25,18 @@ pub(super) struct Change {
     /// Whether the main search is affected, and whether so much that it should start again.
     pub is_new: bool,
     pub starts_again: bool,
+    /// If it is time to look for symmetry, the effort that this may take.
+    pub symmetry_budget: Option<u64>,
+    /// How many times its effort so far the search seems to have left.
+    pub times_left: f64,
 }
 
 pub(super) struct Review {
     /// The effort at which the next one is due.
     pub due: u64,
     contest: Option<Box<Contest>>,
+    /// Whether a look for symmetry has had all the effort that it needed.
+    pub knows_symmetry: bool,
 }
 
 impl Review {
@@ -43,7 +49,10 @@ impl Review {
             ..Strategy::default()
         };
         let due = if Q::KIND == Kind::Count || has_costs { 0 } else { plan.tuning.plain_effort };
-        (Self { due, contest: None }, Method { strategy, ..Method::default() })
+        (
+            Self { due, contest: None, knows_symmetry: false },
+            Method { strategy, ..Method::default() },
+        )
     }
 
     /// `None` if it was stopped. It then goes on from there when it is held again.
@@ -57,6 +66,8 @@ impl Review {
         let plan = Arc::clone(&context.setup.plan);
         let (tuning, wants, effort) = (&plan.tuning, question.wants(), standing.effort);
         let mut method = old.clone();
+        let contest = self.contest.get_or_insert_default();
+        contest.observe(standing);
 
         // The memo and independent parts.
         let memo = context.memo(shares.memo);
@@ -87,6 +98,16 @@ impl Review {
         if let Some(rule) = own_rule {
             (branching.rule, *policies) = (rule, Policies::default());
         } else if wants.costs {
+            // Where options are short and items are covered once, a node is cheap, and many nodes
+            // with rough prices beat a few with exact ones.
+            let suits_steps = !plan.bounded
+                && plan.mean_length <= tuning.steps_length
+                && tuning.allows(Technique::Subgradient);
+            policies.steps_only = if effort == 0 {
+                suits_steps
+            } else {
+                policies.steps_only && !contest.steps_are_failing(tuning, standing)
+            };
             branching.rule = if policies.steps_only { Rule::FewestWays } else { Rule::Fractions };
             policies.matching = Policy::WhileItPays;
             policies.relaxation =
@@ -105,9 +126,8 @@ impl Review {
         // Any other search that has shown itself long tries the other strategies by probes.
         let mut is_new =
             starts_again || method.memory.is_some() != old.memory.is_some() || effort == 0;
-        let contest = self.contest.get_or_insert_default();
-        contest.observe(standing);
         let is_plain = !starts_again
+            && !wants.costs
             && !method.strategy.branching.rule.is_narrow()
             && standing.memo_gain < tuning.memo_dominates;
         if is_plain
@@ -115,8 +135,7 @@ impl Review {
             && shares.has_spares
             && tuning.allows(Technique::Probes)
         {
-            let hold = if wants.costs { Contest::hold_with_costs } else { Contest::hold };
-            match hold(contest, context, &method.strategy, standing)? {
+            match contest.hold(context, &method.strategy, standing)? {
                 Decision::Stopped => return Ok(None),
                 Decision::Stay => {}
                 Decision::Change { strategy, starts_again: again } => {
@@ -128,13 +147,39 @@ impl Review {
             method.strategy.policies = Policies::all(Policy::Always);
         }
         is_new |= method.strategy.policies != old.strategy.policies;
-        self.due = (2 * effort).max(tuning.slice);
+        self.due = (effort + if contest.is_unsettled { effort / 4 } else { effort })
+            .max(effort + tuning.slice);
         // A young search loses little by it, and keeps its work in one piece.
         starts_again |= is_new && effort < tuning.probes_wait;
         starts_again &= standing.may_start_again;
         if starts_again {
             contest.restart(effort);
         }
-        Ok(Some(Change { method, plan: new_plan, is_new, starts_again }))
+
+        // Symmetry, unless every solution must be met, or the memo already shares the work.
+        let entries = plan.matrix.entries.len();
+        let wants_symmetry = (Q::KIND == Kind::Count || wants.just_one)
+            && !method.strategy.branching.rule.is_narrow()
+            && effort >= tuning.symmetry_wait * entries as u64
+            && entries <= tuning.structure_entries
+            && effort >= tuning.plain_effort
+            && shares.has_room_to_reason
+            && !self.knows_symmetry
+            && tuning.allows(Technique::Symmetry);
+        let symmetry_budget = wants_symmetry.then(|| {
+            effort.clamp(
+                tuning.symmetry_least_budget,
+                5 * tuning.longest_pause.max(tuning.symmetry_least_budget),
+            )
+        });
+        let times_left = contest.left / effort.max(1) as f64;
+        Ok(Some(Change {
+            method,
+            plan: new_plan,
+            is_new,
+            starts_again,
+            symmetry_budget,
+            times_left,
+        }))
     }
 }

@@ -4,11 +4,12 @@ use super::contest::Standing;
 use super::context::Context;
 use super::engine::Engine;
 use super::memory::Shares;
+use super::mirrors;
 use super::review::{Change, Review};
 use super::round::{Deliver, Method, Round, RoundEnd};
 use super::task::Task;
 use super::trials::Lesson;
-use crate::cost::{self, NO_BAR};
+use crate::cost::NO_BAR;
 use crate::outcome::{Progress, SearchError};
 use crate::path::Path;
 use crate::problem::OptionId;
@@ -199,12 +200,16 @@ impl<Q: Question> Run<Q> {
     fn hold_review(&mut self, context: &mut Context, shares: Shares) -> Result<bool, SearchError> {
         let spared: f64 = self.tasks.iter().map(|task| task.evaluator.spared as f64).sum();
         let spent: u64 = self.tasks.iter().map(|task| task.effort).sum();
-        let bar = self.question.bar(&self.backlog.total);
+        let cheapest =
+            self.question.cheapest(&self.backlog.total).filter(|_| self.question.wants().costs);
+        let gap = |(cost, _): (u64, _)| {
+            Some(1.0 - self.lower_bound(context)? as f64 / cost.max(1) as f64)
+        };
         let standing = Standing {
             effort: self.effort(),
             share_done: self.share_done(context),
             memo_gain: 1.0 + spared / spent.max(1) as f64,
-            bar: Some(bar).filter(|&bar| self.question.wants().costs && !cost::is_above_all(bar)),
+            gap: cheapest.and_then(gap),
             may_start_again: self.delivered.load(Relaxed) == 0,
             root: &self.root,
         };
@@ -215,7 +220,21 @@ impl<Q: Question> Run<Q> {
         else {
             return Ok(false);
         };
-        let Change { method, plan, starts_again, is_new } = change;
+        let Change { method, plan, mut starts_again, is_new, symmetry_budget, times_left } = change;
+        // A shard or a resumed search has many pieces, and little symmetry in each.
+        if let Some(budget) = symmetry_budget
+            .filter(|_| self.start.pending.len() <= 4 && self.start.products.is_empty())
+        {
+            let reduction =
+                mirrors::reduce(context, &self.question, self.start.pending.clone(), budget)?;
+            self.review.knows_symmetry = !reduction.is_cut_short;
+            let pays = starts_again
+                || self.effort() == 0
+                || (1.0 + times_left) / reduction.gain < times_left;
+            if let Some(pieces) = reduction.pieces.filter(|_| pays) {
+                (self.start.pending, starts_again) = (pieces, true);
+            }
+        }
         if starts_again {
             self.start_again(context);
         } else if is_new {

@@ -5,8 +5,9 @@ use super::limits::Limits;
 use crate::cost::{Bar, NO_BAR};
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
+use crate::path::Path;
 use crate::problem::OptionId;
-use crate::search::{Goal, Pause, Place, Search, Strategy, Subproblem, Wants};
+use crate::search::{Goal, Pause, Place, Search, Strategy, Wants};
 use bumpalo::Bump;
 use std::ops::ControlFlow;
 
@@ -14,19 +15,17 @@ use std::ops::ControlFlow;
 #[derive(Default)]
 pub(crate) struct Leaves {
     pub solutions: u64,
-    /// If costs matter, what a solution must beat.
-    bar: Option<Bar>,
 }
 
 impl Goal for Leaves {
-    const HAS_BAR: bool = true;
+    const HAS_BAR: bool = false;
 
     fn wants(&self) -> Wants {
-        Wants { costs: self.bar.is_some(), just_one: false }
+        Wants::default()
     }
 
     fn bar(&self) -> Bar {
-        self.bar.unwrap_or(NO_BAR)
+        NO_BAR
     }
 
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
@@ -58,21 +57,20 @@ pub(crate) struct RandomPath {
     pub effort: f64,
     /// How many nodes the next one stands for.
     weight: f64,
-    bar: Option<Bar>,
-    /// The path ends once its estimate of the effort passes this.
-    pub ceiling: f64,
+    /// Once the engine's effort passes this, the path ends, and its estimate of the effort is NaN.
+    pub last_effort: u64,
 }
 
 impl RandomPath {
     pub fn begin<'a>(
         (arena, search): (&'a Bump, &mut Search<'a>),
-        (root, bar): (&Subproblem, Option<Bar>),
+        root: &Path,
         strategy: &Strategy,
     ) -> Self {
         let mut strategy = strategy.clone();
         strategy.branching.seeks_parts = false;
-        search.load(arena, root, &strategy);
-        Self { solutions: 0.0, nodes: 0.0, effort: 0.0, weight: 1.0, bar, ceiling: f64::INFINITY }
+        search.load(arena, &root.clone().into(), &strategy);
+        Self { solutions: 0.0, nodes: 0.0, effort: 0.0, weight: 1.0, last_effort: u64::MAX }
     }
 
     /// Follows the path to its end. Returns false if it is stopped first; it can then go on.
@@ -82,9 +80,13 @@ impl RandomPath {
         limits: &Limits,
         random: &mut fastrand::Rng,
     ) -> Result<bool, SearchError> {
-        while search.is_busy() && (self.effort < self.ceiling || self.ceiling.is_infinite()) {
+        while search.is_busy() {
             let (mut leaves, nodes, effort) =
-                (Leaves { solutions: 0, bar: self.bar }, search.nodes, search.residue.effort());
+                (Leaves::default(), search.nodes, search.residue.effort());
+            if effort > self.last_effort {
+                self.effort = f64::NAN;
+                break;
+            }
             let depth = search.frames().len();
             let pause = limits.run_slice((arena, search), &mut leaves, 1)?;
             self.effort += self.weight * (search.residue.effort() - effort) as f64;

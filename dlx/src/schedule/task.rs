@@ -19,6 +19,7 @@ pub(super) struct Task<Q: Question> {
     /// The share of the effort that dives get.
     pub dive_share: f64,
     pub dive_credit: f64,
+    pub dives: u64,
     /// The main engine's effort and nodes in this search, as of the end of its last slice.
     pub effort: u64,
     pub nodes: u64,
@@ -52,6 +53,7 @@ impl<Q: Question> Task<Q> {
             trials: Trials::new(thread),
             dive_share,
             dive_credit: 0.0,
+            dives: 0,
             effort: 0,
             nodes: 0,
             drought: 0,

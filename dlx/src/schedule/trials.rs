@@ -39,6 +39,8 @@ pub(super) struct Brief<'b> {
     pub subproblem: Subproblem,
     /// Whether that is all that the whole search has to answer.
     pub is_whole: bool,
+    /// Whether it is only a promising part of the piece, so that a failure proves nothing.
+    pub is_guess: bool,
     pub strategy: &'b Strategy,
     pub narrow_rule: Option<&'b Rule>,
     pub memory: Option<&'b Memory>,
@@ -60,6 +62,7 @@ pub(super) struct Lesson {
 struct Trial {
     style: Style,
     is_whole: bool,
+    is_guess: bool,
     evaluator: Evaluator<Cheapest>,
     retreats: Retreats,
     /// The engine's nodes and effort when it began, and when it must end.
@@ -161,6 +164,7 @@ impl Trials {
             self.running = Some(Box::new(Trial {
                 style,
                 is_whole: brief.is_whole,
+                is_guess: brief.is_guess,
                 evaluator,
                 retreats: Retreats::new(search),
                 first_node: search.nodes,
@@ -243,7 +247,7 @@ impl Trials {
                     found.and_then(|it| Some(trial.evaluator.question.cheapest(&it)?.1.to_vec()));
                 Ok((pause, solution, is_over, effort, search.residue.effort() - trial.first_effort))
             })?;
-        let (style, is_whole) = (trial.style, trial.is_whole);
+        let (style, is_whole, is_guess) = (trial.style, trial.is_whole, trial.is_guess);
         self.pay(style, effort);
         if !is_over {
             return Ok((pause, None));
@@ -255,7 +259,7 @@ impl Trials {
                 style,
                 is_whole,
                 solution,
-                is_complete: pause == Pause::Exhausted,
+                is_complete: pause == Pause::Exhausted && !is_guess,
                 effort: all_effort,
             }),
         ))

@@ -5,6 +5,7 @@ use super::task::Task;
 use super::trials::{Brief, Lesson, Style};
 use crate::cost;
 use crate::lock::lock;
+use crate::path::Step;
 use crate::question::{Kind, Question};
 use crate::search::{Search, Subproblem};
 use crate::snapshot::Backlog;
@@ -81,6 +82,8 @@ impl<Q: Question> Round<'_, Q> {
         let may_dive = has_costs
             && start.is_some()
             && task.dive_credit >= 0.0
+            // Cheap nodes find their own solutions, once they have one to beat.
+            && (task.dives == 0 || !strategy.policies.steps_only)
             && task.trials.credit <= 0.0
             && tuning.allows(Technique::Dives);
         let may_restart =
@@ -92,6 +95,7 @@ impl<Q: Question> Round<'_, Q> {
         let mut brief = Brief {
             subproblem: piece.subproblem.path.clone().into(),
             is_whole: false,
+            is_guess: false,
             strategy,
             narrow_rule: narrow_rule.as_ref(),
             memory: memory.as_ref(),
@@ -102,8 +106,14 @@ impl<Q: Question> Round<'_, Q> {
             let cheapest =
                 self.question.cheapest(&backlog.total).map_or(self.outer_bar, |it| it.0.into());
             brief.bar = cheapest.saturating_sub(piece.offset(self.question).into());
-            brief.subproblem =
-                Subproblem { warm_start: start.cloned(), ..search.paths(2).pop()?.into() };
+            // Every other dive first takes all that the fractional cover takes whole, which leaves
+            // a far smaller problem.
+            let whole = start
+                .filter(|_| task.dives.is_multiple_of(2))
+                .map_or(Vec::new(), |it| it.whole_options.clone());
+            (task.dives, brief.is_guess) = (task.dives + 1, !whole.is_empty());
+            let path = search.paths(2).pop()?.then(Step::taking(whole));
+            brief.subproblem = Subproblem { warm_start: start.cloned(), ..path.into() };
             return Some((Style::Dive, brief));
         }
         if let Some(whole) = self.whole.filter(|_| self.is_fruitless(&backlog)) {

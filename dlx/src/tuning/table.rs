@@ -98,6 +98,10 @@ thresholds! {
     sweep_wait: u64 = 100, forced 0;
     /// And a tree decomposition, which costs more.
     tree_wait: u64 = 1000, forced 0;
+    /// And symmetry, for at most as much effort again.
+    symmetry_wait: u64 = 500, forced 0;
+    /// A look for it may always take this effort.
+    symmetry_least_budget: u64 = 2_000_000;
     /// With fewer items, any order will do.
     sweep_least_items: usize = 16, forced 0;
     /// A frontier is narrow if it holds at most this many bits,
@@ -159,14 +163,19 @@ thresholds! {
     // ---- The linear relaxation ----
     /// A residue with fewer live options is quicker to search than to bound.
     relaxation_least_options: usize = 8, forced 0;
-    /// Where costs matter, a subtree must be worth this many evaluations of the prices,
+    /// Where costs matter, a subtree must be worth this many runs of the simplex, or else this many
+    /// evaluations of the prices from above.
     prices_worth: f32 = 1.0, forced 0.0;
-    /// and this many runs of the simplex. Smaller ones get subgradient steps,
-    simplex_worth: f32 = 4.0;
-    /// for this share of their effort,
+    /// Subgradient steps take this share of a subtree's effort,
     subgradient_share: f32 = 0.25, forced 100.0;
     /// and at most this many.
     subgradient_steps: f32 = 20.0;
+    /// They take the simplex's place below the root where options have at most this many items,
+    steps_length: f32 = 5.0, forced 2.0;
+    /// unless the root's bound is within this share of a solution's cost,
+    tight_gap: f64 = 0.04;
+    /// or they have stopped closing that gap after this effort.
+    steps_patience: u64 = 200_000_000;
     /// The simplex's effort for each entry of a residue, until it has been measured.
     simplex_first_price: f32 = 50.0, forced 0.0;
     /// It first pauses after the effort of this many passes over the residue.
@@ -176,9 +185,11 @@ thresholds! {
     /// With more colours than this, their columns would swamp the relaxation.
     relaxed_colours: usize = 20_000;
     /// The core has about this many columns,
-    core_columns: usize = 200, forced 2;
+    core_columns: usize = 100, forced 2;
     /// and this many more for each option that some item needs.
-    core_columns_a_need: usize = 4, forced 0;
+    core_columns_a_need: usize = 2, forced 0;
+    /// With no basis to start from, each needy row gets twice its need in columns, and this many.
+    core_columns_a_row: usize = 4, forced 0;
     /// With up to this many rows that need nothing, all are in the core from the start.
     core_rows: usize = 200, forced 0;
     /// The most rounds of clique cuts.
@@ -225,7 +236,7 @@ thresholds! {
     /// down to this.
     least_dive_share: f64 = 1.0 / 32.0;
     /// A dive ends after this many dead ends.
-    dive_failures: u64 = 10, forced 1;
+    dive_failures: u64 = 15, forced 1;
     /// Where costs matter, a node's other ways are put off once the search beneath it has taken the
     /// effort of this many average nodes. The piece with the least floor is searched next.
     patience: f64 = 20.0, forced 0.0;
@@ -255,8 +266,6 @@ thresholds! {
     restart_gain: f64 = 3.0;
     /// If the memo makes a search this many times as quick, no other strategy is tried.
     memo_dominates: f64 = 8.0;
-    /// The simplex gives way to subgradient steps once those would take this many times its effort.
-    simplex_patience: f64 = 16.0;
 
     // ---- Deduction ----
     /// How many options of a cover are tried as the one that a new option replaces.

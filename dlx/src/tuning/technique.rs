@@ -28,6 +28,7 @@ techniques! {
     Parts "parts",
     Sweep "sweep",
     Separators "separators",
+    Symmetry "symmetry",
     Weights "weights",
     Probes "probes",
     Classes "classes",

@@ -2,7 +2,8 @@
 
 use super::question::Question;
 use crate::cli::error::Error;
-use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, MemoryFlag, SearchFlags};
+use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
+use crate::cli::memory::MemoryFlag;
 use crate::format::sudoku::{Hints, Style, Symbols};
 use clap::{ArgGroup, ValueEnum};
 use dlx_puzzles::sudoku::Shape;

@@ -47,9 +47,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let first = ordered::burst(&mut files, run.threads.max(2), is_pause).collect::<Vec<_>>();
     // After a pause, any number of puzzles may come.
     let puzzles = if first.last().is_some_and(is_pause) { usize::MAX } else { first.len() };
-    let (workers, lone) = (puzzles.clamp(1, run.threads), puzzles == 1);
+    let memory = args.memory.allowance(0);
+    let (workers, lone) = (memory.fitting(puzzles.clamp(1, run.threads)), puzzles == 1);
     let style = args.style(out.is_terminal());
-    let memory = args.memory.for_solvers(0);
     let task = Task { run, question: args.question(), style, workers, memory, lone };
     let bar = if lone { Bar::default() } else { Bar::start(input_bytes) };
     let mut printer =

@@ -4,6 +4,7 @@ use super::files::Item;
 use super::question::{self, Question};
 use super::totals::Class;
 use crate::cli::error::{Error, Status};
+use crate::cli::memory::Allowance;
 use crate::cli::run::Run;
 use crate::format::sudoku::{Entry, Puzzle, Style};
 use crate::format::text::InputError;
@@ -16,7 +17,7 @@ pub struct Task {
     /// The solvers that share the run's threads.
     pub workers: usize,
     /// The bytes that they share.
-    pub memory: usize,
+    pub memory: Allowance,
     /// There is only one puzzle, so the progress to show is that of its search.
     pub lone: bool,
 }
@@ -68,7 +69,7 @@ impl Task {
         let engine = solver.engine();
         self.run.configure(engine);
         engine.set_threads(self.run.threads / self.workers);
-        engine.set_memory(self.memory / self.workers);
+        self.memory.apply(engine, self.workers);
         solver
     }
 

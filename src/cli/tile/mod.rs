@@ -5,9 +5,10 @@ mod sheet;
 use super::cutoff::Cutoff;
 use super::emit;
 use super::error::{Error, Status};
-use super::flags::{self, EmitFlag, JsonFlag, MemoryFlag, SearchFlags};
+use super::flags::{self, EmitFlag, JsonFlag, SearchFlags};
 use super::kind::{self, Kind};
 use super::listing::{self, Listed, Visitor};
+use super::memory::MemoryFlag;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
@@ -92,7 +93,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         return Ok(Status::Answered);
     }
     let mut solver = run.solver(&problem);
-    args.memory.apply(&mut solver, 0);
+    args.memory.allowance(0).apply(&mut solver, 1);
     // Each search for distinct solutions has a set-up of its own.
     let set_up = args.distinct.then_some(set_up);
     let mut search = Search { args, run, puzzle, solver, set_up };

@@ -102,7 +102,7 @@ impl Core {
         }
         // Poor prices say little across rows, so each row gets its own cheapest columns.
         self.keys.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
-        let spare = tuning.core_columns_a_need as f64;
+        let spare = tuning.core_columns_a_row as f64;
         for &(_, column) in &self.keys {
             let rows = subject.model.rows_of(column).iter().map(|&row| row as usize);
             let need = |row: usize| f64::from(subject.ranges[row].0);

@@ -33,6 +33,8 @@ pub(crate) struct WarmStart {
     is_priced: bool,
     prices: Vec<(u32, Fixed)>,
     basis: Basis,
+    /// At the root of a subproblem, the options that the fractional cover takes whole.
+    pub whole_options: Vec<OptionId>,
 }
 
 impl WarmStart {
@@ -125,7 +127,7 @@ impl Filter for Relaxation {
                 .min(tuning.longest_pause.max(8 * pass));
             ending =
                 self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
-            let is_root = request.depth == 1 && request.allowance.is_none();
+            let is_root = request.depth == 1 && !request.steps_only && request.allowance.is_none();
             if ending == Ending::Optimal
                 && is_root
                 && self.add_cliques(view, &mut model, terms, is_priced)
@@ -142,7 +144,7 @@ impl Filter for Relaxation {
                 let (new, old) = (spent as f32 / entries.max(1) as f32, self.effort_an_entry);
                 self.effort_an_entry = Some(old.map_or(new, |old| old + (new - old) / 8.0));
             }
-            self.remember(&model, request, ending);
+            self.remember(view, &model, request, ending);
         }
         if ending == Ending::Optimal {
             self.read_cover(view, advice);
@@ -193,16 +195,11 @@ impl Relaxation {
         };
         // Steps need a bar to aim at, and costs that floating point can tell apart.
         let can_step =
-            bar < Bar::from(self.unit.max(1)) << 40 && tuning.allows(Technique::Subgradient);
-        let worth = if can_step { tuning.simplex_worth } else { tuning.prices_worth };
-        let is_barred = can_step
-            && request.steps_only
-            && !self.starts.is_empty()
-            && self.starts[0].0 < request.depth;
-        if !is_barred
-            && is_worth(worth * self.price(residue)? as f32)
-            && tuning.allows(Technique::Simplex)
-        {
+            tuning.allows(Technique::Subgradient) && bar < Bar::from(self.unit.max(1)) << 40;
+        let has_prices = self.starts.first().is_some_and(|start| start.0 < request.depth);
+        let is_barred =
+            can_step && request.steps_only && has_prices || !tuning.allows(Technique::Simplex);
+        if !is_barred && is_worth(tuning.prices_worth * self.price(residue)? as f32) {
             return Some(Technique::Simplex);
         }
         let technique = if can_step { Technique::Subgradient } else { Technique::Relaxation };
@@ -279,11 +276,15 @@ impl Relaxation {
         model
     }
 
-    fn remember(&mut self, model: &Arc<Model>, request: &Request, ending: Ending) {
+    fn remember(&mut self, view: View<'_>, model: &Arc<Model>, request: &Request, ending: Ending) {
         if ending == Ending::Refuted {
             return;
         }
+        let has_cover = request.depth == 1 && ending == Ending::Optimal;
+        let whole =
+            self.support(view).take_while(|_| has_cover).filter(|it| it.1 > 1.0 - TOLERANCE);
         let start = Arc::new(WarmStart {
+            whole_options: whole.map(|(column, _)| OptionId(column)).collect(),
             model: Arc::clone(model),
             is_priced: request.bar.is_some(),
             prices: self.optimiser.prices.list(),

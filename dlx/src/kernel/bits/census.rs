@@ -9,6 +9,8 @@ pub(super) struct Scratch {
     pub ratings: Vec<Lanes>,
     /// The items that the last count found forced.
     pub items: Words<Vec<Lanes>>,
+    /// The forced option that another had ruled out, if that is how the last dead state died.
+    pub lost_option: Option<u32>,
     /// The options of those items.
     pub options: Words<Vec<Lanes>>,
 }

@@ -110,15 +110,31 @@ impl Bits<'_> {
         self.options_of(item).map(u64::count_ones).sum()
     }
 
-    /// An item of a dead state that has too few options, and the effort of finding it.
-    pub fn starved_item(&self) -> (Option<ItemId>, u64) {
-        // Forced options that clash end an examination before their items are counted again.
-        let suspects =
-            |most| bitset::members(self.state().1).filter(move |&it| self.rating(it) <= most);
-        let starved = suspects(0)
-            .next()
-            .or_else(|| suspects(1).find(|&it| self.count_of(it) < self.need_and_room(it).0));
-        (starved.map(|item| self.table.item(item)), 20 + self.table.shape.items as u64 / 2)
+    /// An item of a dead state that has too few options.
+    pub fn starved_item(&self) -> Option<ItemId> {
+        let (open, extra) =
+            (self.state().1, &self.extras[self.top_extra..][..self.table.extra_blocks]);
+        let starved = if let Some(option) = self.scratch.lost_option {
+            // The ratings are those from before the forced options were taken.
+            let mut rows = self.table.links_of(option as usize).iter().map(|&row| row as usize);
+            rows.find(|&row| {
+                row < self.table.shape.items && bitset::contains(open, row) && self.rating(row) == 1
+            })
+        } else {
+            dispatch!(self.simd, simd => {
+                let mut starved = None;
+                for (word, open) in open[..self.table.shape.item_words()].iter().enumerate().rev() {
+                    let items = open & match self.table.method {
+                        Method::Tallies => tallies::at_most(simd, extra, word, 0),
+                        Method::Slots => slots::at_most(simd, extra, word, 0),
+                        _ => columns::at_most(simd, &self.scratch.ratings, word, 0),
+                    };
+                    starved = if items != 0 { Some(64 * word + items.trailing_zeros() as usize) } else { starved };
+                }
+                starved
+            })
+        };
+        starved.map(|item| self.table.item(item))
     }
 
     /// Checks the invariant of an open state that has just been examined.

@@ -126,7 +126,7 @@ impl<'a> Bits<'a> {
         self.make_room();
 
         let shape = self.table.shape;
-        let Scratch { ratings, items, options } = &mut self.scratch;
+        let Scratch { ratings, items, options, .. } = &mut self.scratch;
         ratings.resize(ratings.len().max(shape.blocks()), Lanes::default());
         items.grow_to(shape.width);
         options.grow_to(shape.width);

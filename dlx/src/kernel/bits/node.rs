@@ -85,6 +85,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     /// Takes every forced option, and then says what is left.
     #[inline(always)]
     pub fn examine<S: Simd>(&mut self, simd: S) -> Verdict {
+        self.scratch.lost_option = None;
         loop {
             match self.count(simd) {
                 Least::NoItem => return Verdict::Solved,
@@ -150,6 +151,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
         let mut forced = bitset::Drain::first_words(options, words);
         while let Some(option) = forced.next(&mut self.scratch.options) {
             if !bitset::contains(self.state, option) {
+                self.scratch.lost_option = Some(option as u32);
                 return false;
             }
             self.take(simd, option);
@@ -200,6 +202,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
             && let Some(option) = forced.next(&mut self.scratch.options)
         {
             if !bitset::contains(self.state, option) {
+                self.scratch.lost_option = Some(option as u32);
                 return false;
             }
             self.take_from_bits(option);

@@ -1,0 +1,178 @@
+//! A residue as a graph, and the search for its automorphisms.
+//!
+//! Each vertex has a *label*, which starts as its kind. Refining mixes each label with those of its
+//! neighbours until no more vertices are told apart. An automorphism keeps labels. So to map one
+//! vertex to another, both get the same new label, and that is repeated until the labels pair off
+//! all vertices. Labels are hashes and only suggest the map, which is then checked edge by edge.
+
+use crate::adjacency::Adjacency;
+use crate::kernel::View;
+use hashbrown::HashMap;
+
+/// No more vertices than this are singled out for one automorphism.
+const DEEPEST: u32 = 16;
+
+/// The live options come first, by their places in the view, then the colours, and then the items.
+/// No edge joins two vertices of one of these kinds.
+pub(super) struct Graph {
+    pub neighbours: Adjacency,
+    options: usize,
+    /// What an automorphism must keep: the kind of vertex, and its cost or bounds.
+    kinds: Vec<(u8, u64)>,
+    /// The vertex of each open item.
+    pub open: Vec<u32>,
+    pub effort: u64,
+    /// The search gives up at this effort.
+    pub budget: u64,
+}
+
+#[inline]
+fn mix(label: u64) -> u64 {
+    let label = (label ^ label >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    label ^ label >> 29
+}
+
+/// The vertices, sorted by their labels.
+fn sorted(labels: &[u64]) -> Vec<(u64, u32)> {
+    let mut vertices: Vec<_> = labels.iter().copied().zip(0..).collect();
+    vertices.sort_unstable();
+    vertices
+}
+
+impl Graph {
+    pub fn new(View { matrix, live, open, .. }: View<'_>, has_costs: bool, budget: u64) -> Self {
+        let mut kinds: Vec<_> =
+            live.iter().map(|it| (0, if has_costs { matrix.cost(it.option) } else { 0 })).collect();
+        let (mut vertices, mut edges) = (HashMap::new(), Vec::new());
+        let mut vertex = |key: usize, kind| {
+            *vertices.entry(key).or_insert_with(|| {
+                kinds.push(kind);
+                kinds.len() as u32 - 1
+            })
+        };
+        let entries = || {
+            (0..).zip(live).flat_map(|(place, it)| {
+                matrix.entries_of(it.option).iter().map(move |entry| (place, *entry))
+            })
+        };
+        let mut colours: Vec<_> = entries().filter_map(|(_, entry)| entry.tint()).collect();
+        colours.sort_unstable();
+        colours.dedup();
+        let colours: Vec<_> = colours
+            .into_iter()
+            .map(|tint| (vertex(matrix.item_count() + tint, (1, 0)), tint))
+            .collect();
+        let bounds = |need: u32, room: u32| (2, u64::from(need) << 32 | u64::from(room));
+        let open = open
+            .iter()
+            .map(|it| vertex(it.item.index(), bounds(it.need, it.room.min(it.options))))
+            .collect();
+        edges.extend(
+            colours
+                .into_iter()
+                .map(|(colour, tint)| (colour, vertex(matrix.tints[tint].0.index(), (3, 0)))),
+        );
+        edges.extend(
+            entries().map(|(place, entry)| (place, vertex(entry.key(matrix.item_count()), (3, 0)))),
+        );
+        let mut neighbours = Adjacency::default();
+        neighbours.rebuild(
+            kinds.len(),
+            edges.iter().flat_map(|&(one, other)| [(one, other), (other, one)]),
+        );
+        Self {
+            neighbours,
+            options: live.len(),
+            kinds,
+            open,
+            effort: 30 * edges.len() as u64,
+            budget,
+        }
+    }
+
+    /// The labels that tell apart all that the shape of the graph does.
+    pub fn first_labels(&mut self) -> Vec<u64> {
+        let labels = self
+            .kinds
+            .iter()
+            .map(|&(kind, detail)| mix(mix(detail) + u64::from(kind) + 1))
+            .collect();
+        self.refine(labels)
+    }
+
+    fn refine(&mut self, mut labels: Vec<u64>) -> Vec<u64> {
+        let mut classes = 0;
+        while self.effort < self.budget {
+            for (vertex, neighbours) in self.neighbours.lists().enumerate() {
+                let sum = neighbours
+                    .iter()
+                    .fold(0u64, |sum, &other| sum.wrapping_add(labels[other as usize]));
+                labels[vertex] = mix(mix(labels[vertex]) ^ sum);
+            }
+            self.effort += (self.neighbours.edge_count()
+                + 5 * labels.len()
+                + 30 * (labels.len() - self.options)) as u64;
+            let mut different = labels[self.options..].to_vec();
+            different.sort_unstable();
+            different.dedup();
+            if std::mem::replace(&mut classes, different.len()) >= different.len() {
+                break;
+            }
+        }
+        labels
+    }
+
+    fn single_out(&mut self, labels: &[u64], vertex: u32) -> Vec<u64> {
+        let mut labels = labels.to_vec();
+        labels[vertex as usize] = mix(!labels[vertex as usize]);
+        self.refine(labels)
+    }
+
+    /// The image of every vertex under an automorphism that maps `from` to `to`, if one is found.
+    pub fn automorphism(&mut self, labels: &[u64], from: u32, to: u32) -> Option<Vec<u32>> {
+        let (left, right) = (self.single_out(labels, from), self.single_out(labels, to));
+        self.complete(&left, &right, DEEPEST)
+    }
+
+    fn complete(&mut self, left: &[u64], right: &[u64], depth: u32) -> Option<Vec<u32>> {
+        let (sources, targets) = (sorted(left), sorted(right));
+        self.effort += 80 * left.len() as u64;
+        if self.effort >= self.budget
+            || !sources.iter().map(|it| it.0).eq(targets.iter().map(|it| it.0))
+        {
+            return None;
+        }
+        let mut image = vec![0; left.len()];
+        sources
+            .iter()
+            .zip(&targets)
+            .for_each(|(source, target)| image[source.1 as usize] = target.1);
+        if self.is_automorphism(&image) {
+            return Some(image);
+        }
+        // The largest class is the one whose members tell most about the rest.
+        let same = |one: &(u64, u32), other: &(u64, u32)| one.0 == other.0;
+        let (class, targets) =
+            sources.chunk_by(same).zip(targets.chunk_by(same)).max_by_key(|it| it.0.len())?;
+        if class.len() == 1 || depth == 0 {
+            return None;
+        }
+        let left = self.single_out(left, class[0].1);
+        targets.iter().find_map(|&(_, target)| {
+            let right = (self.effort < self.budget).then(|| self.single_out(right, target))?;
+            self.complete(&left, &right, depth - 1)
+        })
+    }
+
+    fn is_automorphism(&mut self, image: &[u32]) -> bool {
+        self.effort += 2 * self.neighbours.edge_count() as u64;
+        let mut marks = vec![u32::MAX; image.len()];
+        (0..).zip(image).all(|(vertex, &target)| {
+            let (own, theirs) = (self.neighbours.of(vertex), self.neighbours.of(target));
+            own.iter().for_each(|&other| marks[image[other as usize] as usize] = vertex);
+            self.kinds[vertex as usize] == self.kinds[target as usize]
+                && own.len() == theirs.len()
+                && theirs.iter().all(|&other| marks[other as usize] == vertex)
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Problems that their shape makes easy.
+
+use crate::Answer::{Cheapest, Count, Forced, Impossible, Solvable};
+use crate::families::{agree, board, choose, odd_clique, partitions, queens, tree_like, triangles};
+use crate::{NONE, assert_quick, finished, solver_within};
+use dlx::{BigUint, Step};
+
+const ROOK: [(usize, isize); 2] = [(0, 1), (1, 0)];
+const KING: [(usize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+#[test]
+fn independent_parts_serve_every_question() {
+    for count in [40, 1000] {
+        let answers = [
+            Count(BigUint::from(4u8).pow(count)),
+            Cheapest(Some(45 * u64::from(count))),
+            Forced(Some(0)),
+        ];
+        assert_quick(&triangles(count as usize), &answers, 30);
+    }
+    let top = finished(solver_within(&triangles(40).build(), 100).best(500));
+    assert!(top.len() == 500 && top.iter().all(|solution| solution.cost() == 45 * 40));
+}
+
+#[test]
+fn a_dead_part_is_seen_beside_free_choices() {
+    for (choices, size) in [(40, 5), (300, 9)] {
+        assert_quick(&odd_clique(choices, size, 0), &NONE, 20);
+        assert_quick(
+            &odd_clique(choices, size, 1),
+            &[Forced(Some(1)), Impossible(Some(size - 1))],
+            100,
+        );
+    }
+}
+
+#[test]
+fn a_listing_gets_past_dead_residues_after_its_first_solution() {
+    // Taking the spare corner's edge leaves an odd clique, whatever the free choices are.
+    let mut solver = solver_within(&odd_clique(10, 7, 1).build(), 20);
+    let mut solutions = 0;
+    while let Step::Solution(_) = solver.step().unwrap() {
+        solutions += 1;
+    }
+    assert_eq!(solutions, 15 << 10);
+}
+
+#[test]
+fn a_strip_of_odd_area_has_no_cover() {
+    for (rows, columns) in [(5, 41), (61, 7)] {
+        assert_quick(&board(rows, columns, &KING), &NONE, 300);
+    }
+}
+
+#[test]
+fn tree_like_problems_are_polynomial() {
+    for (vertices, width) in [(1000, 3), (300, 5)] {
+        let draft = tree_like(vertices, width);
+        let count = finished(solver_within(&draft.build(), 300).count());
+        assert!(count.bits() > vertices as u64 / 2);
+        assert_quick(&draft, &[Count(count), Cheapest(Some(10 * vertices as u64))], 300);
+    }
+}
+
+#[test]
+fn restarts_serve_every_question() {
+    for n in [100, 160] {
+        assert_quick(&queens(n), &[Solvable(true), Cheapest(Some(n as u64)), Forced(Some(0))], 200);
+    }
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn restarts_serve_threads() {
+    for draft in [queens(300), queens(300).shuffled()] {
+        let mut solver = solver_within(&draft.build(), 20);
+        solver.set_threads(2);
+        let found = std::sync::Mutex::new(0);
+        let stop = |solution: &dlx::Solution| {
+            *found.lock().unwrap() = solution.options().len();
+            std::ops::ControlFlow::Break(())
+        };
+        assert_eq!(solver.visit(stop).unwrap().finished(), None);
+        assert_eq!(found.into_inner().unwrap(), 300);
+    }
+}
+
+#[test]
+fn a_matching_leads_straight_to_a_cover() {
+    for (rows, columns) in [(100, 100), (31, 200)] {
+        let answers = [
+            Solvable(true),
+            Cheapest(Some(rows * columns / 2)),
+            Forced(Some(0)),
+            Impossible(Some(0)),
+        ];
+        assert_quick(&board(rows as usize, columns as usize, &ROOK), &answers, 100);
+    }
+}
+
+#[test]
+fn long_columns_take_linear_work() {
+    for options in [7_000, 70_000] {
+        let millions = options / 700;
+        for times in [1, 2, options as u32 / 2] {
+            assert_quick(
+                &choose(options, times),
+                &[Forced(Some(0)), Impossible(Some(0))],
+                millions,
+            );
+        }
+        let answers = [Count(options.into()), Forced(Some(0)), Impossible(Some(0))];
+        assert_quick(&agree(options as usize), &answers, 2 * millions);
+    }
+    let binomial = (1..=500u32).fold(BigUint::from(1u8), |product, k| product * (500 + k) / k);
+    assert_quick(&choose(1000, 500), &[Count(binomial)], 1);
+}
+
+#[test]
+fn few_items_with_very_many_options_are_a_small_programme() {
+    assert_quick(&partitions(13, 2..=2), &[Count(4095u32.into())], 200);
+    assert_quick(&partitions(13, 12..=12), &[Count(78u32.into())], 300);
+    assert_quick(&partitions(12, 1..=12), &[Count(4_213_597u32.into())], 60);
+}
+
+#[test]
+fn mirror_images_are_searched_once() {
+    let mut draft = queens(12);
+    let mut symmetric = solver_within(&draft.build(), 100);
+    assert_eq!(finished(symmetric.count()), 14_200u32.into());
+    // An item of its own on one square changes no solution, and breaks every symmetry.
+    draft.options[1].0.push("mark".to_owned());
+    let mut lopsided = solver_within(&draft.build(), 100);
+    assert_eq!(finished(lopsided.count()), 14_200u32.into());
+    assert!(3 * symmetric.stats().nodes < 2 * lopsided.stats().nodes);
+}

@@ -1,0 +1,121 @@
+//! `--memory`, and the limit of the control group that the process runs in.
+
+use super::output;
+use dlx::Solver;
+use std::fs;
+use std::path::Path;
+
+/// What the process needs besides the problem and the search: code, stacks and buffers.
+const OVERHEAD: usize = 8 << 20;
+
+/// The memo's budget without the flag.
+const USUAL: usize = 1 << 30;
+
+/// A search that fits in this is never refused: the process's own overhead is several times as much.
+const NEGLIGIBLE: usize = 2 << 20;
+
+#[derive(clap::Args)]
+pub struct MemoryFlag {
+    /// The most memory for the whole process, as in 512M or 4G [default: 1G for the memo]
+    #[arg(long, value_name = "SIZE", value_parser = size, display_order = 104)]
+    memory: Option<usize>,
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    let bytes = bytes.map_err(|_| "expected a size, such as 512M or 4G")?;
+    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
+}
+
+/// The bytes for a run's solvers.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    budget: usize,
+    pub limit: Option<usize>,
+}
+
+impl MemoryFlag {
+    /// What is left after the `held` bytes that the command keeps besides. It may warn, so ask once.
+    pub fn allowance(&self, held: usize) -> Allowance {
+        if let Some(bytes @ ..0x10_0000) = self.memory {
+            // Schedulers read a bare number as mebibytes, so it is easily given here too.
+            output::warn(format_args!(
+                "--memory is {bytes} bytes, which leaves little for the memo; give a unit, as in 512M"
+            ));
+        }
+        let budget = self.memory.unwrap_or(USUAL);
+        let limit = self.memory.into_iter().chain(limit_of_control_group(Path::new("/"))).min();
+        Allowance {
+            budget: budget.saturating_sub(OVERHEAD + held).max(budget.min(OVERHEAD) / 8),
+            limit: limit.map(|limit| limit.saturating_sub(OVERHEAD + held).max(NEGLIGIBLE)),
+        }
+    }
+}
+
+impl Allowance {
+    /// How many of so many solvers of small problems fit side by side.
+    pub fn fitting(self, solvers: usize) -> usize {
+        self.limit.map_or(solvers, |limit| solvers.min(limit / OVERHEAD).max(1))
+    }
+
+    /// Gives `solver` its share, as one of so many.
+    pub fn apply<V>(self, solver: &mut Solver<V>, solvers: usize) {
+        solver.set_memory(self.budget / solvers);
+        solver.set_memory_limit(self.limit.map(|limit| limit / solvers));
+    }
+}
+
+/// The least limit of the process's control group and of those above it, on Linux.
+fn limit_of_control_group(root: &Path) -> Option<usize> {
+    let groups = fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
+    let limits = groups.lines().filter_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (mount, file) = match controllers {
+            "" => ("sys/fs/cgroup", "memory.max"),
+            _ if controllers.split(',').any(|it| it == "memory") => {
+                ("sys/fs/cgroup/memory", "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        let read = |group: &Path| {
+            fs::read_to_string(root.join(mount).join(group).join(file))
+                .ok()?
+                .trim()
+                .parse::<u64>()
+                .ok()
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
+    });
+    // The first version of control groups writes "no limit" as a huge number.
+    limits.min().filter(|&limit| limit < 1 << 60)?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit_with(files: &[(&str, &str)]) -> Option<usize> {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in files {
+            fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
+            fs::write(root.path().join(path), text).unwrap();
+        }
+        limit_of_control_group(root.path())
+    }
+
+    #[test]
+    fn the_least_limit_above_the_process_counts() {
+        let own = ("proc/self/cgroup", "0::/jobs/7\n");
+        let unlimited = ("sys/fs/cgroup/jobs/7/memory.max", "max\n");
+        assert_eq!(limit_with(&[own, unlimited]), None);
+        assert_eq!(
+            limit_with(&[own, unlimited, ("sys/fs/cgroup/jobs/memory.max", "5000\n")]),
+            Some(5000)
+        );
+
+        let own = ("proc/self/cgroup", "3:cpu:/a\n2:memory:/b\n");
+        let file = "sys/fs/cgroup/memory/b/memory.limit_in_bytes";
+        assert_eq!(limit_with(&[own, (file, "7000\n")]), Some(7000));
+        assert_eq!(limit_with(&[own, (file, "9223372036854771712\n")]), None);
+    }
+}

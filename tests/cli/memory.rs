@@ -1,0 +1,51 @@
+//! `--memory` holds for the whole process.
+
+use crate::support::{dlx, queens};
+use std::io::Read;
+use wait4::Wait4;
+
+/// Runs a command on this problem, and gives its status, its messages and its peak in MiB.
+fn measured(args: &str, problem: &str) -> (Option<i32>, String, u64) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("problem.dlx"), problem).unwrap();
+    let mut command = dlx(args).arg(folder.path().join("problem.dlx"));
+    command.command.current_dir(folder.path()).stdout(std::process::Stdio::null());
+    let (mut child, mut messages) = (command.spawn(), String::new());
+    child.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
+    let ended = child.wait4().unwrap();
+    (ended.status.code(), messages, ended.rusage.maxrss >> 20)
+}
+
+#[test]
+fn fewer_threads_run_where_all_would_not_fit() {
+    let (code, messages, peak) =
+        measured("count --threads 16 --memory 80M --time-limit 4", &queens(500, false));
+    assert_eq!(code, Some(3), "{messages}");
+    assert!(peak <= 80, "{peak} MiB");
+}
+
+#[test]
+fn a_job_that_cannot_fit_is_refused() {
+    let (code, messages, _) = measured("count --memory 16M", &queens(500, false));
+    assert!(code == Some(2) && messages.contains("over the limit"), "{messages}");
+
+    let items: String = (0..10_000).map(|item| format!("p{item} ")).collect();
+    let options: String =
+        (0..20_000).map(|option| format!("\np{} |{}", option / 2, option % 7)).collect();
+    let (code, messages, peak) = measured("best --top 100000 --memory 64M", &(items + &options));
+    assert!(code == Some(2) && messages.contains("over the limit"), "{messages}");
+    assert!(peak <= 64, "{peak} MiB");
+}
+
+#[test]
+fn the_shards_of_a_long_column_fit() {
+    let (code, messages, peak) =
+        measured("count --shard 1/2 --memory 64M", &("2|a".to_owned() + &"\na".repeat(16_000)));
+    assert!(code == Some(0) && peak <= 64, "{peak} MiB: {messages}");
+}
+
+#[test]
+fn a_stopped_search_for_the_best_gives_its_bound() {
+    let ran = dlx("best --time-limit 2").stdin(queens(60, true)).run();
+    ran.code(3).stderr_has(&["only the best so far; lower bound ", ", gap "]);
+}
