@@ -165,7 +165,8 @@ impl Deducing {
 
     fn search(&self, context: &Context, subject: Option<OptionId>, step: Step) -> Stage {
         let backlog = Backlog::of(vec![self.known.then(step).into()]);
-        let mut run = Run::new(context, Cheapest::any(&context.setup.plan), backlog);
+        let question = Cheapest::any_fresh(&context.setup.plan, self.covers);
+        let mut run = Run::new(context, question, backlog);
         run.is_quiet = true;
         self.appearances.iter().filter(|_| subject.is_some()).for_each(|it| run.prefer_rare(it));
         Stage::Searching(subject, Box::new(run))

@@ -51,6 +51,8 @@ pub(crate) struct Cheapest {
     top: usize,
     has_costs: bool,
     multiplies: bool,
+    /// If there is one, solutions in the memo bear it, and those with another are not used.
+    stamp: Option<u64>,
 }
 
 impl Cheapest {
@@ -58,12 +60,18 @@ impl Cheapest {
         // A product is made in one go, so it must not be of very many long solutions.
         let multiplies =
             top == 1 || top.saturating_mul(plan.most_taken) <= plan.tuning.largest_product;
-        Self { matrix: Arc::clone(&plan.matrix), top, has_costs: true, multiplies }
+        Self { matrix: Arc::clone(&plan.matrix), top, has_costs: true, multiplies, stamp: None }
     }
 
     /// Is there any solution?
     pub fn any(plan: &Plan) -> Self {
         Self { has_costs: false, ..Self::new(plan, 1) }
+    }
+
+    /// Is there any solution? Of searches with another stamp it uses only the dead ends, since their
+    /// solutions of parts would make the new one as like the old ones as can be.
+    pub fn any_fresh(plan: &Plan, stamp: u64) -> Self {
+        Self { stamp: Some(stamp), ..Self::any(plan) }
     }
 
     pub fn top(&self) -> usize {
@@ -235,12 +243,14 @@ impl Question for Cheapest {
                 pairs.map(|pair| pair.iter().rfold(0, |word, it| word << 32 | u64::from(it.0))),
             );
         }
+        words.extend(self.stamp.filter(|_| !value.solutions.is_empty()));
         true
     }
 
     fn read(&self, words: &[u64], bar: Bar) -> Option<Ranking> {
         let (&known_below, mut rest) = words.split_first()?;
-        if known_below != COMPLETE && Bar::from(known_below) < bar {
+        let is_stale = self.stamp.zip(rest.last()).is_some_and(|(stamp, &last)| stamp != last);
+        if is_stale || known_below != COMPLETE && Bar::from(known_below) < bar {
             return None;
         }
         let mut ranking = Ranking::default();

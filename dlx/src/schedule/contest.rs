@@ -58,6 +58,7 @@ pub(super) struct Contest {
     next_survey: u64,
     next_race: u64,
     has_looked_at_root: bool,
+    has_relaxed_root: bool,
     /// Whether the last race had a new winner or none, so that the next should come soon.
     pub is_unsettled: bool,
 }
@@ -108,6 +109,9 @@ impl Contest {
             if let Some(strategy) = self.look_for_blocked(context, current, standing)? {
                 return Ok(Decision::Change { strategy, starts_again: true });
             }
+            if let Some(strategy) = self.relax_root(context, current, standing)? {
+                return Ok(Decision::Change { strategy, starts_again: true });
+            }
             self.begin_survey(context, current, standing);
         }
         let starts_again = self.left > tuning.restart_gain * effort as f64;
@@ -117,7 +121,7 @@ impl Contest {
                 None => return Ok(Decision::Stopped),
                 Some(Stage::Idle) => {}
                 Some(Stage::Survey(Survey { mut strategies, efforts, .. })) => {
-                    if let Some(best) = quickest(&efforts, tuning.survey_margin) {
+                    if let Some(best) = quickest(&efforts, tuning.survey_margin * standing.memo_gain) {
                         return Ok(Decision::Change {
                             strategy: strategies.swap_remove(best),
                             starts_again: true,
@@ -153,7 +157,9 @@ impl Contest {
         standing: Standing<'_>,
     ) -> Result<Option<Strategy>, SearchError> {
         let tuning = &context.setup.plan.tuning;
+        // With multiplicities, a blocked option is rarely all that is wrong, so a race decides.
         if self.has_looked_at_root
+            || context.setup.plan.bounded
             || self.left < tuning.restart_gain * standing.effort as f64
             || !standing.may_start_again
         {
@@ -171,6 +177,35 @@ impl Contest {
         strategy.policies.blocked = Policy::Always;
         Ok((share.unwrap_or(1.0) >= tuning.blocked_share && tuning.allows(Technique::Blocked))
             .then_some(strategy))
+    }
+
+    /// Gives the root's linear relaxation as much effort as the search has had, until it has once
+    /// come to an end. If it refutes the root, the strategy that is returned does so too.
+    fn relax_root(
+        &mut self,
+        context: &mut Context,
+        current: &Strategy,
+        standing: Standing<'_>,
+    ) -> Result<Option<Strategy>, SearchError> {
+        let tuning = &context.setup.plan.tuning;
+        let allowance = standing.effort.min(tuning.longest_root_look);
+        if self.has_relaxed_root
+            || self.left < tuning.root_look_gain * standing.effort as f64
+            || !standing.may_start_again
+            || current.policies.relaxation == Policy::Never
+        {
+            return Ok(None);
+        }
+        let policies = Policies { relaxation: Policy::Always, ..Policies::NONE };
+        let spent = context.workers[0].spare.with(&context.setup, |arena, search| {
+            let began = search.residue.effort();
+            let look = |residue: &mut Residue<'_>, _, _: &mut _| residue.effort() - began;
+            Ok(search.simplify(arena, (standing.root, policies, Some(allowance)), look))
+        })?;
+        self.has_relaxed_root = spent.is_none_or(|it| it < allowance) || allowance < standing.effort;
+        let mut strategy = current.clone();
+        strategy.policies.relaxation = Policy::AtRoot;
+        Ok(spent.is_none().then_some(strategy))
     }
 
     /// Classes of items can make a difference of many orders, and are tried only if one is needed.

@@ -112,7 +112,7 @@ impl Review {
             policies.matching = Policy::WhileItPays;
             policies.relaxation =
                 if shares.has_room_to_reason { Policy::Always } else { Policy::Never };
-        } else {
+        } else if policies.relaxation != Policy::AtRoot {
             policies.relaxation = reasons;
         }
         branching.seeks_parts = multiplies && !matches!(branching.rule, Rule::Separators(_));
@@ -128,8 +128,7 @@ impl Review {
             starts_again || method.memory.is_some() != old.memory.is_some() || effort == 0;
         let is_plain = !starts_again
             && !wants.costs
-            && !method.strategy.branching.rule.is_narrow()
-            && standing.memo_gain < tuning.memo_dominates;
+            && !method.strategy.branching.rule.is_narrow();
         if is_plain
             && effort >= tuning.probes_wait
             && shares.has_spares

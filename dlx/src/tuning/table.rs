@@ -182,6 +182,10 @@ thresholds! {
     first_run_passes: u64 = 100, forced 1;
     /// It is dropped on a node that has cost more than so many passes over its residue.
     simplex_passes: u64 = 1_000_000, forced 300;
+    /// A search solves its root's relaxation once it seems to have this many times its effort left,
+    root_look_gain: f64 = 16.0, forced 0.0;
+    /// for at most this effort, during which no stop is seen.
+    longest_root_look: u64 = 300_000_000;
     /// With more colours than this, their columns would swamp the relaxation.
     relaxed_colours: usize = 20_000;
     /// The core has about this many columns,
@@ -264,8 +268,6 @@ thresholds! {
     least_paths: u32 = 8, forced 1;
     /// A search starts again by a new strategy if it has this many times its effort left.
     restart_gain: f64 = 3.0;
-    /// If the memo makes a search this many times as quick, no other strategy is tried.
-    memo_dominates: f64 = 8.0;
 
     // ---- Deduction ----
     /// How many options of a cover are tried as the one that a new option replaces.
