@@ -68,7 +68,7 @@ pub enum SearchError {
     #[error("out of memory")]
     OutOfMemory,
     /// The search cannot fit within [`Solver::set_memory_limit`](crate::Solver::set_memory_limit).
-    #[error("the search needs at least {} MiB of memory, which is over the limit", .needed.div_ceil(1 << 20))]
+    #[error("the memory limit leaves too little for the search, which needs at least {} MiB", .needed.div_ceil(1 << 20))]
     #[non_exhaustive]
     OverMemoryLimit {
         /// The bytes that it needs at least, with the problem's.

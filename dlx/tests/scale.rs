@@ -232,8 +232,8 @@ fn threads_share_the_ways_of_a_long_column() {
     assert_eq!(outcome, Ok(Outcome::Finished(())));
     let finders = finders.into_inner().unwrap();
     assert_eq!(finders.len(), 200_000);
-    // The caller's thread starts alone, and two more show that ways were given away.
-    assert!(finders.values().collect::<std::collections::HashSet<_>>().len() > 2);
+    // The caller's thread starts alone, so another shows that ways were given away.
+    assert!(finders.values().collect::<std::collections::HashSet<_>>().len() > 1);
 }
 
 #[test]

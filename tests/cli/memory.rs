@@ -27,13 +27,19 @@ fn fewer_threads_run_where_all_would_not_fit() {
 #[test]
 fn a_job_that_cannot_fit_is_refused() {
     let (code, messages, _) = measured("count --memory 16M", &queens(500, false));
-    assert!(code == Some(2) && messages.contains("over the limit"), "{messages}");
+    assert!(
+        code == Some(2) && messages.contains("the memory limit leaves too little"),
+        "{messages}"
+    );
 
     let items: String = (0..10_000).map(|item| format!("p{item} ")).collect();
     let options: String =
         (0..20_000).map(|option| format!("\np{} |{}", option / 2, option % 7)).collect();
     let (code, messages, peak) = measured("best --top 100000 --memory 64M", &(items + &options));
-    assert!(code == Some(2) && messages.contains("over the limit"), "{messages}");
+    assert!(
+        code == Some(2) && messages.contains("the memory limit leaves too little"),
+        "{messages}"
+    );
     assert!(peak <= 64, "{peak} MiB");
 }
 

@@ -23,11 +23,6 @@ impl Filter for BlockedFilter {
 
     fn run(&mut self, residue: &mut Residue<'_>, request: &Request, _: &mut Advice) -> Finding {
         let (began, tuning) = (residue.effort(), &residue.plan.tuning);
-        if !request.is_first
-            && request.ahead < tuning.blocking_worth * self.price(residue).unwrap_or(0) as f32
-        {
-            return Finding::Nothing;
-        }
         let last_effort = began + request.allowance.unwrap_or(tuning.longest_pause);
         let mut since = if request.is_first { Since::Ever } else { Since::Parent };
         let mut finding = Finding::Nothing;

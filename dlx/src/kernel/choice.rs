@@ -84,7 +84,7 @@ impl Chooser {
             let is_due = self.kernel == Kernel::Bits || 2 * size.options <= plan.usable_count;
             return methods
                 .nth(size.options % count)
-                .filter(|_| is_due && size.options > 0 || table.is_none() && is_due);
+                .filter(|_| is_due && (size.options > 0 || table.is_none()));
         }
         let gains = methods.map(|method| (gain(method), method));
         let (gain, method) = gains.max_by(|one, other| one.0.total_cmp(&other.0))?;

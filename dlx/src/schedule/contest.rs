@@ -121,7 +121,9 @@ impl Contest {
                 None => return Ok(Decision::Stopped),
                 Some(Stage::Idle) => {}
                 Some(Stage::Survey(Survey { mut strategies, efforts, .. })) => {
-                    if let Some(best) = quickest(&efforts, tuning.survey_margin * standing.memo_gain) {
+                    if let Some(best) =
+                        quickest(&efforts, tuning.survey_margin * standing.memo_gain)
+                    {
                         return Ok(Decision::Change {
                             strategy: strategies.swap_remove(best),
                             starts_again: true,
@@ -202,7 +204,8 @@ impl Contest {
             let look = |residue: &mut Residue<'_>, _, _: &mut _| residue.effort() - began;
             Ok(search.simplify(arena, (standing.root, policies, Some(allowance)), look))
         })?;
-        self.has_relaxed_root = spent.is_none_or(|it| it < allowance) || allowance < standing.effort;
+        self.has_relaxed_root =
+            spent.is_none_or(|it| it < allowance) || allowance < standing.effort;
         let mut strategy = current.clone();
         strategy.policies.relaxation = Policy::AtRoot;
         Ok(spent.is_none().then_some(strategy))

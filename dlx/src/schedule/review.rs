@@ -126,9 +126,7 @@ impl Review {
         // Any other search that has shown itself long tries the other strategies by probes.
         let mut is_new =
             starts_again || method.memory.is_some() != old.memory.is_some() || effort == 0;
-        let is_plain = !starts_again
-            && !wants.costs
-            && !method.strategy.branching.rule.is_narrow();
+        let is_plain = !starts_again && !wants.costs && !method.strategy.branching.rule.is_narrow();
         if is_plain
             && effort >= tuning.probes_wait
             && shares.has_spares

@@ -3,5 +3,7 @@
 mod backlog;
 mod remainder;
 
-pub(crate) use backlog::{Backlog, Piece, Product};
+#[cfg(feature = "serde")]
+pub(crate) use backlog::Product;
+pub(crate) use backlog::{Backlog, Piece};
 pub(crate) use remainder::Paused;

@@ -34,7 +34,7 @@ fn neighbours(random: &mut Rng, shape: u64, items: usize) -> Vec<Vec<usize>> {
             // A band, a tree whose options join an item to its nearest ancestors, and parts.
             0 => {}
             1 => line.truncate(
-                line.len().saturating_sub(random.usize(..4) * random.usize(..2)).max(1).min(4),
+                line.len().saturating_sub(random.usize(..4) * random.usize(..2)).clamp(1, 4),
             ),
             _ if random.u8(..12) == 0 => line.clear(),
             _ => {}
@@ -47,7 +47,7 @@ fn neighbours(random: &mut Rng, shape: u64, items: usize) -> Vec<Vec<usize>> {
 
 impl Case {
     fn new(seed: u64) -> Self {
-        let [colours, bounds, costs] = std::array::from_fn(|bit| seed / 3 >> bit & 1 == 1);
+        let [colours, bounds, costs] = std::array::from_fn(|bit| ((seed / 3) >> bit) & 1 == 1);
         let mut random = Rng::with_seed(seed);
         let items = [17..40, 17..40, 40..100, 100..if colours { 134 } else { 201 }];
         let items = random.usize(items[(seed / 24 % 4) as usize].clone());

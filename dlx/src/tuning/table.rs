@@ -7,6 +7,7 @@
 macro_rules! thresholds {
     ($($(#[doc = $why:literal])+ $name:ident: $kind:ty = $value:expr $(, forced $forced:expr)?;)*) => {
         #[derive(Clone, Copy, Debug)]
+        #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "some are for threads"))]
         pub(crate) struct Tuning {
             $($(#[doc = $why])+ pub $name: $kind,)*
         }
@@ -153,8 +154,6 @@ thresholds! {
     longest_pause: u64 = 20_000_000, forced 3000;
     /// The matching filter gives up after visiting so many edges, for the same reason.
     matching_visits: usize = 5_000_000;
-    /// A subtree must be worth this many looks for blocked options.
-    blocking_worth: f32 = 0.0;
     /// A search starts again from its root if at least this share of the options there is blocked.
     blocked_share: f64 = 0.05, forced 0.0;
     /// Whether every search runs every filter at every node.
@@ -186,6 +185,10 @@ thresholds! {
     root_look_gain: f64 = 16.0, forced 0.0;
     /// for at most this effort, during which no stop is seen.
     longest_root_look: u64 = 300_000_000;
+    /// With more primary items than this, a search for costs does without the simplex at first,
+    huge_rows: u64 = 4000;
+    /// for this effort times their number squared.
+    huge_wait: u64 = 4;
     /// With more colours than this, their columns would swamp the relaxation.
     relaxed_colours: usize = 20_000;
     /// The core has about this many columns,

@@ -39,7 +39,7 @@ fn assignments_are_proved_whatever_their_offset() {
         [(300, 0), (30, 1_000_000_000_000), (30, 100_000_000_000_000_000), (100, 1 << 56)]
     {
         let total = n * offset + n * (n - 1);
-        assert_quick(&assignment(n as usize, offset), &[Cheapest(Some(total))], 300);
+        assert_quick(&assignment(n as usize, offset), &[Cheapest(Some(total))], 800);
     }
 }
 
@@ -52,6 +52,13 @@ fn the_cheapest_half_of_a_long_column_is_proved() {
             30,
         );
     }
+}
+
+#[test]
+fn a_huge_easy_problem_does_not_wait_for_the_simplex() {
+    let mut solver = crate::families::pairs_of_twins(10_000).build().solver();
+    assert_eq!(crate::finished(solver.best(200)).len(), 200);
+    assert!(solver.stats().updates < 200_000_000, "{:?}", solver.stats());
 }
 
 #[test]

@@ -79,6 +79,13 @@ pub fn triangles(count: usize) -> Draft {
     draft
 }
 
+/// Separate items, each with two options that cost the same.
+pub fn pairs_of_twins(count: usize) -> Draft {
+    let mut draft = Draft::with(named("a", count));
+    named("a", count).chain(named("a", count)).for_each(|item| draft.add([item], Some(1)));
+    draft
+}
+
 /// Free choices beside a clique to be paired off, of which the first few corners may go alone.
 pub fn odd_clique(choices: usize, size: usize, spares: usize) -> Draft {
     let mut draft = Draft::with(named("a", choices).chain(named("k", size)));

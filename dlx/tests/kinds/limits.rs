@@ -1,6 +1,6 @@
 //! Work and sizes that must grow no faster than the problem, and stops that change nothing.
 
-use crate::families::{choose, queens, triangles};
+use crate::families::{choose, pairs_of_twins, queens};
 use crate::finished;
 use dlx::{BigUint, Outcome, SearchError, Shard};
 use std::time::Instant;
@@ -34,7 +34,7 @@ fn the_shards_of_a_long_column_take_linear_work() {
         assert_eq!(counts.sum::<BigUint>(), (options * (options - 1) / 2).into());
         solver.stats().updates
     };
-    let (small, large) = (work(1600), work(16_000));
+    let (small, large) = (work(16_000), work(160_000));
     assert!(large < 15 * small, "{small} and {large}");
 }
 
@@ -65,8 +65,8 @@ fn a_deep_checkpoint_is_small_and_makes_headway() {
 fn a_search_that_cannot_fit_its_limit_is_refused() {
     let is_refused =
         |result: Result<(), _>| matches!(result, Err(SearchError::OverMemoryLimit { .. }));
-    let mut solver = triangles(2000).build().solver();
-    solver.set_memory_limit(Some(8 << 20));
+    let mut solver = pairs_of_twins(10_000).build().solver();
+    solver.set_memory_limit(Some(16 << 20));
     assert!(is_refused(solver.best(100_000).map(drop)));
     assert_eq!(finished(solver.best(2)).len(), 2);
     solver.set_memory_limit(Some(100 << 10));

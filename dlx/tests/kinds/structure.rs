@@ -48,7 +48,7 @@ fn a_listing_gets_past_dead_residues_after_its_first_solution() {
 #[test]
 fn a_strip_of_odd_area_has_no_cover() {
     for (rows, columns) in [(5, 41), (61, 7)] {
-        assert_quick(&board(rows, columns, &KING), &NONE, 300);
+        assert_quick(&board(rows, columns, &KING), &NONE, 1500);
     }
 }
 

@@ -197,8 +197,15 @@ impl Relaxation {
         let can_step =
             tuning.allows(Technique::Subgradient) && bar < Bar::from(self.unit.max(1)) << 40;
         let has_prices = self.starts.first().is_some_and(|start| start.0 < request.depth);
-        let is_barred =
-            can_step && request.steps_only && has_prices || !tuning.allows(Technique::Simplex);
+        // The simplex is at least quadratic in the rows, and a huge problem is often an easy one.
+        let rows = residue.plan.order.len() as u64;
+        let is_early = rows > tuning.huge_rows && residue.effort() < tuning.huge_wait * rows * rows;
+        if is_early && !request.is_first && cost::is_above_all(bar) {
+            return None;
+        }
+        let is_barred = is_early
+            || can_step && request.steps_only && has_prices
+            || !tuning.allows(Technique::Simplex);
         if !is_barred && is_worth(tuning.prices_worth * self.price(residue)? as f32) {
             return Some(Technique::Simplex);
         }
