@@ -128,7 +128,7 @@ impl Filters {
             if !is_due(filter, residue, &mut request, (policy, *paid_until)) {
                 continue;
             }
-            advice.floor = 0;
+            (advice.floor, advice.cover) = (0, None);
             let mut finding = filter.run(residue, &request, advice);
             if !heed(residue, taken, advice) {
                 finding = Finding::Refuted;

@@ -161,7 +161,10 @@ fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
     let rows = 2 * size.items + secondary.min(2 * entries);
     let states = if plan.bounded {
         // Each level takes an option, or rules out all that its frame has listed.
-        let levels = plan.most_taken + size.options / plan.tuning.most_listed as usize;
+        // A table of the whole problem also holds a shard's path, which may rule out one a level.
+        let is_whole = size.options >= plan.usable_count;
+        let listed = if is_whole { 1 } else { plan.tuning.most_listed as usize };
+        let levels = plan.most_taken + size.options / listed;
         levels.min(size.options) * (8 * shape.width + 4 * size.items)
     } else {
         size.items * (16 * shape.width + size.items) + 2 * size.options * (plan.most_primaries + 3)

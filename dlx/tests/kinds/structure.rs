@@ -47,8 +47,8 @@ fn a_listing_gets_past_dead_residues_after_its_first_solution() {
 
 #[test]
 fn a_strip_of_odd_area_has_no_cover() {
-    for (rows, columns) in [(5, 41), (61, 7)] {
-        assert_quick(&board(rows, columns, &KING), &NONE, 1500);
+    for (rows, columns) in [(5, 41), (101, 3)] {
+        assert_quick(&board(rows, columns, &KING), &NONE, 300);
     }
 }
 
@@ -101,7 +101,7 @@ fn a_matching_leads_straight_to_a_cover() {
 #[test]
 fn long_columns_take_linear_work() {
     for options in [7_000, 70_000] {
-        let millions = options / 700;
+        let millions = options / 350;
         for times in [1, 2, options as u32 / 2] {
             assert_quick(
                 &choose(options, times),

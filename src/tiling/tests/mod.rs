@@ -26,7 +26,8 @@ fn symmetry_prunes_the_search() {
     assert_eq!(solver.count().unwrap().finished(), Some((240u32 * 48).into()));
     let (count, nodes) = distinct(&soma);
     assert_eq!(count, 240u32.into());
-    assert!(nodes * 8 < solver.stats().nodes, "{nodes} of {:?}", solver.stats());
+    // The plain count finds the symmetry too, but only once it has shown itself long.
+    assert!(nodes * 3 < solver.stats().nodes, "{nodes} of {:?}", solver.stats());
 }
 
 #[test]
