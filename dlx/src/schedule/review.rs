@@ -48,7 +48,9 @@ impl Review {
             branching: Branching { order, ..Branching::default() },
             ..Strategy::default()
         };
-        let due = if Q::KIND == Kind::Count || has_costs { 0 } else { plan.tuning.plain_effort };
+        let (tuning, entries) = (&plan.tuning, plan.matrix.entries.len() as u64);
+        let plain_effort = tuning.plain_effort.max(tuning.plain_effort_an_entry * entries);
+        let due = if Q::KIND == Kind::Count || has_costs { 0 } else { plain_effort };
         (
             Self { due, contest: None, knows_symmetry: false },
             Method { strategy, ..Method::default() },

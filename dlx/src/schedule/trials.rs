@@ -121,7 +121,7 @@ impl Trials {
     /// Of these styles, the one that has had the least effort. The relaxation counts as having had
     /// the least that it takes, so that it waits until the search has cost that much.
     pub fn least_tried(&self, plan: &Plan, styles: impl Iterator<Item = Style>) -> Option<Style> {
-        let least = (plan.tuning.simplex_first_price * plan.matrix.entries.len() as f32) as u64;
+        let least = plan.tuning.relaxed_trials_wait * plan.matrix.entries.len() as u64;
         styles.min_by_key(|&style| {
             self.spent[style as usize] + if style == Style::Relaxed { least } else { 0 }
         })

@@ -209,6 +209,8 @@ thresholds! {
     slice: u64 = 100_000, forced 1;
     /// A listing, or a search for any solution, does without the memo and parts for this long.
     plain_effort: u64 = 1_000_000, forced 0;
+    /// Or for this effort for each entry, since on a large problem one descent takes longer.
+    plain_effort_an_entry: u64 = 100, forced 0;
     /// A search that ends within this many slices is not worth waking a thread for.
     slices_alone: u32 = 10, forced 0;
     /// How many slices threads may wait for the value of a part before they all turn to it.
@@ -226,6 +228,8 @@ thresholds! {
     most_trial_share: f64 = 0.5, forced 1.0;
     /// In between, the share is the times over that the search seems to have yet to go, over this.
     hopeless_factor: f64 = 2000.0;
+    /// Trials use the relaxation once those in random orders have had this effort for each entry.
+    relaxed_trials_wait: u64 = 200, forced 0;
     /// The shortest trial has this many nodes beyond one for each item.
     trial_nodes: u64 = 200, forced 1;
     /// A search that is stuck backs up by multiples of this many levels.
