@@ -68,12 +68,8 @@ pub enum SearchError {
     #[error("out of memory")]
     OutOfMemory,
     /// The search cannot fit within [`Solver::set_memory_limit`](crate::Solver::set_memory_limit).
-    #[error("the memory limit leaves too little for the search, which needs at least {} MiB", .needed.div_ceil(1 << 20))]
-    #[non_exhaustive]
-    OverMemoryLimit {
-        /// The bytes that it needs at least, with the problem's.
-        needed: usize,
-    },
+    #[error("the memory limit leaves too little for this search")]
+    OverMemoryLimit,
 }
 
 /// How far a running search has come; see [`Solver::on_progress`](crate::Solver::on_progress).

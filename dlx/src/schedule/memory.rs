@@ -24,8 +24,6 @@ pub(crate) struct Shares {
     pub memo: usize,
     /// For the solutions that a search keeps.
     pub answer: usize,
-    /// What is taken before any solution is kept.
-    pub fixed: usize,
 }
 
 impl MemorySettings {
@@ -45,12 +43,11 @@ impl MemorySettings {
                 has_room_to_reason: true,
                 memo,
                 answer,
-                fixed: 0,
             });
         };
         let needed = self.problem_bytes + Residue::least_bytes(plan);
         if needed > limit {
-            return Err(SearchError::OverMemoryLimit { needed });
+            return Err(SearchError::OverMemoryLimit);
         }
         // The model, the reduced costs and the lists of a relaxation, or the graph of a decomposition.
         let reasoning =
@@ -64,13 +61,6 @@ impl MemorySettings {
         let threads = (free / 4 * 3 / a_thread.max(1)).clamp(1, most_threads);
         let left = free.saturating_sub(threads * a_thread);
         let memo = memo_beside(threads * engine).min(left.max(plan.tuning.least_memo.min(free)));
-        Ok(Shares {
-            threads,
-            has_spares,
-            has_room_to_reason,
-            memo,
-            answer: limit - needed,
-            fixed: needed,
-        })
+        Ok(Shares { threads, has_spares, has_room_to_reason, memo, answer: limit - needed })
     }
 }

@@ -228,10 +228,8 @@ impl<Q: Question> Round<'_, Q> {
         }
         task.evaluator.lower_bar(self.bar_for(backlog, piece));
         // The caller gets a copy of each solution that is kept.
-        match 2 * question.bytes(&backlog.total) {
-            bytes if bytes <= self.shares.answer => Ok(()),
-            bytes => Err(SearchError::OverMemoryLimit { needed: self.shares.fixed + bytes }),
-        }
+        let fits = 2 * question.bytes(&backlog.total) <= self.shares.answer;
+        if fits { Ok(()) } else { Err(SearchError::OverMemoryLimit) }
     }
 
     /// Depth first alone can spend long under one poor early choice. So the ways that have waited
