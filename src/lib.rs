@@ -9,12 +9,18 @@
 //! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files.
 
 mod cell;
+mod cli;
+mod format;
 pub mod pairs;
 pub mod sudoku;
 pub mod tiling;
 
 /// The engine, whose types these models take and return.
 pub use dlx;
+
+/// The `dlx` binary's way in. It is no part of the API.
+#[doc(hidden)]
+pub use cli::main as run_command_line;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/modelling.md")]

@@ -1,8 +1,5 @@
 //! The `dlx` command.
 
-mod cli;
-mod format;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    dlx_puzzles::run_command_line()
 }

@@ -7,7 +7,7 @@ use super::stop::{self, Stop};
 use crate::format::judge::submission::{Fault, Marks, Submission};
 use crate::format::judge::{egyptian, pairs};
 use crate::format::text::{Lines, quoted};
-use dlx_puzzles::sudoku::{self, Grid, Shape};
+use crate::sudoku::{self, Grid, Shape};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

@@ -10,8 +10,8 @@ use super::sudoku::no_solution;
 use crate::format::judge::egyptian::{self, Square, Squares};
 use crate::format::knuth::Costs;
 use crate::format::text::InputError;
+use crate::sudoku::{Change, Grid, Shape, Solver};
 use dlx::Stats;
-use dlx_puzzles::sudoku::{Change, Grid, Shape, Solver};
 use std::path::PathBuf;
 use std::sync::Arc;
 

@@ -90,6 +90,7 @@ impl Command {
     }
 }
 
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let mut out = Output::new();
     let result = match Cli::try_parse() {

@@ -10,8 +10,8 @@ use super::stop::Stop;
 use crate::format::judge::pairs::{self, Case, Reader};
 use crate::format::knuth::Costs;
 use crate::format::text::InputError;
+use crate::pairs::{Board, Pairing};
 use dlx::{Deduction, Problem, Solver, Stats};
-use dlx_puzzles::pairs::{Board, Pairing};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 

@@ -5,8 +5,8 @@ use crate::cli::error::Error;
 use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
 use crate::cli::memory::MemoryFlag;
 use crate::format::sudoku::{Hints, Style, Symbols};
+use crate::sudoku::Shape;
 use clap::{ArgGroup, ValueEnum};
-use dlx_puzzles::sudoku::Shape;
 use std::path::PathBuf;
 
 const AFTER_HELP: &str = "\

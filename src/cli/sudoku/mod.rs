@@ -18,8 +18,8 @@ use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use crate::format::knuth::Costs;
 use crate::format::sudoku::{Entry, Style};
+use crate::sudoku::Unanswered;
 use bar::Bar;
-use dlx_puzzles::sudoku::Unanswered;
 use files::{Files, Item};
 use std::io::Write;
 use task::{Remark, Report, Task};
@@ -30,7 +30,6 @@ impl From<Unanswered> for Error {
         match why {
             Unanswered::Stopped => Stop::cause().into(),
             Unanswered::Search(error) => error.into(),
-            other => Self::message(other),
         }
     }
 }

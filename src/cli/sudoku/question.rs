@@ -2,7 +2,7 @@
 
 use crate::cli::error::Status;
 use crate::format::sudoku::{Answer, Puzzle};
-use dlx_puzzles::sudoku::{Grid, Shape, Solver, Unanswered, Verdict};
+use crate::sudoku::{Grid, Shape, Solver, Unanswered, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Question {

@@ -8,7 +8,7 @@ use crate::cli::memory::Allowance;
 use crate::cli::run::Run;
 use crate::format::sudoku::{Entry, Puzzle, Style};
 use crate::format::text::InputError;
-use dlx_puzzles::sudoku::{Shape, Solver};
+use crate::sudoku::{Shape, Solver};
 
 pub struct Task {
     pub run: Run,

@@ -3,7 +3,7 @@
 use crate::cli::error::Error;
 use crate::cli::output::{self, Output};
 use crate::format::picture::{Picture, svg};
-use dlx_puzzles::tiling::Puzzle;
+use crate::tiling::Puzzle;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use super::Integers;
 use crate::format::text::{InputError, Lines};
-use dlx_puzzles::sudoku::{Grid, Shape};
+use crate::sudoku::{Grid, Shape};
 use std::io::{self, Write};
 
 /// What stands in place of the rows of a square that has no solution.

@@ -1,8 +1,8 @@
 //! A solution as a grid of piece names, with the layers side by side.
 
 use super::Picture;
+use crate::tiling::Cell;
 use anstyle::{Ansi256Color, Style};
-use dlx_puzzles::tiling::Cell;
 use std::io::{self, Write};
 
 const BLACK: Ansi256Color = Ansi256Color(16);

@@ -5,7 +5,7 @@ pub mod json;
 mod outline;
 pub mod svg;
 
-use dlx_puzzles::tiling::{Cell, Puzzle, Shape, Tile};
+use crate::tiling::{Cell, Puzzle, Shape, Tile};
 
 /// A fill, for a 256-colour terminal and for SVG. Black text reads well on each.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 
 use super::Picture;
 use super::outline::{self, Corner, Point, STEPS};
-use dlx_puzzles::tiling::{Cell, Tile};
+use crate::tiling::{Cell, Tile};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 

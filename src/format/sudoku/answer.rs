@@ -2,8 +2,8 @@
 
 use super::Symbols;
 use super::write::{write_boxed, write_line};
+use crate::sudoku::Grid;
 use dlx::BigUint;
-use dlx_puzzles::sudoku::Grid;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

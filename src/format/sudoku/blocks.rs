@@ -6,7 +6,7 @@
 use super::layout::Layout;
 use super::tally::{Found, Tally};
 use crate::format::text::InputError;
-use dlx_puzzles::sudoku::Grid;
+use crate::sudoku::Grid;
 
 /// The most empty rows between the grids of a spreadsheet.
 const WIDEST_GAP: usize = 4;

@@ -6,7 +6,7 @@ use super::split::{Span, Split, fields, without_placed_marks};
 use super::tally::{Found, Tally};
 use super::variants;
 use crate::format::text::{InputError, Line};
-use dlx_puzzles::sudoku::Grid;
+use crate::sudoku::Grid;
 
 #[derive(Default)]
 pub struct ByLine {

@@ -7,7 +7,7 @@ use super::split::{fields, runs};
 use super::symbols::is_missing;
 use super::{ascii, infer, prose, variants};
 use crate::format::text::{InputError, KeptLine, Line, Lines};
-use dlx_puzzles::sudoku::Shape;
+use crate::sudoku::Shape;
 use std::time::Duration;
 
 /// The prefix ends after this many lines that are not plain text, or this many bytes.

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::symbols::Symbols;
 use crate::format::text::InputError;
-use dlx_puzzles::sudoku::Grid;
+use crate::sudoku::Grid;
 use std::fmt::Display;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The flags that settle what an input leaves open.
 
 use super::symbols::Symbols;
-use dlx_puzzles::sudoku::Shape;
+use crate::sudoku::Shape;
 
 /// The sizes that are recognised without a flag.
 const SIZES: [usize; 7] = [9, 4, 6, 8, 12, 16, 25];

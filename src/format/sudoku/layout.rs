@@ -4,7 +4,7 @@ use super::ascii;
 use super::split::{Span, Split};
 use super::symbols::Symbols;
 use crate::format::text::{InputError, Line, quoted};
-use dlx_puzzles::sudoku::{Grid, Shape};
+use crate::sudoku::{Grid, Shape};
 
 #[derive(Debug)]
 pub struct Layout {

@@ -6,7 +6,7 @@ use super::layout::{Columns, Cut, Unit, Window};
 use super::split::{self, Split};
 use super::symbols::{Symbols, is_missing, small_number};
 use super::variants;
-use dlx_puzzles::sudoku::Shape;
+use crate::sudoku::Shape;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 

@@ -1,6 +1,6 @@
 //! The ways of cutting a line into cells.
 
-use dlx_puzzles::sudoku::Shape;
+use crate::sudoku::Shape;
 use std::ops::Range;
 
 /// Some bytes of a line.

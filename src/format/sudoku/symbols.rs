@@ -1,6 +1,6 @@
 //! How the digits of a puzzle are written.
 
-use dlx_puzzles::sudoku::Shape;
+use crate::sudoku::Shape;
 use std::str::FromStr;
 
 /// What stands for an empty cell, where it is no symbol.

@@ -2,7 +2,7 @@
 
 use super::entry::{Entry, Origin, Puzzle};
 use crate::format::text::InputError;
-use dlx_puzzles::sudoku::Grid;
+use crate::sudoku::Grid;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 use super::write::{write_boxed, write_line};
 use super::*;
-use dlx_puzzles::sudoku::{Grid, Shape};
+use crate::sudoku::{Grid, Shape};
 
 mod damage;
 mod json;

@@ -1,7 +1,7 @@
 //! Knowing the puzzles that are not plain Sudoku, so that none is answered as if it were.
 
 use super::split::fields;
-use dlx_puzzles::sudoku::Grid;
+use crate::sudoku::Grid;
 
 pub const CAGES: &str = "cages and other further rules cannot be read, only plain Sudoku";
 pub const REGIONS: &str = "a map of regions cannot be read, only plain Sudoku";

@@ -1,7 +1,7 @@
 //! A grid as text, in the symbols of its input.
 
 use super::symbols::Symbols;
-use dlx_puzzles::sudoku::Grid;
+use crate::sudoku::Grid;
 
 /// Appends the cells on one line, without a line end: side by side, or numbers between spaces.
 #[inline]

@@ -5,7 +5,7 @@
 
 use super::words::Fault;
 use crate::format::text::quoted;
-use dlx_puzzles::tiling::{Cell, PuzzleError, Shape};
+use crate::tiling::{Cell, PuzzleError, Shape};
 
 const HOLE: char = '.';
 const CELLS: [char; 4] = ['#', 'X', 'x', '*'];

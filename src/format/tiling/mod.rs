@@ -16,7 +16,7 @@ mod words;
 pub use words::{piece_list, size};
 
 use super::text::{InputError, Line, Lines, quoted};
-use dlx_puzzles::tiling::{Piece, Puzzle, PuzzleError, Shape};
+use crate::tiling::{Piece, Puzzle, PuzzleError, Shape};
 use drawing::Drawing;
 use std::collections::HashMap;
 use words::{Fault, Terms};

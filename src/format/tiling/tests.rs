@@ -1,5 +1,5 @@
 use super::*;
-use dlx_puzzles::tiling::Cell;
+use crate::tiling::Cell;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

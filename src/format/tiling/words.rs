@@ -2,7 +2,7 @@
 //! `--board` and `--pieces` take the same words.
 
 use crate::format::text::quoted;
-use dlx_puzzles::tiling::{Piece, Shape};
+use crate::tiling::{Piece, Shape};
 use std::ops::RangeInclusive;
 
 const SETS: &str = "dominoes, tetrominoes, pentominoes and soma";

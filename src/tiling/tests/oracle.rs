@@ -110,7 +110,7 @@ pub fn solve(board: &Points, pieces: &[Spec], limit: usize) -> Option<Answer> {
     let all: Vec<_> = pieces.iter().map(|piece| placements(board, piece)).collect();
     let first_equal: Vec<_> =
         all.iter().map(|a| all.iter().position(|b| a == b).unwrap()).collect();
-    let kind = |(at, placements)| {
+    let kind = |(at, placements): (usize, _)| {
         let equals = || pieces.iter().zip(&first_equal).filter(|(_, first)| **first == at);
         let min = equals().map(|(piece, _)| piece.min).sum();
         let max = equals().map(|(piece, _)| piece.max).sum();

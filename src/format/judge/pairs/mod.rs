@@ -2,7 +2,7 @@
 
 use super::{Integer, Integers};
 use crate::format::text::{InputError, Lines};
-use dlx_puzzles::pairs::{Board, BoardError, Cell, Content};
+use crate::pairs::{Board, BoardError, Cell, Content};
 use std::io::{self, Write};
 
 /// The answer for a board that no pairing fits.
