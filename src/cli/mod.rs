@@ -15,6 +15,7 @@ mod emit;
 mod error;
 mod estimate;
 mod flags;
+mod generate;
 mod input;
 mod kind;
 mod listing;
@@ -61,6 +62,7 @@ enum Command {
     Egyptian(egyptian::Args),
     Pairs(pairs::Args),
     Check(check::Args),
+    Generate(generate::Args),
     Solve(solve::Args),
     Count(count::Args),
     Best(best::Args),
@@ -78,6 +80,7 @@ impl Command {
             Self::Egyptian(args) => egyptian::run(args, out),
             Self::Pairs(args) => pairs::run(args, out),
             Self::Check(args) => check::run(args, out),
+            Self::Generate(args) => generate::run(args, out),
             Self::Solve(args) => solve::run(args, out),
             Self::Count(args) => count::run(args, out),
             Self::Best(args) => best::run(args, out),

@@ -3,6 +3,7 @@
 mod check;
 mod cover;
 mod egyptian;
+mod generate;
 mod long_runs;
 mod lost_work;
 #[cfg(target_os = "linux")]

@@ -71,6 +71,19 @@ impl Iterator for Squares {
     }
 }
 
+/// The first line of an input file.
+pub fn write_count(out: &mut impl Write, squares: u64) -> io::Result<()> {
+    writeln!(out, "{squares}")
+}
+
+/// One square of an input file.
+pub fn write_square(out: &mut impl Write, square: &Grid) -> io::Result<()> {
+    square.rows().try_for_each(|row| {
+        let digits: Vec<_> = row.iter().map(u8::to_string).collect();
+        writeln!(out, "{}", digits.join(" "))
+    })
+}
+
 /// The heading of the answer to square `number`.
 pub fn heading(number: u64) -> String {
     format!("EGYPTIAN SQUARE #{number}")

@@ -146,6 +146,22 @@ impl Iterator for Reader {
 /// One case's answer: the board, or `-1` if none fits, and a blank line.
 pub fn write_answer(out: &mut impl Write, answer: Option<&Board>) -> io::Result<()> {
     let Some(board) = answer else { return writeln!(out, "{NO_BOARD}\n") };
+    write_rows(out, board)?;
+    writeln!(out)
+}
+
+/// One case of an input file.
+pub fn write_case(out: &mut impl Write, board: &Board) -> io::Result<()> {
+    writeln!(out, "{}", board.size())?;
+    write_rows(out, board)
+}
+
+/// What follows the last case of an input file.
+pub fn write_end(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "0")
+}
+
+fn write_rows(out: &mut impl Write, board: &Board) -> io::Result<()> {
     for row in board.rows() {
         for (column, &cell) in row.iter().enumerate() {
             let value = match cell {
@@ -156,7 +172,7 @@ pub fn write_answer(out: &mut impl Write, answer: Option<&Board>) -> io::Result<
             write!(out, "{value}{}", if column + 1 < row.len() { ' ' } else { '\n' })?;
         }
     }
-    writeln!(out)
+    Ok(())
 }
 
 #[cfg(test)]
