@@ -4,7 +4,7 @@ use super::error::{Error, Status};
 use super::input;
 use super::output::{self, Output};
 use super::stop::{self, Stop};
-use crate::format::judge::submission::{Fault, Marks, Submission};
+use crate::format::judge::submission::{Fault, Marks, Spacing, Submission};
 use crate::format::judge::{egyptian, pairs};
 use crate::format::text::{Lines, quoted};
 use crate::sudoku::{self, Grid, Shape};
@@ -22,6 +22,12 @@ pub struct Args {
     input: PathBuf,
     /// The output to judge, or - for standard input
     output: PathBuf,
+    /// Accept right answers however they are spaced and broken into lines
+    #[arg(long)]
+    ignore_spacing: bool,
+    /// For an Egyptian square with no solution, expect one that changes the fewest givens (up to three)
+    #[arg(long)]
+    repair: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -55,11 +61,15 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     if [&args.input, &args.output].iter().all(|file| *file == Path::new("-")) {
         return Err(Error::message("INPUT and OUTPUT cannot both be standard input"));
     }
+    if args.repair && matches!(args.problem, JudgeProblem::Pairs) {
+        return Err(Error::message("--repair is for egyptian only"));
+    }
+    let spacing = if args.ignore_spacing { Spacing::Ignored } else { Spacing::Exact };
     let input = input::open(Some(&args.input), None)?;
     let output = input::open(Some(&args.output), None)?;
     let verdict = match args.problem {
-        JudgeProblem::Pairs => check_pairs(input, output),
-        JudgeProblem::Egyptian => check_egyptian(input, output),
+        JudgeProblem::Pairs => check_pairs(input, output, spacing),
+        JudgeProblem::Egyptian => check_egyptian(input, output, spacing, args.repair),
     };
     let (line, status) = match verdict {
         Ok(1) => ("accepted: 1 case".to_owned(), Status::Answered),
@@ -72,10 +82,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 /// The number of cases, if all are right.
-fn check_pairs(input: Lines, output: Lines) -> Result<u64, Halt> {
+fn check_pairs(input: Lines, output: Lines, spacing: Spacing) -> Result<u64, Halt> {
     let mut reader = pairs::Reader::new(input);
-    let mut submission = Submission::new(output, Marks::Words);
+    let mut submission = Submission::new(output, Marks::Words, spacing);
     let mut cases = 0;
+    // A fault that only the layout shows. Where spacing is free, it stands if a wrong mark follows.
+    let mut suspected = None;
     for case in reader.by_ref() {
         let case = case?;
         Stop::due(None).map_or(Ok(()), Err)?;
@@ -91,56 +103,104 @@ fn check_pairs(input: Lines, output: Lines) -> Result<u64, Halt> {
             }
             _ => None,
         };
-        if let Some(mistake) = mistake {
-            return Err(submission.wrong_answer(format_args!("{name}: {mistake}")).into());
+        let fault = mistake.map(|it| submission.wrong_answer(format_args!("{name}: {it}")));
+        match fault {
+            Some(fault) if spacing == Spacing::Exact => return Err(fault.into()),
+            fault => suspected = suspected.or(fault),
         }
         let mut text = Vec::new();
         pairs::write_answer(&mut text, answer.as_ref())?;
         let side = answer.map_or(0, |board| board.size());
-        submission.expect(&name, &String::from_utf8_lossy(&text), side, |_, right, found| {
+        let judge = |_, right: &str, found: &str| {
             (found == right).then_some(()).ok_or_else(|| expected(right, found))
-        })?;
+        };
+        let verdict = submission.expect(&name, &String::from_utf8_lossy(&text), side, judge);
+        verdict.map_err(|fault| suspected.take().unwrap_or(fault))?;
+        // A whole board that is right shows that the output is still in step.
+        if side > 0 {
+            suspected = None;
+        }
     }
     reader.finish()?.into_iter().for_each(output::warn);
-    submission.finish()?;
+    submission.finish().map_err(|fault| suspected.unwrap_or(fault))?;
     Ok(cases)
 }
 
 /// The number of squares, if all are right.
-fn check_egyptian(input: Lines, output: Lines) -> Result<u64, Halt> {
-    let mut submission = Submission::new(output, Marks::Characters);
+fn check_egyptian(
+    input: Lines,
+    output: Lines,
+    spacing: Spacing,
+    repair: bool,
+) -> Result<u64, Halt> {
+    let mut submission = Submission::new(output, Marks::Characters, spacing);
     let mut solver = sudoku::Solver::new(Shape::CLASSIC);
     solver.engine().set_stop_flag(stop::flag());
     let mut cases = 0;
     for square in egyptian::Squares::new(input)? {
-        let egyptian::Square { number, mut grid, .. } = square?;
-        // Any solution will do: it shows the layout, and that there is one.
-        let solution = solver.first(&grid)?;
+        let egyptian::Square { number, grid, .. } = square?;
+        // Any solution will do: it shows the layout, that there is one, and the changes it takes.
+        let (solution, changes) = super::egyptian::solve(&mut solver, &grid, repair)?;
         let mut text = Vec::new();
         egyptian::write_answer(&mut text, number, solution.as_ref())?;
         let (name, text) = (format!("square {number}"), String::from_utf8_lossy(&text));
-        let side = solution.map_or(0, |solution| solution.shape().size());
-        submission.expect(&name, &text, side, |cell, _, found| fill(&mut grid, cell, found))?;
+        let side = solution.as_ref().map_or(0, |solution| solution.shape().size());
+        let mut claim = Claim::new(&grid, changes.len());
+        match submission.expect(&name, &text, side, |cell, _, found| claim.fill(cell, found)) {
+            Err(Fault::Answer(fault)) if solution.is_none() => {
+                let why = super::egyptian::why_unsolvable(&grid, repair);
+                Err(Fault::Answer(fault.and(format_args!("the square has {why}"))))
+            }
+            verdict => verdict,
+        }?;
         cases = number;
     }
     submission.finish()?;
     Ok(cases)
 }
 
-/// Writes a claimed digit into the grid, unless it breaks a rule.
-fn fill(grid: &mut Grid, cell: usize, found: &str) -> Result<(), String> {
-    let &[digit @ b'1'..=b'9'] = found.as_bytes() else {
-        let denied = egyptian::NO_SOLUTION.starts_with(found) && cell == 0;
-        let hint = if denied { "; the square has a solution" } else { "" };
-        return Err(expected("a digit from 1 to 9", found) + hint);
-    };
-    let mut digits = grid.digits().to_vec();
-    let given = std::mem::replace(&mut digits[cell], digit - b'0');
-    if given != 0 && given != digits[cell] {
-        return Err(expected(&format!("the given {given}"), found));
+/// Someone's solution of a square, as far as it has been read.
+struct Claim<'a> {
+    square: &'a Grid,
+    /// The digits so far, and the later givens if none of them may change.
+    digits: Vec<u8>,
+    changes: usize,
+    most_changes: usize,
+}
+
+impl<'a> Claim<'a> {
+    fn new(square: &'a Grid, most_changes: usize) -> Self {
+        let mut digits = square.digits().to_vec();
+        if most_changes > 0 {
+            digits.fill(0);
+        }
+        Self { square, digits, changes: 0, most_changes }
     }
-    *grid = Grid::new(grid.shape(), digits).expect("only one digit has changed");
-    grid.clash().map_or(Ok(()), |clash| Err(clash.to_string()))
+
+    /// Takes the next digit, unless it breaks a rule.
+    fn fill(&mut self, cell: usize, found: &str) -> Result<(), String> {
+        let &[digit @ b'1'..=b'9'] = found.as_bytes() else {
+            let denied = egyptian::NO_SOLUTION.starts_with(found) && cell == 0;
+            let hint = match self.most_changes {
+                _ if !denied => "",
+                0 => "; the square has a solution",
+                _ => "; the square can be repaired",
+            };
+            return Err(expected("a digit from 1 to 9", found) + hint);
+        };
+        self.digits[cell] = digit - b'0';
+        let given = self.square.digits()[cell];
+        self.changes += usize::from(given != 0 && given != self.digits[cell]);
+        if self.changes > self.most_changes {
+            let fault = expected(&format!("the given {given}"), found);
+            return Err(match self.most_changes {
+                0 => fault,
+                most => format!("{fault}; a repair need change only {most} of the givens"),
+            });
+        }
+        let grid = Grid::new(Shape::CLASSIC, &*self.digits).expect("only one digit has changed");
+        grid.clash().map_or(Ok(()), |clash| Err(clash.to_string()))
+    }
 }
 
 fn expected(right: &str, found: &str) -> String {

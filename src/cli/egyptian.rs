@@ -15,6 +15,7 @@ use dlx::Stats;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The most givens that `--repair` changes.
 const MOST_CHANGES: u32 = 3;
 
 /// Solve the judge problem Egyptian Squares (9x9 Sudoku), in the judge's format
@@ -54,42 +55,50 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     };
     let work = |solver: &mut Solver, square: Result<Square, InputError>| {
         run.check()?;
-        solve(solver, square?, args.repair)
+        let square = square?;
+        let (solution, changes) = solve(solver, &square.grid, args.repair)?;
+        Ok(Answer { square, solution, changes })
     };
     let mut status = Status::Answered;
-    let (solvers, ended) = ordered::map(run.threads, squares, start, work, |answer| {
-        let Answer { square, solution, changes } = answer?;
-        let tell = |what: String| {
-            let cause = format_args!("square {}: {what}", square.number);
-            output::note(InputError::new(Arc::clone(&file), cause).at_line(square.line));
-        };
-        for Change { cell, from, to, .. } in &changes {
-            tell(format!("changed the given in {cell} from {from} to {to}"));
-        }
-        if solution.is_none() {
-            status = Status::NoSolution;
-            tell(why_unsolvable(&square.grid, args.repair));
-        }
-        Ok(egyptian::write_answer(out, square.number, solution.as_ref())?)
-    });
+    let (solvers, ended) =
+        ordered::map(run.threads, squares, start, work, |answer: Result<_, Error>| {
+            let Answer { square, solution, changes } = answer?;
+            let tell = |what: String| {
+                let cause = format_args!("square {}: {what}", square.number);
+                output::note(InputError::new(Arc::clone(&file), cause).at_line(square.line));
+            };
+            for Change { cell, from, to, .. } in &changes {
+                tell(format!("changed the given in {cell} from {from} to {to}"));
+            }
+            if solution.is_none() {
+                status = Status::NoSolution;
+                tell(why_unsolvable(&square.grid, args.repair));
+            }
+            Ok(egyptian::write_answer(out, square.number, solution.as_ref())?)
+        });
     let mut stats = Stats::default();
     solvers.into_iter().for_each(|mut solver| stats += solver.engine().stats());
     run.report(stats);
     ended.map(|()| status)
 }
 
-fn solve(solver: &mut Solver, square: Square, repair: bool) -> Result<Answer, Error> {
-    let (mut solution, mut changes) = (solver.first(&square.grid)?, Vec::new());
+/// A solution if there is one, and the givens that it changes.
+pub fn solve(
+    solver: &mut Solver,
+    square: &Grid,
+    repair: bool,
+) -> Result<(Option<Grid>, Vec<Change>), Error> {
+    let solution = solver.first(square)?;
     if solution.is_none()
         && repair
-        && let Some(repaired) = solver.repair(&square.grid, MOST_CHANGES)?
+        && let Some(repaired) = solver.repair(square, MOST_CHANGES)?
     {
-        (solution, changes) = (Some(repaired.solution), repaired.changes);
+        return Ok((Some(repaired.solution), repaired.changes));
     }
-    Ok(Answer { square, solution, changes })
+    Ok((solution, Vec::new()))
 }
 
-fn why_unsolvable(square: &Grid, tried_repair: bool) -> String {
+pub fn why_unsolvable(square: &Grid, tried_repair: bool) -> String {
     let cause = no_solution(square.clash());
     match tried_repair {
         true => format!("{cause}; a repair would change more than {MOST_CHANGES} givens"),

@@ -100,7 +100,56 @@ fn a_square_without_a_solution_must_say_so() {
     let honest = format!("EGYPTIAN SQUARE #1\n\nNO SOLUTION\n{}", &solved[second..]);
     check("egyptian", "egyptian-as-published.in", &honest).code(0);
     let ran = check("egyptian", "egyptian-as-published.in", &solved).code(1);
-    assert!(ran.stdout.contains("square 1: expected `NO SOLUTION`"), "{ran:#?}");
+    for phrase in ["square 1: expected `NO SOLUTION`", "row 3 has 5 twice", "--repair"] {
+        assert!(ran.stdout.contains(phrase), "{ran:#?}");
+    }
+}
+
+#[test]
+fn repair_accepts_the_published_sample() {
+    let (input, solved) = ("egyptian-as-published.in", read_data("judge/egyptian.out"));
+    check("egyptian --repair", input, &solved).code(0).stdout("accepted: 2 cases\n");
+    let ran = check("egyptian --repair", input, "EGYPTIAN SQUARE #1\n\nNO SOLUTION\n").code(1);
+    assert!(ran.stdout.contains("can be repaired"), "{ran:#?}");
+    check("pairs --repair", "pairs.in", "").code(2).stderr_has(&["egyptian only"]);
+}
+
+#[test]
+fn repair_accepts_any_fewest_changes_and_no_more() {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, solved) = (folder.path().join("in"), read_data("judge/egyptian.out"));
+    let first = &solved[..solved.find("\nEGYPTIAN SQUARE #2").unwrap()];
+    // The first row of the answer starts with 4 1 6.
+    for (givens, output, verdict) in [
+        ("4 4 0", first, "accepted"),
+        ("1 1 0", first, "accepted"),
+        ("9 9 0", first, "column 2: expected the given 9, found `1`; a repair need change only 1"),
+        ("9 0 0", first, "column 1: expected the given 9, found `4`\n"),
+        ("4 4 0", &first.replacen(" 4 1 6", " 4 4 6", 1), "row 1 has 4 twice"),
+    ] {
+        std::fs::write(&input, format!("1\n{givens}{}", " 0".repeat(78))).unwrap();
+        let ran = dlx("check egyptian --repair").arg(&input).arg("-").stdin(output).run();
+        assert!(ran.stdout.contains(verdict), "{givens}: {ran:#?}");
+    }
+}
+
+#[test]
+fn spacing_can_be_ignored_but_answers_cannot() {
+    for (problem, name) in [("pairs", "pairs-small"), ("egyptian", "egyptian")] {
+        let (flagged, input) = (format!("{problem} --ignore-spacing"), format!("{name}.in"));
+        let right = read_data(&format!("judge/{name}.out"));
+        let words: Vec<_> = right.split_whitespace().collect();
+        let in_twos = words.chunks(2).map(|two| two.join(" ") + "\n").collect();
+        for output in [words.join(" "), words.join("\n\n"), in_twos] {
+            check(problem, &input, &output).code(1);
+            check(&flagged, &input, &output).code(0);
+            let ran = check(&flagged, &input, &output.replacen('2', "3", 1)).code(1);
+            assert!(ran.stdout.starts_with("wrong answer"), "{ran:#?}");
+        }
+    }
+    let guessed = read_data("judge/pairs.out").replace("\n\n-1\n", "\n\n-1 -1\n1 2\n");
+    let ran = check("pairs --ignore-spacing", "pairs.in", &guessed).code(1);
+    assert!(ran.stdout.contains("case 2: expected -1, as no board fits"), "{ran:#?}");
 }
 
 #[test]

@@ -40,6 +40,13 @@ impl Marks {
     }
 }
 
+/// Whether wrong spacing is a fault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spacing {
+    Exact,
+    Ignored,
+}
+
 /// A case, or one of its cells.
 #[derive(Clone, Copy)]
 struct Spot<'c> {
@@ -58,6 +65,7 @@ impl Display for Spot<'_> {
 pub struct Submission {
     words: Words,
     marks: Marks,
+    spacing: Spacing,
     /// The white space since the last mark: in the output, and in the right answer.
     gap: String,
     right_gap: String,
@@ -67,9 +75,17 @@ pub struct Submission {
 }
 
 impl Submission {
-    pub fn new(lines: Lines, marks: Marks) -> Self {
+    pub fn new(lines: Lines, marks: Marks, spacing: Spacing) -> Self {
         let (gap, right_gap, last_case) = Default::default();
-        Self { words: Words::new(lines), marks, gap, right_gap, last_case, first_wrong_gap: None }
+        Self {
+            words: Words::new(lines),
+            marks,
+            spacing,
+            gap,
+            right_gap,
+            last_case,
+            first_wrong_gap: None,
+        }
     }
 
     /// Reads one case. `answer` is a right one, whose last `side` × `side` marks are cells.
@@ -150,7 +166,7 @@ impl Submission {
 
     fn close_gap(&mut self, spot: Spot<'_>, side: &str) {
         let Self { gap, right_gap, .. } = self;
-        if gap != right_gap && self.first_wrong_gap.is_none() {
+        if self.spacing == Spacing::Exact && gap != right_gap && self.first_wrong_gap.is_none() {
             let cause = format_args!("{spot}: expected {right_gap:?} {side}, found {gap:?}");
             self.first_wrong_gap = Some(self.words.error_here(cause));
         }
