@@ -7,9 +7,16 @@
 //! | [`tiling`] | [`tiling::Puzzle`] | [`tiling::Puzzle::cover`] | [`tiling::Puzzle::tiles`] |
 //!
 //! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files.
+//!
+//! # Features
+//! - `cli`, on by default: the `dlx` command. Without it, the library needs no argument parser,
+//!   progress bar or signal handling.
 
 mod cell;
+#[cfg(feature = "cli")]
 mod cli;
+// Much of it serves the command line alone, so only that build can tell what is unused.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod format;
 pub mod pairs;
 pub mod sudoku;
@@ -19,6 +26,7 @@ pub mod tiling;
 pub use dlx;
 
 /// The `dlx` binary's way in. It is no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 

@@ -1,14 +1,18 @@
 //! Text in and text out. A format knows no search and no command line.
 
+#[cfg(feature = "cli")]
 pub mod answer;
+#[cfg(feature = "cli")]
 pub mod checkpoint;
 pub mod cover;
 pub mod cover_file;
+#[cfg(feature = "cli")]
 pub mod job;
 pub mod judge;
 pub mod knuth;
 pub mod matrix;
 pub mod picture;
+#[cfg(feature = "cli")]
 pub mod shard;
 pub mod sudoku;
 pub mod text;
