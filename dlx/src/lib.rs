@@ -29,6 +29,7 @@
 //! | cover an item several times, or optionally | [`Builder::primary_times`] |
 //! | get your own values back from a solution | [`Builder::option_for`], [`Solution::values`] |
 //! | list, count, optimise or deduce | [`Problem::solutions`], [`Problem::count`], [`Problem::best`], [`Problem::forced`] |
+//! | use negative or decimal costs, or maximise | [`Objective`] |
 //! | fix options, set limits, use threads, save and resume | [`Solver`] |
 //!
 //! Counts, costs, deductions and the set of solutions are promised. The order of solutions, and the
@@ -81,6 +82,8 @@ mod solver;
 
 mod shortcuts;
 
+mod objective;
+
 #[cfg(test)]
 mod tests;
 
@@ -89,10 +92,13 @@ pub use job::{Approximation, Estimate};
 pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;
+pub use objective::{Objective, Sense};
 pub use outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
 pub use problem::{
     BuildError, Builder, ColourId, ItemId, ItemKind, OptionBuilder, OptionId, Problem,
 };
+/// The type of exact decimal costs, from the `rust_decimal` crate.
+pub use rust_decimal::Decimal;
 pub use shard::Shard;
 pub use shortcuts::Solutions;
 pub use solution::Solution;

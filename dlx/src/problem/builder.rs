@@ -1,7 +1,7 @@
 //! Making a [`Problem`], with every rule checked on the way.
 
 use super::matrix::{Entry, Matrix};
-use super::names::Interner;
+use super::names::{Interner, Names};
 use super::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use hashbrown::HashMap;
 use std::fmt;
@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 /// Items, options and entries together stay below this, so that every link fits in 31 bits.
 const SIZE_LIMIT: usize = i32::MAX as usize;
 
-/// Why an option or a problem was refused.
+/// Why an option or a problem was refused. An unnamed item is called by its position, as in `#3`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
@@ -35,6 +35,9 @@ pub enum BuildError {
     /// The items, options and entries number 2³¹ or more together.
     #[error("the problem has over {SIZE_LIMIT} items, options and entries")]
     TooLarge,
+    /// The costs of an [`Objective`](crate::Objective) span too many digits.
+    #[error("the costs span too many digits to be added exactly in 64 bits; round them")]
+    CostRange,
 }
 
 /// Collects the items and options of a [`Problem`], in any order.
@@ -97,6 +100,18 @@ impl<V> Builder<V> {
         Self::default()
     }
 
+    pub(super) fn holding(matrix: Matrix, items: &Names, colours: &Names, values: Vec<V>) -> Self {
+        Self {
+            values,
+            items: Interner::of(items),
+            colours: Interner::of(colours),
+            tints: matrix.tints.iter().copied().zip(0..).collect(),
+            last_draft: vec![0; matrix.item_count()],
+            matrix,
+            ..Self::default()
+        }
+    }
+
     /// The item of this name, which every solution covers exactly once.
     pub fn primary(&mut self, name: impl AsRef<str>) -> ItemId {
         self.primary_times(name, 1..=1)
@@ -106,16 +121,29 @@ impl<V> Builder<V> {
     /// with another option. "At least twice" is `2..=u32::MAX`.
     pub fn primary_times(&mut self, name: impl AsRef<str>, times: RangeInclusive<u32>) -> ItemId {
         let (min, max) = times.into_inner();
-        if min > max {
-            self.first_fault.get_or_insert(BuildError::EmptyBounds(name.as_ref().to_owned()));
-        }
-        self.declare(name.as_ref(), ItemKind::Primary { min, max })
+        self.declare(Some(name.as_ref()), ItemKind::Primary { min, max })
     }
 
     /// The item of this name, which a solution covers at most once, or any number of times in
     /// one colour.
     pub fn secondary(&mut self, name: impl AsRef<str>) -> ItemId {
-        self.declare(name.as_ref(), ItemKind::Secondary)
+        self.declare(Some(name.as_ref()), ItemKind::Secondary)
+    }
+
+    /// As [`primary`](Self::primary), but a new item each time, which needs no name.
+    pub fn unnamed_primary(&mut self) -> ItemId {
+        self.unnamed_primary_times(1..=1)
+    }
+
+    /// As [`primary_times`](Self::primary_times), but a new item each time, which needs no name.
+    pub fn unnamed_primary_times(&mut self, times: RangeInclusive<u32>) -> ItemId {
+        let (min, max) = times.into_inner();
+        self.declare(None, ItemKind::Primary { min, max })
+    }
+
+    /// As [`secondary`](Self::secondary), but a new item each time, which needs no name.
+    pub fn unnamed_secondary(&mut self) -> ItemId {
+        self.declare(None, ItemKind::Secondary)
     }
 
     /// The colour of this name.
@@ -137,6 +165,15 @@ impl<V> Builder<V> {
         OptionBuilder { builder: self, value, cost: None }
     }
 
+    /// Replaces the cost of an option that has been added; see [`OptionBuilder::cost`].
+    ///
+    /// # Panics
+    /// If the id is beyond this builder's.
+    pub fn set_cost(&mut self, option: OptionId, cost: u64) {
+        self.matrix.costs.resize(self.values.len(), 0);
+        self.matrix.costs[option.index()] = cost;
+    }
+
     /// The finished problem.
     ///
     /// # Errors
@@ -146,22 +183,26 @@ impl<V> Builder<V> {
         if let Some(fault) = self.first_fault {
             return Err(fault);
         }
-        self.check_size(0)?;
-        if !costs_fit(&self.matrix) {
-            return Err(BuildError::CostOverflow);
-        }
+        check_whole(&self.matrix)?;
         Ok(Problem::assemble(self.matrix, self.items.names, self.colours.names, self.values))
     }
 
-    fn declare(&mut self, name: &str, kind: ItemKind) -> ItemId {
-        let item = ItemId(self.items.intern(name));
+    fn declare(&mut self, name: Option<&str>, kind: ItemKind) -> ItemId {
+        let item = ItemId(match name {
+            Some(name) => self.items.intern(name),
+            None => self.items.names.push_unnamed(),
+        });
+        let name = || name_in_errors(&self.items.names, item);
+        if matches!(kind, ItemKind::Primary { min, max } if min > max) {
+            self.first_fault.get_or_insert(BuildError::EmptyBounds(name()));
+        }
         match self.matrix.kinds.get(item.index()) {
             None => {
                 self.matrix.kinds.push(kind);
                 self.last_draft.push(0);
             }
             Some(&earlier) if earlier != kind => {
-                self.first_fault.get_or_insert(BuildError::ConflictingItem(name.to_owned()));
+                self.first_fault.get_or_insert(BuildError::ConflictingItem(name()));
             }
             Some(_) => {}
         }
@@ -169,17 +210,10 @@ impl<V> Builder<V> {
     }
 
     #[inline]
-    fn check_size(&self, more: usize) -> Result<(), BuildError> {
-        let Matrix { kinds, starts, entries, .. } = &self.matrix;
-        let size = kinds.len() + starts.len() + entries.len() + more;
-        if size < SIZE_LIMIT { Ok(()) } else { Err(BuildError::TooLarge) }
-    }
-
-    #[inline]
     fn check_draft(&mut self) -> Result<(), BuildError> {
         self.drafts += 1;
         for &(item, colour) in &self.draft {
-            let name = || self.items.names.get(item.0).to_owned();
+            let name = || name_in_errors(&self.items.names, item);
             let last = self.last_draft.get_mut(item.index()).ok_or(BuildError::ForeignId)?;
             if std::mem::replace(last, self.drafts) == self.drafts {
                 return Err(BuildError::RepeatedItem(name()));
@@ -193,7 +227,7 @@ impl<V> Builder<V> {
                 }
             }
         }
-        self.check_size(self.draft.len() + 1)
+        check_size(&self.matrix, self.draft.len() + 1)
     }
 
     #[inline]
@@ -215,6 +249,22 @@ impl<V> Builder<V> {
         self.values.push(value);
         option
     }
+}
+
+#[cold]
+fn name_in_errors(names: &Names, item: ItemId) -> String {
+    if names.is_named(item.0) { names.get(item.0).to_owned() } else { format!("#{}", item.0) }
+}
+
+#[inline]
+fn check_size(matrix: &Matrix, more: usize) -> Result<(), BuildError> {
+    let size = matrix.kinds.len() + matrix.starts.len() + matrix.entries.len() + more;
+    if size < SIZE_LIMIT { Ok(()) } else { Err(BuildError::TooLarge) }
+}
+
+pub(super) fn check_whole(matrix: &Matrix) -> Result<(), BuildError> {
+    check_size(matrix, 0)?;
+    if costs_fit(matrix) { Ok(()) } else { Err(BuildError::CostOverflow) }
 }
 
 /// Whether no solution can cost more than a `u64` holds. Each way of charging the options' costs

@@ -40,6 +40,7 @@ impl Entry {
 }
 
 /// Option `i` is `entries[starts[i]..starts[i + 1]]`, and names no item twice.
+#[derive(Clone)]
 pub(crate) struct Matrix {
     pub kinds: Vec<ItemKind>,
     pub starts: Vec<u32>,

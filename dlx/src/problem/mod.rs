@@ -9,9 +9,10 @@ pub use builder::{BuildError, Builder, OptionBuilder};
 pub use ids::{ColourId, ItemId, OptionId};
 pub(crate) use matrix::{Entry, Matrix};
 
-use names::Names;
+use crate::adjacency::Adjacency;
+use names::{Index, Names};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// How often a solution covers an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,9 +43,16 @@ pub struct Problem<V = ()> {
 
 /// What means something to the caller and nothing to the search.
 struct Labels<V> {
+    legend: Arc<Legend>,
+    values: Vec<V>,
+}
+
+/// The names, and the indexes that are made when they are first asked for.
+struct Legend {
     items: Names,
     colours: Names,
-    values: Vec<V>,
+    items_by_name: OnceLock<Index>,
+    options_by_item: OnceLock<Adjacency>,
 }
 
 impl Problem {
@@ -56,7 +64,41 @@ impl Problem {
 
 impl<V> Problem<V> {
     fn assemble(matrix: Matrix, items: Names, colours: Names, values: Vec<V>) -> Self {
-        Self { matrix: Arc::new(matrix), labels: Arc::new(Labels { items, colours, values }) }
+        let (items_by_name, options_by_item) = Default::default();
+        let legend = Arc::new(Legend { items, colours, items_by_name, options_by_item });
+        Self { matrix: Arc::new(matrix), labels: Arc::new(Labels { legend, values }) }
+    }
+
+    /// The same problem, sharing its memory.
+    pub(crate) fn without_values(&self) -> Problem {
+        let legend = Arc::clone(&self.labels.legend);
+        let labels = Labels { legend, values: vec![(); self.matrix.option_count()] };
+        Problem { matrix: Arc::clone(&self.matrix), labels: Arc::new(labels) }
+    }
+
+    /// A problem with these names, on a matrix that has this one's items and perhaps more.
+    pub(crate) fn with_matrix(&self, matrix: Matrix) -> Result<Problem, BuildError> {
+        builder::check_whole(&matrix)?;
+        let mut items = self.labels.legend.items.clone();
+        while items.len() < matrix.item_count() {
+            items.push_unnamed();
+        }
+        let values = vec![(); matrix.option_count()];
+        Ok(Problem::assemble(matrix, items, self.labels.legend.colours.clone(), values))
+    }
+
+    /// A builder that holds all of this problem, under the same ids, so that more can be added.
+    pub fn to_builder(&self) -> Builder<V>
+    where
+        V: Clone,
+    {
+        let Labels { legend, values } = &*self.labels;
+        Builder::holding(
+            Matrix::clone(&self.matrix),
+            &legend.items,
+            &legend.colours,
+            values.clone(),
+        )
     }
 
     /// Every item, in the order of declaration.
@@ -77,9 +119,30 @@ impl<V> Problem<V> {
         (index < self.matrix.option_count()).then_some(OptionId(index as u32))
     }
 
-    /// The name that the item was declared by.
+    /// The item of this name. The first call indexes all the names.
+    pub fn find_item(&self, name: &str) -> Option<ItemId> {
+        let Legend { items, items_by_name, .. } = &*self.labels.legend;
+        items_by_name.get_or_init(|| Index::of(items)).find(items, name).map(ItemId)
+    }
+
+    /// The options that have the item, in any colour, by rising id. The first call indexes all the
+    /// options.
+    pub fn options_of(
+        &self,
+        item: ItemId,
+    ) -> impl DoubleEndedIterator<Item = OptionId> + ExactSizeIterator {
+        let index = self.labels.legend.options_by_item.get_or_init(|| {
+            let (matrix, mut index) = (&*self.matrix, Adjacency::default());
+            let entries = |option| matrix.items_of(option).map(move |item| (item.0, option.0));
+            index.rebuild(matrix.item_count(), matrix.options().flat_map(entries));
+            index
+        });
+        index.of(item.0).iter().map(|&option| OptionId(option))
+    }
+
+    /// The name that the item was declared by; empty for an unnamed one.
     pub fn item_name(&self, item: ItemId) -> &str {
-        self.labels.items.get(item.0)
+        self.labels.legend.items.get(item.0)
     }
 
     /// How often a solution covers the item.
@@ -89,7 +152,7 @@ impl<V> Problem<V> {
 
     /// The name that the colour was declared by.
     pub fn colour_name(&self, colour: ColourId) -> &str {
-        self.labels.colours.get(colour.0)
+        self.labels.legend.colours.get(colour.0)
     }
 
     /// The option's items with their colours, in the order in which they were given.
@@ -124,7 +187,8 @@ impl<V> Problem<V> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let Labels { items, colours, values } = &*self.labels;
+        let Labels { legend, values } = &*self.labels;
+        let Legend { items, colours, .. } = &**legend;
         self.matrix.bytes() + items.bytes() + colours.bytes() + size_of_val(&values[..])
     }
 }

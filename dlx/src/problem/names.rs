@@ -4,10 +4,12 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 
 /// Name `i` is `text[ends[i - 1]..ends[i]]`: one allocation serves millions of names.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Names {
     text: String,
     ends: Vec<usize>,
+    /// The one whose name is the empty string. Every other empty one has no name.
+    named_empty: Option<u32>,
 }
 
 impl Names {
@@ -22,35 +24,74 @@ impl Names {
         &self.text[start..self.ends[id]]
     }
 
+    pub fn is_named(&self, id: u32) -> bool {
+        !self.get(id).is_empty() || self.named_empty == Some(id)
+    }
+
+    /// A new number, which no name leads to.
+    pub fn push_unnamed(&mut self) -> u32 {
+        self.ends.push(self.text.len());
+        self.len() as u32 - 1
+    }
+
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.ends[..])
     }
 }
 
-/// [`Names`] with a way back from a name to its number.
+/// The way back from a name to its number among some [`Names`].
 #[derive(Default)]
-pub(crate) struct Interner {
-    pub names: Names,
-    index: HashTable<u32>,
+pub(crate) struct Index {
+    ids: HashTable<u32>,
     hasher: DefaultHashBuilder,
 }
 
+impl Index {
+    pub fn of(names: &Names) -> Self {
+        let mut index = Self::default();
+        let named = (0..names.len() as u32).filter(|&id| names.is_named(id));
+        named.for_each(|id| index.insert(names, id));
+        index
+    }
+
+    #[inline]
+    pub fn find(&self, names: &Names, name: &str) -> Option<u32> {
+        self.ids.find(self.hasher.hash_one(name), |&id| names.get(id) == name).copied()
+    }
+
+    fn insert(&mut self, names: &Names, id: u32) {
+        let hash = |&id: &u32| self.hasher.hash_one(names.get(id));
+        self.ids.insert_unique(hash(&id), id, hash);
+    }
+}
+
+/// [`Names`] that are still growing, with their [`Index`].
+#[derive(Default)]
+pub(crate) struct Interner {
+    pub names: Names,
+    index: Index,
+}
+
 impl Interner {
+    pub fn of(names: &Names) -> Self {
+        Self { names: names.clone(), index: Index::of(names) }
+    }
+
     #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
-        let hash = self.hasher.hash_one(name);
-        self.index.find(hash, |&id| self.names.get(id) == name).copied()
+        self.index.find(&self.names, name)
     }
 
     pub fn intern(&mut self, name: &str) -> u32 {
         if let Some(id) = self.find(name) {
             return id;
         }
-        let Self { names, index, hasher } = self;
-        let id = names.len() as u32;
-        names.text.push_str(name);
-        names.ends.push(names.text.len());
-        index.insert_unique(hasher.hash_one(name), id, |&id| hasher.hash_one(names.get(id)));
+        self.names.text.push_str(name);
+        let id = self.names.push_unnamed();
+        if name.is_empty() {
+            self.names.named_empty = Some(id);
+        }
+        self.index.insert(&self.names, id);
         id
     }
 }

@@ -1,0 +1,58 @@
+//! From decimal costs to whole units that are to be minimised, and back.
+
+use super::Sense;
+use num_integer::Integer;
+use rust_decimal::Decimal;
+
+/// A cost of `n` in the search is a total of `(n - offset) * unit` in the last of `places`
+/// decimal places.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub offset: i128,
+    /// The costs' greatest common divisor, negated when maximising. The search rounds its bounds
+    /// up to whole numbers, so the larger the unit, the more it prunes.
+    unit: i128,
+    places: u32,
+    keeps_zeros: bool,
+    /// No total is outside these: the sums of the negative costs, and of the positive ones.
+    least: i128,
+    most: i128,
+}
+
+impl Scale {
+    pub const IDENTITY: Self =
+        Self { offset: 0, unit: 1, places: 0, keeps_zeros: true, least: 0, most: u64::MAX as i128 };
+
+    /// The scale without an offset, and each cost in its units. `None` if a total might have more
+    /// digits than a [`Decimal`] holds.
+    pub fn of(costs: &[Decimal], sense: Sense) -> Option<(Self, Vec<i128>)> {
+        let not_free = || costs.iter().filter(|cost| !cost.is_zero());
+        let typed = not_free().map(Decimal::scale).max().unwrap_or(0);
+        let keeps_zeros = not_free().all(|cost| cost.scale() == typed);
+        let places = match keeps_zeros {
+            true => typed,
+            false => not_free().map(|cost| cost.normalize().scale()).max().unwrap_or(0),
+        };
+        let whole = |cost: &Decimal| {
+            let cost = cost.normalize();
+            cost.mantissa().checked_mul(10i128.pow(places - cost.scale()))
+        };
+        let mut units: Vec<_> = costs.iter().map(whole).collect::<Option<_>>()?;
+        let sum = |part: fn(i128, i128) -> i128| {
+            let sum = units.iter().try_fold(0i128, |sum, &cost| sum.checked_add(part(cost, 0)))?;
+            Decimal::try_from_i128_with_scale(sum, places).ok().map(|_| sum)
+        };
+        let (least, most) = (sum(i128::min)?, sum(i128::max)?);
+        let divisor = units.iter().fold(0, |divisor, cost| cost.gcd(&divisor)).max(1);
+        let unit = if sense == Sense::Maximise { -divisor } else { divisor };
+        units.iter_mut().for_each(|cost| *cost /= unit);
+        Some((Self { offset: 0, unit, places, keeps_zeros, least, most }, units))
+    }
+
+    pub fn total(&self, cost: u64) -> Decimal {
+        let total = i128::from(cost).saturating_sub(self.offset).saturating_mul(self.unit);
+        // Only a bound can be outside, and it stays a true one.
+        let total = Decimal::from_i128_with_scale(total.clamp(self.least, self.most), self.places);
+        if self.keeps_zeros { total } else { total.normalize() }
+    }
+}

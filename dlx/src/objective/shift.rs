@@ -1,0 +1,104 @@
+//! Getting rid of negative costs.
+//!
+//! If every solution covers an item exactly k times, then a surcharge of d on each of its options
+//! adds k·d to every total, and changes no ranking. So each negative cost is lifted to 0 or more by
+//! surcharges on its option's items. It takes the first of these that it has:
+//!
+//! 1. items that are covered an exact number of times;
+//! 2. items with a slack of one, such as `0:1` or a secondary item that has no colours. Each becomes
+//!    exact, with one added option that takes up the slack and pays the surcharge;
+//! 3. a new `0:1` item of its own, which is then treated in the same way.
+//!
+//! A solution decides which of the added options it needs, so the solutions stay one to one.
+//! Checkpoints and shards are of the restated problem, so a change here would orphan stored ones.
+
+use crate::adjacency::Adjacency;
+use crate::problem::{Entry, ItemId, ItemKind, Matrix, OptionId};
+
+/// The problem with costs from 0 up, and by how much each solution is dearer in it. `None` if a
+/// cost does not fit.
+pub fn restate(matrix: &Matrix, mut costs: Vec<i128>) -> Option<(Matrix, i128)> {
+    // An option with no primary item must stay out of all solutions, even if one of its items
+    // becomes primary. So it loses its items.
+    let is_usable = |option| matrix.items_of(option).any(|item| matrix.is_primary(item));
+    matrix.options().filter(|&it| !is_usable(it)).for_each(|it| costs[it.index()] = 0);
+    let surcharges = surcharges(matrix, &mut costs, is_usable);
+
+    let mut restated = Matrix { tints: matrix.tints.clone(), ..Matrix::default() };
+    let (mut offset, mut slack_options) = (0i128, Vec::new());
+    for (item, &surcharge) in matrix.items().zip(&surcharges) {
+        let (min, max) = matrix.bounds(item);
+        offset = offset.checked_add(surcharge.checked_mul(max.into())?)?;
+        if surcharge > 0 && min < max {
+            restated.kinds.push(ItemKind::Primary { min: max, max });
+            slack_options.push((item, surcharge));
+        } else {
+            restated.kinds.push(matrix.kinds[item.index()]);
+        }
+    }
+    for (option, cost) in matrix.options().zip(costs) {
+        if is_usable(option) {
+            restated.entries.extend_from_slice(matrix.entries_of(option));
+        }
+        if cost < 0 {
+            let own = ItemId(restated.item_count() as u32);
+            restated.kinds.push(ItemKind::Primary { min: 1, max: 1 });
+            restated.entries.push(Entry::plain(own));
+            slack_options.push((own, -cost));
+            offset = offset.checked_sub(cost)?;
+        }
+        end_option(&mut restated, cost.max(0))?;
+    }
+    for (item, cost) in slack_options {
+        restated.entries.push(Entry::plain(item));
+        end_option(&mut restated, cost)?;
+    }
+    Some((restated, offset))
+}
+
+fn end_option(matrix: &mut Matrix, cost: i128) -> Option<()> {
+    matrix.starts.push(matrix.entries.len().try_into().ok()?);
+    matrix.costs.push(cost.try_into().ok()?);
+    Some(())
+}
+
+/// Each item's surcharge, which this adds to `costs`. Those that stay negative have no item to
+/// carry one.
+fn surcharges(
+    matrix: &Matrix,
+    costs: &mut [i128],
+    is_usable: impl Fn(OptionId) -> bool + Copy,
+) -> Vec<i128> {
+    let mut surcharges = vec![0; matrix.item_count()];
+    if costs.iter().all(|&cost| cost >= 0) {
+        return surcharges;
+    }
+    let mut slack: Vec<_> =
+        matrix.items().map(|item| matrix.bounds(item)).map(|(min, max)| max - min).collect();
+    matrix.tints.iter().for_each(|(item, _)| slack[item.index()] = u32::MAX);
+
+    for option in matrix.options().filter(|option| costs[option.index()] < 0) {
+        let slack_of = |item: ItemId| slack[item.index()];
+        let Some(least @ 0..=1) = matrix.items_of(option).map(slack_of).min() else { continue };
+        // Equal shares price an item by the most that it can earn, which is a good first bound.
+        let carriers = matrix.items_of(option).filter(|&item| slack_of(item) == least);
+        let share = -costs[option.index()].div_euclid(carriers.clone().count() as i128);
+        carriers.for_each(|item| surcharges[item.index()] = share.max(surcharges[item.index()]));
+    }
+    let usable = matrix.options().filter(|&option| is_usable(option));
+    for option in usable.clone() {
+        costs[option.index()] +=
+            matrix.items_of(option).map(|it| surcharges[it.index()]).sum::<i128>();
+    }
+
+    // Whatever all of an item's options can spare is taken back, to keep the numbers small.
+    let mut options = Adjacency::default();
+    let entries = usable.flat_map(|it| matrix.items_of(it).map(move |item| (item.0, it.0)));
+    options.rebuild(matrix.item_count(), entries);
+    for (surcharge, options) in surcharges.iter_mut().zip(options.lists()).filter(|it| *it.0 > 0) {
+        let spare = options.iter().map(|&it| costs[it as usize]).fold(*surcharge, i128::min);
+        *surcharge -= spare;
+        options.iter().for_each(|&it| costs[it as usize] -= spare);
+    }
+    surcharges
+}

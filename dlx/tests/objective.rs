@@ -1,0 +1,143 @@
+//! Signed, decimal and maximised costs, against brute force.
+
+use dlx::{BuildError, Decimal, ItemKind, Objective, OptionId, Problem, Sense, Shard};
+use fastrand::Rng;
+
+/// Items of every kind, some options without a primary item, and costs in hundredths.
+fn random_problem(random: &mut Rng) -> (Problem, Vec<i64>) {
+    let mut builder = Problem::builder();
+    let bounds = [1..=1, 1..=1, 2..=2, 0..=1, 0..=1, 1..=2, 0..=2, 1..=u32::MAX, 0..=3, 0..=0];
+    let kinds = random.usize(..bounds.len() - 1);
+    let primary: Vec<_> = (0..random.usize(1..5))
+        .map(|_| builder.unnamed_primary_times(bounds[random.usize(kinds..bounds.len())].clone()))
+        .collect();
+    let [plain, tinted] = ["plain", "tinted"].map(|name| builder.secondary(name));
+    let colours = ["red", "blue"].map(|name| builder.colour(name));
+    let (step, lowest) = ([1, 25, 100][random.usize(..3)], [0, -3, -20][random.usize(..3)]);
+    let costs = (0..random.usize(..11)).map(|_| {
+        let items = primary.iter().chain([&plain]).filter(|_| random.u8(..3) == 0);
+        let option = builder.option().items(items.copied());
+        match random.usize(..8) {
+            colour @ 0..2 => option.coloured(tinted, colours[colour]).add(),
+            2 => option.item(tinted).add(),
+            _ => option.add(),
+        }
+        .unwrap();
+        step * random.i64(lowest..20)
+    });
+    let costs = costs.collect();
+    (builder.build().unwrap(), costs)
+}
+
+fn is_solution(problem: &Problem, options: &[OptionId]) -> bool {
+    let is_primary = |item| problem.item_kind(item) != ItemKind::Secondary;
+    options.iter().all(|&option| problem.entries(option).any(|(item, _)| is_primary(item)))
+        && problem.items().all(|item| {
+            let entries = options.iter().flat_map(|&option| problem.entries(option));
+            let uses: Vec<_> = entries.filter(|it| it.0 == item).map(|it| it.1).collect();
+            match problem.item_kind(item) {
+                ItemKind::Primary { min, max } => (min..=max).contains(&(uses.len() as u32)),
+                _ => uses.len() < 2 || uses.iter().all(|it| it.is_some() && *it == uses[0]),
+            }
+        })
+}
+
+#[test]
+fn every_solution_comes_once_with_its_total_and_in_its_rank() {
+    let (mut solutions, mut with_added_items) = (0, 0);
+    for seed in 0..1500 {
+        let random = &mut Rng::with_seed(seed);
+        let (problem, hundredths) = random_problem(random);
+        let cost = |option: OptionId| Decimal::new(hundredths[option.index()], 2).normalize();
+        let mut some = || Vec::from_iter(problem.options().filter(|_| random.u8(..16) == 0));
+        let (taken, ruled_out) = (some(), some());
+        let mut expected: Vec<(Decimal, _)> = (0..1u32 << hundredths.len())
+            .map(|set| Vec::from_iter(problem.options().filter(|it| set >> it.index() & 1 == 1)))
+            .filter(|set| is_solution(&problem, set) && taken.iter().all(|it| set.contains(it)))
+            .filter(|set| !ruled_out.iter().any(|it| set.contains(it)))
+            .map(|set| (set.iter().map(|&option| cost(option)).sum(), set))
+            .collect();
+        expected.sort();
+        solutions += expected.len();
+
+        for sense in [Sense::Minimise, Sense::Maximise] {
+            let objective = Objective::with_costs(&problem, sense, cost).unwrap();
+            with_added_items +=
+                usize::from(objective.problem().items().len() > problem.items().len());
+            let mut solver = objective.problem().solver();
+            solver.assume(&taken, &ruled_out);
+            let mut ranked = Vec::from_iter(expected.iter().map(|it| it.0));
+            if sense == Sense::Maximise {
+                ranked.reverse();
+            }
+            let top = solver.best(3).unwrap().finished().unwrap();
+            let totals = Vec::from_iter(top.iter().map(|it| objective.total(it.cost())));
+            assert_eq!(totals, ranked[..ranked.len().min(3)], "seed {seed}, {sense:?}");
+            assert_eq!(solver.lower_bound().map(|it| objective.total(it)), ranked.first().copied());
+
+            let mut found = Vec::new();
+            for index in 1..=2 {
+                solver.set_shard(Shard::new(index, 2));
+                let all = solver.best(2000).unwrap().finished().unwrap();
+                found.extend(all.iter().map(|it| {
+                    (objective.total(it.cost()), objective.original(it).options().to_vec())
+                }));
+            }
+            found.sort();
+            assert_eq!(found, expected, "seed {seed}, {sense:?}");
+        }
+    }
+    assert!(solutions > 3000 && with_added_items > 300, "{solutions}, {with_added_items}");
+}
+
+/// The best total of a problem in which every option must be taken.
+fn sum(costs: &[&str], sense: Sense) -> Result<String, BuildError> {
+    let mut builder = dlx::Builder::new();
+    for cost in costs {
+        let item = builder.unnamed_primary();
+        builder.option_for(cost.parse().unwrap()).item(item).add()?;
+    }
+    let problem = builder.build()?;
+    let objective = Objective::with_costs(&problem, sense, |option| *problem.value(option))?;
+    Ok(objective.best().unwrap().0.to_string())
+}
+
+#[test]
+fn totals_are_exact_and_print_as_the_costs_were_typed() {
+    for (costs, total) in [
+        (&["0.1", "0.2"][..], "0.3"),
+        (&["12.50", "3.00", "0"], "15.50"),
+        (&["2.5", "0.25", "0.25"], "3"),
+        (&["-1.5", "1.5"], "0.0"),
+        (&["-2", "0.75"], "-1.25"),
+        (&["18446744073709551614", "1"], "18446744073709551615"),
+        (&["-18446744073709551614", "-1"], "-18446744073709551615"),
+        (&[], "0"),
+    ] {
+        for sense in [Sense::Minimise, Sense::Maximise] {
+            assert_eq!(sum(costs, sense).unwrap(), total);
+        }
+    }
+}
+
+#[test]
+fn costs_of_too_wide_a_range_are_refused_and_never_rounded() {
+    let tiny = "0.0000000000000000000000000001";
+    for costs in [["1000", "0.30000000000000004"], [tiny, "18446744073709551615"], [tiny, "9"]] {
+        assert_eq!(sum(&costs, Sense::Minimise), Err(BuildError::CostRange));
+    }
+}
+
+#[test]
+fn minimising_a_problem_s_own_costs_leaves_it_as_it_is() {
+    let mut builder = Problem::builder();
+    let item = builder.primary("a");
+    for cost in [6, 4] {
+        builder.option().item(item).cost(cost).add().unwrap();
+    }
+    let problem = builder.build().unwrap();
+    let [least, most] =
+        [Sense::Minimise, Sense::Maximise].map(|it| Objective::new(&problem, it).unwrap());
+    assert_eq!(least.problem().fingerprint(), problem.fingerprint());
+    assert_eq!([least, most].map(|it| it.best().unwrap().0), [4.into(), 6.into()]);
+}
