@@ -30,6 +30,8 @@
 //! | get your own values back from a solution | [`Builder::option_for`], [`Solution::values`] |
 //! | list, count, optimise or deduce | [`Problem::solutions`], [`Problem::count`], [`Problem::best`], [`Problem::forced`] |
 //! | use negative or decimal costs, or maximise | [`Objective`] |
+//! | count by option or by cost, or draw at random | [`Solver::count_by_option`], [`Solver::count_by_cost`], [`Solver::sample`] |
+//! | learn why there is no solution | [`Solver::why`] |
 //! | fix options, set limits, use threads, save and resume | [`Solver`] |
 //!
 //! Counts, costs, deductions and the set of solutions are promised. The order of solutions, and the
@@ -57,6 +59,7 @@ mod solution;
 mod outcome;
 mod path;
 mod plan;
+mod record;
 
 mod kernel;
 
@@ -88,7 +91,7 @@ mod objective;
 mod tests;
 
 pub use checkpoint::{Checkpoint, ResumeError};
-pub use job::{Approximation, Estimate};
+pub use job::{Approximation, Conflict, Difficulty, Estimate, Shortage};
 pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;
@@ -102,5 +105,5 @@ pub use rust_decimal::Decimal;
 pub use shard::Shard;
 pub use shortcuts::Solutions;
 pub use solution::Solution;
-pub use solver::Solver;
+pub use solver::{ForeignOption, Solver};
 pub use tuning::Usage;

@@ -1,11 +1,11 @@
 //! The [`Solver`]: every search, with its settings and limits.
 
 use crate::checkpoint::{Checkpoint, ResumeError};
-use crate::job::{Doubt, Driver, Estimate};
+use crate::job::{Conflict, Difficulty, Doubt, Driver, Estimate};
 use crate::kernel::Kernel;
 use crate::lock::lock;
 use crate::outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
-use crate::problem::{OptionId, Problem};
+use crate::problem::{ItemId, OptionId, Problem};
 use crate::schedule::{Ending, Reporter};
 use crate::shard::Shard;
 use crate::solution::Solution;
@@ -50,6 +50,12 @@ pub struct Solver<V = ()> {
     solution: Solution<V>,
 }
 
+/// The error of [`Solver::try_assume`]: this option's id is beyond the problem's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is of another problem")]
+#[non_exhaustive]
+pub struct ForeignOption(pub OptionId);
+
 /// What to search.
 impl<V> Solver<V> {
     pub(crate) fn new(problem: &Problem<V>) -> Self {
@@ -75,10 +81,31 @@ impl<V> Solver<V> {
     /// # Panics
     /// If an id is beyond this problem's.
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
+        self.try_assume(taken, ruled_out).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// The same as [`assume`](Self::assume), with an error in the place of its panic.
+    ///
+    /// # Errors
+    /// If an id is beyond this problem's. The solver is then as it was.
+    pub fn try_assume(
+        &mut self,
+        taken: &[OptionId],
+        ruled_out: &[OptionId],
+    ) -> Result<(), ForeignOption> {
         let options = self.problem().matrix.option_count();
-        let foreign = taken.iter().chain(ruled_out).find(|option| option.index() >= options);
-        assert!(foreign.is_none(), "{foreign:?} is of another problem");
+        if let Some(&foreign) = taken.iter().chain(ruled_out).find(|it| it.index() >= options) {
+            return Err(ForeignOption(foreign));
+        }
         self.driver.assume(taken, ruled_out);
+        Ok(())
+    }
+
+    /// With a seed, [`step`](Self::step) and [`visit`](Self::visit) find the solutions in another
+    /// order for each seed, which is not uniform, and [`sample`](Self::sample) gives the same draws
+    /// each time. All three start afresh.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.driver.set_seed(seed);
     }
 
     /// Starts afresh on just one shard of the solutions, or on all again. It applies to
@@ -94,11 +121,16 @@ impl<V> Solver<V> {
     /// Lends the next solution, searching on this thread. To go through them again, call
     /// [`assume`](Self::assume).
     pub fn step(&mut self) -> Result<Step<'_, V>, SearchError> {
-        Ok(match self.driver.step(&mut |options| self.solution.set(options))? {
+        let ending = self.driver.step(&mut |options| self.solution.set(options))?;
+        Ok(self.lend(ending))
+    }
+
+    fn lend(&self, ending: Ending) -> Step<'_, V> {
+        match ending {
             Ending::Found => Step::Solution(&self.solution),
             Ending::Finished => Step::Finished,
             Ending::Stopped => Step::Stopped,
-        })
+        }
     }
 
     /// Calls `each` with every solution, from all threads at once. `Break` stops the search, though
@@ -117,6 +149,19 @@ impl<V> Solver<V> {
             solution.set(options);
             each(&solution)
         })
+    }
+
+    /// The same as [`visit`](Self::visit) for a closure that changes what it has borrowed. The
+    /// threads take turns to call it.
+    pub fn visit_mut(
+        &mut self,
+        each: impl FnMut(&Solution<V>) -> ControlFlow<()> + Send,
+    ) -> Result<Outcome<()>, SearchError>
+    where
+        V: Send + Sync,
+    {
+        let each = Mutex::new(each);
+        self.visit(|solution| lock(&each)(solution))
     }
 
     /// The exact number of solutions. They are not listed: equal residual problems are counted
@@ -139,12 +184,65 @@ impl<V> Solver<V> {
 
     /// The options that are in every solution. If stopped, those proved so far.
     pub fn forced(&mut self) -> Result<Outcome<Deduction>, SearchError> {
-        self.driver.deduce(Doubt::Forced)
+        self.driver.deduce(Doubt::Forced, None)
     }
 
     /// The options that are in no solution. If stopped, those proved so far.
     pub fn impossible(&mut self) -> Result<Outcome<Deduction>, SearchError> {
-        self.driver.deduce(Doubt::Impossible)
+        self.driver.deduce(Doubt::Impossible, None)
+    }
+
+    /// The same as [`forced`](Self::forced), for one item's options alone. If the item is covered
+    /// exactly once, it stops at the second solution that covers it in another way.
+    ///
+    /// # Panics
+    /// If the id is beyond this problem's.
+    pub fn forced_for(&mut self, item: ItemId) -> Result<Outcome<Deduction>, SearchError> {
+        self.driver.deduce(Doubt::Forced, Some(self.own(item)))
+    }
+
+    /// The same as [`impossible`](Self::impossible), for one item's options alone.
+    ///
+    /// # Panics
+    /// If the id is beyond this problem's.
+    pub fn impossible_for(&mut self, item: ItemId) -> Result<Outcome<Deduction>, SearchError> {
+        self.driver.deduce(Doubt::Impossible, Some(self.own(item)))
+    }
+
+    fn own(&self, item: ItemId) -> ItemId {
+        assert!(
+            item.index() < self.problem().matrix.item_count(),
+            "{item:?} is of another problem"
+        );
+        item
+    }
+
+    /// Why there is no solution, or `None` if there is one. The conflict is minimal: if the rule of
+    /// any one of its items is lifted too, the rest can hold. It is small, but need not be the
+    /// smallest. The assumptions hold throughout, so it can say why an option is impossible.
+    ///
+    /// If stopped, it gives a conflict that may not be minimal, or `None` if it has none yet.
+    ///
+    /// ```
+    /// let mut builder = dlx::Problem::builder();
+    /// let desk = builder.primary_times("desk", 0..=2);
+    /// for name in ["Ann", "Bo", "Cy"] {
+    ///     let who = builder.primary(name);
+    ///     builder.option().items([who, desk]).add()?;
+    /// }
+    /// let conflict = builder.build()?.solver().why()?.finished().flatten().unwrap();
+    /// let shortage = conflict.shortage().unwrap();
+    /// assert_eq!((conflict.items().len(), shortage.needed, shortage.given), (4, 3, 2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn why(&mut self) -> Result<Outcome<Option<Conflict>>, SearchError> {
+        self.driver.why()
+    }
+
+    /// The least reasoning that settles the problem under the assumptions. It does not search, and
+    /// its answer is the same on every machine.
+    pub fn difficulty(&mut self) -> Result<Outcome<Difficulty>, SearchError> {
+        self.driver.difficulty()
     }
 
     /// Estimates the size of the search from random paths, in well under a second unless the
@@ -154,11 +252,39 @@ impl<V> Solver<V> {
     }
 }
 
+/// Questions to a recorded count. The first of them counts, and keeps a diagram of all solutions
+/// for the others. They fail with [`SearchError::OverMemoryLimit`] if that passes the memory limit,
+/// or without one, the bytes of [`set_memory`](Self::set_memory) and 1 GiB.
+impl<V> Solver<V> {
+    /// How many solutions hold each option, by the option's position. If stopped, nothing.
+    pub fn count_by_option(&mut self) -> Result<Outcome<Vec<BigUint>>, SearchError> {
+        self.driver.count_by_option()
+    }
+
+    /// Each cost that some solution has, rising, with how many have it. If stopped, nothing.
+    pub fn count_by_cost(&mut self) -> Result<Outcome<Vec<(u64, BigUint)>>, SearchError> {
+        self.driver.count_by_cost()
+    }
+
+    /// Lends a solution that is drawn exactly uniformly, and independently of earlier ones.
+    /// [`Step::Finished`] says that there is none. With a [seed](Self::set_seed) the count runs on
+    /// one thread, so that the draws are the same again on the same build and machine.
+    pub fn sample(&mut self) -> Result<Step<'_, V>, SearchError> {
+        let ending = self.driver.sample(&mut |options| self.solution.set(options))?;
+        Ok(self.lend(ending))
+    }
+}
+
 /// Stopping, watching and resuming.
 impl<V> Solver<V> {
     /// Stops any search while `flag` is true, for instance from a signal handler.
     pub fn set_stop_flag(&mut self, flag: Arc<AtomicBool>) {
         self.driver.context.limits.stop_flag = Some(flag);
+    }
+
+    /// Undoes [`set_stop_flag`](Self::set_stop_flag).
+    pub fn clear_stop_flag(&mut self) {
+        self.driver.context.limits.stop_flag = None;
     }
 
     /// Stops any search at this moment, or at none.
@@ -174,6 +300,11 @@ impl<V> Solver<V> {
     /// Has `report` called about ten times a second during a search, on the thread that began it.
     pub fn on_progress(&mut self, report: impl FnMut(&Progress) + Send + 'static) {
         self.driver.context.reporter = Reporter::new(Box::new(report));
+    }
+
+    /// Undoes [`on_progress`](Self::on_progress).
+    pub fn clear_progress(&mut self) {
+        self.driver.context.reporter = Reporter::default();
     }
 
     /// The state of the last search, stopped or finished, if that was a [`count`](Self::count) or

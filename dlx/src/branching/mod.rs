@@ -67,7 +67,11 @@ impl Brancher {
     }
 
     pub fn set(&mut self, plan: &Plan, settings: &Branching) {
-        let Order { is_guided, is_shuffled, ref appearances } = settings.order;
+        let Order { is_guided, is_shuffled, seed, ref appearances } = settings.order;
+        if let Some(seed) = seed {
+            let mixed = self.random.u64(..) ^ seed;
+            self.random.seed(mixed);
+        }
         self.is_ordered = is_guided || is_shuffled || appearances.is_some();
         self.is_watching = matches!(settings.rule, Rule::Adaptive | Rule::Sweep)
             && plan.tuning.allows(Technique::Weights);
@@ -199,7 +203,7 @@ impl Brancher {
 
     #[inline(never)]
     fn arrange(&mut self, candidates: &mut [Candidate], guide: &[f32]) {
-        let Order { is_guided, is_shuffled, ref appearances } = self.settings.order;
+        let Order { is_guided, is_shuffled, ref appearances, .. } = self.settings.order;
         if is_shuffled {
             self.random.shuffle(candidates);
         }

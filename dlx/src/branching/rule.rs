@@ -41,6 +41,8 @@ pub(crate) struct Order {
     pub is_guided: bool,
     /// Whether ties fall at random.
     pub is_shuffled: bool,
+    /// The caller's seed, which is stirred into every random choice.
+    pub seed: Option<u64>,
     /// In how many covers each option has been seen. The rarest then come first.
     pub appearances: Option<Arc<[AtomicU32]>>,
 }

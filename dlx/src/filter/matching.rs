@@ -24,9 +24,12 @@ enum Matching {
 /// Vertices are the open items, numbered by their places in the [`View`].
 #[derive(Default)]
 pub(crate) struct MatchingFilter {
+    pub seed: Option<u64>,
     vertex_of_item: Vec<u32>,
     /// One for each live option.
     edges: Vec<(u32, u32)>,
+    /// Their places, in the order in which they are tried.
+    order: Vec<u32>,
     graph: Adjacency,
     left: Vec<u32>,
     mate: Vec<u32>,
@@ -78,7 +81,8 @@ impl MatchingFilter {
     fn advise(&mut self, view: View<'_>, advice: &mut Advice) {
         let mut cover = Vec::with_capacity(self.left.len());
         let guide = advice.guide_for(view.matrix);
-        for (live, &(one, other)) in view.live.iter().zip(&self.edges) {
+        for &place in &self.order {
+            let (live, (one, other)) = (view.live[place as usize], self.edges[place as usize]);
             let is_matched = self.mate[one as usize] == other;
             guide[live.option.index()] = u8::from(is_matched).into();
             if is_matched {
@@ -112,7 +116,11 @@ impl MatchingFilter {
                 _ => return false,
             }
         }
-        let both_ways = self.edges.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+        self.order.clear();
+        self.order.extend(0..live.len() as u32);
+        self.seed.into_iter().for_each(|it| fastrand::Rng::with_seed(it).shuffle(&mut self.order));
+        let edges = self.order.iter().map(|&place| &self.edges[place as usize]);
+        let both_ways = edges.flat_map(|&(one, other)| [(one, other), (other, one)]);
         self.graph.rebuild(open.len(), both_ways);
         true
     }

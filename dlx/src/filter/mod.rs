@@ -6,7 +6,7 @@ mod matching;
 mod relaxation;
 
 pub(crate) use interface::{Advice, Request};
-pub(crate) use relaxation::{Fraction, Relaxation, WarmStart};
+pub(crate) use relaxation::{Fraction, Relaxation, WarmStart, refuting_prices};
 
 use crate::kernel::{Residue, Verdict};
 use crate::problem::OptionId;
@@ -69,6 +69,11 @@ pub(crate) struct Filters {
 }
 
 impl Filters {
+    /// With a seed, the covers that filters offer differ from one seed to the next.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.matching.seed = seed;
+    }
+
     /// Forgets what earlier searches spent and learnt. The effort is `now`.
     pub fn reset(&mut self, now: u64) {
         self.paid_until = [now; 3];

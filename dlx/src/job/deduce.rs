@@ -9,9 +9,9 @@ use super::swaps::Cover;
 use crate::bitset;
 use crate::filter::Policies;
 use crate::kernel::Verdict;
-use crate::outcome::{Deduction, Outcome, Progress, SearchError};
+use crate::outcome::{Deduction, Outcome, SearchError};
 use crate::path::{Path, Step};
-use crate::problem::OptionId;
+use crate::problem::{ItemId, OptionId};
 use crate::question::{Cheapest, Question};
 use crate::schedule::{Context, Ending, Run};
 use crate::snapshot::Backlog;
@@ -36,6 +36,8 @@ enum Stage {
 
 pub(super) struct Deducing {
     pub doubt: Doubt,
+    /// The item whose options alone are in doubt, if there is one.
+    pub item: Option<ItemId>,
     stage: Stage,
     /// The assumptions, with all that has been proved since.
     known: Path,
@@ -55,9 +57,10 @@ pub(super) struct Deducing {
 }
 
 impl Deducing {
-    pub fn new(doubt: Doubt, assumed: Path) -> Self {
+    pub fn new(doubt: Doubt, item: Option<ItemId>, assumed: Path) -> Self {
         Self {
             doubt,
+            item,
             stage: Stage::Start,
             known: assumed,
             taken: Vec::new(),
@@ -95,19 +98,11 @@ impl Deducing {
                     }
                 }
             }
-            if context.reporter.is_due() {
+            context.report_if_due(|| {
                 let left =
                     (bitset::len(&self.in_doubt) + 1) as f64 / (self.first_doubts + 1) as f64;
-                let (solutions, nodes) = (self.covers.into(), context.stats().nodes);
-                let share_done = 1.0 - left;
-                context.reporter.report(&Progress {
-                    solutions,
-                    nodes,
-                    share_done,
-                    best_cost: None,
-                    lower_bound: None,
-                });
-            }
+                (self.covers.into(), 1.0 - left)
+            });
         }
     }
 
@@ -144,9 +139,14 @@ impl Deducing {
         let Some(is_exact) = self.simplify(context, Policies::default())? else {
             return Ok(Stage::Unsolvable);
         };
-        let options = context.setup.plan.matrix.option_count();
+        let matrix = &context.setup.plan.matrix;
+        let options = matrix.option_count();
         self.in_doubt = vec![0; self.live.len()];
-        bitset::fill_below(&mut self.in_doubt, options);
+        match self.item {
+            None => bitset::fill_below(&mut self.in_doubt, options),
+            Some(item) => (matrix.options().filter(|&it| matrix.items_of(it).any(|it| it == item)))
+                .for_each(|option| bitset::insert(&mut self.in_doubt, option.index())),
+        }
         if is_exact {
             // Each open item has a choice of options that are all possible, so none of them is forced.
             self.in_doubt.iter_mut().zip(&self.live).for_each(|(doubts, live)| *doubts &= !live);

@@ -1,13 +1,17 @@
 //! All of a solver that does not depend on the type of the options' values.
 
 use super::deduce::{Deducing, Doubt};
+use super::difficulty::{self, Difficulty};
 use super::estimate::{self, Estimate};
+use super::recorded::Recorded;
+use super::why::{Conflict, Explaining};
 use crate::checkpoint::Saved;
 use crate::kernel::Kernel;
 use crate::outcome::{Deduction, Outcome, SearchError, Stats};
 use crate::path::{Path, Step};
-use crate::problem::{Matrix, OptionId};
-use crate::question::{Cheapest, Counting, Listing, Question};
+use crate::plan::Plan;
+use crate::problem::{ItemId, Matrix, OptionId};
+use crate::question::{Cheapest, Counting, Kind, Listing, Question};
 use crate::schedule::{Context, Deliver, Ending, Engine, Run};
 use crate::shard::{Shard, Split};
 use crate::snapshot::{Backlog, Piece};
@@ -23,11 +27,18 @@ enum Job {
     Count(Run<Counting>),
     Best(Run<Cheapest>),
     Deduce(Box<Deducing>),
+    Record(Box<Recorded>),
+    Why(Box<Explaining>),
 }
 
 pub(crate) struct Driver {
     pub context: Context,
+    /// The caller's problem. The context is on another while it checks some of the rules.
+    matrix: Arc<Matrix>,
     assumed: Path,
+    seed: Option<u64>,
+    /// How many records have been begun.
+    records: u64,
     shard: Option<Shard>,
     /// The making of the shard, while it is stopped half-way.
     split: Option<Box<Split>>,
@@ -48,6 +59,11 @@ macro_rules! with_run {
             Job::Count($run) => $action,
             Job::Best($run) => $action,
             Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
+            Job::Why(job) => job.run_mut().into_iter().for_each(|$run| $action),
+            Job::Record(job) => {
+                let $run = &mut job.run;
+                $action
+            }
         }
     };
 }
@@ -57,7 +73,10 @@ impl Driver {
         let context = Context::new(matrix, problem_bytes);
         Self {
             context,
+            matrix: Arc::clone(matrix),
             assumed: Path::default(),
+            seed: None,
+            records: 0,
             shard: None,
             split: None,
             waiting: None,
@@ -68,11 +87,14 @@ impl Driver {
     pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize) {
         self.context.reset(matrix, problem_bytes, self.context.setup.plan.tuning);
         self.assume(&[], &[]);
-        self.shard = None;
+        (self.matrix, self.shard) = (Arc::clone(matrix), None);
     }
 
     fn start_afresh(&mut self) {
         self.job = Job::None;
+        if !Arc::ptr_eq(&self.matrix, &self.context.setup.plan.matrix) {
+            self.context.turn_to(&self.matrix);
+        }
         self.context.engines().for_each(Engine::start_afresh);
     }
 
@@ -85,6 +107,15 @@ impl Driver {
 
     pub fn set_shard(&mut self, shard: Option<Shard>) {
         (self.job, self.split, self.waiting, self.shard) = (Job::None, None, None, shard);
+    }
+
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.seed = seed;
+        match &mut self.job {
+            Job::Record(job) if job.is_repeatable || seed.is_none() => job.draws = None,
+            Job::Record(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
+            _ => {}
+        }
     }
 
     pub fn set_kernel(&mut self, kernel: Kernel) {
@@ -124,8 +155,12 @@ impl Driver {
     }
 
     /// A new run within the assumptions and the shard, unless a stop comes while the shard is made.
-    fn begin<Q: Question>(&mut self, question: Q) -> Result<Option<Run<Q>>, SearchError> {
+    fn begin<Q: Question>(
+        &mut self,
+        question: impl FnOnce(&Plan) -> Q,
+    ) -> Result<Option<Run<Q>>, SearchError> {
         self.start_afresh();
+        let question = question(&self.context.setup.plan);
         let paths = match self.shard {
             None => vec![self.assumed.clone()],
             Some(shard) => {
@@ -141,7 +176,9 @@ impl Driver {
         };
         let share = 1.0 / paths.len() as f64;
         let pieces = paths.into_iter().map(|path| Piece { share, ..path.into() });
-        Ok(Some(Run::new(&self.context, question, Backlog::of(pieces.collect()))))
+        let mut run = Run::new(&self.context, question, Backlog::of(pieces.collect()));
+        run.shuffle(self.seed.filter(|_| Q::KIND == Kind::List));
+        Ok(Some(run))
     }
 
     /// After an error the engines may be half-way through anything.
@@ -155,7 +192,7 @@ impl Driver {
     /// Hands `receive` the next solution, if the ending is `Found`.
     pub fn step(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
         let Job::Step(run) = &mut self.job else {
-            let Some(run) = self.begin(Listing)? else { return Ok(Ending::Stopped) };
+            let Some(run) = self.begin(|_| Listing)? else { return Ok(Ending::Stopped) };
             self.job = Job::Step(run);
             return self.step(receive);
         };
@@ -173,7 +210,7 @@ impl Driver {
         // The job is out of its place meanwhile, so that a receiver that panics leaves none behind.
         let mut run = match std::mem::replace(&mut self.job, Job::None) {
             Job::Visit(run) => run,
-            _ => match self.begin(Listing)? {
+            _ => match self.begin(|_| Listing)? {
                 Some(run) => run,
                 None => return Ok(not_begun()),
             },
@@ -193,7 +230,7 @@ impl Driver {
             self.job = Job::Count(Run::new(&self.context, Counting, backlog));
         }
         let Job::Count(run) = &mut self.job else {
-            let Some(run) = self.begin(Counting)? else { return Ok(not_begun()) };
+            let Some(run) = self.begin(|_| Counting)? else { return Ok(not_begun()) };
             self.job = Job::Count(run);
             return self.count();
         };
@@ -208,13 +245,13 @@ impl Driver {
         top: usize,
         convert: impl Fn(&[OptionId]) -> T,
     ) -> Result<Outcome<Vec<T>>, SearchError> {
-        let question = Cheapest::new(&self.context.setup.plan, top);
         let is_own =
             |saved: &mut Saved| matches!(saved, Saved::Best { top: own, .. } if *own == top);
         if let Some(Saved::Best { mut backlog, .. }) = self.waiting.take_if(is_own) {
             self.start_afresh();
+            let question = Cheapest::new(&self.context.setup.plan, top);
             backlog.for_each_value(&|ranking| question.price(ranking));
-            self.job = Job::Best(Run::new(&self.context, question.clone(), backlog));
+            self.job = Job::Best(Run::new(&self.context, question, backlog));
         }
         match &mut self.job {
             Job::Best(run) if run.question.top() == top => {
@@ -228,7 +265,9 @@ impl Driver {
                 self.checked(result)
             }
             _ => {
-                let Some(run) = self.begin(question)? else { return Ok(not_begun()) };
+                let Some(run) = self.begin(|plan| Cheapest::new(plan, top))? else {
+                    return Ok(not_begun());
+                };
                 self.job = Job::Best(run);
                 self.best(top, convert)
             }
@@ -240,18 +279,82 @@ impl Driver {
         run.lower_bound(&self.context)
     }
 
-    pub fn deduce(&mut self, doubt: Doubt) -> Result<Outcome<Deduction>, SearchError> {
+    pub fn deduce(
+        &mut self,
+        doubt: Doubt,
+        item: Option<ItemId>,
+    ) -> Result<Outcome<Deduction>, SearchError> {
         match &mut self.job {
-            Job::Deduce(job) if job.doubt == doubt => {
+            Job::Deduce(job) if (job.doubt, job.item) == (doubt, item) => {
                 let result = job.go_on(&mut self.context);
                 self.checked(result)
             }
             _ => {
                 self.start_afresh();
-                self.job = Job::Deduce(Box::new(Deducing::new(doubt, self.assumed.clone())));
-                self.deduce(doubt)
+                self.job = Job::Deduce(Box::new(Deducing::new(doubt, item, self.assumed.clone())));
+                self.deduce(doubt, item)
             }
         }
+    }
+
+    /// Puts a question to the record, which is begun if there is none that will do.
+    fn ask_record<T>(
+        &mut self,
+        is_repeatable: bool,
+        ask: impl FnOnce(&mut Recorded, &mut Context) -> Result<T, SearchError>,
+    ) -> Result<T, SearchError> {
+        match &mut self.job {
+            Job::Record(job) if job.is_repeatable || !is_repeatable => {
+                let result = ask(job, &mut self.context);
+                self.checked(result)
+            }
+            _ => {
+                self.start_afresh();
+                self.records += 1;
+                let job =
+                    Recorded::new(&mut self.context, &self.assumed, self.records, is_repeatable);
+                self.job = Job::Record(Box::new(job));
+                self.ask_record(is_repeatable, ask)
+            }
+        }
+    }
+
+    pub fn count_by_option(&mut self) -> Result<Outcome<Vec<BigUint>>, SearchError> {
+        let options = self.matrix.option_count();
+        let counts = self.ask_record(false, |job, context| {
+            job.answer(context, |record, root, stop| record.count_by_option((root, options), stop))
+        })?;
+        Ok(counts.map_or_else(not_begun, Outcome::Finished))
+    }
+
+    pub fn count_by_cost(&mut self) -> Result<Outcome<Vec<(u64, BigUint)>>, SearchError> {
+        let matrix = Arc::clone(&self.matrix);
+        let counts = self.ask_record(false, |job, context| {
+            job.answer(context, |record, root, stop| record.count_by_cost((root, &matrix), stop))
+        })?;
+        Ok(counts.map_or_else(not_begun, Outcome::Finished))
+    }
+
+    /// Hands `receive` one draw, if the ending is `Found`.
+    pub fn sample(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
+        let seed = self.seed;
+        self.ask_record(seed.is_some(), |job, context| job.sample(context, seed, receive))
+    }
+
+    pub fn why(&mut self) -> Result<Outcome<Option<Conflict>>, SearchError> {
+        let Job::Why(job) = &mut self.job else {
+            self.start_afresh();
+            self.context.shares()?;
+            self.job = Job::Why(Box::new(Explaining::new(&self.context, &self.assumed)));
+            return self.why();
+        };
+        let result = job.go_on(&mut self.context);
+        self.checked(result)
+    }
+
+    pub fn difficulty(&mut self) -> Result<Outcome<Difficulty>, SearchError> {
+        self.start_afresh();
+        difficulty::difficulty(&self.context, &self.assumed)
     }
 
     pub fn estimate(&mut self, seed: u64) -> Result<Outcome<Estimate>, SearchError> {

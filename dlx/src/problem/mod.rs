@@ -1,6 +1,7 @@
 //! The immutable [`Problem`] and its builder.
 
 mod builder;
+mod columns;
 mod ids;
 mod matrix;
 mod names;

@@ -237,7 +237,7 @@ impl<Q: Question> Evaluator<Q> {
     fn add(&mut self, residue: &Residue<'_>, more: &[OptionId], value: Q::Value) {
         self.finds += u64::from(!self.question.is_zero(&value));
         let path = &residue.taken()[self.top.taken..];
-        match Self::HAS_BAR && !more.is_empty() {
+        match Q::KEEPS_SOLUTIONS && !more.is_empty() {
             true => self.question.add(&mut self.top.sum, &[path, more].concat(), value),
             false => self.question.add(&mut self.top.sum, path, value),
         }

@@ -23,12 +23,21 @@ pub(crate) trait Question: Clone + Send + Sync {
 
     const KIND: Kind;
 
+    /// Whether values hold the options of solutions. The memo must then leave memory for them.
+    const KEEPS_SOLUTIONS: bool = matches!(Self::KIND, Kind::Choose);
+
     fn wants(&self) -> Wants {
         Wants::default()
     }
 
     /// Whether the values of parts can be multiplied.
     fn multiplies(&self) -> bool;
+
+    /// Whether a solution's mirror images need not be met, since the value does not say which
+    /// options they have.
+    fn ignores_mirror_images(&self) -> bool {
+        Self::KIND == Kind::Count || self.wants().just_one
+    }
 
     /// The value of a residue that is solved.
     fn one(&self) -> Self::Value;
@@ -78,6 +87,11 @@ pub(crate) trait Question: Clone + Send + Sync {
     /// About the memory that the value takes, if that can be much.
     fn bytes(&self, _value: &Self::Value) -> usize {
         0
+    }
+
+    /// Whether all that the question itself keeps is within its memory.
+    fn fits(&self) -> bool {
+        true
     }
 
     /// The value of an open residue that is so simple that it needs no search.

@@ -2,15 +2,16 @@
 
 use super::engine::{Engine, Setup, Worker};
 use super::limits::{Limits, Reporter};
-use super::memory::{MemorySettings, Shares};
+use super::memory::{FIRST_BUDGET, MemorySettings, Shares};
 use super::structure::Structure;
 use crate::kernel::Kernel;
 use crate::memo::{Memo, Subsets};
-use crate::outcome::{SearchError, Stats};
+use crate::outcome::{Progress, SearchError, Stats};
 use crate::plan::Plan;
 use crate::problem::Matrix;
 use crate::tuning::{Technique, Tuning};
 use fearless_simd::Level as InstructionSet;
+use num_bigint::BigUint;
 use std::sync::Arc;
 
 pub(crate) struct Context {
@@ -39,7 +40,7 @@ impl Context {
             #[cfg(feature = "parallel")]
             threads: super::threads::Threads::default(),
             structure: Structure::default(),
-            memory: MemorySettings { budget: 1 << 30, limit: None, problem_bytes },
+            memory: MemorySettings { budget: FIRST_BUDGET, limit: None, problem_bytes },
             memo: None,
             memo_hits: 0,
         }
@@ -54,8 +55,12 @@ impl Context {
 
     /// Forgets all that searches have learnt of the problem.
     pub fn forget(&mut self) {
-        let plan = Arc::clone(&self.setup.plan);
-        self.reset(&plan.matrix, self.memory.problem_bytes, plan.tuning);
+        self.turn_to(&Arc::clone(&self.setup.plan.matrix));
+    }
+
+    /// Turns to a problem that is made from the caller's, or back.
+    pub fn turn_to(&mut self, matrix: &Arc<Matrix>) {
+        self.reset(matrix, self.memory.problem_bytes, self.setup.plan.tuning);
     }
 
     /// The engines must hold no work.
@@ -102,6 +107,32 @@ impl Context {
 
     pub fn shares(&self) -> Result<Shares, SearchError> {
         self.memory.share_out(&self.setup.plan, self.most_threads())
+    }
+
+    /// The most that a recorded count may take. With no limit, that is as much again as the budget.
+    pub fn record_bytes(&self) -> Result<usize, SearchError> {
+        let Shares { answer, .. } = self.shares()?.with_room_for_answer();
+        Ok(match self.memory.limit {
+            // The vectors of a record may be copied as they grow.
+            Some(_) => answer / 4 * 3,
+            None => self.memory.budget.max(FIRST_BUDGET),
+        })
+    }
+
+    /// Reports for a job of several searches, if it is time. `state` gives the solutions so far and
+    /// the share that is done.
+    pub fn report_if_due(&mut self, state: impl FnOnce() -> (BigUint, f64)) {
+        if self.reporter.is_due() {
+            let ((solutions, share_done), nodes) = (state(), self.stats().nodes);
+            let (best_cost, lower_bound) = (None, None);
+            self.reporter.report(&Progress {
+                solutions,
+                nodes,
+                share_done,
+                best_cost,
+                lower_bound,
+            });
+        }
     }
 
     /// The memo, with the keys of one word if the problem has them. `bytes` counts the first time.

@@ -4,6 +4,9 @@ use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 
+/// The budget until the caller sets one.
+pub(super) const FIRST_BUDGET: usize = 1 << 30;
+
 /// What the caller has said.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MemorySettings {
@@ -24,6 +27,17 @@ pub(crate) struct Shares {
     pub memo: usize,
     /// For the solutions that a search keeps.
     pub answer: usize,
+}
+
+impl Shares {
+    /// Under a limit, the memo and the solutions that are kept draw on the same bytes.
+    pub fn with_room_for_answer(mut self) -> Self {
+        if self.answer < usize::MAX {
+            self.memo /= 2;
+            self.answer -= self.memo.min(self.answer / 2);
+        }
+        self
+    }
 }
 
 impl MemorySettings {

@@ -157,7 +157,7 @@ impl Review {
 
         // Symmetry, unless every solution must be met, or the memo already shares the work.
         let entries = plan.matrix.entries.len();
-        let wants_symmetry = (Q::KIND == Kind::Count || wants.just_one)
+        let wants_symmetry = question.ignores_mirror_images()
             && !method.strategy.branching.rule.is_narrow()
             && effort >= tuning.symmetry_wait * entries as u64
             && entries <= tuning.structure_entries

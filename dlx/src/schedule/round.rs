@@ -189,6 +189,9 @@ impl<Q: Question> Round<'_, Q> {
 
     /// The chores after a slice of the main search.
     fn end_slice(&self, search: &mut Search<'_>, task: &mut Task<Q>) -> Result<(), SearchError> {
+        if !self.question.fits() {
+            return Err(SearchError::OverMemoryLimit);
+        }
         let (effort, has_found) = task.note_slice(search);
         let mut backlog = lock(&self.backlog);
         if has_found || Q::KIND == Kind::Choose {

@@ -76,6 +76,12 @@ impl<Q: Question> Run<Q> {
         self.method.strategy.branching.order.appearances = Some(Arc::clone(appearances));
     }
 
+    /// Has the search try the ways of each node in an order that depends on the seed.
+    pub fn shuffle(&mut self, seed: Option<u64>) {
+        let order = &mut self.method.strategy.branching.order;
+        (order.is_shuffled, order.seed) = (seed.is_some(), seed);
+    }
+
     /// The strategy, without all that only the memo and independent parts make worth while.
     pub fn plain_strategy(&self) -> Strategy {
         let mut strategy = self.method.strategy.clone();
@@ -95,15 +101,13 @@ impl<Q: Question> Run<Q> {
     ) -> Result<Ending, SearchError> {
         let mut shares = context.shares()?;
         shares.threads = shares.threads.min(most_threads);
-        if Q::KIND == Kind::Choose && shares.answer < usize::MAX {
-            // The memo and the solutions that are kept draw on the same bytes.
-            shares.memo /= 2;
-            shares.answer -= shares.memo.min(shares.answer / 2);
+        if Q::KEEPS_SOLUTIONS {
+            shares = shares.with_room_for_answer();
         }
         loop {
             if !self.backlog.is_done() || self.is_busy() {
                 while self.effort() >= self.review.due {
-                    if self.effort() >= self.most_effort || !self.hold_review(context, shares)? {
+                    if self.is_spent() || !self.hold_review(context, shares)? {
                         return Ok(Ending::Stopped);
                     }
                 }
@@ -128,12 +132,17 @@ impl<Q: Question> Run<Q> {
         }
     }
 
+    /// Whether it has come to a review after its most effort.
+    pub fn is_spent(&self) -> bool {
+        self.effort() >= self.review.due.max(self.most_effort)
+    }
+
     fn is_busy(&self) -> bool {
         self.tasks.iter().any(|task| task.piece.is_some())
     }
 
     /// The effort of the busiest thread.
-    fn effort(&self) -> u64 {
+    pub fn effort(&self) -> u64 {
         self.tasks.iter().map(|task| task.effort).max().unwrap_or(0)
     }
 

@@ -178,11 +178,7 @@ impl Trials {
 
     fn strategy(&self, style: Style, brief: &Brief<'_>) -> Strategy {
         let main = &brief.strategy.branching;
-        let order = Order {
-            is_guided: false,
-            is_shuffled: true,
-            appearances: main.order.appearances.clone(),
-        };
+        let order = Order { is_guided: false, is_shuffled: true, ..main.order.clone() };
         let plain = Branching { order, seeks_parts: true, ..Branching::default() };
         let mut policies =
             Policies { blocked: brief.strategy.policies.blocked, ..Policies::default() };

@@ -41,6 +41,7 @@ impl<'a> Search<'a> {
         self.abandon();
         self.brancher.set(&self.residue.plan, &strategy.branching);
         self.filters.set_policies(&self.residue, strategy.policies);
+        self.filters.set_seed(strategy.branching.order.seed);
         self.filters.relaxation.begin(subproblem.warm_start.as_ref());
         self.residue.spend(super::NODE_EFFORT);
         if self.walk_to(arena, &subproblem.path) {
@@ -138,7 +139,7 @@ impl<'a> Search<'a> {
         self.frames.pop()?;
         self.residue.push();
         let mut verdict = self.residue.examine();
-        (self.filters.advice.is_exact, self.filters.advice.cover) = (false, None);
+        self.filters.advice.is_exact = false;
         if verdict == Verdict::Open {
             let request = Request {
                 depth: 1,

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 const SEEDS: u64 = 128 * 12;
 
-fn for_each_run(seeds: u64, mut check: impl FnMut(&Case, &mut Solver, &str)) {
+pub fn for_each_run(seeds: u64, mut check: impl FnMut(&Case, &mut Solver, &str)) {
     let mut solvable = 0;
     for case in (0..seeds).map(Case::new) {
         solvable += u64::from(case.solutions.len() > 1);
@@ -85,6 +85,15 @@ fn deductions_are_those_of_all_solutions() {
     for_each_run(SEEDS, |case, solver, run| {
         assert_eq!(finished(solver.forced()), expected_deduction(case, true), "{run}");
         assert_eq!(finished(solver.impossible()), expected_deduction(case, false), "{run}");
+        let item = case.problem.items().take(1 + case.seed as usize % 13).last().unwrap();
+        let has_item = |it: &OptionId| case.problem.entries(*it).any(|entry| entry.0 == item);
+        let appears = case.seed % 3 == 0;
+        let mut expected = expected_deduction(case, appears);
+        if let Deduction::Options(options) = &mut expected {
+            options.retain(has_item);
+        }
+        let answer = if appears { solver.forced_for(item) } else { solver.impossible_for(item) };
+        assert_eq!(finished(answer), expected, "{run}");
     });
 }
 

@@ -16,7 +16,7 @@ pub fn stored(checkpoint: Checkpoint) -> Checkpoint {
 }
 
 /// After each stop the search goes on in the same solver or, if `moves`, perhaps in another kind.
-fn interrupted<T>(
+pub fn interrupted<T>(
     case: &Case,
     moves: bool,
     search: impl Fn(&mut Solver) -> Result<Outcome<T>, SearchError>,

@@ -1,12 +1,15 @@
 //! Seeded property tests: every way of running the engine against a plain reference solver.
 
 mod answers;
+mod difficulty;
 mod dynamic;
 mod interruption;
 mod larger;
 mod matching;
 mod random;
+mod recorded;
 mod reference;
+mod why;
 
 use crate::tuning::{Technique, Tuning};
 use crate::{Kernel, OptionId, Outcome, Problem, SearchError, Solver, Step};

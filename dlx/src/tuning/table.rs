@@ -280,6 +280,14 @@ thresholds! {
     /// How many options of a cover are tried as the one that a new option replaces.
     swap_tries: usize = 4;
 
+    // ---- Conflicts ----
+    /// A check of some rules may first take this effort, or twice that of refuting them all.
+    why_patience: u64 = 20_000_000, forced 1;
+    /// The relaxation may always take this effort, since its proof spares most of the checks.
+    why_relaxation: u64 = 1_000_000_000;
+    /// The search for a smaller conflict than the first may always take this effort.
+    why_others: u64 = 100_000_000;
+
     // ---- Estimates ----
     /// An estimate first runs the count for this long, to see which strategy it settles on.
     settling_effort: u64 = 100_000_000, forced 1000;

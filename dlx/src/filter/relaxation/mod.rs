@@ -11,8 +11,11 @@ mod factor;
 mod model;
 mod optimiser;
 mod prices;
+mod refutation;
 mod simplex;
 mod subgradient;
+
+pub(crate) use refutation::refuting_prices;
 
 use super::interface::{Advice, Filter, Finding, Request};
 use crate::cost::{self, Bar};

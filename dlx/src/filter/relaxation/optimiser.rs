@@ -62,6 +62,11 @@ impl Optimiser {
         self.bound > terms.budget
     }
 
+    /// The prices that have just refuted a residue without costs.
+    pub fn proof(&self) -> &Prices {
+        if self.bound > 0 { &self.prices } else { &self.ray }
+    }
+
     /// The objective beyond which the bound is sure to pass the budget.
     pub fn cut_off(&self, budget: Fixed) -> f64 {
         prices::units(budget) + 0.15 - self.offset

@@ -1,0 +1,73 @@
+//! A count that is recorded, and the questions that its record answers.
+
+use super::driver::NO_RECEIVER;
+use crate::lock::lock;
+use crate::outcome::SearchError;
+use crate::path::Path;
+use crate::problem::OptionId;
+use crate::question::Recording;
+use crate::record::{Draws, Halt, Interrupt, NodeId, Record};
+use crate::schedule::{Context, Ending, Run};
+use crate::snapshot::Backlog;
+use num_bigint::BigUint;
+use std::hash::{BuildHasher, RandomState};
+
+pub(super) struct Recorded {
+    pub run: Run<Recording>,
+    /// Whether it is made on one thread and from nothing, so that its solutions are numbered in the
+    /// same way each time.
+    pub is_repeatable: bool,
+    pub draws: Option<Draws>,
+}
+
+impl Recorded {
+    pub fn new(context: &mut Context, assumed: &Path, number: u64, is_repeatable: bool) -> Self {
+        if is_repeatable {
+            context.forget();
+        }
+        let backlog = Backlog::of(vec![assumed.clone().into()]);
+        Self { run: Run::new(context, Recording::new(number), backlog), is_repeatable, draws: None }
+    }
+
+    /// Finishes the count, and then makes a pass over its record. `None` if either is stopped.
+    pub fn answer<T>(
+        &mut self,
+        context: &mut Context,
+        pass: impl FnOnce(&mut Record, NodeId, Interrupt<'_>) -> Result<T, Halt>,
+    ) -> Result<Option<T>, SearchError> {
+        lock(&self.run.question.record).most_bytes = context.record_bytes()?;
+        let threads = if self.is_repeatable { 1 } else { usize::MAX };
+        if self.run.go_on(context, threads, NO_RECEIVER)? != Ending::Finished {
+            return Ok(None);
+        }
+        let (root, mut record) = (*self.run.total(), lock(&self.run.question.record));
+        let mut is_stopped = || {
+            context.report_if_due(|| (BigUint::ZERO, 1.0));
+            context.limits.is_interrupted()
+        };
+        pass(&mut record, root, &mut is_stopped).map(Some).or_else(|it| it.check().map(|()| None))
+    }
+
+    /// Hands `receive` one draw, if the ending is `Found`.
+    pub fn sample(
+        &mut self,
+        context: &mut Context,
+        seed: Option<u64>,
+        receive: &mut dyn FnMut(&[OptionId]),
+    ) -> Result<Ending, SearchError> {
+        let entropy = || RandomState::new().hash_one(());
+        let mut draws =
+            self.draws.take().unwrap_or_else(|| Draws::new(seed.unwrap_or_else(entropy)));
+        let ending = self.answer(context, |record, root, is_stopped| {
+            if *record.count(root, is_stopped)? == BigUint::ZERO {
+                return Ok(Ending::Finished);
+            } else if is_stopped() {
+                return Err(Halt::Stopped);
+            }
+            receive(&draws.next(record, root));
+            Ok(Ending::Found)
+        });
+        self.draws = Some(draws);
+        Ok(ending?.unwrap_or(Ending::Stopped))
+    }
+}

@@ -1,0 +1,145 @@
+//! A problem with only some of its items' rules.
+//!
+//! Lifting a rule keeps the item's options. An option that no item needs can be left out of any
+//! solution, and an item that its options cannot overfill rules out nothing, so both are dropped too.
+
+use crate::path::Path;
+use crate::problem::{Entry, ItemId, ItemKind, Matrix, OptionId};
+use hashbrown::HashMap;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(super) struct Rules {
+    pub matrix: Arc<Matrix>,
+    /// The caller's id of each item, rising.
+    pub items: Vec<ItemId>,
+    /// The id of each option in the rules that these were made from.
+    pub options: Vec<OptionId>,
+}
+
+impl Rules {
+    /// What the assumptions leave of the problem, as one that has none. If they break a rule by
+    /// themselves, the error is its item, or else no item.
+    pub fn under(problem: &Matrix, assumed: &Path) -> Result<Self, Option<ItemId>> {
+        let mut is_free: Vec<_> = problem
+            .options()
+            .map(|option| problem.items_of(option).any(|item| problem.is_primary(item)))
+            .collect();
+        assumed.steps().flat_map(|it| &it.ruled_out).for_each(|it| is_free[it.index()] = false);
+        let mut taken: Vec<_> = assumed.steps().flat_map(|step| &step.taken).copied().collect();
+        taken.sort_unstable();
+        taken.dedup();
+        if !taken.iter().all(|option| std::mem::take(&mut is_free[option.index()])) {
+            return Err(None);
+        }
+
+        // A colour that is taken suits the options that share it. For the others the item is full.
+        let (kinds, tints) = (problem.kinds.clone(), problem.tints.clone());
+        let (mut matrix, mut colours) =
+            (Matrix { kinds, tints, ..Matrix::default() }, HashMap::new());
+        for &entry in taken.iter().flat_map(|&option| problem.entries_of(option)) {
+            let (item, colour) = problem.resolve(entry);
+            if colour.is_some() && colours.get(&item) == Some(&entry) {
+                continue;
+            }
+            let (min, max) = matrix.bounds(item);
+            let max = max.checked_sub(1).ok_or(Some(item))?;
+            matrix.kinds[item.index()] = ItemKind::Primary { min: min.saturating_sub(1), max };
+            colours.extend(colour.map(|_| (item, entry)));
+        }
+        for option in problem.options().filter(|option| is_free[option.index()]) {
+            for &entry in problem.entries_of(option) {
+                let item = problem.resolve(entry).0;
+                if colours.get(&item) != Some(&entry) {
+                    let is_plain = matrix.is_primary(item);
+                    matrix.entries.push(if is_plain { Entry::plain(item) } else { entry });
+                }
+            }
+            matrix.starts.push(matrix.entries.len() as u32);
+        }
+        let items = problem.items().collect();
+        Ok(Self { matrix: Arc::new(matrix), items, options: Vec::new() }.keeping(|_| true))
+    }
+
+    /// These rules with only the items that are kept, which go by their numbers here.
+    pub fn keeping(&self, is_kept: impl Fn(ItemId) -> bool) -> Self {
+        let old = &*self.matrix;
+        let is_needy = |item| is_kept(item) && old.bounds(item).0 > 0;
+        let options: Vec<_> = old.options().filter(|&it| old.items_of(it).any(is_needy)).collect();
+        let mut lengths = vec![0; old.item_count()];
+        options.iter().flat_map(|&it| old.items_of(it)).for_each(|it| lengths[it.index()] += 1);
+
+        let (mut matrix, mut items) = (Matrix::default(), Vec::new());
+        let mut numbers = vec![None; old.item_count()];
+        for item in old.items().filter(|&item| is_kept(item)) {
+            let (min, max) = old.bounds(item);
+            if min > 0 || max < lengths[item.index()] {
+                numbers[item.index()] = Some(ItemId(items.len() as u32));
+                items.push(self.items[item.index()]);
+                let is_single = (min, max) == (0, 1);
+                let kind = if is_single { ItemKind::Secondary } else { old.kinds[item.index()] };
+                matrix.kinds.push(kind);
+            }
+        }
+        let mut tints = vec![None; old.tints.len()];
+        for &option in &options {
+            for &entry in old.entries_of(option) {
+                let (item, colour) = old.resolve(entry);
+                let Some(item) = numbers[item.index()] else { continue };
+                matrix.entries.push(match entry.tint().zip(colour) {
+                    None => Entry::plain(item),
+                    Some((tint, colour)) => *tints[tint].get_or_insert_with(|| {
+                        matrix.tints.push((item, colour));
+                        Entry::tinted(matrix.tints.len() as u32 - 1)
+                    }),
+                });
+            }
+            matrix.starts.push(matrix.entries.len() as u32);
+        }
+        Self { matrix: Arc::new(matrix), items, options }
+    }
+
+    /// The number here of one of the caller's items.
+    pub fn find(&self, item: ItemId) -> Option<ItemId> {
+        self.items.binary_search(&item).ok().map(|place| ItemId(place as u32))
+    }
+
+    /// These rules but those of some of the caller's items.
+    pub fn without(&self, dropped: &[ItemId]) -> Self {
+        let mut is_kept = vec![true; self.items.len()];
+        dropped.iter().filter_map(|&it| self.find(it)).for_each(|it| is_kept[it.index()] = false);
+        self.keeping(|item| is_kept[item.index()])
+    }
+
+    /// Just the rule of an item that has fewer options than it needs, if there is one.
+    pub fn starved(&self) -> Option<Self> {
+        let mut items = self.matrix.items().zip(self.matrix.column_lengths());
+        let (starved, _) = items.find(|&(item, options)| options < self.matrix.bounds(item).0)?;
+        Some(self.keeping(|item| item == starved))
+    }
+
+    /// How many options away each item is from the nearest of some of the caller's items.
+    pub fn distances_from(&self, sources: impl Iterator<Item = ItemId>) -> Vec<u32> {
+        let columns = self.matrix.columns();
+        let mut distances = vec![u32::MAX; self.items.len()];
+        let mut is_seen = vec![false; self.matrix.option_count()];
+        let mut queue: Vec<_> = sources.filter_map(|item| self.find(item)).collect();
+        queue.iter().for_each(|item| distances[item.index()] = 0);
+        let mut next = 0;
+        while let Some(&item) = queue.get(next) {
+            next += 1;
+            let options = columns.of(item.0).iter();
+            for &option in
+                options.filter(|&&it| !std::mem::replace(&mut is_seen[it as usize], true))
+            {
+                for other in self.matrix.items_of(OptionId(option)) {
+                    if distances[other.index()] == u32::MAX {
+                        distances[other.index()] = distances[item.index()] + 1;
+                        queue.push(other);
+                    }
+                }
+            }
+        }
+        distances
+    }
+}

@@ -1,0 +1,84 @@
+//! Counting arguments: the relaxation's refuting prices, as small whole weights.
+
+use super::conflict::Shortage;
+use super::rules::Rules;
+use crate::filter::refuting_prices;
+use crate::plan::Plan;
+use crate::problem::ItemId;
+use crate::tuning::Tuning;
+use std::sync::Arc;
+
+/// The lightest item may weigh up to this. An argument with finer weights would explain nothing.
+const MOST_MULTIPLE: u32 = 64;
+
+/// A price below this share of the highest is taken for a rounding error.
+const NOISE: f64 = 1e-6;
+
+/// The rules that the relaxation's proof rests on, with that proof in whole numbers if it has such a
+/// form. Also returns the effort. `goes_on` gets the effort so far.
+pub(super) fn refute(
+    rules: &Rules,
+    tuning: Tuning,
+    goes_on: impl FnMut(u64) -> bool,
+) -> (Option<(Rules, Option<Shortage>)>, u64) {
+    if let Some(starved) = rules.starved() {
+        let shortage = check(&starved, &[1]);
+        return (Some((starved, shortage)), 0);
+    }
+    let mut is_plain = vec![true; rules.items.len()];
+    rules.matrix.tints.iter().for_each(|(item, _)| is_plain[item.index()] = false);
+    let plain = rules.keeping(|item| is_plain[item.index()]);
+    let (prices, effort) = refuting_prices(&Plan::new(Arc::clone(&plain.matrix), tuning), goes_on);
+    let proof = prices.map(|prices| match round(&plain, &prices) {
+        Some((rules, shortage)) => (rules, Some(shortage)),
+        None => (plain.keeping(|item| prices[item.index()] != 0.0), None),
+    });
+    (proof, effort)
+}
+
+/// The proof by the plainest weights that are near the prices, and the rules that it uses.
+fn round(rules: &Rules, prices: &[f64]) -> Option<(Rules, Shortage)> {
+    let sizes = prices.iter().map(|price| price.abs());
+    let floor = NOISE * sizes.clone().fold(0.0, f64::max);
+    let least = sizes.filter(|&size| size > floor).fold(f64::INFINITY, f64::min);
+    (0..=MOST_MULTIPLE).find_map(|multiple| {
+        let weight = |price: &f64| match multiple {
+            _ if price.abs() <= floor => 0,
+            0 => price.signum() as i64,
+            _ => (price / least * f64::from(multiple)).round() as i64,
+        };
+        // A positive price is of use only on a lower bound.
+        let has_say = |item: ItemId| match weight(&prices[item.index()]) {
+            1.. => rules.matrix.bounds(item).0 > 0,
+            weight => weight != 0,
+        };
+        let used = rules.keeping(has_say);
+        let places = used.items.iter().filter_map(|&item| rules.find(item));
+        let weights: Vec<_> = places.map(|item| weight(&prices[item.index()])).collect();
+        let shortage = check(&used, &weights)?;
+        Some((used, shortage))
+    })
+}
+
+/// Items of positive weight need, and the others give. An option brings the first kind no more than
+/// it takes from the second, plus its own surplus. The argument holds if all that is too little.
+fn check(rules: &Rules, weights: &[i64]) -> Option<Shortage> {
+    let matrix = &*rules.matrix;
+    let weight = |item: ItemId| i128::from(weights[item.index()]);
+    let surplus = |option| matrix.items_of(option).map(weight).sum::<i128>().max(0);
+    let (mut needed, mut given) = (0, matrix.options().map(surplus).sum::<i128>());
+    let (mut needs, mut gives) = (Vec::new(), Vec::new());
+    for item in matrix.items() {
+        let (min, max) = matrix.bounds(item);
+        let term = (rules.items[item.index()], weights[item.index()].unsigned_abs());
+        if weight(item) > 0 {
+            needed += weight(item) * i128::from(min);
+            needs.push(term);
+        } else {
+            given -= weight(item) * i128::from(max);
+            gives.push(term);
+        }
+    }
+    let (needed, given) = (u64::try_from(needed).ok()?, u64::try_from(given).ok()?);
+    (needed > given).then_some(Shortage { needs, gives, needed, given })
+}

@@ -1,0 +1,82 @@
+//! Which rules to try to do without next.
+//!
+//! Rules are dropped in blocks, which halve after a failure and double after a success. So a
+//! conflict of k items among n takes about k log(n / k) checks. A rule that is needed stays needed as
+//! others go, so it is never tried again.
+
+use super::conflict::{Conflict, Shortage};
+use super::rotation;
+use super::rules::Rules;
+use crate::problem::{ItemId, OptionId};
+use hashbrown::HashSet;
+
+/// A check that runs out of effort gets this many times as much in the next round.
+const PATIENCE_GROWTH: u64 = 4;
+
+pub(super) struct Shrinking {
+    /// They have no solution.
+    pub rules: Rules,
+    /// A counting argument among them.
+    shortage: Option<Shortage>,
+    /// The caller's ids of the rules that are not known to be needed, the next to try last.
+    untried: Vec<ItemId>,
+    /// Those whose check has run out of effort in this round.
+    undecided: Vec<ItemId>,
+    block: usize,
+    /// The effort that one check may take.
+    pub patience: u64,
+}
+
+impl Shrinking {
+    /// The items are tried in this order, the last first.
+    pub fn new(rules: Rules, order: &[ItemId], patience: u64) -> Self {
+        let untried: Vec<_> =
+            order.iter().copied().filter(|&it| rules.find(it).is_some()).collect();
+        let block = untried.len();
+        Self { rules, shortage: None, untried, undecided: Vec::new(), block, patience }
+    }
+
+    pub fn conflict(&self) -> Conflict {
+        Conflict { items: self.rules.items.clone(), shortage: self.shortage.clone() }
+    }
+
+    /// The rules without the next block, unless they are minimal.
+    pub fn next_candidate(&mut self) -> Option<Rules> {
+        if self.untried.is_empty() {
+            self.untried = self.undecided.drain(..).rev().collect();
+            self.patience = self.patience.saturating_mul(PATIENCE_GROWTH);
+        }
+        self.block = self.block.min(self.untried.len() / 2).max(1);
+        let kept = self.untried.len().checked_sub(self.block)?;
+        Some(self.rules.without(&self.untried[kept..]))
+    }
+
+    /// Takes in fewer rules that have no solution either.
+    pub fn narrow(&mut self, rules: Rules, shortage: Option<Shortage>) {
+        let is_kept = |item: &ItemId| rules.find(*item).is_some();
+        self.untried.retain(is_kept);
+        self.undecided.retain(is_kept);
+        let holds = |old: &Shortage| old.needs.iter().chain(&old.gives).all(|it| is_kept(&it.0));
+        self.shortage = shortage.or(self.shortage.take().filter(holds));
+        (self.rules, self.block) = (rules, 2 * self.block);
+    }
+
+    /// The candidate has this solution.
+    pub fn note_solution(&mut self, candidate: &Rules, solution: &[OptionId]) {
+        let options = solution.iter().map(|option| candidate.options[option.index()]);
+        let needed = rotation::needed_items(&self.rules.matrix, options);
+        let needed: HashSet<_> = needed.iter().map(|item| self.rules.items[item.index()]).collect();
+        debug_assert!(self.block > 1 || self.untried.last().is_some_and(|it| needed.contains(it)));
+        self.untried.retain(|item| !needed.contains(item));
+        self.undecided.retain(|item| !needed.contains(item));
+        self.block /= 2;
+    }
+
+    /// The candidate's check has run out of effort.
+    pub fn note_undecided(&mut self) {
+        if self.block == 1 {
+            self.undecided.extend(self.untried.pop());
+        }
+        self.block /= 2;
+    }
+}

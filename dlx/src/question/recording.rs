@@ -1,0 +1,99 @@
+//! What are all the solutions, as one diagram? The search is that of a count.
+
+use super::interface::{Kind, Question};
+use crate::cost::Bar;
+use crate::lock::lock;
+use crate::problem::OptionId;
+use crate::record::{Effect, NodeId, Record};
+use num_bigint::BigUint;
+use std::sync::{Arc, Mutex};
+
+/// The tags of records start here, beyond those of the other questions.
+const FIRST_TAG: u64 = 1 << 61;
+
+#[derive(Clone)]
+pub(crate) struct Recording {
+    pub record: Arc<Mutex<Record>>,
+    tag: u64,
+}
+
+impl Recording {
+    /// A node means nothing in another record, so each that shares a memo needs its own `number`.
+    pub fn new(number: u64) -> Self {
+        Self { record: Arc::new(Mutex::new(Record::new())), tag: FIRST_TAG + number }
+    }
+}
+
+impl Question for Recording {
+    type Value = NodeId;
+
+    const KIND: Kind = Kind::Count;
+
+    const KEEPS_SOLUTIONS: bool = true;
+
+    fn multiplies(&self) -> bool {
+        true
+    }
+
+    fn ignores_mirror_images(&self) -> bool {
+        false
+    }
+
+    fn one(&self) -> NodeId {
+        NodeId::ONE
+    }
+
+    fn is_zero(&self, value: &NodeId) -> bool {
+        *value == NodeId::ZERO
+    }
+
+    fn add_solution(&self, sum: &mut NodeId, options: [&[OptionId]; 2]) -> u64 {
+        *sum = lock(&self.record).push(*sum, (Effect::Adds, &options), [NodeId::ONE; 2]);
+        // Counting its effort would set the search off on another course than the count's.
+        0
+    }
+
+    fn add(&self, sum: &mut NodeId, path: &[OptionId], value: NodeId) {
+        if self.is_zero(sum) && path.is_empty() {
+            *sum = value;
+        } else if !self.is_zero(&value) {
+            *sum = lock(&self.record).push(*sum, (Effect::Adds, &[path]), [value, NodeId::ONE]);
+        }
+    }
+
+    fn multiply(&self, one: &NodeId, other: &NodeId) -> NodeId {
+        if self.is_zero(one) || self.is_zero(other) {
+            return NodeId::ZERO;
+        }
+        lock(&self.record).push(NodeId::ZERO, (Effect::Adds, &[]), [*one, *other])
+    }
+
+    fn strip(&self, value: &mut NodeId, options: &[OptionId]) {
+        let mut options = options.to_vec();
+        options.sort_unstable();
+        options.dedup();
+        let factors = [*value, NodeId::ONE];
+        *value = lock(&self.record).push(NodeId::ZERO, (Effect::Removes, &[&options]), factors);
+    }
+
+    fn progress(&self, value: &NodeId) -> BigUint {
+        lock(&self.record).count(*value, &mut || false).cloned().unwrap_or_default()
+    }
+
+    fn fits(&self) -> bool {
+        lock(&self.record).fits(0)
+    }
+
+    fn tag(&self) -> u64 {
+        self.tag
+    }
+
+    fn write(&self, value: &NodeId, _: Bar, words: &mut Vec<u64>) -> bool {
+        words.push(value.0.into());
+        true
+    }
+
+    fn read(&self, words: &[u64], _: Bar) -> Option<NodeId> {
+        Some(NodeId(*words.first()? as u32))
+    }
+}

@@ -1,0 +1,58 @@
+//! How many solutions hold each option?
+//!
+//! A node's *completions* are the ways to make one of its solutions into one of the root. A term is
+//! in as many solutions as its node's completions times its own count, and so is each of its options.
+
+use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Record, bytes_of_digits, poll};
+use num_bigint::BigUint;
+
+impl Record {
+    pub fn count_by_option(
+        &mut self,
+        (root, options): (NodeId, usize),
+        is_stopped: Interrupt<'_>,
+    ) -> Result<Vec<BigUint>, Halt> {
+        let largest = NUMBER_BYTES + bytes_of_digits(self.count(root, is_stopped)?);
+        let mut bytes = options * largest + root.index() * size_of::<BigUint>();
+        let (mut totals, mut removed) = (vec![BigUint::ZERO; options], Vec::new());
+        let mut completions = vec![BigUint::ZERO; root.index() + 1];
+        completions[root.index()] = 1u8.into();
+        for node in (2..=root.index()).rev() {
+            poll(node, is_stopped)?;
+            let own = std::mem::take(&mut completions[node]);
+            if own == BigUint::ZERO {
+                continue;
+            }
+            let Node { rest, factors: [one, other], effect, .. } = self.nodes[node];
+            let mut pass_on = |to: NodeId, more: &BigUint| {
+                let sum = &mut completions[to.index()];
+                bytes -= bytes_of_digits(sum);
+                *sum += more;
+                bytes += bytes_of_digits(sum);
+            };
+            pass_on(rest, &own);
+            let mut solutions = &own * &self.counts[one.index()];
+            if other == NodeId::ONE {
+                pass_on(one, &own);
+            } else {
+                pass_on(one, &(&own * &self.counts[other.index()]));
+                pass_on(other, &solutions);
+                solutions *= &self.counts[other.index()];
+            }
+            bytes = bytes.saturating_sub(bytes_of_digits(&own));
+            if !self.fits(bytes) {
+                return Err(Halt::TooLarge);
+            }
+            match effect {
+                Effect::Adds => {
+                    self.options_of(node).iter().for_each(|it| totals[it.index()] += &solutions)
+                }
+                Effect::Removes => removed.push((node, solutions)),
+            }
+        }
+        for (node, solutions) in removed {
+            self.options_of(node).iter().for_each(|option| totals[option.index()] -= &solutions);
+        }
+        Ok(totals)
+    }
+}

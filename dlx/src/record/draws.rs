@@ -1,0 +1,80 @@
+//! Drawing solutions exactly uniformly.
+//!
+//! The counts number a node's solutions from 0: first those of its rest, and then those of its term,
+//! by quotient and remainder. A draw picks a number below the root's count, and follows it down.
+
+use super::{Effect, Node, NodeId, Record};
+use crate::problem::OptionId;
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+/// A sum is walked term by term for this many, and then searched by halves.
+const SHORT_SUM: usize = 8;
+
+pub(crate) struct Draws {
+    random: fastrand::Rng,
+    /// The nodes of each long sum that has been met, the last term first.
+    long_sums: HashMap<NodeId, Vec<NodeId>>,
+}
+
+impl Draws {
+    pub fn new(seed: u64) -> Self {
+        Self { random: fastrand::Rng::with_seed(seed), long_sums: HashMap::new() }
+    }
+
+    /// A uniform number below `count`, which is not 0. A try that is too high is thrown away.
+    fn number_below(&mut self, count: &BigUint) -> BigUint {
+        let digits = count.bits().div_ceil(32);
+        loop {
+            let bits = BigUint::new((0..digits).map(|_| self.random.u32(..)).collect());
+            let number = bits >> (32 * digits - count.bits());
+            if number < *count {
+                return number;
+            }
+        }
+    }
+
+    /// The node whose term holds the solution of this number.
+    fn term(&mut self, record: &Record, sum: NodeId, number: &BigUint) -> NodeId {
+        let rest = |node: &NodeId| record.nodes[node.index()].rest;
+        let is_in_rest = |node: &NodeId| *number < record.counts[rest(node).index()];
+        let terms = std::iter::successors(Some(sum), |node| {
+            Some(rest(node)).filter(|&rest| rest != NodeId::ZERO)
+        });
+        terms.clone().take(SHORT_SUM).find(|node| !is_in_rest(node)).unwrap_or_else(|| {
+            let terms = self.long_sums.entry(sum).or_insert_with(|| terms.collect());
+            terms[terms.partition_point(is_in_rest)]
+        })
+    }
+
+    /// One solution of a node that has some, and has been counted.
+    pub fn next(&mut self, record: &Record, root: NodeId) -> Vec<OptionId> {
+        let mut waiting = vec![(root, self.number_below(&record.counts[root.index()]))];
+        let (mut options, mut has_repeats) = (Vec::new(), false);
+        while let Some((sum, mut number)) = waiting.pop() {
+            let term = self.term(record, sum, &number);
+            if term == NodeId::ONE {
+                continue;
+            }
+            let Node { rest, factors: [one, other], effect, .. } = record.nodes[term.index()];
+            number -= &record.counts[rest.index()];
+            match effect {
+                Effect::Adds => options.extend_from_slice(record.options_of(term.index())),
+                // An option is removed from one part only because the other part has it too.
+                Effect::Removes => has_repeats = true,
+            }
+            if other == NodeId::ONE {
+                waiting.push((one, number));
+            } else {
+                let (quotient, remainder) = number.div_rem(&record.counts[other.index()]);
+                waiting.extend([(one, quotient), (other, remainder)]);
+            }
+        }
+        if has_repeats {
+            options.sort_unstable();
+            options.dedup();
+        }
+        options
+    }
+}

@@ -1,0 +1,142 @@
+//! A recorded count: a diagram of all solutions, in which equal residues share a node.
+//!
+//! A node stands for a set of solutions: those of its `rest`, and those of its own *term*. The term
+//! joins the node's options with any solution of one factor and any of the other. Each solution is
+//! reached in just one way, and a node refers only to earlier ones. So one pass in either direction
+//! can work out a sum over all solutions.
+
+mod by_cost;
+mod by_option;
+mod draws;
+
+pub(crate) use draws::Draws;
+
+use crate::outcome::SearchError;
+use crate::problem::OptionId;
+use num_bigint::BigUint;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct NodeId(pub u32);
+
+impl NodeId {
+    /// No solution.
+    pub const ZERO: Self = Self(0);
+    /// One solution, which has no options.
+    pub const ONE: Self = Self(1);
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a term does with its options.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Effect {
+    #[default]
+    Adds,
+    /// Every solution of the factors has them, and loses them.
+    Removes,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    rest: NodeId,
+    factors: [NodeId; 2],
+    /// Where its options end. They start where those of the node before it end.
+    end: u32,
+    effect: Effect,
+}
+
+/// The memory of a number beside its digits, with the allocator's own.
+const NUMBER_BYTES: usize = size_of::<BigUint>() + 24;
+
+/// Positions in the record have 32 bits, so it must stay well below this.
+const MOST_BYTES: u64 = 12 << 30;
+
+fn bytes_of_digits(number: &BigUint) -> usize {
+    number.bits() as usize / 8
+}
+
+/// Why a pass over the record gave no answer.
+pub(crate) enum Halt {
+    Stopped,
+    TooLarge,
+}
+
+impl Halt {
+    /// A stop is no error.
+    pub fn check(self) -> Result<(), SearchError> {
+        match self {
+            Self::Stopped => Ok(()),
+            Self::TooLarge => Err(SearchError::OverMemoryLimit),
+        }
+    }
+}
+
+/// Asked now and then during a pass. It says whether to stop.
+pub(crate) type Interrupt<'i> = &'i mut dyn FnMut() -> bool;
+
+/// Looks at the interrupt for about one node in a thousand.
+fn poll(node: usize, is_stopped: Interrupt<'_>) -> Result<(), Halt> {
+    if node % 1024 == 1023 && is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
+}
+
+pub(crate) struct Record {
+    nodes: Vec<Node>,
+    options: Vec<OptionId>,
+    /// The number of solutions of each node, as far as that has been worked out.
+    counts: Vec<BigUint>,
+    digit_bytes: usize,
+    pub most_bytes: usize,
+}
+
+impl Record {
+    pub fn new() -> Self {
+        Self {
+            nodes: vec![Node::default(); 2],
+            options: Vec::new(),
+            counts: vec![0u8.into(), 1u8.into()],
+            digit_bytes: 0,
+            most_bytes: usize::MAX,
+        }
+    }
+
+    /// The node of `rest` and one more term.
+    pub fn push(
+        &mut self,
+        rest: NodeId,
+        (effect, options): (Effect, &[&[OptionId]]),
+        factors: [NodeId; 2],
+    ) -> NodeId {
+        options.iter().for_each(|options| self.options.extend_from_slice(options));
+        self.nodes.push(Node { rest, factors, end: self.options.len() as u32, effect });
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    fn options_of(&self, node: usize) -> &[OptionId] {
+        &self.options[self.nodes[node - 1].end as usize..self.nodes[node].end as usize]
+    }
+
+    /// Whether it fits, with a count for each node and so many bytes more.
+    pub fn fits(&self, more: usize) -> bool {
+        let nodes = self.nodes.len() * (size_of::<Node>() + NUMBER_BYTES);
+        let bytes = nodes + size_of_val(&self.options[..]) + self.digit_bytes + more;
+        bytes <= self.most_bytes && bytes as u64 <= MOST_BYTES
+    }
+
+    /// The number of a node's solutions. What has been worked out is kept, even after a halt.
+    pub fn count(&mut self, node: NodeId, is_stopped: Interrupt<'_>) -> Result<&BigUint, Halt> {
+        for next in self.counts.len()..=node.index() {
+            poll(next, is_stopped)?;
+            let Node { rest, factors: [one, other], .. } = self.nodes[next];
+            let [rest, one, other] = [rest, one, other].map(|node| &self.counts[node.index()]);
+            let count = if other.bits() == 1 { rest + one } else { one * other + rest };
+            self.digit_bytes += bytes_of_digits(&count);
+            self.counts.push(count);
+            if !self.fits(0) {
+                return Err(Halt::TooLarge);
+            }
+        }
+        Ok(&self.counts[node.index()])
+    }
+}
