@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 const SOUND: &str = "a puzzle within the limits makes a sound problem";
 
 impl Puzzle {
-    /// The cover problem, which has one solution for each way to fill the board.
+    /// The cover problem, which has one solution for each way to pack the board.
     pub fn cover(&self) -> Problem<Placement> {
         cover(self, self.placements.all(), &Symmetry::identity(self))
     }
@@ -104,7 +104,8 @@ fn declare_counters(builder: &mut Builder<Placement>, puzzle: &Puzzle) -> Vec<Op
     let kinds = puzzle.kinds.iter().zip(&puzzle.counted);
     kinds
         .map(|(kind, &counted)| {
-            let name = puzzle.pieces()[kind.pieces[0]].name();
+            // No piece can have a hyphen in its name.
+            let name = kind.pieces.first().map_or("empty-cells", |&at| puzzle.pieces()[at].name());
             counted.then(|| match kind.stock.times() {
                 times if times == (0..=1) => builder.secondary(name),
                 times => builder.primary_times(name, times),

@@ -21,6 +21,7 @@ impl Puzzle {
     ///
     /// A symmetry is a turn or a reflection of the board onto itself that takes the placements of
     /// each piece to those of a piece that can be used as often: the same piece, or its twin.
+    /// It must take the pieces that were placed in advance to each other.
     ///
     /// This runs several searches on `solver`, which it [resets](Solver::reset) for each, so the
     /// solver's threads, limits and stop flag apply. If one is stopped, the number so far is a
@@ -116,11 +117,13 @@ impl Case<'_> {
         by_subgroup.into_iter().map(case).collect()
     }
 
-    /// Of the kinds that are used exactly once and have no twin, the one with fewest placements.
+    /// Of the kinds that are used exactly once, have no twin and are not fixed in one place, the
+    /// one with fewest placements.
     fn next_pivot(&self, puzzle: &Puzzle) -> Option<usize> {
         let can_pivot = |&kind: &usize| {
             self.group.len() > 1
                 && puzzle.kinds[kind].stock.times() == (1..=1)
+                && puzzle.placements.of_kind(kind).len() != 1
                 && !self.pivots.contains_key(&kind)
                 && self.group.iter().all(|symmetry| symmetry.kind(kind) == kind)
         };

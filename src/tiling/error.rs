@@ -33,6 +33,21 @@ pub enum PuzzleError {
         "the pieces have too many placements on this board: over {MAX_PLACED_CELLS} cells in all"
     )]
     TooManyPlacements,
+    /// No piece has this name. The number, here and below, says which call of
+    /// [`Rules::place`](super::Rules::place) is at fault, from 0.
+    #[error("`{0}` is placed on the board, but no piece has that name")]
+    UnknownPiece(String, usize),
+    /// The cells are not all on the board, or the piece of this name may not lie so.
+    #[error(
+        "the cells given to piece `{0}` are not its shape, in a way that it may lie on the board"
+    )]
+    Misplaced(String, usize),
+    /// The piece of this name is placed more often than its count allows.
+    #[error("piece `{0}` is placed more often than its count allows")]
+    PlacedTooOften(String, usize),
+    /// The piece of this name is placed on a cell that an earlier one has.
+    #[error("piece `{0}` is placed on top of another")]
+    Overlap(String, usize),
 }
 
 /// A reason, found without a search, why a puzzle has no solution.

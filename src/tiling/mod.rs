@@ -1,7 +1,8 @@
 //! Packing polyominoes and polycubes into a board.
 //!
 //! Each cell of the board is an item, each kind of piece is an item that is covered as many times
-//! as the piece is used, and each way to put a piece on the board is an option.
+//! as the piece is used, and each way to put a piece on the board is an option. [`Rules`] allow gaps,
+//! and place pieces in advance.
 //!
 //! ```
 //! use dlx_puzzles::tiling::{Piece, Puzzle, Shape};
@@ -21,11 +22,14 @@ mod area;
 mod cover;
 mod distinct;
 mod error;
+mod gaps;
 mod limits;
 mod motion;
 mod piece;
 mod placements;
 mod puzzle;
+mod rules;
+mod sets;
 mod shape;
 mod symmetry;
 #[cfg(test)]
@@ -35,4 +39,5 @@ pub use error::{Obstacle, PuzzleError};
 pub use piece::Piece;
 pub use placements::Placement;
 pub use puzzle::{Puzzle, Tile};
+pub use rules::Rules;
 pub use shape::{Cell, Shape};

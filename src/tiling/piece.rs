@@ -1,7 +1,7 @@
-//! Pieces: their shape, how many there are and how they may move; and the well-known sets.
+//! Pieces: their shape, how many there are and how they may move.
 
 use super::motion::Motion;
-use super::{Cell, PuzzleError, Shape, limits};
+use super::{PuzzleError, Shape, limits};
 use std::ops::RangeInclusive;
 
 /// A named shape, with how often it is used and how it may be moved.
@@ -80,43 +80,6 @@ impl Piece {
         &self.shape
     }
 
-    /// The five tetrominoes, once each. They are named in lower case, `i l o s t`, so that they
-    /// can join the pentominoes.
-    pub fn tetrominoes() -> Vec<Self> {
-        set(&["i ####", "l #./#./##", "o ##/##", "s .##/##.", "t ###/.#."])
-    }
-
-    /// The twelve pentominoes, `F I L N P T U V W X Y Z`, once each.
-    pub fn pentominoes() -> Vec<Self> {
-        set(&[
-            "F .##/##./.#.",
-            "I #/#/#/#/#",
-            "L #./#./#./##",
-            "N .#/.#/##/#.",
-            "P ##/##/#.",
-            "T ###/.#./.#.",
-            "U #.#/###",
-            "V #../#../###",
-            "W #../##./.##",
-            "X .#./###/.#.",
-            "Y .#/##/.#/.#",
-            "Z ##./.#./.##",
-        ])
-    }
-
-    /// The seven pieces of the Soma cube, `V L T Z A B P`, once each. `A` and `B` are mirror twins.
-    pub fn soma() -> Vec<Self> {
-        set(&[
-            "V ##/#.",
-            "L ###/#..",
-            "T ###/.#.",
-            "Z ##./.##",
-            "A ##/#. .#/..",
-            "B ##/#. ../#.",
-            "P ##/#. #./..",
-        ])
-    }
-
     /// Each different way that the piece may lie, in the corner, in rising order.
     pub(super) fn orientations(&self) -> Vec<Shape> {
         let shape = self.shape.cornered();
@@ -132,20 +95,4 @@ impl Piece {
             && (self.flips || motion.keeps_same_side_up())
             && (self.turns || [Motion::IDENTITY, Motion::FLIP].contains(&motion))
     }
-}
-
-/// Each entry is a name and then its layers, whose rows are parted by `/`.
-fn set(entries: &[&str]) -> Vec<Piece> {
-    let piece = |entry: &&str| {
-        let (name, layers) = entry.split_once(' ').expect("a name and layers");
-        let mut cells = Vec::new();
-        for (layer, rows) in layers.split(' ').enumerate() {
-            for (row, marks) in rows.split('/').enumerate() {
-                let columns = marks.match_indices('#').map(|(column, _)| column);
-                cells.extend(columns.map(|column| Cell::new(row, column, layer)));
-            }
-        }
-        Piece::new(name, Shape::unchecked(cells)).expect("a built-in piece is within the limits")
-    };
-    entries.iter().map(piece).collect()
 }

@@ -6,14 +6,14 @@ use super::{Cell, Piece, PuzzleError, Shape, limits};
 
 /// One way to put a piece on the board: the value that each option of
 /// [`Puzzle::cover`](super::Puzzle::cover) carries. [`Puzzle::tiles`](super::Puzzle::tiles)
-/// says which piece and which cells.
+/// says which piece and which cells. Where gaps are allowed, leaving a cell empty is one too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement(pub(super) usize);
 
 /// Pieces that have the same placements, and so are not told apart.
 #[derive(Clone, Debug)]
 pub(super) struct Kind {
-    /// Positions among the puzzle's pieces, rising.
+    /// Positions among the puzzle's pieces, rising. Only the gaps have none.
     pub(super) pieces: Vec<usize>,
     /// The orientations that fit somewhere, rising. They determine the placements.
     pub(super) orientations: Vec<Shape>,
@@ -21,7 +21,12 @@ pub(super) struct Kind {
 }
 
 /// Gathers the pieces that may be used and fit somewhere on `board`, which is in the corner.
-pub(super) fn kinds(board: &Shape, pieces: &[Piece]) -> Result<Vec<Kind>, PuzzleError> {
+/// A piece is used at least as often as it is placed in advance.
+pub(super) fn kinds(
+    board: &Shape,
+    pieces: &[Piece],
+    copies_placed: &[u32],
+) -> Result<Vec<Kind>, PuzzleError> {
     let mut kinds = Vec::<Kind>::new();
     let mut budget = limits::MAX_PLACED_CELLS;
     for (position, piece) in pieces.iter().enumerate().filter(|(_, piece)| *piece.times.end() > 0) {
@@ -32,7 +37,8 @@ pub(super) fn kinds(board: &Shape, pieces: &[Piece]) -> Result<Vec<Kind>, Puzzle
             budget = budget.checked_sub(shifts * size).ok_or(PuzzleError::TooManyPlacements)?;
         }
         orientations.retain(|orientation| fits(board, orientation).next().is_some());
-        let (min, max) = ((*piece.times.start()).into(), (*piece.times.end()).into());
+        let min = copies_placed[position].max(*piece.times.start()).into();
+        let max = (*piece.times.end()).into();
         if let Some(kind) = kinds.iter_mut().find(|kind| kind.orientations == orientations) {
             kind.pieces.push(position);
             kind.stock.min += min;
@@ -76,6 +82,11 @@ impl Placements {
         }
         table.sort_unstable();
         Self { table }
+    }
+
+    /// Keeps only these placements, which are rising. Each then goes by its position among them.
+    pub(super) fn keep(&mut self, kept: &[Placement]) {
+        self.table = kept.iter().map(|kept| std::mem::take(&mut self.table[kept.0])).collect();
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Placement> + use<> {

@@ -1,12 +1,13 @@
 //! A board with its pieces, and the way back from a solution to the pieces on the board.
 
-use super::area;
+use super::area::{self, Stock};
 use super::placements::{self, Kind, Placement, Placements};
-use super::{Cell, Obstacle, Piece, PuzzleError, Shape, limits};
+use super::rules::{self, Placed};
+use super::{Cell, Obstacle, Piece, PuzzleError, Rules, Shape, limits};
 use dlx::Solution;
 use std::collections::HashSet;
 
-/// A board, and pieces that are to fill it exactly.
+/// A board, and pieces that are to fill it exactly, unless its [`Rules`] allow gaps.
 ///
 /// Equal pieces are not told apart: neither the copies of one piece, nor pieces of different
 /// names that have the same placements. Exchanging them gives no new solution.
@@ -14,7 +15,12 @@ use std::collections::HashSet;
 pub struct Puzzle {
     board: Shape,
     pieces: Vec<Piece>,
+    allows_gaps: bool,
     obstacle: Option<Obstacle>,
+    /// For each piece, the copies that the rules place.
+    copies_placed: Vec<u32>,
+    /// By rising placement. No other placement touches their cells.
+    pub(super) placed: Vec<Placed>,
     /// Unless there is an obstacle, their stocks are narrowed by the area, and none is empty.
     pub(super) kinds: Vec<Kind>,
     /// For each kind, whether the cover has an item that counts it.
@@ -44,19 +50,52 @@ impl Puzzle {
     /// [`PuzzleError::RepeatedName`], [`PuzzleError::EmptyCount`], [`PuzzleError::TooManyPieces`]
     /// or [`PuzzleError::TooManyPlacements`]. Having no solution is not an error.
     pub fn new(board: Shape, pieces: impl IntoIterator<Item = Piece>) -> Result<Self, PuzzleError> {
+        Self::with_rules(board, pieces, &Rules::new())
+    }
+
+    /// The puzzle of packing `pieces` into `board`, with the gaps and placed pieces of `rules`.
+    ///
+    /// # Errors
+    /// Those of [`Self::new`]; and [`PuzzleError::UnknownPiece`], [`PuzzleError::Misplaced`],
+    /// [`PuzzleError::PlacedTooOften`] or [`PuzzleError::Overlap`].
+    pub fn with_rules(
+        board: Shape,
+        pieces: impl IntoIterator<Item = Piece>,
+        rules: &Rules,
+    ) -> Result<Self, PuzzleError> {
         let pieces: Vec<_> = pieces.into_iter().take(Self::MAX_PIECES + 1).collect();
         check_pieces(&pieces)?;
-        let cornered = board.cornered();
-        let mut kinds = placements::kinds(&cornered, &pieces)?;
+        let placed_pieces = rules.placed_pieces(&pieces)?;
+        let mut copies_placed = vec![0; pieces.len()];
+        placed_pieces.iter().for_each(|&piece| copies_placed[piece] += 1);
 
-        let area = board.cells().len() as u64;
+        let (cornered, area) = (board.cornered(), board.cells().len() as u64);
+        let mut kinds = placements::kinds(&cornered, &pieces, &copies_placed)?;
+        kinds.extend(rules.gaps.then(|| Kind::gap(area)));
         let obstacle = misfit(&pieces, &kinds).or_else(|| narrow(&mut kinds, &pieces, area).err());
+
+        let mut placements = Placements::new(&cornered, &kinds);
+        let mut placed = rules.locate(&board, &placed_pieces, &kinds, &placements)?;
+        let unplaced = unplaced_stocks(&kinds, &copies_placed);
+        let open_area = area
+            - placed.iter().map(|it| placements.cells(it.placement).count() as u64).sum::<u64>();
+        rules::make_way(&mut placed, &unplaced, &mut placements);
         let counted = match obstacle {
-            None => area::need_counting(&stocks(&kinds), area),
+            None => need_counting(&kinds, &unplaced, open_area),
             Some(_) => vec![true; kinds.len()],
         };
-        let placements = Placements::new(&cornered, &kinds);
-        Ok(Self { board, pieces, obstacle, kinds, counted, placements })
+        let allows_gaps = rules.gaps;
+        Ok(Self {
+            board,
+            pieces,
+            allows_gaps,
+            obstacle,
+            copies_placed,
+            placed,
+            kinds,
+            counted,
+            placements,
+        })
     }
 
     /// The board, as it was given.
@@ -69,36 +108,53 @@ impl Puzzle {
         &self.pieces
     }
 
+    /// Whether cells may stay empty.
+    pub fn allows_gaps(&self) -> bool {
+        self.allows_gaps
+    }
+
     /// Why there is no solution, if that is plain without a search. Every search then ends at once.
     pub fn obstacle(&self) -> Option<&Obstacle> {
         self.obstacle.as_ref()
     }
 
     /// The pieces on the board in one of this puzzle's solutions, ordered by their first cells.
+    /// Those that were placed in advance are among them.
     ///
     /// # Panics
     /// It may panic if the solution is of another puzzle.
     pub fn tiles(&self, solution: &Solution<Placement>) -> Vec<Tile> {
-        let mut placed: Vec<_> = solution.values().copied().collect();
-        placed.sort_unstable();
+        let tile = |placement, piece| Tile {
+            piece,
+            cells: self.placements.cells(placement).map(|at| self.board.cells()[at]).collect(),
+        };
+        let mut tiles: Vec<_> = self.placed.iter().map(|it| tile(it.placement, it.piece)).collect();
+        let mut free: Vec<_> =
+            solution.values().copied().filter(|&it| !self.is_placed(it)).collect();
+        free.sort_unstable();
         let kind = |&placement: &Placement| self.placements.kind(placement);
-        let mut tiles = Vec::new();
-        for equals in placed.chunk_by(|a, b| kind(a) == kind(b)) {
+        for equals in free.chunk_by(|a, b| kind(a) == kind(b)) {
             let pieces = self.share_out(&self.kinds[kind(&equals[0])], equals.len());
-            tiles.extend(equals.iter().zip(pieces).map(|(&placement, piece)| Tile {
-                piece,
-                cells: self.placements.cells(placement).map(|at| self.board.cells()[at]).collect(),
-            }));
+            tiles.extend(
+                equals.iter().zip(pieces).map(|(&placement, piece)| tile(placement, piece)),
+            );
         }
         tiles.sort_unstable_by_key(|tile| tile.cells[0]);
         tiles
     }
 
-    /// A piece for each of `used` tiles of a kind, so that every piece keeps to its own count.
+    /// Whether the rules put a piece just there.
+    pub(super) fn is_placed(&self, placement: Placement) -> bool {
+        self.placed.binary_search_by_key(&placement, |placed| placed.placement).is_ok()
+    }
+
+    /// A piece for each of `used` tiles of a kind that were not placed in advance, so that every
+    /// piece keeps to its own count. Gaps get none.
     fn share_out(&self, kind: &Kind, used: usize) -> impl Iterator<Item = usize> {
         let bounds = |piece: usize| {
             let times = &self.pieces[piece].times;
-            (*times.start() as usize, *times.end() as usize)
+            let left = |bound: u32| bound.saturating_sub(self.copies_placed[piece]) as usize;
+            (left(*times.start()), left(*times.end()))
         };
         let mut spare = used - kind.pieces.iter().map(|&piece| bounds(piece).0).sum::<usize>();
         kind.pieces.iter().flat_map(move |&piece| {
@@ -135,20 +191,36 @@ fn misfit(pieces: &[Piece], kinds: &[Kind]) -> Option<Obstacle> {
     Some(Obstacle::FitsNowhere(piece.name().to_owned()))
 }
 
-fn stocks(kinds: &[Kind]) -> Vec<area::Stock> {
-    kinds.iter().map(|kind| kind.stock).collect()
+/// For each kind, its stock less the copies that are placed in advance.
+fn unplaced_stocks(kinds: &[Kind], copies_placed: &[u32]) -> Vec<Stock> {
+    let unplaced = |&Kind { ref pieces, stock, .. }: &Kind| {
+        let placed: u64 = pieces.iter().map(|&piece| u64::from(copies_placed[piece])).sum();
+        Stock { min: stock.min - placed, max: stock.max - placed, ..stock }
+    };
+    kinds.iter().map(unplaced).collect()
+}
+
+/// For each kind, whether the cover counts it. The area implies how many gaps there may be, but a
+/// search that does not count them finds out only at its end that it has left too many.
+fn need_counting(kinds: &[Kind], unplaced: &[Stock], open_area: u64) -> Vec<bool> {
+    let mut counted = area::need_counting(unplaced, open_area);
+    if let Some(gap) = kinds.iter().position(Kind::is_gap) {
+        counted[gap] |= unplaced[gap].max < open_area;
+    }
+    counted
 }
 
 /// Narrows the stocks to what the area allows, and drops the kinds that it leaves no room for.
 fn narrow(kinds: &mut Vec<Kind>, pieces: &[Piece], board: u64) -> Result<(), Obstacle> {
-    let stocks = stocks(kinds);
+    let stocks: Vec<_> = kinds.iter().map(|kind| kind.stock).collect();
     let Some(narrowed) = area::narrow(&stocks, board) else {
         let mut fitting = kinds.iter().flat_map(|kind| &kind.pieces);
         let is_bounded = fitting.all(|&piece| *pieces[piece].times.end() < u32::MAX);
+        let stocks = || kinds.iter().filter(|kind| !kind.is_gap()).map(|kind| kind.stock);
         return Err(Obstacle::Area {
             board,
-            least: stocks.iter().map(|stock| stock.min * stock.size).sum(),
-            most: is_bounded.then(|| stocks.iter().map(|stock| stock.max * stock.size).sum()),
+            least: stocks().map(|stock| stock.min * stock.size).sum(),
+            most: is_bounded.then(|| stocks().map(|stock| stock.max * stock.size).sum()),
         });
     };
     for (kind, stock) in kinds.iter_mut().zip(narrowed) {

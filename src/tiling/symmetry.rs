@@ -35,10 +35,15 @@ impl<'p> Symmetry<'p> {
             }
             let twins = puzzle.kinds.iter().map(|kind| twin(kind, motion, &puzzle.kinds));
             if let Some(kinds) = twins.collect() {
-                group.push(Self { puzzle, cells, kinds });
+                group.extend(Some(Self { puzzle, cells, kinds }).filter(Self::keeps_placed_pieces));
             }
         }
         group
+    }
+
+    fn keeps_placed_pieces(&self) -> bool {
+        let is_placed = |image| self.puzzle.is_placed(image);
+        self.puzzle.placed.iter().all(|placed| self.image(placed.placement).is_some_and(is_placed))
     }
 
     pub(super) fn kind(&self, kind: usize) -> usize {
@@ -58,9 +63,13 @@ impl<'p> Symmetry<'p> {
         {
             return placement;
         }
+        self.image(placement).expect("a symmetry preserves the placements")
+    }
+
+    fn image(&self, placement: Placement) -> Option<Placement> {
+        let placements = &self.puzzle.placements;
         let cells = placements.cells(placement).map(|cell| self.cells[cell]);
-        let image = placements.find(self.kinds[placements.kind(placement)], cells);
-        image.expect("a symmetry preserves the placements")
+        placements.find(self.kinds[placements.kind(placement)], cells)
     }
 
     /// The placements that repeating the symmetry takes `start` to, itself first.
@@ -74,5 +83,7 @@ impl<'p> Symmetry<'p> {
 fn twin(kind: &Kind, motion: Motion, kinds: &[Kind]) -> Option<usize> {
     let mut images: Vec<Shape> = kind.orientations.iter().map(|o| motion.shape(o)).collect();
     images.sort_unstable();
-    kinds.iter().position(|other| other.stock == kind.stock && other.orientations == images)
+    kinds.iter().position(|other| {
+        other.stock == kind.stock && other.is_gap() == kind.is_gap() && other.orientations == images
+    })
 }

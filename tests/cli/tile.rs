@@ -107,6 +107,62 @@ fn no_solution_is_a_count_of_zero_or_exit_1() {
     tile("--pieces tetrominoes --board 4x5").run().code(1).stdout("").stderr_has(&["no solution"]);
 }
 
+/// An L and a T with four cells to spare.
+const ROOMY: &str = "board 3x4\npiece L\n#..\n###\npiece T\n###\n.#.\n";
+
+#[test]
+fn gaps_combine_with_every_question() {
+    tile("").stdin(ROOMY).run().code(1).stderr_has(&["cover 8; --gaps lets cells stay empty"]);
+    tile("--gaps --count").stdin(ROOMY).run().code(0).stdout("56\n").quiet();
+    tile("--gaps --count --distinct").stdin(ROOMY).run().code(0).stdout("14\n");
+    for (flags, count) in [("", 56), ("--distinct", 14)] {
+        let listed = tile(&format!("--gaps --all {flags}")).stdin(ROOMY).run().code(0).stdout;
+        let grids = BTreeSet::from_iter(listed.trim_end().split("\n\n"));
+        assert!(grids.len() == count && grids.iter().all(|grid| grid.matches('-').count() == 4));
+    }
+    let cover = tile("--gaps --emit-cover").stdin(ROOMY).run().code(0).stdout;
+    dlx("count").stdin(cover).run().code(0).stdout("56\n");
+    // These are the matchings of the grid.
+    tile("--gaps --count --pieces dominoes --board 6x6").run().stdout("2989126727\n");
+    let crowded = tile("--gaps --pieces pentominoes --board 7x7").run().code(1);
+    assert!(crowded.stderr.ends_with("the pieces cover 60\n"), "{crowded:?}");
+}
+
+#[test]
+fn a_gap_is_shown_apart_from_a_hole() {
+    let puzzle = "board\n##.#\npiece D 1x2";
+    tile("--gaps").stdin(puzzle).run().code(0).stdout("D D . -\n");
+    let pieces = r#"{"pieces":[{"name":"D","cells":[[0,0,0],[0,1,0]]}]"#;
+    tile("--gaps --json").stdin(puzzle).run().stdout(&format!("{pieces},\"empty\":[[0,3,0]]}}\n"));
+    let full = tile("--gaps --json --board 1x2").stdin(puzzle).run();
+    full.stdout(&format!("{pieces},\"empty\":[]}}\n"));
+    let svg = tile("--gaps --svg -").stdin(puzzle).run().code(0).stdout;
+    assert_eq!(contents(&svg), (vec!["D".to_owned()], 1));
+    assert_eq!(svg.matches("stroke-dasharray").count(), 1);
+    tile("--gaps").stdin("board 1x2\npiece A 1x3 any").run().code(0).stdout("- -\n");
+}
+
+#[test]
+fn placed_pieces_stay_where_they_are_drawn() {
+    let listed = tile("tests/data/tile/started.txt --all").run().code(0).stdout;
+    let grids: Vec<_> = listed.split("\n\n").collect();
+    assert!(
+        grids.len() == 2 && grids.iter().all(|it| it.starts_with("V V") && it.contains("\nV "))
+    );
+    // Another board has none of the file's letters.
+    let bare = read_data("tile/started.txt").replace("VV###\nV#", "#####\n##");
+    let count = tile("--count").stdin(bare).run().code(0).stdout;
+    tile("tests/data/tile/started.txt --count --board 3x5").run().stdout(&count);
+    let other_pieces = tile("tests/data/tile/started.txt --pieces pentominoes").run().code(2);
+    other_pieces.stderr_has(&["started.txt: line 3, column 1:", "`V`", "5 cells, not 3"]);
+}
+
+#[test]
+fn trominoes_and_a_set_less_a_piece() {
+    tile("--count --board 6x6 --pieces").arg("trominoes any").run().stdout("80092\n");
+    tile("--count --board 2x6 --pieces").arg("trominoes any without b").run().stdout("4\n");
+}
+
 #[test]
 fn bad_input_is_exit_2_with_the_cause() {
     for (args, input, cause) in [

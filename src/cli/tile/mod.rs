@@ -16,7 +16,7 @@ use crate::format::knuth::Costs;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
-use crate::tiling::{Piece, Placement, Puzzle, Shape};
+use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules, Shape};
 use dlx::{Solution, Solver};
 use sheet::Sheet;
 use std::io::{self, IsTerminal, Write};
@@ -26,12 +26,13 @@ const AFTER_HELP: &str = "\
 Example:
   dlx tile --pieces pentominoes --board 6x10 --svg pentominoes.svg
   dlx tile --pieces soma --board 3x3x3 --count --distinct
+  dlx tile --pieces \"pentominoes without X\" --board 8x8 --gaps
   dlx tile puzzle.txt --all
 
 A puzzle file, where `#` is a cell and `.` a hole, and a line `layer` starts the next layer:
   board
-  ####.
-  #####
+  LL##.                   // letters are pieces already placed
+  L####
   piece L 1..3 no-flip    // a count is 2, 1..3, 1.. or any; no-turn bars turning
   #.
   ##
@@ -46,10 +47,13 @@ pub struct Args {
     /// A full board, ROWSxCOLUMNS or ROWSxCOLUMNSxLAYERS, instead of the file's
     #[arg(long, value_name = "SIZE", value_parser = tiling::size)]
     board: Option<Shape>,
-    /// Built-in pieces instead of the file's: dominoes, tetrominoes, pentominoes or soma, with
-    /// commas between sets and a count after any, as in "tetrominoes 2"
+    /// Built-in pieces instead of the file's: dominoes, trominoes, tetrominoes, pentominoes,
+    /// hexominoes, heptominoes or soma, as in "tetrominoes 2, pentominoes without X I"
     #[arg(long, value_name = "SETS")]
     pieces: Option<String>,
+    /// Let cells stay empty; they are printed as `-`
+    #[arg(long)]
+    gaps: bool,
     /// Print every solution, not just one
     #[arg(long, conflicts_with_all = ["count", "emit_cover"])]
     all: bool,
@@ -83,9 +87,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     check_svg_target(args)?;
     let set_up = Cutoff::arm(run.deadline);
     let puzzle = read_puzzle(args, &run)?;
-    if let Some(obstacle) = puzzle.obstacle() {
-        output::note(format_args!("no solution: {obstacle}"));
-    }
+    puzzle.obstacle().into_iter().for_each(tell_obstacle);
     let problem = puzzle.cover();
     if args.emit.emit_cover {
         drop(set_up);
@@ -117,9 +119,10 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
     let pieces = args.pieces.as_deref().map(tiling::piece_list).transpose();
     let pieces: Option<Vec<Piece>> =
         pieces.map_err(|why| Error::message(format_args!("--pieces: {why}")))?;
+    let rules = if args.gaps { Rules::new().with_gaps() } else { Rules::new() };
     match (&args.file, &args.board, pieces) {
         (None, Some(board), Some(pieces)) => {
-            Puzzle::new(board.clone(), pieces).map_err(Error::message)
+            Puzzle::with_rules(board.clone(), pieces, &rules).map_err(Error::message)
         }
         (None, Some(_), None) | (None, None, Some(_)) if io::stdin().is_terminal() => {
             Err(Error::message("without a FILE, give both --board and --pieces"))
@@ -127,20 +130,24 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
         (file, board, pieces) => {
             let mut lines = run.open(file.as_deref())?;
             let head = lines.peek()?;
-            let parts =
+            let mut parts =
                 tiling::read(&mut lines).map_err(|it| kind::explain(it, &head, Kind::Tiling))?;
-            let (board, pieces) = (board.clone().or(parts.board), pieces.unwrap_or(parts.pieces));
-            Ok(assemble(Parts { board, pieces }).map_err(|why| lines.error(why))?)
+            if board.is_some() {
+                parts = Parts { board: board.clone(), pieces: parts.pieces, ..Parts::default() };
+            }
+            parts.pieces = pieces.unwrap_or(parts.pieces);
+            Ok(parts.assemble(rules, &lines)?)
         }
     }
 }
 
-fn assemble(Parts { board, pieces }: Parts) -> Result<Puzzle, String> {
-    let board = board.ok_or("there is no board: add a `board` line, or give --board")?;
-    if pieces.is_empty() {
-        return Err("there are no pieces: add a `piece` or `pieces` line, or give --pieces".into());
-    }
-    Puzzle::new(board, pieces).map_err(|why| why.to_string())
+/// Says why there is no solution, and what would help.
+fn tell_obstacle(obstacle: &Obstacle) {
+    let hint = match obstacle {
+        Obstacle::Area { board, least, .. } if least < board => "; --gaps lets cells stay empty",
+        _ => "",
+    };
+    output::note(format_args!("no solution: {obstacle}{hint}"));
 }
 
 /// A puzzle that is ready to be searched.

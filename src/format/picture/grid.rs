@@ -1,11 +1,13 @@
 //! A solution as a grid of piece names, with the layers side by side.
 
 use super::Picture;
-use crate::tiling::Cell;
+use crate::tiling::{Cell, Shape};
 use anstyle::{Ansi256Color, Style};
 use std::io::{self, Write};
 
 const BLACK: Ansi256Color = Ansi256Color(16);
+const HOLE: &str = ".";
+const GAP: &str = "-";
 const BETWEEN_LAYERS: &str = "   ";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,23 +17,37 @@ pub enum Ink {
 }
 
 pub fn write(out: &mut impl Write, picture: &Picture, ink: Ink) -> io::Result<()> {
-    let board = picture.board();
     let names = picture.numbered_names();
     let width = names.iter().map(String::len).max().unwrap_or(1);
+    write_cells(out, picture.board(), &format!("{HOLE:width$} "), |position| {
+        let tile = picture.owners[position];
+        let name = tile.map_or(GAP, |tile| &names[tile]);
+        match tile.filter(|_| ink == Ink::Coloured) {
+            Some(tile) => {
+                let style = style(picture, tile);
+                format!("{style}{name:width$} {style:#}")
+            }
+            None => format!("{name:width$} "),
+        }
+    })
+}
+
+/// Lays out the board, with the `text` of each cell by its position.
+fn write_cells(
+    out: &mut impl Write,
+    board: &Shape,
+    hole: &str,
+    text: impl Fn(usize) -> String,
+) -> io::Result<()> {
     let mut line = String::new();
     for row in 0..board.rows() {
         line.clear();
         for layer in 0..board.layers() {
             for column in 0..board.columns() {
-                let tile = picture.tile_on(Cell::new(row, column, layer));
-                let name = tile.map_or(".", |tile| &names[tile]);
-                line += &match tile.filter(|_| ink == Ink::Coloured) {
-                    Some(tile) => {
-                        let style = style(picture, tile);
-                        format!("{style}{name:width$} {style:#}")
-                    }
-                    None => format!("{name:width$} "),
-                };
+                match board.cells().binary_search(&Cell::new(row, column, layer)) {
+                    Ok(position) => line += &text(position),
+                    Err(_) => line += hole,
+                }
             }
             line += BETWEEN_LAYERS;
         }

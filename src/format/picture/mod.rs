@@ -2,7 +2,7 @@
 
 pub mod grid;
 pub mod json;
-mod outline;
+pub mod outline;
 pub mod svg;
 
 use crate::tiling::{Cell, Puzzle, Shape, Tile};
@@ -34,19 +34,21 @@ const PALETTE: [Colour; 12] = [
 pub struct Picture<'p> {
     puzzle: &'p Puzzle,
     tiles: Vec<Tile>,
-    /// The tile on each cell of the board, by the cell's position.
-    owners: Vec<usize>,
+    /// The tile on each cell of the board, by the cell's position. A gap has none.
+    owners: Vec<Option<usize>>,
     /// For each tile, a position in the palette.
     colours: Vec<usize>,
 }
 
 impl<'p> Picture<'p> {
     pub fn new(puzzle: &'p Puzzle, tiles: Vec<Tile>) -> Self {
-        let mut owned: Vec<_> = (tiles.iter().enumerate())
-            .flat_map(|(at, tile)| tile.cells.iter().map(move |&cell| (cell, at)))
-            .collect();
-        owned.sort_unstable();
-        let owners = owned.into_iter().map(|(_, tile)| tile).collect();
+        let cells = puzzle.board().cells();
+        let mut owners = vec![None; cells.len()];
+        for (at, tile) in tiles.iter().enumerate() {
+            for cell in &tile.cells {
+                owners[cells.partition_point(|other| other < cell)] = Some(at);
+            }
+        }
         let mut picture = Self { puzzle, tiles, owners, colours: Vec::new() };
         for tile in 0..picture.tiles.len() {
             picture.colours.push(picture.choose_colour(tile));
@@ -59,7 +61,12 @@ impl<'p> Picture<'p> {
     }
 
     fn tile_on(&self, cell: Cell) -> Option<usize> {
-        self.board().cells().binary_search(&cell).ok().map(|position| self.owners[position])
+        self.board().cells().binary_search(&cell).ok().and_then(|position| self.owners[position])
+    }
+
+    fn gaps(&self) -> impl Iterator<Item = &Cell> {
+        let owned = self.board().cells().iter().zip(&self.owners);
+        owned.filter(|(_, owner)| owner.is_none()).map(|(cell, _)| cell)
     }
 
     /// For each tile, its piece's name, and a number if there are several of that piece.
@@ -106,7 +113,7 @@ impl<'p> Picture<'p> {
 }
 
 /// The cells that share a face with `cell`. Those before coordinate 0 wrap round, off any board.
-fn neighbours(Cell { layer, row, column }: Cell) -> impl Iterator<Item = Cell> {
+pub(super) fn neighbours(Cell { layer, row, column }: Cell) -> impl Iterator<Item = Cell> {
     [-1, 1].into_iter().flat_map(move |step| {
         let moved = |coordinate: usize| coordinate.wrapping_add_signed(step);
         [

@@ -4,28 +4,28 @@ use std::collections::BTreeSet;
 
 /// A point of the grid, or a step along it: `[x, y]`, with y running down the page. A square goes
 /// by its top left corner.
-pub(super) type Point = [i32; 2];
+pub type Point = [i32; 2];
 
-pub(super) const STEPS: [Point; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+pub const STEPS: [Point; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 /// A turn of an outline, which runs with the squares on its right.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Corner {
-    pub(super) at: Point,
-    pub(super) arriving: Point,
-    pub(super) leaving: Point,
+pub struct Corner {
+    pub at: Point,
+    pub arriving: Point,
+    pub leaving: Point,
 }
 
-pub(super) fn add([x, y]: Point, [dx, dy]: Point) -> Point {
+pub fn add([x, y]: Point, [dx, dy]: Point) -> Point {
     [x + dx, y + dy]
 }
 
-pub(super) fn to_the_right([x, y]: Point) -> Point {
+pub fn to_the_right([x, y]: Point) -> Point {
     [-y, x]
 }
 
 /// A loop round each part of `squares`, and one round each hole.
-pub(super) fn loops(squares: &BTreeSet<Point>) -> Vec<Vec<Corner>> {
+pub fn loops(squares: &BTreeSet<Point>) -> Vec<Vec<Corner>> {
     let mut edges = BTreeSet::new();
     for &square in squares {
         let mut at = square;
@@ -59,7 +59,7 @@ pub(super) fn loops(squares: &BTreeSet<Point>) -> Vec<Vec<Corner>> {
 }
 
 /// The sets of `squares` that hang together by their sides.
-pub(super) fn parts(squares: &BTreeSet<Point>) -> Vec<Vec<Point>> {
+pub fn parts(squares: &BTreeSet<Point>) -> Vec<Vec<Point>> {
     let mut rest = squares.clone();
     let mut parts = Vec::new();
     while let Some(first) = rest.pop_first() {

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 // Lengths, in pixels.
 const SQUARE: i32 = 40;
 const PIECE_INSET: i32 = 2;
+const GAP_INSET: i32 = 4;
 const TRAY_RIM: i32 = 4;
 const ROUNDING: i32 = 6;
 const MARGIN: i32 = 8;
@@ -60,8 +61,8 @@ pub fn write(out: &mut impl Write, first: &Picture, others: &[Picture]) -> io::R
     )?;
     // A faint footprint shows where a layer that is not full lies on the others.
     let footprint = seen_from_above(board.cells());
-    let has_gaps = footprint.len() * board.layers() > board.cells().len();
-    if has_gaps {
+    let is_uneven = footprint.len() * board.layers() > board.cells().len();
+    if is_uneven {
         let ground = path(&footprint, -TRAY_RIM);
         writeln!(
             out,
@@ -73,7 +74,7 @@ pub fn write(out: &mut impl Write, first: &Picture, others: &[Picture]) -> io::R
         for layer in 0..board.layers() {
             let [x, y] = outline::add(sheet.origin(index), layers.origin(layer));
             writeln!(out, r#"<g transform="translate({x} {y})">"#)?;
-            if has_gaps {
+            if is_uneven {
                 writeln!(out, r##"<use href="#ground"/>"##)?;
             }
             write_layer(out, picture, layer, &names)?;
@@ -125,11 +126,18 @@ fn write_layer(
     let start_of = |layer| cells.partition_point(|cell| cell.layer < layer);
     let mut slices = BTreeMap::<usize, BTreeSet<Point>>::new();
     let within = start_of(layer)..start_of(layer + 1);
-    for (cell, &tile) in cells[within.clone()].iter().zip(&picture.owners[within]) {
-        slices.entry(tile).or_default().insert(square_of(cell));
+    let mut gaps = String::new();
+    for (cell, &tile) in cells[within.clone()].iter().zip(&picture.owners[within.clone()]) {
+        if let Some(tile) = tile {
+            slices.entry(tile).or_default().insert(square_of(cell));
+        } else {
+            gaps += &path(&[square_of(cell)].into(), GAP_INSET);
+        }
     }
-    let tray = slices.values().flatten().copied().collect();
-    writeln!(out, r#"<path d="{}"/>"#, path(&tray, -TRAY_RIM))?;
+    writeln!(out, r#"<path d="{}"/>"#, path(&seen_from_above(&cells[within]), -TRAY_RIM))?;
+    if !gaps.is_empty() {
+        writeln!(out, r#"<path stroke="{GREY}" stroke-dasharray="3 3" d="{gaps}"/>"#)?;
+    }
     for (&tile, squares) in &slices {
         let fill = picture.colour(tile).svg;
         writeln!(out, r#"<path fill="{fill}" d="{}"/>"#, path(squares, PIECE_INSET))?;

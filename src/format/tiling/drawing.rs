@@ -3,6 +3,7 @@
 //! A space is never a hole, because `# #` could as well be two cells spaced out. Instead the marks
 //! must line up, which no drawing with a space for a hole does.
 
+use super::letters::Letters;
 use super::words::Fault;
 use crate::format::text::quoted;
 use crate::tiling::{Cell, PuzzleError, Shape};
@@ -14,17 +15,25 @@ pub(super) fn is_mark(c: char) -> bool {
     c == HOLE || CELLS.contains(&c)
 }
 
-/// A cell or a hole, and how far into its line it is.
+/// Whether `text` is spaced as a row is: its marks all together, or all apart. Letters in any other
+/// line are more likely a slip in a heading, or a comment.
+pub(super) fn is_spaced_as_a_row(text: &str) -> bool {
+    let words = || text.split_ascii_whitespace();
+    words().count() == 1 || words().all(|word| word.len() == 1)
+}
+
+/// A cell, a hole or a letter, and how far into its line it is.
 pub(super) struct Mark<'a> {
     text: &'a str,
     offset: usize,
 }
 
 /// The marks of a line.
-pub(super) fn row(text: &str) -> Result<Vec<Mark<'_>>, Fault<'_>> {
+pub(super) fn row(text: &str, allows_letters: bool) -> Result<Vec<Mark<'_>>, Fault<'_>> {
+    let is_allowed = |c: char| is_mark(c) || (allows_letters && c.is_ascii_alphabetic());
     let marks = text.match_indices(|c: char| !c.is_ascii_whitespace());
     marks
-        .map(|(offset, text)| match text.starts_with(is_mark) {
+        .map(|(offset, text)| match text.starts_with(is_allowed) {
             true => Ok(Mark { text, offset }),
             false => Err(Fault::new(
                 text,
@@ -40,6 +49,7 @@ pub(super) fn row(text: &str) -> Result<Vec<Mark<'_>>, Fault<'_>> {
 #[derive(Default)]
 pub(super) struct Drawing {
     cells: Vec<Cell>,
+    letters: Letters,
     /// The current layer, and its rows so far.
     layer: usize,
     rows: usize,
@@ -66,8 +76,8 @@ impl Drawing {
         Ok(())
     }
 
-    /// Adds a row, which has at least one mark.
-    pub(super) fn push<'a>(&mut self, row: &[Mark<'a>]) -> Result<(), Fault<'a>> {
+    /// Adds a row, which has at least one mark, from this line of the file.
+    pub(super) fn push<'a>(&mut self, row: &[Mark<'a>], line: u64) -> Result<(), Fault<'a>> {
         if self.after_blank_line {
             let cause = "a blank line splits the drawing: \
                          write `layer` to start a layer, or `.` for an empty row";
@@ -78,18 +88,24 @@ impl Drawing {
         if (self.height * (self.layer + 1)).saturating_mul(self.width) > Shape::MAX_VOLUME {
             return Err(Fault::new(row[0].text, PuzzleError::ShapeTooLarge));
         }
-        let columns = (0..row.len()).filter(|&column| row[column].text.starts_with(CELLS));
-        self.cells.extend(columns.map(|column| Cell::new(self.rows, column, self.layer)));
+        for (column, mark) in row.iter().enumerate().filter(|(_, it)| !it.text.starts_with(HOLE)) {
+            let cell = Cell::new(self.rows, column, self.layer);
+            self.cells.push(cell);
+            if let Some(letter) = mark.text.chars().find(|&c| !is_mark(c)) {
+                // A row is all ASCII, so its bytes are its columns.
+                self.letters.insert(letter, cell, line, mark.offset + 1);
+            }
+        }
         self.rows += 1;
         Ok(())
     }
 
-    pub(super) fn shape(self) -> Result<Shape, String> {
+    pub(super) fn finish(self) -> Result<(Shape, Letters), String> {
         self.check_layer_has_rows()?;
         if self.cells.is_empty() {
             return Err("no cell is drawn: add rows of `#` and `.`, or a size such as 2x3".into());
         }
-        Shape::new(self.cells).map_err(|why| why.to_string())
+        Ok((Shape::new(self.cells).map_err(|why| why.to_string())?, self.letters))
     }
 
     fn check_layer_has_rows(&self) -> Result<(), &'static str> {

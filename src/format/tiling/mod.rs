@@ -9,6 +9,7 @@
 //! ```
 
 mod drawing;
+mod letters;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -16,8 +17,9 @@ mod words;
 pub use words::{piece_list, size};
 
 use super::text::{InputError, Line, Lines, quoted};
-use crate::tiling::{Piece, Puzzle, PuzzleError, Shape};
+use crate::tiling::{Piece, Puzzle, PuzzleError, Rules, Shape};
 use drawing::Drawing;
+use letters::Letters;
 use std::collections::HashMap;
 use words::{Fault, Terms};
 
@@ -28,7 +30,25 @@ const LINE_LIMIT: usize = 1 << 20;
 #[derive(Debug, Default, PartialEq)]
 pub struct Parts {
     pub board: Option<Shape>,
+    /// The pieces that are drawn on that board.
+    pub letters: Letters,
     pub pieces: Vec<Piece>,
+}
+
+impl Parts {
+    /// The puzzle under `rules`, with the pieces placed that the letters show. `lines` is the file.
+    pub fn assemble(self, rules: Rules, lines: &Lines) -> Result<Puzzle, InputError> {
+        let Some(board) = self.board else {
+            return Err(lines.error("there is no board: add a `board` line, or give --board"));
+        };
+        if self.pieces.is_empty() {
+            let cause = "there are no pieces: add a `piece` or `pieces` line, or give --pieces";
+            return Err(lines.error(cause));
+        }
+        let groups = self.letters.groups(&self.pieces);
+        Puzzle::with_rules(board, self.pieces, &letters::place(rules, &groups))
+            .map_err(|fault| letters::locate(&fault, &groups, lines.error(&fault)))
+    }
 }
 
 pub fn read(lines: &mut Lines) -> Result<Parts, InputError> {
@@ -85,6 +105,9 @@ impl Reader {
             return Ok(());
         };
         let words: Vec<_> = words.collect();
+        let in_board = matches!(self.open, Some(Block { subject: Subject::Board, .. }));
+        let allows_letters = in_board && drawing::is_spaced_as_a_row(text);
+        let starts_row = |c: char| drawing::is_mark(c) || (allows_letters && c.is_alphabetic());
         match &*first.to_ascii_lowercase() {
             "board" => self.board(line, first, &words),
             "piece" => self.piece(line, first, &words),
@@ -93,9 +116,9 @@ impl Reader {
                 Some(extra) => Err(line.error_at(extra, "`layer` stands alone on its line")),
                 None => self.drawing(line, first)?.layer().map_err(|why| line.error_at(first, why)),
             },
-            _ if first.starts_with(drawing::is_mark) => {
-                let row = drawing::row(text).map_err(located(line))?;
-                self.drawing(line, first)?.push(&row).map_err(located(line))
+            _ if first.starts_with(starts_row) => {
+                let row = drawing::row(text, allows_letters).map_err(located(line))?;
+                self.drawing(line, first)?.push(&row, line.number).map_err(located(line))
             }
             _ => Err(line.error_at(
                 first,
@@ -158,7 +181,10 @@ impl Reader {
 
     fn close_block(&mut self) -> Result<(), InputError> {
         let Some(Block { subject, heading, drawing }) = self.open.take() else { return Ok(()) };
-        let shape = drawing.shape().map_err(|why| heading.error(why))?;
+        let (shape, letters) = drawing.finish().map_err(|why| heading.error(why))?;
+        if let Subject::Board = subject {
+            self.parts.letters = letters;
+        }
         self.finish(subject, shape, &heading)
     }
 

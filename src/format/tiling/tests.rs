@@ -38,7 +38,7 @@ fn terms_come_in_any_order() {
         brick("any").times(3..=u32::MAX),
     ];
     expected.extend(Piece::soma().into_iter().map(|piece| piece.times(2..=2).without_flipping()));
-    assert_eq!(parts(text), Parts { board: None, pieces: expected });
+    assert_eq!(parts(text), Parts { pieces: expected, ..Parts::default() });
 }
 
 #[test]
@@ -78,7 +78,12 @@ fn a_fault_names_its_place_and_its_cause() {
         ("piece A 4294967295", 1, 9, "over the limit of 1000000"),
         ("piece L 1x1\npieces soma", 2, 8, "line 1 already has a piece `L`"),
         ("pieces", 1, 1, "name one of"),
-        ("pieces hexominoes", 1, 8, "there is no set `hexominoes`"),
+        ("pieces octominoes", 1, 8, "there is no set `octominoes`"),
+        ("pieces soma without", 1, 13, "(V L T Z A B P) after `without`"),
+        ("pieces hexominoes without H1 H36", 1, 30, "(H1 to H35) after `without`, but found `H36`"),
+        ("board\n##\npeice A", 3, 1, "expected `board`, `piece`"),
+        ("board\n##\n# a title", 3, 3, "a comment starts with `//`"),
+        ("piece A\n#A", 2, 2, "`A` in a drawing"),
         ("pieces soma 3x3x3", 1, 13, "takes no size"),
         (&many, 1001, 7, "over 1000 pieces"),
     ] {
@@ -88,10 +93,57 @@ fn a_fault_names_its_place_and_its_cause() {
     }
 }
 
+fn assembled(text: &str) -> Result<Puzzle, InputError> {
+    parts(text).assemble(Rules::new(), &Lines::of(text))
+}
+
+#[test]
+fn letters_are_placed_pieces() {
+    for (text, count) in [
+        ("board\nDD#\nXx*\npieces dominoes", 1u8),
+        ("board\n D # #\n D # #\npieces dominoes", 2),
+        ("pieces dominoes 4\nboard\nD##D\nD##D", 2),
+        ("board\nD#\n##\nlayer\nD#\n##\npieces dominoes", 3),
+        ("board\nA#A#\npiece A 2\n#.#", 1),
+        ("board\nAABB\n####\npiece A 1x2\npiece B 1x2\npieces dominoes", 1),
+    ] {
+        assert_eq!(assembled(text).unwrap().cover().count(), count.into(), "{text:?}");
+    }
+}
+
+#[test]
+fn letters_that_are_no_piece_are_named() {
+    for (rows, line, column, cause) in [
+        ("###\n#Q#", 3, 2, "`Q` is placed on the board, but no piece has that name"),
+        (
+            "# v v\n# # #",
+            2,
+            3,
+            "`v` are not its shape, in a way that it may lie on the board; it has 3 cells, not 2",
+        ),
+        ("###\nvvv", 3, 1, "`v` are not its shape"),
+        ("b#b\n#b#", 2, 1, "`b` are not its shape"),
+        ("bbb\nbbb", 2, 1, "not 6, and its copies must not touch"),
+        ("bbb\n###\nbbb", 4, 1, "`b` is placed more often than its count allows"),
+    ] {
+        let error = assembled(&format!("board\n{rows}\npieces trominoes")).unwrap_err();
+        assert_eq!((error.line, error.column), (Some(line), Some(column)), "{error}");
+        assert!(error.cause.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn pieces_can_be_left_out_of_a_set() {
+    let kept = Piece::soma().into_iter().filter(|piece| !["A", "V"].contains(&piece.name()));
+    let expected: Vec<_> = kept.map(Piece::any_number).collect();
+    assert_eq!(parts("pieces soma any Without A V").pieces, expected);
+    assert_eq!(parts("pieces soma without A\npiece A 1x1").pieces.len(), 7);
+}
+
 /// Files made of the format's own words, which get further into the reader than noise does.
 fn near_misses() -> impl Strategy<Value = Vec<u8>> {
     let line = "board( [0-3]x[0-3])?|piece [A-Cé]( ([0-3](\\.\\.[0-3]?)?|any|no-flip|2x[0-2]))*\
-                |pieces (soma|dominoes)?|layer|[#.]{1,4}|[#. \t/é]{0,6}";
+                |pieces (soma|dominoes)?|layer|[#.]{1,4}|[#AD]{1,4}|[#. \t/é]{0,6}";
     prop::collection::vec(line, 0..10).prop_map(|lines| lines.join("\n").into_bytes())
 }
 
@@ -106,8 +158,11 @@ proptest! {
     #[test]
     fn any_bytes_give_a_puzzle_or_a_place(bytes in prop_oneof![any::<Vec<u8>>(), near_misses()]) {
         match read(&mut Lines::of(bytes)) {
-            Ok(Parts { board: Some(board), pieces }) => {
-                prop_assert!(Puzzle::new(board, pieces).is_ok());
+            Ok(parts) if parts.board.is_some() && !parts.pieces.is_empty() => {
+                let has_letters = parts.letters != Letters::default();
+                if let Err(error) = parts.assemble(Rules::new(), &Lines::of("")) {
+                    prop_assert!(has_letters && error.column.is_some(), "{}", error);
+                }
             }
             Ok(_) => {}
             Err(error) => prop_assert!(error.line.is_some(), "{}", error),

@@ -5,8 +5,11 @@ use crate::format::text::quoted;
 use crate::tiling::{Piece, Shape};
 use std::ops::RangeInclusive;
 
-const SETS: &str = "dominoes, tetrominoes, pentominoes and soma";
+const SETS: &str =
+    "dominoes, trominoes, tetrominoes, pentominoes, hexominoes, heptominoes and soma";
 const TIMES_SIGNS: [char; 3] = ['x', 'X', '×'];
+/// The most names of a set that a message spells out. Larger sets are numbered.
+const MOST_LISTED: usize = 12;
 const MAX_COUNT: u32 = 1_000_000;
 
 /// What is wrong with the part of a line that starts at `at`.
@@ -42,26 +45,56 @@ pub fn piece_list(text: &str) -> Result<Vec<Piece>, String> {
     Ok(pieces)
 }
 
-/// The pieces that the `words` after `keyword` ask for: a built-in set, and terms for each piece.
+/// The pieces that the `words` after `keyword` ask for: a built-in set, terms for each piece,
+/// and after `without` the names of those to leave out.
 pub(super) fn set<'a>(keyword: &'a str, words: &[&'a str]) -> Result<Vec<Piece>, Fault<'a>> {
     let [name, words @ ..] = words else {
         return Err(Fault::new(keyword, format_args!("name one of the built-in sets: {SETS}")));
     };
-    let pieces = match &*name.to_ascii_lowercase() {
+    let mut pieces = match &*name.to_ascii_lowercase() {
         "dominoes" => vec![domino().any_number()],
+        "trominoes" => Piece::trominoes(),
         "tetrominoes" => Piece::tetrominoes(),
         "pentominoes" => Piece::pentominoes(),
+        "hexominoes" => Piece::hexominoes(),
+        "heptominoes" => Piece::heptominoes(),
         "soma" => Piece::soma(),
         _ => {
             let cause = format!("there is no set {}: the built-in ones are {SETS}", quoted(name));
             return Err(Fault::new(name, cause));
         }
     };
+    let without = words.iter().position(|word| word.eq_ignore_ascii_case("without"));
+    let (words, left_out) = words.split_at(without.unwrap_or(words.len()));
+    if let [without, names @ ..] = left_out {
+        leave_out(&mut pieces, without, names)?;
+    }
     if let Some(word) = words.iter().find(|word| is_size(word)) {
         return Err(Fault::new(word, "a built-in set takes no size"));
     }
     let terms = Terms::parse(words)?;
     Ok(pieces.into_iter().map(|piece| terms.apply(piece)).collect())
+}
+
+fn leave_out<'a>(
+    pieces: &mut Vec<Piece>,
+    without: &'a str,
+    names: &[&'a str],
+) -> Result<(), Fault<'a>> {
+    let known: Vec<_> = pieces.iter().map(Piece::name).collect();
+    let listed = match known[..] {
+        [first, .., last] if known.len() > MOST_LISTED => format!("{first} to {last}"),
+        _ => known.join(" "),
+    };
+    let expected = format!("expected names of the set's pieces ({listed}) after `without`");
+    if names.is_empty() {
+        return Err(Fault::new(without, expected));
+    }
+    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        return Err(Fault::new(name, format_args!("{expected}, but found {}", quoted(name))));
+    }
+    pieces.retain(|piece| !names.contains(&piece.name()));
+    Ok(())
 }
 
 fn domino() -> Piece {

@@ -3,6 +3,7 @@ mod random;
 
 use super::*;
 use dlx::{BigUint, Outcome};
+use std::collections::BTreeSet;
 
 fn puzzle([rows, columns, layers]: [usize; 3], pieces: impl IntoIterator<Item = Piece>) -> Puzzle {
     Puzzle::new(Shape::cuboid(rows, columns, layers).unwrap(), pieces).unwrap()
@@ -82,4 +83,44 @@ fn unsound_input_is_refused() {
     assert_eq!(refusal(vec![backwards]), PuzzleError::EmptyCount("A".into()));
     assert_eq!(refusal(vec![bar("A", 1); 1001]), PuzzleError::TooManyPieces);
     assert_eq!(refusal(Piece::pentominoes()), PuzzleError::TooManyPlacements);
+}
+
+#[test]
+fn a_piece_that_cannot_be_placed_is_refused() {
+    let refusal = |second: &str, cells: &[(usize, usize)]| {
+        let cells = cells.iter().map(|&(row, column)| Cell::new(row, column, 0));
+        let first = [Cell::new(0, 0, 0), Cell::new(0, 1, 0)];
+        let rules = Rules::new().place("A", first).place(second, cells);
+        let pieces = [bar("A", 2), bar("B", 2).without_turning(), bar("C", 9)];
+        Puzzle::with_rules(Shape::cuboid(3, 3, 1).unwrap(), pieces, &rules).unwrap_err()
+    };
+    assert_eq!(refusal("Q", &[(1, 0), (1, 1)]), PuzzleError::UnknownPiece("Q".into(), 1));
+    assert_eq!(refusal("A", &[(1, 0), (1, 1)]), PuzzleError::PlacedTooOften("A".into(), 1));
+    assert_eq!(refusal("B", &[(0, 1), (0, 2)]), PuzzleError::Overlap("B".into(), 1));
+    for cells in [&[(1, 0), (2, 0)][..], &[(1, 2), (1, 3)], &[(1, 0), (1, 0)], &[(1, 0)], &[]] {
+        for name in ["B", "C"] {
+            assert_eq!(refusal(name, cells), PuzzleError::Misplaced(name.into(), 1));
+        }
+    }
+}
+
+#[test]
+fn the_enumerated_sets_are_whole_and_keep_their_names() {
+    // The well-known numbers of free and of fixed polyominoes.
+    for (set, free, fixed) in [
+        (Piece::trominoes(), 2, 6),
+        (Piece::hexominoes(), 35, 216),
+        (Piece::heptominoes(), 108, 760),
+    ] {
+        let lying = set.iter().flat_map(Piece::orientations).filter(|shape| shape.layers() == 1);
+        assert_eq!((set.len(), lying.collect::<BTreeSet<_>>().len()), (free, fixed));
+        assert_eq!(set[0].shape().rows(), 1);
+    }
+    let mut listing = Vec::new();
+    for piece in [Piece::trominoes(), Piece::hexominoes(), Piece::heptominoes()].concat() {
+        listing.extend(piece.name().bytes());
+        listing.extend(piece.shape().cells().iter().map(|cell| (cell.row * 8 + cell.column) as u8));
+    }
+    let digest = listing.iter().fold(0, |sum, &byte| (sum * 257 + u64::from(byte)) % 1_000_000_007);
+    assert_eq!(digest, 378_450_482, "files depend on these names");
 }

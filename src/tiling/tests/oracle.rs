@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub type Point = [i32; 3];
 pub type Points = BTreeSet<Point>;
 /// Each placement, with the first of the pieces that have the same placements as its own.
+/// A gap goes by the position after the last piece.
 pub type Tiling = BTreeSet<(usize, Points)>;
 /// The images of the three unit vectors.
 type Matrix = [Point; 3];
@@ -22,6 +23,14 @@ pub struct Spec {
     pub max: usize,
     pub flips: bool,
     pub turns: bool,
+}
+
+/// What a puzzle asks beyond filling a bare board.
+#[derive(Debug, Default)]
+pub struct Extras {
+    pub gaps: bool,
+    /// Each is a position among the pieces, and cells.
+    pub placed: Vec<(usize, Points)>,
 }
 
 struct Kind {
@@ -62,7 +71,7 @@ fn moving(points: &Points, matrix: Matrix, target: Point) -> impl Fn(&Points) ->
     move |points| points.iter().map(moved).collect()
 }
 
-fn placements(board: &Points, piece: &Spec) -> BTreeSet<Points> {
+pub fn placements(board: &Points, piece: &Spec) -> BTreeSet<Points> {
     let moves = generated_by(match (piece.turns, piece.flips) {
         (true, true) => &[TURN, TIP],
         (true, false) => &[TURN],
@@ -87,14 +96,16 @@ fn count_lists(kinds: &[Kind], area: usize) -> BTreeSet<Vec<usize>> {
     (kind.min..=most).flat_map(lists).collect()
 }
 
-fn fill(empty: &Points, kinds: &[Kind], counts: &mut [usize]) -> Vec<Tiling> {
+/// It may stop once it has over `limit`.
+fn fill(empty: &Points, kinds: &[Kind], counts: &mut [usize], limit: usize) -> Vec<Tiling> {
     let Some(first) = empty.first() else { return vec![Tiling::new()] };
     let mut tilings = Vec::new();
     for (kind, Kind { placements, .. }) in kinds.iter().enumerate() {
         for cells in placements {
-            if counts[kind] > 0 && cells.contains(first) && cells.is_subset(empty) {
+            let fits = || cells.contains(first) && cells.is_subset(empty);
+            if counts[kind] > 0 && tilings.len() <= limit && fits() {
                 counts[kind] -= 1;
-                for mut tiling in fill(&(empty - cells), kinds, counts) {
+                for mut tiling in fill(&(empty - cells), kinds, counts, limit) {
                     tiling.insert((kind, cells.clone()));
                     tilings.push(tiling);
                 }
@@ -106,22 +117,31 @@ fn fill(empty: &Points, kinds: &[Kind], counts: &mut [usize]) -> Vec<Tiling> {
 }
 
 /// `None` if there are over `limit` solutions.
-pub fn solve(board: &Points, pieces: &[Spec], limit: usize) -> Option<Answer> {
+pub fn solve(board: &Points, pieces: &[Spec], extras: &Extras, limit: usize) -> Option<Answer> {
     let all: Vec<_> = pieces.iter().map(|piece| placements(board, piece)).collect();
     let first_equal: Vec<_> =
         all.iter().map(|a| all.iter().position(|b| a == b).unwrap()).collect();
     let kind = |(at, placements): (usize, _)| {
-        let equals = || pieces.iter().zip(&first_equal).filter(|(_, first)| **first == at);
-        let min = equals().map(|(piece, _)| piece.min).sum();
-        let max = equals().map(|(piece, _)| piece.max).sum();
+        let equals = || (0..pieces.len()).filter(|&piece| first_equal[piece] == at);
+        let placed = |piece| extras.placed.iter().filter(|(which, _)| *which == piece).count();
+        let min = equals().map(|piece| pieces[piece].min.max(placed(piece))).sum();
+        let max = equals().map(|piece| pieces[piece].max).sum();
         Kind { placements, size: pieces[at].cells.len(), min, max }
     };
-    let kinds: Vec<_> = all.into_iter().enumerate().map(kind).collect();
+    let mut kinds: Vec<_> = all.into_iter().enumerate().map(kind).collect();
+    let max = if extras.gaps { board.len() } else { 0 };
+    let placements = board.iter().map(|&cell| [cell].into()).collect();
+    kinds.push(Kind { placements, size: 1, min: 0, max });
+    let placed: Tiling =
+        extras.placed.iter().map(|(piece, cells)| (first_equal[*piece], cells.clone())).collect();
+    let open = placed.iter().fold(board.clone(), |open, (_, cells)| &open - cells);
     let lists = count_lists(&kinds, board.len());
     let mut canonical = BTreeMap::new();
     for list in &lists {
-        canonical
-            .extend(fill(board, &kinds, &mut list.clone()).into_iter().map(|t| (t.clone(), t)));
+        let mut counts = list.clone();
+        placed.iter().for_each(|&(kind, _)| counts[kind] -= 1);
+        let tilings = fill(&open, &kinds, &mut counts, limit);
+        canonical.extend(tilings.iter().map(|rest| (rest | &placed, rest | &placed)));
         if canonical.len() > limit {
             return None;
         }
@@ -134,16 +154,22 @@ pub fn solve(board: &Points, pieces: &[Spec], limit: usize) -> Option<Answer> {
         let twin = |kind: usize| {
             let images: BTreeSet<_> = kinds[kind].placements.iter().map(&image).collect();
             let twin = used.iter().copied().find(|&other| kinds[other].placements == images);
-            if used.contains(&kind) { twin } else { Some(kind) }
+            if used.contains(&kind) && kind < pieces.len() { twin } else { Some(kind) }
         };
         let Some(twins) = (0..kinds.len()).map(twin).collect::<Option<Vec<_>>>() else { continue };
         let swapped = |list: &Vec<usize>| twins.iter().map(|&twin| list[twin]).collect::<Vec<_>>();
-        if image(board) != *board || !lists.iter().all(|list| lists.contains(&swapped(list))) {
+        let moved = |tiling: &Tiling| -> Tiling {
+            tiling.iter().map(|(kind, cells)| (twins[*kind], image(cells))).collect()
+        };
+        if image(board) != *board
+            || moved(&placed) != placed
+            || !lists.iter().all(|list| lists.contains(&swapped(list)))
+        {
             continue;
         }
         let moves_a_cell = board.iter().any(|&cell| image(&[cell].into()) != [cell].into());
         for (tiling, least) in &mut canonical {
-            let moved: Tiling = tiling.iter().map(|(k, cells)| (twins[*k], image(cells))).collect();
+            let moved = moved(tiling);
             has_twins |= !twins.is_sorted();
             has_symmetric_solution |= moves_a_cell && moved == *tiling;
             if moved < *least {

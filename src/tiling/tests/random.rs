@@ -1,7 +1,7 @@
 //! The model against brute force, on small seeded puzzles that are rich in symmetry.
 
-use super::oracle::{self, Answer, Point, Points, Spec, Tiling};
-use crate::tiling::{Cell, Piece, Placement, Puzzle, Shape};
+use super::oracle::{self, Answer, Extras, Point, Points, Spec, Tiling};
+use crate::tiling::{Cell, Piece, Placement, Puzzle, Rules, Shape};
 use dlx::Solution;
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -97,6 +97,28 @@ fn twins(rng: &mut Rng) -> Vec<Spec> {
     vec![left, free(0), right, free(5)]
 }
 
+/// Gaps, placed pieces or both. A second piece often lies opposite the first, to keep a symmetry.
+fn extras(board: &Points, specs: &[Spec], rng: &mut Rng) -> Extras {
+    let (gaps, wanted) =
+        rng.choice([(true, 0), (true, 1), (true, 2), (false, 1), (false, 2)]).unwrap();
+    let (first, last) = (board.first().unwrap(), board.last().unwrap());
+    let opposite = |point: &Point| [0, 1, 2].map(|axis| first[axis] + last[axis] - point[axis]);
+    let mut placed = Vec::<(usize, Points)>::new();
+    for _ in 0..wanted {
+        let mut choices = Vec::new();
+        for (piece, spec) in specs.iter().enumerate() {
+            if placed.iter().filter(|(other, _)| *other == piece).count() < spec.max {
+                choices.extend(oracle::placements(board, spec).into_iter().map(|it| (piece, it)));
+            }
+        }
+        choices.retain(|(_, cells)| placed.iter().all(|(_, other)| cells.is_disjoint(other)));
+        let facing = placed.first().map(|(_, cells)| cells.iter().map(opposite).collect());
+        let facing = choices.iter().find(|(_, cells)| Some(cells) == facing.as_ref());
+        placed.extend(facing.or(rng.choice(&choices)).cloned());
+    }
+    Extras { gaps, placed }
+}
+
 fn shape(points: &Points) -> Shape {
     Shape::new(points.iter().map(|&point| Cell::from_axes(point.map(|at| at as usize)))).unwrap()
 }
@@ -110,9 +132,14 @@ fn piece((position, spec): (usize, &Spec)) -> Piece {
 }
 
 /// Checks everything that the model says of one puzzle.
-fn check(board: &Points, specs: &[Spec], answer: &Answer) {
-    let puzzle = Puzzle::new(shape(board), specs.iter().enumerate().map(piece)).unwrap();
-    let about = format!("{board:?} {specs:?}");
+fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) {
+    let mut rules = if extras.gaps { Rules::new().with_gaps() } else { Rules::new() };
+    for (piece, cells) in &extras.placed {
+        rules = rules.place(format!("P{piece}"), shape(cells).cells().to_vec());
+    }
+    let pieces = specs.iter().enumerate().map(piece);
+    let puzzle = Puzzle::with_rules(shape(board), pieces, &rules).unwrap();
+    let about = format!("{board:?} {specs:?} {extras:?}");
     let tiling = |solution: &Solution<Placement>| -> Tiling {
         let tiles = puzzle.tiles(solution);
         for (piece, spec) in specs.iter().enumerate() {
@@ -120,7 +147,10 @@ fn check(board: &Points, specs: &[Spec], answer: &Answer) {
             assert!((spec.min..=spec.max).contains(&used), "{about}");
         }
         let points = |cells: &[Cell]| cells.iter().map(|c| c.axes().map(|at| at as i32)).collect();
-        tiles.iter().map(|tile| (answer.first_equal[tile.piece], points(&tile.cells))).collect()
+        let named: Vec<_> = tiles.iter().map(|tile| (tile.piece, points(&tile.cells))).collect();
+        assert!(extras.placed.iter().all(|placed| named.contains(placed)), "{about}");
+        let gaps = puzzle.gaps(solution).into_iter().map(|gap| (specs.len(), points(&[gap])));
+        named.into_iter().map(|(at, cells)| (answer.first_equal[at], cells)).chain(gaps).collect()
     };
     assert_eq!(puzzle.obstacle().is_none(), answer.area_can_match, "{about}");
 
@@ -149,14 +179,33 @@ fn check(board: &Points, specs: &[Spec], answer: &Answer) {
 fn solutions_and_their_classes_are_those_of_brute_force() {
     let mut rng = Rng::with_seed(7);
     let (mut solvable, mut with_twins, mut with_symmetric_solution) = (0, 0, 0);
+    let none = Extras::default();
     for make_pieces in [pieces, twins].repeat(400) {
         let (board, specs) = (board(&mut rng), make_pieces(&mut rng));
-        let Some(answer) = oracle::solve(&board, &specs, 300) else { continue };
-        check(&board, &specs, &answer);
+        let Some(answer) = oracle::solve(&board, &specs, &none, 300) else { continue };
+        check(&board, &specs, &none, &answer);
         solvable += usize::from(!answer.canonical.is_empty());
         with_twins += usize::from(answer.has_twins);
         with_symmetric_solution += usize::from(answer.has_symmetric_solution);
     }
     let variety = [solvable, with_twins, with_symmetric_solution];
     assert!(solvable > 150 && with_twins > 25 && with_symmetric_solution > 75, "{variety:?}");
+}
+
+#[test]
+fn so_are_those_with_gaps_and_placed_pieces() {
+    let mut rng = Rng::with_seed(16);
+    // Solvable puzzles, and those that a symmetry thins out: with gaps, placed pieces, and both.
+    let (mut solvable, mut thinned) = ([0; 3], [0; 3]);
+    for make_pieces in [pieces, twins].repeat(400) {
+        let (board, specs) = (board(&mut rng), make_pieces(&mut rng));
+        let extras = extras(&board, &specs, &mut rng);
+        let Some(answer) = oracle::solve(&board, &specs, &extras, 150) else { continue };
+        check(&board, &specs, &extras, &answer);
+        let sort = if extras.placed.is_empty() { 0 } else { 1 + usize::from(extras.gaps) };
+        solvable[sort] += usize::from(!answer.canonical.is_empty());
+        thinned[sort] += usize::from(answer.canonical.iter().any(|(it, least)| it != least));
+    }
+    let is_varied = solvable.iter().all(|&n| n > 15) && thinned.iter().all(|&n| n > 3);
+    assert!(is_varied, "{solvable:?} {thinned:?}");
 }
