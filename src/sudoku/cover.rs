@@ -2,9 +2,11 @@
 //!
 //! Each cell is filled once, and each row, column and box holds each digit once: 4N² items. An
 //! option puts one digit in one cell, and option number `cell * N + digit - 1` is that one.
+//! Regions replace the boxes, diagonals add 2N items, and `cages` adds items and further options.
 
-use super::{Cell, Grid, Shape};
-use dlx::{Builder, ItemId, OptionId, Problem};
+use super::cages::Cages;
+use super::{Grid, Rules, Shape};
+use dlx::{BuildError, Builder, ItemId, OptionId, Problem};
 use std::sync::{Mutex, PoisonError};
 
 impl Shape {
@@ -18,27 +20,49 @@ impl Shape {
         if let Some((_, cover)) = built.iter().find(|(shape, _)| *shape == self) {
             return cover.clone();
         }
-        let mut builder = Problem::builder();
-        let items = Items::declare(&mut builder, self);
-        for (cell, digit) in placements(self) {
-            builder.option().items(items.of(cell, digit)).add().expect("the four items differ");
-        }
-        let cover = builder.build().expect("the names differ, and the cover is small");
+        let cover = build(&Rules::new(self), |_, _| true);
         built.push((self, cover.clone()));
         cover
     }
 }
 
+impl Rules {
+    /// The cover of the empty grid without its pencilmarks, which are assumptions like the givens.
+    pub(super) fn cover(&self) -> Problem {
+        match self.shares_cover_with(&Self::new(self.shape())) {
+            true => self.shape().cover(),
+            false => build(self, |_, _| true),
+        }
+    }
+
+    /// Lists the placements in `cover` that the pencilmarks rule out.
+    pub(super) fn write_ruled_out(&self, cover: &Problem, ruled_out: &mut Vec<OptionId>) {
+        ruled_out.clear();
+        if self.has_pencilmarks() {
+            let all = placements(self.shape()).zip(cover.options());
+            let barred = all.filter(|&((cell, digit), _)| !self.allows(cell, digit));
+            ruled_out.extend(barred.map(|(_, option)| option));
+        }
+    }
+}
+
 impl Grid {
+    /// The whole puzzle as a cover problem, with its rules, and with only those placements that the
+    /// givens and the pencilmarks allow. Its solutions and the puzzle's match one to one.
+    pub fn cover(&self) -> Problem {
+        let agrees = |cell: usize, digit| [0, digit].contains(&self.digits[cell]);
+        build(&self.rules, |cell, digit| agrees(cell, digit) && self.rules.allows(cell, digit))
+    }
+
     /// The options of [`Shape::cover`] that place this grid's digits.
     pub fn givens(&self) -> Vec<OptionId> {
         let mut givens = Vec::new();
-        self.write_givens(&self.shape.cover(), &mut givens);
+        self.write_givens(&self.shape().cover(), &mut givens);
         givens
     }
 
     pub(super) fn write_givens(&self, cover: &Problem, givens: &mut Vec<OptionId>) {
-        let size = self.shape.size();
+        let size = self.shape().size();
         givens.clear();
         // A mask of the filled cells spares a mispredicted branch for each cell.
         for (chunk, digits) in self.digits.chunks(64).enumerate() {
@@ -54,50 +78,66 @@ impl Grid {
     }
 
     /// The grid that these options fill, in part or in whole.
-    pub(super) fn filled_by(shape: Shape, options: &[OptionId]) -> Self {
-        let size = shape.size() as u32;
-        let mut digits = vec![0; shape.size().pow(2)];
+    pub(super) fn filled_by(rules: &Rules, options: &[OptionId]) -> Self {
+        let size = rules.shape().size() as u32;
+        let mut digits = vec![0; size.pow(2) as usize];
         for option in options.iter().map(|option| option.index() as u32) {
-            // A repair's further options come after the placements, and fill nothing.
+            // The options of cages and of a repair come after the placements, and fill nothing.
             if let Some(digit) = digits.get_mut((option / size) as usize) {
                 *digit = (option % size + 1) as u8;
             }
         }
-        Self { shape, digits }
+        Self { rules: rules.clone(), digits }
     }
 }
 
-/// Every digit in every cell, in the order of the options.
-pub(super) fn placements(shape: Shape) -> impl Iterator<Item = (Cell, u8)> {
+fn build(rules: &Rules, keeps: impl Fn(usize, u8) -> bool) -> Problem {
+    let try_build = || -> Result<_, BuildError> {
+        let mut builder = Problem::builder();
+        let items = Items::declare(&mut builder, rules);
+        for (cell, digit) in placements(rules.shape()).filter(|&(cell, digit)| keeps(cell, digit)) {
+            builder.option().items(items.of(cell, digit)).add()?;
+        }
+        items.cages.add_options(&mut builder)?;
+        builder.build()
+    };
+    try_build().expect("the names differ, no option has an item twice, and the cover is small")
+}
+
+/// Every digit in every cell, which goes by its position, in the order of the options.
+pub(super) fn placements(shape: Shape) -> impl Iterator<Item = (usize, u8)> {
     let size = shape.size();
-    (0..size.pow(3)).map(move |option| (shape.cell(option / size), (option % size + 1) as u8))
+    (0..size.pow(3)).map(move |option| (option / size, (option % size + 1) as u8))
 }
 
-/// The four N×N tables of items.
-pub(super) struct Items {
-    shape: Shape,
-    tables: [Vec<ItemId>; 4],
+/// The items of a cover.
+pub(super) struct Items<'r> {
+    rules: &'r Rules,
+    cells: Vec<ItemId>,
+    /// House by house, and in each house digit by digit.
+    houses: Vec<ItemId>,
+    pub cages: Cages,
 }
 
-impl Items {
-    pub(super) fn declare(builder: &mut Builder, shape: Shape) -> Self {
-        let size = shape.size();
-        let tables = [('r', 'c'), ('r', 'd'), ('c', 'd'), ('b', 'd')].map(|(major, minor)| {
+impl<'r> Items<'r> {
+    pub(super) fn declare(builder: &mut Builder, rules: &'r Rules) -> Self {
+        let size = rules.shape().size();
+        let mut table = |major: char, count: usize, minor: char| -> Vec<_> {
             let name = |index| format!("{major}{}{minor}{}", index / size + 1, index % size + 1);
-            (0..size * size).map(|index| builder.primary(name(index))).collect()
-        });
-        Self { shape, tables }
+            (0..count * size).map(|index| builder.primary(name(index))).collect()
+        };
+        let cells = table('r', size, 'c');
+        let diagonals = if rules.has_diagonals() { 2 } else { 0 };
+        let kinds = [('r', size), ('c', size), ('b', size), ('x', diagonals)];
+        let houses = kinds.into_iter().flat_map(|(kind, count)| table(kind, count, 'd')).collect();
+        Self { rules, cells, houses, cages: Cages::declare(builder, rules) }
     }
 
     /// The items that `digit` covers when it stands in `cell`.
-    pub(super) fn of(&self, cell: Cell, digit: u8) -> [ItemId; 4] {
-        let [cells, rows, columns, boxes] = &self.tables;
-        let (size, digit) = (self.shape.size(), usize::from(digit) - 1);
-        [
-            cells[cell.row * size + cell.column],
-            rows[cell.row * size + digit],
-            columns[cell.column * size + digit],
-            boxes[self.shape.box_of(cell) * size + digit],
-        ]
+    pub(super) fn of(&self, cell: usize, digit: u8) -> impl Iterator<Item = ItemId> {
+        let (size, digit) = (self.rules.shape().size(), usize::from(digit) - 1);
+        let houses = self.rules.houses_of(cell).map(move |house| self.houses[house * size + digit]);
+        let cages = self.cages.of(cell * size + digit).iter().copied();
+        [self.cells[cell]].into_iter().chain(houses).chain(cages)
     }
 }

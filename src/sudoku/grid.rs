@@ -1,9 +1,11 @@
 //! A grid of digits, and the clashes among them.
 
-use super::{Cell, Shape};
+use super::rules::{Cage, sums_of};
+use super::{Cell, Rules, Shape};
 use std::fmt;
 
-/// A puzzle or its solution: a digit from 1 to the grid's size in each cell, or 0 for none.
+/// A puzzle or its solution: a digit from 1 to the grid's size in each cell, or 0 for none,
+/// under some [`Rules`].
 ///
 /// ```
 /// use dlx_puzzles::sudoku::{Grid, Shape};
@@ -16,7 +18,7 @@ use std::fmt;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
-    pub(super) shape: Shape,
+    pub(super) rules: Rules,
     pub(super) digits: Vec<u8>,
 }
 
@@ -43,20 +45,44 @@ impl Grid {
     /// # Errors
     /// If there is not one digit for each cell, or one is above the shape's size.
     pub fn new(shape: Shape, digits: impl Into<Vec<u8>>) -> Result<Self, GridError> {
+        Self::with_rules(Rules::new(shape), digits)
+    }
+
+    /// The same under other rules than those of plain Sudoku. Its solutions carry them too.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    #[inline]
+    pub fn with_rules(rules: Rules, digits: impl Into<Vec<u8>>) -> Result<Self, GridError> {
+        let shape = rules.shape();
         let (digits, size) = (digits.into(), shape.size());
         if digits.len() != size * size {
             return Err(GridError::CellCount { expected: size * size, found: digits.len() });
         }
         match digits.iter().position(|&digit| usize::from(digit) > size) {
             Some(index) => Err(GridError::DigitTooLarge(shape.cell(index))),
-            None => Ok(Self { shape, digits }),
+            None => Ok(Self { rules, digits }),
         }
     }
 
     /// The shape of its boxes.
     #[inline]
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.rules.shape()
+    }
+
+    /// The rules that it is to be solved by.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The same digits under changed rules, whose shape must stay the same.
+    pub(crate) fn change_rules<E>(
+        self,
+        change: impl FnOnce(Rules) -> Result<Rules, E>,
+    ) -> Result<Self, E> {
+        Ok(Self { rules: change(self.rules)?, digits: self.digits })
     }
 
     /// The digit of every cell, row by row.
@@ -67,35 +93,76 @@ impl Grid {
 
     /// The digits of each row, from the top.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.digits.chunks_exact(self.shape.size())
+        self.digits.chunks_exact(self.shape().size())
     }
 
     /// Every cell with its digit, row by row.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = (Cell, u8)> {
-        self.digits.iter().enumerate().map(|(index, &digit)| (self.shape.cell(index), digit))
+        self.digits.iter().enumerate().map(|(index, &digit)| (self.shape().cell(index), digit))
     }
 
-    /// A digit that stands twice in a row, or else in a column, or else in a box; of several, the
-    /// one that is met first when reading row by row.
+    /// A digit that stands twice in a row, or else in a column, a box or region, a diagonal or a
+    /// cage; of several, the one that is met first when reading row by row.
     pub fn clash(&self) -> Option<Clash> {
-        self.clash_within(|cell| cell.row)
-            .or_else(|| self.clash_within(|cell| cell.column))
-            .or_else(|| self.clash_within(|cell| self.shape.box_of(cell)))
+        let rules = &self.rules;
+        let region = if rules.regions().is_some() { "region" } else { "box" };
+        let in_diagonal = |which: usize| {
+            self.clash_within("diagonal", |cell| rules.diagonals_of(cell)[which].then_some(0))
+        };
+        let in_cage = |cells: &[usize]| {
+            let position = |cell: Cell| cell.row * self.shape().size() + cell.column;
+            self.clash_within("cage", |cell| cells.contains(&position(cell)).then_some(0))
+        };
+        self.clash_within("row", |cell| Some(cell.row))
+            .or_else(|| self.clash_within("column", |cell| Some(cell.column)))
+            .or_else(|| self.clash_within(region, |cell| Some(rules.region_of(cell))))
+            .or_else(|| (0..2).filter(|_| rules.has_diagonals()).find_map(in_diagonal))
+            .or_else(|| rules.cages().iter().find_map(|cage| in_cage(&cage.cells)))
     }
 
-    fn clash_within(&self, unit_of: impl Fn(Cell) -> usize) -> Option<Clash> {
+    fn clash_within(
+        &self,
+        within: &'static str,
+        unit_of: impl Fn(Cell) -> Option<usize>,
+    ) -> Option<Clash> {
         let mut seen = [0_u32; Shape::MAX_SIZE];
         let (second, digit) = self.cells().find(|&(cell, digit)| {
-            let seen = &mut seen[unit_of(cell)];
+            let Some(seen) = unit_of(cell).map(|unit| &mut seen[unit]) else { return false };
             digit != 0 && std::mem::replace(seen, *seen | 1 << digit) & 1 << digit != 0
         })?;
         let (first, _) =
             self.cells().find(|&(cell, held)| held == digit && unit_of(cell) == unit_of(second))?;
-        Some(Clash { digit, cells: [first, second] })
+        Some(Clash { digit, cells: [first, second], within })
+    }
+
+    /// Why the cages or the pencilmarks plainly leave no solution, if they do.
+    pub(crate) fn broken_rule(&self) -> Option<String> {
+        let (shape, cages) = (self.shape(), self.rules.cages());
+        let size = shape.size();
+        let total = cages.iter().map(|cage| cage.sum as usize).sum::<usize>();
+        let is_filled = cages.iter().map(|cage| cage.cells.len()).sum::<usize>() == size * size;
+        let due = size * size * (size + 1) / 2;
+        if is_filled && total != due {
+            return Some(format!("the cages fill the grid, but add up to {total}, not {due}"));
+        }
+        let is_missed = |cage: &&Cage| {
+            let givens = cage.cells.iter().map(|&cell| u32::from(self.digits[cell]));
+            let blanks = givens.clone().filter(|&digit| digit == 0).count() as u32;
+            let rest = cage.sum.checked_sub(givens.sum());
+            rest.is_none_or(|rest| !sums_of(blanks, 1..=size as u32).contains(&rest))
+        };
+        if let Some(Cage { sum, cells }) = cages.iter().find(is_missed) {
+            return Some(format!(
+                "the cage at {} cannot add up to {sum} with its givens",
+                shape.cell(cells[0])
+            ));
+        }
+        let is_bare = |&cell: &usize| !(1..=size as u8).any(|it| self.rules.allows(cell, it));
+        (0..size * size).find(is_bare).map(|cell| format!("{} has no candidate", shape.cell(cell)))
     }
 }
 
-/// One digit in two cells of a row, a column or a box.
+/// One digit in two cells of a row, a column, a box, a region, a diagonal or a cage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Clash {
@@ -103,6 +170,8 @@ pub struct Clash {
     pub digit: u8,
     /// Where it stands, in reading order.
     pub cells: [Cell; 2],
+    /// What holds both, if they share neither row nor column.
+    within: &'static str,
 }
 
 impl Clash {
@@ -116,7 +185,7 @@ impl Clash {
         } else if column == other_column {
             format!("column {column} has {symbol} twice, in rows {row} and {other_row}")
         } else {
-            format!("a box has {symbol} twice, in {first} and {second}")
+            format!("a {} has {symbol} twice, in {first} and {second}", self.within)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Sudoku of any box shape, up to 25×25.
+//! Sudoku of any box shape, up to 25×25, plain or with further [`Rules`].
 //!
 //! ```
 //! use dlx_puzzles::sudoku::{Grid, Shape, Solver, Verdict};
@@ -10,16 +10,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cages;
 mod cover;
 mod grid;
 mod repair;
+mod rules;
 mod shape;
 mod solver;
+mod sums;
 #[cfg(test)]
 mod tests;
 
 pub use crate::cell::Cell;
 pub use grid::{Clash, Grid, GridError};
 pub use repair::{Change, Repair};
+pub use rules::{RuleError, Rules};
 pub use shape::Shape;
 pub use solver::{Solver, Unanswered, Verdict};

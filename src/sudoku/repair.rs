@@ -42,10 +42,9 @@ impl Solver {
         puzzle: &Grid,
         most_changes: u32,
     ) -> Result<Option<Repair>, Unanswered> {
-        self.loaded = None;
-        self.engine.reset(&puzzle.repair_cover(most_changes));
+        self.pose_in(&puzzle.repair_cover(most_changes), &puzzle.rules);
         Ok(finished(self.engine.best(1)?)?.first().map(|cheapest| {
-            let solution = Grid::filled_by(puzzle.shape, cheapest.options());
+            let solution = Grid::filled_by(&puzzle.rules, cheapest.options());
             let changes = (puzzle.cells().zip(&solution.digits))
                 .map(|((cell, from), &to)| Change { cell, from, to })
                 .filter(|change| change.from != 0 && change.from != change.to)
@@ -58,6 +57,7 @@ impl Solver {
 impl Grid {
     /// The cover whose cheapest solution is [`Solver::repair`]'s, at a cost of 1 for each change.
     /// It begins with the options of [`Shape::cover`](super::Shape::cover), in their order.
+    /// It has all the rules but the pencilmarks.
     pub fn repair_cover(&self, most_changes: u32) -> Problem {
         build(self, most_changes).expect("the names differ, and the cover and its costs are small")
     }
@@ -65,16 +65,18 @@ impl Grid {
 
 fn build(puzzle: &Grid, most_changes: u32) -> Result<Problem, BuildError> {
     let mut builder = Problem::builder();
-    let items = Items::declare(&mut builder, puzzle.shape);
+    let items = Items::declare(&mut builder, &puzzle.rules);
     let changes = builder.primary_times("changes", 0..=most_changes);
     let mut givens = Vec::new();
-    for (cell, digit) in placements(puzzle.shape) {
-        let is_given = puzzle.digits[cell.row * puzzle.shape.size() + cell.column] == digit;
-        let name = || format!("g{}c{}", cell.row + 1, cell.column + 1);
+    for (cell, digit) in placements(puzzle.shape()) {
+        let is_given = puzzle.digits[cell] == digit;
+        let Cell { row, column } = puzzle.shape().cell(cell);
+        let name = || format!("g{}c{}", row + 1, column + 1);
         let given = is_given.then(|| builder.primary(name()));
         builder.option().items(items.of(cell, digit)).items(given).cost(0).add()?;
         givens.extend(given);
     }
+    items.cages.add_options(&mut builder)?;
     for given in givens {
         builder.option().items([given, changes]).cost(1).add()?;
     }

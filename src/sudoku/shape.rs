@@ -39,6 +39,22 @@ impl Shape {
         Self::new(box_rows, size / box_rows)
     }
 
+    /// The shape of a grid of 2 to [`MAX_SIZE`](Self::MAX_SIZE) rows whose boxes are just its rows.
+    /// It is for jigsaws of sizes such as 5 and 7. Without regions, its grids are Latin squares.
+    pub fn without_boxes(size: usize) -> Option<Self> {
+        let fits = (2..=Self::MAX_SIZE).contains(&size);
+        fits.then_some(Self { box_rows: 1, box_columns: size as u8 })
+    }
+
+    /// The usual shape of this size if there is one, or else the one without boxes.
+    pub(crate) fn any_of_size(size: usize) -> Option<Self> {
+        Self::of_size(size).or(Self::without_boxes(size))
+    }
+
+    pub(crate) fn has_boxes(self) -> bool {
+        self.box_rows > 1
+    }
+
     /// The rows of one box.
     pub fn box_rows(self) -> usize {
         self.box_rows.into()
@@ -56,7 +72,7 @@ impl Shape {
     }
 
     /// The cell at `index`, counting row by row.
-    pub(super) fn cell(self, index: usize) -> Cell {
+    pub(crate) fn cell(self, index: usize) -> Cell {
         Cell { row: index / self.size(), column: index % self.size() }
     }
 

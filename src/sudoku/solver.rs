@@ -1,9 +1,9 @@
 //! The questions that can be asked of a puzzle.
 
-use super::{Grid, Shape};
-use dlx::{BigUint, Deduction, OptionId, Outcome, SearchError, Step};
+use super::{Grid, Rules, Shape};
+use dlx::{BigUint, Deduction, OptionId, Outcome, Problem, SearchError, Step};
 
-/// Answers one puzzle after another, of any shapes. Keep one for each thread: the cover and the
+/// Answers one puzzle after another, of any shapes and rules. Keep one for each thread: the cover and the
 /// memory are reused, and a puzzle's givens are only options taken in advance.
 ///
 /// Clashing givens are no error: such a puzzle has no solution, and [`Grid::clash`] says why.
@@ -11,8 +11,9 @@ use dlx::{BigUint, Deduction, OptionId, Outcome, SearchError, Step};
 pub struct Solver {
     pub(super) engine: dlx::Solver<()>,
     givens: Vec<OptionId>,
+    ruled_out: Vec<OptionId>,
     /// Whose cover the engine holds; `None` when it is some other problem.
-    pub(super) loaded: Option<Shape>,
+    loaded: Option<Rules>,
 }
 
 /// Whether a puzzle has no solution, one, or more.
@@ -41,7 +42,8 @@ pub enum Unanswered {
 impl Solver {
     /// A solver that is ready for puzzles of this shape.
     pub fn new(shape: Shape) -> Self {
-        Self { engine: shape.cover().solver(), givens: Vec::new(), loaded: Some(shape) }
+        let (engine, loaded) = (shape.cover().solver(), Some(Rules::new(shape)));
+        Self { engine, givens: Vec::new(), ruled_out: Vec::new(), loaded }
     }
 
     /// The engine, for its settings and statistics. Do not give it another problem.
@@ -55,7 +57,31 @@ impl Solver {
     /// If the search is stopped or fails.
     pub fn first(&mut self, puzzle: &Grid) -> Result<Option<Grid>, Unanswered> {
         self.pose(puzzle);
-        Ok(self.next_solution()?.map(|options| Grid::filled_by(puzzle.shape, options)))
+        self.next_solution()
+    }
+
+    /// After [`first`](Self::first), another solution of that puzzle at each call, until there is
+    /// none left. A call that was stopped can be repeated.
+    ///
+    /// # Errors
+    /// If the search is stopped or fails.
+    pub fn next_solution(&mut self) -> Result<Option<Grid>, Unanswered> {
+        let Some(rules) = &self.loaded else { return Ok(None) };
+        Ok(step(&mut self.engine)?.map(|options| Grid::filled_by(rules, options)))
+    }
+
+    /// Every solution, each found when it is asked for. An error is the last item.
+    pub fn solutions(
+        &mut self,
+        puzzle: &Grid,
+    ) -> impl Iterator<Item = Result<Grid, Unanswered>> + use<'_> {
+        self.pose(puzzle);
+        let mut has_failed = false;
+        std::iter::from_fn(move || {
+            let next = if has_failed { None } else { self.next_solution().transpose() };
+            has_failed |= matches!(next, Some(Err(_)));
+            next
+        })
     }
 
     /// Solves the puzzle, and searches on until it has a second solution or knows there is none.
@@ -66,7 +92,7 @@ impl Solver {
         let Some(first) = self.first(puzzle)? else { return Ok(Verdict::Unsolvable) };
         Ok(match self.next_solution()? {
             None => Verdict::Unique(first),
-            Some(options) => Verdict::Multiple([first, Grid::filled_by(puzzle.shape, options)]),
+            Some(second) => Verdict::Multiple([first, second]),
         })
     }
 
@@ -86,7 +112,7 @@ impl Solver {
     pub fn count_up_to(&mut self, puzzle: &Grid, limit: u64) -> Result<u64, Unanswered> {
         self.pose(puzzle);
         let mut found = 0;
-        while found < limit && self.next_solution()?.is_some() {
+        while found < limit && step(&mut self.engine)?.is_some() {
             found += 1;
         }
         Ok(found)
@@ -100,24 +126,41 @@ impl Solver {
         self.pose(puzzle);
         Ok(match finished(self.engine.forced()?)? {
             Deduction::Unsolvable => None,
-            Deduction::Options(shared) => Some(Grid::filled_by(puzzle.shape, &shared)),
+            Deduction::Options(shared) => Some(Grid::filled_by(&puzzle.rules, &shared)),
         })
     }
 
     fn pose(&mut self, puzzle: &Grid) {
-        if self.loaded.replace(puzzle.shape) != Some(puzzle.shape) {
-            self.engine.reset(&puzzle.shape.cover());
-        }
+        self.load(&puzzle.rules);
         puzzle.write_givens(self.engine.problem(), &mut self.givens);
-        self.engine.assume(&self.givens, &[]);
+        self.engine.assume(&self.givens, &self.ruled_out);
     }
 
-    fn next_solution(&mut self) -> Result<Option<&[OptionId]>, Unanswered> {
-        match self.engine.step()? {
-            Step::Solution(solution) => Ok(Some(solution.options())),
-            Step::Finished => Ok(None),
-            Step::Stopped => Err(Unanswered::Stopped),
+    /// Gives the engine the cover of these rules, and lists what their pencilmarks rule out.
+    #[inline]
+    fn load(&mut self, rules: &Rules) {
+        if self.loaded.as_ref() != Some(rules) {
+            if !self.loaded.replace(rules.clone()).is_some_and(|old| old.shares_cover_with(rules)) {
+                self.engine.reset(&rules.cover());
+            }
+            rules.write_ruled_out(self.engine.problem(), &mut self.ruled_out);
         }
+    }
+
+    /// Turns to another cover that starts with the placements, within the rules' pencilmarks.
+    pub(super) fn pose_in(&mut self, cover: &Problem, rules: &Rules) {
+        self.loaded = None;
+        self.engine.reset(cover);
+        rules.write_ruled_out(cover, &mut self.ruled_out);
+        self.engine.assume(&[], &self.ruled_out);
+    }
+}
+
+fn step(engine: &mut dlx::Solver<()>) -> Result<Option<&[OptionId]>, Unanswered> {
+    match engine.step()? {
+        Step::Solution(solution) => Ok(Some(solution.options())),
+        Step::Finished => Ok(None),
+        Step::Stopped => Err(Unanswered::Stopped),
     }
 }
 

@@ -4,6 +4,9 @@ use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+mod oracle;
+mod variants;
+
 const SOLVED: &str =
     "892135647471629385653487912365971428948256731127843596216794853584362179739518264";
 
@@ -18,7 +21,7 @@ fn backtrack(grid: &mut Grid, solutions: &mut Vec<Grid>) {
     let Some(cell) = grid.digits.iter().position(|&digit| digit == 0) else {
         return solutions.push(grid.clone());
     };
-    for digit in 1..=grid.shape.size() as u8 {
+    for digit in 1..=grid.shape().size() as u8 {
         grid.digits[cell] = digit;
         backtrack(grid, solutions);
     }
