@@ -8,7 +8,6 @@ mod checkpoint;
 mod completions;
 mod count;
 mod cover;
-mod cutoff;
 mod deduce;
 mod egyptian;
 mod emit;

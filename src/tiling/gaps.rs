@@ -6,7 +6,7 @@
 use super::area::Stock;
 use super::placements::{Kind, Placement};
 use super::{Cell, Puzzle, Shape};
-use dlx::Solution;
+use dlx::{BigUint, Outcome, SearchError, Solution, Solver};
 
 impl Kind {
     /// The gaps of a board of this area.
@@ -30,6 +30,31 @@ impl Puzzle {
         let mut gaps: Vec<_> = gaps.map(|at| self.board().cells()[at]).collect();
         gaps.sort_unstable();
         gaps
+    }
+
+    /// For each of the board's [cells](Shape::cells), how many solutions leave it empty. If the
+    /// search is stopped, nothing. `solver` is one of [`Self::cover`], and its assumptions hold.
+    ///
+    /// # Errors
+    /// Those of [`Solver::count_by_option`].
+    ///
+    /// # Panics
+    /// It may panic if the solver is of another puzzle.
+    pub fn count_by_cell(
+        &self,
+        solver: &mut Solver<Placement>,
+    ) -> Result<Outcome<Vec<BigUint>>, SearchError> {
+        let Some(by_option) = solver.count_by_option()?.finished() else {
+            return Ok(Outcome::Stopped { so_far: Vec::new() });
+        };
+        let problem = solver.problem();
+        let mut by_cell = vec![BigUint::ZERO; self.board().cells().len()];
+        for (option, count) in problem.options().zip(by_option) {
+            if let Some(cell) = self.gap_of(*problem.value(option)) {
+                by_cell[cell] = count;
+            }
+        }
+        Ok(Outcome::Finished(by_cell))
     }
 
     /// The position of the cell that `placement` leaves empty, if it is a gap.

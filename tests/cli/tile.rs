@@ -143,6 +143,37 @@ fn a_gap_is_shown_apart_from_a_hole() {
 }
 
 #[test]
+fn by_cell_counts_the_listed_packings_that_leave_each_cell_empty() {
+    let listed = tile("--gaps --all").stdin(ROOMY).run().stdout;
+    let marks: Vec<_> = listed.split_whitespace().collect();
+    let empty = |cell| marks.chunks(12).filter(|grid| grid[cell] == "-").count().to_string();
+    for flags in ["--by-cell", "--gaps --count --by-cell --threads 3"] {
+        let counts = tile(flags).stdin(ROOMY).run().code(0).stdout;
+        assert!(counts.split_whitespace().eq((0..12).map(empty)), "{counts}");
+    }
+    let ledge = "board\n###.#\npiece D 1x2";
+    tile("--by-cell").stdin(ledge).run().stdout("1 0 1 . 2\n");
+    let json = tile("--by-cell --json").stdin(ledge).run().stdout;
+    assert_eq!(json.lines().skip(3).collect::<Vec<_>>(), [r#"{"cell":[0,4,0],"count":"2"}"#]);
+    tile("--by-cell --pieces pentominoes --board 8x8 --time-limit 0").run().code(3).stdout("");
+}
+
+#[test]
+fn a_seed_gives_a_packing_of_its_own_every_time() {
+    for puzzle in ["--pieces dominoes --board 8x8", "--pieces pentominoes --board 8x8 --gaps"] {
+        let packing = |seed| tile(&format!("{puzzle} --seed {seed}")).run().code(0).stdout;
+        let packings: Vec<_> = (0..5).map(packing).collect();
+        assert_eq!((BTreeSet::from_iter(&packings).len(), &packing(3)), (5, &packings[3]));
+    }
+    let all = |flags| {
+        let listed = tile(&format!("--gaps --all {flags}")).stdin(ROOMY).run().code(0).stdout;
+        listed.trim_end().split("\n\n").map(String::from).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(all("--seed 1"), all(""));
+    assert_eq!(all("--seed 1 --distinct"), all("--distinct"));
+}
+
+#[test]
 fn placed_pieces_stay_where_they_are_drawn() {
     let listed = tile("tests/data/tile/started.txt --all").run().code(0).stdout;
     let grids: Vec<_> = listed.split("\n\n").collect();
@@ -174,6 +205,8 @@ fn bad_input_is_exit_2_with_the_cause() {
         ("--board 2x2 --pieces soma,pentominoes", "", "two pieces are named `L`"),
         ("--board 300x300 --pieces pentominoes", "", "too many placements"),
         ("--count --svg x.svg", "", "cannot be used with"),
+        ("--count --seed 1", "", "cannot be used with"),
+        ("--by-cell --distinct", "", "cannot be used with"),
         ("--json --svg -", "", "cannot share standard output"),
     ] {
         tile(args).stdin(input).run().code(2).stdout("").stderr_has(&[cause]);
@@ -245,6 +278,7 @@ fn a_picture_file_is_written_only_when_there_is_something_to_draw() {
 #[test]
 fn the_time_limit_ends_the_set_up() {
     // The cover is never printed, so the run cannot have got through its set-up.
-    let ran = dlx("tile --board 250x250 --pieces pentominoes --emit-cover --time-limit 0").run();
-    ran.code(3).stdout("").stderr_has(&["time limit"]);
+    let ran =
+        tile("--board 250x250 --pieces pentominoes --emit-cover --time-limit 0 --stats").run();
+    ran.code(3).stdout("").stderr_has(&["0 nodes", "time limit"]);
 }

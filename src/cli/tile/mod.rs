@@ -1,14 +1,15 @@
 //! `dlx tile`: polyominoes and polycubes packed into a board.
 
+mod args;
+mod cutoff;
 mod sheet;
 
-use super::cutoff::Cutoff;
+pub use args::Args;
+
 use super::emit;
 use super::error::{Error, Status};
-use super::flags::{self, EmitFlag, JsonFlag, SearchFlags};
 use super::kind::{self, Kind};
 use super::listing::{self, Listed, Visitor};
-use super::memory::MemoryFlag;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
@@ -16,77 +17,24 @@ use crate::format::knuth::Costs;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
-use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules, Shape};
-use dlx::{Solution, Solver};
+use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
+use cutoff::Cutoff;
+use dlx::{Solution, Solver, Stats};
 use sheet::Sheet;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
-
-const AFTER_HELP: &str = "\
-Example:
-  dlx tile --pieces pentominoes --board 6x10 --svg pentominoes.svg
-  dlx tile --pieces soma --board 3x3x3 --count --distinct
-  dlx tile --pieces \"pentominoes without X\" --board 8x8 --gaps
-  dlx tile puzzle.txt --all
-
-A puzzle file, where `#` is a cell and `.` a hole, and a line `layer` starts the next layer:
-  board
-  LL##.                   // letters are pieces already placed
-  L####
-  piece L 1..3 no-flip    // a count is 2, 1..3, 1.. or any; no-turn bars turning
-  #.
-  ##
-  pieces dominoes         // a built-in set";
-
-/// Pack polyominoes or polycubes into a board
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP, mut_arg("json", flags::not_with_emit_cover))]
-pub struct Args {
-    /// The puzzle; `-` or none is standard input. Not needed with both --board and --pieces
-    file: Option<PathBuf>,
-    /// A full board, ROWSxCOLUMNS or ROWSxCOLUMNSxLAYERS, instead of the file's
-    #[arg(long, value_name = "SIZE", value_parser = tiling::size)]
-    board: Option<Shape>,
-    /// Built-in pieces instead of the file's: dominoes, trominoes, tetrominoes, pentominoes,
-    /// hexominoes, heptominoes or soma, as in "tetrominoes 2, pentominoes without X I"
-    #[arg(long, value_name = "SETS")]
-    pieces: Option<String>,
-    /// Let cells stay empty; they are printed as `-`
-    #[arg(long)]
-    gaps: bool,
-    /// Print every solution, not just one
-    #[arg(long, conflicts_with_all = ["count", "emit_cover"])]
-    all: bool,
-    /// Print the number of solutions
-    #[arg(long, conflicts_with_all = ["svg", "emit_cover"])]
-    count: bool,
-    /// Take solutions as one if a turn or a reflection of the board makes them alike
-    #[arg(long, conflicts_with = "emit_cover")]
-    distinct: bool,
-    /// Also draw the solutions in this file; `-` prints the picture instead of the grids
-    #[arg(long, value_name = "OUT", conflicts_with = "emit_cover")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    json: JsonFlag,
-    #[command(flatten)]
-    search: SearchFlags,
-    #[command(flatten)]
-    memory: MemoryFlag,
-    #[command(flatten)]
-    emit: EmitFlag,
-}
-
-impl Args {
-    fn svg_replaces_grids(&self) -> bool {
-        self.svg.as_deref() == Some(Path::new("-"))
-    }
-}
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    let run = Run::start(&args.search, DefaultThreads::AllCores);
-    check_svg_target(args)?;
-    let set_up = Cutoff::arm(run.deadline);
-    let puzzle = read_puzzle(args, &run)?;
+    // Which of several threads finds a packing first is chance, and no seed repeats it.
+    let threads = if args.seed.is_some() { DefaultThreads::One } else { DefaultThreads::AllCores };
+    let run = Run::start(&args.search, threads);
+    args.check_svg_target()?;
+    let report_no_search = move || run.report(Stats::default());
+    let set_up = Cutoff::arm(run.deadline, report_no_search);
+    let puzzle = read_puzzle(args, &run).inspect_err(|error| {
+        if let Error::Stopped(_) = error {
+            report_no_search();
+        }
+    })?;
     puzzle.obstacle().into_iter().for_each(tell_obstacle);
     let problem = puzzle.cover();
     if args.emit.emit_cover {
@@ -96,30 +44,34 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     }
     let mut solver = run.solver(&problem);
     args.memory.allowance(0).apply(&mut solver, 1);
+    solver.set_seed(args.seed);
+    drop(set_up);
     // Each search for distinct solutions has a set-up of its own.
-    let set_up = args.distinct.then_some(set_up);
+    let wants_stats = args.search.stats;
+    let report_time = move || {
+        if wants_stats {
+            let seconds = run.started.elapsed().as_secs_f64();
+            output::note(format_args!(
+                "{seconds:.3} s; cut off in a set-up, with no count of nodes"
+            ));
+        }
+    };
+    let set_up = args.distinct.then(|| Cutoff::arm(run.deadline, report_time));
     let mut search = Search { args, run, puzzle, solver, set_up };
-    let status = if args.count { count(&mut search, out) } else { list(&mut search, out) };
+    let status = match args {
+        Args { by_cell: true, .. } => count_by_cell(&mut search, out),
+        Args { count: true, .. } => count(&mut search, out),
+        _ => list(&mut search, out),
+    };
     run.report(search.solver.stats());
     status
-}
-
-fn check_svg_target(args: &Args) -> Result<(), Error> {
-    if args.svg_replaces_grids() && args.json.json {
-        return Err(Error::message("--svg - and --json cannot share standard output"));
-    }
-    let real = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
-    if real(&args.svg).is_some_and(|svg| Some(svg) == real(&args.file)) {
-        return Err(Error::message("--svg would overwrite the puzzle file"));
-    }
-    Ok(())
 }
 
 fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
     let pieces = args.pieces.as_deref().map(tiling::piece_list).transpose();
     let pieces: Option<Vec<Piece>> =
         pieces.map_err(|why| Error::message(format_args!("--pieces: {why}")))?;
-    let rules = if args.gaps { Rules::new().with_gaps() } else { Rules::new() };
+    let rules = if args.gaps || args.by_cell { Rules::new().with_gaps() } else { Rules::new() };
     match (&args.file, &args.board, pieces) {
         (None, Some(board), Some(pieces)) => {
             Puzzle::with_rules(board.clone(), pieces, &rules).map_err(Error::message)
@@ -169,6 +121,18 @@ fn count(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     Ok(Status::Answered)
 }
 
+fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
+    let Search { args, run, puzzle, solver, .. } = search;
+    let watch = run.watch(solver);
+    let counts = puzzle.count_by_cell(solver)?.finished().ok_or_else(Stop::cause)?;
+    drop(watch);
+    match args.json.json {
+        true => json::cell_counts(puzzle.board(), &counts).try_for_each(|line| out.json(&line))?,
+        false => grid::write_counts(out, puzzle.board(), &counts)?,
+    }
+    Ok(Status::Answered)
+}
+
 fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let Search { args, run, puzzle, solver, set_up } = search;
     let ink = match anstream::AutoStream::choice(&io::stdout()) {
@@ -209,7 +173,7 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         return Err(Stop::cause().into());
     }
     if printed == 0 && puzzle.obstacle().is_none() {
-        output::note("no solution");
+        output::note("no solution; to see why, add --emit-cover and pipe it to `dlx why`");
     }
     Ok(if printed == 0 { Status::NoSolution } else { Status::Answered })
 }

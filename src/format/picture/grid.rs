@@ -1,8 +1,9 @@
-//! A solution as a grid of piece names, with the layers side by side.
+//! A solution as a grid of piece names, or a count for each cell, with the layers side by side.
 
 use super::Picture;
 use crate::tiling::{Cell, Shape};
 use anstyle::{Ansi256Color, Style};
+use dlx::BigUint;
 use std::io::{self, Write};
 
 const BLACK: Ansi256Color = Ansi256Color(16);
@@ -30,6 +31,13 @@ pub fn write(out: &mut impl Write, picture: &Picture, ink: Ink) -> io::Result<()
             None => format!("{name:width$} "),
         }
     })
+}
+
+/// `counts` has one for each of the board's cells.
+pub fn write_counts(out: &mut impl Write, board: &Shape, counts: &[BigUint]) -> io::Result<()> {
+    let counts: Vec<_> = counts.iter().map(BigUint::to_string).collect();
+    let width = counts.iter().map(String::len).max().unwrap_or(1);
+    write_cells(out, board, &format!("{HOLE:>width$} "), |at| format!("{:>width$} ", counts[at]))
 }
 
 /// Lays out the board, with the `text` of each cell by its position.

@@ -1,7 +1,8 @@
-//! A solution as a JSON record, for programs that draw their own pictures.
+//! A solution, or a count for each cell, as JSON records, for programs that draw their own pictures.
 
 use super::Picture;
-use crate::tiling::Cell;
+use crate::tiling::{Cell, Shape};
+use dlx::BigUint;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -25,6 +26,18 @@ pub fn record<'p>(picture: &'p Picture) -> Record<'p> {
     });
     let empty = picture.puzzle.allows_gaps().then(|| picture.gaps().map(coordinates).collect());
     Record { pieces: pieces.collect(), empty }
+}
+
+#[derive(Serialize)]
+pub struct CellCount {
+    cell: [usize; 3],
+    count: String,
+}
+
+/// `counts` has one for each of the board's cells.
+pub fn cell_counts(board: &Shape, counts: &[BigUint]) -> impl Iterator<Item = CellCount> {
+    let cells = board.cells().iter().zip(counts);
+    cells.map(|(cell, count)| CellCount { cell: coordinates(cell), count: count.to_string() })
 }
 
 fn coordinates(cell: &Cell) -> [usize; 3] {

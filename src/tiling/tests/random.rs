@@ -161,6 +161,13 @@ fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) {
 
     let classes: BTreeSet<_> = answer.canonical.values().collect();
     let mut solver = problem.solver();
+    let leaving_empty = |cell: &Cell| {
+        let gap = (specs.len(), [cell.axes().map(|at| at as i32)].into());
+        answer.canonical.keys().filter(|tiling| tiling.contains(&gap)).count().into()
+    };
+    let by_cell = puzzle.board().cells().iter().map(leaving_empty).collect();
+    assert_eq!(puzzle.count_by_cell(&mut solver).unwrap().finished(), Some(by_cell), "{about}");
+
     let count = puzzle.count_distinct(&mut solver).unwrap().finished();
     assert_eq!(count, Some(classes.len().into()), "{about}");
 

@@ -1,8 +1,8 @@
 //! Ending the process when a stop comes during work that cannot look for one.
 
-use super::lock::lock;
-use super::output;
-use super::stop::{POLL, Stop};
+use crate::cli::lock::lock;
+use crate::cli::output;
+use crate::cli::stop::{POLL, Stop};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -16,7 +16,8 @@ pub struct Cutoff {
 }
 
 impl Cutoff {
-    pub fn arm(deadline: Option<Instant>) -> Self {
+    /// `report` stands in for the statistics that the run then has no chance to print.
+    pub fn arm(deadline: Option<Instant>, report: impl Fn() + Send + 'static) -> Self {
         let armed = Arc::new(Mutex::new(true));
         let still_armed = Arc::clone(&armed);
         let watch = move || {
@@ -29,6 +30,7 @@ impl Cutoff {
                 // The lock is held to the end, so that no answer is begun meanwhile.
                 let armed = lock(&still_armed);
                 if *armed {
+                    report();
                     output::note(stop);
                     signal_hook::low_level::exit(stop.exit_status().into());
                 }
