@@ -12,6 +12,7 @@
 
 mod cages;
 mod cover;
+mod generator;
 mod grid;
 mod repair;
 mod rules;
@@ -22,6 +23,7 @@ mod sums;
 mod tests;
 
 pub use crate::cell::Cell;
+pub use generator::{GenerateError, Generated, Generator, Symmetry};
 pub use grid::{Clash, Grid, GridError};
 pub use repair::{Change, Repair};
 pub use rules::{RuleError, Rules};

@@ -1,7 +1,7 @@
 //! The questions that can be asked of a puzzle.
 
 use super::{Grid, Rules, Shape};
-use dlx::{BigUint, Deduction, OptionId, Outcome, Problem, SearchError, Step};
+use dlx::{BigUint, Deduction, Difficulty, OptionId, Outcome, Problem, SearchError, Step};
 
 /// Answers one puzzle after another, of any shapes and rules. Keep one for each thread: the cover and the
 /// memory are reused, and a puzzle's givens are only options taken in advance.
@@ -128,6 +128,32 @@ impl Solver {
             Deduction::Unsolvable => None,
             Deduction::Options(shared) => Some(Grid::filled_by(&puzzle.rules, &shared)),
         })
+    }
+
+    /// The least reasoning that solves the puzzle, or shows that it has no solution. Forced options
+    /// are a Sudoku's naked and hidden singles, and blocked ones are its locked candidates.
+    ///
+    /// # Errors
+    /// If the engine is stopped or fails.
+    pub fn rate(&mut self, puzzle: &Grid) -> Result<Difficulty, Unanswered> {
+        self.pose(puzzle);
+        finished(self.engine.difficulty()?)
+    }
+
+    /// Whether some solution does not have `digit` in the cell at position `cell`.
+    pub(super) fn is_solvable_without(
+        &mut self,
+        puzzle: &Grid,
+        cell: usize,
+        digit: u8,
+    ) -> Result<bool, Unanswered> {
+        self.load(&puzzle.rules);
+        let cover = self.engine.problem();
+        puzzle.write_givens(cover, &mut self.givens);
+        self.ruled_out.extend(cover.option(cell * puzzle.shape().size() + usize::from(digit) - 1));
+        self.engine.assume(&self.givens, &self.ruled_out);
+        self.ruled_out.pop();
+        Ok(step(&mut self.engine)?.is_some())
     }
 
     fn pose(&mut self, puzzle: &Grid) {

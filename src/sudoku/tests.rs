@@ -4,6 +4,7 @@ use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+mod generator;
 mod oracle;
 mod variants;
 

@@ -20,6 +20,7 @@ mod prose;
 mod readings;
 mod split;
 mod strays;
+pub mod svg;
 mod symbols;
 mod tally;
 #[cfg(test)]
