@@ -6,7 +6,8 @@
 //! | [`pairs`] | [`pairs::Board`] | [`pairs::Board::cover`] | [`pairs::Board::deduce`] |
 //! | [`tiling`] | [`tiling::Puzzle`] | [`tiling::Puzzle::cover`] | [`tiling::Puzzle::tiles`] |
 //!
-//! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files.
+//! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files;
+//! [`cover`] does that for cover problems.
 //!
 //! # Features
 //! - `cli`, on by default: the `dlx` command. Without it, the library needs no argument parser,
@@ -15,6 +16,7 @@
 mod cell;
 #[cfg(feature = "cli")]
 mod cli;
+pub mod cover;
 // Much of it serves the command line alone, so only that build can tell what is unused.
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod format;

@@ -1,15 +1,14 @@
 //! `dlx count`: the exact number of solutions.
 
-use super::cover::{self, CoverArgs, Needs};
+use super::cover::{self, ASK_WHY, CoverArgs, Loaded, Needs};
 use super::error::{Error, Status};
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
-use super::run::DefaultThreads;
 use super::stop::Stop;
 use crate::format::answer;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
-use dlx::{BigUint, Outcome, Solver};
+use dlx::{BigUint, Outcome, Sense, Solver};
 use std::io::{self, Write};
 
 /// Count the solutions of a cover problem, exactly
@@ -18,13 +17,27 @@ use std::io::{self, Write};
 pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
+    /// Print for each option how many solutions hold it
+    #[arg(long, conflicts_with_all = ["by_cost", "checkpoint", "shard", "emit_cover"])]
+    by_option: bool,
+    /// Print for each total cost how many solutions have it; without costs, for each size
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "emit_cover"])]
+    by_cost: bool,
     #[command(flatten)]
     long_run: LongRunFlags,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    let needs = Needs { threads: DefaultThreads::AllCores, option_texts: false };
-    args.cover.run(needs, out, |loaded, out| {
+    let json = args.cover.json();
+    if args.by_option {
+        let needs = Needs { option_texts: !json, ..Needs::LEAST };
+        return args.cover.run(needs, out, |loaded, out| by_option(loaded, out, json));
+    }
+    if args.by_cost {
+        let needs = Needs { sense: Some(Sense::Minimise), ..Needs::LEAST };
+        return args.cover.run(needs, out, |loaded, out| by_cost(loaded, out, json));
+    }
+    args.cover.run(Needs::LEAST, out, |loaded, out| {
         let Ending { outcome, shard_job, saved } =
             args.long_run.search(loaded, Task::Count, Solver::count)?;
         let finished = matches!(outcome, Outcome::Finished(_));
@@ -34,15 +47,47 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 writeln!(out, "{}", Record { job, finding })?;
             }
             (outcome, None) => {
-                print(out, &outcome, args.cover.json())?;
+                print(out, &outcome, json)?;
                 if outcome == Outcome::Finished(BigUint::ZERO) {
-                    cover::missing_options(&loaded.problem).inspect(|reason| output::note(reason));
+                    cover::missing_options(&loaded.file.problem)
+                        .inspect(|it| output::note(format_args!("{it}; {ASK_WHY}")));
                 }
             }
         }
         saved?;
         if finished { Ok(Status::Answered) } else { Err(Stop::cause().into()) }
     })
+}
+
+fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, Error> {
+    let watch = loaded.watch();
+    let counts = loaded.solver.count_by_option()?.finished().ok_or_else(Stop::cause)?;
+    drop(watch);
+    for (option, count) in loaded.file.problem.options().zip(counts) {
+        match json {
+            true => writeln!(out, r#"{{"option":{},"count":"{count}"}}"#, option.index()),
+            false => writeln!(out, "{count}\t{}", loaded.file.text(option)),
+        }?;
+    }
+    Ok(Status::Answered)
+}
+
+fn by_cost(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, Error> {
+    let watch = loaded.watch();
+    let counts = loaded.solver.count_by_cost()?.finished().ok_or_else(Stop::cause)?;
+    drop(watch);
+    for (cost, count) in &counts {
+        let total = loaded.objective.total(*cost);
+        match json {
+            true => writeln!(out, r#"{{"cost":{total},"count":"{count}"}}"#),
+            false => writeln!(out, "{count}\tcost {total}"),
+        }?;
+    }
+    if counts.is_empty() {
+        // A count of 0 is an answer, so the status stays; but no output at all needs a word.
+        loaded.no_solution();
+    }
+    Ok(Status::Answered)
 }
 
 /// Prints a finished count. One that was stopped is no answer, so it goes to standard error.

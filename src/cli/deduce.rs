@@ -1,12 +1,13 @@
 //! `dlx deduce`: the options that are in every solution, or in none.
 
-use super::cover::{self, CoverArgs, Loaded, Needs};
+use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
-use super::output::Output;
-use super::run::DefaultThreads;
+use super::output::{self, Output};
 use super::stop::Stop;
 use crate::format::answer;
-use dlx::Deduction;
+use crate::format::text::quoted;
+use dlx::{Deduction, Outcome};
+use std::io::{self, BufWriter};
 
 /// Print the options that are in every solution
 #[derive(clap::Args)]
@@ -17,20 +18,53 @@ pub struct Args {
     /// Print instead the options that are in no solution
     #[arg(long, conflicts_with = "emit_cover")]
     impossible: bool,
+    /// Ask only about the options of this item, which is quicker
+    #[arg(long, value_name = "NAME", conflicts_with = "emit_cover")]
+    item: Option<String>,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let json = args.cover.json();
-    let needs = Needs { threads: DefaultThreads::AllCores, option_texts: !json };
-    args.cover.run(needs, out, |Loaded { run, problem, texts, solver, .. }, out| {
-        let watch = run.watch(solver);
-        let outcome = if args.impossible { solver.impossible() } else { solver.forced() }?;
+    args.cover.run(Needs { option_texts: !json, ..Needs::LEAST }, out, |loaded, out| {
+        let find = |name| {
+            let unknown =
+                || Error::message(format_args!("--item: there is no item {}", quoted(name)));
+            loaded.file.problem.find_item(name).ok_or_else(unknown)
+        };
+        let item = args.item.as_deref().map(find).transpose()?;
+        let watch = loaded.watch();
+        let solver = &mut loaded.solver;
+        let outcome = match (item, args.impossible) {
+            (None, false) => solver.forced(),
+            (None, true) => solver.impossible(),
+            (Some(item), false) => solver.forced_for(item),
+            (Some(item), true) => solver.impossible_for(item),
+        }?;
         drop(watch);
-        match outcome.finished().ok_or_else(Stop::cause)? {
-            Deduction::Unsolvable => return Ok(cover::no_solution(problem)),
-            Deduction::Options(options) if json => answer::write_positions(out, &options)?,
-            Deduction::Options(options) => answer::write_options(out, &options, texts)?,
+        let texts = &loaded.file.texts;
+        match outcome {
+            Outcome::Finished(Deduction::Options(options)) => {
+                answer::write_solution(out, 0, &options, texts, json)?;
+                Ok(Status::Answered)
+            }
+            Outcome::Stopped { so_far: Deduction::Options(options) } => {
+                // It is no answer, so it stays off standard output.
+                let solutions = if args.impossible { "no solution" } else { "every solution" };
+                if options.is_empty() {
+                    output::note(format_args!(
+                        "unfinished: no option is proved to be in {solutions} so far"
+                    ));
+                } else {
+                    output::note(format_args!(
+                        "unfinished: these options are in {solutions}, and more may be:"
+                    ));
+                    let mut errors = BufWriter::new(io::stderr());
+                    answer::write_solution(&mut errors, 0, &options, texts, json).ok();
+                }
+                Err(Stop::cause().into())
+            }
+            Outcome::Finished(Deduction::Unsolvable) => Ok(loaded.no_solution()),
+            Outcome::Stopped { so_far: Deduction::Unsolvable } => Err(Stop::cause().into()),
         }
-        Ok(Status::Answered)
     })
 }

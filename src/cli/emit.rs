@@ -1,7 +1,8 @@
 //! `--emit-cover`: the cover problem instead of its answer.
 
 use super::output::{self, Output};
-use crate::format::knuth::{self, Costs};
+use crate::format::cover_file::Annotated;
+use crate::format::knuth::{self, Costs, WhatIf};
 use dlx::{OptionId, Problem};
 use std::io;
 
@@ -13,7 +14,18 @@ pub fn cover<V>(
     taken: &[OptionId],
     costs: Costs,
 ) -> io::Result<()> {
-    if let Some(reason) = knuth::write(out, problem, taken, costs)? {
+    let what_if = WhatIf { taken: taken.to_vec(), ruled_out: Vec::new() };
+    file(out, &Annotated::plain(problem), &what_if, costs)
+}
+
+/// The same, with a file's costs and labels, and with options ruled out.
+pub fn file<V>(
+    out: &mut Output,
+    file: &Annotated<'_, V>,
+    what_if: &WhatIf,
+    costs: Costs,
+) -> io::Result<()> {
+    if let Some(reason) = knuth::write(out, file, what_if, costs)? {
         output::warn(format_args!("none of Knuth's DLX programs reads this rightly: {reason}"));
     }
     Ok(())

@@ -3,7 +3,6 @@
 use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::output::Output;
-use super::run::DefaultThreads;
 use super::stop::Stop;
 use dlx::{Approximation, Estimate};
 use serde_json::json;
@@ -21,8 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    let needs = Needs { threads: DefaultThreads::AllCores, option_texts: false };
-    args.cover.run(needs, out, |loaded, out| {
+    args.cover.run(Needs::LEAST, out, |loaded, out| {
         let estimate = loaded.solver.estimate(args.seed)?.finished().ok_or_else(Stop::cause)?;
         if args.cover.json() { write_json(out, &estimate) } else { write_text(out, &estimate) }?;
         Ok(Status::Answered)

@@ -59,21 +59,22 @@ impl LongRunFlags {
     /// Calls `search` until it is finished or the run must stop.
     pub fn search<T>(
         &self,
-        Loaded { run, problem, solver, prints_record, .. }: &mut Loaded,
+        loaded: &mut Loaded,
         task: Task,
         search: impl Fn(&mut Solver<()>) -> Result<Outcome<T>, SearchError>,
     ) -> Result<Ending<T>, Error> {
         let shard = self.shard.shard;
+        let job = (shard.is_some() || self.checkpoint.is_some()).then(|| loaded.job(task, shard));
+        let shard_job = job.clone().filter(|_| shard.is_some());
+        let watch = loaded.watch();
+        let Loaded { run, solver, prints_record, .. } = loaded;
         solver.set_shard(shard);
         *prints_record = shard.is_some();
-        let job = || Job::new(task, problem, shard);
-        let shard_job = shard.map(|_| job());
-        let watch = run.watch(solver);
-        let Some(path) = &self.checkpoint else {
+        let Some((path, job)) = self.checkpoint.as_ref().zip(job) else {
             return Ok(Ending { outcome: search(solver)?, shard_job, saved: Ok(()) });
         };
 
-        let file = CheckpointFile::lock(path, job())?;
+        let file = CheckpointFile::lock(path, job)?;
         let was_finished = file.resume(solver)?;
         stop::set_work_to_save(true);
         let mut instalment = self.checkpoint_every;

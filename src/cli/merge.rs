@@ -1,5 +1,6 @@
 //! `dlx merge`: the result of a sharded run, from its shards' records.
 
+use super::cover::ASK_WHY;
 use super::error::{Error, Status};
 use super::flags::JsonFlag;
 use super::input;
@@ -9,6 +10,7 @@ use crate::format::job::{Job, Task};
 use crate::format::shard::{Finding, Record};
 use crate::format::text::{InputError, Line};
 use dlx::BigUint;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -33,12 +35,15 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     args.files.iter().try_for_each(|file| total.add_file(Some(file)))?;
     match total.complete_task()? {
         Task::Count | Task::Solve => answer::write_count(out, &total.count, args.json.json)?,
-        Task::Best { .. } if total.cheapest.is_empty() => {
-            output::note("no solution");
+        Task::Best { .. } | Task::Dearest { .. } if total.cheapest.is_empty() => {
+            output::note(format_args!("no solution; {ASK_WHY}"));
             return Ok(Status::NoSolution);
         }
-        Task::Best { top } => {
+        task @ (Task::Best { top } | Task::Dearest { top }) => {
             total.cheapest.sort();
+            if matches!(task, Task::Dearest { .. }) {
+                total.cheapest.sort_by_key(|solution| Reverse(solution.cost));
+            }
             total.cheapest.truncate(top);
             answer::write_cheapest(out, total.cheapest, true, args.json.json)?;
         }

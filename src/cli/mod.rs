@@ -15,6 +15,7 @@ mod error;
 mod estimate;
 mod flags;
 mod generate;
+mod help;
 mod input;
 mod kind;
 mod listing;
@@ -27,13 +28,16 @@ mod output;
 mod pairs;
 mod progress;
 mod run;
+mod sample;
 mod signals;
 mod solve;
 mod stop;
 mod sudoku;
 mod tile;
+mod what_if;
+mod why;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use error::{Error, Status};
 use output::Output;
 use std::io::Write;
@@ -44,8 +48,8 @@ Example:
   dlx count problem.dlx
 
 Exit status:
-  0 answered; 1 no solution, or a wrong answer; 2 bad input or usage, or failed I/O;
-  3 the time limit; 129 SIGHUP; 130 Ctrl-C; 143 SIGTERM";
+  0 answered; 1 no solution (for why: there is one), or a wrong answer;
+  2 bad input or usage, or failed I/O; 3 the time limit; 129 SIGHUP; 130 Ctrl-C; 143 SIGTERM";
 
 /// Solve exact-cover problems, and the puzzles that are made of them
 #[derive(Parser)]
@@ -66,6 +70,8 @@ enum Command {
     Count(count::Args),
     Best(best::Args),
     Deduce(deduce::Args),
+    Why(why::Args),
+    Sample(sample::Args),
     Estimate(estimate::Args),
     Merge(merge::Args),
     Tile(tile::Args),
@@ -84,6 +90,8 @@ impl Command {
             Self::Count(args) => count::run(args, out),
             Self::Best(args) => best::run(args, out),
             Self::Deduce(args) => deduce::run(args, out),
+            Self::Why(args) => why::run(args, out),
+            Self::Sample(args) => sample::run(args, out),
             Self::Estimate(args) => estimate::run(args, out),
             Self::Merge(args) => merge::run(args, out),
             Self::Tile(args) => tile::run(args, out),
@@ -95,7 +103,8 @@ impl Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let mut out = Output::new();
-    let result = match Cli::try_parse() {
+    let matches = help::grouped(Cli::command()).try_get_matches();
+    let result = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => stop::catch_signals()
             .map_err(|why| Error::message(format_args!("cannot catch signals: {why}")))
             .and_then(|()| cli.command.run(&mut out)),

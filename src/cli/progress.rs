@@ -1,7 +1,7 @@
 //! The progress bar of a search, on a terminal only.
 
 use super::lock::lock;
-use dlx::{Progress, Solver};
+use dlx::{Decimal, Objective, Progress, Sense, Solver};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex};
@@ -20,14 +20,20 @@ struct Display {
     quiet_since: Instant,
     /// The first report. A resumed search does not start from nothing.
     origin: Option<(Instant, f64)>,
+    /// What the search's costs mean, if not themselves.
+    objective: Option<Objective>,
 }
 
 impl Watch {
     pub fn start<V>(solver: &mut Solver<V>) -> Self {
+        Self::with_objective(solver, None)
+    }
+
+    pub fn with_objective<V>(solver: &mut Solver<V>, objective: Option<Objective>) -> Self {
         if !io::stderr().is_terminal() {
             return Self(None);
         }
-        let display = Display { bar: None, quiet_since: Instant::now(), origin: None };
+        let display = Display { bar: None, quiet_since: Instant::now(), origin: None, objective };
         let display = Arc::new(Mutex::new(display));
         let while_watched = Arc::downgrade(&display);
         solver.on_progress(move |progress| {
@@ -67,25 +73,27 @@ impl Display {
         });
         let left = time_left(since.elapsed(), share_then, *share_done);
         let percent = share_done * 100.0;
-        bar.set_message(match (best_cost, lower_bound) {
+        let objective = self.objective.as_ref();
+        let total = |cost: u64| objective.map_or(cost.into(), |it| it.total(cost));
+        let sense = objective.map_or(Sense::Minimise, Objective::sense);
+        bar.set_message(match (best_cost.map(total), lower_bound.map(total)) {
             (Some(cost), Some(bound)) => {
-                format!("cost {cost}, {}, {percent:.1}% done", gap(*best_cost, *bound))
+                format!("cost {cost}, {}, {percent:.1}% done", gap(Some(cost), bound, sense))
             }
-            (None, Some(bound)) => format!("no solution yet, {}", gap(None, *bound)),
+            (None, Some(bound)) => format!("no solution yet, {}", gap(None, bound, sense)),
             (_, None) => format!("{percent:.1}% done, {left}, {solutions} solutions"),
         });
         bar.set_position((share_done * STEPS as f64) as u64);
     }
 }
 
-/// A lower bound, and how far below the cheapest known cost it is.
-pub fn gap(cost: Option<u64>, bound: u64) -> String {
-    match cost {
-        Some(cost @ 1..) => format!(
-            "lower bound {bound}, gap {:.2}%",
-            100.0 * cost.saturating_sub(bound) as f64 / cost as f64
-        ),
-        _ => format!("lower bound {bound}"),
+/// What no solution can beat, and how far from the best known total that is.
+pub fn gap(total: Option<Decimal>, bound: Decimal, sense: Sense) -> String {
+    let side = if sense == Sense::Maximise { "upper" } else { "lower" };
+    let share = |total: Decimal| f64::try_from(total.checked_sub(bound)?.checked_div(total)?).ok();
+    match total.and_then(share) {
+        Some(share) => format!("{side} bound {bound}, gap {:.2}%", 100.0 * share.abs()),
+        None => format!("{side} bound {bound}"),
     }
 }
 
@@ -105,8 +113,15 @@ mod tests {
 
     #[test]
     fn the_gap_is_a_share_of_the_cost() {
-        assert_eq!(gap(Some(200), 195), "lower bound 195, gap 2.50%");
-        assert_eq!([gap(Some(0), 0), gap(None, 7)], ["lower bound 0", "lower bound 7"]);
+        for (total, bound, sense, expected) in [
+            (Some(200), 195, Sense::Minimise, "lower bound 195, gap 2.50%"),
+            (Some(-200), -205, Sense::Minimise, "lower bound -205, gap 2.50%"),
+            (Some(200), 205, Sense::Maximise, "upper bound 205, gap 2.50%"),
+            (Some(0), 0, Sense::Minimise, "lower bound 0"),
+            (None, 7, Sense::Minimise, "lower bound 7"),
+        ] {
+            assert_eq!(gap(total.map(Decimal::from), bound.into(), sense), expected);
+        }
     }
 
     #[test]

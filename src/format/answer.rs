@@ -1,26 +1,56 @@
 //! The answers of the cover commands, as text and as JSON Lines.
 
 use super::cover_file::OptionTexts;
-use dlx::{BigUint, OptionId, Solution};
+use dlx::{BigUint, Decimal, OptionId};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 
 /// A solution with its cost and its options' text, complete without the problem's file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Priced {
-    pub cost: u64,
+    #[serde(with = "stored_cost")]
+    pub cost: Decimal,
     pub options: Vec<usize>,
     pub text: Vec<String>,
 }
 
 impl Priced {
-    pub fn new(solution: &Solution<()>, texts: &OptionTexts) -> Self {
-        let options = solution.options().iter();
+    pub fn new(cost: Decimal, options: &[OptionId], texts: &OptionTexts) -> Self {
         Self {
-            cost: solution.cost(),
-            options: options.clone().map(|option| option.index()).collect(),
-            text: options.map(|&option| texts.get(option).to_owned()).collect(),
+            cost,
+            options: options.iter().map(|option| option.index()).collect(),
+            text: options.iter().map(|&option| texts.get(option).to_owned()).collect(),
         }
+    }
+}
+
+/// A total in a shard's record: a number if it is whole and from 0, and otherwise a string, since
+/// JSON's readers take a decimal for a binary float.
+mod stored_cost {
+    use crate::format::cover_file::cost;
+    use dlx::Decimal;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Plain(u64),
+        Other(String),
+    }
+
+    pub fn serialize<S: Serializer>(total: &Decimal, to: S) -> Result<S::Ok, S::Error> {
+        cost::plain(*total)
+            .map_or_else(|| Stored::Other(total.to_string()), Stored::Plain)
+            .serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Decimal, D::Error> {
+        match Stored::deserialize(from) {
+            Ok(Stored::Plain(total)) => Some(total.into()),
+            Ok(Stored::Other(text)) => Decimal::from_str_exact(&text).ok(),
+            Err(_) => None,
+        }
+        .ok_or_else(|| Error::custom("a cost is neither a whole number nor a decimal in quotes"))
     }
 }
 
@@ -28,12 +58,18 @@ pub fn write_count(out: &mut impl Write, count: &BigUint, json: bool) -> io::Res
     if json { writeln!(out, r#"{{"count":"{count}"}}"#) } else { writeln!(out, "{count}") }
 }
 
-/// Options as the file wrote them, one a line.
-pub fn write_options(
+/// Options as the file wrote them, one a line. Unless `position` is 0, a blank line comes first.
+pub fn write_solution(
     out: &mut impl Write,
+    position: u64,
     options: &[OptionId],
     texts: &OptionTexts,
+    json: bool,
 ) -> io::Result<()> {
+    if json {
+        return write_positions(out, options);
+    }
+    out.write_all(if position == 0 { b"" } else { b"\n" })?;
     options.iter().try_for_each(|&option| {
         out.write_all(texts.get(option).as_bytes())?;
         out.write_all(b"\n")
@@ -41,7 +77,7 @@ pub fn write_options(
 }
 
 /// `{"options":[0,3,4]}`
-pub fn write_positions(out: &mut impl Write, options: &[OptionId]) -> io::Result<()> {
+fn write_positions(out: &mut impl Write, options: &[OptionId]) -> io::Result<()> {
     use serde::Serializer as _;
     out.write_all(br#"{"options":"#)?;
     let positions = options.iter().map(|option| option.index());

@@ -1,15 +1,22 @@
 //! Which search a checkpoint or a shard record belongs to.
 
-use dlx::{Problem, Shard};
+use super::knuth::WhatIf;
+use dlx::{Decimal, OptionId, Problem, Shard};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use xxhash_rust::xxh3::Xxh3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
     #[serde(flatten)]
     pub task: Task,
-    /// The problem's fingerprint, in hexadecimal.
+    /// The problem's fingerprint, in hexadecimal. It is hashed again with any what-ifs, so that a
+    /// release that skips the two fields below still refuses to mix jobs.
     pub problem: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    take: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    without: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Part>,
 }
@@ -18,7 +25,13 @@ pub struct Job {
 #[serde(tag = "command", rename_all = "lowercase")]
 pub enum Task {
     Count,
-    Best { top: usize },
+    Best {
+        top: usize,
+    },
+    #[serde(rename = "best-maximise")]
+    Dearest {
+        top: usize,
+    },
     Solve,
 }
 
@@ -33,16 +46,56 @@ pub struct Part {
 impl Job {
     pub fn new(task: Task, problem: &Problem, shard: Option<Shard>) -> Self {
         let part = |shard: Shard| Part { index: shard.index(), of: shard.of(), rule: Shard::RULE };
-        Self { task, problem: format!("{:032x}", problem.fingerprint()), shard: shard.map(part) }
+        let problem = format!("{:032x}", problem.fingerprint());
+        Self { task, problem, take: Vec::new(), without: Vec::new(), shard: shard.map(part) }
+    }
+
+    pub fn under(self, what_if: &WhatIf) -> Self {
+        let positions = |options: &[OptionId]| options.iter().map(|it| it.index()).collect();
+        let job = Self {
+            take: positions(&what_if.taken),
+            without: positions(&what_if.ruled_out),
+            ..self
+        };
+        match job.flags() {
+            Some(flags) => job.hashed_with([flags]),
+            None => job,
+        }
+    }
+
+    /// For a restated problem, which many sets of costs give alike.
+    pub fn with_costs(self, costs: impl Iterator<Item = Decimal>) -> Self {
+        self.hashed_with(costs.map(|cost| cost.normalize().to_string()))
+    }
+
+    /// Stored files hold the result, so the bytes that it hashes must never change.
+    fn hashed_with(self, words: impl IntoIterator<Item = String>) -> Self {
+        let mut hasher = Xxh3::new();
+        for word in [self.problem].into_iter().chain(words) {
+            hasher.update((word + " ").as_bytes());
+        }
+        Self { problem: format!("{:032x}", hasher.digest128()), ..self }
+    }
+
+    /// The what-ifs as a command would give them, if there are any.
+    fn flags(&self) -> Option<String> {
+        let take = self.take.iter().map(|position| format!("--take {position}"));
+        let without = self.without.iter().map(|position| format!("--without {position}"));
+        take.chain(without).reduce(|all, flag| all + " " + &flag)
     }
 
     /// How this job differs from `other`, if in more than the shard's index.
     pub fn mismatch(&self, other: &Self) -> Option<String> {
-        if self.problem != other.problem {
-            return Some(format!("another problem ({}, not {})", self.problem, other.problem));
-        }
         if self.task != other.task {
             return Some(format!("another command (`{}`, not `{}`)", self.task, other.task));
+        }
+        if self.flags() != other.flags() {
+            let [own, other] =
+                [self, other].map(|it| it.flags().map_or("none".into(), |it| format!("`{it}`")));
+            return Some(format!("other what-ifs ({own}, not {other})"));
+        }
+        if self.problem != other.problem {
+            return Some(format!("another problem ({}, not {})", self.problem, other.problem));
         }
         match (self.shard, other.shard) {
             (Some(own), Some(other)) if own.of != other.of => {
@@ -63,6 +116,7 @@ impl fmt::Display for Task {
         match self {
             Self::Count => f.write_str("count"),
             Self::Best { top } => write!(f, "best --top {top}"),
+            Self::Dearest { top } => write!(f, "best --maximise --top {top}"),
             Self::Solve => f.write_str("solve --all"),
         }
     }

@@ -4,6 +4,8 @@
 pub mod answer;
 #[cfg(feature = "cli")]
 pub mod checkpoint;
+#[cfg(feature = "cli")]
+pub mod conflict;
 pub mod cover;
 pub mod cover_file;
 #[cfg(feature = "cli")]

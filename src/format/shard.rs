@@ -61,7 +61,7 @@ impl Record {
         let part = part.ok_or_else(|| fault(&"it names no valid shard"))?;
         let finding = match job.task {
             _ if !finished => Some(Finding::Unfinished),
-            Task::Best { .. } => solutions.map(Finding::Cheapest),
+            Task::Best { .. } | Task::Dearest { .. } => solutions.map(Finding::Cheapest),
             Task::Count | Task::Solve => count.and_then(|n| n.parse().ok()).map(Finding::Count),
         };
         let finding = finding.ok_or_else(|| fault(&"it holds no valid result"))?;

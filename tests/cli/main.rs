@@ -1,6 +1,7 @@
 //! The command line from outside. One target, with a module for each area, links once.
 
 mod check;
+mod costs;
 mod cover;
 mod egyptian;
 mod generate;
@@ -11,6 +12,7 @@ mod memory;
 mod pairs;
 mod pairs_oracle;
 mod process;
+mod questions;
 mod release;
 mod side_by_side;
 mod sudoku;

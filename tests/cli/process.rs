@@ -16,9 +16,10 @@ fn the_manual_s_commands_give_what_it_shows() {
 #[test]
 fn each_command_has_an_example_a_completion_and_a_place_in_the_manual() {
     let help = dlx("--help").run().code(0).stdout;
-    let listing = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = listing.map_while(|line| line.split_whitespace().next());
-    let commands: Vec<_> = names.filter(|name| *name != "help").collect();
+    let listing = help.lines().take_while(|line| *line != "Options:");
+    let commands: Vec<_> =
+        listing.filter_map(|it| it.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(help.contains("Long runs:\n  estimate ") && help.contains("Other:\n  completions "));
     assert!(commands.contains(&"count") && help.contains("Example"), "{help}");
     let scripts = ["bash", "zsh", "fish"].map(|shell| dlx("completions").arg(shell).run().code(0));
     for command in commands {

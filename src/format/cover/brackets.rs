@@ -2,8 +2,8 @@
 //!
 //! Line ends are only white space, so a phrase is gathered until its closing mark.
 
-use crate::format::cover_file::draft::{self, Draft};
-use crate::format::cover_file::{self, CoverFile};
+use crate::format::cover_file::draft::{self, Draft, Times};
+use crate::format::cover_file::{self, CoverFile, Settings, cost, trailing_comment};
 use crate::format::text::{InputError, Line, quoted};
 use std::sync::Arc;
 
@@ -32,10 +32,10 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(keep_texts: bool) -> Self {
+    pub fn new(settings: Settings<'_>) -> Self {
         Self {
             section: Section::Start,
-            draft: Draft::new(keep_texts),
+            draft: Draft::new(settings),
             phrase: Vec::new(),
             goes_on: false,
             start: 1,
@@ -89,17 +89,17 @@ impl Reader {
         let phrase = std::mem::take(&mut self.phrase);
         let Some((name, rest)) = phrase.split_first() else { return Ok(()) };
         if self.section != Section::Options {
-            let times = rest.first().zip(rest.last()).map_or(Ok(1..=1), |(min, max)| {
+            let times = rest.first().zip(rest.last()).map_or(Ok(Times::Usual), |(min, max)| {
                 let no_number = || format!("the bounds of {} are not whole numbers", quoted(name));
-                draft::bounds(min, max).ok_or_else(no_number)?
+                draft::bounds(min, max).ok_or_else(no_number)?.map(Times::Between)
             })?;
-            let times = (self.section == Section::Primary).then_some(times);
+            let times = if self.section == Section::Primary { times } else { Times::Secondary };
             return self.draft.declare(name, times).map(drop);
         }
         self.text.push_str(if self.text.is_empty() { "" } else { " " });
         self.text.push_str(&phrase.join(if name == "$" { "" } else { ":" }));
         if let ("$", [digits]) = (&**name, rest) {
-            return self.draft.add_cost(draft::cost('$', digits)?);
+            return self.draft.add_cost(cost::after_mark('$', digits)?);
         }
         let unknown = || format!("unknown item {}: it is not within the brackets", quoted(name));
         let item = self.draft.find(name).ok_or_else(unknown)?;
@@ -119,12 +119,16 @@ impl cover_file::Reader for Reader {
         if line.text.trim_ascii_start().starts_with('|') {
             return Ok(());
         }
+        let options_before = self.draft.options();
         for word in line.text.split_ascii_whitespace().take_while(|word| !word.starts_with("//")) {
             for piece in word.split_inclusive(MARKS) {
                 let (name, mark) = piece.split_at(piece.trim_end_matches(MARKS).len());
                 let mut tokens = [name, mark].into_iter().filter(|token| !token.is_empty());
                 tokens.try_for_each(|token| self.take_token(token, line))?;
             }
+        }
+        if self.draft.options() > options_before && !self.draft.has_open_option() {
+            self.draft.texts.label_last(trailing_comment(line.text));
         }
         Ok(())
     }

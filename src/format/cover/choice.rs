@@ -1,7 +1,7 @@
 //! Choosing among the readings of a file, or among their faults.
 
-use super::dialect::{Dialect, Format};
-use crate::format::cover_file::CoverFile;
+use super::dialect::Dialect;
+use crate::format::cover_file::{CoverFile, Format};
 use crate::format::text::InputError;
 use std::sync::Arc;
 

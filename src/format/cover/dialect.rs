@@ -1,46 +1,8 @@
 //! The dialects of cover files, and the format under which a user asks for each.
 
 use super::{brackets, indices, sets, sized};
-use crate::format::cover_file::Reader;
+use crate::format::cover_file::{Format, Reader, Settings};
 use crate::format::{knuth, matrix};
-use std::path::Path;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Knuth,
-    Matrix,
-    Indices,
-    Sets,
-}
-
-impl Format {
-    pub fn of_extension(file: &str) -> Option<Self> {
-        match &*Path::new(file).extension()?.to_str()?.to_ascii_lowercase() {
-            "dlx" => Some(Self::Knuth),
-            "csv" | "tsv" => Some(Self::Matrix),
-            _ => None,
-        }
-    }
-
-    /// Its name in a sentence, and after `--format`.
-    pub fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Knuth => ("Knuth's format", "knuth"),
-            Self::Matrix => ("a 0/1 matrix", "matrix"),
-            Self::Indices => ("lists of indices", "indices"),
-            Self::Sets => ("a list of sets", "sets"),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Settings<'a> {
-    /// None: whichever format the file is valid in. A list of sets must be asked for.
-    pub format: Option<Format>,
-    /// The secondary items, in any format but Knuth's.
-    pub secondary: &'a [String],
-    pub keep_texts: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -63,6 +25,7 @@ impl Dialect {
         [Knuth, Brackets, Display, Indices, SizedMatrix, SizedKnuth, Matrix, QuotedCommas, Sets]
             .into_iter()
             .filter(move |dialect| match (settings.format, dialect.format()) {
+                _ if settings.cost_column.is_some() => matches!(dialect, Matrix | QuotedCommas),
                 (Some(wanted), format) => format == wanted,
                 (None, Format::Knuth) => settings.secondary.is_empty(),
                 (None, format) => format != Format::Sets,
@@ -79,18 +42,17 @@ impl Dialect {
     }
 
     pub fn reader(self, settings: Settings<'_>) -> Box<dyn Reader + '_> {
-        let Settings { secondary, keep_texts, .. } = settings;
-        let matrix = || matrix::Reader::new(keep_texts, secondary);
+        let matrix = || matrix::Reader::new(settings);
         match self {
-            Self::Knuth => Box::new(knuth::Reader::new(keep_texts)),
-            Self::Brackets => Box::new(brackets::Reader::new(keep_texts)),
-            Self::Display => Box::new(matrix::Display::new(keep_texts, secondary)),
-            Self::Indices => Box::new(indices::Reader::new(keep_texts, secondary)),
+            Self::Knuth => Box::new(knuth::Reader::new(settings)),
+            Self::Brackets => Box::new(brackets::Reader::new(settings)),
+            Self::Display => Box::new(matrix::Display::new(settings)),
+            Self::Indices => Box::new(indices::Reader::new(settings)),
             Self::SizedMatrix => Box::new(sized::Reader::above(matrix())),
-            Self::SizedKnuth => Box::new(sized::Reader::above(knuth::Reader::new(keep_texts))),
+            Self::SizedKnuth => Box::new(sized::Reader::above(knuth::Reader::new(settings))),
             Self::Matrix => Box::new(matrix()),
             Self::QuotedCommas => Box::new(matrix().with_quoted_commas()),
-            Self::Sets => Box::new(sets::Reader::new(keep_texts, secondary)),
+            Self::Sets => Box::new(sets::Reader::new(settings)),
         }
     }
 }

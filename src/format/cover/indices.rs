@@ -1,9 +1,11 @@
 //! Options as lists of item numbers: below a line of sizes, `p ec`, or miniexact's `p xcc`.
 
 use super::sizes::{self, Sizes};
-use crate::format::cover_file::draft::{self, Draft};
+use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::rows::{Items, Rows};
-use crate::format::cover_file::{self, CoverFile, ITEM_LIMIT, number, over_limit};
+use crate::format::cover_file::{
+    self, CoverFile, ITEM_LIMIT, Settings, cost, number, over_limit, trailing_comment,
+};
 use crate::format::text::{InputError, Line, quoted};
 use dlx::Problem;
 use std::sync::Arc;
@@ -38,12 +40,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(keep_texts: bool, secondary: &'a [String]) -> Self {
+    pub fn new(settings: Settings<'a>) -> Self {
         Self {
             heading: None,
-            secondary,
+            secondary: settings.secondary,
             rows: Rows::default(),
-            draft: Draft::new(keep_texts),
+            draft: Draft::new(settings),
             highest: None,
             has_numbers: false,
             rows_with_zero: 0,
@@ -90,7 +92,8 @@ impl<'a> Reader<'a> {
                 self.draft.texts.push(std::mem::take(&mut self.text).trim_ascii_end());
                 self.rows.end_row(line)?;
             } else if let Some(digits) = word.strip_prefix('$') {
-                let cost = draft::cost('$', digits).map_err(|cause| line.error_at(word, cause))?;
+                let cost =
+                    cost::after_mark('$', digits).map_err(|cause| line.error_at(word, cause))?;
                 self.rows.add_cost(cost);
             } else if let Some(Ok(colour)) = word.strip_prefix('-').and_then(number) {
                 if !self.rows.colour(colour) {
@@ -152,6 +155,7 @@ impl cover_file::Reader for Reader<'_> {
         let text = sizes::uncommented(line.text).trim_ascii();
         self.has_numbers |= text.starts_with(|c: char| c.is_ascii_digit());
         let numbers = sizes.numbers().iter().map(|&size| size.min(ITEM_LIMIT));
+        let rows_before = self.rows.len();
         match heading {
             Heading::Sizes => self.take_list(text, numbers.max().unwrap_or(0), line),
             Heading::Ec => {
@@ -159,7 +163,11 @@ impl cover_file::Reader for Reader<'_> {
                 self.take_list(list, numbers.max().unwrap_or(0), line)
             }
             Heading::Xcc => self.take_xcc(text, numbers.sum(), line),
+        }?;
+        if self.rows.len() > rows_before && self.text.is_empty() {
+            self.draft.texts.label_last(trailing_comment(line.text));
         }
+        Ok(())
     }
 
     fn evidence(&self) -> usize {

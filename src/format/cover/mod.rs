@@ -13,8 +13,10 @@ mod sized;
 mod sizes;
 #[cfg(test)]
 mod tests;
+mod write;
 
-pub use dialect::{Format, Settings};
+pub use super::cover_file::{Format, Settings};
+pub use write::{WriteError, write};
 
 use super::cover_file::{Attempt, CoverFile};
 use super::text::{InputError, Lines};
@@ -22,6 +24,9 @@ use choice::Reading;
 use dialect::Dialect;
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+    if let Some(cause) = settings.contradiction() {
+        return Err(lines.error(cause));
+    }
     let attempt = |dialect: Dialect| (dialect, Attempt::new(dialect.reader(settings)));
     let mut attempts: Vec<_> = Dialect::allowed(settings).map(attempt).collect();
     let mut holding: Vec<_> = attempts.iter_mut().map(|(_, attempt)| attempt).collect();

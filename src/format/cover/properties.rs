@@ -1,6 +1,7 @@
 use super::tests::{outline, read_with};
 use super::*;
-use crate::format::knuth;
+use crate::format::cover_file::Annotated;
+use crate::format::knuth::{self, WhatIf};
 use dlx::Problem;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -39,7 +40,8 @@ fn build((bounds, options): &Draft, prefix: &str) -> Problem {
 
 fn written(problem: &Problem, taken: &[dlx::OptionId]) -> Problem {
     let mut text = Vec::new();
-    knuth::write(&mut text, problem, taken, knuth::Costs::Given).unwrap();
+    let what_if = WhatIf { taken: taken.to_vec(), ruled_out: Vec::new() };
+    knuth::write(&mut text, &Annotated::plain(problem), &what_if, knuth::Costs::Given).unwrap();
     read_with(text, Settings::default()).unwrap().problem
 }
 
@@ -55,7 +57,11 @@ fn more_colours_than_characters_are_still_told_apart() {
 fn the_objective_of_a_problem_without_costs_can_be_written() {
     let problem = read_with("a b\na\nb a\n", Settings::default()).unwrap().problem;
     let mut text = Vec::new();
-    assert_eq!(knuth::write(&mut text, &problem, &[], knuth::Costs::Always).unwrap(), None);
+    let file = Annotated::plain(&problem);
+    assert_eq!(
+        knuth::write(&mut text, &file, &WhatIf::default(), knuth::Costs::Always).unwrap(),
+        None
+    );
     assert!(text.ends_with(b"a b\na |1\nb a |1\n"));
 }
 
@@ -158,8 +164,11 @@ proptest! {
             "([01ab,; \t\n]{0,6}[|:#\"2.é\r/]?){0,12}".prop_map(String::into_bytes),
         ],
     ) {
-        for format in [None, Some(Format::Knuth), Some(Format::Matrix), Some(Format::Sets)] {
-            match read_with(&bytes, Settings { format, secondary: &[], keep_texts: true }) {
+        let formats = [None, Some(Format::Knuth), Some(Format::Matrix), Some(Format::Sets)];
+        let priced = ["a", "1", "2"].map(|column| (None, Some(column)));
+        for (format, cost_column) in formats.map(|format| (format, None)).into_iter().chain(priced) {
+            let settings = Settings { format, cost_column, keep_texts: true, ..Settings::default() };
+            match read_with(&bytes, settings) {
                 Ok(CoverFile { problem, texts, .. }) => {
                     prop_assert!(problem.options().all(|option| !texts.get(option).is_empty()));
                 }

@@ -2,7 +2,9 @@
 
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::rows::{Items, Rows};
-use crate::format::cover_file::{self, CoverFile, ITEM_LIMIT, over_limit};
+use crate::format::cover_file::{
+    self, CoverFile, ITEM_LIMIT, Settings, over_limit, trailing_comment,
+};
 use crate::format::text::{InputError, Line, quoted};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,9 +20,14 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(keep_texts: bool, secondary: &'a [String]) -> Self {
-        let draft = Draft::new(keep_texts);
-        Self { secondary, columns: HashMap::new(), rows: Rows::default(), draft }
+    pub fn new(settings: Settings<'a>) -> Self {
+        let draft = Draft::new(settings);
+        Self {
+            secondary: settings.secondary,
+            columns: HashMap::new(),
+            rows: Rows::default(),
+            draft,
+        }
     }
 
     fn take_name(&mut self, name: &str) -> Result<(), String> {
@@ -41,15 +48,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The members of `A = {1, 2}`, `A: 1 2` or `1 2`.
-fn members(text: &str) -> &str {
+/// The name and the members of `A = {1, 2}`, `A: 1 2` or `1 2`.
+fn split(text: &str) -> (&str, &str) {
     let is_label = |(label, rest): &(&str, &str)| {
         !label.trim_ascii().contains(' ')
             && (rest.starts_with([' ', '\t']) || rest.starts_with(OPENING))
     };
-    let text = text.split_once([':', '=']).filter(is_label).map_or(text, |(_, rest)| rest);
+    let (name, text) = text.split_once([':', '=']).filter(is_label).unwrap_or(("", text));
     let text = text.trim_ascii().trim_end_matches([',', ';']);
-    text.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(CLOSING)).unwrap_or(text)
+    (name, text.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(CLOSING)).unwrap_or(text))
 }
 
 impl cover_file::Reader for Reader<'_> {
@@ -60,13 +67,16 @@ impl cover_file::Reader for Reader<'_> {
             return Ok(());
         }
         let cut = [" //", "\t//", " # "].iter().filter_map(|mark| text.find(mark)).min();
-        let members = members(&text[..cut.unwrap_or(text.len())]);
+        let (set, comment) = text.split_at(cut.unwrap_or(text.len()));
+        let (label, members) = split(set);
         let separators = if members.contains([',', ';']) { [',', ';'] } else { [' ', '\t'] };
         let names = members.split(separators).map(|it| it.trim_matches([' ', '\t', '"', '\'']));
         for name in names.filter(|name| !name.is_empty()) {
             self.take_name(name).map_err(|cause| line.error_at(name, cause))?;
         }
         self.draft.texts.push(text);
+        self.draft.texts.label_last(label.trim_ascii().trim_matches(['"', '\'']));
+        self.draft.texts.label_last(trailing_comment(comment));
         self.rows.end_row(line)
     }
 

@@ -1,3 +1,4 @@
+mod costs;
 mod dialects;
 
 use super::*;
@@ -78,8 +79,8 @@ fn faults_in_knuth_s_format_are_placed() {
         ("a b\na b a\n", "line 2, column 5: item `a` is in the option twice"),
         ("a b\nb a:x\n", "line 2, column 3: item `a` is primary"),
         ("a | x\na x:\n", "column 3: no colour"),
-        ("a\na |-1\n", "column 3: `|-1` is not a cost"),
-        ("a\na |1.5\n", "is not a cost"),
+        ("a\na |--1\n", "column 3: `|--1` is not a cost"),
+        ("a\na |1,5\n", "is not a cost"),
         ("a\na|1\n", "a cost is a word of its own"),
         ("a\na |18446744073709551615 |1\n", "column 25: the cost overflows"),
         ("a b\na |18446744073709551615\nb |1\n", "costs can add up to more than"),
@@ -199,7 +200,7 @@ fn too_many_items_are_refused_before_any_is_declared() {
 fn secondary_columns_go_by_name_number_or_range() {
     let items = |text: &str, value: &str| {
         let secondary = &[value.to_owned()];
-        let settings = Settings { format: Some(Format::Matrix), secondary, keep_texts: false };
+        let settings = Settings { format: Some(Format::Matrix), secondary, ..Settings::default() };
         let file = read_with(text, settings).map_err(|error| error.cause)?;
         Ok::<_, String>(outline(&file.problem).split(" / ").next().unwrap().to_owned())
     };

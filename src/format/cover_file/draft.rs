@@ -1,21 +1,31 @@
 //! A problem being read, item by item and option by option.
 
-use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Warnings, number, over_limit};
+use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Warnings};
+use super::{cost, number, over_limit};
 use crate::format::text::{InputError, quoted};
-use dlx::{BuildError, Builder, ColourId, ItemId};
+use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// How often a primary item is covered; `None` for a secondary one.
-pub type Times = Option<RangeInclusive<u32>>;
+/// How often an item is covered.
+#[derive(PartialEq, Eq)]
+pub enum Times {
+    /// It is primary, and has no bounds of its own.
+    Usual,
+    Between(RangeInclusive<u32>),
+    Secondary,
+}
 
 pub struct Draft {
     builder: Builder,
+    usual_times: (u32, u32),
     is_primary: Vec<bool>,
     options: usize,
     /// The option that is being read.
     entries: Vec<(ItemId, Option<ColourId>)>,
-    cost: Option<u64>,
+    cost: Option<Decimal>,
+    /// Of the options that have one. Only the last tells whether the problem can hold them all.
+    costs: Vec<(OptionId, Decimal)>,
     pub texts: OptionTexts,
     pub warnings: Warnings,
 }
@@ -30,14 +40,16 @@ pub enum OptionFault {
 }
 
 impl Draft {
-    pub fn new(keep_texts: bool) -> Self {
+    pub fn new(settings: Settings<'_>) -> Self {
         Self {
             builder: Builder::new(),
+            usual_times: settings.times.unwrap_or((1, 1)),
             is_primary: Vec::new(),
             options: 0,
             entries: Vec::new(),
             cost: None,
-            texts: OptionTexts::new(keep_texts),
+            costs: Vec::new(),
+            texts: OptionTexts::new(settings.keep_texts),
             warnings: Warnings::default(),
         }
     }
@@ -49,10 +61,12 @@ impl Draft {
         if self.find(name).is_some() {
             return Err(format!("item {} is declared twice", quoted(name)));
         }
-        self.is_primary.push(times.is_some());
+        self.is_primary.push(times != Times::Secondary);
+        let (min, max) = self.usual_times;
         Ok(match times {
-            Some(times) => self.builder.primary_times(name, times),
-            None => self.builder.secondary(name),
+            Times::Usual => self.builder.primary_times(name, min..=max),
+            Times::Between(times) => self.builder.primary_times(name, times),
+            Times::Secondary => self.builder.secondary(name),
         })
     }
 
@@ -78,8 +92,8 @@ impl Draft {
     }
 
     #[inline]
-    pub fn add_cost(&mut self, cost: u64) -> Result<(), String> {
-        self.cost = Some(cost.checked_add(self.cost.unwrap_or(0)).ok_or_else(cost_overflow)?);
+    pub fn add_cost(&mut self, cost: Decimal) -> Result<(), String> {
+        self.cost = Some(self.cost.map_or(Ok(cost), |earlier| cost::add(earlier, cost))?);
         Ok(())
     }
 
@@ -99,10 +113,8 @@ impl Draft {
                 Some(colour) => option.coloured(item, colour),
             };
         }
-        if let Some(cost) = self.cost.take() {
-            option = option.cost(cost);
-        }
-        option.add()?;
+        let option = option.add()?;
+        self.costs.extend(self.cost.take().map(|cost| (option, cost)));
         if !self.entries.iter().any(|(item, _)| self.is_primary[item.index()]) {
             let position = self.options;
             self.warnings.push(|| {
@@ -116,9 +128,18 @@ impl Draft {
         Ok(())
     }
 
-    pub fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError> {
+    pub fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
+        let costs = if plain().count() == self.costs.len() {
+            plain().for_each(|(option, cost)| self.builder.set_cost(option, cost));
+            None
+        } else {
+            let mut all = vec![Decimal::ZERO; self.options];
+            self.costs.iter().for_each(|&(option, cost)| all[option.index()] = cost);
+            Some(all)
+        };
         let problem = self.builder.build().map_err(|why| InputError::new(Arc::clone(file), why))?;
-        Ok(CoverFile { problem, texts: self.texts, warnings: self.warnings })
+        Ok(CoverFile { problem, costs, texts: self.texts, warnings: self.warnings })
     }
 }
 
@@ -132,16 +153,12 @@ pub fn bounds(min: &str, max: &str) -> Option<Result<RangeInclusive<u32>, String
     })
 }
 
-/// The cost that these digits give, after the `mark` of their dialect.
-#[inline]
-pub fn cost(mark: char, digits: &str) -> Result<u64, String> {
-    let cost = number(digits).ok_or_else(|| {
-        let word = quoted(&format!("{mark}{digits}"));
-        format!("{word} is not a cost: a whole number, as in `{mark}7`")
-    })?;
-    cost.map_err(|_| cost_overflow())
-}
-
-fn cost_overflow() -> String {
-    format!("the cost overflows: the limit is {}", u64::MAX)
+/// The bounds of `2`, `1:3`, `:3` or `2:`, or `None` if `text` is none of these.
+pub fn range(text: &str) -> Option<Result<RangeInclusive<u32>, String>> {
+    match text.split_once(':') {
+        None => bounds(text, text),
+        Some((min, "")) => bounds(min, &u32::MAX.to_string()),
+        Some(("", max)) => bounds("0", max),
+        Some((min, max)) => bounds(min, max),
+    }
 }

@@ -1,11 +1,19 @@
 //! A cover problem as a file gave it, and what the readers of all dialects share.
 
+mod annotated;
+pub mod cost;
 pub mod draft;
 pub mod rows;
 mod secondary;
+mod settings;
+mod texts;
+
+pub use annotated::Annotated;
+pub use settings::{Format, Settings};
+pub use texts::{OptionTexts, trailing_comment};
 
 use crate::format::text::{InputError, Line};
-use dlx::{OptionId, Problem};
+use dlx::{BuildError, Decimal, Objective, OptionId, Problem, Sense};
 use std::num::ParseIntError;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -16,44 +24,65 @@ pub const ITEM_LIMIT: usize = 10_000_000;
 pub const OPTION_LIMIT: usize = 100_000_000;
 const WARNINGS_KEPT: usize = 10;
 
+/// A cover file that has been read.
+///
+/// A method that takes an id panics if the id is beyond this file's.
 #[derive(Debug)]
 pub struct CoverFile {
-    pub problem: Problem,
-    pub texts: OptionTexts,
-    pub warnings: Warnings,
+    pub(crate) problem: Problem,
+    /// One for each option, if the problem cannot hold them.
+    pub(crate) costs: Option<Vec<Decimal>>,
+    pub(crate) texts: OptionTexts,
+    pub(crate) warnings: Warnings,
 }
 
-/// Each option as the file wrote it, if a command wants to print options.
-#[derive(Debug)]
-pub struct OptionTexts {
-    wanted: bool,
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl OptionTexts {
-    pub fn new(wanted: bool) -> Self {
-        Self { wanted, text: String::new(), ends: Vec::new() }
+impl CoverFile {
+    /// Its items and options. The problem has the file's costs only if all are whole numbers from
+    /// 0, so optimise through [`objective`](Self::objective), which always has them.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
     }
 
-    #[inline]
-    pub fn push(&mut self, text: &str) {
-        if self.wanted {
-            self.text.push_str(text);
-            self.ends.push(self.text.len());
+    /// Whether the file gives any cost.
+    pub fn has_costs(&self) -> bool {
+        self.costs.is_some() || self.problem.has_costs()
+    }
+
+    /// The option's cost as it was typed; 1 for every option of a file without costs.
+    pub fn cost(&self, option: OptionId) -> Decimal {
+        let own = || self.problem.cost(option).into();
+        self.costs.as_ref().map_or_else(own, |costs| costs[option.index()])
+    }
+
+    /// The problem with the file's costs, to be minimised or maximised.
+    ///
+    /// # Errors
+    /// As [`Objective::with_costs`].
+    pub fn objective(&self, sense: Sense) -> Result<Objective, BuildError> {
+        match self.costs {
+            Some(_) => Objective::with_costs(&self.problem, sense, |option| self.cost(option)),
+            None => Objective::new(&self.problem, sense),
         }
     }
 
-    /// # Panics
-    /// If the texts were not wanted.
-    #[inline]
-    pub fn get(&self, option: OptionId) -> &str {
-        let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.text[start..self.ends[option.index()]]
+    /// The option as the file wrote it.
+    pub fn text(&self, option: OptionId) -> &str {
+        self.texts.get(option)
     }
 
-    pub fn bytes(&self) -> usize {
-        self.text.len() + size_of_val(&self.ends[..])
+    /// The option's trailing `// comment`, its row's label, or its set's name.
+    pub fn label(&self, option: OptionId) -> Option<&str> {
+        self.texts.label(option)
+    }
+
+    /// The first ten things that were doubtful in the file, each with its place.
+    pub fn warnings(&self) -> &[InputError] {
+        &self.warnings.first
+    }
+
+    pub(crate) fn annotated(&self) -> Annotated<'_, ()> {
+        let labels = Box::new(|option| self.label(option));
+        Annotated { problem: &self.problem, costs: self.costs.as_deref(), labels }
     }
 }
 

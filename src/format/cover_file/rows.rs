@@ -1,9 +1,10 @@
 //! Options as lists of column numbers, for the dialects whose items are known only at the end.
 
-use super::draft::Draft;
+use super::draft::{Draft, Times};
 use super::secondary::mark_secondary;
 use super::{CoverFile, OPTION_LIMIT, over_limit};
 use crate::format::text::{InputError, Line};
+use dlx::Decimal;
 use std::sync::Arc;
 
 /// Where the items come from. A column that is none of them is left out.
@@ -34,7 +35,7 @@ pub struct Rows {
     /// A place in `columns`, and the colour there; rising.
     colours: Vec<(usize, u64)>,
     /// A row, and a cost of it; rising.
-    costs: Vec<(usize, u64)>,
+    costs: Vec<(usize, Decimal)>,
 }
 
 impl Rows {
@@ -65,7 +66,7 @@ impl Rows {
         is_free
     }
 
-    pub fn add_cost(&mut self, cost: u64) {
+    pub fn add_cost(&mut self, cost: Decimal) {
         self.costs.push((self.len(), cost));
     }
 
@@ -88,7 +89,11 @@ impl Rows {
         let is_secondary = mark_secondary(&items.names, items.secondary).map_err(fault)?;
         let mut item_of = vec![None; items.columns.last().map_or(0, |last| last + 1)];
         for (at, (&column, name)) in items.columns.iter().zip(&items.names).enumerate() {
-            let times = (at < items.primary && !is_secondary[at]).then_some(1..=1);
+            let times = if at < items.primary && !is_secondary[at] {
+                Times::Usual
+            } else {
+                Times::Secondary
+            };
             item_of[column] = Some(draft.declare(name, times).map_err(fault)?);
         }
         let mut colours = self.colours.into_iter().peekable();

@@ -1,6 +1,6 @@
 //! One word of the item line: a name, and perhaps its bounds.
 
-use crate::format::cover_file::draft::{Times, bounds};
+use crate::format::cover_file::draft::{Times, range};
 use crate::format::text::quoted;
 use std::ops::RangeInclusive;
 
@@ -9,14 +9,14 @@ pub fn parse(word: &str, secondary: bool) -> Result<(&str, Times), String> {
     if secondary && prefix.is_some() {
         return Err(format!("{} is secondary, so it takes no multiplicity", quoted(word)));
     }
-    let times = prefix.map_or(Ok(1..=1), multiplicity)?;
+    let times = prefix.map_or(Ok(Times::Usual), |it| multiplicity(it).map(Times::Between))?;
     if name.is_empty() {
         return Err(format!("no item name with the multiplicity {}", quoted(word)));
     }
     if name.contains([':', '|']) {
         return Err(format!("the item name {} holds a `:` or a `|`", quoted(name)));
     }
-    Ok((name, (!secondary).then_some(times)))
+    Ok((name, if secondary { Times::Secondary } else { times }))
 }
 
 /// The name and the bounds of `1:3|name` or `name[1:3]`. But `name[2]` is a name.
@@ -31,10 +31,9 @@ pub fn split(word: &str) -> (&str, Option<&str>) {
 }
 
 fn multiplicity(text: &str) -> Result<RangeInclusive<u32>, String> {
-    let (min, max) = text.split_once(':').unwrap_or((text, text));
-    bounds(if min.is_empty() { "0" } else { min }, max).unwrap_or_else(|| {
+    range(text).unwrap_or_else(|| {
         Err(format!(
-            "{} is not a multiplicity, as in `2|name` or `1:3|name`; \
+            "{} is not a multiplicity, as in `2|name`, `1:3|name` or `2:|name`; \
              the `|` before secondary items has a space before it",
             quoted(text)
         ))

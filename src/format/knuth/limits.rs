@@ -5,6 +5,8 @@ pub struct Demands {
     pub colours: bool,
     pub bounds: bool,
     pub costs: bool,
+    /// Some cost is negative, or has a decimal point.
+    pub other_costs: bool,
     pub items: usize,
     /// Items, options and entries together.
     pub nodes: usize,
@@ -32,6 +34,9 @@ impl Demands {
     /// Why none of the programs reads the problem rightly, if none does.
     pub fn unmet(&self) -> Option<String> {
         let programs: &[_] = match self {
+            Self { other_costs: true, .. } => {
+                return Some("DLX5 takes only costs that are whole numbers from 0".into());
+            }
             Self { bounds: true, costs: true, .. } => {
                 return Some("DLX3 takes no costs, and DLX5 no multiplicities".into());
             }

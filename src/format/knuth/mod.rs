@@ -7,4 +7,4 @@ mod read;
 mod write;
 
 pub use read::Reader;
-pub use write::{Costs, write};
+pub use write::{Costs, WhatIf, write, write_whole};

@@ -2,8 +2,10 @@
 //! choice of what `//` and `\` mean.
 
 use super::item;
-use crate::format::cover_file::draft::{self, Draft, OptionFault};
-use crate::format::cover_file::{CoverFile, ITEM_LIMIT, Reader, over_limit};
+use crate::format::cover_file::draft::{Draft, OptionFault};
+use crate::format::cover_file::{
+    CoverFile, ITEM_LIMIT, Reader, Settings, cost, over_limit, trailing_comment,
+};
 use crate::format::text::{InputError, KeptLine, Line, quoted};
 use dlx::BuildError;
 use std::collections::HashMap;
@@ -65,6 +67,8 @@ pub struct Parser {
     needs_slashes: bool,
     /// The earlier lines of an option that goes on after a `\`.
     begun: String,
+    /// The next option's label, from a line `| // label` above it.
+    label_above: String,
 }
 
 impl Reader for Parser {
@@ -91,11 +95,11 @@ impl Reader for Parser {
 
 impl Parser {
     /// The first line that it takes is the item line.
-    pub fn new(slashes: Slashes, joins_items: bool, keep_texts: bool) -> Self {
+    pub fn new(slashes: Slashes, joins_items: bool, settings: Settings<'_>) -> Self {
         Self {
             slashes,
             joins_items,
-            draft: Draft::new(keep_texts),
+            draft: Draft::new(settings),
             item_line: None,
             items_go_on: true,
             past_divider: false,
@@ -103,6 +107,7 @@ impl Parser {
             undeclared: HashMap::new(),
             needs_slashes: false,
             begun: String::new(),
+            label_above: String::new(),
         }
     }
 
@@ -150,14 +155,19 @@ impl Parser {
     fn take_option(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let text = line.text.trim_ascii();
         if text.starts_with('|') && !self.draft.has_open_option() {
+            text.strip_prefix("| // ").unwrap_or("").clone_into(&mut self.label_above);
             return Ok(());
         }
+        let mut label = "";
         let names_may_be_slashed = self.slashes.are_names();
         for word in text.split_ascii_whitespace() {
             if !self.take_word(word, line)? {
                 match self.take_strange_word(word, line)? {
                     Rest::Words => {}
-                    Rest::Comment if self.draft.has_open_option() => break,
+                    Rest::Comment if self.draft.has_open_option() => {
+                        label = trailing_comment(&text[offset(word, text)..]);
+                        break;
+                    }
                     Rest::Comment => return Ok(()),
                     Rest::NextLine => {
                         self.begun.push_str(&text[..offset(word, text)]);
@@ -172,6 +182,8 @@ impl Parser {
             true => self.draft.texts.push(text),
             false => self.draft.texts.push(&(std::mem::take(&mut self.begun) + text)),
         }
+        self.draft.texts.label_last(label);
+        self.draft.texts.label_last(&std::mem::take(&mut self.label_above));
         Ok(())
     }
 
@@ -179,7 +191,7 @@ impl Parser {
     #[inline]
     fn take_word(&mut self, word: &str, line: Line<'_>) -> Result<bool, InputError> {
         if let Some(digits) = word.strip_prefix('|') {
-            return match draft::cost('|', digits).and_then(|cost| self.draft.add_cost(cost)) {
+            return match cost::after_mark('|', digits).and_then(|cost| self.draft.add_cost(cost)) {
                 Err(_) if digits.contains("//") => Ok(false),
                 taken => taken.map(|()| true).map_err(|cause| line.error_at(word, cause)),
             };

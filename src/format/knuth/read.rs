@@ -4,12 +4,12 @@
 //! meaning, and the first that reads to the end is right.
 
 use super::parser::{Parser, Slashes};
-use crate::format::cover_file::{self, Attempt, CoverFile};
+use crate::format::cover_file::{self, Attempt, CoverFile, Settings};
 use crate::format::text::{InputError, Line};
 use std::sync::Arc;
 
-pub struct Reader {
-    keep_texts: bool,
+pub struct Reader<'a> {
+    settings: Settings<'a>,
     /// In order of preference.
     readings: Vec<Reading>,
     /// A line has come that is no comment by any reading.
@@ -22,9 +22,9 @@ struct Reading {
     attempt: Attempt<Parser>,
 }
 
-impl Reader {
-    pub fn new(keep_texts: bool) -> Self {
-        Self { keep_texts, readings: Vec::new(), has_items: false }
+impl<'a> Reader<'a> {
+    pub fn new(settings: Settings<'a>) -> Self {
+        Self { settings, readings: Vec::new(), has_items: false }
     }
 
     /// Adds a reading for each thing that `line` could declare.
@@ -45,7 +45,7 @@ impl Reader {
             (CommentAnywhere, false, !least.is_empty() && least.len() < plain.len()),
         ];
         for (slashes, joins, _) in meanings.into_iter().filter(|&(.., possible)| possible) {
-            let attempt = Attempt::new(Box::new(Parser::new(slashes, joins, self.keep_texts)));
+            let attempt = Attempt::new(Box::new(Parser::new(slashes, joins, self.settings)));
             self.readings.push(Reading { slashes, item_line: line.number, attempt });
         }
     }
@@ -57,7 +57,7 @@ impl Reader {
     }
 }
 
-impl cover_file::Reader for Reader {
+impl cover_file::Reader for Reader<'_> {
     #[inline]
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
         if !self.has_items {

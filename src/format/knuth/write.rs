@@ -4,6 +4,7 @@
 //! bound of 0. Whatever does not fit is restated so that the solutions stay the same.
 
 use super::limits::Demands;
+use crate::format::cover_file::{Annotated, cost};
 use dlx::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
@@ -21,17 +22,44 @@ pub enum Costs {
     Always,
 }
 
-/// Writes `problem`, with its options in their order. Each option in `taken` gets a primary item
-/// of its own, which puts it in every solution.
+/// Options that every solution must have, and that none may.
+#[derive(Clone, Debug, Default)]
+pub struct WhatIf {
+    pub taken: Vec<OptionId>,
+    pub ruled_out: Vec<OptionId>,
+}
+
+/// Who is to read the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    Knuth,
+    /// The reader here, which takes long names, open bounds and trailing comments.
+    Own,
+}
+
+/// Writes the problem, with its options in their order. Each taken option gets a primary item of
+/// its own, which puts it in every solution, and each that is ruled out loses its primary items.
 ///
 /// Gives the reason, if none of Knuth's programs can read the result rightly.
 pub fn write<V>(
     out: &mut impl Write,
-    problem: &Problem<V>,
-    taken: &[OptionId],
+    file: &Annotated<'_, V>,
+    what_if: &WhatIf,
     costs: Costs,
 ) -> io::Result<Option<String>> {
-    let spelling = Spelling::new(problem, taken, problem.has_costs() || costs == Costs::Always);
+    let with_costs = file.has_costs() || costs == Costs::Always;
+    write_spelt(out, &Spelling::new(file, what_if, with_costs, Audience::Knuth))
+        .map(|it| it.unmet())
+}
+
+/// Writes the problem for the reader here, restating only what that cannot take.
+pub fn write_whole<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()> {
+    let spelling = Spelling::new(file, &WhatIf::default(), file.has_costs(), Audience::Own);
+    write_spelt(out, &spelling).map(drop)
+}
+
+fn write_spelt<V>(out: &mut impl Write, spelling: &Spelling<'_, '_, V>) -> io::Result<Demands> {
+    let problem = spelling.problem;
     writeln!(out, "| {} items, {} options", problem.items().len(), problem.options().len())?;
     let mut line = Vec::new();
     spelling.write_legend(&mut line)?;
@@ -44,10 +72,21 @@ pub fn write<V>(
         demands.longest_line = demands.longest_line.max(line.len());
         demands.nodes += memchr::memchr_iter(b' ', &line).count() + 2 - usize::from(demands.costs);
         demands.colours |= line.contains(&b':');
+        match (spelling.file.label(option), spelling.audience) {
+            (Some(label), Audience::Own) => {
+                line.pop();
+                writeln!(line, " // {label}")?;
+            }
+            // His programs take no trailing comment. A row's number is not worth a line.
+            (Some(label), Audience::Knuth) if label != option.index().to_string() => {
+                writeln!(out, "| // {label}")?;
+            }
+            _ => {}
+        }
         out.write_all(&line)?;
     }
     spelling.stand_in_primary.iter().try_for_each(|name| writeln!(out, "{name}"))?;
-    Ok(demands.unmet())
+    Ok(demands)
 }
 
 /// A number of options that every solution reaches: each covers no more than its own share.
@@ -66,29 +105,43 @@ fn fewest_options<V>(problem: &Problem<V>) -> usize {
     problem.items().map(needs).fold(shares.sum::<f64>().round() as usize, usize::max)
 }
 
-struct Spelling<'p, V> {
+struct Spelling<'p, 'f, V> {
     problem: &'p Problem<V>,
+    file: &'p Annotated<'f, V>,
+    audience: Audience,
     /// The names of each item. A coloured item has one for each digit of a renumbered colour:
     /// two options agree on the colour exactly when they agree on every digit.
     names: Vec<Vec<String>>,
     renumber_colours: bool,
     with_costs: bool,
     givens: BTreeMap<OptionId, String>,
+    ruled_out: HashSet<OptionId>,
     /// An item line must start with a primary item; this one has a single option.
     stand_in_primary: Option<String>,
-    /// The secondary item that keeps an empty option from being a blank line.
+    /// The secondary item that holds the place of an option that is empty or ruled out.
     filler: Option<String>,
 }
 
-impl<'p, V> Spelling<'p, V> {
-    fn new(problem: &'p Problem<V>, taken: &[OptionId], with_costs: bool) -> Self {
+impl<'p, 'f, V> Spelling<'p, 'f, V> {
+    fn new(
+        file: &'p Annotated<'f, V>,
+        what_if: &WhatIf,
+        with_costs: bool,
+        audience: Audience,
+    ) -> Self {
+        let problem = file.problem;
+        let barred = |item| matches!(problem.item_kind(item), ItemKind::Primary { max: 0, .. });
+        let ruled_out: HashSet<_> = (problem.options())
+            .filter(|&option| problem.entries(option).any(|(item, _)| barred(item)))
+            .chain(what_if.ruled_out.iter().copied())
+            .collect();
         let mut coloured = vec![false; problem.items().len()];
         let (mut renumber_colours, mut last_colour) = (false, 0);
         for (item, colour) in problem.options().flat_map(|option| problem.entries(option)) {
             let Some(colour) = colour else { continue };
             coloured[item.index()] = true;
             last_colour = last_colour.max(colour.index());
-            renumber_colours |= !matches!(problem.colour_name(colour).as_bytes(), [b'!'..=b'~']);
+            renumber_colours |= !audience.takes_colour(problem.colour_name(colour));
         }
         let digits = last_colour.max(1).ilog(COLOUR_DIGITS.len()) as usize + 1;
 
@@ -97,7 +150,7 @@ impl<'p, V> Spelling<'p, V> {
         let mut fresh = || unused.next().expect("the range is endless");
         let names = problem.items().map(|item| {
             let name = problem.item_name(item);
-            let mut names = vec![if fits(name) { name.to_owned() } else { fresh() }];
+            let mut names = vec![if audience.takes_name(name) { name.to_owned() } else { fresh() }];
             if renumber_colours && coloured[item.index()] {
                 names.resize_with(digits, &mut fresh);
             }
@@ -107,12 +160,15 @@ impl<'p, V> Spelling<'p, V> {
         let any_empty = problem.options().any(|option| problem.entries(option).len() == 0);
         Self {
             problem,
+            file,
+            audience,
             names: names.collect(),
             renumber_colours,
             with_costs,
-            givens: taken.iter().map(|&option| (option, fresh())).collect(),
+            givens: what_if.taken.iter().map(|&option| (option, fresh())).collect(),
             stand_in_primary: no_primary.then(&mut fresh),
-            filler: any_empty.then(&mut fresh),
+            filler: (any_empty || !ruled_out.is_empty()).then(&mut fresh),
+            ruled_out,
         }
     }
 
@@ -125,6 +181,7 @@ impl<'p, V> Spelling<'p, V> {
             colours: false,
             bounds: words.clone().any(|word| word.contains(&b'|')),
             costs: self.with_costs,
+            other_costs: self.file.costs.into_iter().flatten().any(|&it| cost::plain(it).is_none()),
             items: words.clone().count(),
             nodes: words.count(),
             levels: fewest_options(self.problem),
@@ -135,7 +192,7 @@ impl<'p, V> Spelling<'p, V> {
     fn write_legend(&self, out: &mut impl Write) -> io::Result<()> {
         for (item, names) in self.problem.items().zip(&self.names) {
             let name = self.problem.item_name(item);
-            if names[0] != name {
+            if names[0] != name && !name.is_empty() {
                 writeln!(out, "| {} is {}", names[0], name.replace(char::is_control, " "))?;
             }
         }
@@ -164,20 +221,21 @@ impl<'p, V> Spelling<'p, V> {
     fn bounds(&self, min: u32, max: u32) -> String {
         // No item is covered more often than there are options.
         let beyond_reach = self.problem.options().len() as u32 + 1;
-        let shorten = |bound: u32| bound.min(beyond_reach.max(LARGEST_BOUND));
+        let largest = if self.audience == Audience::Own { u32::MAX } else { LARGEST_BOUND };
+        let shorten = |bound: u32| bound.min(beyond_reach.max(largest));
         match (shorten(min), shorten(max).max(1)) {
             (1, 1) => String::new(),
+            (min, u32::MAX) => format!("{min}:|"),
             (min, max) if min == max => format!("{max}|"),
             (min, max) => format!("{min}:{max}|"),
         }
     }
 
     fn write_option(&self, out: &mut impl Write, option: OptionId) -> io::Result<()> {
-        let problem = self.problem;
-        let barred = |item| matches!(problem.item_kind(item), ItemKind::Primary { max: 0, .. });
-        if problem.entries(option).any(|(item, _)| barred(item)) {
-            return writeln!(out, "| Option {} has an item with a bound of 0.", option.index());
+        if let Some(filler) = self.filler.as_ref().filter(|_| self.ruled_out.contains(&option)) {
+            return writeln!(out, "{filler}");
         }
+        let problem = self.problem;
         let mut separator = "";
         for (item, colour) in problem.entries(option) {
             out.write_all(std::mem::replace(&mut separator, " ").as_bytes())?;
@@ -190,7 +248,7 @@ impl<'p, V> Spelling<'p, V> {
             write!(out, " {given}")?;
         }
         if self.with_costs {
-            write!(out, " |{}", problem.cost(option))?;
+            write!(out, " |{}", self.file.cost(option))?;
         }
         writeln!(out)
     }
@@ -216,8 +274,28 @@ impl<'p, V> Spelling<'p, V> {
     }
 }
 
-fn fits(name: &str) -> bool {
-    (1..=LONGEST_NAME).contains(&name.len())
-        && name.bytes().all(|byte| byte.is_ascii_graphic() && byte != b':' && byte != b'|')
-        && !name.starts_with("//")
+impl Audience {
+    fn takes_name(self, name: &str) -> bool {
+        !name.contains([':', '|'])
+            && match self {
+                Self::Knuth => {
+                    (1..=LONGEST_NAME).contains(&name.len())
+                        && name.bytes().all(|byte| byte.is_ascii_graphic())
+                        && !name.starts_with("//")
+                }
+                Self::Own => is_word(name) && name != "\\",
+            }
+    }
+
+    fn takes_colour(self, name: &str) -> bool {
+        match self {
+            Self::Knuth => matches!(name.as_bytes(), [b'!'..=b'~']),
+            Self::Own => is_word(name),
+        }
+    }
+}
+
+fn is_word(name: &str) -> bool {
+    let parts = |letter: char| letter.is_whitespace() || letter.is_control();
+    !name.is_empty() && !name.contains(parts) && !name.contains("//")
 }

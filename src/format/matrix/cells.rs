@@ -1,5 +1,6 @@
 //! Splitting a line into cells, and what a cell means.
 
+use crate::format::cover_file::cost;
 use crate::format::text::quoted;
 use csv_core::ReadFieldResult;
 use std::borrow::Cow;
@@ -48,6 +49,15 @@ pub struct Style {
     /// The separator of Excel's `sep=` line.
     pub declared: Option<u8>,
     pub quoted_commas: bool,
+    pub costs: Option<CostColumn>,
+}
+
+/// Where the costs are. To all but their own reader, they look like an empty column without a name.
+#[derive(Clone, Copy)]
+pub struct CostColumn {
+    pub column: usize,
+    /// The width of the header, if that named the column.
+    pub header_cells: Option<usize>,
 }
 
 pub struct Splitter {
@@ -55,6 +65,7 @@ pub struct Splitter {
     separator: u8,
     /// `"1,0"` is a number, whatever the separator.
     quoted_commas: bool,
+    costs: Option<CostColumn>,
     /// Made at the first quoted cell.
     csv: Option<Box<csv_core::Reader>>,
 }
@@ -62,9 +73,9 @@ pub struct Splitter {
 impl Splitter {
     /// Every separator, in order of preference.
     pub fn all(style: Style) -> impl Iterator<Item = Self> {
-        let Style { declared, quoted_commas } = style;
+        let Style { declared, quoted_commas, costs } = style;
         let separators = declared.into_iter().chain(*b"\t;, ");
-        separators.map(move |separator| Self { separator, quoted_commas, csv: None })
+        separators.map(move |separator| Self { separator, quoted_commas, costs, csv: None })
     }
 
     pub fn is_tab(&self) -> bool {
@@ -75,7 +86,28 @@ impl Splitter {
         self.separator == b' '
     }
 
+    pub fn is_semicolon(&self) -> bool {
+        self.separator == b';'
+    }
+
+    /// Which cell of this line is its cost. R writes no name above its row labels, so its rows
+    /// have one cell more than its header.
+    pub fn cost_column(&mut self, line: &str) -> Option<usize> {
+        let CostColumn { column, header_cells } = self.costs?;
+        let beyond_header = header_cells.and_then(|cells| self.all_cells(line).nth(cells));
+        Some(column + usize::from(beyond_header.is_some_and(|cell| cell.value != Value::Blank)))
+    }
+
+    /// The cells of a line, with a blank in the place of its cost.
     pub fn cells<'a>(&mut self, line: &'a str) -> impl Iterator<Item = Cell<'a>> {
+        let hidden = self.cost_column(line);
+        self.all_cells(line).enumerate().map(move |(column, cell)| match Some(column) == hidden {
+            true => Cell { text: "".into(), value: Value::Blank, ..cell },
+            false => cell,
+        })
+    }
+
+    pub fn all_cells<'a>(&mut self, line: &'a str) -> impl Iterator<Item = Cell<'a>> {
         let mut rest = Some(line);
         std::iter::from_fn(move || {
             let place = match self.is_space() {
@@ -161,6 +193,13 @@ impl Shape {
     pub fn is_row(&self) -> bool {
         self.bits > 0 && self.others_end <= self.first_filled + 1
     }
+}
+
+/// The same as [`not_a_bit`], for a cell that may be in a column of costs.
+pub fn not_a_bit_but_perhaps_a_cost(text: &str) -> String {
+    let is_number = cost::parse(&text.replacen(',', ".", 1)).is_some();
+    let advice = if is_number { "; if its column holds costs, name it with --cost" } else { "" };
+    not_a_bit(text) + advice
 }
 
 pub fn not_a_bit(text: &str) -> String {

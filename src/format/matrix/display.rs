@@ -3,7 +3,9 @@
 use super::cells::{Value, not_a_bit};
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::rows::{Items, Rows};
-use crate::format::cover_file::{self, CoverFile, ITEM_LIMIT, OPTION_LIMIT, number, over_limit};
+use crate::format::cover_file::{
+    self, CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, number, over_limit,
+};
 use crate::format::text::{InputError, KeptLine, Line};
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,10 +25,10 @@ pub struct Display<'a> {
 }
 
 impl<'a> Display<'a> {
-    pub fn new(keep_texts: bool, secondary: &'a [String]) -> Self {
+    pub fn new(settings: Settings<'a>) -> Self {
         Self {
-            secondary,
-            draft: Draft::new(keep_texts),
+            secondary: settings.secondary,
+            draft: Draft::new(settings),
             recognised: false,
             stated: None,
             block: 0..0,

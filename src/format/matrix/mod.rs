@@ -1,6 +1,7 @@
 //! A 0/1 matrix, as spreadsheets, NumPy and pandas write it: a column is an item, a row an option.
 
 mod cells;
+mod costs;
 mod display;
 mod labels;
 mod preamble;
@@ -10,8 +11,9 @@ pub use display::Display;
 
 use super::cover_file::draft::Draft;
 use super::cover_file::rows::Items;
-use super::cover_file::{self, CoverFile};
-use super::text::{InputError, KeptLine, Line};
+use super::cover_file::{self, CoverFile, Settings};
+use super::text::{InputError, KeptLine, Line, quoted};
+use cells::Value;
 use preamble::{COMMENT_LIMIT, Candidate, Preamble};
 use std::sync::Arc;
 use table::Table;
@@ -28,20 +30,28 @@ pub struct Reader<'a> {
     nearly_a_row: bool,
     declared_separator: Option<u8>,
     secondary: &'a [String],
+    /// The value of `--cost`.
+    cost_column: Option<&'a str>,
+    /// A line has had that name, or the value is a number.
+    cost_is_found: bool,
     draft: Draft,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(keep_texts: bool, secondary: &'a [String]) -> Self {
+    pub fn new(settings: Settings<'a>) -> Self {
+        let mut preamble = Preamble::default();
+        preamble.style.costs = settings.cost_column.and_then(costs::by_number);
         Self {
-            preamble: Preamble::default(),
+            cost_column: settings.cost_column,
+            cost_is_found: preamble.style.costs.is_some(),
+            preamble,
             table: None,
             marked: Vec::new(),
             first_marked_row: None,
             nearly_a_row: false,
             declared_separator: None,
-            secondary,
-            draft: Draft::new(keep_texts),
+            secondary: settings.secondary,
+            draft: Draft::new(settings),
         }
     }
 
@@ -53,6 +63,14 @@ impl<'a> Reader<'a> {
 
     /// Takes a line above the rows, or sets up the table if this is the first row.
     fn look_for_table(&mut self, line: Line<'_>, text: &str) -> Result<(), InputError> {
+        let style = self.preamble.style;
+        if let Some(column) = self.cost_column.and_then(|it| costs::by_name(it, line.text, style)) {
+            (self.preamble.style.costs, self.cost_is_found) = (Some(column), true);
+            if !text.starts_with('#') {
+                self.marked.clear();
+                return self.preamble.push(line);
+            }
+        }
         let mut row = Candidate::of(line.text, self.preamble.style);
         let is_row = row.shape.is_row() || self.preamble.heads_labels_of(&mut row);
         if is_marked(text) && is_row && self.marked.len() < COMMENT_LIMIT {
@@ -95,10 +113,22 @@ impl<'a> Reader<'a> {
         if self.preamble.style.quoted_commas && !line.text.contains('"') {
             return Err(line.error("expected quoted cells"));
         }
+        let needs_header = self.preamble.style.costs.is_some_and(|it| it.header_cells.is_some());
         let header =
             std::mem::take(&mut self.preamble).header(&mut row, &mut self.draft.warnings)?;
+        self.cost_is_found &= header.is_some() || !needs_header;
         self.table = Some(Table::new(row, header, line)?);
         std::mem::take(&mut self.marked).iter().try_for_each(|line| self.take_row(line.get()))
+    }
+
+    /// Without its column of costs a matrix makes no sense, so this comes before any other fault.
+    fn check_cost_column(&self, file: &Arc<str>) -> Result<(), InputError> {
+        let Some(wanted) = self.cost_column.filter(|_| !self.cost_is_found) else { return Ok(()) };
+        let cause = format!(
+            "--cost: no column {}; give a name from the matrix's header, or a cell's number from 1",
+            quoted(wanted)
+        );
+        Err(InputError::new(Arc::clone(file), cause))
     }
 
     fn take_row(&mut self, line: Line<'_>) -> Result<(), InputError> {
@@ -121,6 +151,11 @@ impl<'a> Reader<'a> {
         self.draft.texts.push(line.text.trim_matches(' '));
         Ok(())
     }
+}
+
+/// Whether a cell with this text is a 0 or a 1.
+pub fn is_bit(text: &str) -> bool {
+    matches!(Value::of(text, false), Value::Zero | Value::One)
 }
 
 /// Whether the line starts as a comment does.
@@ -149,7 +184,14 @@ impl cover_file::Reader for Reader<'_> {
             return Ok(());
         }
         if self.table.is_none() {
-            self.look_for_table(line, text)?;
+            let looked = self.look_for_table(line, text);
+            if let Err(error) = &looked {
+                self.check_cost_column(&error.file)?;
+            }
+            looked?;
+            if self.table.is_some() {
+                self.check_cost_column(&line.error("").file)?;
+            }
         }
         self.take_row(line)
     }
@@ -163,13 +205,15 @@ impl cover_file::Reader for Reader<'_> {
         if let Some(first) = self.marked.first().cloned() {
             self.start_at_marked(first.get())?;
         }
-        let Some(table) = self.table else {
+        self.check_cost_column(file)?;
+        let Some(mut table) = self.table else {
             let no_rows =
                 || InputError::new(Arc::clone(file), "the matrix has no row of 0s and 1s");
             return Err(self.preamble.fault().unwrap_or_else(no_rows));
         };
         self.first_marked_row.into_iter().for_each(|warning| self.draft.warnings.push(|| warning));
         let columns = table.item_columns(file, &mut self.draft.warnings)?;
+        self.draft.texts.label_all(|row| table.label(row, columns[0]));
         let named = columns.into_iter().zip(1..).map(|(column, number)| {
             (column, table.name(column).map_or(number.to_string(), str::to_owned))
         });

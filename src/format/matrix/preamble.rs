@@ -1,6 +1,6 @@
 //! What stands above the first row: comments, titles and a header of item names.
 
-use super::cells::{Shape, Splitter, Style, Value, not_a_bit};
+use super::cells::{Shape, Splitter, Style, Value, not_a_bit_but_perhaps_a_cost};
 use super::labels;
 use crate::format::cover_file::{Warnings, over_limit};
 use crate::format::text::{InputError, KeptLine, Line, quoted};
@@ -33,7 +33,7 @@ impl Candidate {
 
     /// pandas heads one or two unnamed columns with `,0` or `,0,1`, which looks like a row.
     pub fn is_pandas_header(&mut self, line: &str) -> bool {
-        let cells = self.splitter.cells(line).map(|cell| cell.text);
+        let cells = self.splitter.all_cells(line).map(|cell| cell.text);
         (2..=3).contains(&self.shape.cells) && cells.zip(["", "0", "1"]).all(|(a, b)| a == b)
     }
 }
@@ -150,7 +150,7 @@ impl Preamble {
 
 fn is_title(text: &str, shape: Shape, row: &Candidate, just_above_rows: bool) -> bool {
     let width = row.shape.cells;
-    let lone_cell = shape.filled() == 1 && width > 1 && (shape.first_filled == 0 || width > 2);
+    let lone_cell = shape.filled() <= 1 && width > 1 && (shape.first_filled == 0 || width > 2);
     let fits = shape.cells == width || shape.cells + 1 == width;
     let misfit = !fits && (row.splitter.is_space() || !just_above_rows);
     shape.bits == 0 && text.contains(char::is_alphabetic) && (lone_cell || misfit)
@@ -192,7 +192,7 @@ fn not_a_row(line: Line<'_>, splitter: &mut Splitter) -> InputError {
     let filled = splitter.cells(line.text).filter(|cell| cell.value != Value::Blank);
     let others = filled.enumerate().filter(|(_, cell)| cell.value == Value::Other);
     match others.take(2).min_by_key(|&(at, _)| (at == 0, at)) {
-        Some((_, cell)) => line.error_at(cell.place, not_a_bit(&cell.text)),
+        Some((_, cell)) => line.error_at(cell.place, not_a_bit_but_perhaps_a_cost(&cell.text)),
         None => line.error("the line is neither a header nor a row"),
     }
 }

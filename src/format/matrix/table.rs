@@ -1,6 +1,7 @@
 //! The rows of a matrix, kept sparse until it is known which columns are items.
 
-use super::cells::{Shape, Splitter, Value, not_a_bit};
+use super::cells::{Shape, Splitter, Value, not_a_bit_but_perhaps_a_cost};
+use super::costs::CostCells;
 use super::labels::{FirstColumn, SecondColumn, is_index_name, may_be_index_name};
 use super::preamble::{Candidate, Header};
 use crate::format::cover_file::rows::Rows;
@@ -25,6 +26,8 @@ pub struct Table {
     /// For each column, the first line on which it is blank.
     blank_on: Vec<Option<u64>>,
     writes_zeros: bool,
+    cost_column: Option<usize>,
+    costs: CostCells,
     /// The columns of the 1s.
     pub rows: Rows,
 }
@@ -53,6 +56,8 @@ impl Table {
         first += usize::from(is_index(first) && is_text[1] || is_text[0] && is_index(first + 1));
         let named_end = names.iter().rposition(is_item).map_or(0, |last| last + 1);
         Ok(Self {
+            cost_column: splitter.cost_column(line.text),
+            costs: CostCells::default(),
             splitter,
             header,
             narrowest: shape.filled_end.max(named_end),
@@ -112,7 +117,9 @@ impl Table {
                 Value::Zero => self.writes_zeros |= column > self.first,
                 Value::One => self.rows.push(column),
                 Value::Other if column == self.first => {}
-                Value::Other => return Err(line.error_at(cell.place, not_a_bit(&cell.text))),
+                Value::Other => {
+                    return Err(line.error_at(cell.place, not_a_bit_but_perhaps_a_cost(&cell.text)));
+                }
             }
             self.filled[column] = true;
         }
@@ -120,7 +127,17 @@ impl Table {
             let cause = format!("the row has {cells} cells, not {}", self.narrowest);
             return Err(line.error(cause).at_column(line.text.chars().count() + 1));
         }
+        if let Some(cost) = self.costs.read(&mut self.splitter, line)? {
+            self.rows.add_cost(cost);
+        }
         self.rows.end_row(line)
+    }
+
+    /// The label of a row whose items start at this column: a name if it has one, or else a number.
+    pub fn label(&mut self, row: &str, first_item: usize) -> Option<String> {
+        let cells = self.splitter.cells(row).take(first_item).map(|cell| cell.text);
+        let labels = cells.filter(|text| !text.is_empty());
+        labels.max_by_key(|text| text.parse::<u64>().is_err()).map(Cow::into_owned)
     }
 
     fn width(&self) -> usize {
@@ -163,7 +180,11 @@ impl Table {
             _ => {}
         }
         // Where blanks stand for 0, an empty column between others is an item in no option.
-        Ok(if self.writes_zeros || self.header.is_some() { used } else { (left..=right).collect() })
+        Ok(if self.writes_zeros || self.header.is_some() {
+            used
+        } else {
+            (left..=right).filter(|&column| Some(column) != self.cost_column).collect()
+        })
     }
 
     /// Warns if the first item, in this column, could as well be an index of 0s and 1s.

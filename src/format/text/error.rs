@@ -5,34 +5,37 @@ use std::sync::Arc;
 
 /// A fault in an input, shown as `FILE: line 3, column 7: CAUSE`. Warnings use it too.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct InputError {
+    /// The file's name.
     pub file: Arc<str>,
     /// From 1; none if the fault is in the file as a whole.
     pub line: Option<u64>,
     /// From 1, in characters.
     pub column: Option<usize>,
+    /// What is wrong, in words.
     pub cause: String,
     /// Reading was given up because the run was told to stop; the input is not at fault.
-    pub interrupted: bool,
+    pub(crate) interrupted: bool,
 }
 
 impl InputError {
     /// A fault in the file as a whole.
-    pub fn new(file: impl Into<Arc<str>>, cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(file: impl Into<Arc<str>>, cause: impl fmt::Display) -> Self {
         let (file, cause) = (file.into(), cause.to_string());
         Self { file, line: None, column: None, cause, interrupted: false }
     }
 
-    pub fn at_line(self, line: u64) -> Self {
+    pub(crate) fn at_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }
     }
 
     /// The same fault, with more said after its cause.
-    pub fn and(self, more: impl fmt::Display) -> Self {
+    pub(crate) fn and(self, more: impl fmt::Display) -> Self {
         Self { cause: format!("{}; {more}", self.cause), ..self }
     }
 
-    pub fn at_column(self, column: usize) -> Self {
+    pub(crate) fn at_column(self, column: usize) -> Self {
         Self { column: Some(column), ..self }
     }
 }

@@ -103,7 +103,7 @@ fn p_lines() {
 #[test]
 fn sets_have_to_be_asked_for() {
     let secondary = &["c".to_owned()];
-    let settings = Settings { format: Some(Format::Sets), secondary, keep_texts: false };
+    let settings = Settings { format: Some(Format::Sets), secondary, ..Settings::default() };
     let as_sets = |text| read_with(text, settings).map(|file| outline(&file.problem));
     for text in ["a\nb c\n", "a,\nb, c\n", "A = {a}\nB = {b, c}\n", "# x\nA: a\n['b','c'], // y\n"]
     {

@@ -1,0 +1,77 @@
+//! `--take` and `--without`: which options they mean.
+
+use super::error::Error;
+use super::output;
+use crate::format::cover_file::{CoverFile, number};
+use crate::format::knuth::WhatIf;
+use crate::format::text::quoted;
+use dlx::OptionId;
+
+const POSITIONS_NAMED: usize = 5;
+
+#[derive(clap::Args)]
+pub struct WhatIfFlags {
+    /// Only solutions with this option: its position from 0, or its label. May be repeated
+    #[arg(long, value_name = "OPTION", display_order = 60)]
+    take: Vec<String>,
+    /// Only solutions without this option. May be repeated
+    #[arg(long, value_name = "OPTION", display_order = 61)]
+    without: Vec<String>,
+}
+
+impl WhatIfFlags {
+    pub fn any(&self) -> bool {
+        !self.take.is_empty() || !self.without.is_empty()
+    }
+
+    /// The options by rising id, so that the same what-ifs in another order are the same job.
+    pub fn find_in(&self, file: &CoverFile) -> Result<WhatIf, Error> {
+        let all = |flag, words: &[String]| {
+            let found = words.iter().map(|word| find(file, flag, word.trim()));
+            let mut options = found.collect::<Result<Vec<_>, _>>()?;
+            options.sort_unstable();
+            options.dedup();
+            Ok::<_, Error>(options)
+        };
+        Ok(WhatIf {
+            taken: all("--take", &self.take)?,
+            ruled_out: all("--without", &self.without)?,
+        })
+    }
+}
+
+fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
+    let (problem, shown) = (&file.problem, quoted(word));
+    let at_position = number(word).and_then(|position| problem.option(position.ok()?));
+    let labelled: Vec<_> =
+        file.texts.with_label(word).filter_map(|it| problem.option(it)).collect();
+    let cause = match (at_position, &labelled[..], problem.options().len()) {
+        (Some(option), [other, ..], _) if !labelled.contains(&option) => {
+            output::warn(format_args!(
+                "{flag} {word} is read as a position; the option labelled {shown} is at position {}",
+                other.index()
+            ));
+            return Ok(option);
+        }
+        (Some(option), ..) | (None, &[option], _) => return Ok(option),
+        (None, [], 0) => "the problem has no options".to_owned(),
+        (None, [], options) => {
+            let example = problem.options().find_map(|option| file.label(option));
+            let labels = example.map_or_else(
+                || "no option has a label".to_owned(),
+                |label| format!("a label is written whole, as in {}", quoted(label)),
+            );
+            format!(
+                "there is no option {shown}; positions run from 0 to {}, and {labels}",
+                options - 1
+            )
+        }
+        (None, several, _) => {
+            let first = several.iter().take(POSITIONS_NAMED).map(|it| it.index().to_string());
+            let more = (several.len() > POSITIONS_NAMED).then(|| "…".to_owned());
+            let (count, positions) = (several.len(), Vec::from_iter(first.chain(more)).join(", "));
+            format!("{count} options have the label {shown}; give a position instead: {positions}")
+        }
+    };
+    Err(Error::message(format_args!("{flag}: {cause}")))
+}

@@ -1,0 +1,163 @@
+//! Reading and writing cover files, in every format that the `dlx` command takes.
+//!
+//! ```
+//! use dlx_puzzles::cover::{Format, Reader};
+//! use dlx_puzzles::dlx::Sense;
+//!
+//! let sheet = "team,a,b,c,price\nnorth,1,1,0,3.50\nsouth,0,1,1,4.00\nall,1,1,1,9.00\n";
+//! let reader = Reader::new().cost_column("price").times(1..=u32::MAX);
+//! let file = reader.read("teams.csv", sheet.as_bytes())?;
+//!
+//! let (total, plan) = file.objective(Sense::Minimise)?.best().unwrap();
+//! assert_eq!(total.to_string(), "7.50");
+//! assert_eq!(file.label(plan.options()[0]), Some("north"));
+//!
+//! let mut text = Vec::new();
+//! file.writer().write(&mut text, Format::Knuth)?;
+//! assert!(String::from_utf8(text)?.contains("1:|a 1:|b 1:|c\na b |3.50 // north\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub use crate::format::cover::{Format, WriteError};
+pub use crate::format::cover_file::CoverFile;
+pub use crate::format::text::InputError;
+
+use crate::format::cover::{self, Settings};
+use crate::format::cover_file::Annotated;
+use crate::format::text::Lines;
+use dlx::{Decimal, OptionId, Problem};
+use std::fmt;
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+/// How to read cover files. Its settings are the command's `--format`, `--secondary`, `--cost` and
+/// `--times`, and messages call them so.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    format: Option<Format>,
+    secondary: Vec<String>,
+    cost_column: Option<String>,
+    times: Option<(u32, u32)>,
+}
+
+impl Reader {
+    /// Reads a file in whichever format it is valid in.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads only this format.
+    #[must_use]
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Makes more items of a matrix or of lists secondary: a name, or a list with commas of names,
+    /// numbers from 1 and ranges such as `5-9`.
+    #[must_use]
+    pub fn secondary(mut self, items: impl Into<String>) -> Self {
+        self.secondary.push(items.into());
+        self
+    }
+
+    /// Reads a matrix, with its costs in this column: a name, or the cell's number from 1.
+    #[must_use]
+    pub fn cost_column(self, column: impl Into<String>) -> Self {
+        Self { cost_column: Some(column.into()), ..self }
+    }
+
+    /// How often each primary item without bounds of its own is covered. Set cover is
+    /// `1..=u32::MAX`, and packing is `0..=1`.
+    #[must_use]
+    pub fn times(self, times: RangeInclusive<u32>) -> Self {
+        Self { times: Some(times.into_inner()), ..self }
+    }
+
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is not a valid cover file.
+    pub fn read_path(&self, path: impl AsRef<Path>) -> Result<CoverFile, InputError> {
+        let name = path.as_ref().to_string_lossy();
+        let unopened = |error| InputError::new(&*name, format_args!("cannot open it: {error}"));
+        self.read(&name, File::open(&path).map_err(unopened)?)
+    }
+
+    /// Reads `source` to its end; wrap a `String` in [`std::io::Cursor`]. Messages call it `name`,
+    /// whose extension decides between two formats that are both valid.
+    ///
+    /// # Errors
+    /// As [`read_path`](Self::read_path).
+    pub fn read(
+        &self,
+        name: &str,
+        source: impl Read + Send + 'static,
+    ) -> Result<CoverFile, InputError> {
+        let settings = Settings {
+            format: self.format,
+            secondary: &self.secondary,
+            cost_column: self.cost_column.as_deref(),
+            times: self.times,
+            keep_texts: true,
+        };
+        cover::read(&mut Lines::new(name, source), settings)
+    }
+}
+
+/// Writes a problem so that a [`Reader`] gives back its options, in their order.
+///
+/// | format | holds | does not keep |
+/// | --- | --- | --- |
+/// | [`Format::Knuth`] | every problem | names with a space, `:`, `\|` or `//`: a comment gives each one's new name |
+/// | [`Format::Matrix`] | items that are covered once, and costs, in a last column `cost` | |
+/// | [`Format::Indices`] | all but multiplicities | names |
+/// | [`Format::Sets`] | items that are covered once | the order of the items |
+pub struct Writer<'a, V = ()>(Annotated<'a, V>);
+
+impl<'a, V> Writer<'a, V> {
+    /// With the problem's own costs, and no labels.
+    pub fn new(problem: &'a Problem<V>) -> Self {
+        Self(Annotated::plain(problem))
+    }
+
+    /// Writes these costs in place of the problem's own.
+    ///
+    /// # Panics
+    /// Unless there is one for each option.
+    #[must_use]
+    pub fn costs(self, costs: &'a [Decimal]) -> Self {
+        assert_eq!(costs.len(), self.0.problem.options().len(), "one cost for each option");
+        Self(Annotated { costs: Some(costs), ..self.0 })
+    }
+
+    /// Writes each option's label, where it has one.
+    #[must_use]
+    pub fn labels(self, label: impl Fn(OptionId) -> Option<&'a str> + 'a) -> Self {
+        Self(Annotated { labels: Box::new(label), ..self.0 })
+    }
+
+    /// Writes the file, through a buffer of its own.
+    ///
+    /// # Errors
+    /// If the format cannot hold the problem, or `out` fails.
+    pub fn write(&self, out: impl Write, format: Format) -> Result<(), WriteError> {
+        let mut out = BufWriter::new(out);
+        cover::write(&mut out, &self.0, format)?;
+        Ok(out.flush()?)
+    }
+}
+
+impl CoverFile {
+    /// A writer of its problem, costs and labels.
+    pub fn writer(&self) -> Writer<'_> {
+        Writer(self.annotated())
+    }
+}
+
+impl<V> fmt::Debug for Writer<'_, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer").field("problem", self.0.problem).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,171 @@
+//! Why there is no solution, in words for someone who knows the problem but not the solver.
+
+mod runs;
+
+use super::cover_file::CoverFile;
+use super::knuth::WhatIf;
+use dlx::{Conflict, ItemId, ItemKind, OptionId, Shortage};
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::io::{self, Write};
+
+/// The most lines in one list of rules.
+const MOST_GROUPS: usize = 30;
+
+pub struct Explanation<'a> {
+    pub file: &'a CoverFile,
+    pub what_if: &'a WhatIf,
+    pub conflict: &'a Conflict,
+    pub is_minimal: bool,
+}
+
+impl Explanation<'_> {
+    pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        let items = serde_json::to_string(&self.names(self.conflict.items()))?;
+        writeln!(out, r#"{{"items":{items},"minimal":{}}}"#, self.is_minimal)
+    }
+
+    pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        let WhatIf { taken, ruled_out } = self.what_if;
+        for (word, options) in [("With", taken), ("Without", ruled_out)] {
+            options.iter().try_for_each(|&it| writeln!(out, "{word} {}", self.option(it)))?;
+        }
+        let items = self.conflict.items();
+        match (items.len(), self.is_minimal) {
+            (0, _) => return self.write_clash_of_what_ifs(out),
+            (1, _) => writeln!(out, "This rule cannot hold:"),
+            (rules, true) => writeln!(
+                out,
+                "These {rules} rules cannot all hold, though any {} of them can:",
+                rules - 1
+            ),
+            (rules, false) => writeln!(
+                out,
+                "These {rules} rules cannot all hold. The search was stopped, so fewer may clash:"
+            ),
+        }?;
+        let rules = items.iter().map(|&item| (item, self.rule(item)));
+        self.write_groups(out, rules, |rule, items| match items {
+            1 => rule.clone(),
+            _ => format!("{rule} each"),
+        })?;
+        self.conflict.shortage().map_or(Ok(()), |shortage| self.write_shortage(out, shortage))
+    }
+
+    fn write_clash_of_what_ifs(&self, out: &mut impl Write) -> io::Result<()> {
+        let (WhatIf { taken, ruled_out }, problem) = (self.what_if, &self.file.problem);
+        let is_secondary = |(item, _)| problem.item_kind(item) == ItemKind::Secondary;
+        taken.iter().try_for_each(|option| {
+            let position = option.index();
+            if ruled_out.contains(option) {
+                writeln!(out, "Option {position} is both taken and ruled out.")
+            } else if problem.entries(*option).all(is_secondary) {
+                writeln!(out, "Option {position} has no primary item, so it is in no solution.")
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    fn write_shortage(&self, out: &mut impl Write, shortage: &Shortage) -> io::Result<()> {
+        let Shortage { needs, gives, needed, given, .. } = shortage;
+        let mut used = HashMap::<ItemId, u64>::new();
+        for (item, _) in self.what_if.taken.iter().flat_map(|&it| self.file.problem.entries(it)) {
+            *used.entry(item).or_default() += 1;
+        }
+        let left =
+            |item, bound: u32| u64::from(bound).saturating_sub(*used.get(&item).unwrap_or(&0));
+        let needs = needs.iter().map(|&(it, weight)| (it, (left(it, self.bounds(it).0), weight)));
+        let gives = gives.iter().map(|&(it, weight)| (it, (left(it, self.bounds(it).1), weight)));
+        let in_points = shortage.needs.iter().chain(&shortage.gives).any(|&(_, weight)| weight > 1);
+        let sum = |&(times, weight): &(u64, u64), items: usize| {
+            let total = u128::from(times) * u128::from(weight) * items as u128;
+            let uses = if items == 1 { times.to_string() } else { format!("{items} × {times}") };
+            match (in_points, weight, items) {
+                (false, _, 1) => uses,
+                (false, ..) => format!("{uses} = {total}"),
+                (true, 1, _) => format!("{uses} at 1 point = {total}"),
+                (true, ..) => format!("{uses} at {weight} points = {total}"),
+            }
+        };
+
+        let after = if used.is_empty() { "" } else { " in what is left after the options taken" };
+        let unit = if in_points { " points" } else { "" };
+        writeln!(out, "\nThe numbers do not add up{after}. These need at least {needed}{unit}:")?;
+        self.write_groups(out, needs, sum)?;
+        if gives.len() == 0 {
+            writeln!(out, "But all their options together give at most {given}.")?;
+        } else {
+            writeln!(out, "But their options also use up these, and so give at most {given}:")?;
+            let limits = gives.clone().map(|(_, (times, weight))| times.saturating_mul(weight));
+            let besides = given.saturating_sub(limits.fold(0, u64::saturating_add));
+            self.write_groups(out, gives, sum)?;
+            if besides > 0 {
+                writeln!(out, "  options that give more than they use up: {besides}")?;
+            }
+        }
+        writeln!(out, "That is {} too few.", needed - given)
+    }
+
+    /// A line for each set of items with the same key, which `say` puts in words, given their number.
+    fn write_groups<K: Clone + Eq + Hash>(
+        &self,
+        out: &mut impl Write,
+        items: impl Iterator<Item = (ItemId, K)>,
+        say: impl Fn(&K, usize) -> String,
+    ) -> io::Result<()> {
+        let (mut groups, mut places) = (Vec::<(K, Vec<ItemId>)>::new(), HashMap::new());
+        for (item, key) in items {
+            let place = *places.entry(key.clone()).or_insert(groups.len());
+            if place == groups.len() {
+                groups.push((key, Vec::new()));
+            }
+            groups[place].1.push(item);
+        }
+        for (key, items) in groups.iter().take(MOST_GROUPS) {
+            writeln!(out, "  {}: {}", runs::shorten(&self.names(items)), say(key, items.len()))?;
+        }
+        match groups.iter().skip(MOST_GROUPS).map(|(_, items)| items.len()).sum::<usize>() {
+            0 => Ok(()),
+            left => writeln!(out, "  and {left} more (--json lists all)"),
+        }
+    }
+
+    fn rule(&self, item: ItemId) -> String {
+        let times = |times| match times {
+            1 => "once".to_owned(),
+            2 => "twice".to_owned(),
+            _ => format!("{times} times"),
+        };
+        let problem = &self.file.problem;
+        let is_coloured = || {
+            let mut entries = problem.options_of(item).flat_map(|option| problem.entries(option));
+            entries.any(|(other, colour)| other == item && colour.is_some())
+        };
+        match self.bounds(item) {
+            _ if problem.item_kind(item) == ItemKind::Secondary && is_coloured() => {
+                "in one colour at most".to_owned()
+            }
+            (min, max) if min == max => format!("exactly {}", times(min)),
+            (0, max) => format!("at most {}", times(max)),
+            (min, u32::MAX) => format!("at least {}", times(min)),
+            (min, max) => format!("{min} to {max} times"),
+        }
+    }
+
+    fn bounds(&self, item: ItemId) -> (u32, u32) {
+        match self.file.problem.item_kind(item) {
+            ItemKind::Primary { min, max } => (min, max),
+            _ => (0, 1),
+        }
+    }
+
+    fn names(&self, items: &[ItemId]) -> Vec<&str> {
+        items.iter().map(|&item| self.file.problem.item_name(item)).collect()
+    }
+
+    fn option(&self, option: OptionId) -> String {
+        let name = self.file.label(option).unwrap_or_else(|| self.file.text(option));
+        format!("option {}: {name}", option.index())
+    }
+}
