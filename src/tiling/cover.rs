@@ -4,18 +4,21 @@
 //! leaves unchanged is made of whole orbits of placements, so the options are orbits. Under the
 //! identity, each orbit is one placement.
 
+use super::gaps::Gaps;
 use super::placements::Placement;
 use super::symmetry::Symmetry;
 use super::{Cell, Puzzle};
 use dlx::{Builder, ItemId, Problem};
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 const SOUND: &str = "a puzzle within the limits makes a sound problem";
 
 impl Puzzle {
     /// The cover problem, which has one solution for each way to pack the board.
     pub fn cover(&self) -> Problem<Placement> {
-        cover(self, self.placements.all(), &Symmetry::identity(self))
+        let identity = Symmetry::identity(self);
+        cover(self, self.placements.all(), &identity, self.gaps_under(&identity))
     }
 }
 
@@ -25,21 +28,23 @@ pub(super) fn cover(
     puzzle: &Puzzle,
     allowed: impl Iterator<Item = Placement>,
     symmetry: &Symmetry,
+    gaps: Gaps,
 ) -> Problem<Placement> {
     let mut builder = Builder::new();
     if puzzle.obstacle().is_some() {
         // An item in no option ends the search, which could not see a wrong area, at once.
         builder.primary("no-fit");
     }
-    let cells = declare_cells(&mut builder, puzzle);
-    let counters = declare_counters(&mut builder, puzzle);
+    let lists_gaps = gaps == Gaps::Options;
+    let cells = declare_cells(&mut builder, puzzle, lists_gaps);
+    let counters = declare_counters(&mut builder, puzzle, lists_gaps);
     let placements = &puzzle.placements;
     let items = |placement| {
         let under = placements.cells(placement).map(|cell| cells[cell]);
         counters[placements.kind(placement)].into_iter().chain(under)
     };
 
-    for first in allowed {
+    for first in allowed.filter(|&placement| lists_gaps || !puzzle.is_gap(placement)) {
         let orbit = symmetry.orbit(first);
         let is_first = orbit.iter().all(|&other| first <= other);
         if !is_first || !is_usable(puzzle, &orbit) {
@@ -83,11 +88,25 @@ fn all_differ<T: Ord>(values: impl Iterator<Item = T>) -> bool {
 
 /// An item for each cell, by position. They are declared in a sweep along the board's longest
 /// side, so that a search that takes them in order keeps a short frontier.
-fn declare_cells(builder: &mut Builder<Placement>, puzzle: &Puzzle) -> Vec<ItemId> {
+fn declare_cells(
+    builder: &mut Builder<Placement>,
+    puzzle: &Puzzle,
+    lists_gaps: bool,
+) -> Vec<ItemId> {
     let board = puzzle.board();
-    let mut item = |&Cell { layer, row, column }: &Cell| match board.layers() {
-        1 => builder.primary(format!("{row},{column}")),
-        _ => builder.primary(format!("{row},{column},{layer}")),
+    // A placed piece has the only option for its cells, so their being primary forces it.
+    let placed = puzzle.placed.iter().flat_map(|it| puzzle.placements.cells(it.placement));
+    let placed: HashSet<_> = placed.map(|position| board.cells()[position]).collect();
+    let mut item = |cell @ &Cell { layer, row, column }: &Cell| {
+        let name = match board.layers() {
+            1 => format!("{row},{column}"),
+            _ => format!("{row},{column},{layer}"),
+        };
+        if lists_gaps || placed.contains(cell) {
+            builder.primary(name)
+        } else {
+            builder.secondary(name)
+        }
     };
     let mut axes = [0, 1, 2];
     axes.sort_by_key(|&axis| Reverse(board.extent()[axis]));
@@ -100,13 +119,17 @@ fn declare_cells(builder: &mut Builder<Placement>, puzzle: &Puzzle) -> Vec<ItemI
 }
 
 /// For each kind, the item that counts it, if it needs one.
-fn declare_counters(builder: &mut Builder<Placement>, puzzle: &Puzzle) -> Vec<Option<ItemId>> {
+fn declare_counters(
+    builder: &mut Builder<Placement>,
+    puzzle: &Puzzle,
+    lists_gaps: bool,
+) -> Vec<Option<ItemId>> {
     let kinds = puzzle.kinds.iter().zip(&puzzle.counted);
     kinds
         .map(|(kind, &counted)| {
-            // No piece can have a hyphen in its name.
-            let name = kind.pieces.first().map_or("empty-cells", |&at| puzzle.pieces()[at].name());
-            counted.then(|| match kind.stock.times() {
+            // No piece can have an underscore in its name.
+            let name = kind.pieces.first().map_or("_gaps", |&at| puzzle.pieces()[at].name());
+            (counted && (lists_gaps || !kind.is_gap())).then(|| match kind.stock.times() {
                 times if times == (0..=1) => builder.secondary(name),
                 times => builder.primary_times(name, times),
             })

@@ -117,13 +117,14 @@ impl Case<'_> {
         by_subgroup.into_iter().map(case).collect()
     }
 
-    /// Of the kinds that are used exactly once, have no twin and are not fixed in one place, the
+    /// Of the pieces that are used exactly once, have no twin and are not fixed in one place, the
     /// one with fewest placements.
     fn next_pivot(&self, puzzle: &Puzzle) -> Option<usize> {
         let can_pivot = |&kind: &usize| {
             self.group.len() > 1
                 && puzzle.kinds[kind].stock.times() == (1..=1)
                 && puzzle.placements.of_kind(kind).len() != 1
+                && !puzzle.kinds[kind].is_gap()
                 && !self.pivots.contains_key(&kind)
                 && self.group.iter().all(|symmetry| symmetry.kind(kind) == kind)
         };
@@ -137,7 +138,7 @@ impl Case<'_> {
             let kept = self.pivots.get(&puzzle.placements.kind(*placement));
             kept.is_none_or(|kept| kept.binary_search(placement).is_ok())
         });
-        cover(puzzle, allowed, symmetry)
+        cover(puzzle, allowed, symmetry, puzzle.gaps_under(symmetry))
     }
 
     fn is_least(&self, solution: &Solution<Placement>) -> bool {

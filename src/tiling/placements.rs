@@ -6,7 +6,7 @@ use super::{Cell, Piece, PuzzleError, Shape, limits};
 
 /// One way to put a piece on the board: the value that each option of
 /// [`Puzzle::cover`](super::Puzzle::cover) carries. [`Puzzle::tiles`](super::Puzzle::tiles)
-/// says which piece and which cells. Where gaps are allowed, leaving a cell empty is one too.
+/// says which piece and which cells. Where gaps are allowed, it may stand for one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement(pub(super) usize);
 

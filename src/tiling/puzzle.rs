@@ -1,6 +1,7 @@
 //! A board with its pieces, and the way back from a solution to the pieces on the board.
 
 use super::area::{self, Stock};
+use super::gaps;
 use super::placements::{self, Kind, Placement, Placements};
 use super::rules::{self, Placed};
 use super::{Cell, Obstacle, Piece, PuzzleError, Rules, Shape, limits};
@@ -25,6 +26,8 @@ pub struct Puzzle {
     pub(super) kinds: Vec<Kind>,
     /// For each kind, whether the cover has an item that counts it.
     pub(super) counted: Vec<bool>,
+    /// Whether the cover has its cells as secondary items, in place of options for the gaps.
+    pub(super) is_roomy: bool,
     pub(super) placements: Placements,
 }
 
@@ -80,9 +83,11 @@ impl Puzzle {
         let open_area = area
             - placed.iter().map(|it| placements.cells(it.placement).count() as u64).sum::<u64>();
         rules::make_way(&mut placed, &unplaced, &mut placements);
+        let is_roomy =
+            obstacle.is_none() && gaps::is_roomy(&cornered, &kinds, &unplaced, open_area);
         let counted = match obstacle {
-            None => need_counting(&kinds, &unplaced, open_area),
-            Some(_) => vec![true; kinds.len()],
+            None if !is_roomy => need_counting(&kinds, &unplaced, open_area),
+            _ => vec![true; kinds.len()],
         };
         let allows_gaps = rules.gaps;
         Ok(Self {
@@ -94,6 +99,7 @@ impl Puzzle {
             placed,
             kinds,
             counted,
+            is_roomy,
             placements,
         })
     }

@@ -41,6 +41,10 @@ impl<'p> Symmetry<'p> {
         group
     }
 
+    pub(super) fn is_identity(&self) -> bool {
+        self.cells.is_sorted() && self.kinds.is_sorted()
+    }
+
     fn keeps_placed_pieces(&self) -> bool {
         let is_placed = |image| self.puzzle.is_placed(image);
         self.puzzle.placed.iter().all(|placed| self.image(placed.placement).is_some_and(is_placed))

@@ -124,3 +124,13 @@ fn the_enumerated_sets_are_whole_and_keep_their_names() {
     let digest = listing.iter().fold(0, |sum, &byte| (sum * 257 + u64::from(byte)) % 1_000_000_007);
     assert_eq!(digest, 378_450_482, "files depend on these names");
 }
+
+#[test]
+fn a_few_pieces_with_much_room_are_placed_one_by_one() {
+    let board = Shape::cuboid(30, 30, 1).unwrap();
+    let pieces = [bar("A", 30), bar("M", 1).times(2..=2)];
+    let puzzle = Puzzle::with_rules(board, pieces, &Rules::new().with_gaps()).unwrap();
+    let mut solver = puzzle.cover().solver();
+    solver.set_node_limit(Some(100_000));
+    assert_eq!(solver.count().unwrap().finished(), Some((60 * 870 * 869 / 2u32).into()));
+}

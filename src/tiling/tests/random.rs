@@ -1,8 +1,9 @@
 //! The model against brute force, on small seeded puzzles that are rich in symmetry.
 
 use super::oracle::{self, Answer, Extras, Point, Points, Spec, Tiling};
+use crate::tiling::gaps::Gaps;
 use crate::tiling::{Cell, Piece, Placement, Puzzle, Rules, Shape};
-use dlx::Solution;
+use dlx::{Outcome, Solution};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -97,6 +98,16 @@ fn twins(rng: &mut Rng) -> Vec<Spec> {
     vec![left, free(0), right, free(5)]
 }
 
+/// Small pieces with fixed counts, which leave much of a board empty.
+fn few(rng: &mut Rng) -> Vec<Spec> {
+    let pieces = rng.usize(1..=2);
+    let piece = |_| {
+        let (cells, count) = (SHAPES[rng.usize(..6)].iter().copied().collect(), rng.usize(1..=2));
+        Spec { cells, min: count, max: count, flips: true, turns: rng.u8(0..4) > 0 }
+    };
+    (0..pieces).map(piece).collect()
+}
+
 /// Gaps, placed pieces or both. A second piece often lies opposite the first, to keep a symmetry.
 fn extras(board: &Points, specs: &[Spec], rng: &mut Rng) -> Extras {
     let (gaps, wanted) =
@@ -131,8 +142,8 @@ fn piece((position, spec): (usize, &Spec)) -> Piece {
     if spec.turns { piece } else { piece.without_turning() }
 }
 
-/// Checks everything that the model says of one puzzle.
-fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) {
+/// Checks everything that the model says of one puzzle, and returns it.
+fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) -> Puzzle {
     let mut rules = if extras.gaps { Rules::new().with_gaps() } else { Rules::new() };
     for (piece, cells) in &extras.placed {
         rules = rules.place(format!("P{piece}"), shape(cells).cells().to_vec());
@@ -165,8 +176,12 @@ fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) {
         let gap = (specs.len(), [cell.axes().map(|at| at as i32)].into());
         answer.canonical.keys().filter(|tiling| tiling.contains(&gap)).count().into()
     };
-    let by_cell = puzzle.board().cells().iter().map(leaving_empty).collect();
-    assert_eq!(puzzle.count_by_cell(&mut solver).unwrap().finished(), Some(by_cell), "{about}");
+    let by_cell = Outcome::Finished(puzzle.board().cells().iter().map(leaving_empty).collect());
+    assert_eq!(puzzle.count_by_cell(&mut solver).unwrap(), by_cell, "{about}");
+    if puzzle.is_roomy {
+        let swept = puzzle.count_by_cell_with(Gaps::Options, &mut solver).unwrap();
+        assert_eq!(swept, by_cell, "{about}");
+    }
 
     let count = puzzle.count_distinct(&mut solver).unwrap().finished();
     assert_eq!(count, Some(classes.len().into()), "{about}");
@@ -180,6 +195,7 @@ fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) {
     let mut listed = listed.into_inner().unwrap();
     listed.sort();
     assert!(listed.into_iter().eq(classes), "{about}");
+    puzzle
 }
 
 #[test]
@@ -204,15 +220,18 @@ fn so_are_those_with_gaps_and_placed_pieces() {
     let mut rng = Rng::with_seed(16);
     // Solvable puzzles, and those that a symmetry thins out: with gaps, placed pieces, and both.
     let (mut solvable, mut thinned) = ([0; 3], [0; 3]);
-    for make_pieces in [pieces, twins].repeat(400) {
+    let mut roomy = 0;
+    for make_pieces in [pieces, twins, few].repeat(200) {
         let (board, specs) = (board(&mut rng), make_pieces(&mut rng));
         let extras = extras(&board, &specs, &mut rng);
         let Some(answer) = oracle::solve(&board, &specs, &extras, 150) else { continue };
-        check(&board, &specs, &extras, &answer);
+        let puzzle = check(&board, &specs, &extras, &answer);
+        roomy += usize::from(puzzle.is_roomy && !answer.canonical.is_empty());
         let sort = if extras.placed.is_empty() { 0 } else { 1 + usize::from(extras.gaps) };
         solvable[sort] += usize::from(!answer.canonical.is_empty());
         thinned[sort] += usize::from(answer.canonical.iter().any(|(it, least)| it != least));
     }
-    let is_varied = solvable.iter().all(|&n| n > 15) && thinned.iter().all(|&n| n > 3);
-    assert!(is_varied, "{solvable:?} {thinned:?}");
+    let is_varied =
+        solvable.iter().all(|&n| n > 15) && thinned[0].min(thinned[1] + thinned[2]) > 15;
+    assert!(is_varied && roomy > 30, "{solvable:?} {thinned:?} {roomy}");
 }
