@@ -33,7 +33,17 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             }
         };
         let (file, what_if) = (&loaded.file, &loaded.what_if);
-        let explanation = Explanation { file, what_if, conflict: &conflict, is_minimal };
+        let explanation = Explanation {
+            problem: &file.problem,
+            item_name: &|item| file.problem.item_name(item).to_owned(),
+            option_name: &|option| {
+                let name = file.label(option).unwrap_or_else(|| file.text(option));
+                format!("option {}: {name}", option.index())
+            },
+            what_if,
+            conflict: &conflict,
+            is_minimal,
+        };
         if args.cover.json() { explanation.write_json(out) } else { explanation.write_text(out) }?;
         if is_minimal { Ok(Status::Answered) } else { Err(Stop::cause().into()) }
     })

@@ -4,7 +4,6 @@
 pub mod answer;
 #[cfg(feature = "cli")]
 pub mod checkpoint;
-#[cfg(feature = "cli")]
 pub mod conflict;
 pub mod cover;
 pub mod cover_file;

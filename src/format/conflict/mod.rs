@@ -2,9 +2,8 @@
 
 mod runs;
 
-use super::cover_file::CoverFile;
 use super::knuth::WhatIf;
-use dlx::{Conflict, ItemId, ItemKind, OptionId, Shortage};
+use dlx::{Conflict, ItemId, ItemKind, OptionId, Problem, Shortage};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::{self, Write};
@@ -13,7 +12,10 @@ use std::io::{self, Write};
 const MOST_GROUPS: usize = 30;
 
 pub struct Explanation<'a> {
-    pub file: &'a CoverFile,
+    pub problem: &'a Problem,
+    pub item_name: &'a dyn Fn(ItemId) -> String,
+    /// As in `option 3: north`.
+    pub option_name: &'a dyn Fn(OptionId) -> String,
     pub what_if: &'a WhatIf,
     pub conflict: &'a Conflict,
     pub is_minimal: bool,
@@ -28,7 +30,9 @@ impl Explanation<'_> {
     pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let WhatIf { taken, ruled_out } = self.what_if;
         for (word, options) in [("With", taken), ("Without", ruled_out)] {
-            options.iter().try_for_each(|&it| writeln!(out, "{word} {}", self.option(it)))?;
+            options
+                .iter()
+                .try_for_each(|&it| writeln!(out, "{word} {}", (self.option_name)(it)))?;
         }
         let items = self.conflict.items();
         match (items.len(), self.is_minimal) {
@@ -53,7 +57,7 @@ impl Explanation<'_> {
     }
 
     fn write_clash_of_what_ifs(&self, out: &mut impl Write) -> io::Result<()> {
-        let (WhatIf { taken, ruled_out }, problem) = (self.what_if, &self.file.problem);
+        let (WhatIf { taken, ruled_out }, problem) = (self.what_if, self.problem);
         let is_secondary = |(item, _)| problem.item_kind(item) == ItemKind::Secondary;
         taken.iter().try_for_each(|option| {
             let position = option.index();
@@ -70,7 +74,7 @@ impl Explanation<'_> {
     fn write_shortage(&self, out: &mut impl Write, shortage: &Shortage) -> io::Result<()> {
         let Shortage { needs, gives, needed, given, .. } = shortage;
         let mut used = HashMap::<ItemId, u64>::new();
-        for (item, _) in self.what_if.taken.iter().flat_map(|&it| self.file.problem.entries(it)) {
+        for (item, _) in self.what_if.taken.iter().flat_map(|&it| self.problem.entries(it)) {
             *used.entry(item).or_default() += 1;
         }
         let left =
@@ -127,7 +131,7 @@ impl Explanation<'_> {
         }
         match groups.iter().skip(MOST_GROUPS).map(|(_, items)| items.len()).sum::<usize>() {
             0 => Ok(()),
-            left => writeln!(out, "  and {left} more (--json lists all)"),
+            left => writeln!(out, "  and {left} more"),
         }
     }
 
@@ -137,7 +141,7 @@ impl Explanation<'_> {
             2 => "twice".to_owned(),
             _ => format!("{times} times"),
         };
-        let problem = &self.file.problem;
+        let problem = self.problem;
         let is_coloured = || {
             let mut entries = problem.options_of(item).flat_map(|option| problem.entries(option));
             entries.any(|(other, colour)| other == item && colour.is_some())
@@ -154,18 +158,13 @@ impl Explanation<'_> {
     }
 
     fn bounds(&self, item: ItemId) -> (u32, u32) {
-        match self.file.problem.item_kind(item) {
+        match self.problem.item_kind(item) {
             ItemKind::Primary { min, max } => (min, max),
             _ => (0, 1),
         }
     }
 
-    fn names(&self, items: &[ItemId]) -> Vec<&str> {
-        items.iter().map(|&item| self.file.problem.item_name(item)).collect()
-    }
-
-    fn option(&self, option: OptionId) -> String {
-        let name = self.file.label(option).unwrap_or_else(|| self.file.text(option));
-        format!("option {}: {name}", option.index())
+    fn names(&self, items: &[ItemId]) -> Vec<String> {
+        items.iter().map(|&item| (self.item_name)(item)).collect()
     }
 }

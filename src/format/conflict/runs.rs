@@ -9,24 +9,24 @@ const SHORTEST_RUN: usize = 4;
 const MOST_PIECES: usize = 24;
 
 /// The names with commas between them. If the list is cut short, it says how many are left out.
-pub fn shorten(names: &[&str]) -> String {
+pub fn shorten(names: &[String]) -> String {
     // `n3d7` may count up in either of its numbers.
     let [by_last, by_first] = [last_number, first_number].map(|number| pieces(names, number));
     let pieces = if by_first.len() < by_last.len() { by_first } else { by_last };
     let mut shown: Vec<_> = (pieces.iter().take(MOST_PIECES))
         .map(|piece| match piece[..] {
             [first, .., last] => format!("{} to {}", names[first], names[last]),
-            _ => names[piece[0]].to_owned(),
+            _ => names[piece[0]].clone(),
         })
         .collect();
     if let left @ 1.. = pieces.iter().skip(MOST_PIECES).map(Vec::len).sum::<usize>() {
-        shown.push(format!("and {left} more (--json lists all)"));
+        shown.push(format!("and {left} more"));
     }
     shown.join(", ")
 }
 
 /// The places of the names, in runs whose `number` counts up, or alone.
-fn pieces(names: &[&str], number: fn(&str) -> Option<Range<usize>>) -> Vec<Vec<usize>> {
+fn pieces(names: &[String], number: fn(&str) -> Option<Range<usize>>) -> Vec<Vec<usize>> {
     let (mut pieces, mut families) = (Vec::new(), BTreeMap::<_, Vec<(u64, usize)>>::new());
     for (place, name) in names.iter().enumerate() {
         match number(name).and_then(|span| Some((name[span.clone()].parse().ok()?, span))) {
@@ -74,14 +74,14 @@ mod tests {
             ("n3d8 n3d9 n3d10 n3d11", "n3d8 to n3d11"),
             ("1 01 2 3 99999999999999999999999", "1, 01, 2, 3, 99999999999999999999999"),
         ] {
-            assert_eq!(shorten(&Vec::from_iter(names.split(' '))), expected);
+            assert_eq!(shorten(&Vec::from_iter(names.split(' ').map(str::to_owned))), expected);
         }
     }
 
     #[test]
     fn a_list_that_is_cut_short_says_by_how_many() {
         let names: Vec<_> = (0..30).map(|n| format!("n{}", 2 * n)).collect();
-        let list = shorten(&Vec::from_iter(names.iter().map(String::as_str)));
-        assert!(list.ends_with("n46, and 6 more (--json lists all)"), "{list}");
+        let list = shorten(&names);
+        assert!(list.ends_with("n46, and 6 more"), "{list}");
     }
 }
