@@ -4,7 +4,6 @@
 //! leaves unchanged is made of whole orbits of placements, so the options are orbits. Under the
 //! identity, each orbit is one placement.
 
-use super::gaps::Gaps;
 use super::placements::Placement;
 use super::symmetry::Symmetry;
 use super::{Cell, Puzzle};
@@ -17,8 +16,7 @@ const SOUND: &str = "a puzzle within the limits makes a sound problem";
 impl Puzzle {
     /// The cover problem, which has one solution for each way to pack the board.
     pub fn cover(&self) -> Problem<Placement> {
-        let identity = Symmetry::identity(self);
-        cover(self, self.placements.all(), &identity, self.gaps_under(&identity))
+        cover(self, self.placements.all(), &Symmetry::identity(self))
     }
 }
 
@@ -28,14 +26,14 @@ pub(super) fn cover(
     puzzle: &Puzzle,
     allowed: impl Iterator<Item = Placement>,
     symmetry: &Symmetry,
-    gaps: Gaps,
 ) -> Problem<Placement> {
     let mut builder = Builder::new();
     if puzzle.obstacle().is_some() {
         // An item in no option ends the search, which could not see a wrong area, at once.
         builder.primary("no-fit");
     }
-    let lists_gaps = gaps == Gaps::Options;
+    // The ties below hold only where every cell has to be covered.
+    let lists_gaps = !(puzzle.is_roomy && symmetry.is_identity());
     let cells = declare_cells(&mut builder, puzzle, lists_gaps);
     let counters = declare_counters(&mut builder, puzzle, lists_gaps);
     let placements = &puzzle.placements;

@@ -138,7 +138,7 @@ impl Case<'_> {
             let kept = self.pivots.get(&puzzle.placements.kind(*placement));
             kept.is_none_or(|kept| kept.binary_search(placement).is_ok())
         });
-        cover(puzzle, allowed, symmetry, puzzle.gaps_under(symmetry))
+        cover(puzzle, allowed, symmetry)
     }
 
     fn is_least(&self, solution: &Solution<Placement>) -> bool {

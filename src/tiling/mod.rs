@@ -19,6 +19,7 @@
 //! ```
 
 mod area;
+mod by_cell;
 mod cover;
 mod distinct;
 mod error;

@@ -50,6 +50,10 @@ impl<'p> Symmetry<'p> {
         self.puzzle.placed.iter().all(|placed| self.image(placed.placement).is_some_and(is_placed))
     }
 
+    pub(super) fn cell(&self, cell: usize) -> usize {
+        self.cells[cell]
+    }
+
     pub(super) fn kind(&self, kind: usize) -> usize {
         self.kinds[kind]
     }

@@ -159,6 +159,20 @@ fn by_cell_counts_the_listed_packings_that_leave_each_cell_empty() {
 }
 
 #[test]
+fn by_cell_gives_the_same_counts_in_little_memory() {
+    let args = "--by-cell --pieces dominoes --board 10x10 --threads 1";
+    let counts = tile(args).run().code(0).stdout;
+    tile(&format!("{args} --memory 12M")).run().code(0).stdout(&counts);
+}
+
+#[test]
+fn by_cell_counts_millions_of_loose_packings() {
+    let counts = tile("--by-cell --pieces tetrominoes --board 6x6").run().code(0).stdout;
+    let sum: u64 = counts.split_whitespace().map(|count| count.parse::<u64>().unwrap()).sum();
+    assert_eq!(sum, 16 * 7_702_544, "each packing leaves 16 cells empty");
+}
+
+#[test]
 fn a_seed_gives_a_packing_of_its_own_every_time() {
     for puzzle in ["--pieces dominoes --board 8x8", "--pieces pentominoes --board 8x8 --gaps"] {
         let packing = |seed| tile(&format!("{puzzle} --seed {seed}")).run().code(0).stdout;

@@ -1,7 +1,6 @@
 //! The model against brute force, on small seeded puzzles that are rich in symmetry.
 
 use super::oracle::{self, Answer, Extras, Point, Points, Spec, Tiling};
-use crate::tiling::gaps::Gaps;
 use crate::tiling::{Cell, Piece, Placement, Puzzle, Rules, Shape};
 use dlx::{Outcome, Solution};
 use fastrand::Rng;
@@ -178,9 +177,8 @@ fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) -> Pu
     };
     let by_cell = Outcome::Finished(puzzle.board().cells().iter().map(leaving_empty).collect());
     assert_eq!(puzzle.count_by_cell(&mut solver).unwrap(), by_cell, "{about}");
-    if puzzle.is_roomy {
-        let swept = puzzle.count_by_cell_with(Gaps::Options, &mut solver).unwrap();
-        assert_eq!(swept, by_cell, "{about}");
+    if extras.gaps {
+        assert_eq!(puzzle.count_cells_apart(&mut solver).unwrap(), by_cell, "{about}");
     }
 
     let count = puzzle.count_distinct(&mut solver).unwrap().finished();
