@@ -9,9 +9,9 @@ use dlx::{BigUint, Outcome, SearchError, Solver};
 const MOST_RECORDED: f64 = 1e7;
 
 impl Puzzle {
-    /// For each of the board's [cells](super::Shape::cells), how many solutions leave it empty. If the
-    /// search is stopped, nothing. It [resets](Solver::reset) `solver`, whose threads, limits and
-    /// stop flag apply.
+    /// For each of the board's [cells](super::Shape::cells), how many solutions leave it empty. If
+    /// the search is stopped, nothing. It [resets](Solver::reset) `solver`, whose threads, limits
+    /// and stop flag apply.
     ///
     /// # Errors
     /// Those of [`Solver::count`].
