@@ -2,6 +2,7 @@
 
 mod egyptian;
 mod pairs;
+mod sudoku;
 
 use super::error::{Error, Status};
 use super::output::{self, Output};
@@ -10,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const AFTER_HELP: &str = "\
 Example:
+  dlx generate sudoku -n 10 --symmetry half-turn
   dlx generate pairs -n 100 --seed 1 > boards.in
   dlx generate egyptian > squares.in";
 
@@ -23,12 +25,14 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum What {
+    Sudoku(Box<sudoku::Args>),
     Pairs(pairs::Args),
     Egyptian(egyptian::Args),
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     match &args.what {
+        What::Sudoku(args) => sudoku::run(args, out),
         What::Pairs(args) => pairs::run(args, out),
         What::Egyptian(args) => egyptian::run(args, out),
     }

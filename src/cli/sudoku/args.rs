@@ -1,20 +1,23 @@
 //! The flags of `dlx sudoku`.
 
+use super::grid_flags::GridFlags;
 use super::question::Question;
-use crate::cli::error::Error;
 use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
 use crate::cli::memory::MemoryFlag;
-use crate::format::sudoku::{Hints, Style, Symbols};
+use crate::format::sudoku::Style;
 use crate::sudoku::Shape;
 use clap::{ArgGroup, ValueEnum};
 use std::path::PathBuf;
 
 const AFTER_HELP: &str = "\
 Each puzzle gets a line, in input order: its solution, `SOLUTION multiple`, `none` or `error`.
+A puzzle may be pencilmarks, and may have a map of regions beside or below it, and a killer's cages
+below it, as lines such as `cage 15 r1c1 r1c2`.
 
 Examples:
   dlx sudoku puzzles.txt
   dlx sudoku --count --limit 100 draft.sdk
+  dlx sudoku --unsolved --svg killer.svg killer.txt
   dlx sudoku --symbols 0-F --output grid hexadoku.txt";
 
 /// Solve Sudoku puzzles, from files in any common layout
@@ -32,30 +35,38 @@ pub struct Args {
     #[arg(long, group = "question")]
     unique: bool,
     /// Count the solutions
-    #[arg(long, group = "question")]
+    #[arg(long, groups = ["question", "many"])]
     count: bool,
-    /// Stop counting at N, and print `N+`
-    #[arg(long, value_name = "N", requires = "count")]
-    #[arg(conflicts_with_all = ["first", "unique", "deduce", "emit_cover"])]
+    /// Print every solution, with an empty line between puzzles
+    #[arg(long, groups = ["question", "many"])]
+    all: bool,
+    /// Stop --all after N solutions, or --count at N, which prints `N+`
+    #[arg(long, value_name = "N", requires = "many")]
+    #[arg(conflicts_with_all = ["first", "unique", "deduce", "rate", "unsolved", "emit_cover"])]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     /// Print the cells that all solutions share, and `.` elsewhere
     #[arg(long, group = "question")]
     deduce: bool,
+    /// Print what solving takes: forced (singles), blocked (locked candidates too) or search
+    #[arg(long, group = "question")]
+    rate: bool,
+    /// Also draw the solutions in this file; `-` prints the picture instead of the lines
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["count", "rate", "emit_cover"])]
+    pub svg: Option<PathBuf>,
+    /// Only draw the puzzles, without solving them
+    #[arg(long, group = "question", requires = "svg", conflicts_with = "json")]
+    unsolved: bool,
     /// The rows of a grid, where the input leaves that open
     #[arg(long, value_name = "N", value_parser = size)]
-    size: Option<usize>,
-    /// The shape of a box [default: as drawn, or else 2x3, 2x4, 3x4 or square]
-    #[arg(long = "box", value_name = "ROWSxCOLUMNS", value_parser = boxes)]
-    boxes: Option<Shape>,
-    /// The symbols in their order, such as 1-9, A-P, 0-F, 1-9A-G, 1-16 or WORD
-    #[arg(long)]
-    symbols: Option<Symbols>,
+    pub size: Option<usize>,
+    #[command(flatten)]
+    pub grid: GridFlags,
     /// How to print a solution [default: grid on a terminal, or else line]
     #[arg(long, value_enum, value_name = "STYLE", conflicts_with_all = ["json", "emit_cover"])]
     output: Option<OutputFlag>,
     #[command(flatten)]
-    json: JsonFlag,
+    pub json: JsonFlag,
     #[command(flatten)]
     pub search: SearchFlags,
     #[command(flatten)]
@@ -77,27 +88,24 @@ impl Args {
             Self { unique: true, .. } => Question::DemandUnique,
             Self { count: true, .. } => Question::Count { limit: self.limit },
             Self { deduce: true, .. } => Question::Deduce,
+            Self { rate: true, .. } => Question::Rate,
+            Self { unsolved: true, .. } => Question::Nothing,
             _ => Question::Solve,
         }
+    }
+
+    /// How many solutions of each puzzle to list, if they are to be listed.
+    pub fn listing(&self) -> Option<u64> {
+        self.all.then_some(self.limit.unwrap_or(u64::MAX))
     }
 
     pub fn style(&self, to_terminal: bool) -> Style {
         match self.output {
             _ if self.json.json => Style::Json,
-            _ if self.count => Style::Line,
+            _ if self.count || self.rate => Style::Line,
             Some(OutputFlag::Grid) => Style::Boxed,
             None if to_terminal => Style::Boxed,
             _ => Style::Line,
-        }
-    }
-
-    pub fn hints(&self) -> Result<Hints, Error> {
-        let hints = Hints { size: self.size, boxes: self.boxes, symbols: self.symbols.clone() };
-        match (hints.sizes().min(), hints.sizes().max()) {
-            (Some(small), Some(large)) if small != large => Err(Error::message(format_args!(
-                "--size, --box and --symbols disagree: a grid cannot have {small} and {large} rows"
-            ))),
-            _ => Ok(hints),
         }
     }
 }
@@ -105,11 +113,4 @@ impl Args {
 fn size(text: &str) -> Result<usize, &'static str> {
     let shape = text.parse().ok().and_then(Shape::of_size);
     shape.map(Shape::size).ok_or("expected a size from 4 to 25 that boxes divide, such as 9 or 16")
-}
-
-fn boxes(text: &str) -> Result<Shape, &'static str> {
-    let sides = text.split_once(['x', 'X', '×']);
-    let shape =
-        sides.and_then(|(rows, columns)| Shape::new(rows.parse().ok()?, columns.parse().ok()?));
-    shape.ok_or("expected a box such as 2x3, with sides of 2 or more and at most 25 cells")
 }

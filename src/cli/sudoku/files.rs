@@ -1,5 +1,6 @@
 //! The entries of all the files, one after another.
 
+use super::grid_flags::FurtherRules;
 use crate::cli::kind::{self, Kind};
 use crate::cli::run::Run;
 use crate::format::sudoku::{Entry, Hints, Reader};
@@ -12,16 +13,24 @@ pub type Item = Result<Entry, InputError>;
 pub struct Files<'a> {
     waiting: std::vec::IntoIter<&'a Path>,
     hints: Hints,
+    further: FurtherRules,
     run: Run,
     reader: Option<Reader>,
     bytes_of_earlier_files: u64,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(paths: &'a [PathBuf], hints: Hints, run: Run) -> Self {
+    pub fn new(paths: &'a [PathBuf], (hints, further): (Hints, FurtherRules), run: Run) -> Self {
         let mut paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
         paths.extend(paths.is_empty().then_some(Path::new("-")));
-        Self { waiting: paths.into_iter(), hints, run, reader: None, bytes_of_earlier_files: 0 }
+        Self {
+            waiting: paths.into_iter(),
+            hints,
+            further,
+            run,
+            reader: None,
+            bytes_of_earlier_files: 0,
+        }
     }
 
     /// The size of the files not yet opened, unless one is a pipe or the like.
@@ -43,7 +52,7 @@ impl Iterator for Files<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some(item) = self.reader.as_mut().and_then(Reader::next) {
-                return Some((item, self.bytes_read()));
+                return Some((item.map(|entry| self.further.amend(entry)), self.bytes_read()));
             }
             (self.bytes_of_earlier_files, self.reader) = (self.bytes_read(), None);
             let lines = self.run.open(Some(self.waiting.next()?));

@@ -3,12 +3,18 @@
 mod args;
 mod bar;
 mod files;
+mod grid_flags;
+mod listing;
+mod printer;
 mod question;
+mod sheet;
 mod task;
 mod totals;
 
 pub use args::Args;
+pub use grid_flags::GridFlags;
 pub use question::no_solution;
+pub use sheet::Sheet;
 
 use super::emit;
 use super::error::{Error, Status};
@@ -18,11 +24,14 @@ use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use crate::format::knuth::Costs;
 use crate::format::sudoku::{Entry, Style};
-use crate::sudoku::Unanswered;
+use crate::sudoku::{Rules, Unanswered};
 use bar::Bar;
 use files::{Files, Item};
+use printer::Printer;
+use question::Question;
 use std::io::Write;
-use task::{Remark, Report, Task};
+use std::path::PathBuf;
+use task::Task;
 use totals::Totals;
 
 impl From<Unanswered> for Error {
@@ -36,10 +45,12 @@ impl From<Unanswered> for Error {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::AllCores);
-    let mut files = Files::new(&args.files, args.hints()?, run);
+    let mut files = Files::new(&args.files, args.grid.read(args.size, &run)?, run);
     if let Some(case) = args.emit.case() {
         return emit_cover(files, case, args, out);
     }
+    let inputs = args.files.iter().map(PathBuf::as_path).chain(args.grid.map_file());
+    let sheet = Sheet::new(args.svg.as_deref(), inputs, args.json.json)?;
     let input_bytes = files.bytes_waiting();
     // With fewer puzzles than threads, each search gets several.
     let is_pause = |(item, _): &(Item, u64)| matches!(item, Ok(Entry::Pause));
@@ -47,23 +58,39 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     // After a pause, any number of puzzles may come.
     let puzzles = if first.last().is_some_and(is_pause) { usize::MAX } else { first.len() };
     let memory = args.memory.allowance(0);
-    let (workers, lone) = (memory.fitting(puzzles.clamp(1, run.threads)), puzzles == 1);
-    let style = args.style(out.is_terminal());
-    let task = Task { run, question: args.question(), style, workers, memory, lone };
-    let bar = if lone { Bar::default() } else { Bar::start(input_bytes) };
-    let mut printer =
-        Printer { out, style, bar, totals: Totals::default(), status: Status::Answered };
+    let (question, listing) = (args.question(), args.listing());
+    let workers = if listing.is_some() { 1 } else { memory.fitting(puzzles.clamp(1, run.threads)) };
+    let (style, lone) = (args.style(out.is_terminal()), puzzles == 1);
+    let task = Task { run, question, style, workers, memory, lone, draws: sheet.is_some() };
+    let mut printer = Printer {
+        out,
+        has_gaps: style == Style::Boxed || style == Style::Line && listing.is_some(),
+        is_silent: question == Question::Nothing
+            || sheet.as_ref().is_some_and(Sheet::replaces_text),
+        sheet,
+        bar: if lone || listing.is_some() { Bar::default() } else { Bar::start(input_bytes) },
+        totals: Totals::default(),
+        status: Status::Answered,
+    };
 
-    let (solvers, ended) = ordered::map_bursts(
-        workers,
-        first.into_iter().chain(files),
-        is_pause,
-        || None,
-        |solver, (item, bytes)| (task.work(solver, item), bytes),
-        |(report, bytes)| printer.print(report?, bytes),
-    );
-    let Printer { out, bar, totals, status, .. } = printer;
+    let items = first.into_iter().chain(files);
+    let (solvers, ended) = if let Some(limit) = listing {
+        let mut solver = None;
+        let ended = listing::list(items, limit, (&task, &mut solver), &mut printer);
+        (vec![solver], ended)
+    } else {
+        ordered::map_bursts(
+            workers,
+            items,
+            is_pause,
+            || None,
+            |solver, (item, bytes)| (task.work(solver, item), bytes),
+            |(report, bytes)| printer.print(report?, bytes),
+        )
+    };
+    let Printer { out, sheet, bar, totals, status, .. } = printer;
     drop(bar);
+    sheet.map(|sheet| sheet.draw(out)).transpose()?;
     if args.search.stats {
         out.flush()?;
         let mut stats = dlx::Stats::default();
@@ -72,41 +99,6 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         output::note(totals.summary(run.started.elapsed()));
     }
     ended.map(|()| status)
-}
-
-/// The part of the work that is done in input order.
-struct Printer<'a> {
-    out: &'a mut Output,
-    style: Style,
-    bar: Bar,
-    totals: Totals,
-    status: Status,
-}
-
-impl Printer<'_> {
-    fn print(&mut self, report: Report, bytes_read: u64) -> Result<(), Error> {
-        let Self { out, style, bar, totals, status } = self;
-        *status = report.status.max(*status);
-        if let Some((class, text)) = report.answer {
-            let gap = if *style == Style::Boxed && totals.puzzles > 0 { &b"\n"[..] } else { b"" };
-            let shares_the_terminal = out.is_terminal();
-            let mut write = || out.write_all(gap).and_then(|()| out.write_all(&text));
-            if shares_the_terminal { bar.make_room(write) } else { write() }?;
-            totals.add(class);
-            bar.advance(totals.puzzles, bytes_read);
-        }
-        if report.flush {
-            out.flush()?;
-        }
-        if let Some(remark) = report.remark {
-            bar.make_room(|| match *remark {
-                Remark::Note(note) => output::note(note),
-                Remark::Warning(warning) => output::warn(warning),
-                Remark::Error(error) => output::error(error),
-            });
-        }
-        Ok(())
-    }
 }
 
 fn emit_cover(files: Files, case: u64, args: &Args, out: &mut Output) -> Result<Status, Error> {
@@ -120,7 +112,11 @@ fn emit_cover(files: Files, case: u64, args: &Args, out: &mut Output) -> Result<
         cases += 1;
         if cases == case {
             let grid = puzzle?.grid;
-            emit::cover(out, &grid.shape().cover(), &grid.givens(), Costs::Given)?;
+            let (cover, taken) = match *grid.rules() == Rules::new(grid.shape()) {
+                true => (grid.shape().cover(), grid.givens()),
+                false => (grid.cover(), Vec::new()),
+            };
+            emit::cover(out, &cover, &taken, Costs::Given)?;
             return Ok(Status::Answered);
         }
     }

@@ -14,6 +14,9 @@ pub enum Question {
         limit: Option<u64>,
     },
     Deduce,
+    Rate,
+    /// The puzzle is only to be drawn.
+    Nothing,
 }
 
 impl Question {
@@ -33,6 +36,12 @@ impl Question {
                 found => Answer::Count(found.into()),
             },
             Self::Deduce => solver.deduce(grid)?.map_or(Answer::Unsolvable, Answer::Deduced),
+            Self::Rate => match solver.unique(grid)? {
+                Verdict::Unsolvable => Answer::Unsolvable,
+                Verdict::Unique(_) => Answer::Rated(Some(solver.rate(grid)?)),
+                Verdict::Multiple(_) => Answer::Rated(None),
+            },
+            Self::Nothing => Answer::Unsolved,
         })
     }
 }
@@ -44,7 +53,7 @@ pub fn assess(answer: &Answer, puzzle: &Puzzle) -> (Status, Option<String>) {
     match answer {
         Answer::Unsolvable => (Status::NoSolution, Some(why_unsolvable(puzzle))),
         Answer::Count(count) if count.bits() == 0 => {
-            (Status::Answered, puzzle.grid.clash().map(|_| why_unsolvable(puzzle)))
+            (Status::Answered, plain_cause(puzzle).map(|_| why_unsolvable(puzzle)))
         }
         Answer::Multiple(first, Some(second)) => {
             let mut cells = first.cells().zip(second.digits());
@@ -67,9 +76,14 @@ pub fn no_solution(clash: Option<impl std::fmt::Display>) -> String {
     }
 }
 
+fn plain_cause(puzzle: &Puzzle) -> Option<String> {
+    let clash = puzzle.grid.clash().map(|it| it.describe(puzzle.symbols().name(it.digit)));
+    clash.or_else(|| puzzle.grid.broken_rule())
+}
+
 fn why_unsolvable(puzzle: &Puzzle) -> String {
-    let grid = &puzzle.grid;
-    let cause = no_solution(grid.clash().map(|it| it.describe(puzzle.symbols().name(it.digit))));
+    let (grid, plain) = (&puzzle.grid, plain_cause(puzzle));
+    let cause = no_solution(plain.as_ref());
     let (rows, columns) = (grid.shape().box_rows(), grid.shape().box_columns());
     let turned = Shape::new(columns, rows).and_then(|shape| Grid::new(shape, grid.digits()).ok());
     if puzzle.boxes_assumed() && turned.is_some_and(|turned| turned.clash().is_none()) {
@@ -77,5 +91,8 @@ fn why_unsolvable(puzzle: &Puzzle) -> String {
             "{cause}; if the boxes are not {rows}x{columns}, say --box {columns}x{rows}"
         );
     }
-    cause
+    match plain {
+        Some(_) => cause,
+        None => cause + "; to see why, pipe its --emit-cover --case K to `dlx why`",
+    }
 }

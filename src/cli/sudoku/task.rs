@@ -6,7 +6,8 @@ use super::totals::Class;
 use crate::cli::error::{Error, Status};
 use crate::cli::memory::Allowance;
 use crate::cli::run::Run;
-use crate::format::sudoku::{Entry, Puzzle, Style};
+use crate::format::sudoku::svg::Drawing;
+use crate::format::sudoku::{Answer, Entry, Puzzle, Style};
 use crate::format::text::InputError;
 use crate::sudoku::{Shape, Solver};
 
@@ -20,12 +21,15 @@ pub struct Task {
     pub memory: Allowance,
     /// There is only one puzzle, so the progress to show is that of its search.
     pub lone: bool,
+    /// The answers are to be drawn too.
+    pub draws: bool,
 }
 
 /// All that an entry adds to the output.
 pub struct Report {
     /// None if it does not take a puzzle's place.
     pub answer: Option<(Class, Vec<u8>)>,
+    pub drawing: Option<Box<Drawing>>,
     pub status: Status,
     pub remark: Option<Box<Remark>>,
     /// Somebody may be waiting for the answers so far.
@@ -53,6 +57,7 @@ impl Task {
             Ok(Entry::Pause) => {
                 return Ok(Report {
                     answer: None,
+                    drawing: None,
                     status: Status::Answered,
                     remark: None,
                     flush: true,
@@ -61,10 +66,10 @@ impl Task {
             Err(stop) if stop.interrupted => return Err(stop.into()),
             Err(refusal) => (None, Status::BadInput, Remark::Error(refusal)),
         };
-        Ok(Report { answer, status, remark: Some(Box::new(remark)), flush: false })
+        Ok(Report { answer, drawing: None, status, remark: Some(Box::new(remark)), flush: false })
     }
 
-    fn solver(&self, shape: Shape) -> Solver {
+    pub fn solver(&self, shape: Shape) -> Solver {
         let mut solver = Solver::new(shape);
         let engine = solver.engine();
         self.run.configure(engine);
@@ -76,13 +81,18 @@ impl Task {
     fn answer(&self, solver: &mut Solver, puzzle: &Puzzle) -> Result<Report, Error> {
         self.run.check()?;
         let _watch = self.lone.then(|| self.run.watch(solver.engine()));
-        let answer = self.question.ask(solver, &puzzle.grid)?;
-        let (status, cause) = question::assess(&answer, puzzle);
-        Ok(Report {
-            answer: Some((Class::of(&answer), self.style.answer(&answer, puzzle.symbols()))),
+        Ok(self.report(&self.question.ask(solver, &puzzle.grid)?, puzzle))
+    }
+
+    pub fn report(&self, answer: &Answer, puzzle: &Puzzle) -> Report {
+        let (status, cause) = question::assess(answer, puzzle);
+        let draw = || Box::new(Drawing::new(&puzzle.grid, answer.grid(), puzzle.symbols()));
+        Report {
+            answer: Some((Class::of(answer), self.style.answer(answer, puzzle.symbols()))),
+            drawing: (self.draws && !matches!(answer, Answer::Unsolvable)).then(draw),
             status,
             remark: cause.map(|cause| Box::new(Remark::Note(puzzle.remark(cause)))),
             flush: false,
-        })
+        }
     }
 }

@@ -13,6 +13,7 @@ pub enum Class {
     Multiple,
     Unsolvable,
     Damaged,
+    Drawn,
 }
 
 impl Class {
@@ -21,7 +22,8 @@ impl Class {
             Answer::Unsolvable => Self::Unsolvable,
             Answer::Count(count) if count.bits() == 0 => Self::Unsolvable,
             Answer::Solved(_) | Answer::AtLeast(1) => Self::Solved,
-            Answer::Unique(_) => Self::Unique,
+            Answer::Unsolved => Self::Drawn,
+            Answer::Unique(_) | Answer::Rated(Some(_)) => Self::Unique,
             Answer::Count(count) if count.bits() == 1 => Self::Unique,
             Answer::Deduced(shared) if !shared.digits().contains(&0) => Self::Unique,
             _ => Self::Multiple,
@@ -35,6 +37,7 @@ impl Class {
             Self::Multiple => "multiple",
             Self::Unsolvable => "none",
             Self::Damaged => "error",
+            Self::Drawn => "drawn",
         }
     }
 }

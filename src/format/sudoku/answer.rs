@@ -1,9 +1,9 @@
 //! The answer to one puzzle, as a line, as boxed grids or as JSON.
 
 use super::Symbols;
-use super::write::{write_boxed, write_line};
-use crate::sudoku::Grid;
-use dlx::BigUint;
+use super::write::{self, write_boxed, write_line};
+use crate::sudoku::{Generated, Grid};
+use dlx::{BigUint, Difficulty};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +24,46 @@ pub enum Answer {
     Count(BigUint),
     AtLeast(u64),
     Unsolvable,
+    /// One in a list of solutions, and the number of its puzzle.
+    Listed(Grid, u64),
+    /// What it takes to solve the puzzle, unless it has several solutions.
+    Rated(Option<Difficulty>),
+    /// Nothing was asked.
+    Unsolved,
+}
+
+impl Answer {
+    /// The digits that it fills in.
+    pub fn grid(&self) -> Option<&Grid> {
+        match self {
+            Self::Solved(grid) | Self::Unique(grid) | Self::Deduced(grid) => Some(grid),
+            Self::Multiple(grid, _) | Self::Listed(grid, _) => Some(grid),
+            _ => None,
+        }
+    }
+}
+
+/// A generated puzzle in JSON.
+#[derive(Serialize)]
+pub struct NewPuzzle {
+    puzzle: String,
+    solution: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<String>,
+    minimal: bool,
+}
+
+impl NewPuzzle {
+    pub fn of(new: &Generated, symbols: &Symbols) -> Self {
+        let [puzzle, solution] = [&new.puzzle, &new.solution].map(|it| write::line(it, symbols));
+        Self { puzzle, solution, regions: write::map(&new.puzzle), minimal: new.is_minimal }
+    }
 }
 
 #[derive(Default, Serialize)]
 struct Record {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,6 +74,8 @@ struct Record {
     count: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     at_limit: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difficulty: Option<&'static str>,
 }
 
 impl Style {
@@ -45,13 +83,16 @@ impl Style {
     #[inline]
     pub fn answer(self, answer: &Answer, symbols: &Symbols) -> Vec<u8> {
         let (status, grid, second) = match answer {
-            Answer::Solved(grid) => ("solved", grid, None),
+            Answer::Solved(grid) | Answer::Listed(grid, _) => ("solved", grid, None),
             Answer::Unique(grid) => ("unique", grid, None),
             Answer::Multiple(grid, second) => ("multiple", grid, second.as_ref()),
             Answer::Deduced(grid) => ("deduced", grid, None),
             Answer::Count(count) => return self.count(count.to_string(), false),
             Answer::AtLeast(count) => return self.count(count.to_string(), true),
             Answer::Unsolvable => return self.word("none"),
+            Answer::Rated(Some(level)) => return self.level(*level),
+            Answer::Rated(None) => return self.word("multiple"),
+            Answer::Unsolved => return Vec::new(),
         };
         let multiple = matches!(answer, Answer::Multiple(..));
         let mut text = Vec::with_capacity(grid.digits().len() + 1);
@@ -71,13 +112,11 @@ impl Style {
                 second.inspect(|second| write_boxed(&mut text, second, symbols));
             }
             Self::Json => {
-                let line = |grid| {
-                    let mut line = Vec::new();
-                    write_line(&mut line, grid, symbols);
-                    String::from_utf8_lossy(&line).into_owned()
-                };
-                let (grid, second) = (Some(line(grid)), second.map(line));
-                text = json(&Record { status: Some(status), grid, second, ..Record::default() });
+                let line = |grid| write::line(grid, symbols);
+                let (status, grid, second) = (Some(status), Some(line(grid)), second.map(line));
+                let puzzle =
+                    if let Answer::Listed(_, number) = answer { Some(*number) } else { None };
+                text = json(&Record { puzzle, status, grid, second, ..Record::default() });
             }
         }
         text
@@ -95,6 +134,22 @@ impl Style {
         }
     }
 
+    fn level(self, level: Difficulty) -> Vec<u8> {
+        let name = match level {
+            Difficulty::Forced => "forced",
+            Difficulty::Blocked => "blocked",
+            _ => "search",
+        };
+        match self {
+            Self::Json => json(&Record {
+                status: Some("unique"),
+                difficulty: Some(name),
+                ..Record::default()
+            }),
+            _ => self.word(name),
+        }
+    }
+
     fn count(self, count: String, at_limit: bool) -> Vec<u8> {
         match self {
             Self::Json => json(&Record { count: Some(count), at_limit, ..Record::default() }),
@@ -104,7 +159,7 @@ impl Style {
 }
 
 fn json(record: &Record) -> Vec<u8> {
-    let mut line = serde_json::to_vec(record).expect("a record is only strings and a flag");
+    let mut line = serde_json::to_vec(record).expect("a record is only plain values");
     line.push(b'\n');
     line
 }

@@ -2,6 +2,7 @@
 
 use super::layout::{Columns, Cut, Layout, Misfit};
 use super::prose::{self, Kind};
+use super::rules::Rule;
 use super::split::{Span, Split, fields, without_placed_marks};
 use super::tally::{Found, Tally};
 use super::variants;
@@ -42,7 +43,7 @@ impl ByLine {
         match prose::classify(text, layout) {
             Kind::Empty | Kind::Rule => true,
             Kind::Variant(cause) => {
-                tally.refuse_rule(line.error(cause));
+                tally.take_rule(Rule::unreadable(line.error(cause)));
                 true
             }
             Kind::Number(number) => tally.note_number(number),
@@ -152,9 +153,6 @@ fn explain(fault: Fault, line: &Line, text: &[u8], layout: &Layout) -> InputErro
         Fault::OnlySolution => line.error("the line has a solution, but no puzzle"),
         Fault::SecondPuzzle(span) => line.error_at(at(span), "a second puzzle on one line"),
         Fault::Variant(span, cause) => line.error_at(at(span), cause),
-        Fault::NoRun if variants::are_pencilmarks(&[text.to_vec()]) => {
-            line.error(variants::PENCILMARKS)
-        }
         Fault::NoRun => {
             let expected = layout.cells_in_line();
             let stranger = |span: Span| {

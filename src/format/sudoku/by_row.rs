@@ -3,6 +3,7 @@
 use super::blocks::{Block, Row};
 use super::layout::{Layout, Window};
 use super::prose::{self, Kind};
+use super::rules::Rule;
 use super::tally::{Found, Tally};
 use super::variants;
 use crate::format::text::{InputError, Line};
@@ -62,9 +63,8 @@ impl ByRow {
             Kind::Damaged if prose::numbers_the_columns(text) => {}
             Kind::Empty => self.gap(layout, tally),
             Kind::Variant(cause) => {
-                self.dangling = None;
-                self.finish(layout, tally);
-                tally.refuse_rule(line.error(cause));
+                self.finish_before_rule(layout, tally);
+                tally.take_rule(Rule::unreadable(line.error(cause)));
             }
             Kind::Damaged
                 if whole_puzzle && self.open.len().is_multiple_of(layout.shape.size()) =>
@@ -138,6 +138,12 @@ impl ByRow {
     /// The same, where a grid follows, so that a scrap or two are its heading.
     pub fn finish_before_grid(&mut self, layout: &Layout, tally: &mut Tally) {
         self.dangling.take_if(|(_, scraps)| *scraps <= LONGEST_HEADING);
+        self.finish(layout, tally);
+    }
+
+    /// The same, where a rule follows, so that any scraps are its heading.
+    pub fn finish_before_rule(&mut self, layout: &Layout, tally: &mut Tally) {
+        self.dangling = None;
         self.finish(layout, tally);
     }
 

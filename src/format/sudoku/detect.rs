@@ -3,8 +3,9 @@
 use super::hints::Hints;
 use super::layout::{Cut, Layout, RULE_MARKS, Unit};
 use super::readings::{self, Reading};
+use super::rules::{self, Rule, Sieve, Sifted};
 use super::split::{fields, runs};
-use super::symbols::is_missing;
+use super::symbols::{Symbols, is_missing};
 use super::{ascii, infer, prose, variants};
 use crate::format::text::{InputError, KeptLine, Line, Lines};
 use crate::sudoku::Shape;
@@ -43,14 +44,18 @@ pub fn layout_of(lines: &[KeptLine], hints: &Hints) -> Option<Layout> {
 }
 
 /// The first lines of a file, without the empty ones and the comments.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Prefix {
     lines: Vec<Vec<u8>>,
     numbers: Vec<u64>,
     /// How many of them are not plain text.
     promising: usize,
-    /// The first line of a cage, a map or candidates. Those are left out too.
+    /// The first cage, map or candidates that cannot be read. Those are left out too.
     variant: Option<Refusal>,
+    /// The size of the first map of regions.
+    map_size: Option<usize>,
+    /// It has cages or pencilmarks, which can be puzzles without any plain grid.
+    has_variants: bool,
     /// The input has ended here, or paused after a whole puzzle.
     is_whole_file: bool,
 }
@@ -60,18 +65,55 @@ type Refusal = (Option<u64>, String);
 
 impl Prefix {
     fn fill(&mut self, lines: &mut Lines, hints: &Hints) -> Result<(), InputError> {
-        let mut bytes = 0;
-        while bytes < PREFIX_BYTES && self.promising < PREFIX_LINES && !self.is_whole_file {
-            if lines.pauses(PATIENCE)? && self.ends_with_a_puzzle(hints) {
-                self.is_whole_file = true;
-            } else if let Some(line) = lines.next_line()? {
-                bytes += line.text.len() + 1;
-                self.push(line);
-            } else {
-                self.is_whole_file = true;
+        let (mut bytes, mut sieve, mut scratch) = (0, Sieve::new(hints), Vec::new());
+        let mut read = || {
+            while bytes < PREFIX_BYTES && self.promising < PREFIX_LINES && !self.is_whole_file {
+                if lines.pauses(PATIENCE)?
+                    && self.clone().and_all(sieve.clone()).ends_with_a_puzzle(hints)
+                {
+                    self.is_whole_file = true;
+                } else if let Some(line) = lines.next_line()? {
+                    bytes += line.text.len() + 1;
+                    let text = ascii::simplify(line.text, &mut scratch);
+                    sieve.take(line, text, &mut |sifted| self.take(sifted));
+                } else {
+                    self.is_whole_file = true;
+                }
             }
+            Ok(())
+        };
+        let ending = read();
+        // Lines that the sieve still holds may be the start of a map, unless the input ends here.
+        if self.is_whole_file || ending.is_err() {
+            sieve.finish(&mut |sifted| self.take(sifted));
         }
-        Ok(())
+        ending
+    }
+
+    /// With the lines that the sieve holds back.
+    fn and_all(mut self, mut sieve: Sieve) -> Self {
+        sieve.finish(&mut |sifted| self.take(sifted));
+        self
+    }
+
+    fn take(&mut self, sifted: Sifted<'_>) {
+        let fault = match sifted {
+            Sifted::Line(line, _) => return self.push(line),
+            Sifted::Whole(..) => return self.has_variants = true,
+            Sifted::Rule(Rule { line, kind }) | Sifted::Beside(Rule { line, kind }) => match kind {
+                rules::Kind::Cage(..) => return self.has_variants = true,
+                rules::Kind::Regions(map) => {
+                    self.map_size = self.map_size.or(Some(map.size));
+                    (Some(line), map.fault().unwrap_or(variants::NO_PUZZLE.to_owned()))
+                }
+                rules::Kind::Unreadable(fault) => (fault.line, fault.cause),
+            },
+        };
+        self.variant.get_or_insert(fault);
+    }
+
+    fn hints(&self, given: &Hints) -> Hints {
+        Hints { map_size: self.map_size.or(given.map_size), ..given.clone() }
     }
 
     fn push(&mut self, line: Line<'_>) {
@@ -94,8 +136,10 @@ impl Prefix {
 
     /// Whether the lines hold whole puzzles, or end in one that is damaged.
     fn ends_with_a_puzzle(&self, hints: &Hints) -> bool {
-        let all = readings::all(&self.lines, hints);
-        let Some(best) = all.iter().max_by_key(|reading| self.rank(reading)) else { return false };
+        let all = readings::all(&self.lines, &self.hints(hints));
+        let Some(best) = all.iter().max_by_key(|reading| self.rank(reading)) else {
+            return self.has_variants;
+        };
         let size = best.symbols.size();
         let is_drawn = |at: &usize| {
             !self.lines[*at].iter().any(|it| *it == b'.' || it.is_ascii_alphanumeric())
@@ -116,16 +160,18 @@ impl Prefix {
     }
 
     fn decide(&self, hints: &Hints) -> Result<Layout, Refusal> {
-        if variants::are_pencilmarks(&self.lines) {
-            return Err((self.numbers.first().copied(), variants::PENCILMARKS.to_owned()));
-        }
+        let hints = &self.hints(hints);
         let all = readings::all(&self.lines, hints);
         // The frame of a grid of candidates may read as blanks.
         let has_cells = |it: &Reading| {
             it.cells.iter().flatten().any(|cell| !RULE_MARKS.iter().any(|mark| *cell == [*mark]))
         };
-        if let Some(refusal) = self.variant.clone().filter(|_| !all.iter().any(has_cells)) {
-            return Err(refusal);
+        if !all.iter().any(has_cells) {
+            if self.has_variants {
+                return Ok(Layout::of_runs(Symbols::characters('1', 9), hints));
+            } else if let Some(refusal) = &self.variant {
+                return Err(refusal.clone());
+            }
         }
         let reading = self.choose(all, hints)?;
         let refuse = |cause: String| (self.first_line(&reading), cause);
@@ -138,7 +184,7 @@ impl Prefix {
             Some(symbols) => symbols.clone(),
             None => infer::settle(reading.symbols.clone(), &reading.cells).map_err(refuse)?,
         };
-        let usual = Shape::of_size(symbols.size()).expect("only sizes with boxes are tried");
+        let usual = hints.shape(symbols.size());
         let square = usual.box_rows() == usual.box_columns();
         let known = hints.boxes.or(square.then_some(usual)).or_else(|| self.drawn_boxes(&reading));
         let gives = |cell: &&[u8]| symbols.digit(cell) != Some(0);

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::symbols::Symbols;
 use crate::format::text::InputError;
-use crate::sudoku::Grid;
+use crate::sudoku::{Grid, Rules};
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -37,7 +37,16 @@ impl Puzzle {
 
     /// Whether the boxes could also lie the other way.
     pub fn boxes_assumed(&self) -> bool {
-        self.origin.layout.boxes_assumed
+        self.origin.layout.boxes_assumed && self.grid.rules().regions().is_none()
+    }
+
+    /// The puzzle under changed rules, or else its damage.
+    pub fn change_rules(self, change: impl FnOnce(Rules) -> Result<Rules, String>) -> Entry {
+        let fault = self.remark("");
+        match self.grid.change_rules(change) {
+            Ok(grid) => Entry::Puzzle(Self { grid, ..self }),
+            Err(cause) => Entry::Damaged(InputError { cause, ..fault }),
+        }
     }
 
     /// A message about this puzzle, with its file and line.

@@ -6,12 +6,14 @@ use crate::sudoku::Shape;
 /// The sizes that are recognised without a flag.
 const SIZES: [usize; 7] = [9, 4, 6, 8, 12, 16, 25];
 
-/// What the user has said about the input. The three must agree on the size.
+/// What the user has said about the input. The first three must agree on the size.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     pub size: Option<usize>,
     pub boxes: Option<Shape>,
     pub symbols: Option<Symbols>,
+    /// The size of the last map of regions, which need not be a usual one.
+    pub map_size: Option<usize>,
 }
 
 impl Hints {
@@ -24,7 +26,14 @@ impl Hints {
     /// The sizes that a grid may have: the one that was given, or else the usual ones.
     pub(super) fn candidate_sizes(&self) -> impl Iterator<Item = usize> + use<> {
         let given = self.size();
-        given.into_iter().chain(SIZES.into_iter().filter(move |_| given.is_none()))
+        let open = SIZES.into_iter().chain(self.map_size.filter(|size| !SIZES.contains(size)));
+        given.into_iter().chain(open.filter(move |_| given.is_none()))
+    }
+
+    /// The boxes that were given, if they are of this size, or else the usual ones.
+    pub(super) fn shape(&self, size: usize) -> Shape {
+        let given = self.boxes.filter(|boxes| boxes.size() == size);
+        given.or(Shape::any_of_size(size)).expect("no reader tries a size beyond the limits")
     }
 
     pub(super) fn size(&self) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! What has been decided about a file, and the reading of one line by it.
 
 use super::ascii;
+use super::hints::Hints;
 use super::split::{Span, Split};
 use super::symbols::Symbols;
 use crate::format::text::{InputError, Line, quoted};
@@ -69,6 +70,19 @@ pub enum Misfit {
 }
 
 impl Layout {
+    /// A puzzle on each line, as one run of these symbols.
+    pub fn of_runs(symbols: Symbols, hints: &Hints) -> Self {
+        let shape = hints.shape(symbols.size());
+        Self {
+            unit: Unit::Puzzle,
+            cut: Cut::Run(Columns::default()),
+            shape,
+            boxes_assumed: hints.boxes.is_none() && shape.box_rows() != shape.box_columns(),
+            symbols,
+            rule_marks_as_blanks: Vec::new(),
+        }
+    }
+
     /// The cells that a line must have.
     pub fn cells_in_line(&self) -> usize {
         self.unit.cells(self.shape.size())

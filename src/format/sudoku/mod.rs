@@ -2,7 +2,8 @@
 //!
 //! A file is `json` or `plain` text. For the latter, `detect` decides the `layout` from the first
 //! lines, by scoring all their `readings`. Then `by_line` or `by_row` takes one line at a time,
-//! and asks `prose` about those it cannot read.
+//! and asks `prose` about those it cannot read. A variant's `rules` are taken out of the
+//! lines before any of that, and the `tally` adds them to their puzzles.
 
 mod answer;
 mod ascii;
@@ -18,6 +19,7 @@ mod layout;
 mod plain;
 mod prose;
 mod readings;
+mod rules;
 mod split;
 mod strays;
 pub mod svg;
@@ -28,10 +30,12 @@ mod tests;
 mod variants;
 mod write;
 
-pub use answer::{Answer, Style};
+pub use answer::{Answer, NewPuzzle, Style};
 pub use entry::{Entry, Puzzle};
 pub use hints::Hints;
+pub use rules::Map;
 pub use symbols::Symbols;
+pub use write::write_puzzle;
 
 use super::text::{InputError, Lines};
 use json::{Json, Probe};

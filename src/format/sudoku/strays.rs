@@ -28,6 +28,11 @@ impl Strays {
         Self { lines: Vec::new(), hints: hints.clone() }
     }
 
+    /// The paragraph may be a jigsaw of this size, whether or not that is a usual one.
+    pub fn expect_size(&mut self, size: usize) {
+        self.hints.map_size = Some(size);
+    }
+
     /// Gives `rows` the line, now or later, unless it is part of another kind of grid.
     pub fn take(
         &mut self,
@@ -81,14 +86,16 @@ impl Strays {
         let layout =
             detect::layout_of(&self.lines, &self.hints).filter(|it| it.unit == Unit::Row)?;
         let origin = Arc::new(Origin { file: first.get().error("").file, layout });
-        let (mut rows, mut tally) = (ByRow::default(), Tally::new(Arc::clone(&origin)));
+        let (mut rows, mut tally) =
+            (ByRow::default(), Tally::new(Arc::clone(&origin), &self.hints));
         feed(&self.lines, &mut rows, &origin.layout, &mut tally);
         rows.finish(&origin.layout, &mut tally);
         let sound = |item| match item {
             Ok(puzzle @ Entry::Puzzle(_)) => Some(puzzle),
             _ => None,
         };
-        let puzzles: Option<Vec<_>> = std::iter::from_fn(|| tally.pop()).map(sound).collect();
+        let puzzles: Option<Vec<_>> =
+            std::iter::from_fn(|| tally.pop_unchecked()).map(sound).collect();
         puzzles.filter(|puzzles| !puzzles.is_empty())
     }
 }

@@ -1,13 +1,19 @@
-//! Knowing the puzzles that are not plain Sudoku, so that none is answered as if it were.
+//! Knowing the rules that cannot be read, so that no puzzle is answered without them.
 
+use super::rules::marks;
 use super::split::fields;
 use crate::sudoku::Grid;
 
-pub const CAGES: &str = "cages and other further rules cannot be read, only plain Sudoku";
-pub const REGIONS: &str = "a map of regions cannot be read, only plain Sudoku";
-pub const PENCILMARKS: &str = "pencilmarks cannot be read: give each cell one symbol or a blank";
+pub const CAGES: &str = "this rule cannot be read; a killer's cages are lines of text such as \
+                         `cage 15 r1c1 r1c2` below the puzzle";
+pub const REGIONS: &str = "this map cannot be read; regions are a grid of digits or letters in \
+                           plain text, beside or below the puzzle";
+pub const PENCILMARKS: &str = "these pencilmarks cannot be read; they are 729 characters, nine \
+                               rows of 81 or a drawn grid of candidates, in plain text";
 pub const NO_SOLUTION: &str =
-    "the second grid is no solution of the puzzle, and a map of regions cannot be read";
+    "the second grid is no solution of the puzzle, and cannot be read as a map of regions";
+pub const NO_PUZZLE: &str =
+    "these rules have no puzzle; write a grid above them, even an empty one";
 
 /// The sizes whose candidates are single figures.
 const MARKED_SIZES: [usize; 4] = [9, 4, 6, 8];
@@ -82,40 +88,8 @@ pub fn solves(digits: &[u8], puzzle: &Grid, boxes_assumed: bool) -> bool {
 /// Whether the line is a row of a drawn grid of candidates, such as `| 458 13 2 | …`.
 pub fn lists_candidates(text: &[u8]) -> bool {
     let cells: Vec<_> = fields(text).map(|span| &text[span]).take(10).collect();
-    let highest = b'0' + cells.len() as u8;
-    let rises = |cell: &&[u8]| {
-        let figures = cell.strip_prefix(b"*").unwrap_or(cell);
-        figures.is_sorted_by(|a, b| a < b) && figures.iter().all(|it| (b'1'..=highest).contains(it))
-    };
+    let rises = |cell: &&[u8]| marks::listed(cell, cells.len()).is_some();
     MARKED_SIZES.contains(&cells.len())
         && cells.iter().all(rises)
         && cells.iter().filter(|cell| cell.len() > 1).count() >= 2
-}
-
-/// Whether the lines are pencilmarks with a place for every candidate, as in `1.3.5...9`: a
-/// puzzle on each, or a row on each.
-pub fn are_pencilmarks(lines: &[Vec<u8>]) -> bool {
-    MARKED_SIZES.into_iter().any(|size| {
-        let marks = lines.iter().filter_map(|line| candidates(line, size));
-        let (cells, candidates) = marks.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-        // With more candidates than cells, the lines could only be puzzles that clash.
-        cells >= size * size && candidates > cells && 2 * cells >= size * lines.len()
-    })
-}
-
-/// The cells and the candidates of a line in which each figure stands in its own place.
-fn candidates(line: &[u8], size: usize) -> Option<(usize, usize)> {
-    let whole = |length: usize| length == size.pow(2) || length == size.pow(3);
-    let marks: Vec<_> = match fields(line).find(|span| whole(span.len())) {
-        Some(run) => line[run].to_vec(),
-        None => fields(line).flatten().map(|at| line[at]).collect(),
-    };
-    let in_cell = |cell: &[u8]| {
-        let blanks = cell.iter().filter(|mark| b".0-_".contains(mark)).count();
-        let figures = cell.iter().zip(b'1'..).filter(|(mark, own)| *mark == own).count();
-        (figures > 0 && blanks + figures == size).then_some(figures)
-    };
-    let count =
-        whole(marks.len()).then(|| marks.chunks(size).map(in_cell).sum::<Option<usize>>())??;
-    Some((marks.len() / size, count))
 }

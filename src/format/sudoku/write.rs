@@ -14,8 +14,50 @@ pub fn write_line(out: &mut Vec<u8>, grid: &Grid, symbols: &Symbols) {
     }
 }
 
-/// Appends the rows, with a frame round each box.
+/// The cells of a line as a string.
+pub fn line(grid: &Grid, symbols: &Symbols) -> String {
+    let mut line = Vec::new();
+    write_line(&mut line, grid, symbols);
+    String::from_utf8_lossy(&line).into_owned()
+}
+
+/// The grid's regions as a letter for each cell, if it has any.
+pub fn map(grid: &Grid) -> Option<String> {
+    Some(grid.rules().regions()?.iter().map(|region| char::from(b'A' + region)).collect())
+}
+
+/// A whole line that reads as this puzzle: its cells, and its map if it has one.
+pub fn write_puzzle(grid: &Grid, symbols: &Symbols) -> Vec<u8> {
+    let beside = map(grid).map(|map| format!(" {map}")).unwrap_or_default();
+    format!("{}{beside}\n", line(grid, symbols)).into()
+}
+
+/// Appends the rows, with a wall between any two cells of different regions.
+fn write_walled(out: &mut Vec<u8>, grid: &Grid, symbols: &Symbols, map: &[u8]) {
+    let (size, width) = (grid.shape().size(), if symbols.need_separating() { 2 } else { 1 });
+    for (row, digits) in grid.rows().enumerate() {
+        let region = |row: usize, column: usize| map[row * size + column];
+        for column in 0..size {
+            let is_open = row > 0 && region(row - 1, column) == region(row, column);
+            out.push(b'+');
+            out.extend(vec![if is_open { b' ' } else { b'-' }; width + 2]);
+        }
+        out.extend(b"+\n");
+        for (column, &digit) in digits.iter().enumerate() {
+            let is_open = column > 0 && region(row, column - 1) == region(row, column);
+            let wall = if is_open { ' ' } else { '|' };
+            out.extend(format!("{wall} {:>width$} ", symbols.name(digit)).bytes());
+        }
+        out.extend(b"|\n");
+    }
+    out.extend((format!("+{}", "-".repeat(width + 2)).repeat(size) + "+\n").bytes());
+}
+
+/// Appends the rows, with a frame round each box or region.
 pub fn write_boxed(out: &mut Vec<u8>, grid: &Grid, symbols: &Symbols) {
+    if let Some(map) = grid.rules().regions() {
+        return write_walled(out, grid, symbols, map);
+    }
     let shape = grid.shape();
     let width = if symbols.need_separating() { 2 } else { 1 };
     let edge = "-".repeat(shape.box_columns() * (width + 1) + 1);

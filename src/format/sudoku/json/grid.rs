@@ -1,6 +1,7 @@
 //! Which JSON values are meant as grids.
 
 use crate::format::sudoku::hints::Hints;
+use crate::format::sudoku::rules::marks;
 use crate::format::sudoku::symbols::{is_missing, small_number};
 use crate::format::sudoku::variants;
 use crate::format::sudoku::{ascii, infer, split};
@@ -79,7 +80,7 @@ impl Row {
         if found < 12 {
             return None;
         }
-        if variants::are_pencilmarks(std::slice::from_ref(&self.cells.bytes)) {
+        if marks::whole(&self.cells.bytes).is_some() {
             return Some(Err(variants::PENCILMARKS.to_owned()));
         }
         let size = hints.candidate_sizes().min_by_key(|size| (size * size).abs_diff(found))?;

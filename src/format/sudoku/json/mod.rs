@@ -12,10 +12,9 @@ use super::detect::PATIENCE;
 use super::entry::{Entry, Origin, Puzzle};
 use super::hints::Hints;
 use super::infer;
-use super::layout::{Columns, Cut, Layout, Unit};
+use super::layout::Layout;
 use super::variants;
 use crate::format::text::{InputError, Lines, quoted};
-use crate::sudoku::Shape;
 use container::Find;
 use gather::Gatherer;
 use grid::Written;
@@ -160,15 +159,7 @@ impl Json {
                 infer::settle(family, &cells)?
             }
         };
-        let usual = Shape::of_size(size).expect("only sizes with boxes are gathered");
-        let layout = Layout {
-            unit: Unit::Puzzle,
-            cut: Cut::Run(Columns::default()),
-            shape: self.hints.boxes.unwrap_or(usual),
-            boxes_assumed: self.hints.boxes.is_none() && usual.box_rows() != usual.box_columns(),
-            symbols,
-            rule_marks_as_blanks: Vec::new(),
-        };
+        let layout = Layout::of_runs(symbols, &self.hints);
         let origin = Arc::new(Origin { file: Arc::clone(self.lines.file()), layout });
         self.origins.extend(reads(&&origin).then(|| Arc::clone(&origin)));
         Ok(origin)

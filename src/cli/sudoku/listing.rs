@@ -1,0 +1,52 @@
+//! `--all`: a puzzle's solutions may be countless, so each is printed as soon as it is found.
+
+use super::files::Item;
+use super::printer::Printer;
+use super::task::Task;
+use super::totals::Class;
+use crate::cli::error::Error;
+use crate::format::sudoku::svg::Drawing;
+use crate::format::sudoku::{Answer, Entry, Style};
+use crate::sudoku::Solver;
+
+/// Prints up to `limit` solutions of each puzzle.
+pub fn list(
+    items: impl Iterator<Item = (Item, u64)>,
+    limit: u64,
+    (task, solver): (&Task, &mut Option<Solver>),
+    printer: &mut Printer,
+) -> Result<(), Error> {
+    for (item, bytes) in items {
+        let Ok(Entry::Puzzle(puzzle)) = item else {
+            printer.print(task.work(solver, item)?, bytes)?;
+            continue;
+        };
+        task.run.check()?;
+        let solver = solver.get_or_insert_with(|| task.solver(puzzle.grid.shape()));
+        let (number, mut found) = (printer.totals.puzzles + 1, 0);
+        for solution in solver.solutions(&puzzle.grid) {
+            let solution = solution?;
+            printer.draw(|| Drawing::new(&puzzle.grid, Some(&solution), puzzle.symbols()));
+            let gap = if found == 0 {
+                printer.has_gaps && number > 1
+            } else {
+                task.style == Style::Boxed
+            };
+            printer.write(
+                gap,
+                &task.style.answer(&Answer::Listed(solution, number), puzzle.symbols()),
+            )?;
+            found += 1;
+            if found == limit || printer.is_done() {
+                break;
+            }
+        }
+        match found {
+            0 => printer.print(task.report(&Answer::Unsolvable, &puzzle), bytes)?,
+            1 if limit == 1 => printer.totals.add(Class::Solved),
+            1 => printer.totals.add(Class::Unique),
+            _ => printer.totals.add(Class::Multiple),
+        }
+    }
+    Ok(())
+}
