@@ -16,5 +16,6 @@ mod questions;
 mod release;
 mod side_by_side;
 mod sudoku;
+mod sudoku_variants;
 mod support;
 mod tile;

@@ -19,7 +19,8 @@ const PREFIX_BYTES: usize = 1 << 20;
 pub const PATIENCE: Duration = Duration::from_millis(100);
 
 const NO_PUZZLE: &str = "no Sudoku found: expected a puzzle on a line, or a row on a line, \
-                         of size 4, 6, 8, 9, 12, 16 or 25";
+                         of size 4, 6, 8, 9, 12, 16 or 25, \
+                         or a killer's cages as lines such as `cage 15 r1c1 r1c2`";
 
 /// Looks at the first lines, and leaves them to be read again.
 pub fn layout(lines: &mut Lines, hints: &Hints) -> Result<Layout, InputError> {

@@ -1,14 +1,15 @@
 //! Killer cages: one on a line, or all of a puzzle in one of the codes that forums use.
 
-use crate::format::sudoku::split::fields;
+use crate::format::sudoku::split::{Span, fields};
 use crate::sudoku::{Cell, Grid, Rules, Shape};
 use std::collections::BTreeMap;
 
 /// `cage 15 r1c1 r1c2`, where the first word may be left out and `+` may join the cells.
-pub fn cage(text: &[u8]) -> Option<(u32, Vec<Cell>)> {
-    let end = [&b"#"[..], b"//"].iter().filter_map(|it| memchr::memmem::find(text, it)).min();
-    let text = &text[..end.unwrap_or(text.len())];
-    let words = fields(text).flat_map(|span| text[span].split(|&byte| byte == b'+'));
+/// `words` are the line's fields.
+pub fn cage(text: &[u8], words: &[Span]) -> Option<(u32, Vec<Cell>)> {
+    let words = words.iter().map(|span| &text[span.clone()]);
+    words.clone().next_back().filter(|last| matches!(last, [b'r' | b'R', ..]))?;
+    let words = words.flat_map(|word| word.split(|&byte| byte == b'+'));
     let mut words = words.filter(|word| !word.is_empty()).peekable();
     words.next_if(|word| word.eq_ignore_ascii_case(b"cage") || word.eq_ignore_ascii_case(b"sum"));
     let sum = number(words.next()?)?;

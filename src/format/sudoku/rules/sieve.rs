@@ -63,7 +63,8 @@ impl Sieve {
     /// Hands on whatever this line settles. `text` is the line in ASCII.
     pub fn take(&mut self, line: Line<'_>, text: &[u8], sink: &mut Sink) {
         let words = words(text);
-        let row = Row::of(text, &words);
+        let is_cage = cages::cage(text, &words).is_some();
+        let row = if is_cage { Row::default() } else { Row::of(text, &words) };
         if self.lines.is_empty() && !row.is_promising() {
             return self.take_alone(line, text, &words, sink);
         }
@@ -145,10 +146,7 @@ impl Sieve {
         if words.is_empty() {
             return sink(Sifted::Line(line, text));
         }
-        let names_a_cell = |word: &Span| matches!(text[word.start], b'r' | b'R');
-        if let Some((sum, cells)) =
-            words.iter().any(names_a_cell).then(|| cages::cage(text)).flatten()
-        {
+        if let Some((sum, cells)) = cages::cage(text, words) {
             self.heading = None;
             return sink(Sifted::Rule(Rule { line: line.number, kind: Kind::Cage(sum, cells) }));
         }
@@ -200,7 +198,10 @@ impl Sieve {
 
 /// The fields of a line, up to any comment.
 fn words(text: &[u8]) -> Vec<Span> {
-    let end = memchr::memchr_iter(b'#', text).find(|&at| at > 0 && text[at - 1] == b' ');
+    let starts_comment = |&at: &usize| {
+        at > 0 && text[at - 1] == b' ' && (text[at] == b'#' || text[at..].starts_with(b"//"))
+    };
+    let end = memchr::memchr2_iter(b'#', b'/', text).find(starts_comment);
     let text = if prose::is_comment(text) { &[] } else { &text[..end.unwrap_or(text.len())] };
     fields(text).collect()
 }
