@@ -59,7 +59,10 @@ impl Grid {
         if digits.len() != size * size {
             return Err(GridError::CellCount { expected: size * size, found: digits.len() });
         }
-        match digits.iter().position(|&digit| usize::from(digit) > size) {
+        // The greatest digit is found without a branch for each cell.
+        let is_too_large = |&digit: &u8| usize::from(digit) > size;
+        let greatest = Some(digits.iter().fold(0, |most, &digit| digit.max(most)));
+        match greatest.filter(is_too_large).and_then(|_| digits.iter().position(is_too_large)) {
             Some(index) => Err(GridError::DigitTooLarge(shape.cell(index))),
             None => Ok(Self { rules, digits }),
         }

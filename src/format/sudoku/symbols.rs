@@ -16,6 +16,8 @@ const LONGEST_NUMBER: usize = 24;
 pub struct Symbols {
     /// By digit; the first is the blank that is printed.
     names: Vec<String>,
+    /// The first byte of each name.
+    initials: [u8; 256],
     /// The digit of each one-character cell, in either case.
     digits: [u8; 256],
     /// The symbol of digit 1, if the symbols are numbers and some have two figures.
@@ -37,12 +39,14 @@ impl Symbols {
 
     pub fn in_lower_case(mut self) -> Self {
         self.names.iter_mut().for_each(|name| name.make_ascii_lowercase());
+        self.initials.make_ascii_lowercase();
         self
     }
 
     fn named(names: impl Iterator<Item = String>, first_number: Option<usize>) -> Self {
         let names: Vec<_> = std::iter::once(".".to_owned()).chain(names).collect();
-        let mut digits = [NO_DIGIT; 256];
+        let (mut digits, mut initials) = ([NO_DIGIT; 256], [0; 256]);
+        initials.iter_mut().zip(&names).for_each(|(initial, name)| *initial = name.as_bytes()[0]);
         BLANKS.iter().for_each(|&blank| digits[usize::from(blank)] = 0);
         for (digit, name) in names.iter().enumerate() {
             if let [byte] = name.as_bytes() {
@@ -50,7 +54,7 @@ impl Symbols {
                 digits[usize::from(byte.to_ascii_lowercase())] = digit as u8;
             }
         }
-        Self { names, digits, first_number }
+        Self { names, initials, digits, first_number }
     }
 
     pub fn size(&self) -> usize {
@@ -61,6 +65,12 @@ impl Symbols {
     #[inline]
     pub fn name(&self, digit: u8) -> &str {
         &self.names[usize::from(digit)]
+    }
+
+    /// The same as a byte, for symbols that need no separating.
+    #[inline]
+    pub fn initial(&self, digit: u8) -> u8 {
+        self.initials[usize::from(digit)]
     }
 
     /// Whether cells written side by side would run together.

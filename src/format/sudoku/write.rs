@@ -6,11 +6,11 @@ use crate::sudoku::Grid;
 /// Appends the cells on one line, without a line end: side by side, or numbers between spaces.
 #[inline]
 pub fn write_line(out: &mut Vec<u8>, grid: &Grid, symbols: &Symbols) {
-    let names = grid.digits().iter().map(|&digit| symbols.name(digit));
+    let digits = grid.digits().iter();
     if symbols.need_separating() {
-        out.extend(names.collect::<Vec<_>>().join(" ").bytes());
+        out.extend(Vec::from_iter(digits.map(|&digit| symbols.name(digit))).join(" ").bytes());
     } else {
-        out.extend(names.map(|name| name.as_bytes()[0]));
+        out.extend(digits.map(|&digit| symbols.initial(digit)));
     }
 }
 

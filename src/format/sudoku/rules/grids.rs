@@ -41,7 +41,8 @@ impl Row {
             let cells = words.iter().map(|word| marks::listed(&text[word.clone()], words.len()));
             row.listed = cells.collect::<Option<_>>().unwrap_or_default();
         }
-        let cells = match words.len() >= 4 && words.iter().all(|word| word.len() <= 2) {
+        let is_cell = |word: &Span| word.len() <= 2 || Label::of(&text[word.clone()]).is_some();
+        let cells = match words.len() >= 4 && words.iter().all(is_cell) {
             true => words.to_vec(),
             false if length > 2 * Shape::MAX_SIZE => return row,
             false => characters().map(|at| at..at + 1).collect(),

@@ -1,6 +1,7 @@
 //! A map of regions: a label for each cell.
 
 use super::marks::size_for;
+use crate::format::sudoku::symbols::small_number;
 use crate::format::sudoku::{ascii, prose};
 use crate::format::text::{InputError, Lines};
 use crate::sudoku::{Rules, Shape};
@@ -11,11 +12,12 @@ use std::fmt;
 pub struct Label([u8; 2]);
 
 impl Label {
+    /// A number may be written as a table's `5.0`.
     pub fn of(cell: &[u8]) -> Option<Self> {
         let label = match *cell {
             [only] => [only, 0],
             [first, second] => [first, second],
-            _ => return None,
+            _ => return Self::of(small_number(cell)?.to_string().as_bytes()),
         };
         cell.iter().all(u8::is_ascii_alphanumeric).then_some(Self(label))
     }

@@ -7,6 +7,7 @@ mod cages;
 mod grids;
 mod map;
 pub mod marks;
+mod plainly;
 mod sieve;
 
 pub use map::Map;

@@ -2,13 +2,16 @@
 
 use super::grids::{Front, Held, Row, Window};
 use super::map::Map;
-use super::{Kind, Rule, cages, marks};
+use super::{Kind, Rule, cages, marks, plainly};
 use crate::format::sudoku::hints::Hints;
 use crate::format::sudoku::split::{Span, fields};
 use crate::format::sudoku::{ascii, prose};
 use crate::format::text::{InputError, KeptLine, Line};
 use crate::sudoku::Grid;
 use std::collections::VecDeque;
+
+/// After so many lines without a grid of rules, a file is taken to be mostly plain puzzles.
+const PLAIN_LINES: u64 = 100;
 
 pub enum Sifted<'a> {
     /// A line for the reader of plain puzzles, with its text in ASCII.
@@ -31,6 +34,8 @@ pub struct Sieve {
     rows: VecDeque<Row>,
     /// A line `cages`, until the next shows whether those can be read.
     heading: Option<KeptLine>,
+    taken: u64,
+    /// Some rules have taken a line for each row.
     has_met_grids: bool,
 }
 
@@ -41,27 +46,31 @@ impl Sieve {
             lines: VecDeque::new(),
             rows: VecDeque::new(),
             heading: None,
+            taken: 0,
             has_met_grids: false,
         }
     }
 
-    /// Whether the line can go straight to the reader: it is the usual 81 cells, and nothing waits.
+    /// Whether the line can go straight to the reader, since nothing waits and it is plainly a
+    /// puzzle, or a puzzle's row in a file of those.
     #[inline]
     pub fn lets_through(&self, text: &[u8]) -> bool {
-        let Ok(cells) = <&[u8; 81]>::try_from(text) else { return false };
-        let count =
-            |wanted: fn(u8) -> bool| cells.iter().map(|&it| u8::from(wanted(it))).sum::<u8>();
-        // A map has few zeros, and each digit of a row of pencilmarks stands in its own place.
-        let is_misplaced = |(&cell, &own): (&u8, &u8)| cell > b'0' && cell != own;
         self.lines.is_empty()
             && self.heading.is_none()
-            && count(|cell| matches!(cell, b'.' | b'0'..=b'9')) == 81
-            && count(|cell| cell <= b'0') >= 18
-            && cells.iter().zip(b"123456789".iter().cycle()).any(is_misplaced)
+            && (plainly::is_puzzle(text) || self.is_in_plain_file() && plainly::is_row(text))
+    }
+
+    fn is_in_plain_file(&self) -> bool {
+        self.taken >= PLAIN_LINES && !self.has_met_grids
     }
 
     /// Hands on whatever this line settles. `text` is the line in ASCII.
     pub fn take(&mut self, line: Line<'_>, text: &[u8], sink: &mut Sink) {
+        self.taken += 1;
+        if self.lines.len() == 1 && self.is_in_plain_file() && plainly::is_row(text) {
+            self.finish(sink);
+            return sink(Sifted::Line(line, text));
+        }
         let words = words(text);
         let is_cage = cages::cage(text, &words).is_some();
         let row = if is_cage { Row::default() } else { Row::of(text, &words) };

@@ -92,6 +92,18 @@ fn a_map_is_read_beside_below_or_above_its_puzzle() {
 }
 
 #[test]
+fn a_map_is_found_after_many_plain_grids_and_in_a_tables_numbers() {
+    let (jigsaw, bare) = (grid(PUZZLE, mapped(classic(), MAP)), grid(PUZZLE, classic()));
+    let puzzle = format!("Grid 1\n{}", plain(&PUZZLE.replace('.', "0")));
+    let expected = [vec![&bare; 19], vec![&jigsaw]].concat();
+    for first in [b'0', b'1'] {
+        check_grids(&(puzzle.repeat(20) + &plain(&relabelled(first))), &expected);
+    }
+    let floats = |cells: &str| rows(&cells.replace('.', "0"), |_, cells| cells.join(".0,") + ".0");
+    check_grids(&(floats(PUZZLE) + &floats(MAP)), &[&jigsaw]);
+}
+
+#[test]
 fn a_jigsaw_may_have_a_size_without_boxes() {
     let (cells, map) = ("..5....1..4...........23.", "4411144421553215332255332");
     let five = grid(cells, mapped(Rules::new(Shape::without_boxes(5).unwrap()), map));
