@@ -1,6 +1,7 @@
 //! A map of regions: a label for each cell.
 
 use super::marks::size_for;
+use crate::format::sudoku::split::Span;
 use crate::format::sudoku::symbols::small_number;
 use crate::format::sudoku::{ascii, prose};
 use crate::format::text::{InputError, Lines};
@@ -50,8 +51,32 @@ impl Map {
         (has_enough && areas.iter().all(|&area| area < 2 * size)).then_some(map)
     }
 
+    /// A whole map on a line with these fields, and where it stands. It is a field, the second
+    /// half of one, or all the fields after any puzzle.
+    pub fn in_line(text: &[u8], words: &[Span]) -> Option<(Span, Self)> {
+        let in_word = |word: &Span| {
+            let half = word.start + word.len() / 2..word.end;
+            let is_double = word.len() >= 72 && word.len() == 2 * half.len().isqrt().pow(2);
+            let span = if is_double { half } else { word.clone() };
+            Self::of_run(&text[span.clone()]).map(|map| (span, map))
+        };
+        let in_pieces = || {
+            let puzzle = words.iter().position(|word| size_for(word.len(), 2).is_some());
+            let pieces @ [first, .., last] = &words[puzzle.map_or(0, |at| at + 1)..] else {
+                return None;
+            };
+            let pieces = pieces.iter().map(|piece| &text[piece.clone()]);
+            let map = match size_for(pieces.len(), 2) {
+                Some(size) => Self::recognise(pieces.map(Label::of).collect::<Option<_>>()?, size),
+                None => Self::of_run(&Vec::from_iter(pieces.flatten().copied())),
+            };
+            Some((first.start..last.end, map?))
+        };
+        words.iter().find_map(in_word).or_else(in_pieces)
+    }
+
     /// A map in one run of characters. A long one may have lost or gained a few.
-    pub fn of_run(run: &[u8]) -> Option<Self> {
+    fn of_run(run: &[u8]) -> Option<Self> {
         let size = (run.len() + 2).isqrt();
         let slack = if size > 5 { 2 } else { 0 };
         if !(4..=Shape::MAX_SIZE).contains(&size) || run.len().abs_diff(size * size) > slack {

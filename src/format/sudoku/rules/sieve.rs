@@ -166,10 +166,10 @@ impl Sieve {
             sink(Sifted::Whole(line.number, killer.map_err(|cause| line.error(cause))));
         } else if let Some(puzzle) = self.pencilmarks(&line, text, words) {
             sink(Sifted::Whole(line.number, puzzle));
-            if let Some((_, map)) = words.iter().find_map(|word| map_in(text, word)) {
+            if let Some((_, map)) = Map::in_line(text, words) {
                 sink(Sifted::Beside(Rule { line: line.number, kind: Kind::Regions(map) }));
             }
-        } else if let Some((span, map)) = words.iter().find_map(|word| map_in(text, word)) {
+        } else if let Some((span, map)) = Map::in_line(text, words) {
             take_map(line, text, span, map, sink);
         } else {
             sink(Sifted::Line(line, text));
@@ -213,14 +213,6 @@ fn words(text: &[u8]) -> Vec<Span> {
     let end = memchr::memchr2_iter(b'#', b'/', text).find(starts_comment);
     let text = if prose::is_comment(text) { &[] } else { &text[..end.unwrap_or(text.len())] };
     fields(text).collect()
-}
-
-/// The map that a field is, or that it ends in after a puzzle.
-fn map_in(text: &[u8], word: &Span) -> Option<(Span, Map)> {
-    let half = word.start + word.len() / 2..word.end;
-    let is_double = word.len() >= 72 && word.len() == 2 * half.len().isqrt().pow(2);
-    let span = if is_double { half } else { word.clone() };
-    Map::of_run(&text[span.clone()]).map(|map| (span, map))
 }
 
 /// Hands on the line without the map at `span`, if it has a puzzle too, and then the map.

@@ -68,6 +68,8 @@ fn a_map_is_read_beside_below_or_above_its_puzzle() {
         for map in [b'1', b'0', b'A', b'a'].map(relabelled) {
             for (text, without) in [
                 (format!("{puzzle} {map}\n"), format!("{puzzle}\n")),
+                (format!("{puzzle} {}\n", plain(&map).replace('\n', "/")), format!("{puzzle}\n")),
+                (format!("{puzzle};{}\n", sheet(&map).replace('\n', ",")), format!("{puzzle}\n")),
                 (format!("7,{map},{puzzle}\n"), format!("7,,{puzzle}\n")),
                 (format!("{puzzle}{map}\n"), format!("{puzzle}\n")),
                 (format!("{puzzle}\nregions: {map}\n"), format!("{puzzle}\n")),
