@@ -2,10 +2,10 @@
 //!
 //! If every solution covers an item exactly k times, then a surcharge of d on each of its options
 //! adds k·d to every total, and changes no ranking. So each negative cost is lifted to 0 or more by
-//! surcharges on its option's items. It takes the first of these that it has:
+//! a surcharge on one of its option's items. It takes the first of these that it has:
 //!
-//! 1. items that are covered an exact number of times;
-//! 2. items with a slack of one, such as `0:1` or a secondary item that has no colours. Each becomes
+//! 1. an item that is covered an exact number of times;
+//! 2. an item with a slack of one, such as `0:1` or a secondary item that has no colours. It becomes
 //!    exact, with one added option that takes up the slack and pays the surcharge;
 //! 3. a new `0:1` item of its own, which is then treated in the same way.
 //!
@@ -14,6 +14,7 @@
 
 use crate::adjacency::Adjacency;
 use crate::problem::{Entry, ItemId, ItemKind, Matrix, OptionId};
+use std::cmp::Reverse;
 
 /// The problem with costs from 0 up, and by how much each solution is dearer in it. `None` if a
 /// cost does not fit.
@@ -77,13 +78,14 @@ fn surcharges(
         matrix.items().map(|item| matrix.bounds(item)).map(|(min, max)| max - min).collect();
     matrix.tints.iter().for_each(|(item, _)| slack[item.index()] = u32::MAX);
 
+    let lengths = matrix.column_lengths();
     for option in matrix.options().filter(|option| costs[option.index()] < 0) {
-        let slack_of = |item: ItemId| slack[item.index()];
-        let Some(least @ 0..=1) = matrix.items_of(option).map(slack_of).min() else { continue };
-        // Equal shares price an item by the most that it can earn, which is a good first bound.
-        let carriers = matrix.items_of(option).filter(|&item| slack_of(item) == least);
-        let share = -costs[option.index()].div_euclid(carriers.clone().count() as i128);
-        carriers.for_each(|item| surcharges[item.index()] = share.max(surcharges[item.index()]));
+        // The fewer items carry surcharges, the more the problem keeps its shape, and its speed.
+        let merit = |&item: &usize| (Reverse(slack[item]), surcharges[item] > 0, lengths[item]);
+        let items = matrix.items_of(option).map(ItemId::index).filter(|&item| slack[item] <= 1);
+        if let Some(carrier) = items.min_by_key(|item| Reverse(merit(item))) {
+            surcharges[carrier] = surcharges[carrier].max(-costs[option.index()]);
+        }
     }
     let usable = matrix.options().filter(|&option| is_usable(option));
     for option in usable.clone() {

@@ -132,12 +132,7 @@ impl<V> Problem<V> {
         &self,
         item: ItemId,
     ) -> impl DoubleEndedIterator<Item = OptionId> + ExactSizeIterator {
-        let index = self.labels.legend.options_by_item.get_or_init(|| {
-            let (matrix, mut index) = (&*self.matrix, Adjacency::default());
-            let entries = |option| matrix.items_of(option).map(move |item| (item.0, option.0));
-            index.rebuild(matrix.item_count(), matrix.options().flat_map(entries));
-            index
-        });
+        let index = self.labels.legend.options_by_item.get_or_init(|| self.matrix.columns());
         index.of(item.0).iter().map(|&option| OptionId(option))
     }
 
