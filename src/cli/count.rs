@@ -1,14 +1,15 @@
 //! `dlx count`: the exact number of solutions.
 
-use super::cover::{self, ASK_WHY, CoverArgs, Loaded, Needs};
+use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
+use super::loaded::{ASK_WHY, Loaded, missing_options};
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
 use super::stop::Stop;
 use crate::format::answer;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
-use dlx::{BigUint, Outcome, Sense, Solver};
+use dlx::{BigUint, Outcome, SearchError, Sense, Solver};
 use std::io::{self, Write};
 
 /// Count the solutions of a cover problem, exactly
@@ -49,7 +50,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             (outcome, None) => {
                 print(out, &outcome, json)?;
                 if outcome == Outcome::Finished(BigUint::ZERO) {
-                    cover::missing_options(&loaded.file.problem)
+                    missing_options(&loaded.file.problem)
                         .inspect(|it| output::note(format_args!("{it}; {ASK_WHY}")));
                 }
             }
@@ -61,7 +62,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 
 fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, Error> {
     let watch = loaded.watch();
-    let counts = loaded.solver.count_by_option()?.finished().ok_or_else(Stop::cause)?;
+    let counts =
+        loaded.solver.count_by_option().map_err(too_large)?.finished().ok_or_else(Stop::cause)?;
     drop(watch);
     for (option, count) in loaded.file.problem.options().zip(counts) {
         match json {
@@ -74,7 +76,8 @@ fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status
 
 fn by_cost(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, Error> {
     let watch = loaded.watch();
-    let counts = loaded.solver.count_by_cost()?.finished().ok_or_else(Stop::cause)?;
+    let counts =
+        loaded.solver.count_by_cost().map_err(too_large)?.finished().ok_or_else(Stop::cause)?;
     drop(watch);
     for (cost, count) in &counts {
         let total = loaded.objective.total(*cost);
@@ -88,6 +91,10 @@ fn by_cost(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, 
         loaded.no_solution();
     }
     Ok(Status::Answered)
+}
+
+fn too_large(error: SearchError) -> Error {
+    Error::message(format_args!("{error}, which keeps a record of all solutions; raise --memory"))
 }
 
 /// Prints a finished count. One that was stopped is no answer, so it goes to standard error.

@@ -51,9 +51,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 // It is no answer, so it stays off standard output.
                 let solutions = if args.impossible { "no solution" } else { "every solution" };
                 if options.is_empty() {
-                    output::note(format_args!(
-                        "unfinished: no option is proved to be in {solutions} so far"
-                    ));
+                    output::note("unfinished: nothing is proved so far");
                 } else {
                     output::note(format_args!(
                         "unfinished: these options are in {solutions}, and more may be:"

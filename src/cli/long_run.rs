@@ -1,8 +1,8 @@
 //! `--shard` and `--checkpoint`: a search in parts, and a search in instalments.
 
 use super::checkpoint::CheckpointFile;
-use super::cover::Loaded;
 use super::error::Error;
+use super::loaded::Loaded;
 use super::{flags, output, stop};
 use crate::format::job::{Job, Task};
 use dlx::{Outcome, SearchError, Shard, Solver};

@@ -1,9 +1,9 @@
 //! `dlx merge`: the result of a sharded run, from its shards' records.
 
-use super::cover::ASK_WHY;
 use super::error::{Error, Status};
 use super::flags::JsonFlag;
 use super::input;
+use super::loaded::ASK_WHY;
 use super::output::{self, Output};
 use crate::format::answer::{self, Priced};
 use crate::format::job::{Job, Task};

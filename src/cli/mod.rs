@@ -19,6 +19,7 @@ mod help;
 mod input;
 mod kind;
 mod listing;
+mod loaded;
 mod lock;
 mod long_run;
 mod memory;

@@ -1,8 +1,9 @@
 //! `dlx solve`: solutions, printed as they are found.
 
-use super::cover::{CoverArgs, Loaded, Needs};
+use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::listing::{self, Listed};
+use super::loaded::Loaded;
 use super::long_run::ShardFlag;
 use super::output::{self, Output};
 use super::run::DefaultThreads;

@@ -164,3 +164,17 @@ fn flags_that_do_not_go_together_are_refused() {
         dlx(args).run().code(2).stdout("").stderr_has(&[named]);
     }
 }
+
+#[test]
+fn a_stopped_deduction_gives_what_it_has_proved_on_standard_error() {
+    let ran = dlx("deduce --impossible --json --take 0 --time-limit 2").stdin(queens(100, false));
+    ran.run().code(3).stdout("").stderr_has(&["are in no solution", "{\"options\":[1,2,3,"]);
+}
+
+#[test]
+fn a_record_that_does_not_fit_is_refused() {
+    for command in ["sample", "count --by-option", "count --by-cost"] {
+        let ran = dlx(command).arg("--memory=10M").stdin(queens(14, false)).run();
+        ran.code(2).stdout("").stderr_has(&["raise --memory"]);
+    }
+}

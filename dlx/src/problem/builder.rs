@@ -1,14 +1,12 @@
 //! Making a [`Problem`], with every rule checked on the way.
 
+use super::limits::{SIZE_LIMIT, check_size, check_whole};
 use super::matrix::{Entry, Matrix};
 use super::names::{Interner, Names};
 use super::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use hashbrown::HashMap;
 use std::fmt;
 use std::ops::RangeInclusive;
-
-/// Items, options and entries together stay below this, so that every link fits in 31 bits.
-const SIZE_LIMIT: usize = i32::MAX as usize;
 
 /// Why an option or a problem was refused. An unnamed item is called by its position, as in `#3`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -254,58 +252,6 @@ impl<V> Builder<V> {
 #[cold]
 fn name_in_errors(names: &Names, item: ItemId) -> String {
     if names.is_named(item.0) { names.get(item.0).to_owned() } else { format!("#{}", item.0) }
-}
-
-#[inline]
-fn check_size(matrix: &Matrix, more: usize) -> Result<(), BuildError> {
-    let size = matrix.kinds.len() + matrix.starts.len() + matrix.entries.len() + more;
-    if size < SIZE_LIMIT { Ok(()) } else { Err(BuildError::TooLarge) }
-}
-
-pub(super) fn check_whole(matrix: &Matrix) -> Result<(), BuildError> {
-    check_size(matrix, 0)?;
-    if costs_fit(matrix) { Ok(()) } else { Err(BuildError::CostOverflow) }
-}
-
-/// Whether no solution can cost more than a `u64` holds. Each way of charging the options' costs
-/// to their primary items gives a true bound, so one that fits is enough.
-fn costs_fit(matrix: &Matrix) -> bool {
-    let fits = |total: u128| total <= u128::from(u64::MAX);
-    if fits(matrix.costs.iter().map(|&cost| u128::from(cost)).sum()) {
-        return true;
-    }
-    let cost = |option| matrix.cost(option);
-    let primaries = |option| matrix.items_of(option).filter(|&item| matrix.is_primary(item));
-    let mut load = vec![0; matrix.item_count()];
-    for option in matrix.options() {
-        primaries(option).for_each(|item| load[item.index()] += u128::from(cost(option)));
-    }
-    let scarcity = |item: &ItemId| {
-        (load[item.index()].checked_div(matrix.bounds(*item).1.into()).unwrap_or(u128::MAX), item.0)
-    };
-    let to_scarcest = |option| Some((primaries(option).max_by_key(scarcity)?, cost(option)));
-    let in_equal_shares = |option| {
-        let sharers = primaries(option).count() as u64;
-        primaries(option).map(move |item| (item, cost(option).div_ceil(sharers)))
-    };
-    // The caller may know better than either rule, and have named the scarce item first.
-    let to_first = |option| Some((primaries(option).next()?, cost(option)));
-    fits(highest_total(matrix, matrix.options().filter_map(to_scarcest)))
-        || fits(highest_total(matrix, matrix.options().flat_map(in_equal_shares)))
-        || fits(highest_total(matrix, matrix.options().filter_map(to_first)))
-}
-
-/// No solution costs more than this, since an item takes no more charges than its upper bound.
-fn highest_total(matrix: &Matrix, charges: impl Iterator<Item = (ItemId, u64)>) -> u128 {
-    let mut sum_and_highest = vec![(0, 0); matrix.item_count()];
-    for (item, charge) in charges {
-        let (sum, highest) = &mut sum_and_highest[item.index()];
-        *sum += u128::from(charge);
-        *highest = u128::from(charge).max(*highest);
-    }
-    (matrix.items().zip(sum_and_highest))
-        .map(|(item, (sum, highest))| sum.min(highest * u128::from(matrix.bounds(item).1)))
-        .sum()
 }
 
 /// An option being written; see [`Builder::option`].

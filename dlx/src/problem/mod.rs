@@ -3,6 +3,7 @@
 mod builder;
 mod columns;
 mod ids;
+mod limits;
 mod matrix;
 mod names;
 
@@ -79,7 +80,7 @@ impl<V> Problem<V> {
 
     /// A problem with these names, on a matrix that has this one's items and perhaps more.
     pub(crate) fn with_matrix(&self, matrix: Matrix) -> Result<Problem, BuildError> {
-        builder::check_whole(&matrix)?;
+        limits::check_whole(&matrix)?;
         let mut items = self.labels.legend.items.clone();
         while items.len() < matrix.item_count() {
             items.push_unnamed();

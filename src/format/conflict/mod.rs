@@ -168,3 +168,45 @@ impl Explanation<'_> {
         items.iter().map(|&item| (self.item_name)(item)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::cover::{self, Settings};
+    use crate::format::text::Lines;
+
+    /// The text and the JSON for a problem that has no solution.
+    fn explain(text: &str, is_minimal: bool) -> [String; 2] {
+        let problem = &cover::read(&mut Lines::of(text), Settings::default()).unwrap().problem;
+        let explanation = Explanation {
+            problem,
+            item_name: &|item| problem.item_name(item).to_owned(),
+            option_name: &|option| option.index().to_string(),
+            what_if: &WhatIf::default(),
+            conflict: &problem.solver().why().unwrap().finished().flatten().unwrap(),
+            is_minimal,
+        };
+        let [mut text, mut json] = [Vec::new(), Vec::new()];
+        explanation.write_text(&mut text).and(explanation.write_json(&mut json)).unwrap();
+        [text, json].map(|bytes| String::from_utf8(bytes).unwrap())
+    }
+
+    #[test]
+    fn a_conflict_that_may_not_be_minimal_says_so() {
+        let [text, json] = explain("a b | x\na x:red\nb x:blue", false);
+        assert!(
+            text.contains("was stopped") && text.contains("x: in one colour at most"),
+            "{text}"
+        );
+        assert_eq!(json, "{\"items\":[\"a\",\"b\",\"x\"],\"minimal\":false}\n");
+    }
+
+    #[test]
+    fn items_that_count_differently_get_points() {
+        let [text, _] =
+            explain("2:|a 2:|b 2:|c | x y\na b x\nb c x\na c x\na b y\nb c y\na c y", true);
+        for line in ["a, b, c: 3 × 2 at 1 point = 6", "x, y: 2 × 1 at 2 points = 4"] {
+            assert!(text.contains(line), "{text}");
+        }
+    }
+}

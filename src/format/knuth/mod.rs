@@ -1,5 +1,6 @@
 //! The text format of Knuth's DLX programs: a line of items, then an option a line.
 
+mod audience;
 mod item;
 mod limits;
 mod parser;

@@ -1,15 +1,15 @@
-//! Writing a problem so that Knuth's programs read it.
+//! Writing a problem in Knuth's format, for his programs or for the reader here.
 //!
-//! They take names of up to 8 bytes, colours of one, and bounds of 7 digits but not an upper
+//! His take names of up to 8 bytes, colours of one, and bounds of 7 digits but not an upper
 //! bound of 0. Whatever does not fit is restated so that the solutions stay the same.
 
+use super::audience::Audience;
 use super::limits::Demands;
 use crate::format::cover_file::{Annotated, cost};
 use dlx::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
-const LONGEST_NAME: usize = 8;
 const LARGEST_BOUND: u32 = 9_999_999;
 const COLOUR_DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -27,14 +27,6 @@ pub enum Costs {
 pub struct WhatIf {
     pub taken: Vec<OptionId>,
     pub ruled_out: Vec<OptionId>,
-}
-
-/// Who is to read the file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Audience {
-    Knuth,
-    /// The reader here, which takes long names, open bounds and trailing comments.
-    Own,
 }
 
 /// Writes the problem, with its options in their order. Each taken option gets a primary item of
@@ -272,30 +264,4 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
         }
         Ok(())
     }
-}
-
-impl Audience {
-    fn takes_name(self, name: &str) -> bool {
-        !name.contains([':', '|'])
-            && match self {
-                Self::Knuth => {
-                    (1..=LONGEST_NAME).contains(&name.len())
-                        && name.bytes().all(|byte| byte.is_ascii_graphic())
-                        && !name.starts_with("//")
-                }
-                Self::Own => is_word(name) && name != "\\",
-            }
-    }
-
-    fn takes_colour(self, name: &str) -> bool {
-        match self {
-            Self::Knuth => matches!(name.as_bytes(), [b'!'..=b'~']),
-            Self::Own => is_word(name),
-        }
-    }
-}
-
-fn is_word(name: &str) -> bool {
-    let parts = |letter: char| letter.is_whitespace() || letter.is_control();
-    !name.is_empty() && !name.contains(parts) && !name.contains("//")
 }

@@ -16,7 +16,8 @@ pub fn by_name(wanted: &str, text: &str, style: Style) -> Option<CostColumn> {
     let text = text.trim_start_matches(' ').strip_prefix("# ").unwrap_or(text);
     Splitter::all(style).find_map(|mut splitter| {
         let names: Vec<_> = splitter.all_cells(text).map(|cell| cell.text).collect();
-        let column = names.iter().position(|name| name == wanted)?;
+        let in_any_case = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        let column = names.iter().position(|name| name == wanted).or_else(in_any_case)?;
         // A row may hold the number too, but only a header counts up.
         let numbers: Vec<_> = names.iter().filter_map(|name| name.parse::<u64>().ok()).collect();
         let counts_up = numbers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1))

@@ -64,15 +64,19 @@ impl<'a> Reader<'a> {
     /// Takes a line above the rows, or sets up the table if this is the first row.
     fn look_for_table(&mut self, line: Line<'_>, text: &str) -> Result<(), InputError> {
         let style = self.preamble.style;
-        if let Some(column) = self.cost_column.and_then(|it| costs::by_name(it, line.text, style)) {
-            (self.preamble.style.costs, self.cost_is_found) = (Some(column), true);
-            if !text.starts_with('#') {
-                self.marked.clear();
-                return self.preamble.push(line);
-            }
-        }
-        let mut row = Candidate::of(line.text, self.preamble.style);
+        let mut row = Candidate::of(line.text, style);
         let is_row = row.shape.is_row() || self.preamble.heads_labels_of(&mut row);
+        // A title may hold the name too, so a later line wins, unless it is a row with such a label.
+        let is_settled = is_row && style.costs.is_some_and(|it| it.header_cells.is_some());
+        let wanted = self.cost_column.filter(|_| !is_settled);
+        if let Some(column) = wanted.and_then(|it| costs::by_name(it, line.text, style)) {
+            (self.preamble.style.costs, self.cost_is_found) = (Some(column), true);
+            self.marked.clear();
+            return match is_marked(text) {
+                true => self.preamble.push_comment(line),
+                false => self.preamble.push(line),
+            };
+        }
         if is_marked(text) && is_row && self.marked.len() < COMMENT_LIMIT {
             self.marked.push(line.keep());
             return Ok(());

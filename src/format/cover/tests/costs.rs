@@ -100,6 +100,8 @@ fn the_column_of_costs_may_stand_anywhere() {
         ("price", ",set,a,b,price\n0,x,1,0,2.5\n1,y,0,1,1\n"),
         ("price", "\"a\" \"price\" \"b\"\n\"x\" 1 2.5 0\n\"y\" 0 1 1\n"),
         ("unit price", "set\ta\tb\tunit price\nx\t1\t0\t2.5\ny\t0\t1\t1\n"),
+        ("x", "set,a,b,X\nx,1,0,2.5\ny,0,1,1\n"),
+        ("price", "#,a,b,Price\nx,1,0,2.5\ny,0,1,1\n"),
         ("4", "set,a,b,price\nx,1,0,2.5\ny,0,1,1\n"),
     ] {
         assert_eq!(summary(text, with_column(column)).unwrap(), "a b / x=2.5 / y=1", "{text}");

@@ -1,0 +1,116 @@
+//! A cover file that is ready to be searched.
+
+use super::error::{Error, Status};
+use super::memory::{Allowance, MemoryFlag};
+use super::output;
+use super::progress::Watch;
+use super::run::Run;
+use crate::format::cover_file::CoverFile;
+use crate::format::job::{Job, Task};
+use crate::format::knuth::WhatIf;
+use crate::format::text::quoted;
+use dlx::{ItemKind, Objective, Problem, Sense, Shard, Solver};
+
+const ITEMS_NAMED: usize = 5;
+
+/// The end of every message that there is no solution.
+pub const ASK_WHY: &str = "`dlx why` names the rules that clash";
+
+/// A cover file that has been read, and a solver that is set up for it.
+pub struct Loaded {
+    pub run: Run,
+    pub file: CoverFile,
+    pub what_if: WhatIf,
+    /// The solver searches this one's problem, which is the file's own unless a sense was asked for.
+    pub objective: Objective,
+    /// The search is of a restated problem, whose fingerprint does not tell its totals.
+    is_restated: bool,
+    pub solver: Solver<()>,
+    pub allowance: Allowance,
+    /// The output is a shard's record.
+    pub prints_record: bool,
+}
+
+impl Loaded {
+    /// `sense` is given if the answer depends on the costs.
+    pub fn new(
+        run: Run,
+        file: CoverFile,
+        what_if: WhatIf,
+        sense: Option<Sense>,
+        memory: &MemoryFlag,
+    ) -> Result<Self, Error> {
+        let objective = match sense {
+            Some(sense) => file.objective(sense),
+            None => Objective::new(&file.problem, Sense::Minimise),
+        };
+        let objective = objective.map_err(Error::message)?;
+        let is_restated = sense.is_some_and(|it| it == Sense::Maximise || file.costs.is_some());
+        let mut solver = run.solver(objective.problem());
+        solver.assume(&what_if.taken, &what_if.ruled_out);
+        let allowance = memory.allowance(bytes_held(&file, is_restated));
+        allowance.apply(&mut solver, 1);
+        Ok(Self {
+            run,
+            file,
+            what_if,
+            objective,
+            is_restated,
+            solver,
+            allowance,
+            prints_record: false,
+        })
+    }
+
+    /// Shows the solver's progress on a terminal, until the result is dropped.
+    pub fn watch(&mut self) -> Watch {
+        Watch::with_objective(&mut self.solver, Some(self.objective.clone()))
+    }
+
+    /// What a checkpoint or a shard's record says of this search.
+    pub fn job(&self, task: Task, shard: Option<Shard>) -> Job {
+        let job = Job::new(task, self.objective.problem(), shard).under(&self.what_if);
+        let costs = self.file.problem.options().map(|option| self.file.cost(option));
+        if self.is_restated { job.with_costs(costs) } else { job }
+    }
+
+    /// Says that there is no solution, and why if that is plain.
+    pub fn no_solution(&self) -> Status {
+        let reason =
+            missing_options(&self.file.problem).map_or_else(String::new, |it| format!(": {it}"));
+        output::note(format_args!("no solution{reason}; {ASK_WHY}"));
+        Status::NoSolution
+    }
+}
+
+/// About what the file takes in memory, besides the problem that the solver knows of.
+fn bytes_held(file: &CoverFile, is_restated: bool) -> usize {
+    let problem = &file.problem;
+    let own_problem = || {
+        let options = problem.options().map(|option| 12 + 4 * problem.entries(option).len());
+        options.chain(problem.items().map(|item| 20 + problem.item_name(item).len())).sum()
+    };
+    let costs = file.costs.as_deref().map_or(0, size_of_val);
+    file.texts.bytes() + costs + if is_restated { own_problem() } else { 0 }
+}
+
+/// Names the items that have too few options, if any do.
+pub fn missing_options(problem: &Problem) -> Option<String> {
+    let mut supply = vec![0; problem.items().len()];
+    for (item, _) in problem.options().flat_map(|option| problem.entries(option)) {
+        supply[item.index()] += 1;
+    }
+    let mut starved = problem.items().zip(supply).filter_map(|(item, options)| {
+        let ItemKind::Primary { min, .. } = problem.item_kind(item) else { return None };
+        (options < min).then_some((item, options, min))
+    });
+    let describe = |(item, options, min)| match (quoted(problem.item_name(item)), options) {
+        (name, 0) => format!("item {name} is in no option"),
+        (name, _) => format!("item {name} needs {min} options and is in {options}"),
+    };
+    let mut reasons: Vec<_> = starved.by_ref().take(ITEMS_NAMED).map(describe).collect();
+    if let others @ 1.. = starved.count() {
+        reasons.push(format!("and so for {others} more"));
+    }
+    (!reasons.is_empty()).then(|| reasons.join("; "))
+}
