@@ -13,12 +13,14 @@
 //! - `cli`, on by default: the `dlx` command. Without it, the library needs no argument parser,
 //!   progress bar or signal handling.
 
+// Some private code serves the command line alone, so only that build can tell what is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 mod cell;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod cover;
-// Much of it serves the command line alone, so only that build can tell what is unused.
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod format;
 pub mod pairs;
 pub mod sudoku;
