@@ -16,6 +16,8 @@
 // Some private code serves the command line alone, so only that build can tell what is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+#[doc(hidden)]
+pub mod bindings;
 mod cell;
 #[cfg(feature = "cli")]
 mod cli;

@@ -1,0 +1,75 @@
+"""What the questions about a cover problem return."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar, final
+
+from ._search import Cost
+
+Key_co = TypeVar("Key_co", bound=Hashable, covariant=True)
+
+
+@final
+class Solution(tuple[Key_co, ...]):
+    """A tuple of the keys, or positions, of a solution's options, in the problem's order.
+
+    Where nothing has to be covered it is empty, and so false: compare it to None.
+    """
+
+    @cached_property
+    def cost(self) -> Cost:
+        """The sum of its options' costs, or their number in a problem without costs."""
+        return len(self)  # Where there are costs, the native module has stored their sum.
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """A mean of samples. Rare, huge subtrees can make the true error far larger."""
+
+    mean: float
+    standard_error: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The expected size of a count's search, on one thread and without the memo."""
+
+    solutions: Approximation
+    nodes: Approximation
+    seconds: Approximation
+    samples: int
+    """The random paths followed; 0 if the tree was searched whole, and the figures are exact."""
+
+
+@dataclass(frozen=True)
+class Shortage:
+    """A counting argument: some items need more than the options can give them.
+
+    Both figures count only what is left after the taken options.
+    """
+
+    needs: dict[Hashable, int]
+    """The items that go short, each with its weight in the sums."""
+    gives: dict[Hashable, int]
+    """The items that limit the options, likewise. With none, too few options exist."""
+    needed: int
+    given: int
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Items whose rules cannot all hold. It prints as `dlx why` words it."""
+
+    items: list[Hashable]
+    """In the problem's order. It is empty if the what-ifs clash by themselves."""
+    minimal: bool
+    """Whether without any one of them the rest can hold. Only a stopped search leaves it false."""
+    shortage: Shortage | None
+    """The counting argument, where there is one."""
+    text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self.text

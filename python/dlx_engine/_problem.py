@@ -1,0 +1,311 @@
+"""A cover problem, and the questions that can be asked of it."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, overload
+
+from . import _matrix, _model, _native
+from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
+from ._checks import MOST_TIMES, Times, optional_seed, whole
+from ._search import Cost, Limits, Listing, Settings, finished, limits, stopped
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Key = TypeVar("Key", bound=Hashable)
+
+Terms: TypeAlias = tuple[list[int], list[int], Limits]
+"""The options that are taken, those that are ruled out, and the limits."""
+
+_EVERY_ITEM: Any = object()
+
+
+class WhatIfs(Settings, total=False):
+    """The keywords of every question about a `Problem`."""
+
+    take: Iterable[Any] | None
+    """Only the solutions that have all these options count."""
+    without: Iterable[Any] | None
+    """Only the solutions that have none of these options count."""
+
+
+class Problem(Generic[Key]):
+    """An exact-cover problem. It never changes, may be shared among threads, and pickles.
+
+    A solution is a set of options that covers each primary item exactly once, and each secondary
+    item at most once.
+
+    >>> problem = Problem({"ab": ["a", "b"], "bc": ["b", "c"], "c": ["c"]})
+    >>> list(problem.solutions())
+    [('ab', 'c')]
+
+    Every question takes the keywords `take` and `without`, which are lists of options, and
+    `threads`, `time_limit`, `memory` and `progress`: see `WhatIfs` and `Settings`.
+
+    Args:
+        options: A list or dict of options. Each is a list of hashable items, or of `Coloured`
+            ones. Answers name an option by its key in a dict, or its position in a list.
+        primary: All the primary items, so that one in no option means that there is no solution,
+            and a misspelt one is an error. By default, all that are not secondary.
+        secondary: The items that are covered at most once, or any number of times in one colour.
+        times: How often primary items are covered: `2`, `(1, 3)`, or `(1, None)` for at least
+            once. A dict gives it by item, and one value is for them all.
+        costs: An int, float or Decimal for each option, in a list or in a dict, where a missing
+            one is 0. They are added exactly, and a float means the digits of its `repr`.
+
+    Raises:
+        TypeError, ValueError: With the option and item that are at fault.
+    """
+
+    @overload
+    def __init__(
+        self,
+        options: Mapping[Key, Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        times: Times | Mapping[Any, Times] | None = None,
+        costs: Mapping[Key, Cost] | Iterable[Cost] | None = None,
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: Problem[int],
+        options: Iterable[Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        times: Times | Mapping[Any, Times] | None = None,
+        costs: Mapping[int, Cost] | Iterable[Cost] | None = None,
+    ) -> None: ...
+
+    def __init__(
+        self,
+        options: Any,
+        *,
+        primary: Any = None,
+        secondary: Any = None,
+        times: Any = None,
+        costs: Any = None,
+    ) -> None:
+        self._model, useless = _model.build(options, primary, secondary, times, costs)
+        if useless is not None:
+            key = self._model.all_keys()[useless]
+            message = f"option {key!r} has no primary item, so it is in no solution"
+            warnings.warn(message, stacklevel=2)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        *,
+        rows: Iterable[Hashable] | None = None,
+        columns: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        times: Times | Mapping[Any, Times] | None = None,
+        costs: Mapping[Any, Cost] | Iterable[Cost] | str | None = None,
+    ) -> Problem[Any]:
+        """The problem whose options are the rows of a 0/1 matrix, and whose items are its columns.
+
+        Args:
+            matrix: A NumPy array, a SciPy sparse matrix, a pandas frame or a list of lists.
+            rows: The options' keys. By default a frame's index, or else positions from 0.
+            columns: The items. By default a frame's columns, or else positions from 0.
+            secondary: The columns that are covered at most once.
+            times: As for `Problem`.
+            costs: As for `Problem`, or the name of the frame's column that holds them.
+        """
+        if isinstance(costs, str):
+            matrix, costs = _matrix.split_off(matrix, costs)
+        options, items = _matrix.read_table(matrix, rows, columns)
+        primary, secondary = _matrix.split_columns(items, secondary)
+        return cls(options, primary=primary, secondary=secondary, times=times, costs=costs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {name: value for name, value in vars(self).items() if name not in _CACHED}
+        return object.__new__, (type(self),), state
+
+    def __repr__(self) -> str:
+        return f"<Problem of {len(self._model.items)} items and {len(self._model.cover)} options>"
+
+    @cached_property
+    def options(self) -> Mapping[Key, tuple[Hashable, ...]]:
+        """Each option's items, by its key or position."""
+        return MappingProxyType(self._by_key(self._model.options))
+
+    @cached_property
+    def costs(self) -> Mapping[Key, Cost] | None:
+        """Each option's cost; None if the problem has no costs."""
+        costs = self._model.cover.costs()
+        return None if costs is None else MappingProxyType(self._by_key(costs))
+
+    @cached_property
+    def times(self) -> Mapping[Hashable, tuple[int, int | None]]:
+        """Each primary item, with the least and the most times that it is covered."""
+        primary = ((item, times) for item, times in self._model.declared().items() if times)
+        return MappingProxyType(
+            {item: (least, None if most == MOST_TIMES else most) for item, (least, most) in primary}
+        )
+
+    @property
+    def primary(self) -> tuple[Hashable, ...]:
+        """The primary items."""
+        return tuple(self.times)
+
+    @property
+    def secondary(self) -> tuple[Hashable, ...]:
+        """The secondary items."""
+        return tuple(item for item in self._model.items if item not in self.times)
+
+    def solutions(
+        self, *, seed: int | None = None, **keywords: Unpack[WhatIfs]
+    ) -> Iterator[Solution[Key]]:
+        """Every solution once, found as they are asked for.
+
+        Their order is not promised. Each `seed` gives another, though not a uniformly random one.
+        """
+        terms = self._terms(keywords, threads=1)
+        batches = _native.Solutions(self._model.cover, terms, optional_seed(seed))
+        return Listing(partial(batches.more, self._model.naming), terms[2])
+
+    def solve(
+        self, *, seed: int | None = None, **keywords: Unpack[WhatIfs]
+    ) -> Solution[Key] | None:
+        """The first of `solutions`; None if there is none."""
+        return next(self.solutions(seed=seed, **keywords), None)
+
+    def count(self, **keywords: Unpack[WhatIfs]) -> int:
+        """The exact number of solutions. They are not listed, so it may be huge."""
+        return finished(*_native.count(self._model.cover, self._terms(keywords)))
+
+    def count_by_option(self, **keywords: Unpack[WhatIfs]) -> dict[Key, int]:
+        """How many solutions have each option."""
+        is_finished, counts = _native.count_by_option(self._model.cover, self._terms(keywords))
+        if not is_finished:
+            raise stopped()
+        return self._by_key(counts)
+
+    def count_by_cost(self, **keywords: Unpack[WhatIfs]) -> dict[Cost, int]:
+        """How many solutions have each cost, or each size without costs, from the lowest."""
+        objective = _native.Objective(self._model.cover, maximise=False)
+        is_finished, counts = objective.count_by_cost(self._terms(keywords))
+        if not is_finished:
+            raise stopped()
+        by_total: dict[Cost, int] = {}
+        for cost, count in counts:
+            # Two exact totals may be nearest to the same float.
+            total = objective.total(cost)
+            by_total[total] = by_total.get(total, 0) + count
+        return by_total
+
+    def sample(
+        self, n: int = 1, *, seed: int | None = None, **keywords: Unpack[WhatIfs]
+    ) -> list[Solution[Key]]:
+        """`n` solutions, each drawn independently and exactly uniformly; none if there are none.
+
+        It counts them first. A `seed` gives the same draws again on the same build.
+        """
+        model, terms, seed = self._model, self._terms(keywords), optional_seed(seed)
+        return finished(*_native.sample(model.cover, terms, model.naming, whole(n, "n"), seed))
+
+    def best(self, *, maximise: bool = False, **keywords: Unpack[WhatIfs]) -> Solution[Key] | None:
+        """A cheapest solution, or a dearest with `maximise`; None if there is none.
+
+        Without costs, each option costs 1.
+        """
+        is_finished, top, bound = self._rank(1, maximise, keywords)
+        best = top[0] if top else None
+        if not is_finished:
+            raise stopped(best, bound)
+        return best
+
+    def top(
+        self, n: int, *, maximise: bool = False, **keywords: Unpack[WhatIfs]
+    ) -> list[Solution[Key]]:
+        """The `n` best solutions, the best first, or all if there are fewer."""
+        is_finished, top, bound = self._rank(whole(n, "n"), maximise, keywords)
+        if not is_finished:
+            raise stopped(top, bound)
+        return top
+
+    def forced(self, item: Hashable = _EVERY_ITEM, **keywords: Unpack[WhatIfs]) -> list[Key] | None:
+        """The options that are in every solution; None if there is no solution.
+
+        With an `item`, only the options that have it are asked about.
+        """
+        return self._deduce(item, keywords, forced=True)
+
+    def impossible(
+        self, item: Hashable = _EVERY_ITEM, **keywords: Unpack[WhatIfs]
+    ) -> list[Key] | None:
+        """The options that are in no solution; None if there is no solution.
+
+        With an `item`, only the options that have it are asked about.
+        """
+        return self._deduce(item, keywords, forced=False)
+
+    def why(self, **keywords: Unpack[WhatIfs]) -> Conflict | None:
+        """Why there is no solution; None if there is one.
+
+        With `take`, it says why those options are impossible.
+        """
+        model, items = self._model, list(self._model.items)
+        is_finished, found = _native.why(
+            model.cover, self._terms(keywords), items, model.all_keys()
+        )
+        if found is None:
+            return finished(is_finished, None)
+        (positions, argument, text), shortage = found, None
+        if argument is not None:
+            needs, gives = ({items[at]: weight for at, weight in side} for side in argument[:2])
+            shortage = Shortage(needs, gives, *argument[2:])
+        conflict = Conflict([items[at] for at in positions], is_finished, shortage, text.rstrip())
+        return finished(is_finished, conflict)
+
+    def estimate(self, *, seed: int = 0, **keywords: Unpack[WhatIfs]) -> Estimate:
+        """The expected solutions, nodes and time of a count, from paths that `seed` fixes."""
+        terms = self._terms(keywords)
+        is_finished, (figures, samples) = _native.estimate(
+            self._model.cover, terms, whole(seed, "seed")
+        )
+        if not is_finished:
+            raise stopped()
+        solutions, nodes, seconds = (Approximation(*figure) for figure in figures)
+        return Estimate(solutions, nodes, seconds, samples)
+
+    def _by_key(self, values: list[Any]) -> dict[Key, Any]:
+        keys: Iterable[Any] = self._model.all_keys()
+        return dict(zip(keys, values, strict=True))
+
+    def _terms(
+        self, keywords: WhatIfs, threads: int | None = None, total: Callable[[int], Cost] = int
+    ) -> Terms:
+        if not keywords:
+            return [], [], (threads, None, None, None)
+        take = self._model.positions(keywords.pop("take", None), "take")
+        without = self._model.positions(keywords.pop("without", None), "without")
+        return take, without, limits(keywords, threads, total)
+
+    def _rank(
+        self, n: int, maximise: bool, keywords: WhatIfs
+    ) -> tuple[bool, list[Solution[Key]], Cost | None]:
+        objective = _native.Objective(self._model.cover, bool(maximise))
+        terms = self._terms(keywords, total=objective.total)
+        is_finished, (top, bound) = objective.best(terms, self._model.naming, n)
+        return is_finished, top, bound
+
+    def _deduce(self, item: Hashable, keywords: WhatIfs, *, forced: bool) -> list[Key] | None:
+        model = self._model
+        if item is not _EVERY_ITEM and item not in model.items:
+            raise ValueError(f"there is no item {item!r}")
+        terms = self._terms(keywords)
+        is_finished, positions = _native.deduce(model.cover, terms, forced, model.items.get(item))
+        keys: Any = model.all_keys()
+        return finished(is_finished, None if positions is None else [keys[at] for at in positions])
+
+
+_CACHED = {name for name, value in vars(Problem).items() if isinstance(value, cached_property)}

@@ -1,0 +1,155 @@
+"""What every search shares: its keywords, its reports of progress, and how it ends."""
+
+from __future__ import annotations
+
+import numbers
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, TypeAlias, TypedDict, TypeVar
+
+from ._checks import whole
+
+T = TypeVar("T")
+
+Cost: TypeAlias = int | float | Decimal
+
+Limits: TypeAlias = tuple[int | None, float | None, int | None, Callable[..., object] | None]
+"""The threads, seconds, bytes and receiver of progress, as the native module takes them."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a running search has come."""
+
+    solutions: int
+    """The solutions found so far. Among many Sudokus, the puzzles that are done."""
+    nodes: int
+    """The nodes of the search tree that have been visited."""
+    share_done: float
+    """An estimate from 0 to 1."""
+    best_cost: Cost | None
+    """In a search for the best, the cost of the best solution so far."""
+    bound: Cost | None
+    """In a search for the best, a cost that no solution is better than."""
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of every search."""
+
+    threads: int | None
+    """The most threads. The default is all cores, but 1 for finding or listing solutions."""
+    time_limit: float | None
+    """The seconds from the call after which `TimeLimitError` is raised."""
+    memory: int | None
+    """The bytes that the engine may take. A search that cannot fit raises `MemoryError`."""
+    progress: Callable[[Progress], object] | None
+    """Called about ten times a second, on your thread. An exception from it ends the search."""
+
+
+class TimeLimitError(TimeoutError):
+    """The time was up before the answer was known."""
+
+    __module__ = "dlx_engine"  # Tracebacks then show the name to catch it by.
+
+    so_far: Any = None
+    """What was found until then, in the form of the answer, or None. It is not the answer."""
+    bound: Cost | None = None
+    """After `best` or `top`, a cost that no solution is better than."""
+
+
+def stopped(so_far: object = None, bound: Cost | None = None) -> TimeLimitError:
+    error = TimeLimitError("the time limit ended the search")
+    error.so_far, error.bound = so_far, bound
+    return error
+
+
+def finished(is_finished: bool, value: T) -> T:
+    """The value, if it is the answer."""
+    if not is_finished:
+        raise stopped(value)
+    return value
+
+
+def limits(
+    settings: Mapping[str, Any], threads: int | None = None, total: Callable[[int], Cost] = int
+) -> Limits:
+    """Checks the keywords. `total` turns a cost of the search into one of the caller's."""
+    if not settings:
+        return threads, None, None, None
+    for keyword in settings.keys() - Settings.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {keyword!r}")
+    if settings.get("threads") is not None:
+        threads = whole(settings["threads"], "threads", 1, 1024)
+    memory = settings.get("memory")
+    return (
+        threads,
+        _seconds(settings.get("time_limit")),
+        None if memory is None else whole(memory, "memory", 1),
+        _receiver(settings.get("progress"), total),
+    )
+
+
+def _seconds(limit: object) -> float | None:
+    if limit is None:
+        return None
+    if not isinstance(limit, numbers.Real | Decimal):
+        raise TypeError(f"time_limit must be a number of seconds, not {limit!r}")
+    if not float(limit) >= 0:
+        raise ValueError(f"time_limit must be 0 or more, not {limit!r}")
+    return float(limit)
+
+
+def _receiver(progress: Any, total: Callable[[int], Cost]) -> Callable[..., object] | None:
+    if progress is None:
+        return None
+    if not callable(progress):
+        raise TypeError(f"progress must be callable, not {progress!r}")
+
+    def receive(solutions: int, nodes: int, share_done: float, *costs: int | None) -> None:
+        best_cost, bound = (None if cost is None else total(cost) for cost in costs)
+        progress(Progress(solutions, nodes, share_done, best_cost, bound))
+
+    return receive
+
+
+class Listing(Iterator[T]):
+    """Solutions one by one, from a source of batches.
+
+    It is no generator, because a generator that has raised an exception then says that it has
+    ended, and a stop would pass for the last solution.
+    """
+
+    __slots__ = ("_began", "_convert", "_is_last", "_limits", "_more", "_waiting")
+
+    def __init__(
+        self,
+        more: Callable[[Limits], tuple[bool, list[Any]]],
+        limits: Limits,
+        convert: Callable[[Any], T] | None = None,
+    ) -> None:
+        self._more = more
+        self._convert = convert
+        self._limits = limits
+        self._began = time.monotonic()
+        self._is_last = False
+        self._waiting: list[Any] = []
+
+    def __next__(self) -> T:
+        if not self._waiting:
+            if not self._is_last:
+                self._is_last, self._waiting = self._more(self._limits_left())
+                self._waiting.reverse()
+            if not self._waiting:
+                raise StopIteration if self._is_last else stopped()
+        found: T = self._waiting.pop()
+        return found if self._convert is None else self._convert(found)
+
+    def _limits_left(self) -> Limits:
+        threads, seconds, memory, progress = self._limits
+        if seconds is not None:
+            seconds -= time.monotonic() - self._began
+            if seconds <= 0:
+                raise stopped()
+        return threads, seconds, memory, progress

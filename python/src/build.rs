@@ -1,0 +1,217 @@
+//! From Python's options to the engine's problem.
+
+use crate::cover::Cover;
+use crate::refused;
+use dlx_puzzles::dlx::{BuildError, Builder, ColourId, ItemId, Problem};
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyType};
+
+/// So many options and items are read between two looks for Ctrl-C.
+const BETWEEN_SIGNALS: u32 = 1 << 16;
+
+/// How often a primary item is covered: the least and the most. A secondary item has `None`.
+pub type Times = Option<(u32, u32)>;
+
+/// The cover; each item and each colour with its position; and the position of the
+/// first option that has no primary item.
+type Built<'py> = (Cover, Bound<'py, PyDict>, Bound<'py, PyDict>, Option<usize>);
+
+/// `keys` name the options in messages, in place of their positions. An item that is not `declared`
+/// is primary and covered `times`, or without those a fault. `coloured` is the class `Coloured`.
+#[pyfunction]
+pub fn build<'py>(
+    options: &Bound<'py, PyAny>,
+    keys: Option<&Bound<'py, PyList>>,
+    declared: &Bound<'py, PyDict>,
+    times: Times,
+    coloured: &Bound<'py, PyType>,
+) -> PyResult<Built<'py>> {
+    let py = options.py();
+    let mut draft = Draft {
+        builder: Problem::builder(),
+        items: Numbering::new(py),
+        colours: Numbering::new(py),
+        entries: Vec::new(),
+        times,
+        coloured: coloured.clone(),
+        steps: 0,
+    };
+    for (item, times) in declared.copy()? {
+        draft.declare(&item, times.extract()?)?;
+    }
+    let mut first_useless = None;
+    for (position, option) in options.try_iter()?.enumerate() {
+        draft.add(&option?).map_err(|fault| fault.in_option(keys, position))?;
+        if !draft.entries.iter().any(|(item, _)| item.is_primary) {
+            first_useless.get_or_insert(position);
+        }
+    }
+    let problem = draft.builder.build().map_err(refused)?;
+    Ok((Cover::new(problem), draft.items.positions, draft.colours.positions, first_useless))
+}
+
+/// What is wrong with an option, before it is known what the option is called.
+pub enum Fault {
+    Type(String),
+    Value(String),
+    /// The caller's own code has raised this.
+    Raised(PyErr),
+}
+
+impl From<PyErr> for Fault {
+    fn from(error: PyErr) -> Self {
+        Self::Raised(error)
+    }
+}
+
+impl Fault {
+    pub fn in_option(self, keys: Option<&Bound<'_, PyList>>, position: usize) -> PyErr {
+        let key = keys.and_then(|keys| keys.get_item(position).ok());
+        let name = key.map_or(position.to_string(), |key| format!("{key:?}"));
+        match self {
+            Self::Type(cause) => PyTypeError::new_err(format!("option {name}: {cause}")),
+            Self::Value(cause) => refused(format!("option {name}: {cause}")),
+            Self::Raised(error) => error,
+        }
+    }
+
+    /// Says `cause` in place of a `TypeError`.
+    fn of_type(py: Python<'_>, error: PyErr, cause: impl FnOnce() -> String) -> Self {
+        if error.is_instance_of::<PyTypeError>(py) { Self::Type(cause()) } else { error.into() }
+    }
+}
+
+/// Python's values with their ids. A dict tells them apart, so that they are equal when Python says.
+struct Numbering<'py, Id> {
+    positions: Bound<'py, PyDict>,
+    ids: Vec<Id>,
+}
+
+impl<'py, Id: Copy> Numbering<'py, Id> {
+    fn new(py: Python<'py>) -> Self {
+        Self { positions: PyDict::new(py), ids: Vec::new() }
+    }
+
+    fn find(&self, value: &Bound<'py, PyAny>, role: &str) -> Result<Option<Id>, Fault> {
+        let unhashable = || format!("{role} {value:?} is not hashable");
+        match self.positions.get_item(value) {
+            Ok(Some(position)) => Ok(Some(self.ids[position.extract::<usize>()?])),
+            Ok(None) => Ok(None),
+            Err(error) => Err(Fault::of_type(value.py(), error, unhashable)),
+        }
+    }
+
+    fn push(&mut self, value: &Bound<'py, PyAny>, id: Id) -> PyResult<Id> {
+        self.positions.set_item(value, self.ids.len())?;
+        self.ids.push(id);
+        Ok(id)
+    }
+
+    fn name(&self, position: usize) -> PyResult<String> {
+        Ok(format!("{:?}", self.positions.keys().get_item(position)?))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    id: ItemId,
+    is_primary: bool,
+}
+
+struct Draft<'py> {
+    builder: Builder,
+    items: Numbering<'py, Item>,
+    colours: Numbering<'py, ColourId>,
+    /// Those of the latest option.
+    entries: Vec<(Item, Option<ColourId>)>,
+    times: Times,
+    coloured: Bound<'py, PyType>,
+    steps: u32,
+}
+
+impl<'py> Draft<'py> {
+    fn declare(&mut self, item: &Bound<'py, PyAny>, times: Times) -> PyResult<Item> {
+        let id = match times {
+            Some((least, most)) => self.builder.unnamed_primary_times(least..=most),
+            None => self.builder.unnamed_secondary(),
+        };
+        self.items.push(item, Item { id, is_primary: times.is_some() })
+    }
+
+    fn add(&mut self, option: &Bound<'py, PyAny>) -> Result<(), Fault> {
+        // Text and dicts can be iterated over, but their letters or keys are seldom what was meant.
+        let not_items = || format!("expected a list, tuple or set of items, not {option:?}");
+        if option.is_instance_of::<PyString>()
+            || option.is_instance_of::<PyBytes>()
+            || option.is_instance_of::<PyDict>()
+        {
+            return Err(Fault::Type(not_items()));
+        }
+        let py = option.py();
+        self.step(py)?;
+        self.entries.clear();
+        for entry in option.try_iter().map_err(|error| Fault::of_type(py, error, not_items))? {
+            self.step(py)?;
+            let entry = self.entry(&entry?)?;
+            self.entries.push(entry);
+        }
+        let mut option = self.builder.option();
+        for &(item, colour) in &self.entries {
+            option = match colour {
+                Some(colour) => option.coloured(item.id, colour),
+                None => option.item(item.id),
+            };
+        }
+        match option.add() {
+            Ok(_) => Ok(()),
+            Err(error) => Err(Fault::Value(self.explain(&error)?)),
+        }
+    }
+
+    fn step(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.steps = (self.steps + 1) % BETWEEN_SIGNALS;
+        if self.steps == 0 { py.check_signals() } else { Ok(()) }
+    }
+
+    fn entry(&mut self, entry: &Bound<'py, PyAny>) -> Result<(Item, Option<ColourId>), Fault> {
+        if !entry.get_type().is(&self.coloured) {
+            return Ok((self.item(entry)?, None));
+        }
+        let item = self.item(&entry.getattr(intern!(entry.py(), "item"))?)?;
+        let colour = entry.getattr(intern!(entry.py(), "colour"))?;
+        let colour = match self.colours.find(&colour, "colour")? {
+            Some(id) => id,
+            None => {
+                let id = self.builder.colour(self.colours.ids.len().to_string());
+                self.colours.push(&colour, id)?
+            }
+        };
+        Ok((item, Some(colour)))
+    }
+
+    fn item(&mut self, item: &Bound<'py, PyAny>) -> Result<Item, Fault> {
+        match self.items.find(item, "item")? {
+            Some(known) => Ok(known),
+            None if self.times.is_some() => Ok(self.declare(item, self.times)?),
+            None => Err(Fault::Value(format!("item {item:?} is in neither primary nor secondary"))),
+        }
+    }
+
+    /// The engine's message, with Python's name for the item that it calls `#3`.
+    #[cold]
+    fn explain(&self, error: &BuildError) -> PyResult<String> {
+        let message = error.to_string();
+        let (BuildError::RepeatedItem(item) | BuildError::ColouredPrimary(item)) = error else {
+            return Ok(message);
+        };
+        let name = self.items.name(item.trim_start_matches('#').parse()?)?;
+        let is_a_cell = ["0", "1", "False", "True"].contains(&name.as_str());
+        let hint = match error {
+            BuildError::RepeatedItem(_) if is_a_cell => "; for a 0/1 matrix, use from_matrix",
+            _ => "",
+        };
+        Ok(message.replace(&format!("`{item}`"), &name) + hint)
+    }
+}

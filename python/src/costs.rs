@@ -1,0 +1,109 @@
+//! Costs between Python's numbers and the engine's exact decimals.
+
+use crate::build::Fault;
+use dlx_puzzles::dlx::{Decimal, OptionId};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyFloat, PyList, PyType};
+
+/// The type that totals have in Python: the last of these that any cost had.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Int,
+    Float,
+    Decimal,
+}
+
+/// A cost for each option.
+pub struct Costs {
+    values: Vec<Decimal>,
+    kind: Kind,
+}
+
+impl Costs {
+    /// `keys` name the options in messages.
+    pub fn read(costs: &Bound<'_, PyList>, keys: Option<&Bound<'_, PyList>>) -> PyResult<Self> {
+        let mut all = Self { values: Vec::with_capacity(costs.len()), kind: Kind::Int };
+        for (position, cost) in costs.iter().enumerate() {
+            costs.py().check_signals()?;
+            let (value, kind) = read(&cost).map_err(|fault| fault.in_option(keys, position))?;
+            all.values.push(value);
+            all.kind = all.kind.max(kind);
+        }
+        Ok(all)
+    }
+
+    /// Costs that were written in a file.
+    pub fn written(values: Vec<Decimal>) -> Self {
+        let are_whole = values.iter().all(|value| value.scale() == 0);
+        Self { values, kind: if are_whole { Kind::Int } else { Kind::Decimal } }
+    }
+
+    pub fn of(&self, option: OptionId) -> Decimal {
+        self.values[option.index()]
+    }
+
+    /// Numbers that [`read`](Self::read) turns into the same costs.
+    pub fn list<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let cost = |&value: &Decimal| {
+            // An int among floats may have more digits than a float holds.
+            let cost = number(py, value, self.kind)?;
+            let is_lost =
+                self.kind == Kind::Float && read(&cost).ok() != Some((value, Kind::Float));
+            if is_lost { number(py, value, Kind::Int) } else { Ok(cost) }
+        };
+        self.values.iter().map(cost).collect()
+    }
+
+    pub fn total<'py>(
+        costs: Option<&Self>,
+        py: Python<'py>,
+        total: Decimal,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        number(py, total, costs.map_or(Kind::Int, |costs| costs.kind))
+    }
+}
+
+fn decimal_class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    CLASS.import(py, "decimal", "Decimal")
+}
+
+fn number(py: Python<'_>, value: Decimal, kind: Kind) -> PyResult<Bound<'_, PyAny>> {
+    match kind {
+        Kind::Int => value.trunc().mantissa().into_bound_py_any(py),
+        // Going by the digits gives the nearest float, which dividing would not.
+        Kind::Float => value.to_string().parse::<f64>()?.into_bound_py_any(py),
+        Kind::Decimal => decimal_class(py)?.call1((value.to_string(),)),
+    }
+}
+
+fn read(cost: &Bound<'_, PyAny>) -> Result<(Decimal, Kind), Fault> {
+    let (text, kind) = if let Ok(float) = cost.cast::<PyFloat>() {
+        // Rust writes the same shortest digits as `repr`.
+        (format!("{:?}", float.value()), Kind::Float)
+    } else if cost.hasattr(pyo3::intern!(cost.py(), "__index__"))? {
+        match cost.extract::<i64>() {
+            Ok(small) => return Ok((small.into(), Kind::Int)),
+            Err(_) => (cost.to_string(), Kind::Int),
+        }
+    } else if cost.is_instance(decimal_class(cost.py())?)? {
+        (cost.to_string(), Kind::Decimal)
+    } else if cost.hasattr("as_integer_ratio")? && !cost.hasattr("denominator")? {
+        // This is one of NumPy's other floats, which prints its own shortest digits.
+        (cost.to_string(), Kind::Float)
+    } else {
+        return Err(Fault::Type(format!("a cost is an int, float or Decimal, not {cost:?}")));
+    };
+    let cause = || format!("cost {text} is not a finite number of at most 28 digits and places");
+    Ok((exactly(&text).ok_or_else(|| Fault::Value(cause()))?, kind))
+}
+
+fn exactly(text: &str) -> Option<Decimal> {
+    match text.split_once(['e', 'E']) {
+        Some((digits, _)) => Decimal::from_str_exact(digits).and(Decimal::from_scientific(text)),
+        None => Decimal::from_str_exact(text),
+    }
+    .ok()
+}

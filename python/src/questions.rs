@@ -1,0 +1,221 @@
+//! The questions that can be asked of a cover problem.
+
+use crate::costs::Costs;
+use crate::cover::{Cover, Found, Naming};
+use crate::listing::Listing;
+use crate::refused;
+use crate::watch::{Answer, Limits, ask};
+use dlx_puzzles::bindings::conflict::explain;
+use dlx_puzzles::dlx::{
+    self, Approximation, BigUint, Deduction, ItemId, OptionId, Outcome, Problem, Sense, Solver,
+    Step,
+};
+use pyo3::prelude::*;
+
+/// The tuple `Terms` of _problem.py: the options that are taken, those ruled out, and the limits.
+#[derive(FromPyObject)]
+pub struct Terms(Vec<usize>, Vec<usize>, Limits);
+
+impl Terms {
+    fn limits(&self) -> &Limits {
+        &self.2
+    }
+
+    fn what_ifs(&self, cover: &Cover) -> PyResult<(Vec<OptionId>, Vec<OptionId>)> {
+        Ok((cover.option_ids(&self.0)?, cover.option_ids(&self.1)?))
+    }
+
+    /// A solver under the what-ifs, for the cover's own problem or for that of its objective.
+    fn solver(&self, cover: &Cover, problem: &Problem) -> PyResult<Solver> {
+        let (mut solver, (taken, ruled_out)) = (problem.solver(), self.what_ifs(cover)?);
+        if !(taken.is_empty() && ruled_out.is_empty()) {
+            solver.assume(&taken, &ruled_out);
+        }
+        Ok(solver)
+    }
+
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        cover: &Cover,
+        question: impl FnMut(&mut Solver) -> Result<Outcome<T>, dlx::SearchError> + Send,
+    ) -> PyResult<Answer<T>> {
+        ask(py, &mut self.solver(cover, &cover.problem)?, self.limits(), question)
+    }
+}
+
+#[pyclass(module = "dlx_engine._native")]
+pub struct Solutions {
+    cover: Cover,
+    listing: Listing<()>,
+}
+
+#[pymethods]
+impl Solutions {
+    #[new]
+    fn new(cover: &Cover, terms: Terms, seed: Option<u64>) -> PyResult<Self> {
+        let mut solver = terms.solver(cover, &cover.problem)?;
+        solver.set_seed(seed);
+        Ok(Self { cover: cover.clone(), listing: Listing::new(solver, terms.limits()) })
+    }
+
+    fn more<'py>(
+        &mut self,
+        py: Python<'py>,
+        naming: Naming<'py>,
+        limits: Limits,
+    ) -> PyResult<Answer<Found<'py>>> {
+        let (is_last, solutions) = self.listing.more(py, &limits)?;
+        Ok((is_last, self.cover.found(solutions, &naming)?))
+    }
+}
+
+#[pyfunction]
+pub fn count(py: Python<'_>, cover: &Cover, terms: Terms) -> PyResult<Answer<BigUint>> {
+    terms.ask(py, cover, Solver::count)
+}
+
+#[pyfunction]
+pub fn count_by_option(
+    py: Python<'_>,
+    cover: &Cover,
+    terms: Terms,
+) -> PyResult<Answer<Vec<BigUint>>> {
+    terms.ask(py, cover, Solver::count_by_option)
+}
+
+#[pyfunction]
+pub fn sample<'py>(
+    py: Python<'py>,
+    cover: &Cover,
+    terms: Terms,
+    naming: Naming<'py>,
+    draws: usize,
+    seed: Option<u64>,
+) -> PyResult<Answer<Found<'py>>> {
+    let (mut solver, mut drawn) = (terms.solver(cover, &cover.problem)?, Vec::new());
+    solver.set_seed(seed);
+    let (is_finished, ()) = ask(py, &mut solver, terms.limits(), |solver| {
+        while drawn.len() < draws {
+            match solver.sample()? {
+                Step::Solution(solution) => drawn.push(solution.clone()),
+                Step::Finished => break,
+                Step::Stopped => return Ok(Outcome::Stopped { so_far: () }),
+            }
+        }
+        Ok(Outcome::Finished(()))
+    })?;
+    Ok((is_finished, cover.found(drawn, &naming)?))
+}
+
+/// The options that are in every solution, or else those in none; `None` if there is no solution.
+#[pyfunction]
+pub fn deduce(
+    py: Python<'_>,
+    cover: &Cover,
+    terms: Terms,
+    forced: bool,
+    item: Option<usize>,
+) -> PyResult<Answer<Option<Vec<usize>>>> {
+    let id = |at| cover.problem.items().nth(at).ok_or_else(|| refused("no such item"));
+    let item = item.map(id).transpose()?;
+    let (is_finished, deduction) = terms.ask(py, cover, |solver| match (forced, item) {
+        (true, None) => solver.forced(),
+        (false, None) => solver.impossible(),
+        (true, Some(item)) => solver.forced_for(item),
+        (false, Some(item)) => solver.impossible_for(item),
+    })?;
+    let Deduction::Options(options) = deduction else { return Ok((is_finished, None)) };
+    Ok((is_finished, Some(options.iter().map(|option| option.index()).collect())))
+}
+
+/// The mean and standard error of the solutions, the nodes and the seconds; then the samples.
+type Estimate = ([(f64, f64); 3], u64);
+
+#[pyfunction]
+pub fn estimate(
+    py: Python<'_>,
+    cover: &Cover,
+    terms: Terms,
+    seed: u64,
+) -> PyResult<Answer<Estimate>> {
+    let (is_finished, it) = terms.ask(py, cover, |solver| solver.estimate(seed))?;
+    let pair = |figure: Approximation| (figure.mean, figure.standard_error);
+    Ok((is_finished, ([it.solutions, it.nodes, it.seconds].map(pair), it.samples)))
+}
+
+/// Items with their weights.
+type Weights = Vec<(usize, u64)>;
+/// The items of a conflict; its counting argument as needs, gives, needed and given; and its text.
+type Conflict = (Vec<usize>, Option<(Weights, Weights, u64, u64)>, String);
+
+/// The text names items and options by their places in `items` and `keys`.
+#[pyfunction]
+pub fn why(
+    cover: &Cover,
+    terms: Terms,
+    items: &Bound<'_, PyAny>,
+    keys: &Bound<'_, PyAny>,
+) -> PyResult<Answer<Option<Conflict>>> {
+    let (is_finished, conflict) = terms.ask(items.py(), cover, Solver::why)?;
+    let Some(conflict) = conflict else { return Ok((is_finished, None)) };
+    let item = |it: ItemId| items.get_item(it.index()).map(|item| item.to_string());
+    let option = |it: OptionId| keys.get_item(it.index()).map(|key| format!("option {key:?}"));
+    let text = explain(
+        &cover.problem,
+        terms.what_ifs(cover)?,
+        &conflict,
+        is_finished,
+        &|it| item(it).unwrap_or_default(),
+        &|it| option(it).unwrap_or_default(),
+    );
+    let weights = |of: &[(ItemId, u64)]| of.iter().map(|&(it, by)| (it.index(), by)).collect();
+    let shortage = conflict.shortage();
+    let shortage = shortage.map(|it| (weights(&it.needs), weights(&it.gives), it.needed, it.given));
+    let positions = conflict.items().iter().map(|item| item.index()).collect();
+    Ok((is_finished, Some((positions, shortage, text))))
+}
+
+/// A cover whose costs are restated for the search.
+#[pyclass(frozen, module = "dlx_engine._native")]
+pub struct Objective {
+    cover: Cover,
+    objective: dlx::Objective,
+}
+
+/// The best solutions, and a total that none is better than.
+type Ranking<'py> = (Found<'py>, Option<Bound<'py, PyAny>>);
+
+#[pymethods]
+impl Objective {
+    #[new]
+    fn new(py: Python<'_>, cover: &Cover, maximise: bool) -> PyResult<Self> {
+        let sense = if maximise { Sense::Maximise } else { Sense::Minimise };
+        Ok(Self { cover: cover.clone(), objective: cover.objective(py, sense)? })
+    }
+
+    /// A cost of the search, in the caller's terms.
+    fn total<'py>(&self, py: Python<'py>, cost: u64) -> PyResult<Bound<'py, PyAny>> {
+        Costs::total(self.cover.costs.as_deref(), py, self.objective.total(cost))
+    }
+
+    fn best<'py>(
+        &self,
+        py: Python<'py>,
+        terms: Terms,
+        naming: Naming<'py>,
+        top: usize,
+    ) -> PyResult<Answer<Ranking<'py>>> {
+        let mut solver = terms.solver(&self.cover, self.objective.problem())?;
+        let (is_finished, best) = ask(py, &mut solver, terms.limits(), |it| it.best(top))?;
+        let found = self.cover.found(best.iter().map(|it| self.objective.original(it)), &naming)?;
+        let bound = solver.lower_bound().map(|cost| self.total(py, cost)).transpose()?;
+        Ok((is_finished, (found, bound)))
+    }
+
+    /// The costs are those of the search.
+    fn count_by_cost(&self, py: Python<'_>, terms: Terms) -> PyResult<Answer<Vec<(u64, BigUint)>>> {
+        let mut solver = terms.solver(&self.cover, self.objective.problem())?;
+        ask(py, &mut solver, terms.limits(), Solver::count_by_cost)
+    }
+}

@@ -1,0 +1,158 @@
+//! Tiling puzzles.
+
+use crate::listing::Listing;
+use crate::watch::{Answer, Limits, ask};
+use crate::{refused, source};
+use dlx_puzzles::bindings::tiling::{self as formats, Positions};
+use dlx_puzzles::dlx::{BigUint, Problem, Solution};
+use dlx_puzzles::tiling::{self, Cell, Piece, Placement, Rules, Shape};
+use pyo3::prelude::*;
+
+/// A row, a column and a layer.
+type Place = (usize, usize, usize);
+
+fn cells(places: &[Place]) -> impl Iterator<Item = Cell> {
+    places.iter().map(|&(row, column, layer)| Cell::new(row, column, layer))
+}
+
+#[derive(FromPyObject)]
+enum Outline {
+    /// A drawing, or a size.
+    Text(String),
+    Cells(Vec<Place>),
+}
+
+#[derive(FromPyObject)]
+enum Pieces {
+    BuiltIn(String),
+    /// The name, the shape, the least and most times, and whether it may be flipped and turned.
+    Own(String, Outline, (u32, u32), bool, bool),
+}
+
+impl Pieces {
+    fn make(self) -> PyResult<Vec<Piece>> {
+        let (name, outline, (least, most), flips, turns) = match self {
+            Self::BuiltIn(sets) => return formats::piece_list(&sets).map_err(refused),
+            Self::Own(name, outline, times, flips, turns) => (name, outline, times, flips, turns),
+        };
+        let title = format!("piece `{name}`");
+        let shape = match outline {
+            Outline::Text(drawing) => formats::shape(&title, &drawing).map_err(refused),
+            Outline::Cells(places) => shape(&title, &places),
+        };
+        let piece = Piece::new(name, shape?).map_err(refused)?.times(least..=most);
+        let piece = if flips { piece } else { piece.without_flipping() };
+        Ok(vec![if turns { piece } else { piece.without_turning() }])
+    }
+}
+
+fn shape(title: &str, places: &[Place]) -> PyResult<Shape> {
+    Shape::new(cells(places)).map_err(|cause| refused(format!("{title}: {cause}")))
+}
+
+fn rules(gaps: bool) -> Rules {
+    if gaps { Rules::new().with_gaps() } else { Rules::new() }
+}
+
+#[pyclass(frozen, module = "dlx_engine._native")]
+pub struct Puzzle {
+    pub puzzle: tiling::Puzzle,
+    pub cover: Problem<Placement>,
+}
+
+impl Puzzle {
+    fn of(puzzle: tiling::Puzzle) -> Self {
+        Self { cover: puzzle.cover(), puzzle }
+    }
+
+    pub fn tiles(&self, solution: &Solution<Placement>) -> Vec<Positions> {
+        let tiles = self.puzzle.tiles(solution);
+        tiles.iter().map(|tile| formats::positions(&self.puzzle, tile)).collect()
+    }
+}
+
+#[pymethods]
+impl Puzzle {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        board: Outline,
+        pieces: Vec<Pieces>,
+        gaps: bool,
+        placed: Vec<(String, Vec<Place>)>,
+    ) -> PyResult<Self> {
+        py.detach(|| {
+            let pieces =
+                pieces.into_iter().map(Pieces::make).collect::<PyResult<Vec<_>>>()?.concat();
+            let rules = (placed.iter())
+                .fold(rules(gaps), |rules, (name, places)| rules.place(name, cells(places)));
+            let puzzle = match board {
+                Outline::Text(board) => formats::on_board(&board, pieces, rules).map_err(refused),
+                Outline::Cells(places) => {
+                    let board = shape("the board", &places)?;
+                    tiling::Puzzle::with_rules(board, pieces, &rules).map_err(refused)
+                }
+            };
+            puzzle.map(Self::of)
+        })
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, name: &str, next_chunk: Py<PyAny>, gaps: bool) -> PyResult<Self> {
+        source::read(py, next_chunk, |source| {
+            formats::read(name, source, rules(gaps)).map(Self::of)
+        })
+    }
+
+    fn cells(&self) -> Vec<Place> {
+        self.puzzle.board().cells().iter().map(|cell| (cell.row, cell.column, cell.layer)).collect()
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.puzzle.pieces().iter().map(Piece::name).collect()
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.puzzle.obstacle().map(ToString::to_string)
+    }
+
+    fn letters(&self, tiles: Vec<Positions>) -> String {
+        formats::letters(&self.puzzle, &tiles)
+    }
+
+    fn svg(&self, tiles: Vec<Positions>) -> String {
+        formats::svg(&self.puzzle, &tiles)
+    }
+
+    fn count(&self, py: Python<'_>, limits: Limits, distinct: bool) -> PyResult<Answer<BigUint>> {
+        ask(py, &mut self.cover.solver(), &limits, |solver| match distinct {
+            true => self.puzzle.count_distinct(solver),
+            false => solver.count(),
+        })
+    }
+
+    fn count_by_cell(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer<Vec<BigUint>>> {
+        ask(py, &mut self.cover.solver(), &limits, |solver| self.puzzle.count_by_cell(solver))
+    }
+}
+
+#[pyclass(module = "dlx_engine._native")]
+pub struct Packings {
+    puzzle: Py<Puzzle>,
+    listing: Listing<Placement>,
+}
+
+#[pymethods]
+impl Packings {
+    #[new]
+    fn new(puzzle: Py<Puzzle>, limits: Limits, seed: Option<u64>) -> Self {
+        let mut solver = puzzle.get().cover.solver();
+        solver.set_seed(seed);
+        Self { puzzle, listing: Listing::new(solver, &limits) }
+    }
+
+    fn more(&mut self, py: Python<'_>, limits: Limits) -> PyResult<Answer<Vec<Vec<Positions>>>> {
+        let (is_last, solutions) = self.listing.more(py, &limits)?;
+        Ok((is_last, solutions.iter().map(|solution| self.puzzle.get().tiles(solution)).collect()))
+    }
+}

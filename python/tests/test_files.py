@@ -1,0 +1,65 @@
+"""Cover files, by the same samples and answers as the command line's tests."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import json
+import pickle
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import dlx_engine as dlx
+
+COVERS = Path(__file__).parents[2] / "tests/data/cover"
+SHEET = "team,a,b,c,price\nnorth,1,1,0,3.50\nsouth,0,1,1,4.00\nall,1,1,1,9.00\n"
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_every_sample_that_is_counted_has_its_count_or_its_error() -> None:
+    samples = map(json.loads, (COVERS / "expected.jsonl").read_text().splitlines())
+    counted = [sample for sample in samples if sample["args"] == "count"]
+    assert len(counted) > 15
+    for sample in counted:
+        if sample["exit"] == 0:
+            problem = dlx.read(COVERS / sample["file"])
+            twin = pickle.loads(pickle.dumps(problem))
+            assert problem.count() == twin.count() == int(sample["stdout"]), sample
+        else:
+            with pytest.raises(ValueError, match=f"{sample['file']}: line"):
+                dlx.read(COVERS / sample["file"])
+
+
+def test_names_colours_times_and_costs_come_through() -> None:
+    dinner = dlx.read(str(COVERS / "dinner.dlx"))
+    assert dinner.options[3] == ("side", dlx.Coloured("wine", "red"))
+    assert (dinner.times["side"], dinner.secondary) == ((2, 2), ("wine",))
+    assert [(it, it.cost) for it in dinner.top(2)] == [((1, 3, 5), 18), ((1, 2, 5), 19)]
+
+
+def test_a_spreadsheet_with_labels_and_prices() -> None:
+    best = dlx.read(io.StringIO(SHEET), costs="price", times=(1, None), labels=True).best()
+    assert best is not None
+    assert (best, best.cost) == (("north", "south"), Decimal("7.50"))
+
+
+def test_any_open_file_is_read() -> None:
+    packed = io.BytesIO(gzip.compress("{a, b}\n{c}\n{a}\n".encode("utf-16")))
+    with gzip.open(packed) as file:
+        assert dlx.read(file, format="sets", secondary=["b"]).count() == 2
+
+
+def test_faults_are_pythons_own() -> None:
+    with pytest.raises(FileNotFoundError):
+        dlx.read(COVERS / "missing.dlx")
+    with pytest.raises(UnicodeDecodeError):
+        dlx.read(io.TextIOWrapper(io.BytesIO(b"a\n\xff\n"), encoding="utf-8"))
+    with pytest.raises(ValueError, match="option 0 has no label"):
+        dlx.read(COVERS / "dinner.dlx", labels=True)
+    with pytest.raises(ValueError, match="options 0 and 1 are both 'x'"):
+        dlx.read(io.StringIO("a\na // x\na // x\n"), labels=True)
+    with pytest.warns(UserWarning, match="no primary item") as caught:
+        dlx.read(COVERS / "option-without-primary.dlx")
+    assert caught[0].filename == __file__

@@ -1,0 +1,83 @@
+//! Tiling puzzles from text, and their pictures.
+
+pub use crate::format::tiling::piece_list;
+
+use super::text;
+use crate::format::picture::grid::{self, Ink};
+use crate::format::picture::{Picture, svg};
+use crate::format::text::{InputError, Lines};
+use crate::format::tiling::{self, Parts};
+use crate::tiling::{Piece, Puzzle, Rules, Shape, Tile};
+use std::io::{Cursor, Read};
+
+/// The puzzle in a file, which messages call `name`.
+pub fn read(
+    name: &str,
+    source: impl Read + Send + 'static,
+    rules: Rules,
+) -> Result<Puzzle, InputError> {
+    let mut lines = Lines::new(name, source);
+    tiling::read(&mut lines)?.assemble(rules, &lines)
+}
+
+/// The puzzle on a board that is drawn as in a file, or is a size such as `6x10`.
+pub fn on_board(board: &str, pieces: Vec<Piece>, rules: Rules) -> Result<Puzzle, InputError> {
+    let (parts, lines) = read_below("board", "the board", board)?;
+    Parts { pieces, ..parts }.assemble(rules, &lines).map_err(below_heading)
+}
+
+/// The shape of a piece that is drawn as in a file, or is a size. Messages call it `name`.
+pub fn shape(name: &str, drawing: &str) -> Result<Shape, InputError> {
+    let (parts, lines) = read_below("piece P", name, drawing)?;
+    let piece = parts.pieces.first().ok_or_else(|| lines.error("there is no drawing"))?;
+    Ok(piece.shape().clone())
+}
+
+/// Reads the file that has only this heading, with the size beside it or the drawing below it.
+fn read_below(heading: &str, name: &str, drawing: &str) -> Result<(Parts, Lines), InputError> {
+    let is_size = drawing.trim_start().starts_with(|first: char| first.is_ascii_digit());
+    let file = match is_size {
+        true => format!("{heading} {}", drawing.trim()),
+        false => format!("{heading}\n{drawing}"),
+    };
+    let mut lines = Lines::new(name, Cursor::new(file));
+    let parts = tiling::read(&mut lines).map_err(below_heading)?;
+    match parts.pieces.len() + usize::from(parts.board.is_some()) {
+        1 => Ok((parts, lines)),
+        _ => Err(lines.error("expected one drawing, with no heading")),
+    }
+}
+
+/// Counts lines as the caller does, who did not write the heading.
+fn below_heading(mut error: InputError) -> InputError {
+    error.line = error.line.map(|line| line - 1).filter(|&line| line > 0);
+    error.column = error.line.and(error.column);
+    error
+}
+
+/// A tile as its piece's position among the pieces, and its cells' positions on the board.
+pub type Positions = (usize, Vec<usize>);
+
+/// The positions of a tile of this puzzle.
+pub fn positions(puzzle: &Puzzle, tile: &Tile) -> Positions {
+    let board = puzzle.board().cells();
+    (tile.piece, tile.cells.iter().map(|cell| board.partition_point(|it| it < cell)).collect())
+}
+
+/// The board with these tiles on it, as a grid of letters.
+pub fn letters(puzzle: &Puzzle, tiles: &[Positions]) -> String {
+    text(|out| grid::write(out, &picture(puzzle, tiles), Ink::Plain))
+}
+
+/// The board with these tiles on it, as an SVG picture.
+pub fn svg(puzzle: &Puzzle, tiles: &[Positions]) -> String {
+    text(|out| svg::write(out, &picture(puzzle, tiles), &[]))
+}
+
+fn picture<'p>(puzzle: &'p Puzzle, tiles: &[Positions]) -> Picture<'p> {
+    let tile = |(piece, cells): &Positions| Tile {
+        piece: *piece,
+        cells: cells.iter().map(|&at| puzzle.board().cells()[at]).collect(),
+    };
+    Picture::new(puzzle, tiles.iter().map(tile).collect())
+}
