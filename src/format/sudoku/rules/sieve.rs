@@ -72,8 +72,9 @@ impl Sieve {
             return sink(Sifted::Line(line, text));
         }
         let words = words(text);
-        let is_cage = cages::cage(text, &words).is_some();
-        let row = if is_cage { Row::default() } else { Row::of(text, &words) };
+        let is_title = self.is_in_plain_file() && prose::is_sentence(text);
+        let is_no_row = is_title || cages::cage(text, &words).is_some();
+        let row = if is_no_row { Row::default() } else { Row::of(text, &words) };
         if self.lines.is_empty() && !row.is_promising() {
             return self.take_alone(line, text, &words, sink);
         }
