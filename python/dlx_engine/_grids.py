@@ -37,7 +37,11 @@ class Rules(TypedDict, total=False):
 
 
 def from_digits(digits: Any, rules: Rules) -> _native.Grid:
-    """The grid of these rows."""
+    """The grid of a text, or of rows of numbers or of text."""
+    if isinstance(digits, list | tuple) and digits and all(isinstance(it, str) for it in digits):
+        digits = "\n".join(digits)
+    if isinstance(digits, str):
+        return _from_text(digits, rules)
     rows = square(digits, "the grid", _digit)
     size, box, symbols = _layout(rules)
     flat = bytes(itertools.chain.from_iterable(rows))
@@ -47,7 +51,7 @@ def from_digits(digits: Any, rules: Rules) -> _native.Grid:
 def from_file(file: Any, rules: Rules, depth: int) -> list[_native.Grid]:
     """The grids of a file, with `rules` added to their own. Warnings point `depth` calls up."""
     (size, box, symbols), variant = _layout(rules), _variant(rules)
-    if size is None and variant[1] is not None:
+    if size is None and variant[1] and len(variant[1]) >= 4:
         size = round(len(variant[1]) ** 0.5)  # A jigsaw may have a size that is not looked for.
     layout = size, box, symbols
     with opened(file) as (name, next_chunk):
@@ -56,9 +60,9 @@ def from_file(file: Any, rules: Rules, depth: int) -> list[_native.Grid]:
     return [grid.with_variant(variant) for grid in grids] if any(variant) else grids
 
 
-def from_text(text: str, rules: Rules) -> _native.Grid:
+def _from_text(text: str, rules: Rules) -> _native.Grid:
     """The one grid in a text."""
-    grids = from_file(io.StringIO(text), rules, depth=3)
+    grids = from_file(io.StringIO(text), rules, depth=4)
     if len(grids) != 1:
         raise ValueError(f"the text has {len(grids)} puzzles; for many, use read_sudokus")
     return grids[0]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Digits: TypeAlias = str | Iterable[Iterable[int | None]]
+Digits: TypeAlias = str | list[str] | Iterable[Iterable[int | None]]
 
 
 class Sudoku:
@@ -41,11 +41,7 @@ class Sudoku:
     __slots__ = ("_grid", "_puzzle")
 
     def __init__(self, digits: Digits, **rules: Unpack[Rules]) -> None:
-        if isinstance(digits, str):
-            self._grid = _grids.from_text(digits, rules)
-        else:
-            self._grid = _grids.from_digits(digits, rules)
-        self._puzzle = self._grid
+        self._grid = self._puzzle = _grids.from_digits(digits, rules)
 
     @property
     def size(self) -> int:

@@ -57,7 +57,7 @@ class Tiling:
         pieces: Built-in sets, as in `"tetrominoes 2, pentominoes without X"`, or a list of those
             and of `Piece`.
         gaps: Let cells stay empty.
-        placed: More pieces that are on the board already, each as its name and its cells.
+        placed: In the place of letters, the pieces on the board, each as its name and its cells.
     """
 
     def __init__(
@@ -205,7 +205,10 @@ def _outline(shape: Any, name: str) -> str | list[Cell]:
 
 def _places(cells: Any, name: str) -> list[Cell]:
     places = (coordinates(cell, f"a cell of {name}", (2, 3)) for cell in several(cells, name))
-    return [(*place, 0)[:3] for place in places]
+    padded = [(*place, 0)[:3] for place in places]
+    if len(set(padded)) < len(padded):
+        raise ValueError(f"{name} has a cell twice; for a 0/1 mask, give the cells of its ones")
+    return padded
 
 
 def _stock(piece: object) -> str | tuple[Any, ...]:

@@ -109,8 +109,8 @@ impl<'py, Id: Copy> Numbering<'py, Id> {
         Ok(id)
     }
 
-    fn name(&self, position: usize) -> PyResult<String> {
-        Ok(format!("{:?}", self.positions.keys().get_item(position)?))
+    fn value(&self, position: usize) -> PyResult<Bound<'py, PyAny>> {
+        self.positions.keys().get_item(position)
     }
 }
 
@@ -206,12 +206,12 @@ impl<'py> Draft<'py> {
         let (BuildError::RepeatedItem(item) | BuildError::ColouredPrimary(item)) = error else {
             return Ok(message);
         };
-        let name = self.items.name(item.trim_start_matches('#').parse()?)?;
-        let is_a_cell = ["0", "1", "False", "True"].contains(&name.as_str());
+        let value = self.items.value(item.trim_start_matches('#').parse()?)?;
+        let is_a_cell = [0, 1].into_iter().any(|cell| value.eq(cell).unwrap_or(false));
         let hint = match error {
             BuildError::RepeatedItem(_) if is_a_cell => "; for a 0/1 matrix, use from_matrix",
             _ => "",
         };
-        Ok(message.replace(&format!("`{item}`"), &name) + hint)
+        Ok(message.replace(&format!("`{item}`"), &format!("{value:?}")) + hint)
     }
 }

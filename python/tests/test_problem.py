@@ -33,7 +33,7 @@ AB = {"one": ["a"], "two": ["b"]}
         ([{"a": "red"}], {}, TypeError, "option 0: expected a list"),
         ({"k": [["a"]]}, {}, TypeError, "option 'k': item ['a'] is not hashable"),
         ({"k": ["a", (1, 2), (1, 2)]}, {}, ValueError, "option 'k': item (1, 2) is in the option"),
-        ([[1, 0, 0]], {}, ValueError, "for a 0/1 matrix, use from_matrix"),
+        (np.array([[1, 0, 0]]), {}, ValueError, "for a 0/1 matrix, use from_matrix"),
         ([[dlx.Coloured("a", 1)]], {}, ValueError, "option 0: item 'a' is primary"),
         (AB, {"primary": ["a"]}, ValueError, "option 'two': item 'b' is in neither"),
         (AB, {"primary": ["a"], "secondary": ["a"]}, ValueError, "'a' is in both primary and"),

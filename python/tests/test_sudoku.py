@@ -61,6 +61,7 @@ def test_variants(rules: dlx.Rules, latin_squares: list[list[list[int]]]) -> Non
 def test_text_arrays_and_files_give_the_same_grid() -> None:
     [puzzle] = dlx.read_sudokus(SAMPLES / "drawn.txt")
     forms: list[Any] = [puzzle.line, str(puzzle), puzzle.rows, np.array(puzzle.rows, dtype=float)]
+    forms.append(str(puzzle).splitlines())
     assert {dlx.Sudoku(form) for form in forms} == {puzzle}
     solution = puzzle.solve(unique=True)
     assert solution is not None

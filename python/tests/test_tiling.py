@@ -47,6 +47,20 @@ def test_gaps_and_placed_pieces() -> None:
     assert "5" in str(dlx.Tiling((1, 5), dominoes).obstacle)
 
 
+@pytest.mark.parametrize(
+    ("board", "name", "message"),
+    [
+        ((1, 4), "Q", "`Q`"),
+        ("####", "D", "`D`"),
+        ([(0, 0), (0, 1)], "D", "`D`"),
+        ("##DD", "D", "not in both ways"),
+    ],
+)
+def test_a_misplaced_piece_is_named(board: Any, name: str, message: str) -> None:
+    with pytest.raises(ValueError, match=message):
+        dlx.Tiling(board, "dominoes", placed=[(name, [(0, 0)])])
+
+
 def test_a_file_and_its_pictures() -> None:
     tiling = dlx.read_tiling(SAMPLES / "started.txt")
     packing = pickle.loads(pickle.dumps(tiling.solve()))
@@ -72,6 +86,7 @@ def test_each_seed_has_its_packing() -> None:
         ((10**6, 10**6), "dominoes", "the board: "),
         ([(0, -1)], "dominoes", "a cell of the board (0, -1) must be from 0"),
         ([], "dominoes", "the board: "),
+        ([[1, 1], [1, 1]], "dominoes", "the board has a cell twice"),
         ("##\n#?", "dominoes", "the board: line 2, column 2"),
         ((4, 4), "octominoes", "there is no set `octominoes`"),
         ((4, 4), [], "there are no pieces"),

@@ -20,10 +20,19 @@ pub fn read(
     tiling::read(&mut lines)?.assemble(rules, &lines)
 }
 
-/// The puzzle on a board that is drawn as in a file, or is a size such as `6x10`.
+/// The puzzle on a board that is drawn as in a file, or is a size such as `6x10`. Pieces may be
+/// placed by letters in the drawing or by `rules`, but not by both.
 pub fn on_board(board: &str, pieces: Vec<Piece>, rules: Rules) -> Result<Puzzle, InputError> {
     let (parts, lines) = read_below("board", "the board", board)?;
-    Parts { pieces, ..parts }.assemble(rules, &lines).map_err(below_heading)
+    match parts {
+        Parts { board: Some(board), letters, .. } if letters == Default::default() => {
+            Puzzle::with_rules(board, pieces, &rules).map_err(|fault| lines.error(fault))
+        }
+        _ if rules.clone().with_gaps() != Rules::new().with_gaps() => {
+            Err(lines.error("place pieces by letters or by their cells, and not in both ways"))
+        }
+        _ => Parts { pieces, ..parts }.assemble(rules, &lines).map_err(below_heading),
+    }
 }
 
 /// The shape of a piece that is drawn as in a file, or is a size. Messages call it `name`.
