@@ -12,14 +12,16 @@ impl Adjacency {
         // Counts sit two places up, so that filling moves each start into its own place.
         self.starts.clear();
         self.starts.resize(vertices + 2, 0);
-        edges.clone().for_each(|(from, _)| self.starts[from as usize + 2] += 1);
-        for vertex in 2..self.starts.len() {
-            self.starts[vertex] += self.starts[vertex - 1];
+        let starts = &mut self.starts[..];
+        edges.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
+        for vertex in 2..starts.len() {
+            starts[vertex] += starts[vertex - 1];
         }
-        self.targets.resize(self.starts[vertices + 1] as usize, 0);
-        edges.for_each(|(from, to)| {
-            let place = &mut self.starts[from as usize + 1];
-            self.targets[*place as usize] = to;
+        self.targets.resize(starts[vertices + 1] as usize, 0);
+        let targets = &mut self.targets[..];
+        edges.for_each(move |(from, to)| {
+            let place = &mut starts[from as usize + 1];
+            targets[*place as usize] = to;
             *place += 1;
         });
         self.starts.pop();

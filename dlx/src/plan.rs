@@ -40,13 +40,21 @@ impl Plan {
         let is_plain = !bounded && order.len() == matrix.item_count();
         let mut usable = vec![0; bitset::words_for(matrix.option_count())];
         let (mut has_pairs, mut most_primaries, mut all_primaries) = (false, 0, 0);
-        for option in matrix.options() {
+        let lengths = || matrix.starts.windows(2).map(|span| span[1] - span[0]);
+        // Most problems are plain, and then the options' lengths say it all.
+        let is_plain = is_plain && lengths().min() != Some(0);
+        if is_plain {
+            bitset::fill_below(&mut usable, matrix.option_count());
+            has_pairs = lengths().any(|length| length == 2);
+            (most_primaries, all_primaries) =
+                (lengths().max().unwrap_or(0) as usize, matrix.entries.len());
+        }
+        for option in matrix.options().take_while(|_| !is_plain) {
             let (items, length) = (|| matrix.items_of(option), matrix.span(option).len());
-            let primaries =
-                if is_plain { length } else { items().filter(|&it| matrix.is_primary(it)).count() };
+            let primaries = items().filter(|&it| matrix.is_primary(it)).count();
             most_primaries = most_primaries.max(primaries);
             all_primaries += primaries;
-            if primaries > 0 && (is_plain || items().all(|item| matrix.bounds(item).1 > 0)) {
+            if primaries > 0 && items().all(|item| matrix.bounds(item).1 > 0) {
                 bitset::insert(&mut usable, option.index());
                 has_pairs =
                     has_pairs || length == 2 && items().all(|item| matrix.bounds(item) == (1, 1));

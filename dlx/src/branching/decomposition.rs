@@ -24,6 +24,9 @@ pub(crate) struct Decomposition {
     items: usize,
     /// About how many residues a search along the tree meets, at most.
     pub states: f64,
+    /// Whether an item takes several of very many options. Such an item cannot be given to one side,
+    /// so the search may meet far more residues than that.
+    pub has_counter: bool,
 }
 
 impl Decomposition {
@@ -54,7 +57,10 @@ impl Decomposition {
         let mut ranks = vec![0; bags.len()];
         (0..).zip(&bags).for_each(|(rank, (vertex, _))| ranks[*vertex as usize] = rank);
         let (places, gaps) = arrange(&bags, &ranks, items);
-        Some(Self { places, gaps, ranks, items, states })
+        let mut lengths = matrix.items().zip(matrix.column_lengths());
+        let has_counter = lengths
+            .any(|(item, options)| matrix.bounds(item).1 > 1 && options > tuning.counter_options);
+        Some(Self { places, gaps, ranks, items, states, has_counter })
     }
 
     #[inline]

@@ -17,7 +17,7 @@ pub(crate) use fork::{Fork, Lists};
 pub(crate) use rule::{Branching, Order, Rule};
 
 use crate::filter::Filters;
-use crate::kernel::{Candidate, Residue, Selection};
+use crate::kernel::{Candidate, Residue, Selection, Since, Verdict};
 use crate::plan::Plan;
 use crate::tuning::Technique;
 use fractions::Fractions;
@@ -35,6 +35,8 @@ pub(crate) struct Brancher {
     is_ordered: bool,
     /// Whether the rule keeps an eye on failures, to see if weights pay.
     is_watching: bool,
+    /// How many more looks at dilemmas may find nothing.
+    dilemma_credit: u32,
     random: fastrand::Rng,
     weights: Weights,
     parts: PartFinder,
@@ -48,6 +50,7 @@ impl Brancher {
             settings: Branching::default(),
             is_ordered: false,
             is_watching: false,
+            dilemma_credit: 0,
             random: fastrand::Rng::with_seed(0),
             weights: Weights::default(),
             parts: PartFinder::default(),
@@ -62,6 +65,9 @@ impl Brancher {
     pub fn reset(&mut self, plan: &Plan) {
         self.weights.reset(plan.matrix.item_count());
         self.parts.reset();
+        let tuning = &plan.tuning;
+        self.dilemma_credit =
+            if tuning.allows(Technique::Dilemmas) { tuning.idle_dilemmas } else { 0 };
         self.fractions = Fractions::default();
         self.random.seed(0);
     }
@@ -115,6 +121,29 @@ impl Brancher {
         }
     }
 
+    /// Whether the residue has dilemmas that are worth a look, as they are where chains are long.
+    #[inline(always)]
+    pub fn heeds_dilemmas(&self, residue: &Residue<'_>) -> bool {
+        let has_chains = match self.settings.rule {
+            Rule::Adaptive => self.is_watching && self.weights.seem_to_pay,
+            Rule::ChainWeights => true,
+            _ => false,
+        };
+        has_chains && self.dilemma_credit > 0 && residue.has_dilemmas()
+    }
+
+    /// Rules out what the dilemmas block. Where they never block anything, they are given up.
+    #[inline]
+    pub fn filter_by_dilemmas(&mut self, residue: &mut Residue<'_>, since: Since) -> Verdict {
+        let before = residue.filtered().len();
+        let verdict = residue.filter_by_dilemmas(since);
+        self.dilemma_credit = match residue.filtered().len() > before {
+            true => residue.plan.tuning.idle_dilemmas,
+            false => self.dilemma_credit - 1,
+        };
+        verdict
+    }
+
     /// Splits the residue into independent parts, if a look for them is due and finds any.
     #[inline(always)]
     pub fn split(
@@ -140,6 +169,7 @@ impl Brancher {
     ) -> Fork {
         let has_weights = self.is_watching && self.weights.seem_to_pay && !self.weights.are_equal();
         let selection = match &self.settings.rule {
+            _ if self.heeds_dilemmas(residue) => residue.select_dilemma(&self.weights.weights),
             _ if has_weights => residue.select_heaviest(&self.weights.weights, 1),
             Rule::Adaptive | Rule::FewestWays => residue.select_fewest(),
             Rule::Sweep => residue.select_first(),

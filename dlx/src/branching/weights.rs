@@ -63,8 +63,9 @@ impl Weights {
     pub fn blame_chain(&mut self, residue: &mut Residue<'_>, first: usize) {
         let (began, plan) = (residue.effort(), &residue.plan);
         let chain: &[OptionId] = &residue.taken()[first..];
+        let (matrix, weights, step) = (&*plan.matrix, &mut self.weights[..], self.step);
         for &option in chain {
-            plan.matrix.items_of(option).for_each(|item| self.weights[item.index()] += self.step);
+            matrix.items_of(option).for_each(|item| weights[item.index()] += step);
         }
         self.grow(plan.tuning.weights_growth);
         residue.spend(20 + (1.5 * chain.len() as f32 * plan.mean_length) as u64);

@@ -7,7 +7,7 @@
 use super::driver::NO_RECEIVER;
 use super::swaps::Cover;
 use crate::bitset;
-use crate::filter::Policies;
+use crate::filter::{EDGE_EFFORT, Policies, Survivors, match_whole};
 use crate::kernel::Verdict;
 use crate::outcome::{Deduction, Outcome, SearchError};
 use crate::path::{Path, Step};
@@ -136,9 +136,26 @@ impl Deducing {
 
     fn start(&mut self, context: &mut Context) -> Result<Stage, SearchError> {
         context.shares()?;
-        let Some(is_exact) = self.simplify(context, Policies::default())? else {
-            return Ok(Stage::Unsolvable);
+        let whole = if self.known.len() == 0 {
+            match_whole(&context.setup.plan)
+        } else {
+            Survivors::Unknown
         };
+        if !matches!(whole, Survivors::Unknown) {
+            let options = context.setup.plan.matrix.option_count();
+            context.note_run(Technique::Matching, EDGE_EFFORT * options as u64);
+        }
+        let is_exact = match whole {
+            Survivors::Unknown => self.simplify(context, Policies::default())?,
+            Survivors::None => None,
+            Survivors::Some { possible, forced } => {
+                self.live =
+                    possible.iter().zip(&forced).map(|(all, forced)| all & !forced).collect();
+                self.taken = forced;
+                Some(true)
+            }
+        };
+        let Some(is_exact) = is_exact else { return Ok(Stage::Unsolvable) };
         let matrix = &context.setup.plan.matrix;
         let options = matrix.option_count();
         self.in_doubt = vec![0; self.live.len()];
@@ -189,12 +206,12 @@ impl Deducing {
                 });
                 self.simplify(context, Policies::NONE)?;
             }
-            (Some(cover), _) => self.note_cover(context, &cover)?,
+            (Some(cover), _) => self.note_cover(context, &cover),
         }
         Ok(self.next_search(context))
     }
 
-    fn note_cover(&mut self, context: &mut Context, cover: &[OptionId]) -> Result<(), SearchError> {
+    fn note_cover(&mut self, context: &mut Context, cover: &[OptionId]) {
         self.covers += 1;
         for (appearances, option) in
             self.appearances.iter().flat_map(|it| cover.iter().map(move |option| (it, option)))
@@ -203,7 +220,7 @@ impl Deducing {
         }
         if self.doubt == Doubt::Impossible && !self.swaps_pay {
             cover.iter().for_each(|option| bitset::remove(&mut self.in_doubt, option.index()));
-            return Ok(());
+            return;
         }
         let mut in_cover = vec![0; self.in_doubt.len()];
         cover.iter().for_each(|option| bitset::insert(&mut in_cover, option.index()));
@@ -217,19 +234,13 @@ impl Deducing {
             self.first_doubts = after;
         }
         if self.swaps_pay && context.setup.plan.tuning.allows(Technique::Swaps) {
-            self.try_swaps(context, cover, &in_cover)?;
+            self.try_swaps(context, cover, &in_cover);
             self.swaps_pay =
                 after - bitset::len(&self.in_doubt) > (before - after).min(cover.len() / 8);
         }
-        Ok(())
     }
 
-    fn try_swaps(
-        &mut self,
-        context: &mut Context,
-        options: &[OptionId],
-        in_cover: &[u64],
-    ) -> Result<(), SearchError> {
+    fn try_swaps(&mut self, context: &mut Context, options: &[OptionId], in_cover: &[u64]) {
         let plan = &context.setup.plan;
         let mut cover = Cover::new(&plan.matrix, options);
         let Self { taken, live, in_doubt, doubt, .. } = self;
@@ -250,12 +261,7 @@ impl Deducing {
             let spare = options.iter().filter(|&&old| may_leave(old) && cover.can_spare(old, None));
             spare.for_each(|old| bitset::remove(in_doubt, old.index()));
         }
-        context.workers[0].main.with(&context.setup, |_, search| {
-            let began = search.residue.effort();
-            search.residue.spend(effort as u64);
-            search.residue.note_run(Technique::Swaps, began);
-            Ok(())
-        })
+        context.note_run(Technique::Swaps, effort as u64);
     }
 
     fn next_search(&mut self, context: &Context) -> Stage {

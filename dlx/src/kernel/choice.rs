@@ -41,6 +41,10 @@ impl Chooser {
         Self { kernel, simd }
     }
 
+    fn shape(&self, size: Size) -> Shape {
+        Shape::new(self.simd, size.options, size.items, size.longest)
+    }
+
     /// Whether a search of the effort `ahead` is long enough to think of packing. Few are.
     #[inline(always)]
     pub fn may_pack(&self, plan: &Plan, options: usize, ahead: f32) -> bool {
@@ -59,7 +63,7 @@ impl Chooser {
         size: Size,
         ahead: f32,
     ) -> Option<Method> {
-        let packed = Shape::new(self.simd, size.options, size.items);
+        let packed = self.shape(size);
         if table.is_none() && (self.kernel == Kernel::Links || !fits(plan, size, packed)) {
             return None;
         }
@@ -93,7 +97,7 @@ impl Chooser {
 
     /// The method for a table that is likely to be used for a single node, if it fits.
     pub fn brief_packing(&self, plan: &Plan, size: Size) -> Option<Method> {
-        let fits = fits(plan, size, Shape::new(self.simd, size.options, size.items));
+        let fits = fits(plan, size, self.shape(size));
         fits.then_some(if plan.bounded { Method::Bounded } else { Method::Columns })
     }
 
@@ -146,7 +150,8 @@ fn effort_on_links(plan: &Plan, size: Size) -> f32 {
 #[inline]
 pub(super) fn packing_effort(plan: &Plan, size: Size, method: Method) -> u64 {
     let entries = size.options as f32 * plan.mean_length;
-    let slots = 2.0 + plan.mean_primaries + (size.items / 32) as f32;
+    let slots =
+        2.0 + plan.mean_primaries + (size.items / if size.longest <= 8 { 64 } else { 32 }) as f32;
     (300.0 + (6.0 + if method == Method::Slots { slots } else { 0.0 }) * entries) as u64
         + (size.items * (4 + size.options / 64)) as u64
 }

@@ -178,6 +178,23 @@ impl<'a> Residue<'a> {
         self.bits.is_active() && self.bits.rule_out_blocked(since, &mut self.journal)
     }
 
+    /// Whether some item has just two options, in a table that can reason about such dilemmas. The
+    /// residue must just have been examined.
+    #[inline(always)]
+    pub fn has_dilemmas(&self) -> bool {
+        self.journal.selection.options == 2 && self.bits.shows_dilemmas()
+    }
+
+    /// Rules out the options that clash with both options of a dilemma, until there are none.
+    pub fn filter_by_dilemmas(&mut self, mut since: Since) -> Verdict {
+        let (began, mut verdict) = (self.effort(), Verdict::Open);
+        while verdict == Verdict::Open && self.bits.rule_out_by_dilemmas(since, &mut self.journal) {
+            (verdict, since) = (self.examine(), Since::LastLook);
+        }
+        self.note_run(Technique::Dilemmas, began);
+        verdict
+    }
+
     /// Closes primary items whatever they need, and rules out their options.
     pub fn settle(&mut self, items: &[ItemId]) {
         self.journal.effort += 4 * items.len() as u64;

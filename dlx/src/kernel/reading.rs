@@ -162,6 +162,15 @@ impl Residue<'_> {
         self.journal.selection
     }
 
+    /// Selects the heavy dilemma whose options rule out most; see [`Self::has_dilemmas`].
+    #[inline]
+    pub fn select_dilemma(&mut self, weights: &[f32]) -> Selection {
+        let (selection, effort) = self.bits.best_dilemma(weights);
+        self.journal.selection = selection;
+        self.journal.effort += effort;
+        selection
+    }
+
     /// Appends the live options of the selected item by rising id: all, or at least `wanted`.
     #[inline(always)]
     pub fn candidates(&self, wanted: u32, into: &mut Vec<Candidate>) {

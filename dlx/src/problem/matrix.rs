@@ -5,7 +5,8 @@ use hashbrown::HashMap;
 use std::ops::Range;
 
 /// An item in an option: the item's number or, with the top bit set, a place in `Matrix::tints`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
 pub(crate) struct Entry(u32);
 
 impl Entry {

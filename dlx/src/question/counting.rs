@@ -3,7 +3,7 @@
 use super::interface::{Kind, Question};
 use crate::cost::Bar;
 use crate::count::Count;
-use crate::kernel::Residue;
+use crate::kernel::{Residue, Selection};
 use crate::problem::OptionId;
 use num_bigint::BigUint;
 
@@ -71,11 +71,11 @@ impl Question for Counting {
 }
 
 /// With one open item, and options that do not clash, any of them of the right number will do.
-#[inline(never)]
-fn subsets(residue: &mut Residue<'_>) -> Option<Count> {
-    let item = residue.select_fewest();
-    let most = item.room.min(item.options);
-    if most > 1 && residue.plan.mean_primaries < residue.plan.mean_length {
+/// Returns that item, with no more room than options.
+pub(super) fn free_choice(residue: &mut Residue<'_>) -> Option<Selection> {
+    let mut item = residue.select_fewest();
+    item.room = item.room.min(item.options);
+    if item.room > 1 && residue.plan.mean_primaries < residue.plan.mean_length {
         residue.spend(30 * residue.entry_count());
         let view = residue.view();
         let all: Vec<_> = view.live.iter().map(|live| live.option).collect();
@@ -83,6 +83,13 @@ fn subsets(residue: &mut Residue<'_>) -> Option<Count> {
             return None;
         }
     }
+    Some(item)
+}
+
+#[inline(never)]
+fn subsets(residue: &mut Residue<'_>) -> Option<Count> {
+    let item = free_choice(residue)?;
+    let most = item.room;
     let (mut sum, mut binomial) = (BigUint::ZERO, BigUint::from(1u8));
     for size in 0..=most {
         if size >= item.need {

@@ -1,7 +1,9 @@
 //! What are all the solutions, as one diagram? The search is that of a count.
 
+use super::counting::free_choice;
 use super::interface::{Kind, Question};
 use crate::cost::Bar;
+use crate::kernel::Residue;
 use crate::lock::lock;
 use crate::problem::OptionId;
 use crate::record::{Effect, NodeId, Record};
@@ -21,6 +23,14 @@ impl Recording {
     /// A node means nothing in another record, so each that shares a memo needs its own `number`.
     pub fn new(number: u64) -> Self {
         Self { record: Arc::new(Mutex::new(Record::new())), tag: FIRST_TAG + number }
+    }
+
+    #[inline(never)]
+    fn choice(&self, residue: &mut Residue<'_>) -> Option<NodeId> {
+        let item = free_choice(residue)?;
+        residue.spend(10 * u64::from(item.options));
+        let options = residue.view().live.iter().map(|live| live.option).collect();
+        lock(&self.record).choice(options, item.need, item.room)
     }
 }
 
@@ -74,6 +84,12 @@ impl Question for Recording {
         options.dedup();
         let factors = [*value, NodeId::ONE];
         *value = lock(&self.record).push(NodeId::ZERO, (Effect::Removes, &[&options]), factors);
+    }
+
+    #[inline(always)]
+    fn shortcut(&self, residue: &mut Residue<'_>) -> Option<NodeId> {
+        let is_long = residue.live_count() >= residue.plan.tuning.recorded_choice as usize;
+        (residue.open_count() == 1 && is_long).then(|| self.choice(residue))?
     }
 
     fn progress(&self, value: &NodeId) -> BigUint {

@@ -4,22 +4,22 @@
 
 use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Record, bytes_of_digits};
 use crate::problem::Matrix;
+use hashbrown::HashMap;
 use num_bigint::BigUint;
-use std::collections::BTreeMap;
 
 /// The work between two looks at the interrupt, in additions of small numbers.
 const POLL_WORK: usize = 50_000;
 
 #[derive(Clone, Default)]
 struct Histogram {
-    counts: BTreeMap<u64, BigUint>,
+    counts: HashMap<u64, BigUint>,
     bytes: usize,
 }
 
 impl Histogram {
     fn add(&mut self, cost: u64, count: &BigUint) {
         let sum = self.counts.entry(cost).or_insert_with(|| {
-            // A tree's nodes are about half full.
+            // A table may be half empty.
             self.bytes += 2 * NUMBER_BYTES;
             BigUint::ZERO
         });
@@ -87,6 +87,8 @@ impl Record {
             bytes += sum.bytes;
             histograms[node] = sum;
         }
-        Ok(histograms.swap_remove(root.index()).counts.into_iter().collect())
+        let mut counts: Vec<_> = histograms.swap_remove(root.index()).counts.into_iter().collect();
+        counts.sort_unstable_by_key(|(cost, _)| *cost);
+        Ok(counts)
     }
 }

@@ -13,6 +13,7 @@ pub(crate) use draws::Draws;
 
 use crate::outcome::SearchError;
 use crate::problem::OptionId;
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -86,6 +87,8 @@ pub(crate) struct Record {
     options: Vec<OptionId>,
     /// The number of solutions of each node, as far as that has been worked out.
     counts: Vec<BigUint>,
+    /// The nodes of [`Self::choice`], so that each is made once.
+    choices: HashMap<(Vec<OptionId>, u32, u32), NodeId>,
     digit_bytes: usize,
     pub most_bytes: usize,
 }
@@ -96,6 +99,7 @@ impl Record {
             nodes: vec![Node::default(); 2],
             options: Vec::new(),
             counts: vec![0u8.into(), 1u8.into()],
+            choices: HashMap::new(),
             digit_bytes: 0,
             most_bytes: usize::MAX,
         }
@@ -111,6 +115,34 @@ impl Record {
         options.iter().for_each(|options| self.options.extend_from_slice(options));
         self.nodes.push(Node { rest, factors, end: self.options.len() as u32, effect });
         NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    /// The node of every set of `least` to `most` of the options, unless that would not fit.
+    pub fn choice(&mut self, options: Vec<OptionId>, least: u32, most: u32) -> Option<NodeId> {
+        let key = (options, least, most);
+        if let Some(&known) = self.choices.get(&key) {
+            return Some(known);
+        }
+        let (options, least, most) = (&key.0, least as usize, most as usize);
+        let widest = most.min(options.len() + 1 - least);
+        if !self.fits((options.len() * widest).saturating_mul(size_of::<Node>() + NUMBER_BYTES)) {
+            return None;
+        }
+        // Pascal's triangle: the sets of each size, of the options so far.
+        let mut by_size = vec![NodeId::ZERO; most + 1];
+        by_size[0] = NodeId::ONE;
+        for (earlier, &option) in options.iter().enumerate() {
+            let fewest = least.saturating_sub(options.len() - earlier - 1).max(1);
+            for size in (fewest..=most.min(earlier + 1)).rev() {
+                let term = [by_size[size - 1], NodeId::ONE];
+                by_size[size] = self.push(by_size[size], (Effect::Adds, &[&[option]]), term);
+            }
+        }
+        let sum = by_size[least..].iter().fold(NodeId::ZERO, |sum, &sets| {
+            self.push(sum, (Effect::Adds, &[]), [sets, NodeId::ONE])
+        });
+        self.choices.insert(key, sum);
+        Some(sum)
     }
 
     fn options_of(&self, node: usize) -> &[OptionId] {

@@ -5,7 +5,6 @@ use super::pace::Pace;
 use super::probes::{Bench, Race, Survey};
 use crate::branching::{Rule, weights_of_classes};
 use crate::filter::{Policies, Policy};
-use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::search::Strategy;
@@ -158,10 +157,11 @@ impl Contest {
         current: &Strategy,
         standing: Standing<'_>,
     ) -> Result<Option<Strategy>, SearchError> {
-        let tuning = &context.setup.plan.tuning;
+        let tuning = context.setup.plan.tuning;
         // With multiplicities, a blocked option is rarely all that is wrong, so a race decides.
         if self.has_looked_at_root
             || context.setup.plan.bounded
+            || !tuning.allows(Technique::Blocked)
             || self.left < tuning.restart_gain * standing.effort as f64
             || !standing.may_start_again
         {
@@ -169,16 +169,13 @@ impl Contest {
         }
         self.has_looked_at_root = true;
         let policies = Policies { blocked: Policy::Always, ..Policies::NONE };
-        let share = context.workers[0].spare.with(&context.setup, |arena, search| {
-            let look = |residue: &mut Residue<'_>, _, _: &mut _| {
-                residue.filtered().len() as f64 / residue.plan.usable_count as f64
-            };
-            Ok(search.simplify(arena, (standing.root, policies, Some(standing.effort / 2)), look))
+        let subject = (standing.root, policies, Some(standing.effort / 2));
+        let share = context.examine(subject, |residue, _, _| {
+            residue.filtered().len() as f64 / residue.plan.usable_count as f64
         })?;
         let mut strategy = current.clone();
         strategy.policies.blocked = Policy::Always;
-        Ok((share.unwrap_or(1.0) >= tuning.blocked_share && tuning.allows(Technique::Blocked))
-            .then_some(strategy))
+        Ok((share.unwrap_or(1.0) >= tuning.blocked_share).then_some(strategy))
     }
 
     /// Gives the root's linear relaxation as much effort as the search has had, until it has once
@@ -199,11 +196,8 @@ impl Contest {
             return Ok(None);
         }
         let policies = Policies { relaxation: Policy::Always, ..Policies::NONE };
-        let spent = context.workers[0].spare.with(&context.setup, |arena, search| {
-            let began = search.residue.effort();
-            let look = |residue: &mut Residue<'_>, _, _: &mut _| residue.effort() - began;
-            Ok(search.simplify(arena, (standing.root, policies, Some(allowance)), look))
-        })?;
+        let spent =
+            context.examine((standing.root, policies, Some(allowance)), |_, _, spent| spent)?;
         self.has_relaxed_root =
             spent.is_none_or(|it| it < allowance) || allowance < standing.effort;
         let mut strategy = current.clone();

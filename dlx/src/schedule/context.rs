@@ -4,9 +4,11 @@ use super::engine::{Engine, Setup, Worker};
 use super::limits::{Limits, Reporter};
 use super::memory::{FIRST_BUDGET, MemorySettings, Shares};
 use super::structure::Structure;
-use crate::kernel::Kernel;
+use crate::filter::Policies;
+use crate::kernel::{Kernel, Residue, Verdict};
 use crate::memo::{Memo, Subsets};
 use crate::outcome::{Progress, SearchError, Stats};
+use crate::path::Path;
 use crate::plan::Plan;
 use crate::problem::Matrix;
 use crate::tuning::{Technique, Tuning};
@@ -26,7 +28,8 @@ pub(crate) struct Context {
     memory: MemorySettings,
     /// Made by the first search that wants it, and good for every later one of the same problem.
     memo: Option<(Arc<Memo>, Option<Arc<Subsets>>)>,
-    pub(super) memo_hits: u64,
+    /// The memo's hits, and the work that was done outside the engines.
+    pub(super) own_stats: Stats,
 }
 
 impl Context {
@@ -42,7 +45,7 @@ impl Context {
             structure: Structure::default(),
             memory: MemorySettings { budget: FIRST_BUDGET, limit: None, problem_bytes },
             memo: None,
-            memo_hits: 0,
+            own_stats: Stats::default(),
         }
     }
 
@@ -56,6 +59,21 @@ impl Context {
     /// Forgets all that searches have learnt of the problem.
     pub fn forget(&mut self) {
         self.turn_to(&Arc::clone(&self.setup.plan.matrix));
+    }
+
+    /// Runs filters on a subproblem, on the spare engine. Unless that refutes it, `look` gets the
+    /// result and the effort that it took.
+    pub(super) fn examine<R>(
+        &mut self,
+        subject: (&Path, Policies, Option<u64>),
+        look: impl FnOnce(&mut Residue<'_>, Verdict, u64) -> R,
+    ) -> Result<Option<R>, SearchError> {
+        self.workers[0].spare.with(&self.setup, |arena, search| {
+            let began = search.residue.effort();
+            Ok(search.simplify(arena, subject, |residue, verdict, _| {
+                look(residue, verdict, residue.effort() - began)
+            }))
+        })
     }
 
     /// Turns to a problem that is made from the caller's, or back.
@@ -144,8 +162,15 @@ impl Context {
         (!memo.0.is_off() && plan.tuning.allows(Technique::Memo)).then(|| memo.clone())
     }
 
+    /// Counts a run of a technique that used no engine.
+    pub fn note_run(&mut self, technique: Technique, effort: u64) {
+        let usage = &mut self.own_stats.counters[technique];
+        (usage.runs, usage.spent) = (usage.runs + 1, usage.spent + effort);
+        self.own_stats.updates += effort;
+    }
+
     pub fn stats(&self) -> Stats {
-        let mut total = Stats { memo_hits: self.memo_hits, ..Stats::default() };
+        let mut total = self.own_stats;
         for worker in &self.workers {
             total += worker.main.stats();
             total += worker.spare.stats();

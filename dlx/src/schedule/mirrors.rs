@@ -29,7 +29,7 @@ pub(super) fn reduce<Q: Question>(
 ) -> Result<Reduction<Q::Value>, SearchError> {
     let (mut pieces, mut gain) = (Vec::new(), None);
     while let Some(piece) = waiting.pop() {
-        let look = |residue: &mut Residue<'_>, verdict, _: &mut _| {
+        let look = |residue: &mut Residue<'_>, verdict, _| {
             let (began, has_costs) = (residue.effort(), question.wants().costs);
             let (orbits, effort) = (verdict == Verdict::Open)
                 .then(|| symmetry::orbits(residue.view(), has_costs, budget))?;
@@ -40,10 +40,7 @@ pub(super) fn reduce<Q: Question>(
         let subject = (&piece.subproblem.path, Policies::NONE, None);
         let found = match budget {
             0 => None,
-            _ => context.workers[0]
-                .spare
-                .with(&context.setup, |arena, search| Ok(search.simplify(arena, subject, look)))?
-                .flatten(),
+            _ => context.examine(subject, look)?.flatten(),
         };
         let (orbits, effort) = found.unwrap_or_default();
         budget = budget.saturating_sub(effort);

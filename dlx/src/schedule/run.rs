@@ -185,7 +185,7 @@ impl<Q: Question> Run<Q> {
             _ => round.work(threads.next().expect("there is a thread"), |_, _| None),
         }?;
         let lesson = round.lesson.into_inner().ok().flatten();
-        context.memo_hits +=
+        context.own_stats.memo_hits +=
             self.tasks.iter_mut().map(|it| std::mem::take(&mut it.evaluator.hits)).sum::<u64>();
         if let Some(lesson) = lesson {
             self.learn(context, lesson);

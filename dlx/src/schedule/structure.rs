@@ -61,7 +61,8 @@ impl Structure {
         };
         match (sweep, tree) {
             (_, Some((most, tree)))
-                if sweep.is_none_or(|it| most < it) && is_due(most, tuning.tree_share) =>
+                if sweep.is_none_or(|it| most < it && !tree.has_counter)
+                    && is_due(most, tuning.tree_share) =>
             {
                 Some(Rule::Separators(Arc::clone(tree)))
             }

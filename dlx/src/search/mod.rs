@@ -14,7 +14,7 @@ use crate::branching::{Brancher, Fork, Lists};
 use crate::cost::Bar;
 use crate::filter::{Filters, Request, Unfinished};
 use crate::forecast::Forecast;
-use crate::kernel::{Mark, Residue, Verdict};
+use crate::kernel::{Mark, Residue, Since, Verdict};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use bumpalo::Bump;
@@ -239,6 +239,13 @@ impl<'a> Search<'a> {
         }
         if G::HAS_BAR && Bar::from(floor) >= goal.bar() || goal.knows(&mut self.residue, place) {
             return Ok(Fate::Closed(Verdict::Dead));
+        }
+        if self.brancher.heeds_dilemmas(&self.residue) {
+            let since = if place.is_first { Since::Ever } else { Since::Parent };
+            let verdict = self.brancher.filter_by_dilemmas(&mut self.residue, since);
+            if verdict != Verdict::Open {
+                return Ok(Fate::Closed(verdict));
+            }
         }
         let layer = self.brancher.layer(&self.residue);
         let ahead = self.forecast.at(layer);

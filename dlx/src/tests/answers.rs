@@ -85,7 +85,7 @@ fn deductions_are_those_of_all_solutions() {
     for_each_run(SEEDS, |case, solver, run| {
         assert_eq!(finished(solver.forced()), expected_deduction(case, true), "{run}");
         assert_eq!(finished(solver.impossible()), expected_deduction(case, false), "{run}");
-        let item = case.problem.items().take(1 + case.seed as usize % 13).last().unwrap();
+        let item = case.problem.items().take(1 + case.seed as usize % 13).next_back().unwrap();
         let has_item = |it: &OptionId| case.problem.entries(*it).any(|entry| entry.0 == item);
         let appears = case.seed % 3 == 0;
         let mut expected = expected_deduction(case, appears);

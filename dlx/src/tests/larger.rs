@@ -3,6 +3,7 @@
 
 use super::dynamic::{self, Answers, TOP};
 use super::interruption::stored;
+use super::recorded::draw;
 use super::{Forcing, Variant, finished};
 use crate::{
     BigUint, Deduction, ItemKind, Kernel, OptionId, Outcome, Problem, SearchError, Shard, Solution,
@@ -183,6 +184,33 @@ fn every_question_gets_the_answer_of_dynamic_programming() {
         }
     }
     assert!((SEEDS / 2..SEEDS - 5).contains(&solvable), "{solvable} of {SEEDS} have solutions");
+}
+
+#[test]
+fn records_agree_with_dynamic_programming() {
+    // The largest problems have too many different costs for a quick test.
+    for case in (0..SEEDS * 3 / 4).map(Case::new) {
+        let Answers { count, cheapest, forced, impossible } = &case.answers;
+        let variants = case.variants();
+        let mut solver = variants[case.seed as usize % variants.len()].solver(&case.problem);
+        let (by_option, by_cost) =
+            (finished(solver.count_by_option()), finished(solver.count_by_cost()));
+        assert_eq!(by_cost.iter().map(|it| &it.1).sum::<BigUint>(), *count, "seed {}", case.seed);
+        assert_eq!(by_cost.first().map(|it| it.0), cheapest.first().copied());
+        // Both sides are the cost of all solutions together.
+        let options = || case.problem.options().zip(&by_option);
+        assert_eq!(
+            options().map(|(option, count)| count * case.problem.cost(option)).sum::<BigUint>(),
+            by_cost.iter().map(|(cost, count)| count * cost).sum::<BigUint>()
+        );
+        if let Some(drawn) = draw(&mut solver) {
+            case.assert_is_solution(&drawn);
+            let with = |times: &BigUint| {
+                Vec::from_iter(options().filter(|it| it.1 == times).map(|it| it.0))
+            };
+            assert_eq!((&with(count), &with(&BigUint::ZERO)), (forced, impossible));
+        }
+    }
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The matching filter removes exactly the options that are in no cover.
 
-use super::reference;
+use super::{finished, reference};
 use crate::filter::Policies;
 use crate::kernel::{Candidate, Residue};
 use crate::path::Path;
 use crate::plan::Plan;
 use crate::search::Search;
 use crate::tuning::Tuning;
-use crate::{Kernel, Problem};
+use crate::{Deduction, Kernel, OptionId, Problem};
 use bumpalo::Bump;
 use fastrand::Rng;
 use fearless_simd::Level as InstructionSet;
@@ -17,8 +17,9 @@ use std::sync::Arc;
 fn graph(random: &mut Rng) -> Problem {
     let mut builder = Problem::builder();
     let side = random.usize(2..7);
-    let items: Vec<_> =
+    let mut items: Vec<_> =
         (0..2 * side + random.usize(..9) / 8).map(|it| builder.primary(it.to_string())).collect();
+    random.shuffle(&mut items);
     let density = random.u8(25..70);
     for (left, right) in
         (0..side).flat_map(|left| (side..items.len()).map(move |right| (left, right)))
@@ -30,6 +31,10 @@ fn graph(random: &mut Rng) -> Problem {
     }
     if random.u8(..8) == 0 {
         builder.option().items([items[0], items[1]]).add().unwrap();
+    }
+    if random.u8(..4) == 0 {
+        // This may be a second option for the same pair.
+        builder.option().items([items[side], items[0]]).add().unwrap();
     }
     builder.build().unwrap()
 }
@@ -66,4 +71,22 @@ fn the_filter_keeps_just_the_options_of_covers() {
         }
     }
     assert!(removed > 1000);
+}
+
+#[test]
+fn deductions_on_a_whole_problem_of_pairs_are_those_of_its_covers() {
+    let mut unsearched = 0;
+    for seed in 0..3000 {
+        let problem = graph(&mut Rng::with_seed(seed));
+        let (covers, mut solver) = (reference::solutions(&problem, &[], &[]), problem.solver());
+        let expected = |appears| {
+            let holds = |option: &OptionId| covers.iter().all(|it| it.contains(option) == appears);
+            let options = Deduction::Options(problem.options().filter(holds).collect());
+            if covers.is_empty() { Deduction::Unsolvable } else { options }
+        };
+        assert_eq!(finished(solver.forced()), expected(true), "seed {seed}");
+        assert_eq!(finished(solver.impossible()), expected(false), "seed {seed}");
+        unsearched += u32::from(solver.stats().nodes == 0 && !covers.is_empty());
+    }
+    assert!(unsearched > 1000, "{unsearched}");
 }

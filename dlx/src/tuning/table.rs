@@ -77,6 +77,8 @@ thresholds! {
     starved_growth: f32 = 1.0001;
     /// Chain weights choose among the items within this many ways of the fewest.
     chain_spread: u32 = 1;
+    /// Dilemmas are given up once they have blocked nothing at so many nodes in a row.
+    idle_dilemmas: u32 = 40;
     /// A subtree must be worth this many looks for parts.
     parts_worth: f32 = 4.0, forced 0.0;
     /// So many looks may find no parts before they are rationed.
@@ -98,7 +100,7 @@ thresholds! {
     /// A sweep is sought once the search has taken this effort for each entry, a few times its cost.
     sweep_wait: u64 = 100, forced 0;
     /// And a tree decomposition, which costs more.
-    tree_wait: u64 = 1000, forced 0;
+    tree_wait: u64 = 4000, forced 0;
     /// And symmetry, for at most as much effort again.
     symmetry_wait: u64 = 500, forced 0;
     /// A look for it may always take this effort.
@@ -117,6 +119,8 @@ thresholds! {
     elimination_steps: usize = 30, forced 1000;
     /// A side of the tree with up to this many options is searched directly, without a separator.
     smallest_side: usize = 8, forced 1;
+    /// A sweep is preferred to a tree where an item takes several of more options than this.
+    counter_options: u32 = 32;
     /// The effort of one state of a sweep,
     sweep_state: f64 = 200.0;
     /// and of a tree, whose nodes each read their whole residue.
@@ -140,6 +144,8 @@ thresholds! {
     subsets_credit: i64 = 4096;
     /// The memo comes first for this many bytes, since with none a count of seconds may take years.
     least_memo: usize = 1 << 20;
+    /// A recorded count writes down a choice among so many options or more without a search.
+    recorded_choice: u32 = 32, forced 0;
     /// The most options in the rankings that parts multiply and the memo keeps.
     largest_product: usize = 1 << 22;
 

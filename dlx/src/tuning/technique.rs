@@ -30,6 +30,7 @@ techniques! {
     Separators "separators",
     Symmetry "symmetry",
     Weights "weights",
+    Dilemmas "dilemmas",
     Probes "probes",
     Classes "classes",
     Restarts "restarts",

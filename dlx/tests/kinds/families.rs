@@ -18,11 +18,11 @@ impl Draft {
         draft
     }
 
-    fn declare(&mut self, items: impl IntoIterator<Item = String>, times: RangeInclusive<u32>) {
+    pub fn declare(&mut self, items: impl IntoIterator<Item = String>, times: RangeInclusive<u32>) {
         self.primary.extend(items.into_iter().map(|item| (item, times.clone())));
     }
 
-    fn add(&mut self, items: impl IntoIterator<Item = String>, cost: Option<u64>) {
+    pub fn add(&mut self, items: impl IntoIterator<Item = String>, cost: Option<u64>) {
         self.options.push((items.into_iter().collect(), cost));
     }
 
@@ -135,6 +135,32 @@ pub fn board(rows: usize, columns: usize, steps: &[(usize, isize)]) -> Draft {
         let other = (row + down, column.wrapping_add_signed(across));
         if other.0 < rows && other.1 < columns {
             draft.add([name((row, column)), name(other)], None);
+        }
+    }
+    draft
+}
+
+/// So many dominoes on a square, where the other cells stay empty.
+pub fn sparse_dominoes(side: usize, count: u32) -> Draft {
+    let mut draft = board(side, side, &[(0, 1), (1, 0)]);
+    draft.options.iter_mut().for_each(|(items, _)| items.push("dominoes".to_owned()));
+    for (cell, _) in draft.primary.clone() {
+        draft.add([cell, "gaps".to_owned()], None);
+    }
+    let gaps = (side * side) as u32 - 2 * count;
+    draft.declare(["dominoes".to_owned()], count..=count);
+    draft.declare(["gaps".to_owned()], gaps..=gaps);
+    draft
+}
+
+/// A Sudoku, as the options that its givens leave in their cells.
+pub fn sudoku(cells: &str) -> Draft {
+    let mut draft = Draft::with(["p", "r", "c", "b"].into_iter().flat_map(|kind| named(kind, 81)));
+    for ((row, column), given) in grid(9, 9).zip(cells.bytes()) {
+        for digit in (0..9).filter(|&digit| given == b'.' || usize::from(given - b'1') == digit) {
+            let houses = [("r", row), ("c", column), ("b", row / 3 * 3 + column / 3)];
+            let items = houses.map(|(kind, house)| format!("{kind}{}", 9 * house + digit));
+            draft.add(items.into_iter().chain([format!("p{}", 9 * row + column)]), None);
         }
     }
     draft

@@ -5,6 +5,7 @@
 mod bounds;
 mod families;
 mod limits;
+mod questions;
 mod structure;
 
 use dlx::{BigUint, Deduction, Outcome, Problem, SearchError, Solver, Step};

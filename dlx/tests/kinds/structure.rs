@@ -1,9 +1,12 @@
 //! Problems that their shape makes easy.
 
 use crate::Answer::{Cheapest, Count, Forced, Impossible, Solvable};
-use crate::families::{agree, board, choose, odd_clique, partitions, queens, tree_like, triangles};
+use crate::families::{
+    agree, board, choose, odd_clique, partitions, queens, sparse_dominoes, sudoku, tree_like,
+    triangles,
+};
 use crate::{NONE, assert_quick, finished, solver_within};
-use dlx::{BigUint, Step};
+use dlx::{BigUint, Kernel, Step};
 
 const ROOK: [(usize, isize); 2] = [(0, 1), (1, 0)];
 const KING: [(usize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
@@ -133,4 +136,30 @@ fn mirror_images_are_searched_once() {
     let mut lopsided = solver_within(&draft.build(), 100);
     assert_eq!(finished(lopsided.count()), 14_200u32.into());
     assert!(3 * symmetric.stats().nodes < 2 * lopsided.stats().nodes);
+}
+
+#[test]
+fn a_sweep_carries_a_count_of_pieces_along() {
+    let mut solver = solver_within(&sparse_dominoes(8, 10).build(), 200);
+    assert_eq!(finished(solver.count()), 5_028_332_871_572u64.into());
+    assert!(solver.stats().updates < 200_000_000);
+}
+
+/// The links know nothing of dilemmas, so they show what the search would be without.
+#[test]
+fn dilemmas_shrink_a_search_of_long_chains_and_lose_no_solution() {
+    let search = |cells: &str| {
+        [Kernel::Links, Kernel::Auto].map(|kernel| {
+            let mut solver = sudoku(cells).build().solver();
+            solver.set_kernel(kernel);
+            (finished(solver.count()), solver.stats().nodes)
+        })
+    };
+    let grid = "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1";
+    let [(_, without), (count, with)] = search(grid);
+    assert!(count == 1u8.into() && 10 * with < 9 * without, "{with} and {without} nodes");
+    for (place, _) in grid.match_indices(|it| it != '.').take(4) {
+        let [links, bits] = search(&format!("{}.{}", &grid[..place], &grid[place + 1..]));
+        assert!(links.0 == bits.0 && links.0 > count);
+    }
 }

@@ -22,6 +22,7 @@ use crate::problem::{ItemId, OptionId};
 use crate::question::{Cheapest, Question};
 use crate::schedule::{Context, Ending, Run};
 use crate::snapshot::Backlog;
+use crate::tuning::Technique;
 use num_bigint::BigUint;
 use rules::Rules;
 use shrinking::Shrinking;
@@ -154,6 +155,7 @@ impl Explaining {
             context.report_if_due(|| (BigUint::ZERO, 0.0));
             has_room && effort < allowance && !context.limits.is_interrupted()
         });
+        context.note_run(Technique::Simplex, effort);
         self.effort += effort + ENTRY_EFFORT * rules.matrix.entries.len() as u64;
         proof.map(|(rules, shortage)| shrinking.narrow(rules, shortage)).is_some()
     }

@@ -3,7 +3,7 @@
 use super::lanes::lane;
 use super::shape::Method;
 use super::table::Table;
-use super::{Bits, columns, slots, tallies};
+use super::{Bits, columns, tallies};
 use crate::bitset;
 use crate::kernel::terms::{Candidate, Handle, OpenItem, Selection};
 use crate::problem::ItemId;
@@ -24,7 +24,9 @@ impl Bits<'_> {
     pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
         if self.table.method == Method::Slots {
             let slots = &self.extras[self.top_extra..];
-            for option in self.table.slots.options_of(slots, item as usize) {
+            for option in
+                self.table.slots.options_of(self.table.shape.slot_kind, slots, item as usize)
+            {
                 into.push(self.candidate(option));
             }
         } else {
@@ -41,7 +43,9 @@ impl Bits<'_> {
         match self.table.method {
             Method::Columns | Method::Bounded => lane(&self.scratch.ratings, item),
             Method::Tallies => tallies::of(&self.extras[self.top_extra..], item),
-            Method::Slots => slots::of(&self.extras[self.top_extra..], item).count_ones(),
+            Method::Slots => {
+                self.table.shape.slot_kind.of(&self.extras[self.top_extra..], item).count_ones()
+            }
         }
     }
 
@@ -71,7 +75,7 @@ impl Bits<'_> {
             (&self.extras[self.top_extra..][..self.table.extra_blocks], &self.scratch.ratings);
         dispatch!(self.simd, simd => match self.table.method {
             Method::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
-            Method::Slots => self.heaviest_by(weights, #[inline(always)] |word| slots::at_most(simd, extra, word, most), |item| slots::of(extra, item).count_ones()),
+            Method::Slots => self.heaviest_by(weights, #[inline(always)] |word| self.table.shape.slot_kind.at_most(simd, extra, word, most), |item| self.table.shape.slot_kind.of(extra, item).count_ones()),
             _ => self.heaviest_by(weights, #[inline(always)] |word| columns::at_most(simd, ratings, word, most), |item| lane(ratings, item)),
         })
     }
@@ -126,7 +130,7 @@ impl Bits<'_> {
                 for (word, open) in open[..self.table.shape.item_words()].iter().enumerate().rev() {
                     let items = open & match self.table.method {
                         Method::Tallies => tallies::at_most(simd, extra, word, 0),
-                        Method::Slots => slots::at_most(simd, extra, word, 0),
+                        Method::Slots => self.table.shape.slot_kind.at_most(simd, extra, word, 0),
                         _ => columns::at_most(simd, &self.scratch.ratings, word, 0),
                     };
                     starved = if items != 0 { Some(64 * word + items.trailing_zeros() as usize) } else { starved };

@@ -3,6 +3,7 @@
 mod blocked;
 mod census;
 mod columns;
+mod dilemmas;
 mod dispatch;
 mod inspect;
 mod lanes;
@@ -58,6 +59,8 @@ pub(super) struct Bits<'a> {
     scratch: Scratch,
     numbering: Option<Numbering>,
     suspects: Suspects,
+    /// The items that have been looked at as dilemmas on this level.
+    seen_dilemmas: Vec<u64>,
 }
 
 impl<'a> Bits<'a> {
@@ -74,6 +77,7 @@ impl<'a> Bits<'a> {
             scratch: Scratch::default(),
             numbering: None,
             suspects: Suspects::default(),
+            seen_dilemmas: Vec::new(),
             act: |_, _, _| Verdict::Dead,
         }
     }
@@ -209,7 +213,7 @@ impl<'a> Bits<'a> {
         let Self { table, extras, top_extra, .. } = self;
         for item in table.links_of(option).iter().map(|&row| row as usize) {
             if item < table.shape.items {
-                table.slots.remove(&mut extras[*top_extra..], item, option);
+                table.slots.remove(table.shape.slot_kind, &mut extras[*top_extra..], item, option);
             }
         }
     }

@@ -5,12 +5,12 @@
 use super::census::{Least, Scratch};
 use super::lanes::{Lanes, lane, lane_mut};
 use super::shape::{Method, SMALL};
-use super::slots;
+use super::slots::{self, SlotKind};
 use super::table::Table;
 use crate::bitset;
 use crate::kernel::journal::Journal;
 use crate::kernel::terms::{Selection, Verdict};
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u64x4};
 
 /// `WIDTH` is the words in a state, or 0 if only the table knows. `METHOD` is the number of the
 /// table's method.
@@ -38,16 +38,21 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     }
 
     #[inline(always)]
+    fn slot_kind(&self) -> SlotKind {
+        if WIDTH == SMALL { SlotKind::Sixteen } else { self.table.shape.slot_kind }
+    }
+
+    #[inline(always)]
     pub fn take<S: Simd>(&mut self, simd: S, option: usize) {
         if Self::KIND == Method::Slots {
             self.journal.effort += self.extra.len() as u64;
             self.table.slots.take(simd, self.extra, &[option as u16]);
         }
-        self.take_from_bits(option);
+        self.take_from_bits(simd, option);
     }
 
     #[inline(always)]
-    fn take_from_bits(&mut self, option: usize) {
+    fn take_from_bits<S: Simd>(&mut self, simd: S, option: usize) {
         let table = self.table;
         let (rows, width) = (&*table.rows, Self::width(table));
         let state = &mut self.state[..width];
@@ -55,7 +60,18 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
         if Self::KIND.has_clashes(WIDTH) {
             self.journal.effort += 6 + width as u64 / 2;
             let clashes = &table.clashes[option * width..option * width + width];
-            return combine(state, clashes, |state, clashes| state & !clashes);
+            if WIDTH == SMALL {
+                return combine(state, clashes, |state, clashes| state & !clashes);
+            }
+            // Left to itself, the compiler would go word by word.
+            let (state, clashes) =
+                (state.as_chunks_mut::<SMALL>().0, clashes.as_chunks::<SMALL>().0);
+            for (state, clashes) in state.iter_mut().zip(clashes) {
+                let left =
+                    u64x4::load_array_ref(simd, state) & !u64x4::load_array_ref(simd, clashes);
+                left.store_array(state);
+            }
+            return;
         }
         let links = table.links_of(option);
         self.journal.effort += (4 + links.len() * (1 + width / 8)) as u64;
@@ -106,7 +122,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
         let (least, effort) = match Self::KIND {
             Method::Tallies => tallies.count(simd, *shape, (self.state, self.extra), self.scratch),
             Method::Slots => {
-                let state = (&self.state[shape.words..], &*self.extra);
+                let state = (self.slot_kind(), &self.state[shape.words..], &*self.extra);
                 (slots::count(simd, state, self.scratch), 8 + 3 * self.extra.len() as u64)
             }
             _ => columns.count::<S, WIDTH>(simd, *shape, (self.state, bounds), self.scratch),
@@ -162,15 +178,15 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     /// Slots stay up to date, so each forced item is simply looked at again when its turn comes.
     #[inline(always)]
     fn take_forced_slots<S: Simd>(&mut self, simd: S) -> bool {
-        let words = self.table.shape.words;
+        let (words, kind) = (self.table.shape.words, self.slot_kind());
         for word in 0..self.extra.len().div_ceil(2) {
             let mut forced = self.scratch.items[word] & self.state[words + word];
             while forced != 0 {
                 let item = 64 * word + forced.trailing_zeros() as usize;
-                if slots::of(self.extra, item) == 0 {
+                if kind.of(self.extra, item) == 0 {
                     return false;
                 }
-                self.take(simd, self.table.slots.only_option(self.extra, item));
+                self.take(simd, self.table.slots.only_option(kind, self.extra, item));
                 forced &= self.state[words + word];
             }
         }
@@ -181,7 +197,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     #[inline(always)]
     fn take_batch_of_slots<S: Simd>(&mut self, simd: S) -> bool {
         const BATCH: usize = 32;
-        let (table, width) = (self.table, Self::width(self.table));
+        let (table, width, kind) = (self.table, Self::width(self.table), self.slot_kind());
         let Scratch { items, options, .. } = &mut *self.scratch;
         let options = &mut options[..width];
         options.fill(0);
@@ -190,10 +206,10 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
             table.shape.item_words(),
         );
         while let Some(item) = forced.next(items) {
-            if slots::of(self.extra, item) == 0 {
+            if kind.of(self.extra, item) == 0 {
                 return false;
             }
-            bitset::insert(options, table.slots.only_option(self.extra, item));
+            bitset::insert(options, table.slots.only_option(kind, self.extra, item));
         }
         let (mut batch, mut count) = ([0; BATCH], 0);
         let mut forced = bitset::Drain::first_words(options, table.shape.words);
@@ -205,7 +221,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
                 self.scratch.lost_option = Some(option as u32);
                 return false;
             }
-            self.take_from_bits(option);
+            self.take_from_bits(simd, option);
             (batch[count], count) = (option as u16, count + 1);
         }
         self.journal.effort += (count * self.extra.len()) as u64;

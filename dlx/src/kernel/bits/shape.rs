@@ -1,6 +1,7 @@
 //! The sizes of a table and its method, which together fix the cost of working on it.
 
 use super::lanes::LANES;
+use super::slots::SlotKind;
 use crate::bitset;
 use fearless_simd::Level as InstructionSet;
 
@@ -15,11 +16,14 @@ pub(in crate::kernel) struct Shape {
     pub items: usize,
     /// The words in a state or a row, padded to whole vectors.
     pub width: usize,
+    /// The slots of an item, if the method is that.
+    pub slot_kind: SlotKind,
 }
 
 impl Shape {
+    /// `longest` is the most options that one item has.
     #[inline]
-    pub fn new(simd: InstructionSet, options: usize, items: usize) -> Self {
+    pub fn new(simd: InstructionSet, options: usize, items: usize, longest: usize) -> Self {
         let words = bitset::words_for(options);
         let used = words + bitset::words_for(items);
         let vector = match simd {
@@ -29,7 +33,9 @@ impl Shape {
         };
         let is_small = used <= SMALL && items <= 64;
         let width = if is_small { SMALL } else { used.next_multiple_of(vector).max(8) };
-        Self { options, words, items, width }
+        let is_short = !is_small && longest <= u8::BITS as usize;
+        let slot_kind = if is_short { SlotKind::Eight } else { SlotKind::Sixteen };
+        Self { options, words, items, width, slot_kind }
     }
 
     /// How many groups of 16 the items make.

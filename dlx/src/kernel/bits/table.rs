@@ -103,7 +103,8 @@ impl<'a> Table<'a> {
         (numbering, simd, method): (&mut Numbering, InstructionSet, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
-        self.shape = Shape::new(simd, live.len(), open.len());
+        let longest = open.iter().map(|open| open.options as usize).max().unwrap_or(0);
+        self.shape = Shape::new(simd, live.len(), open.len(), longest);
         self.runs.clear();
         numbering.clear();
         for (place, open) in self.items.reserve(arena, open.len())?.iter_mut().zip(open) {

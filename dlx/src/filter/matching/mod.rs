@@ -1,0 +1,155 @@
+//! The matching filter (Dulmage–Mendelsohn, Régin).
+//!
+//! Where every live option joins one item of each of two sides, and every open item is needed
+//! exactly once, the covers are the perfect matchings. One maximum matching shows whether there is
+//! any, and an option is in one just if it is matched or lies on an alternating cycle. Plain
+//! branching needs factorial time to see that k + 1 items compete for k.
+
+mod graph;
+
+use super::interface::{Advice, Filter, Finding, Request};
+use crate::bitset;
+use crate::kernel::{Residue, View};
+use crate::plan::Plan;
+use crate::tuning::Technique;
+use graph::{Edge, Graph, Matching};
+
+/// The effort of a run, for each option.
+pub(crate) const EDGE_EFFORT: u64 = 30;
+
+/// What the filter says of a whole problem.
+pub(crate) enum Survivors {
+    Unknown,
+    /// There is no cover.
+    None,
+    /// The set of the options that are in some cover, and of those that are in all.
+    Some {
+        possible: Vec<u64>,
+        forced: Vec<u64>,
+    },
+}
+
+/// Runs the filter on a whole problem of pairs. That needs no kernel, which would take longer to
+/// build than the filter to run.
+pub(crate) fn match_whole(plan: &Plan) -> Survivors {
+    let (matrix, tuning) = (&*plan.matrix, &plan.tuning);
+    let is_plain = !plan.bounded && plan.order.len() == matrix.item_count();
+    let is_pairs = plan.most_primaries == 2 && matrix.entries.len() == 2 * matrix.option_count();
+    if !is_plain || !is_pairs || !tuning.allows(Technique::Matching) {
+        return Survivors::Unknown;
+    }
+    // An entry without a colour is its item's number.
+    let (edges, items): (&[Edge], _) = (bytemuck::cast_slice(&matrix.entries), matrix.item_count());
+    let mut graph = Graph::default();
+    match graph.analyse((items, edges), tuning.matching_visits) {
+        Matching::Unknown => Survivors::Unknown,
+        Matching::Impossible => Survivors::None,
+        Matching::Perfect => {
+            let word = |edges: &[Edge]| {
+                edges.iter().rfold(0, |word, &edge| word << 1 | u64::from(graph.is_possible(edge)))
+            };
+            let possible: Vec<_> = edges.chunks(64).map(word).collect();
+            let mut forced = vec![0; possible.len()];
+            let places = || bitset::members(&possible).filter(|&it| graph.is_alone(edges[it]));
+            // Several options may join the two items of a component.
+            let mut rivals = vec![0u32; items];
+            let lower = |place: usize| edges[place][0].min(edges[place][1]) as usize;
+            if graph.has_lone_pairs() {
+                places().for_each(|place| rivals[lower(place)] += 1);
+                let sole = places().filter(|&place| rivals[lower(place)] == 1);
+                sole.for_each(|place| bitset::insert(&mut forced, place));
+            }
+            Survivors::Some { possible, forced }
+        }
+    }
+}
+
+/// Vertices are the open items, numbered by their places in the [`View`].
+#[derive(Default)]
+pub(crate) struct MatchingFilter {
+    pub seed: Option<u64>,
+    vertex_of_item: Vec<u32>,
+    /// The places of the live options, in the order in which they are tried, and their edges.
+    order: Vec<u32>,
+    edges: Vec<Edge>,
+    graph: Graph,
+}
+
+impl Filter for MatchingFilter {
+    fn technique(&self) -> Technique {
+        Technique::Matching
+    }
+
+    fn price(&self, residue: &Residue<'_>) -> Option<u64> {
+        residue.plan.has_pairs.then(|| 300 + EDGE_EFFORT * residue.live_count() as u64)
+    }
+
+    fn run(&mut self, residue: &mut Residue<'_>, _: &Request, advice: &mut Advice) -> Finding {
+        let (began, most_visits) = (residue.effort(), residue.plan.tuning.matching_visits);
+        residue.spend(self.price(residue).unwrap_or(0));
+        residue.note_run(Technique::Matching, began);
+        let view = residue.view();
+        if !self.read_edges(view) {
+            return Finding::Nothing;
+        }
+        match self.graph.analyse((view.open.len(), &self.edges), most_visits) {
+            Matching::Perfect => {}
+            Matching::Unknown => return Finding::Nothing,
+            Matching::Impossible => return Finding::Refuted,
+        }
+        advice.is_exact = true;
+        self.advise(view, advice);
+        let mut is_possible = vec![false; self.edges.len()];
+        for (&place, &edge) in self.order.iter().zip(&self.edges) {
+            is_possible[place as usize] = self.graph.is_possible(edge);
+        }
+        if residue.filter_out(|place, _| !is_possible[place]) {
+            Finding::Narrowed
+        } else {
+            Finding::Nothing
+        }
+    }
+}
+
+impl MatchingFilter {
+    /// The matching is a cover, and a search that follows it never fails.
+    fn advise(&mut self, view: View<'_>, advice: &mut Advice) {
+        let mut cover = Vec::with_capacity(view.open.len() / 2);
+        let guide = advice.guide_for(view.matrix);
+        for (&place, &edge) in self.order.iter().zip(&self.edges) {
+            // Of several options that join the same items, only the first is in the cover.
+            let (option, is_matched) = (view.live[place as usize].option, self.graph.unmatch(edge));
+            guide[option.index()] = u8::from(is_matched).into();
+            cover.extend(is_matched.then_some(option));
+        }
+        advice.cover = Some(cover);
+    }
+
+    /// Returns false unless the residue is one of pairs.
+    fn read_edges(&mut self, View { matrix, live, open, .. }: View<'_>) -> bool {
+        let degrees: usize = open.iter().map(|open| open.options as usize).sum();
+        if degrees != 2 * live.len() || open.iter().any(|open| (open.need, open.room) != (1, 1)) {
+            return false;
+        }
+        self.vertex_of_item.resize(matrix.item_count(), 0);
+        for (vertex, open) in open.iter().enumerate() {
+            self.vertex_of_item[open.item.index()] = vertex as u32;
+        }
+        self.order.clear();
+        self.order.extend(0..live.len() as u32);
+        self.seed.into_iter().for_each(|it| fastrand::Rng::with_seed(it).shuffle(&mut self.order));
+        self.edges.clear();
+        for &place in &self.order {
+            let mut items = matrix.items_of(live[place as usize].option);
+            match (items.next(), items.next(), items.next()) {
+                (Some(one), Some(other), None)
+                    if matrix.is_primary(one) && matrix.is_primary(other) =>
+                {
+                    self.edges.push([one, other].map(|item| self.vertex_of_item[item.index()]));
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+}
