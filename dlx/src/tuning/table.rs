@@ -100,7 +100,7 @@ thresholds! {
     /// A sweep is sought once the search has taken this effort for each entry, a few times its cost.
     sweep_wait: u64 = 100, forced 0;
     /// And a tree decomposition, which costs more.
-    tree_wait: u64 = 4000, forced 0;
+    tree_wait: u64 = 1000, forced 0;
     /// And symmetry, for at most as much effort again.
     symmetry_wait: u64 = 500, forced 0;
     /// A look for it may always take this effort.
