@@ -167,7 +167,7 @@ fn flags_that_do_not_go_together_are_refused() {
 
 #[test]
 fn a_stopped_deduction_gives_what_it_has_proved_on_standard_error() {
-    let ran = dlx("deduce --impossible --json --take 0 --time-limit 2").stdin(queens(100, false));
+    let ran = dlx("deduce --impossible --json --take 0 --time-limit 3").stdin(queens(250, false));
     ran.run().code(3).stdout("").stderr_has(&["are in no solution", "{\"options\":[1,2,3,"]);
 }
 

@@ -82,7 +82,10 @@ impl Chooser {
                 8 * area(packed) <= 5 * area(shape) || method == Method::Slots && old != method
             })
         };
-        let mut methods = methods(plan, size, packed).filter(|&method| is_new(method));
+        // Dilemmas need slots; see `Residue::has_dilemmas`.
+        let keeps_slots = size.items > bits::FEW_ITEMS && matches!(table, Some((_, Method::Slots)));
+        let mut methods = methods(plan, size, packed)
+            .filter(|&method| is_new(method) && (method == Method::Slots || !keeps_slots));
         if plan.tuning.packs_blindly {
             let count = methods.clone().count().max(1);
             let is_due = self.kernel == Kernel::Bits || 2 * size.options <= plan.usable_count;

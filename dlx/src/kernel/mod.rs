@@ -43,6 +43,7 @@ pub(crate) struct Residue<'a> {
     links: Option<Links<'a>>,
     bits: Bits<'a>,
     chooser: Chooser,
+    shows_dilemmas: bool,
 }
 
 impl<'a> Residue<'a> {
@@ -61,10 +62,12 @@ impl<'a> Residue<'a> {
             links: None,
             bits: Bits::new(simd),
             chooser: Chooser::new(kernel, simd),
+            shows_dilemmas: false,
         };
         if !residue.pack_whole(arena)? {
             residue.links = Some(Links::new(arena, &residue.plan)?);
         }
+        residue.shows_dilemmas = residue.bits.shows_dilemmas();
         Ok(residue)
     }
 
@@ -178,11 +181,16 @@ impl<'a> Residue<'a> {
         self.bits.is_active() && self.bits.rule_out_blocked(since, &mut self.journal)
     }
 
-    /// Whether some item has just two options, in a table that can reason about such dilemmas. The
+    /// Whether some item has just two options, and the kernel can reason about such dilemmas. The
     /// residue must just have been examined.
+    ///
+    /// Earlier searches sway when a residue is packed, so that must make no difference here. The whole
+    /// problem's table decides, and a large residue of slots is packed only into slots.
     #[inline(always)]
     pub fn has_dilemmas(&self) -> bool {
-        self.journal.selection.options == 2 && self.bits.shows_dilemmas()
+        self.shows_dilemmas
+            && self.journal.selection.options == 2
+            && self.journal.open_count > bits::FEW_ITEMS
     }
 
     /// Rules out the options that clash with both options of a dilemma, until there are none.

@@ -36,14 +36,10 @@ macro_rules! with_look {
 }
 
 impl Bits<'_> {
-    /// Whether the top table allows the other methods here. The smallest tables are quicker without.
-    #[inline(always)]
+    /// Whether the top table allows the other methods here.
     pub fn shows_dilemmas(&self) -> bool {
         let Table { shape, method, .. } = &self.table;
-        self.is_active()
-            && *method == Method::Slots
-            && shape.width > SMALL
-            && shape.words <= MOST_WORDS
+        self.is_active() && *method == Method::Slots && shape.words <= MOST_WORDS
     }
 
     /// Rules out the options that the dilemmas block, and says if there are any. It looks at those

@@ -16,7 +16,7 @@ pub(super) mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
 pub(super) use dispatch::Action;
-pub(super) use shape::{Method, Shape};
+pub(super) use shape::{FEW_ITEMS, Method, Shape};
 
 use super::journal::Journal;
 use super::terms::{Candidate, Handle, OpenItem, Selection, Verdict};

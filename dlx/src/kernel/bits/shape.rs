@@ -8,6 +8,9 @@ use fearless_simd::Level as InstructionSet;
 /// The least width of a state: up to three words of options, and one of items.
 pub(super) const SMALL: usize = 4;
 
+/// The most items in a state of that width.
+pub(in crate::kernel) const FEW_ITEMS: usize = 64;
+
 #[derive(Clone, Copy, Default)]
 pub(in crate::kernel) struct Shape {
     pub options: usize,
@@ -31,7 +34,7 @@ impl Shape {
             InstructionSet::Avx512(_) => 8,
             _ => 4,
         };
-        let is_small = used <= SMALL && items <= 64;
+        let is_small = used <= SMALL && items <= FEW_ITEMS;
         let width = if is_small { SMALL } else { used.next_multiple_of(vector).max(8) };
         let is_short = !is_small && longest <= u8::BITS as usize;
         let slot_kind = if is_short { SlotKind::Eight } else { SlotKind::Sixteen };
