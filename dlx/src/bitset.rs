@@ -88,6 +88,18 @@ impl Drain {
         Self { used: Self::used(set) & wanted, base: 0, words }
     }
 
+    /// For a set of at most 64 words, of which `used` marks those that have members.
+    #[inline(always)]
+    pub fn of_words(used: u64) -> Self {
+        Self::of_first_words(used, 0)
+    }
+
+    /// The same for a set of so many words, where `used` is for the first 64.
+    #[inline(always)]
+    pub fn of_first_words(used: u64, words: usize) -> Self {
+        Self { used, base: 0, words }
+    }
+
     #[inline(always)]
     fn used(set: &[u64]) -> u64 {
         let words = set.iter().take(64).enumerate();

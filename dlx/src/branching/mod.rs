@@ -170,7 +170,10 @@ impl Brancher {
         let has_weights = self.is_watching && self.weights.seem_to_pay && !self.weights.are_equal();
         let selection = match &self.settings.rule {
             _ if self.heeds_dilemmas(residue) => residue.select_dilemma(&self.weights.weights),
-            _ if has_weights => residue.select_heaviest(&self.weights.weights, 1),
+            // Without multiplicities, so many items tie for the fewest ways that no others are needed.
+            _ if has_weights => {
+                residue.select_heaviest(&self.weights.weights, residue.plan.bounded.into())
+            }
             Rule::Adaptive | Rule::FewestWays => residue.select_fewest(),
             Rule::Sweep => residue.select_first(),
             // An item with more ways than this seldom has the weight to make up for them.

@@ -65,7 +65,10 @@ impl Weights {
         let chain: &[OptionId] = &residue.taken()[first..];
         let (matrix, weights, step) = (&*plan.matrix, &mut self.weights[..], self.step);
         for &option in chain {
-            matrix.items_of(option).for_each(|item| weights[item.index()] += step);
+            // An item with a colour is secondary, so it is never branched on.
+            for item in matrix.entries_of(option).iter().filter_map(|entry| entry.plain_item()) {
+                weights[item.index()] += step;
+            }
         }
         self.grow(plan.tuning.weights_growth);
         residue.spend(20 + (1.5 * chain.len() as f32 * plan.mean_length) as u64);

@@ -23,8 +23,8 @@ pub(crate) enum Policy {
     WhileItPays,
     /// That, and at the first node of a subproblem.
     AtRoot,
-    /// Only at the first node of a subproblem.
-    OnlyAtRoot,
+    /// At the first node of a subproblem, and wherever the subtree should take at least this effort.
+    Above(u64),
     Always,
 }
 
@@ -97,9 +97,9 @@ impl Filters {
     fn schedule(&mut self, residue: &Residue<'_>) {
         let policies = self.policy_list();
         let due = policies.iter().zip(self.paid_until).map(|(policy, paid_until)| match policy {
-            Policy::Never | Policy::OnlyAtRoot => u64::MAX,
+            Policy::Never => u64::MAX,
             Policy::WhileItPays | Policy::AtRoot => paid_until,
-            Policy::Always => 0,
+            Policy::Above(_) | Policy::Always => 0,
         });
         self.next_due = due.min().unwrap_or(u64::MAX);
         let is_constant = policies.contains(&Policy::Always);
@@ -180,8 +180,8 @@ fn is_due(
     let Some(price) = filter.price(residue).filter(|_| is_wanted) else { return false };
     if policy == Policy::Always || policy != Policy::WhileItPays && request.depth == 1 {
         return true;
-    } else if policy == Policy::OnlyAtRoot {
-        return false;
+    } else if let Policy::Above(effort) = policy {
+        return request.ahead.is_finite() && request.ahead >= effort as f32;
     }
     let credit = residue.effort().saturating_sub(paid_until) / tuning.filter_wait;
     request.allowance = Some(credit.min(tuning.longest_pause));

@@ -1,6 +1,6 @@
 //! Which kernel runs, and when a residue is packed.
 
-use super::bits::{self, Method, Shape, slots, tallies};
+use super::bits::{self, Method, Shape, fields, slots, tallies};
 use super::links::UPDATE_EFFORT;
 use crate::plan::Plan;
 use crate::tuning::Technique;
@@ -41,8 +41,8 @@ impl Chooser {
         Self { kernel, simd }
     }
 
-    fn shape(&self, size: Size) -> Shape {
-        Shape::new(self.simd, size.options, size.items, size.longest)
+    pub fn shape(&self, size: Size) -> Shape {
+        Shape::new(self.simd, size.options, size.items)
     }
 
     /// Whether a search of the effort `ahead` is long enough to think of packing. Few are.
@@ -73,19 +73,20 @@ impl Chooser {
         let ahead = if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
         let gain = |method| {
             let after = effort(packed, method);
-            let price = plan.tuning.packing_price * packing_effort(plan, size, method) as f32;
+            let price = plan.tuning.packing_price * packing_effort(plan, packed, method) as f32;
             ahead * (before - after) / ((before + after) / 2.0) - price
         };
         // Tables shrink by a constant factor, so that all of them fit where the first does.
-        let is_new = |method| {
+        let is_new = |method: Method| {
             table.is_none_or(|(shape, old)| {
-                8 * area(packed) <= 5 * area(shape) || method == Method::Slots && old != method
+                8 * area(packed) <= 5 * area(shape) || method.has_masks() && old != method
             })
         };
-        // Dilemmas need slots; see `Residue::has_dilemmas`.
-        let keeps_slots = size.items > bits::FEW_ITEMS && matches!(table, Some((_, Method::Slots)));
+        // Dilemmas need fields; see `Residue::has_dilemmas`.
+        let keeps_fields =
+            size.items > bits::FEW_ITEMS && matches!(table, Some((_, Method::Fields)));
         let mut methods = methods(plan, size, packed)
-            .filter(|&method| is_new(method) && (method == Method::Slots || !keeps_slots));
+            .filter(|&method| is_new(method) && (method == Method::Fields || !keeps_fields));
         if plan.tuning.packs_blindly {
             let count = methods.clone().count().max(1);
             let is_due = self.kernel == Kernel::Bits || 2 * size.options <= plan.usable_count;
@@ -111,6 +112,10 @@ impl Chooser {
         NODE_EFFORT
             + match method {
                 Method::Slots => (10 + shape.width + 6 * slots::blocks(shape)) as f32,
+                Method::Fields => {
+                    let block = if bits::has_wide_vectors(self.simd) { 5 } else { 8 };
+                    (40 + shape.width + block * blocks(plan, shape, method)) as f32
+                }
                 Method::Tallies => {
                     let gone = 1.5 * hidden_by_one(plan, size);
                     takes + tallies::effort(shape, gone as usize, plan.most_primaries) as f32
@@ -122,18 +127,36 @@ impl Chooser {
 
 /// The methods that can hold the residue.
 fn methods(plan: &Plan, size: Size, shape: Shape) -> impl Iterator<Item = Method> + Clone {
-    let has_slots = size.longest <= slots::SLOTS
-        && size.items < slots::MOST_ITEMS
-        && size.options * (64 * slots::blocks(shape) + 8 * shape.width) <= plan.tuning.slots_bytes
-        && plan.tuning.allows(Technique::Slots);
+    let has_masks = |method| {
+        !plan.bounded
+            && bytes_of_masks(plan, shape, method) <= plan.tuning.mask_bytes
+            && plan.tuning.allows(Technique::Slots)
+    };
+    let suits_slots = size.items <= bits::FEW_ITEMS && size.longest <= slots::SLOTS;
+    let suits_fields = (bits::FEW_ITEMS + 1..fields::MOST_ITEMS).contains(&size.items)
+        && size.longest <= fields::MOST_OPTIONS;
     [
         (Method::Bounded, plan.bounded),
         (Method::Columns, !plan.bounded),
         (Method::Tallies, !plan.bounded && size.longest < tallies::MOST_OPTIONS),
-        (Method::Slots, !plan.bounded && has_slots),
+        (Method::Slots, suits_slots && has_masks(Method::Slots)),
+        (Method::Fields, suits_fields && has_masks(Method::Fields)),
     ]
     .into_iter()
     .filter_map(|(method, is_able)| is_able.then_some(method))
+}
+
+/// The vectors in one mask of slots or fields.
+fn blocks(plan: &Plan, shape: Shape, method: Method) -> usize {
+    match method {
+        Method::Fields => fields::blocks(shape, plan.mean_primaries),
+        _ => slots::blocks(shape),
+    }
+}
+
+fn bytes_of_masks(plan: &Plan, shape: Shape, method: Method) -> usize {
+    let each = 64 * blocks(plan, shape, method) + 8 * shape.width;
+    if method.has_masks() { shape.options * each } else { 0 }
 }
 
 fn area(shape: Shape) -> usize {
@@ -151,12 +174,18 @@ fn effort_on_links(plan: &Plan, size: Size) -> f32 {
 }
 
 #[inline]
-pub(super) fn packing_effort(plan: &Plan, size: Size, method: Method) -> u64 {
-    let entries = size.options as f32 * plan.mean_length;
-    let slots =
-        2.0 + plan.mean_primaries + (size.items / if size.longest <= 8 { 64 } else { 32 }) as f32;
-    (300.0 + (6.0 + if method == Method::Slots { slots } else { 0.0 }) * entries) as u64
-        + (size.items * (4 + size.options / 64)) as u64
+pub(super) fn packing_effort(plan: &Plan, shape: Shape, method: Method) -> u64 {
+    let entries = shape.options as f32 * plan.mean_length;
+    let masks = match method {
+        Method::Slots => 2.0 + plan.mean_primaries + (shape.items / 32) as f32,
+        Method::Fields => 4.0 + plan.mean_primaries + blocks(plan, shape, method) as f32,
+        _ => 0.0,
+    };
+    // Large masks push all else out of the caches, and often need pages from the system.
+    let memory =
+        bytes_of_masks(plan, shape, method).saturating_sub(plan.tuning.cached_mask_bytes) / 2;
+    (300.0 + (6.0 + masks) * entries) as u64
+        + (shape.items * (4 + shape.options / 64) + memory) as u64
 }
 
 fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {

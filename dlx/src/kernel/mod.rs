@@ -185,7 +185,7 @@ impl<'a> Residue<'a> {
     /// residue must just have been examined.
     ///
     /// Earlier searches sway when a residue is packed, so that must make no difference here. The whole
-    /// problem's table decides, and a large residue of slots is packed only into slots.
+    /// problem's table decides, and a large residue of fields is packed only into fields.
     #[inline(always)]
     pub fn has_dilemmas(&self) -> bool {
         self.shows_dilemmas

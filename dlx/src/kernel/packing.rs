@@ -85,8 +85,12 @@ impl<'a> Residue<'a> {
 
     fn pack_listed(&mut self, arena: &'a Bump, method: Method) -> Result<(), SearchError> {
         let before = self.effort();
-        self.spend(choice::packing_effort(&self.plan, self.listed_size(), method));
-        if method == Method::Slots {
+        self.spend(choice::packing_effort(
+            &self.plan,
+            self.chooser.shape(self.listed_size()),
+            method,
+        ));
+        if method.has_masks() {
             self.note_run(Technique::Slots, before);
         }
         self.bits.pack(arena, (&self.plan, method), (&self.live, &self.open))

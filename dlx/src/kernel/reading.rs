@@ -154,8 +154,9 @@ impl Residue<'_> {
             links.select_best(&self.plan, Some(weights), &mut self.journal);
         } else {
             let Selection { options, need, .. } = self.journal.selection;
-            let most = Selection::rating(options, need).saturating_add(spread);
-            let (selection, effort) = self.bits.heaviest_item(weights, most);
+            let least = Selection::rating(options, need);
+            let (selection, effort) =
+                self.bits.heaviest_item(weights, (least, least.saturating_add(spread)));
             self.journal.selection = selection;
             self.journal.effort += effort;
         }

@@ -129,8 +129,14 @@ impl Contest {
                         });
                     }
                 }
-                Some(Stage::Race(Race { mut strategies, efforts, spent, .. })) => {
+                Some(Stage::Race(Race { mut strategies, mut efforts, spent, .. })) => {
                     self.spent += spent;
+                    let blocks = |it: &Strategy| it.policies.blocked == Policy::Always;
+                    for (strategy, effort) in strategies.iter().zip(&mut efforts) {
+                        if blocks(current) && !blocks(strategy) {
+                            *effort *= tuning.unblocking_margin;
+                        }
+                    }
                     let best = quickest(&efforts, tuning.race_margin * standing.memo_gain);
                     winner = best.map(|best| strategies.swap_remove(best));
                     // A strategy that has held its own is left in peace for a while.
@@ -205,12 +211,11 @@ impl Contest {
         Ok(spent.is_none().then_some(strategy))
     }
 
-    /// Classes of items can make a difference of many orders, and are tried only if one is needed.
+    /// Classes of items can make a difference of many orders, but only to a long search.
     fn begin_survey(&mut self, context: &Context, current: &Strategy, standing: Standing<'_>) {
         let (plan, effort) = (&context.setup.plan, standing.effort);
-        let is_hopeless =
-            self.left >= plan.tuning.survey_margin * plan.tuning.restart_gain * effort as f64;
-        if !is_hopeless
+        let is_long = self.left >= plan.tuning.survey_times_left * effort as f64;
+        if !is_long
             || effort < self.next_survey
             || !standing.may_start_again
             || !plan.tuning.allows(Technique::Classes)
@@ -236,7 +241,7 @@ impl Contest {
 
     /// Returns whether there is to be a race.
     fn begin_race(&mut self, context: &Context, current: &Strategy, effort: u64) -> bool {
-        let strategies = rivals(&context.setup.plan.tuning, current);
+        let strategies = rivals(&context.setup.plan.tuning, current, self.budget);
         let cut_off = self.budget / strategies.len() as u64;
         if effort < self.next_race || cut_off < context.setup.plan.tuning.shortest_race {
             return false;
@@ -273,12 +278,14 @@ fn with_rule(strategy: &Strategy, rule: Rule) -> Strategy {
     strategy
 }
 
-/// The current strategy, and then those that differ from it in one thing.
-fn rivals(tuning: &Tuning, current: &Strategy) -> Vec<Strategy> {
+/// The current strategy, and then those that differ from it in one thing. Their race may take the
+/// `budget`.
+fn rivals(tuning: &Tuning, current: &Strategy, budget: u64) -> Vec<Strategy> {
     let mut other = current.clone();
-    // Once it has run, the filter stays on at the root, where it costs nothing to speak of.
+    // A race says nothing of larger subtrees than its own, so the filter stays on for those. They are
+    // few, and gain most from it.
     other.policies.blocked = if current.policies.blocked == Policy::Always {
-        Policy::OnlyAtRoot
+        Policy::Above(budget / tuning.blocked_reach)
     } else {
         Policy::Always
     };

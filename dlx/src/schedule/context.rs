@@ -107,11 +107,11 @@ impl Context {
         let table_bytes =
             Tuning::initial().table_bytes.min(memory.limit.map_or(usize::MAX, |limit| limit / 24));
         if is_new_limit && table_bytes != plan.tuning.table_bytes {
-            let slots_bytes = Tuning::initial().slots_bytes.min(table_bytes);
+            let mask_bytes = Tuning::initial().mask_bytes.min(table_bytes);
             self.reset(
                 &plan.matrix,
                 memory.problem_bytes,
-                Tuning { table_bytes, slots_bytes, ..plan.tuning },
+                Tuning { table_bytes, mask_bytes, ..plan.tuning },
             );
         }
     }

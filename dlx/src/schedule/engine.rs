@@ -41,7 +41,14 @@ impl Engine {
         let built = match &mut self.built {
             Some(built) => built,
             None => {
-                self.built.insert(Built::try_new(std::mem::take(&mut self.spare_arena), |arena| {
+                let mut arena = std::mem::take(&mut self.spare_arena);
+                // Clearing an arena keeps only its last chunk. One chunk that holds all the tables
+                // saves asking the system for their pages again, and costs nothing until it is used.
+                let bytes = Residue::most_bytes(&setup.plan).min(setup.plan.tuning.table_bytes);
+                if arena.chunk_capacity() < bytes {
+                    arena = Bump::try_with_capacity(bytes).unwrap_or(arena);
+                }
+                self.built.insert(Built::try_new(arena, |arena| {
                     Residue::new(arena, Arc::clone(&setup.plan), setup.kernel, setup.simd)
                         .map(Search::new)
                 })?)

@@ -10,6 +10,7 @@ use super::memory::Shares;
 use super::round::Method;
 use crate::branching::{Branching, Order, Rule};
 use crate::filter::{Policies, Policy};
+use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::question::{Kind, Memory, Question};
@@ -35,8 +36,8 @@ pub(super) struct Review {
     /// The effort at which the next one is due.
     pub due: u64,
     contest: Option<Box<Contest>>,
-    /// Whether a look for symmetry has had all the effort that it needed.
-    pub knows_symmetry: bool,
+    /// A budget with which a look for symmetry is known to find nothing new.
+    pub vain_symmetry_budget: Option<u64>,
 }
 
 impl Review {
@@ -52,7 +53,7 @@ impl Review {
         let plain_effort = tuning.plain_effort.max(tuning.plain_effort_an_entry * entries);
         let due = if Q::KIND == Kind::Count || has_costs { 0 } else { plain_effort };
         (
-            Self { due, contest: None, knows_symmetry: false },
+            Self { due, contest: None, vain_symmetry_budget: None },
             Method { strategy, ..Method::default() },
         )
     }
@@ -70,6 +71,7 @@ impl Review {
         let mut method = old.clone();
         let contest = self.contest.get_or_insert_default();
         contest.observe(standing);
+        let times_left = contest.left / effort.max(1) as f64;
 
         // The memo and independent parts.
         let memo = context.memo(shares.memo);
@@ -77,7 +79,7 @@ impl Review {
 
         // A sweep or a tree decomposition, which are of use only with the memo.
         if memo.is_some() {
-            context.structure.analyse(&plan, effort, shares.has_room_to_reason);
+            context.structure.analyse(&plan, (effort, times_left), shares.has_room_to_reason);
         }
         let narrow_rule = |kind, wants| {
             context.structure.narrow_rule(&plan, (kind, wants), effort).filter(|_| memo.is_some())
@@ -160,18 +162,18 @@ impl Review {
         let wants_symmetry = question.ignores_mirror_images()
             && !method.strategy.branching.rule.is_narrow()
             && effort >= tuning.symmetry_wait * entries as u64
+            && effort >= tuning.spare_wait * Residue::most_bytes(&plan) as u64
             && entries <= tuning.structure_entries
             && effort >= tuning.plain_effort
             && shares.has_room_to_reason
-            && !self.knows_symmetry
+            && times_left >= tuning.symmetry_times_left
             && tuning.allows(Technique::Symmetry);
-        let symmetry_budget = wants_symmetry.then(|| {
-            effort.clamp(
-                tuning.symmetry_least_budget,
-                5 * tuning.longest_pause.max(tuning.symmetry_least_budget),
-            )
-        });
-        let times_left = contest.left / effort.max(1) as f64;
+        let least = tuning.symmetry_least_budget;
+        let budget = effort.clamp(least, 5 * tuning.longest_pause.max(least));
+        // A look that was in vain is repeated only with more effort, and as a probe would be.
+        let is_affordable = budget as f64 <= tuning.probes_share * (effort as f64 + contest.left);
+        let is_due = self.vain_symmetry_budget.is_none_or(|last| budget > last && is_affordable);
+        let symmetry_budget = (wants_symmetry && is_due).then_some(budget);
         Ok(Some(Change {
             method,
             plan: new_plan,

@@ -236,11 +236,16 @@ impl<Q: Question> Run<Q> {
         {
             let reduction =
                 mirrors::reduce(context, &self.question, self.start.pending.clone(), budget)?;
-            self.review.knows_symmetry = !reduction.is_cut_short;
             let pays = starts_again
                 || self.effort() == 0
                 || (1.0 + times_left) / reduction.gain < times_left;
-            if let Some(pieces) = reduction.pieces.filter(|_| pays) {
+            let pieces = reduction.pieces.filter(|_| pays);
+            self.review.vain_symmetry_budget = match (reduction.is_cut_short, &pieces) {
+                (false, _) => Some(u64::MAX),
+                (true, None) => Some(budget),
+                (true, Some(_)) => None,
+            };
+            if let Some(pieces) = pieces {
                 (self.start.pending, starts_again) = (pieces, true);
             }
         }

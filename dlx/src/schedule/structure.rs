@@ -16,8 +16,9 @@ pub(crate) struct Structure {
 }
 
 impl Structure {
-    /// Does the analyses that a search of this effort has earned.
-    pub fn analyse(&mut self, plan: &Arc<Plan>, effort: u64, has_room: bool) {
+    /// Does the analyses that a search of this effort has earned. It seems to have so many times
+    /// that effort left.
+    pub fn analyse(&mut self, plan: &Arc<Plan>, (effort, times_left): (u64, f64), has_room: bool) {
         let (tuning, entries) = (&plan.tuning, plan.matrix.entries.len() as u64);
         if self.sweep.is_none()
             && effort >= tuning.sweep_wait * entries
@@ -31,8 +32,9 @@ impl Structure {
             };
             self.sweep = Some((ordered, narrow_states.map(f64::exp2)));
         }
+        let delay = if times_left < tuning.restart_gain { tuning.tree_delay } else { 1 };
         if self.tree.is_none()
-            && effort >= tuning.tree_wait * entries
+            && effort >= delay * tuning.tree_wait * entries
             && tuning.allows(Technique::Separators)
         {
             self.tree = Some(has_room.then(|| Decomposition::new(plan)).flatten().map(Arc::new));

@@ -43,8 +43,10 @@ thresholds! {
     // ---- Kernels ----
     /// The most that one table may take, with its states. Beyond the caches, links are as quick.
     table_bytes: usize = 4 << 20;
-    /// The same for the masks of a table of slots, one of which is read for each option taken.
-    slots_bytes: usize = 1 << 20;
+    /// The same for the masks of slots or fields, one of which is read for each option taken.
+    mask_bytes: usize = 2 << 20;
+    /// Masks beyond so many bytes cost more to make.
+    cached_mask_bytes: usize = 128 << 10;
     /// No table pays for a subtree below this effort.
     packing_floor: f32 = 1500.0, forced 0.0;
     /// Nor for one below this effort for each live option.
@@ -101,10 +103,16 @@ thresholds! {
     sweep_wait: u64 = 100, forced 0;
     /// And a tree decomposition, which costs more.
     tree_wait: u64 = 1000, forced 0;
+    /// That wait is this many times as long while the search seems too near its end to start again.
+    tree_delay: u64 = 16;
     /// And symmetry, for at most as much effort again.
     symmetry_wait: u64 = 500, forced 0;
+    /// It needs a second engine, so it also waits for this effort for each byte that that may take.
+    spare_wait: u64 = 2, forced 0;
     /// A look for it may always take this effort.
     symmetry_least_budget: u64 = 2_000_000;
+    /// It waits while the search seems to have less than this many times its effort left.
+    symmetry_times_left: f64 = 1.0, forced 0.0;
     /// With fewer items, any order will do.
     sweep_least_items: usize = 16, forced 0;
     /// A frontier is narrow if it holds at most this many bits,
@@ -273,8 +281,15 @@ thresholds! {
     shortest_race: u64 = 100_000, forced 1;
     /// Its winner must be this many times as quick. Small subtrees understate a true gain.
     race_margin: f64 = 1.25, forced 0.0;
+    /// To switch off the filter for blocked options, it must be this many times as quick again, since
+    /// that filter gains most at the top of the tree.
+    unblocking_margin: f64 = 2.0;
+    /// Even then the filter stays on for subtrees of at least the race's budget over this.
+    blocked_reach: u64 = 16;
     /// A strategy that wins is not tried again until the effort is this many times as much.
     race_peace: u64 = 4, forced 1;
+    /// Classes of items are surveyed if the search seems to have this many times its effort left.
+    survey_times_left: f64 = 12.0, forced 0.0;
     /// Random paths are rough, so by them another strategy must look this many times as quick,
     survey_margin: f64 = 30.0, forced 0.0;
     /// from at least this many paths.

@@ -2,6 +2,7 @@
 
 use dlx::Problem;
 use fastrand::Rng;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 /// An item that is not declared is secondary, and `item:colour` gives it a colour.
@@ -277,6 +278,23 @@ pub fn exams(count: usize, slots: usize, rooms: u32, clashes: usize) -> Draft {
             [format!("e{exam}"), format!("t{slot}")].into_iter().chain(pairs),
             Some(slot as u64),
         );
+    }
+    draft
+}
+
+/// Completions of a Latin square of which so many cells in a hundred have been blanked.
+pub fn latin(n: usize, blank: u8, seed: u64) -> Draft {
+    let mut random = Rng::with_seed(seed);
+    let blanks: Vec<_> = grid(n, n).filter(|_| random.u8(..100) < blank).collect();
+    let items = |(row, column), symbol| {
+        [format!("{row},{column}"), format!("r{row},{symbol}"), format!("c{column},{symbol}")]
+    };
+    let needed: Vec<_> = blanks.iter().flat_map(|&it| items(it, (it.0 + it.1) % n)).collect();
+    let (mut draft, needed) = (Draft::with(needed.clone()), HashSet::<_>::from_iter(needed));
+    for option in blanks.iter().flat_map(|&cell| (0..n).map(move |symbol| items(cell, symbol))) {
+        if option.iter().all(|item| needed.contains(item)) {
+            draft.add(option, None);
+        }
     }
     draft
 }

@@ -2,10 +2,10 @@
 
 use crate::Answer::{Cheapest, Count, Forced, Impossible, Solvable};
 use crate::families::{
-    agree, board, choose, odd_clique, partitions, queens, sparse_dominoes, sudoku, tree_like,
-    triangles,
+    agree, board, choose, latin, odd_clique, partitions, queens, sparse_dominoes, sudoku,
+    tree_like, triangles,
 };
-use crate::{NONE, assert_quick, finished, solver_within};
+use crate::{NONE, assert_quick, finished, size, solver_within};
 use dlx::{BigUint, Kernel, Step};
 
 const ROOK: [(usize, isize); 2] = [(0, 1), (1, 0)];
@@ -23,6 +23,20 @@ fn independent_parts_serve_every_question() {
     }
     let top = finished(solver_within(&triangles(40).build(), 100).best(500));
     assert!(top.len() == 500 && top.iter().all(|solution| solution.cost() == 45 * 40));
+}
+
+#[test]
+fn long_chains_of_forced_options_are_quick_and_agree_with_the_links() {
+    // The smaller has dilemmas, and the larger has more words of fields than one word can mark.
+    for (n, blank, seed) in [(17, 42, 1), (17, 44, 2), (31, 32, 1), (31, 33, 4)] {
+        let draft = latin(n, blank, seed);
+        let mut links = solver_within(&draft.build(), 100);
+        links.set_kernel(Kernel::Links);
+        let count = finished(links.count());
+        assert!(count > 1u8.into());
+        let impossible = size(finished(links.impossible()));
+        assert_quick(&draft, &[Count(count), Impossible(impossible)], 100);
+    }
 }
 
 #[test]

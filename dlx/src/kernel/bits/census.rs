@@ -1,5 +1,6 @@
-//! What a count of the items leaves behind, by either method.
+//! What a count of the items leaves behind, by any method.
 
+use super::fields::SPARE_PLACES;
 use super::lanes::{Lanes, Words};
 
 /// Working space, as large as the largest table needs.
@@ -13,6 +14,27 @@ pub(super) struct Scratch {
     pub lost_option: Option<u32>,
     /// The options of those items.
     pub options: Words<Vec<Lanes>>,
+    /// The fields as they were when the last examination began.
+    pub fields_before: Vec<Lanes>,
+    /// The guards of the items that have been looked at as dilemmas on this level.
+    pub seen_dilemmas: Vec<Lanes>,
+    /// A list with a place for each item: of the options that are forced, or of guards.
+    pub taken: Vec<u16>,
+    pub keys: Vec<u32>,
+}
+
+impl Scratch {
+    /// Makes room for a table of fields with so many items and blocks.
+    pub fn fit_fields(&mut self, items: usize, blocks: usize) {
+        fn grow<T: Clone + Default>(list: &mut Vec<T>, len: usize) {
+            list.resize(list.len().max(len), T::default());
+        }
+        self.items.grow_to((8 * blocks).max(64));
+        grow(&mut self.fields_before, blocks);
+        grow(&mut self.seen_dilemmas, blocks);
+        grow(&mut self.taken, items + SPARE_PLACES);
+        grow(&mut self.keys, items + SPARE_PLACES);
+    }
 }
 
 /// The least rating that a count found among the open items.

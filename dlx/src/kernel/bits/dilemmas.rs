@@ -1,52 +1,57 @@
-//! Reasoning about *dilemmas*, the items that have just two options, in a table of slots.
+//! Reasoning about *dilemmas*, the items that have just two options, in a table of fields.
 //!
 //! Where each choice sets off a long chain of forced options, a residue has dozens of dilemmas.
 //! An option that clashes with both options of one is blocked, which takes a single AND to see. And
 //! the best dilemma to branch on is one whose options both rule out much, above all in other
 //! dilemmas, since those become forced.
 
+use super::census::Scratch;
+use super::fields::MOST_ITEMS;
 use super::lanes::Lanes;
 use super::shape::{Method, SMALL};
 use super::table::Table;
 use super::{Bits, Since};
-use crate::bitset;
+use crate::bitset::{self, Drain};
 use crate::kernel::journal::Journal;
-use crate::kernel::terms::{Handle, Selection};
-use fearless_simd::{Simd, dispatch};
+use crate::kernel::terms::Selection;
+use fearless_simd::{dispatch, prelude::*, u32x8, u64x4, u64x8};
 
-/// The most words of options. Each multiple of [`SMALL`] up to this has code of its own.
-const MOST_WORDS: usize = 16;
+/// The most vectors of options. Each number up to this has code of its own.
+const MOST_PARTS: usize = 4;
 
 /// So many dilemmas are compared: the heaviest of each of so many groups.
 const RIVALS: usize = 8;
 
 /// An option of another dilemma counts this much more than any other that is ruled out.
-const FORCING_BONUS: u32 = 2;
+const FORCING_BONUS: u64 = 2;
 
-/// Runs a method of [`Look`] on the top state, in the code for its number of words.
+/// The low bits of a key, which hold an item's number in place of the last digits of its merit.
+const ITEM_BITS: u32 = MOST_ITEMS as u32 - 1;
+
+/// Runs a method of [`Look`] on the top state, in the code for its number of vectors.
 macro_rules! with_look {
-    ($bits:ident, $look:ident => $action:expr) => {
-        dispatch!($bits.simd, simd => match $bits.table.shape.words.div_ceil(SMALL) {
-            1 => { let $look = Look::<_, 4>::new(simd, $bits); $action }
-            2 => { let $look = Look::<_, 8>::new(simd, $bits); $action }
-            3 => { let $look = Look::<_, 12>::new(simd, $bits); $action }
-            _ => { let $look = Look::<_, MOST_WORDS>::new(simd, $bits); $action }
+    ($bits:ident, $look:ident => $action:expr) => {{
+        let (table, state) = (&$bits.table, &$bits.states[$bits.top..]);
+        let top = (state, &$bits.extras[$bits.top_extra..][..table.extra_blocks]);
+        dispatch!($bits.simd, simd => match table.shape.words.div_ceil(SMALL) {
+            1 => { let $look = Look::<_, 1>::new(simd, table, top); $action }
+            2 => { let $look = Look::<_, 2>::new(simd, table, top); $action }
+            3 => { let $look = Look::<_, 3>::new(simd, table, top); $action }
+            _ => { let $look = Look::<_, MOST_PARTS>::new(simd, table, top); $action }
         })
-    };
+    }};
 }
 
 impl Bits<'_> {
     /// Whether the top table allows the other methods here.
     pub fn shows_dilemmas(&self) -> bool {
         let Table { shape, method, .. } = &self.table;
-        self.is_active() && *method == Method::Slots && shape.words <= MOST_WORDS
+        self.is_active() && *method == Method::Fields && shape.words <= MOST_PARTS * SMALL
     }
 
     /// Rules out the options that the dilemmas block, and says if there are any. It looks at those
     /// that are new `since` a time. The level must just have been examined.
     pub fn rule_out_by_dilemmas(&mut self, since: Since, journal: &mut Journal) -> bool {
-        let mut seen = std::mem::take(&mut self.seen_dilemmas);
-        seen.resize(self.table.shape.item_words(), 0);
         let blocks = self.table.extra_blocks;
         let parent = match since {
             Since::LastLook => None,
@@ -54,152 +59,168 @@ impl Bits<'_> {
                 Some(&self.extras[self.top_extra - blocks..][..blocks])
             }
             Since::Parent | Since::Ever => {
-                seen.fill(0);
+                self.scratch.seen_dilemmas.fill(Lanes::default());
                 None
             }
         };
-        let (mut blocked, bits) = ([0; MOST_WORDS], &*self);
-        journal.effort +=
-            with_look!(bits, look => look.find_blocked(parent, &mut seen, &mut blocked));
-        self.seen_dilemmas = seen;
-        if blocked == [0; MOST_WORDS] {
-            return false;
+        let (mut blocked, scratch) = ([[0; SMALL]; MOST_PARTS], &mut self.scratch);
+        let (used, effort) =
+            with_look!(self, look => look.find_blocked(parent, scratch, &mut blocked));
+        journal.effort += effort;
+        let (table, live) = (&self.table, &mut self.states[self.top..]);
+        let (mut options, state) = (Drain::of_words(used), &mut self.extras[self.top_extra..]);
+        while let Some(option) = options.next(blocked.as_flattened_mut()) {
+            journal.effort += 6;
+            journal.filtered.push(table.option(option));
+            bitset::remove(live, option);
+            table.fields.rule_out(state, table.span(option));
         }
-        let mut options = bitset::Drain::first_words(&blocked, MOST_WORDS);
-        while let Some(option) = options.next(&mut blocked) {
-            journal.effort += 10;
-            journal.filtered.push(self.table.option(option));
-            self.rule_out(Handle(option as u32));
-        }
-        true
+        used != 0
     }
 
     /// The dilemma to branch on, by its weight and by what its options rule out. There must be one.
-    pub fn best_dilemma(&self, weights: &[f32]) -> (Selection, u64) {
-        let (item, effort) = with_look!(self, look => look.best(weights));
+    pub fn best_dilemma(&mut self, weights: &[f32]) -> (Selection, u64) {
+        let scratch = &mut self.scratch;
+        let (item, effort) = with_look!(self, look => look.best(weights, scratch));
         (Selection { item, options: 2, need: 1, room: 1 }, effort)
     }
 }
 
-/// One state of a table whose options fit in `WORDS` words.
-struct Look<'l, 'a, S, const WORDS: usize> {
+/// A set of options.
+type Set<S, const PARTS: usize> = [u64x4<S>; PARTS];
+
+/// One state of a table whose options fit in `PARTS` vectors.
+struct Look<'l, 'a, S: Simd, const PARTS: usize> {
     simd: S,
     table: &'l Table<'a>,
-    live: [u64; WORDS],
-    open: &'l [u64],
-    slots: &'l [Lanes],
+    /// The table's rows and clashes, each of `stride` vectors.
+    rows: &'l [[u64; SMALL]],
+    clashes: &'l [[u64; SMALL]],
+    stride: usize,
+    live: Set<S, PARTS>,
+    fields: &'l [Lanes],
 }
 
-#[inline(always)]
-fn combine<const WORDS: usize>(
-    one: &[u64; WORDS],
-    other: &[u64; WORDS],
-    with: impl Fn(u64, u64) -> u64,
-) -> [u64; WORDS] {
-    let mut result = [0; WORDS];
-    (0..WORDS).for_each(|word| result[word] = with(one[word], other[word]));
-    result
-}
-
-impl<'l, 'a, S: Simd, const WORDS: usize> Look<'l, 'a, S, WORDS> {
+impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
     #[inline(always)]
-    fn new(simd: S, bits: &'l Bits<'a>) -> Self {
-        let (table, state) = (&bits.table, &bits.states[bits.top..]);
-        let mut live = *state.first_chunk::<WORDS>().expect("a state is whole vectors");
-        // The last vector of options may hold the first items too.
-        for (word, live) in live.iter_mut().enumerate().skip(WORDS - SMALL) {
-            *live = if word < table.shape.words { *live } else { 0 };
-        }
-        let open = &state[table.shape.words..][..table.shape.item_words()];
-        Self {
+    fn new(simd: S, table: &'l Table<'a>, (state, fields): (&[u64], &'l [Lanes])) -> Self {
+        let mut look = Self {
             simd,
             table,
-            live,
-            open,
-            slots: &bits.extras[bits.top_extra..][..table.extra_blocks],
-        }
+            rows: table.rows.as_chunks().0,
+            clashes: table.clashes.as_chunks().0,
+            stride: table.shape.width / SMALL,
+            live: [u64x4::splat(simd, 0); PARTS],
+            fields,
+        };
+        look.live = look.mask(state.as_chunks().0, 0);
+        // The last vector of options may hold the first items too.
+        let words = u64x4::load_array(simd, [0, 1, 2, 3]) + (SMALL * (PARTS - 1)) as u64;
+        let is_options = words.simd_lt(table.shape.words as u64);
+        look.live[PARTS - 1] = is_options.select(look.live[PARTS - 1], u64x4::splat(simd, 0));
+        look
     }
 
     /// The options in one of the table's rows or clashes.
     #[inline(always)]
-    fn mask(&self, masks: &'l [u64], number: usize) -> &'l [u64; WORDS] {
-        masks[number * self.table.shape.width..].first_chunk().expect("a mask is whole vectors")
-    }
-
-    /// Which of 64 items have at most two options in these slots.
-    #[inline(always)]
-    fn dilemmas_in(&self, slots: &[Lanes], word: usize) -> u64 {
-        self.table.shape.slot_kind.at_most(self.simd, slots, word, 2)
-    }
-
-    /// What each of a dilemma's options clashes with.
-    #[inline(always)]
-    fn clashes(&self, item: usize) -> [&'l [u64; WORDS]; 2] {
-        let [one, other] =
-            self.table.slots.two_options(self.table.shape.slot_kind, self.slots, item);
-        [self.mask(&self.table.clashes, one), self.mask(&self.table.clashes, other)]
-    }
-
-    /// Finds what the dilemmas block that are not yet `seen`, or were none in the `parent`'s slots.
-    /// Returns the effort.
-    #[inline(always)]
-    fn find_blocked(&self, parent: Option<&[Lanes]>, seen: &mut [u64], into: &mut [u64]) -> u64 {
-        let (mut blocked, mut effort) = ([0; WORDS], 20);
-        for (word, (open, seen)) in self.open.iter().zip(seen).enumerate() {
-            if let Some(parent) = parent {
-                *seen = self.dilemmas_in(parent, word);
-            }
-            let mut new = self.dilemmas_in(self.slots, word) & open & !*seen;
-            *seen |= new;
-            effort += 10 + 5 * u64::from(new.count_ones());
-            while new != 0 {
-                let item = 64 * word + new.trailing_zeros() as usize;
-                new &= new - 1;
-                let ([one, other], own) = (self.clashes(item), self.mask(&self.table.rows, item));
-                (0..WORDS).for_each(|word| blocked[word] |= one[word] & other[word] & !own[word]);
-            }
+    fn mask(&self, masks: &[[u64; SMALL]], number: usize) -> Set<S, PARTS> {
+        let (mut set, first) = (self.live, number * self.stride);
+        for (part, words) in set.iter_mut().zip(&masks[first..first + PARTS]) {
+            *part = u64x4::load_array_ref(self.simd, words);
         }
-        into[..WORDS]
-            .copy_from_slice(&combine(&blocked, &self.live, |blocked, live| blocked & live));
-        effort
+        set
+    }
+
+    /// Finds what the dilemmas block that are not yet seen, or were none in the `parent`'s fields.
+    /// Returns which words of `into` have any of those options, and the effort.
+    #[inline(always)]
+    fn find_blocked(
+        &self,
+        parent: Option<&[Lanes]>,
+        Scratch { seen_dilemmas, items, .. }: &mut Scratch,
+        into: &mut [[u64; SMALL]; MOST_PARTS],
+    ) -> (u64, u64) {
+        let (simd, fields, blocks) = (self.simd, &self.table.fields, self.fields.len());
+        let (new, mut used) = (&mut items[..8 * blocks], 0);
+        let all = seen_dilemmas.iter_mut().zip(new.as_chunks_mut().0);
+        for (block, (seen, new)) in all.enumerate() {
+            let seen = bytemuck::cast_mut(seen);
+            let old = match parent {
+                Some(parent) => fields.at_most(simd, parent, block, 2),
+                None => u64x8::load_array_ref(simd, seen),
+            };
+            let now = fields.at_most(simd, self.fields, block, 2);
+            now.store_array(seen);
+            (now & !old).store_array(new);
+            used |= (now & !old).simd_ne(0).to_bitmask().unbounded_shl(8 * block as u32);
+        }
+        let (mut blocked, mut effort) = ([u64x4::splat(simd, 0); PARTS], 20 + 5 * blocks as u64);
+        let mut guards = Drain::of_first_words(used, new.len());
+        while let Some(guard) = guards.next(new) {
+            let (item, [one, other]) = fields.dilemma_at(self.fields, guard);
+            let (one, other) = (self.mask(self.clashes, one), self.mask(self.clashes, other));
+            let own = self.mask(self.rows, item);
+            for part in 0..PARTS {
+                blocked[part] |= one[part] & other[part] & !own[part];
+            }
+            effort += 4;
+        }
+        let mut used = 0;
+        for part in 0..PARTS {
+            let blocked = blocked[part] & self.live[part];
+            blocked.store_array(&mut into[part]);
+            used |= blocked.simd_ne(0).to_bitmask() << (SMALL * part);
+        }
+        (used, effort)
     }
 
     #[inline(always)]
-    fn best(&self, weights: &[f32]) -> (u32, u64) {
-        let (mut rivals, mut count, mut in_dilemmas) = ([0u64; RIVALS], 0, [0; WORDS]);
-        let items = &*self.table.items;
-        for (word, open) in self.open.iter().enumerate() {
-            let mut dilemmas = self.dilemmas_in(self.slots, word) & open;
-            while dilemmas != 0 {
-                let item = 64 * word + dilemmas.trailing_zeros() as usize;
-                dilemmas &= dilemmas - 1;
-                let own = self.mask(&self.table.rows, item);
-                in_dilemmas = combine(&in_dilemmas, own, |all, own| all | own);
-                let rival = &mut rivals[count % RIVALS];
-                *rival = rank(weights[items[item] as usize], item as u32).max(*rival);
-                count += 1;
+    fn best(&self, weights: &[f32], Scratch { taken, keys, .. }: &mut Scratch) -> (u32, u64) {
+        let (simd, fields, items) = (self.simd, &self.table.fields, &*self.table.items);
+        let dilemmas = fields.list_at_most(simd, (self.fields, 2), taken);
+        let (keys, mut in_dilemmas) = (&mut keys[..], [u64x4::splat(simd, 0); PARTS]);
+        keys[dilemmas.len()..][..RIVALS].fill(0);
+        for (item, place) in dilemmas.iter().map(|&item| usize::from(item)).zip(&mut *keys) {
+            let own = self.mask(self.rows, item);
+            for part in 0..PARTS {
+                in_dilemmas[part] |= own[part];
             }
+            *place = key(weights[items[item] as usize], item as u32);
         }
-        let in_dilemmas = combine(&in_dilemmas, &self.live, |all, live| all & live);
-        let mut best = 0;
-        for &rival in &rivals[..count.min(RIVALS)] {
-            let (mut merit, item) = (f32::from_bits((rival >> 32) as u32), !(rival as u32));
-            for clashes in self.clashes(item as usize) {
-                let among = |set: &[u64; WORDS]| {
-                    (0..WORDS).map(|word| (clashes[word] & set[word]).count_ones()).sum::<u32>()
-                };
-                // An option is in its own clashes, and is not ruled out.
-                let impact = among(&self.live) - 1 + FORCING_BONUS * (among(&in_dilemmas) - 1);
-                merit *= impact as f32;
-            }
-            best = rank(merit, item).max(best);
+        let mut rivals = u32x8::splat(simd, 0);
+        for keys in &keys.as_chunks().0[..dilemmas.len().div_ceil(RIVALS)] {
+            rivals = rivals.max(u32x8::load_array_ref(simd, keys));
         }
-        (!(best as u32), (30 + 3 * count + 2 * WORDS * count.min(RIVALS)) as u64)
+        let (mut best, count) = (0, dilemmas.len().min(RIVALS));
+        for &rival in &rivals.to_array()[..count] {
+            let item = !rival & ITEM_BITS;
+            let (_, [one, other]) = fields.dilemma_at(self.fields, fields.guard_of(item as usize));
+            // Both impacts are summed at once, in the two halves of each word.
+            let both = self.impact(one, &in_dilemmas) << 32 | self.impact(other, &in_dilemmas);
+            // An option is in its own clashes, and is not ruled out.
+            let both = both.reduce_sum() - (1 + FORCING_BONUS) * (1 << 32 | 1);
+            let impact = (both >> 32) as i32 * both as i32;
+            best = key(f32::from_bits(rival & !ITEM_BITS) * impact as f32, item).max(best);
+        }
+        (!best & ITEM_BITS, (30 + 2 * dilemmas.len() + (4 + 2 * PARTS) * count) as u64)
+    }
+
+    /// What the option rules out, as numbers that have yet to be summed.
+    #[inline(always)]
+    fn impact(&self, option: usize, in_dilemmas: &Set<S, PARTS>) -> u64x4<S> {
+        let (clashes, zero) = (self.mask(self.clashes, option), u64x4::splat(self.simd, 0));
+        let (mut all, mut forcing) = (zero, zero);
+        for part in 0..PARTS {
+            let ruled_out = clashes[part] & self.live[part];
+            all += ruled_out.count_ones();
+            forcing += (ruled_out & in_dilemmas[part]).count_ones();
+        }
+        all + forcing * FORCING_BONUS
     }
 }
 
 /// A number that sorts by merit, and then puts the first item highest.
 #[inline(always)]
-fn rank(merit: f32, item: u32) -> u64 {
-    u64::from(merit.to_bits()) << 32 | u64::from(!item)
+fn key(merit: f32, item: u32) -> u32 {
+    (merit.to_bits() | ITEM_BITS) - item
 }

@@ -53,6 +53,7 @@ const COLUMNS: u8 = Method::Columns as u8;
 const BOUNDED: u8 = Method::Bounded as u8;
 const TALLIES: u8 = Method::Tallies as u8;
 const SLOTS: u8 = Method::Slots as u8;
+const FIELDS: u8 = Method::Fields as u8;
 
 impl<'a> Bits<'a> {
     /// The verdict means nothing after [`Action::Take`].
@@ -75,6 +76,7 @@ impl<'a> Bits<'a> {
                 Method::Bounded => Self::act_anywhere::<BOUNDED>,
                 Method::Tallies => Self::act_anywhere::<TALLIES>,
                 Method::Slots => Self::act_anywhere::<SLOTS>,
+                Method::Fields => Self::act_anywhere::<FIELDS>,
             },
         };
     }
@@ -100,9 +102,11 @@ impl<'a> Bits<'a> {
             (Method::Slots, SMALL, 1) => Self::act_on::<T, SMALL, SLOTS, 1>,
             (Method::Slots, SMALL, _) => Self::act_on::<T, SMALL, SLOTS, 2>,
             (Method::Slots, 8, _) => Self::act_on::<T, 8, SLOTS, 0>,
-            (Method::Slots, 20, _) if const { T::WIDTHS == 4 } => Self::act_on::<T, 20, SLOTS, 0>,
-            (Method::Slots, 24, _) if const { T::WIDTHS == 8 } => Self::act_on::<T, 24, SLOTS, 0>,
             (Method::Slots, ..) => Self::act_on::<T, 0, SLOTS, 0>,
+            (Method::Fields, 8, 2) => Self::act_on::<T, 8, FIELDS, 2>,
+            (Method::Fields, 8, 3) => Self::act_on::<T, 8, FIELDS, 3>,
+            (Method::Fields, _, 7) => Self::act_on::<T, 0, FIELDS, 7>,
+            (Method::Fields, ..) => Self::act_on::<T, 0, FIELDS, 0>,
         }
     }
 

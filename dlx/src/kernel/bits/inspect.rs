@@ -3,11 +3,12 @@
 use super::lanes::lane;
 use super::shape::Method;
 use super::table::Table;
-use super::{Bits, columns, tallies};
+use super::{Bits, columns, slots, tallies};
 use crate::bitset;
 use crate::kernel::terms::{Candidate, Handle, OpenItem, Selection};
 use crate::problem::ItemId;
 use fearless_simd::dispatch;
+use std::hint::select_unpredictable;
 
 impl Bits<'_> {
     #[inline(always)]
@@ -22,15 +23,12 @@ impl Bits<'_> {
 
     #[inline(always)]
     pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
-        if self.table.method == Method::Slots {
-            let slots = &self.extras[self.top_extra..];
-            for option in
-                self.table.slots.options_of(self.table.shape.slot_kind, slots, item as usize)
-            {
-                into.push(self.candidate(option));
-            }
-        } else {
-            bitset::for_each(self.options_of(item as usize), |it| into.push(self.candidate(it)));
+        let (table, extra, item) = (&self.table, &self.extras[self.top_extra..], item as usize);
+        let push = |option| into.push(self.candidate(option));
+        match table.method {
+            Method::Slots => table.slots.options_of(extra, item).for_each(push),
+            Method::Fields => table.fields.for_each_option(extra, item, push),
+            _ => bitset::for_each(self.options_of(item), push),
         }
     }
 
@@ -43,8 +41,9 @@ impl Bits<'_> {
         match self.table.method {
             Method::Columns | Method::Bounded => lane(&self.scratch.ratings, item),
             Method::Tallies => tallies::of(&self.extras[self.top_extra..], item),
-            Method::Slots => {
-                self.table.shape.slot_kind.of(&self.extras[self.top_extra..], item).count_ones()
+            Method::Slots => slots::of(&self.extras[self.top_extra..], item).count_ones(),
+            Method::Fields => {
+                self.table.fields.of(&self.extras[self.top_extra..], item).0.count_ones()
             }
         }
     }
@@ -69,15 +68,46 @@ impl Bits<'_> {
         self.selection(bitset::first(self.state().1).expect("an item is open"))
     }
 
-    /// The item with the most weight for each way, among those whose rating is at most `most`.
-    pub fn heaviest_item(&self, weights: &[f32], most: u32) -> (Selection, u64) {
+    /// The item with the most weight for each way, among those whose rating is at most `most`. None
+    /// has a rating below `least`.
+    pub fn heaviest_item(
+        &mut self,
+        weights: &[f32],
+        (least, most): (u32, u32),
+    ) -> (Selection, u64) {
+        if self.table.method == Method::Fields {
+            return self.heaviest_field(weights, (least, most));
+        }
         let (extra, ratings) =
             (&self.extras[self.top_extra..][..self.table.extra_blocks], &self.scratch.ratings);
         dispatch!(self.simd, simd => match self.table.method {
             Method::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
-            Method::Slots => self.heaviest_by(weights, #[inline(always)] |word| self.table.shape.slot_kind.at_most(simd, extra, word, most), |item| self.table.shape.slot_kind.of(extra, item).count_ones()),
+            Method::Slots => self.heaviest_by(weights, #[inline(always)] |_| slots::at_most(simd, extra, most), |item| slots::of(extra, item).count_ones()),
             _ => self.heaviest_by(weights, #[inline(always)] |word| columns::at_most(simd, ratings, word, most), |item| lane(ratings, item)),
         })
+    }
+
+    fn heaviest_field(&mut self, weights: &[f32], (least, most): (u32, u32)) -> (Selection, u64) {
+        let Table { fields, items, extra_blocks, .. } = &self.table;
+        let (state, list) =
+            (&self.extras[self.top_extra..][..*extra_blocks], &mut self.scratch.taken);
+        let (best, rivals) = dispatch!(self.simd, simd => {
+            let rivals = fields.list_at_most(simd, (state, most), list);
+            let (mut best, mut merit, mut bar, items) = (0, 0, 0.0, &**items);
+            for item in rivals.iter().map(|&item| usize::from(item)) {
+                let weight = weights[items[item] as usize];
+                // Most items are too light to win with any rating, so theirs is not counted.
+                if weight > bar {
+                    let rating = fields.of(state, item).0.count_ones();
+                    let own = Selection::merit(weight, rating);
+                    best = select_unpredictable(own > merit, item, best);
+                    merit = merit.max(own);
+                    bar = f32::from_bits(merit) * least as f32;
+                }
+            }
+            (best, rivals.len())
+        });
+        (self.selection(best), (40 + 10 * state.len() + rivals) as u64)
     }
 
     /// `rivals` gives the items to choose from, 64 at a time.
@@ -118,7 +148,9 @@ impl Bits<'_> {
     pub fn starved_item(&self) -> Option<ItemId> {
         let (open, extra) =
             (self.state().1, &self.extras[self.top_extra..][..self.table.extra_blocks]);
-        let starved = if let Some(option) = self.scratch.lost_option {
+        let starved = if self.table.method == Method::Fields {
+            dispatch!(self.simd, simd => self.table.fields.first_at_most(simd, extra, 0))
+        } else if let Some(option) = self.scratch.lost_option {
             // The ratings are those from before the forced options were taken.
             let mut rows = self.table.links_of(option as usize).iter().map(|&row| row as usize);
             rows.find(|&row| {
@@ -130,7 +162,7 @@ impl Bits<'_> {
                 for (word, open) in open[..self.table.shape.item_words()].iter().enumerate().rev() {
                     let items = open & match self.table.method {
                         Method::Tallies => tallies::at_most(simd, extra, word, 0),
-                        Method::Slots => self.table.shape.slot_kind.at_most(simd, extra, word, 0),
+                        Method::Slots => slots::at_most(simd, extra, 0),
                         _ => columns::at_most(simd, &self.scratch.ratings, word, 0),
                     };
                     starved = if items != 0 { Some(64 * word + items.trailing_zeros() as usize) } else { starved };

@@ -5,6 +5,7 @@ mod census;
 mod columns;
 mod dilemmas;
 mod dispatch;
+pub(super) mod fields;
 mod inspect;
 mod lanes;
 mod node;
@@ -16,7 +17,7 @@ pub(super) mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
 pub(super) use dispatch::Action;
-pub(super) use shape::{FEW_ITEMS, Method, Shape};
+pub(super) use shape::{FEW_ITEMS, Method, Shape, has_wide_vectors};
 
 use super::journal::Journal;
 use super::terms::{Candidate, Handle, OpenItem, Selection, Verdict};
@@ -40,7 +41,7 @@ pub(super) fn effort_of_columns(simd: InstructionSet, shape: Shape) -> u64 {
 /// A stack of tables, each packed from the one below, and a stack of states.
 ///
 /// Invariant: each level has one state, in the numbering of the last table packed at or below it.
-/// The top state is `states[top..]`, with its rooms, tallies or slots at `extras[top_extra..]`. A
+/// The top state is `states[top..]`, with its rooms, tallies, slots or fields at `extras[top_extra..]`. A
 /// table's first state replaces the state that it was packed from, and the two are popped together.
 /// After an examination, every primary item of a live option is open, and each open item's rating
 /// is that of its live options, which are more than it needs.
@@ -59,8 +60,6 @@ pub(super) struct Bits<'a> {
     scratch: Scratch,
     numbering: Option<Numbering>,
     suspects: Suspects,
-    /// The items that have been looked at as dilemmas on this level.
-    seen_dilemmas: Vec<u64>,
 }
 
 impl<'a> Bits<'a> {
@@ -77,7 +76,6 @@ impl<'a> Bits<'a> {
             scratch: Scratch::default(),
             numbering: None,
             suspects: Suspects::default(),
-            seen_dilemmas: Vec::new(),
             act: |_, _, _| Verdict::Dead,
         }
     }
@@ -141,6 +139,10 @@ impl<'a> Bits<'a> {
         match self.table.method {
             Method::Columns => {}
             Method::Slots => self.table.slots.start(shape, extra),
+            Method::Fields => {
+                self.table.fields.start(shape.items, extra);
+                self.scratch.fit_fields(shape.items, self.table.extra_blocks);
+            }
             Method::Bounded => {
                 open.iter().enumerate().for_each(|(item, open)| *lane_mut(extra, item) = open.room);
             }
@@ -203,17 +205,21 @@ impl<'a> Bits<'a> {
     pub fn rule_out(&mut self, handle: Handle) {
         let option = handle.0 as usize;
         bitset::remove(self.state_mut().0, option);
-        if self.table.method == Method::Slots {
-            self.clear_slots(option);
+        if self.table.method.has_masks() {
+            self.clear_bits_of(option);
         }
     }
 
+    /// Clears the option's slots, or its bits in the fields.
     #[inline(never)]
-    fn clear_slots(&mut self, option: usize) {
-        let Self { table, extras, top_extra, .. } = self;
+    fn clear_bits_of(&mut self, option: usize) {
+        let (table, extra) = (&self.table, &mut self.extras[self.top_extra..]);
+        if table.method == Method::Fields {
+            return table.fields.rule_out(extra, table.span(option));
+        }
         for item in table.links_of(option).iter().map(|&row| row as usize) {
             if item < table.shape.items {
-                table.slots.remove(table.shape.slot_kind, &mut extras[*top_extra..], item, option);
+                table.slots.remove(extra, item, option);
             }
         }
     }
@@ -225,11 +231,17 @@ impl<'a> Bits<'a> {
             numbering.number(item as usize);
         }
         for item in items.iter().filter_map(|&item| numbering.get(item)) {
-            let state = states[self.top..].iter_mut();
-            state.zip(table.row(item)).for_each(|(state, row)| *state &= !row);
+            let (state, extra) = (&mut states[self.top..], &mut extras[self.top_extra..]);
             if table.method == Method::Slots {
-                table.slots.clear_row(table.shape, &mut extras[self.top_extra..], item);
+                table.slots.clear_row(table.shape, extra, item);
+            } else if table.method == Method::Fields {
+                let options = state[..table.shape.words].iter().zip(table.row(item));
+                bitset::for_each(options.map(|(live, row)| live & row), |option| {
+                    table.fields.rule_out(extra, table.span(option));
+                });
+                table.fields.close(extra, item);
             }
+            state.iter_mut().zip(table.row(item)).for_each(|(state, row)| *state &= !row);
         }
     }
 

@@ -5,7 +5,7 @@
 use super::census::{Least, Scratch};
 use super::lanes::{Lanes, lane, lane_mut};
 use super::shape::{Method, SMALL};
-use super::slots::{self, SlotKind};
+use super::slots;
 use super::table::Table;
 use crate::bitset;
 use crate::kernel::journal::Journal;
@@ -17,7 +17,7 @@ use fearless_simd::{prelude::*, u64x4};
 pub(super) struct Node<'n, 'a, const WIDTH: usize, const METHOD: u8> {
     pub table: &'n Table<'a>,
     pub state: &'n mut [u64],
-    /// The rooms, the tallies or the slots, as the method has them.
+    /// The rooms, the tallies, the slots or the fields, as the method has them.
     pub extra: &'n mut [Lanes],
     pub scratch: &'n mut Scratch,
     pub journal: &'n mut Journal,
@@ -38,21 +38,14 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     }
 
     #[inline(always)]
-    fn slot_kind(&self) -> SlotKind {
-        if WIDTH == SMALL { SlotKind::Sixteen } else { self.table.shape.slot_kind }
-    }
-
-    #[inline(always)]
     pub fn take<S: Simd>(&mut self, simd: S, option: usize) {
         if Self::KIND == Method::Slots {
             self.journal.effort += self.extra.len() as u64;
-            self.table.slots.take(simd, self.extra, &[option as u16]);
+            self.table.slots.take(simd, self.extra, option);
+        } else if Self::KIND == Method::Fields {
+            self.journal.effort += self.extra.len() as u64;
+            self.table.fields.take(simd, self.extra, &[option as u16]);
         }
-        self.take_from_bits(simd, option);
-    }
-
-    #[inline(always)]
-    fn take_from_bits<S: Simd>(&mut self, simd: S, option: usize) {
         let table = self.table;
         let (rows, width) = (&*table.rows, Self::width(table));
         let state = &mut self.state[..width];
@@ -101,6 +94,9 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     /// Takes every forced option, and then says what is left.
     #[inline(always)]
     pub fn examine<S: Simd>(&mut self, simd: S) -> Verdict {
+        if Self::KIND == Method::Fields {
+            return self.examine_fields(simd);
+        }
         self.scratch.lost_option = None;
         loop {
             match self.count(simd) {
@@ -122,7 +118,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
         let (least, effort) = match Self::KIND {
             Method::Tallies => tallies.count(simd, *shape, (self.state, self.extra), self.scratch),
             Method::Slots => {
-                let state = (self.slot_kind(), &self.state[shape.words..], &*self.extra);
+                let state = (self.state[shape.words], &*self.extra);
                 (slots::count(simd, state, self.scratch), 8 + 3 * self.extra.len() as u64)
             }
             _ => columns.count::<S, WIDTH>(simd, *shape, (self.state, bounds), self.scratch),
@@ -137,11 +133,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
         let table = self.table;
         let (rows, width, words) = (&*table.rows, Self::width(table), table.shape.words);
         if Self::KIND == Method::Slots {
-            return if WIDTH == SMALL {
-                self.take_forced_slots(simd)
-            } else {
-                self.take_batch_of_slots(simd)
-            };
+            return self.take_forced_slots(simd);
         }
         let Scratch { items, options, .. } = &mut *self.scratch;
         let options = &mut options[..width];
@@ -178,55 +170,48 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     /// Slots stay up to date, so each forced item is simply looked at again when its turn comes.
     #[inline(always)]
     fn take_forced_slots<S: Simd>(&mut self, simd: S) -> bool {
-        let (words, kind) = (self.table.shape.words, self.slot_kind());
-        for word in 0..self.extra.len().div_ceil(2) {
-            let mut forced = self.scratch.items[word] & self.state[words + word];
-            while forced != 0 {
-                let item = 64 * word + forced.trailing_zeros() as usize;
-                if kind.of(self.extra, item) == 0 {
-                    return false;
-                }
-                self.take(simd, self.table.slots.only_option(kind, self.extra, item));
-                forced &= self.state[words + word];
+        let words = self.table.shape.words;
+        let mut forced = self.scratch.items[0] & self.state[words];
+        while forced != 0 {
+            let item = forced.trailing_zeros() as usize;
+            if slots::of(self.extra, item) == 0 {
+                return false;
             }
+            self.take(simd, self.table.slots.only_option(self.extra, item));
+            forced &= self.state[words];
         }
         true
     }
 
-    /// With many slots, their masks are read together, so that the reads wait for memory together.
+    /// The fields alone find the forced options, so the state's own bits are brought up to date only
+    /// at the end, and only if it is open.
     #[inline(always)]
-    fn take_batch_of_slots<S: Simd>(&mut self, simd: S) -> bool {
-        const BATCH: usize = 32;
-        let (table, width, kind) = (self.table, Self::width(self.table), self.slot_kind());
-        let Scratch { items, options, .. } = &mut *self.scratch;
-        let options = &mut options[..width];
-        options.fill(0);
-        let mut forced = bitset::Drain::first_words(
-            &items[..table.shape.item_words()],
-            table.shape.item_words(),
-        );
-        while let Some(item) = forced.next(items) {
-            if kind.of(self.extra, item) == 0 {
-                return false;
-            }
-            bitset::insert(options, table.slots.only_option(kind, self.extra, item));
+    fn examine_fields<S: Simd>(&mut self, simd: S) -> Verdict {
+        let (table, parts) = (self.table, self.state.len() / SMALL);
+        let (count, is_alive, effort) =
+            table.fields.take_forced(simd, (self.state, self.extra), self.scratch);
+        let taken = &self.scratch.taken[..count];
+        self.journal.taken.extend(taken.iter().map(|&option| table.option(option.into())));
+        self.journal.effort += effort;
+        if !is_alive {
+            return Verdict::Dead;
         }
-        let (mut batch, mut count) = ([0; BATCH], 0);
-        let mut forced = bitset::Drain::first_words(options, table.shape.words);
-        // Any that do not fit are still forced at the next count.
-        while count < BATCH
-            && let Some(option) = forced.next(&mut self.scratch.options)
-        {
-            if !bitset::contains(self.state, option) {
-                self.scratch.lost_option = Some(option as u32);
-                return false;
+        let Least::Item { item, rating } = table.fields.least(simd, self.extra) else {
+            self.state.fill(0);
+            return Verdict::Solved;
+        };
+        let (state, clashes) = (self.state.as_chunks_mut().0, table.clashes.as_chunks().0);
+        let clashes = |option: u16| &clashes[usize::from(option) * parts..][..parts];
+        for pair in taken.chunks(2) {
+            let (one, other) = (clashes(pair[0]), clashes(pair[pair.len() - 1]));
+            for ((state, one), other) in state.iter_mut().zip(one).zip(other) {
+                let gone = u64x4::load_array_ref(simd, one) | u64x4::load_array_ref(simd, other);
+                (u64x4::load_array_ref(simd, state) & !gone).store_array(state);
             }
-            self.take_from_bits(simd, option);
-            (batch[count], count) = (option as u16, count + 1);
         }
-        self.journal.effort += (count * self.extra.len()) as u64;
-        table.slots.take(simd, self.extra, &batch[..count]);
-        true
+        self.journal.effort += (20 + count * parts / 2) as u64;
+        self.select(item, rating);
+        Verdict::Open
     }
 
     #[inline(always)]

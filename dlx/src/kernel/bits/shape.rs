@@ -1,7 +1,6 @@
 //! The sizes of a table and its method, which together fix the cost of working on it.
 
 use super::lanes::LANES;
-use super::slots::SlotKind;
 use crate::bitset;
 use fearless_simd::Level as InstructionSet;
 
@@ -11,6 +10,16 @@ pub(super) const SMALL: usize = 4;
 /// The most items in a state of that width.
 pub(in crate::kernel) const FEW_ITEMS: usize = 64;
 
+/// Whether one vector holds a cache line.
+#[inline(always)]
+pub(in crate::kernel) fn has_wide_vectors(simd: InstructionSet) -> bool {
+    match simd {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        InstructionSet::Avx512(_) => true,
+        _ => false,
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(in crate::kernel) struct Shape {
     pub options: usize,
@@ -19,26 +28,17 @@ pub(in crate::kernel) struct Shape {
     pub items: usize,
     /// The words in a state or a row, padded to whole vectors.
     pub width: usize,
-    /// The slots of an item, if the method is that.
-    pub slot_kind: SlotKind,
 }
 
 impl Shape {
-    /// `longest` is the most options that one item has.
     #[inline]
-    pub fn new(simd: InstructionSet, options: usize, items: usize, longest: usize) -> Self {
+    pub fn new(simd: InstructionSet, options: usize, items: usize) -> Self {
         let words = bitset::words_for(options);
         let used = words + bitset::words_for(items);
-        let vector = match simd {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            InstructionSet::Avx512(_) => 8,
-            _ => 4,
-        };
+        let vector = if has_wide_vectors(simd) { 8 } else { 4 };
         let is_small = used <= SMALL && items <= FEW_ITEMS;
         let width = if is_small { SMALL } else { used.next_multiple_of(vector).max(8) };
-        let is_short = !is_small && longest <= u8::BITS as usize;
-        let slot_kind = if is_short { SlotKind::Eight } else { SlotKind::Sixteen };
-        Self { options, words, items, width, slot_kind }
+        Self { options, words, items, width }
     }
 
     /// How many groups of 16 the items make.
@@ -62,12 +62,18 @@ pub(in crate::kernel) enum Method {
     Bounded,
     Tallies,
     Slots,
+    Fields,
 }
 
 impl Method {
+    /// Whether it clears ready-made masks, which take long to make and are then the quickest.
+    pub(in crate::kernel) fn has_masks(self) -> bool {
+        matches!(self, Self::Slots | Self::Fields)
+    }
+
     /// A method as a number, since an enum cannot be a const generic.
     pub(super) const fn numbered(number: u8) -> Self {
-        [Self::Columns, Self::Bounded, Self::Tallies, Self::Slots][number as usize]
+        [Self::Columns, Self::Bounded, Self::Tallies, Self::Slots, Self::Fields][number as usize]
     }
 
     /// Whether each option has its rows combined in advance. Wider tables are not used long enough
@@ -77,7 +83,7 @@ impl Method {
         match self {
             Self::Columns => 0 < width && width <= 8,
             Self::Tallies => matches!(width, 8 | 12 | 16 | 24),
-            Self::Slots => true,
+            Self::Slots | Self::Fields => true,
             Self::Bounded => false,
         }
     }

@@ -13,6 +13,7 @@
 //! ```
 
 use super::columns::Columns;
+use super::fields::{Fields, Links};
 use super::lanes::{Lanes, Words, lane, lane_mut};
 use super::runs::Runs;
 use super::shape::{Method, SMALL, Shape};
@@ -26,6 +27,7 @@ use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
 use fearless_simd::{Level as InstructionSet, dispatch};
+use std::ops::Range;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -33,7 +35,7 @@ const UNNUMBERED: u32 = u32::MAX;
 pub(super) struct Table<'a> {
     pub shape: Shape,
     pub method: Method,
-    /// The vectors that each state has beside its bits: rooms, tallies or slots.
+    /// The vectors that each state has beside its bits: rooms, tallies, slots or fields.
     pub extra_blocks: usize,
     /// Empty until the memo first needs them.
     pub runs: Runs,
@@ -50,6 +52,7 @@ pub(super) struct Table<'a> {
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
     pub slots: Slots<'a>,
+    pub fields: Fields<'a>,
     /// For each item, its upper bound less its lower: it needs what its room exceeds this by.
     pub slack: Buffer<'a, Lanes>,
 }
@@ -95,6 +98,21 @@ impl Numbering {
     }
 }
 
+/// Each row starts with the options that have its item or colour. This turns a colour's row into
+/// the options that have its item in any other way, in the first `words` of each `width`.
+pub(super) fn invert_colours(
+    rows: &mut [u64],
+    (width, words): (usize, usize),
+    colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
+) {
+    for (row, whole) in colour_rows.clone() {
+        (0..words).for_each(|word| rows[whole * width + word] |= rows[row * width + word]);
+    }
+    for (row, whole) in colour_rows {
+        (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
+    }
+}
+
 impl<'a> Table<'a> {
     pub fn pack(
         &mut self,
@@ -103,8 +121,7 @@ impl<'a> Table<'a> {
         (numbering, simd, method): (&mut Numbering, InstructionSet, Method),
         (live, open): (&[Candidate], &[OpenItem]),
     ) -> Result<(), SearchError> {
-        let longest = open.iter().map(|open| open.options as usize).max().unwrap_or(0);
-        self.shape = Shape::new(simd, live.len(), open.len(), longest);
+        self.shape = Shape::new(simd, live.len(), open.len());
         self.runs.clear();
         numbering.clear();
         for (place, open) in self.items.reserve(arena, open.len())?.iter_mut().zip(open) {
@@ -119,9 +136,24 @@ impl<'a> Table<'a> {
             Method::Bounded => self.shape.blocks(),
             Method::Tallies => tallies::blocks(self.shape),
             Method::Slots => slots::blocks(self.shape),
+            Method::Fields => {
+                let starts = &self.starts[..=live.len()];
+                let links = &self.links[..starts[live.len()] as usize];
+                let links = Links { starts, links, rows: numbering.numbered.len() };
+                self.fields.fill(
+                    (arena, simd),
+                    open,
+                    links,
+                    numbering.colour_rows(&plan.matrix),
+                )?;
+                self.fields.blocks
+            }
         };
         if method.has_clashes(self.shape.width) {
             self.fill_clashes(arena, simd, live.len())?;
+        }
+        if method == Method::Fields {
+            return Ok(());
         }
         let spans = self.starts[..=live.len()].windows(2);
         let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
@@ -191,14 +223,8 @@ impl<'a> Table<'a> {
         for (item, row) in rows.chunks_exact_mut(width).take(self.shape.items).enumerate() {
             bitset::insert(&mut row[words..], item);
         }
-        if matrix.tints.is_empty() {
-            return Ok(());
-        }
-        for (row, whole) in numbering.colour_rows(matrix) {
-            (0..words).for_each(|word| rows[whole * width + word] |= rows[row * width + word]);
-        }
-        for (row, whole) in numbering.colour_rows(matrix) {
-            (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
+        if !matrix.tints.is_empty() {
+            invert_colours(rows, (width, words), numbering.colour_rows(matrix));
         }
         Ok(())
     }
@@ -227,10 +253,16 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    /// The places of the option's links.
+    #[inline(always)]
+    pub fn span(&self, option: usize) -> Range<usize> {
+        let span = &self.starts[option..option + 2];
+        span[0] as usize..span[1] as usize
+    }
+
     #[inline(always)]
     pub fn links_of(&self, option: usize) -> &[u32] {
-        let span = &self.starts[option..option + 2];
-        &self.links[span[0] as usize..span[1] as usize]
+        &self.links[self.span(option)]
     }
 
     #[inline(always)]

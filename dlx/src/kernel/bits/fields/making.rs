@@ -1,0 +1,118 @@
+//! Laying out the fields of a table, and making each option's mask.
+
+use super::{BITS, Borders, Fields, NOWHERE, WORDS, load, remove, words_mut};
+use crate::bitset;
+use crate::kernel::bits::lanes::Lanes;
+use crate::kernel::bits::table::invert_colours;
+use crate::kernel::terms::OpenItem;
+use crate::outcome::SearchError;
+use bumpalo::Bump;
+use fearless_simd::{Level as InstructionSet, dispatch, prelude::*, u64x8};
+use std::ops::Range;
+
+/// The table's options: option `o` links to the rows `links[starts[o]..starts[o + 1]]`.
+#[derive(Clone, Copy)]
+pub(in crate::kernel::bits) struct Links<'l> {
+    pub starts: &'l [u32],
+    pub links: &'l [u32],
+    pub rows: usize,
+}
+
+impl Links<'_> {
+    #[inline(always)]
+    fn span(self, option: usize) -> Range<usize> {
+        self.starts[option] as usize..self.starts[option + 1] as usize
+    }
+}
+
+impl<'a> Fields<'a> {
+    /// `colour_rows` pairs each colour's row with its item's.
+    pub fn fill(
+        &mut self,
+        (arena, simd): (&'a Bump, InstructionSet),
+        open: &[OpenItem],
+        links: Links<'_>,
+        colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
+    ) -> Result<(), SearchError> {
+        self.lay_out(arena, open, links)?;
+        let (blocks, options) = (self.blocks, links.starts.len() - 1);
+        let clashes = self.clashes.reserve(arena, options * blocks)?;
+        let rows = self.rows.reserve(arena, links.rows)?;
+        let mut spans = self.spans[..open.len()].iter().enumerate().peekable();
+        for block in 0..blocks {
+            rows.fill(Lanes::default());
+            let bits = words_mut(rows);
+            let is_inside = |(_, span): &(_, &[u16; 2])| usize::from(span[1]) / BITS == block;
+            while let Some((item, span)) = spans.next_if(is_inside) {
+                let [lowest, guard] = span.map(usize::from);
+                bitset::insert(bits, item * BITS + guard % BITS);
+                for place in lowest..guard {
+                    for &row in &links.links[links.span(self.owners[place].into())] {
+                        bitset::insert(bits, row as usize * BITS + place % BITS);
+                    }
+                }
+            }
+            invert_colours(bits, (WORDS, WORDS), colour_rows.clone());
+            dispatch!(simd, simd => {
+                for (option, clashes) in clashes.chunks_exact_mut(blocks).enumerate() {
+                    let mut all = u64x8::splat(simd, 0);
+                    for &row in &links.links[links.span(option)] {
+                        all |= load(simd, &rows[row as usize]);
+                    }
+                    all.store_array(bytemuck::cast_mut(&mut clashes[block]));
+                }
+            });
+        }
+        for (option, clashes) in clashes.chunks_exact_mut(blocks).enumerate() {
+            remove(clashes, &self.places[links.span(option)]);
+        }
+        Ok(())
+    }
+
+    /// Gives each item its field, and each link its bit.
+    fn lay_out(
+        &mut self,
+        arena: &'a Bump,
+        open: &[OpenItem],
+        links: Links<'_>,
+    ) -> Result<(), SearchError> {
+        let (spans, mut end) = (self.spans.reserve(arena, open.len())?, 0usize);
+        for (span, open) in spans.iter_mut().zip(open) {
+            let len = open.options as usize;
+            let lowest = if end % 64 + len < 64 { end } else { end.next_multiple_of(64) };
+            (*span, end) = ([lowest as u16; 2], lowest + len + 1);
+        }
+        self.blocks = end.div_ceil(BITS).max(1);
+        let owners = self.owners.reserve(arena, self.blocks * BITS)?;
+        let places = self.places.reserve(arena, links.links.len())?;
+        for option in 0..links.starts.len() - 1 {
+            for link in links.span(option) {
+                places[link] = NOWHERE;
+                if let Some([_, next]) = spans.get_mut(links.links[link] as usize) {
+                    (owners[usize::from(*next)], places[link]) = (option as u16, *next);
+                    *next += 1;
+                }
+            }
+        }
+        let borders = self.borders.reserve(arena, self.blocks)?;
+        borders.fill(Borders::default());
+        for (item, span) in spans.iter().enumerate() {
+            let [lowest, guard] = span.map(usize::from);
+            let Borders { lowest: lows, guards } = &mut borders[guard / BITS];
+            bitset::insert(words_mut(std::slice::from_mut(lows)), lowest % BITS);
+            bitset::insert(words_mut(std::slice::from_mut(guards)), guard % BITS);
+            owners[guard] = item as u16;
+        }
+        Ok(())
+    }
+
+    /// Sets every bit of the fields of so many items.
+    pub fn start(&self, items: usize, state: &mut [Lanes]) {
+        let state = words_mut(&mut state[..self.blocks]);
+        state.fill(0);
+        for span in &self.spans[..items] {
+            let [lowest, guard] = span.map(usize::from);
+            state[guard / 64] |= u64::MAX >> (63 - (guard - lowest)) << (lowest % 64);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Counting by fields: each state keeps one bit for each option of each item, and taking an option
+//! clears a ready-made mask from them all. This suits hundreds of items with few options each, where
+//! a choice sets off a long chain of forced options.
+//!
+//! An item's *field* is its options' bits, under a *guard* bit that is set while the item is open.
+//! No field spans two words. Subtracting 1 from every field at once borrows the guard of just those
+//! that are empty, so a few vector steps find all the items that are starved or forced.
+//!
+//! ```text
+//! high | unused | guard, options of item 2 | guard, options of item 1 | guard, of item 0 | low
+//! ```
+//!
+//! An option that is taken keeps its own bits. So if two that clash are taken in one step, they clear
+//! each other's, and that shows as an empty field.
+
+mod making;
+mod reading;
+
+pub(super) use making::Links;
+
+use super::census::Scratch;
+use super::lanes::Lanes;
+use super::shape::Shape;
+use crate::bitset::{self, Drain};
+use crate::kernel::arena::Buffer;
+use fearless_simd::{prelude::*, u64x8};
+use std::ops::Range;
+
+/// The most options that an item may have.
+pub(in crate::kernel) const MOST_OPTIONS: usize = 16;
+
+/// With no more items than this, every bit's place fits in a `u16`.
+pub(in crate::kernel) const MOST_ITEMS: usize = 1 << 11;
+
+/// The words and the bits of a block, which is a cache line.
+const WORDS: usize = 8;
+const BITS: usize = 64 * WORDS;
+
+/// A list of items needs this many more places, for writing a vector at a time.
+pub(super) const SPARE_PLACES: usize = 32;
+
+/// The place of a link to a secondary item, which has no field.
+const NOWHERE: u16 = u16::MAX;
+
+/// Where the fields of one block begin and end.
+#[derive(Clone, Copy, Default)]
+struct Borders {
+    lowest: Lanes,
+    guards: Lanes,
+}
+
+#[derive(Default)]
+pub(super) struct Fields<'a> {
+    borders: Buffer<'a, Borders>,
+    /// For each item, the places of its lowest bit and of its guard.
+    spans: Buffer<'a, [u16; 2]>,
+    /// For each bit, its option, or its item if it is a guard.
+    owners: Buffer<'a, u16>,
+    /// For each link of the table, the place of its bit.
+    places: Buffer<'a, u16>,
+    /// For each option, the bits that taking it clears.
+    clashes: Buffer<'a, Lanes>,
+    /// The same for each row of the table, one block at a time, while those are made.
+    rows: Buffer<'a, Lanes>,
+    pub blocks: usize,
+}
+
+/// About the blocks that one state takes, if an option has so many primary items.
+#[inline]
+pub(in crate::kernel) fn blocks(shape: Shape, primaries: f32) -> usize {
+    let bits = shape.options as f32 * primaries + shape.items as f32;
+    // Half a field is left over in each word.
+    let used = 64.0 - (bits / shape.items.max(1) as f32).min(MOST_OPTIONS as f32) / 2.0;
+    (bits / used) as usize / WORDS + 1
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> u64x8<S> {
+    u64x8::load_array_ref(simd, bytemuck::cast_ref(lanes))
+}
+
+#[inline(always)]
+fn words(lanes: &[Lanes]) -> &[u64] {
+    bytemuck::cast_slice(lanes)
+}
+
+#[inline(always)]
+fn words_mut(lanes: &mut [Lanes]) -> &mut [u64] {
+    bytemuck::cast_slice_mut(lanes)
+}
+
+impl Fields<'_> {
+    /// Clears the bits of all that clashes with the options, and the guards of their items.
+    #[inline(always)]
+    pub fn take<S: Simd>(&self, simd: S, state: &mut [Lanes], options: &[u16]) {
+        let blocks = state.len();
+        let clashes = |option: u16| &self.clashes[usize::from(option) * blocks..][..blocks];
+        for pair in options.chunks(2) {
+            let (one, other) = (clashes(pair[0]), clashes(pair[pair.len() - 1]));
+            for ((state, one), other) in state.iter_mut().zip(one).zip(other) {
+                let left = load(simd, state) & !(load(simd, one) | load(simd, other));
+                left.store_array(bytemuck::cast_mut(state));
+            }
+        }
+    }
+
+    /// Clears the bits of these links, which are one option's.
+    #[inline(always)]
+    pub fn rule_out(&self, state: &mut [Lanes], links: Range<usize>) {
+        remove(state, &self.places[links]);
+    }
+
+    pub fn close(&self, state: &mut [Lanes], item: usize) {
+        remove(state, &self.spans[item][1..]);
+    }
+
+    /// Takes forced options until there are none, and lists them in `scratch.taken`. Of the `live`
+    /// options it removes only those. Returns how many they are, whether no item has starved, and the
+    /// effort.
+    #[inline(always)]
+    pub fn take_forced<S: Simd>(
+        &self,
+        simd: S,
+        (live, state): (&mut [u64], &mut [Lanes]),
+        scratch: &mut Scratch,
+    ) -> (usize, bool, u64) {
+        /// The blocks whose words one `u64` can mark.
+        const GROUP: usize = 64 / WORDS;
+        let blocks = state.len();
+        let (borders, owners) = (&self.borders[..blocks], &*self.owners);
+        let (before, taken) = (&mut scratch.fields_before[..blocks], &mut scratch.taken[..]);
+        let forced: &mut [u64; 64] = scratch.items.first_chunk_mut().expect("it has the room");
+        for (before, state) in before.iter_mut().zip(&*state) {
+            *before = *state;
+        }
+        let (mut count, mut effort) = (0, 0);
+        loop {
+            let done = count;
+            effort += 10 + 3 * blocks as u64;
+            for first in (0..blocks).step_by(GROUP) {
+                let (mut starved, mut used) = (u64x8::splat(simd, 0), 0);
+                for block in first..blocks.min(first + GROUP) {
+                    let Borders { lowest, guards } = &borders[block];
+                    let (lowest, guards) = (load(simd, lowest), load(simd, guards));
+                    let bits = load(simd, &state[block]);
+                    let less = (bits | guards) - lowest;
+                    starved |= load(simd, &before[block]) & guards & !less;
+                    let single = bits & guards & !((bits & less | guards) - lowest);
+                    single.store_array(&mut forced.as_chunks_mut().0[block % GROUP]);
+                    used |= single.simd_ne(0).to_bitmask() << (block % GROUP * WORDS);
+                }
+                if starved.simd_ne(0).any_true() {
+                    reopen(simd, state, before, borders);
+                    return (done, false, effort);
+                }
+                let mut guards = Drain::of_words(used);
+                while let Some(guard) = guards.next(forced) {
+                    let guard = first * BITS + guard;
+                    let below = words(state)[guard / 64] & ((1 << (guard % 64)) - 1);
+                    let option = owners[guard / 64 * 64 + (below | 1).ilog2() as usize];
+                    // Several items may force one option. A branch on that could not be predicted.
+                    taken[count] = option;
+                    count += usize::from(bitset::contains(live, option.into()));
+                    bitset::remove(live, option.into());
+                }
+            }
+            if count == done {
+                return (count, true, effort);
+            }
+            effort += ((count - done) * (6 + blocks)) as u64;
+            self.take(simd, state, &taken[done..count]);
+        }
+    }
+}
+
+/// Opens again the items that were open `before`. An empty one that two clashing options have closed
+/// then shows that the state is dead.
+#[inline(always)]
+fn reopen<S: Simd>(simd: S, state: &mut [Lanes], before: &[Lanes], borders: &[Borders]) {
+    for ((state, before), borders) in state.iter_mut().zip(before).zip(borders) {
+        let open = load(simd, before) & load(simd, &borders.guards);
+        (load(simd, state) | open).store_array(bytemuck::cast_mut(state));
+    }
+}
+
+#[inline(always)]
+fn remove(state: &mut [Lanes], places: &[u16]) {
+    let state = words_mut(state);
+    for &place in places.iter().filter(|&&place| place != NOWHERE) {
+        bitset::remove(state, place.into());
+    }
+}
