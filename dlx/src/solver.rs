@@ -103,7 +103,7 @@ impl<V> Solver<V> {
 
     /// With a seed, [`step`](Self::step) and [`visit`](Self::visit) find the solutions in another
     /// order for each seed, which is not uniform, and [`sample`](Self::sample) gives the same draws
-    /// each time. All three start afresh.
+    /// each time. All three start afresh, and do not depend on what the solver has done before.
     pub fn set_seed(&mut self, seed: Option<u64>) {
         self.driver.set_seed(seed);
     }

@@ -160,6 +160,10 @@ impl Driver {
         question: impl FnOnce(&Plan) -> Q,
     ) -> Result<Option<Run<Q>>, SearchError> {
         self.start_afresh();
+        let seed = self.seed.filter(|_| Q::KIND == Kind::List);
+        if seed.is_some() {
+            self.context.forget();
+        }
         let question = question(&self.context.setup.plan);
         let paths = match self.shard {
             None => vec![self.assumed.clone()],
@@ -177,7 +181,7 @@ impl Driver {
         let share = 1.0 / paths.len() as f64;
         let pieces = paths.into_iter().map(|path| Piece { share, ..path.into() });
         let mut run = Run::new(&self.context, question, Backlog::of(pieces.collect()));
-        run.shuffle(self.seed.filter(|_| Q::KIND == Kind::List));
+        run.shuffle(seed);
         Ok(Some(run))
     }
 

@@ -56,9 +56,16 @@ impl Context {
             (Structure::default(), None, problem_bytes);
     }
 
-    /// Forgets all that searches have learnt of the problem.
+    /// Forgets all that searches have learnt of the problem, so that the next is repeatable. The
+    /// engines must have started afresh.
     pub fn forget(&mut self) {
-        self.turn_to(&Arc::clone(&self.setup.plan.matrix));
+        // Every review makes a memo. Searches too short for one have left little, and keep the tables.
+        if self.memo.is_some() || self.setup.plan.is_reordered {
+            self.turn_to(&Arc::clone(&self.setup.plan.matrix));
+        } else {
+            self.structure = Structure::default();
+            self.engines().for_each(Engine::forget);
+        }
     }
 
     /// Runs filters on a subproblem, on the spare engine. Unless that refutes it, `look` gets the

@@ -76,6 +76,13 @@ impl Engine {
         }
     }
 
+    /// Forgets the sizes of its subtrees too.
+    pub fn forget(&mut self) {
+        if let Some(built) = &mut self.built {
+            built.with_dependent_mut(|_, search| search.forget_forecast());
+        }
+    }
+
     /// Drops the tables, and keeps the arena's memory for the next.
     pub fn clear(&mut self) {
         self.earlier = self.stats();

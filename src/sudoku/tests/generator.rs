@@ -63,6 +63,18 @@ fn a_puzzle_depends_on_its_seed_and_index_alone() {
     }
 }
 
+/// Filling a grid with diagonals is now and then a long search, which earlier ones could sway.
+#[test]
+fn a_puzzle_does_not_depend_on_those_before_it() {
+    let generator = Generator::new(plain(9).rules().with_diagonals()).with_effort(0);
+    let [mut forwards, mut backwards] = [(); 2].map(|()| Solver::new(Shape::CLASSIC));
+    let fill = |solver: &mut Solver, index| generator.generate(solver, 5, index).unwrap().solution;
+    let grids: Vec<_> = (0..4000).map(|index| fill(&mut forwards, index)).collect();
+    for (index, grid) in grids.iter().enumerate().rev() {
+        assert_eq!(fill(&mut backwards, index as u64), *grid, "puzzle {index}");
+    }
+}
+
 #[test]
 fn a_puzzle_has_the_difficulty_that_was_asked_for() {
     let mut solver = Solver::new(Shape::CLASSIC);
