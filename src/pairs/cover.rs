@@ -2,6 +2,7 @@
 
 use super::{Board, Cell, Content};
 use dlx::{Builder, ItemId, Problem};
+use std::fmt::Arguments;
 
 /// What an option of [`Board::cover`] says: this forgotten cell has this number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +29,8 @@ impl Board {
     /// The board with every forgotten number on which all fitting pairings agree, or `None` if no
     /// pairing fits. To set limits or reuse a solver, go by [`Board::cover`].
     pub fn deduce(&self) -> Option<Board> {
-        let cover = self.cover();
+        // Nobody sees these items, and naming them would take a tenth of the time.
+        let cover = self.cover_with(|builder, _| builder.unnamed_primary());
         Some(self.with(cover.forced()?.into_iter().map(|option| *cover.value(option))))
     }
 
@@ -38,13 +40,20 @@ impl Board {
     /// (`r2c1` …). An option pairs an unmarked cell with a later forgotten one. Remembered cells
     /// and their partners are left out.
     pub fn cover(&self) -> Problem<Pairing> {
+        self.cover_with(|builder, name| builder.primary(name.to_string()))
+    }
+
+    fn cover_with(
+        &self,
+        declare: impl Fn(&mut Builder<Pairing>, Arguments<'_>) -> ItemId,
+    ) -> Problem<Pairing> {
         let mut builder = Builder::new();
         let unmarked: Vec<(u32, ItemId)> = (self.unused_numbers())
-            .map(|number| (number, builder.primary(format!("u{number}"))))
+            .map(|number| (number, declare(&mut builder, format_args!("u{number}"))))
             .collect();
         for mark in self.marks().filter(|mark| mark.number.is_none()) {
             let Cell { row, column } = mark.cell;
-            let forgotten = builder.primary(format!("r{}c{}", row + 1, column + 1));
+            let forgotten = declare(&mut builder, format_args!("r{}c{}", row + 1, column + 1));
             let earlier = unmarked.iter().take_while(|&&(number, _)| number <= mark.highest);
             for &(number, partner) in earlier {
                 let pairing =

@@ -231,13 +231,12 @@ impl<V> Builder<V> {
     #[inline]
     fn commit_draft(&mut self, value: V, cost: Option<u64>) -> OptionId {
         let Matrix { starts, entries, tints, costs, .. } = &mut self.matrix;
-        entries.extend(self.draft.iter().map(|&(item, colour)| match colour {
-            None => Entry::plain(item),
-            Some(colour) => Entry::tinted(*self.tints.entry((item, colour)).or_insert_with(|| {
-                tints.push((item, colour));
-                tints.len() as u32 - 1
-            })),
-        }));
+        for &(item, colour) in &self.draft {
+            entries.push(match colour {
+                None => Entry::plain(item),
+                Some(colour) => tinted(&mut self.tints, tints, (item, colour)),
+            });
+        }
         let option = OptionId(self.values.len() as u32);
         if cost.is_some() || !costs.is_empty() {
             costs.resize(option.index(), 0);
@@ -247,6 +246,19 @@ impl<V> Builder<V> {
         self.values.push(value);
         option
     }
+}
+
+/// The entry for a tint, which is numbered if it is new. Inlining this would slow plain options.
+#[inline(never)]
+fn tinted(
+    numbers: &mut HashMap<(ItemId, ColourId), u32>,
+    tints: &mut Vec<(ItemId, ColourId)>,
+    tint: (ItemId, ColourId),
+) -> Entry {
+    Entry::tinted(*numbers.entry(tint).or_insert_with(|| {
+        tints.push(tint);
+        tints.len() as u32 - 1
+    }))
 }
 
 #[cold]

@@ -134,7 +134,8 @@ impl Bits<'_> {
     }
 
     pub fn open_items(&self, into: &mut Vec<OpenItem>) {
-        bitset::for_each(self.state().1.iter().copied(), |item| {
+        // Counting bits is one instruction only in the code for the processor at hand.
+        dispatch!(self.simd, _ => for item in bitset::members(self.state().1) {
             let Selection { options, need, room, .. } = self.selection(item);
             into.push(OpenItem { item: self.table.item(item), options, need, room });
         });

@@ -38,21 +38,23 @@ impl<'a> Fields<'a> {
         let (blocks, options) = (self.blocks, links.starts.len() - 1);
         let clashes = self.clashes.reserve(arena, options * blocks)?;
         let rows = self.rows.reserve(arena, links.rows)?;
+        let owners = &*self.owners;
         let mut spans = self.spans[..open.len()].iter().enumerate().peekable();
         for block in 0..blocks {
             rows.fill(Lanes::default());
-            let bits = words_mut(rows);
+            let bits = words_mut(rows).as_chunks_mut::<WORDS>().0;
             let is_inside = |(_, span): &(_, &[u16; 2])| usize::from(span[1]) / BITS == block;
             while let Some((item, span)) = spans.next_if(is_inside) {
                 let [lowest, guard] = span.map(usize::from);
-                bitset::insert(bits, item * BITS + guard % BITS);
-                for place in lowest..guard {
-                    for &row in &links.links[links.span(self.owners[place].into())] {
-                        bitset::insert(bits, row as usize * BITS + place % BITS);
+                let word = guard / 64 % WORDS;
+                bits[item][word] |= 1 << (guard % 64);
+                for (place, &option) in (lowest..).zip(&owners[lowest..guard]) {
+                    for &row in &links.links[links.span(option.into())] {
+                        bits[row as usize][word] |= 1 << (place % 64);
                     }
                 }
             }
-            invert_colours(bits, (WORDS, WORDS), colour_rows.clone());
+            invert_colours(bits.as_flattened_mut(), (WORDS, WORDS), colour_rows.clone());
             dispatch!(simd, simd => {
                 for (option, clashes) in clashes.chunks_exact_mut(blocks).enumerate() {
                     let mut all = u64x8::splat(simd, 0);
