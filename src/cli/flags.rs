@@ -9,7 +9,7 @@ const MOST_THREADS: u64 = 1024;
 
 #[derive(Args)]
 pub struct SearchFlags {
-    /// Threads to search on [default: all cores, but 1 for solve, pairs and egyptian]
+    /// Threads to search on [default: all cores, but 1 for solve, pairs, egyptian and tile --seed]
     #[arg(long, value_name = "N", display_order = 100)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
     pub threads: Option<usize>,

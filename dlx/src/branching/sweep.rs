@@ -5,7 +5,6 @@
 //! candidate is the breadth-first order from a far corner (Cuthill–McKee); the caller's own order
 //! stands unless the candidate is clearly narrower.
 
-use crate::adjacency::Adjacency;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 
@@ -38,12 +37,7 @@ pub(crate) fn narrowest(plan: &Plan) -> Sweep {
 }
 
 fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
-    let mut options_of = Adjacency::default();
-    options_of.rebuild(
-        matrix.item_count(),
-        (matrix.options())
-            .flat_map(|option| matrix.items_of(option).map(move |item| (item.0, option.0))),
-    );
+    let options_of = matrix.columns();
     // Marks only rise: a part is walked once to find its far end, and again from there.
     let mut item_marks = vec![0u8; matrix.item_count()];
     let mut option_marks = vec![0u8; matrix.option_count()];

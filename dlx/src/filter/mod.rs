@@ -6,7 +6,7 @@ mod matching;
 mod relaxation;
 
 pub(crate) use interface::{Advice, Request};
-pub(crate) use matching::{EDGE_EFFORT, Survivors, match_whole};
+pub(crate) use matching::{EDGE_EFFORT, Matched, match_whole};
 pub(crate) use relaxation::{Fraction, Relaxation, WarmStart, refuting_prices};
 
 use crate::kernel::{Residue, Verdict};

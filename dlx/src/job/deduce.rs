@@ -7,7 +7,7 @@
 use super::driver::NO_RECEIVER;
 use super::swaps::Cover;
 use crate::bitset;
-use crate::filter::{EDGE_EFFORT, Policies, Survivors, match_whole};
+use crate::filter::{EDGE_EFFORT, Matched, Policies, match_whole};
 use crate::kernel::Verdict;
 use crate::outcome::{Deduction, Outcome, SearchError};
 use crate::path::{Path, Step};
@@ -136,19 +136,16 @@ impl Deducing {
 
     fn start(&mut self, context: &mut Context) -> Result<Stage, SearchError> {
         context.shares()?;
-        let whole = if self.known.len() == 0 {
-            match_whole(&context.setup.plan)
-        } else {
-            Survivors::Unknown
-        };
-        if !matches!(whole, Survivors::Unknown) {
+        let whole =
+            if self.known.len() == 0 { match_whole(&context.setup.plan) } else { Matched::Unknown };
+        if !matches!(whole, Matched::Unknown) {
             let options = context.setup.plan.matrix.option_count();
             context.note_run(Technique::Matching, EDGE_EFFORT * options as u64);
         }
         let is_exact = match whole {
-            Survivors::Unknown => self.simplify(context, Policies::default())?,
-            Survivors::None => None,
-            Survivors::Some { possible, forced } => {
+            Matched::Unknown => self.simplify(context, Policies::default())?,
+            Matched::Impossible => None,
+            Matched::Perfect { possible, forced } => {
                 self.live =
                     possible.iter().zip(&forced).map(|(all, forced)| all & !forced).collect();
                 self.taken = forced;

@@ -18,12 +18,12 @@ use graph::{Edge, Graph, Matching};
 pub(crate) const EDGE_EFFORT: u64 = 30;
 
 /// What the filter says of a whole problem.
-pub(crate) enum Survivors {
+pub(crate) enum Matched {
     Unknown,
     /// There is no cover.
-    None,
+    Impossible,
     /// The set of the options that are in some cover, and of those that are in all.
-    Some {
+    Perfect {
         possible: Vec<u64>,
         forced: Vec<u64>,
     },
@@ -31,19 +31,19 @@ pub(crate) enum Survivors {
 
 /// Runs the filter on a whole problem of pairs. That needs no kernel, which would take longer to
 /// build than the filter to run.
-pub(crate) fn match_whole(plan: &Plan) -> Survivors {
+pub(crate) fn match_whole(plan: &Plan) -> Matched {
     let (matrix, tuning) = (&*plan.matrix, &plan.tuning);
     let is_plain = !plan.bounded && plan.order.len() == matrix.item_count();
     let is_pairs = plan.most_primaries == 2 && matrix.entries.len() == 2 * matrix.option_count();
     if !is_plain || !is_pairs || !tuning.allows(Technique::Matching) {
-        return Survivors::Unknown;
+        return Matched::Unknown;
     }
     // An entry without a colour is its item's number.
     let (edges, items): (&[Edge], _) = (bytemuck::cast_slice(&matrix.entries), matrix.item_count());
     let mut graph = Graph::default();
     match graph.analyse((items, edges), tuning.matching_visits) {
-        Matching::Unknown => Survivors::Unknown,
-        Matching::Impossible => Survivors::None,
+        Matching::Unknown => Matched::Unknown,
+        Matching::Impossible => Matched::Impossible,
         Matching::Perfect => {
             let word = |edges: &[Edge]| {
                 edges.iter().rfold(0, |word, &edge| word << 1 | u64::from(graph.is_possible(edge)))
@@ -59,7 +59,7 @@ pub(crate) fn match_whole(plan: &Plan) -> Survivors {
                 let sole = places().filter(|&place| rivals[lower(place)] == 1);
                 sole.for_each(|place| bitset::insert(&mut forced, place));
             }
-            Survivors::Some { possible, forced }
+            Matched::Perfect { possible, forced }
         }
     }
 }

@@ -13,14 +13,15 @@ use std::fmt;
 pub struct Label([u8; 2]);
 
 impl Label {
-    /// A number may be written as a table's `5.0`.
+    /// A number may be written as a table's `5.0`. A blank passes too, so that a map with a
+    /// hole is refused as a map, and is not taken for the next puzzle.
     pub fn of(cell: &[u8]) -> Option<Self> {
         let label = match *cell {
             [only] => [only, 0],
             [first, second] => [first, second],
             _ => return Self::of(small_number(cell)?.to_string().as_bytes()),
         };
-        cell.iter().all(u8::is_ascii_alphanumeric).then_some(Self(label))
+        (cell == b"." || cell.iter().all(u8::is_ascii_alphanumeric)).then_some(Self(label))
     }
 }
 

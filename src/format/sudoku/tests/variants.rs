@@ -133,6 +133,7 @@ fn a_bad_map_is_named_and_spoils_only_its_own_puzzle() {
                 plain(&MAP[..72]) + "\n\n",
                 "line 10: the map of regions should have 9 rows, but has 8",
             ),
+            (plain(&MAP.replacen('1', ".", 1)), "line 10: region . has 1 cell"),
             (plain(MAP).repeat(2), "line 19: the puzzle has a map of regions already"),
             (format!("{}\n", &MAP[1..]), "line 10: the map of regions has 80 cells, not 81"),
             ("AABBAABBCCDDCCDD\n".to_owned(), "has 16 cells, not 81"),
