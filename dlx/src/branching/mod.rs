@@ -17,7 +17,7 @@ pub(crate) use fork::{Fork, Lists};
 pub(crate) use rule::{Branching, Order, Rule};
 
 use crate::filter::Filters;
-use crate::kernel::{Candidate, Residue, Selection, Since, Verdict};
+use crate::kernel::{Candidate, Residue, Selection, Verdict};
 use crate::plan::Plan;
 use crate::tuning::Technique;
 use fractions::Fractions;
@@ -134,9 +134,9 @@ impl Brancher {
 
     /// Rules out what the dilemmas block. Where they never block anything, they are given up.
     #[inline]
-    pub fn filter_by_dilemmas(&mut self, residue: &mut Residue<'_>, since: Since) -> Verdict {
+    pub fn filter_by_dilemmas(&mut self, residue: &mut Residue<'_>, is_first: bool) -> Verdict {
         let before = residue.filtered().len();
-        let verdict = residue.filter_by_dilemmas(since);
+        let verdict = residue.filter_by_dilemmas(is_first);
         self.dilemma_credit = match residue.filtered().len() > before {
             true => residue.plan.tuning.idle_dilemmas,
             false => self.dilemma_credit - 1,

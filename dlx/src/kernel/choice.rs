@@ -71,9 +71,14 @@ impl Chooser {
         // Where nothing is known, the search may well run straight down to a solution.
         let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
         let ahead = if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
+        // Dilemmas need fields; see `Residue::has_dilemmas`.
+        let keeps_fields =
+            size.items > bits::FEW_ITEMS && matches!(table, Some((_, Method::Fields)));
+        let markup =
+            if keeps_fields { plan.tuning.refielding_price } else { plan.tuning.packing_price };
         let gain = |method| {
             let after = effort(packed, method);
-            let price = plan.tuning.packing_price * packing_effort(plan, packed, method) as f32;
+            let price = markup * packing_effort(plan, packed, method) as f32;
             ahead * (before - after) / ((before + after) / 2.0) - price
         };
         // Tables shrink by a constant factor, so that all of them fit where the first does.
@@ -82,9 +87,6 @@ impl Chooser {
                 8 * area(packed) <= 5 * area(shape) || method.has_masks() && old != method
             })
         };
-        // Dilemmas need fields; see `Residue::has_dilemmas`.
-        let keeps_fields =
-            size.items > bits::FEW_ITEMS && matches!(table, Some((_, Method::Fields)));
         let mut methods = methods(plan, size, packed)
             .filter(|&method| is_new(method) && (method == Method::Fields || !keeps_fields));
         if plan.tuning.packs_blindly {

@@ -193,11 +193,15 @@ impl<'a> Residue<'a> {
             && self.journal.open_count > bits::FEW_ITEMS
     }
 
-    /// Rules out the options that clash with both options of a dilemma, until there are none.
-    pub fn filter_by_dilemmas(&mut self, mut since: Since) -> Verdict {
+    /// Rules out the options that clash with both options of a dilemma. The first node of a search
+    /// goes on until there are none. Below it, a second look seldom finds enough to pay.
+    pub fn filter_by_dilemmas(&mut self, is_first: bool) -> Verdict {
         let (began, mut verdict) = (self.effort(), Verdict::Open);
-        while verdict == Verdict::Open && self.bits.rule_out_by_dilemmas(since, &mut self.journal) {
-            (verdict, since) = (self.examine(), Since::LastLook);
+        while self.bits.rule_out_by_dilemmas(is_first, &mut self.journal) {
+            verdict = self.examine();
+            if verdict != Verdict::Open || !is_first {
+                break;
+            }
         }
         self.note_run(Technique::Dilemmas, began);
         verdict

@@ -54,7 +54,8 @@ impl<'a> Residue<'a> {
     /// have been examined, and the selection of an item does not outlast this.
     #[inline(always)]
     pub fn pack_if_it_pays(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
-        if self.chooser.may_pack(&self.plan, self.journal.live_count, ahead) {
+        let worth = if self.has_dilemmas() { ahead / self.plan.tuning.fields_wait } else { ahead };
+        if self.chooser.may_pack(&self.plan, self.journal.live_count, worth) {
             self.weigh_and_pack(arena, ahead)?;
         }
         Ok(())

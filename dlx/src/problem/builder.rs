@@ -314,7 +314,7 @@ impl<V> OptionBuilder<'_, V> {
     /// # Errors
     /// [`BuildError::RepeatedItem`], [`BuildError::ColouredPrimary`], [`BuildError::ForeignId`],
     /// [`BuildError::CostOverflow`] or [`BuildError::TooLarge`]. The builder is then as it was.
-    #[inline]
+    #[inline(always)]
     pub fn add(self) -> Result<OptionId, BuildError> {
         let cost = self.cost.map(u64::try_from).transpose();
         let cost = cost.map_err(|_| BuildError::CostOverflow)?;

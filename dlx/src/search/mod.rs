@@ -14,7 +14,7 @@ use crate::branching::{Brancher, Fork, Lists};
 use crate::cost::Bar;
 use crate::filter::{Filters, Request, Unfinished};
 use crate::forecast::Forecast;
-use crate::kernel::{Mark, Residue, Since, Verdict};
+use crate::kernel::{Mark, Residue, Verdict};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use bumpalo::Bump;
@@ -241,8 +241,7 @@ impl<'a> Search<'a> {
             return Ok(Fate::Closed(Verdict::Dead));
         }
         if self.brancher.heeds_dilemmas(&self.residue) {
-            let since = if place.is_first { Since::Ever } else { Since::Parent };
-            let verdict = self.brancher.filter_by_dilemmas(&mut self.residue, since);
+            let verdict = self.brancher.filter_by_dilemmas(&mut self.residue, place.is_first);
             if verdict != Verdict::Open {
                 return Ok(Fate::Closed(verdict));
             }

@@ -51,8 +51,12 @@ thresholds! {
     packing_floor: f32 = 1500.0, forced 0.0;
     /// Nor for one below this effort for each live option.
     packing_an_option: f32 = 20.0, forced 0.0;
+    /// Both are this many times as much for fields, which move only to other fields, the dearest table.
+    fields_wait: f32 = 5.0;
     /// A table must save this many times what it costs to make.
     packing_price: f32 = 1.0;
+    /// For fields after fields it is less, since the looks at dilemmas gain too.
+    refielding_price: f32 = 0.7;
     /// Whether to pack whenever the residue has shrunk, by each method in turn.
     packs_blindly: bool = false, forced true;
     /// With more open items than this, a scan of all of them at every node would be quadratic.

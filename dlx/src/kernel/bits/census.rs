@@ -16,11 +16,8 @@ pub(super) struct Scratch {
     pub options: Words<Vec<Lanes>>,
     /// The fields as they were when the last examination began.
     pub fields_before: Vec<Lanes>,
-    /// The guards of the items that have been looked at as dilemmas on this level.
-    pub seen_dilemmas: Vec<Lanes>,
-    /// A list with a place for each item: of the options that are forced, or of guards.
+    /// A list with a place for each item: of the options that are forced, or of items.
     pub taken: Vec<u16>,
-    pub keys: Vec<u32>,
 }
 
 impl Scratch {
@@ -31,9 +28,7 @@ impl Scratch {
         }
         self.items.grow_to((8 * blocks).max(64));
         grow(&mut self.fields_before, blocks);
-        grow(&mut self.seen_dilemmas, blocks);
         grow(&mut self.taken, items + SPARE_PLACES);
-        grow(&mut self.keys, items + SPARE_PLACES);
     }
 }
 

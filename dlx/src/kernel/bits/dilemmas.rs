@@ -5,16 +5,15 @@
 //! the best dilemma to branch on is one whose options both rule out much, above all in other
 //! dilemmas, since those become forced.
 
-use super::census::Scratch;
+use super::Bits;
 use super::fields::MOST_ITEMS;
 use super::lanes::Lanes;
 use super::shape::{Method, SMALL};
 use super::table::Table;
-use super::{Bits, Since};
 use crate::bitset::{self, Drain};
 use crate::kernel::journal::Journal;
 use crate::kernel::terms::Selection;
-use fearless_simd::{dispatch, prelude::*, u32x8, u64x4, u64x8};
+use fearless_simd::{dispatch, prelude::*, u64x4, u64x8};
 
 /// The most vectors of options. Each number up to this has code of its own.
 const MOST_PARTS: usize = 4;
@@ -49,21 +48,13 @@ impl Bits<'_> {
         self.is_active() && *method == Method::Fields && shape.words <= MOST_PARTS * SMALL
     }
 
-    /// Rules out the options that the dilemmas block, and says if there are any. It looks at those
-    /// that are new `since` a time. The level must just have been examined.
-    pub fn rule_out_by_dilemmas(&mut self, since: Since, journal: &mut Journal) -> bool {
+    /// Rules out the options that the dilemmas block, and says if there are any. It looks at `all` of
+    /// them, or at those that are new on this level, which must just have been examined.
+    pub fn rule_out_by_dilemmas(&mut self, all: bool, journal: &mut Journal) -> bool {
         let blocks = self.table.extra_blocks;
-        let parent = match since {
-            Since::LastLook => None,
-            Since::Parent if self.top > self.table.base => {
-                Some(&self.extras[self.top_extra - blocks..][..blocks])
-            }
-            Since::Parent | Since::Ever => {
-                self.scratch.seen_dilemmas.fill(Lanes::default());
-                None
-            }
-        };
-        let (mut blocked, scratch) = ([[0; SMALL]; MOST_PARTS], &mut self.scratch);
+        let parent = (!all && self.top > self.table.base)
+            .then(|| &self.extras[self.top_extra - blocks..][..blocks]);
+        let (mut blocked, scratch) = ([[0; SMALL]; MOST_PARTS], &mut *self.scratch.items);
         let (used, effort) =
             with_look!(self, look => look.find_blocked(parent, scratch, &mut blocked));
         journal.effort += effort;
@@ -80,8 +71,8 @@ impl Bits<'_> {
 
     /// The dilemma to branch on, by its weight and by what its options rule out. There must be one.
     pub fn best_dilemma(&mut self, weights: &[f32]) -> (Selection, u64) {
-        let scratch = &mut self.scratch;
-        let (item, effort) = with_look!(self, look => look.best(weights, scratch));
+        let list = &mut self.scratch.taken[..];
+        let (item, effort) = with_look!(self, look => look.best(weights, list));
         (Selection { item, options: 2, need: 1, room: 1 }, effort)
     }
 }
@@ -131,26 +122,23 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
         set
     }
 
-    /// Finds what the dilemmas block that are not yet seen, or were none in the `parent`'s fields.
+    /// Finds what the dilemmas block that were none in the `parent`'s fields.
     /// Returns which words of `into` have any of those options, and the effort.
     #[inline(always)]
     fn find_blocked(
         &self,
         parent: Option<&[Lanes]>,
-        Scratch { seen_dilemmas, items, .. }: &mut Scratch,
+        scratch: &mut [u64],
         into: &mut [[u64; SMALL]; MOST_PARTS],
     ) -> (u64, u64) {
         let (simd, fields, blocks) = (self.simd, &self.table.fields, self.fields.len());
-        let (new, mut used) = (&mut items[..8 * blocks], 0);
-        let all = seen_dilemmas.iter_mut().zip(new.as_chunks_mut().0);
-        for (block, (seen, new)) in all.enumerate() {
-            let seen = bytemuck::cast_mut(seen);
+        let (new, mut used) = (&mut scratch[..8 * blocks], 0);
+        for (block, new) in new.as_chunks_mut().0.iter_mut().enumerate() {
             let old = match parent {
                 Some(parent) => fields.at_most(simd, parent, block, 2),
-                None => u64x8::load_array_ref(simd, seen),
+                None => u64x8::splat(simd, 0),
             };
             let now = fields.at_most(simd, self.fields, block, 2);
-            now.store_array(seen);
             (now & !old).store_array(new);
             used |= (now & !old).simd_ne(0).to_bitmask().unbounded_shl(8 * block as u32);
         }
@@ -175,24 +163,24 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
     }
 
     #[inline(always)]
-    fn best(&self, weights: &[f32], Scratch { taken, keys, .. }: &mut Scratch) -> (u32, u64) {
+    fn best(&self, weights: &[f32], list: &mut [u16]) -> (u32, u64) {
         let (simd, fields, items) = (self.simd, &self.table.fields, &*self.table.items);
-        let dilemmas = fields.list_at_most(simd, (self.fields, 2), taken);
-        let (keys, mut in_dilemmas) = (&mut keys[..], [u64x4::splat(simd, 0); PARTS]);
-        keys[dilemmas.len()..][..RIVALS].fill(0);
-        for (item, place) in dilemmas.iter().map(|&item| usize::from(item)).zip(&mut *keys) {
-            let own = self.mask(self.rows, item);
-            for part in 0..PARTS {
-                in_dilemmas[part] |= own[part];
+        let count = fields.list_at_most(simd, (self.fields, 2), list);
+        // Repeating a dilemma fills the last round, so that every round is the same code.
+        let last = list[count - 1];
+        list[count..][..RIVALS].fill(last);
+        let (mut rivals, mut in_dilemmas) = ([0; RIVALS], [u64x4::splat(simd, 0); PARTS]);
+        for round in &list.as_chunks::<RIVALS>().0[..count.div_ceil(RIVALS)] {
+            for (rival, &item) in rivals.iter_mut().zip(round) {
+                let own = self.mask(self.rows, item.into());
+                for part in 0..PARTS {
+                    in_dilemmas[part] |= own[part];
+                }
+                *rival = key(weights[items[usize::from(item)] as usize], item.into()).max(*rival);
             }
-            *place = key(weights[items[item] as usize], item as u32);
         }
-        let mut rivals = u32x8::splat(simd, 0);
-        for keys in &keys.as_chunks().0[..dilemmas.len().div_ceil(RIVALS)] {
-            rivals = rivals.max(u32x8::load_array_ref(simd, keys));
-        }
-        let (mut best, count) = (0, dilemmas.len().min(RIVALS));
-        for &rival in &rivals.to_array()[..count] {
+        let mut best = 0;
+        for rival in rivals {
             let item = !rival & ITEM_BITS;
             let (_, [one, other]) = fields.dilemma_at(self.fields, fields.guard_of(item as usize));
             // Both impacts are summed at once, in the two halves of each word.
@@ -202,7 +190,7 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
             let impact = (both >> 32) as i32 * both as i32;
             best = key(f32::from_bits(rival & !ITEM_BITS) * impact as f32, item).max(best);
         }
-        (!best & ITEM_BITS, (30 + 2 * dilemmas.len() + (4 + 2 * PARTS) * count) as u64)
+        (!best & ITEM_BITS, (30 + 2 * count + (4 + 2 * PARTS) * RIVALS) as u64)
     }
 
     /// What the option rules out, as numbers that have yet to be summed.

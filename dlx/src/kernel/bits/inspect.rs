@@ -92,7 +92,8 @@ impl Bits<'_> {
         let (state, list) =
             (&self.extras[self.top_extra..][..*extra_blocks], &mut self.scratch.taken);
         let (best, rivals) = dispatch!(self.simd, simd => {
-            let rivals = fields.list_at_most(simd, (state, most), list);
+            let count = fields.list_at_most(simd, (state, most), list);
+            let rivals = &list[..count];
             let (mut best, mut merit, mut bar, items) = (0, 0, 0.0, &**items);
             for item in rivals.iter().map(|&item| usize::from(item)) {
                 let weight = weights[items[item] as usize];

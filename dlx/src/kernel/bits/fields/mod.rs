@@ -37,7 +37,7 @@ const WORDS: usize = 8;
 const BITS: usize = 64 * WORDS;
 
 /// A list of items needs this many more places, for writing a vector at a time.
-pub(super) const SPARE_PLACES: usize = 32;
+pub(super) const SPARE_PLACES: usize = 16;
 
 /// The place of a link to a secondary item, which has no field.
 const NOWHERE: u16 = u16::MAX;
@@ -126,6 +126,9 @@ impl Fields<'_> {
     ) -> (usize, bool, u64) {
         /// The blocks whose words one `u64` can mark.
         const GROUP: usize = 64 / WORDS;
+        /// So many blocks fit in registers. Their masks are then gathered as the options are found,
+        /// which saves a loop whose end a processor cannot predict.
+        const HELD: usize = 3;
         let blocks = state.len();
         let (borders, owners) = (&self.borders[..blocks], &*self.owners);
         let (before, taken) = (&mut scratch.fields_before[..blocks], &mut scratch.taken[..]);
@@ -135,7 +138,7 @@ impl Fields<'_> {
         }
         let (mut count, mut effort) = (0, 0);
         loop {
-            let done = count;
+            let (done, mut gone) = (count, [u64x8::splat(simd, 0); HELD]);
             effort += 10 + 3 * blocks as u64;
             for first in (0..blocks).step_by(GROUP) {
                 let (mut starved, mut used) = (u64x8::splat(simd, 0), 0);
@@ -158,6 +161,10 @@ impl Fields<'_> {
                     let guard = first * BITS + guard;
                     let below = words(state)[guard / 64] & ((1 << (guard % 64)) - 1);
                     let option = owners[guard / 64 * 64 + (below | 1).ilog2() as usize];
+                    if blocks <= HELD {
+                        let clashes = &self.clashes[usize::from(option) * blocks..][..blocks];
+                        gone.iter_mut().zip(clashes).for_each(|(gone, it)| *gone |= load(simd, it));
+                    }
                     // Several items may force one option. A branch on that could not be predicted.
                     taken[count] = option;
                     count += usize::from(bitset::contains(live, option.into()));
@@ -168,7 +175,13 @@ impl Fields<'_> {
                 return (count, true, effort);
             }
             effort += ((count - done) * (6 + blocks)) as u64;
-            self.take(simd, state, &taken[done..count]);
+            if blocks <= HELD {
+                for (state, gone) in state.iter_mut().zip(gone) {
+                    (load(simd, state) & !gone).store_array(bytemuck::cast_mut(state));
+                }
+            } else {
+                self.take(simd, state, &taken[done..count]);
+            }
         }
     }
 }

@@ -24,14 +24,15 @@ impl Fields<'_> {
         open & !((bits | guards) - lowest)
     }
 
-    /// Lists all such items, rising.
+    /// Lists all such items, rising, at the start of `list`, and says how many they are. None may
+    /// have starved.
     #[inline(always)]
-    pub fn list_at_most<'l, S: Simd>(
+    pub fn list_at_most<S: Simd>(
         &self,
         simd: S,
         (state, most): (&[Lanes], u32),
-        list: &'l mut [u16],
-    ) -> &'l [u16] {
+        list: &mut [u16],
+    ) -> usize {
         let (mut count, owners) = (0, self.owners.as_chunks::<64>().0.as_chunks::<WORDS>().0);
         for (block, owners) in owners[..state.len()].iter().enumerate() {
             let guards = self.at_most(simd, state, block, most).to_array();
@@ -40,7 +41,7 @@ impl Fields<'_> {
                 count += guards.count_ones() as usize;
             }
         }
-        &list[..count]
+        count
     }
 
     /// The first open item with the fewest options, if none is forced.
@@ -114,7 +115,8 @@ fn pick<S: Simd>(simd: S, mut chosen: u64, values: &[u16; 64], into: &mut [u16])
         for (half, first) in [(0, 0), (1, second)] {
             let mask = mask16x32::from_bitmask(simd, chosen >> (32 * half));
             let values = u16x32::from_slice(simd, &values[32 * half..][..32]);
-            values.compress(mask).store_slice(&mut into[first..][..32]);
+            // A guard has an option under it, so at most every other bit is chosen.
+            values.compress(mask).split().0.store_slice(&mut into[first..][..16]);
         }
         return;
     }
