@@ -26,7 +26,7 @@ use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
-use fearless_simd::{Level as InstructionSet, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch, prelude::*, u64x4};
 use std::ops::Range;
 
 const UNNUMBERED: u32 = u32::MAX;
@@ -239,14 +239,19 @@ impl<'a> Table<'a> {
         let clashes =
             self.clashes.reserve(arena, options * self.shape.width)?.as_chunks_mut::<SMALL>().0;
         let (rows, links) = (self.rows.as_chunks::<SMALL>().0, &*self.links);
-        dispatch!(simd, _ => {
+        dispatch!(simd, simd => {
             for (clashes, span) in clashes.chunks_exact_mut(parts).zip(self.starts.windows(2)) {
                 let links = &links[span[0] as usize..span[1] as usize];
-                for (part, clashes) in clashes.iter_mut().enumerate() {
-                    *clashes = links.iter().fold([0; SMALL], |all, &row| {
-                        let row = rows[row as usize * parts + part];
-                        std::array::from_fn(|word| all[word] | row[word])
-                    });
+                // Two parts at a time share the reading of the links. An odd one is made twice.
+                for part in (0..parts).step_by(2) {
+                    let (next, mut all) = ((part + 1).min(parts - 1), [u64x4::splat(simd, 0); 2]);
+                    for &row in links {
+                        let row = &rows[row as usize * parts..][..parts];
+                        all[0] |= u64x4::load_array_ref(simd, &row[part]);
+                        all[1] |= u64x4::load_array_ref(simd, &row[next]);
+                    }
+                    all[0].store_array(&mut clashes[part]);
+                    all[1].store_array(&mut clashes[next]);
                 }
             }
         });

@@ -1,6 +1,6 @@
 //! Laying out the fields of a table, and making each option's mask.
 
-use super::{BITS, Borders, Fields, NOWHERE, WORDS, load, remove, words_mut};
+use super::{BITS, Borders, Fields, HELD, NOWHERE, WORDS, load, words_mut};
 use crate::bitset;
 use crate::kernel::bits::lanes::Lanes;
 use crate::kernel::bits::table::invert_colours;
@@ -37,36 +37,45 @@ impl<'a> Fields<'a> {
         self.lay_out(arena, open, links)?;
         let (blocks, options) = (self.blocks, links.starts.len() - 1);
         let clashes = self.clashes.reserve(arena, options * blocks)?;
-        let rows = self.rows.reserve(arena, links.rows)?;
-        let owners = &*self.owners;
-        let mut spans = self.spans[..open.len()].iter().enumerate().peekable();
-        for block in 0..blocks {
-            rows.fill(Lanes::default());
-            let bits = words_mut(rows).as_chunks_mut::<WORDS>().0;
-            let is_inside = |(_, span): &(_, &[u16; 2])| usize::from(span[1]) / BITS == block;
-            while let Some((item, span)) = spans.next_if(is_inside) {
-                let [lowest, guard] = span.map(usize::from);
-                let word = guard / 64 % WORDS;
-                bits[item][word] |= 1 << (guard % 64);
-                for (place, &option) in (lowest..).zip(&owners[lowest..guard]) {
-                    for &row in &links.links[links.span(option.into())] {
-                        bits[row as usize][word] |= 1 << (place % 64);
-                    }
+        // Each mask starts as the option's own bits.
+        clashes.fill(Lanes::default());
+        for (option, own) in clashes.chunks_exact_mut(blocks).enumerate() {
+            for &place in self.places[links.span(option)].iter().filter(|&&it| it != NOWHERE) {
+                bitset::insert(words_mut(own), place.into());
+            }
+        }
+        let rows = self.rows.reserve(arena, links.rows * HELD)?.as_chunks_mut::<HELD>().0;
+        for first in (0..blocks).step_by(HELD) {
+            rows.fill(Default::default());
+            for (row, span) in rows.iter_mut().zip(&self.spans[..open.len()]) {
+                let guard = usize::from(span[1]).wrapping_sub(first * BITS);
+                if guard < HELD * BITS {
+                    bitset::insert(words_mut(row), guard);
                 }
             }
-            invert_colours(bits.as_flattened_mut(), (WORDS, WORDS), colour_rows.clone());
             dispatch!(simd, simd => {
-                for (option, clashes) in clashes.chunks_exact_mut(blocks).enumerate() {
-                    let mut all = u64x8::splat(simd, 0);
+                for (option, own) in clashes.chunks_exact(blocks).enumerate() {
+                    let mut bits = [u64x8::splat(simd, 0); HELD];
+                    bits.iter_mut().zip(&own[first..]).for_each(|(bits, own)| *bits = load(simd, own));
                     for &row in &links.links[links.span(option)] {
-                        all |= load(simd, &rows[row as usize]);
+                        for (row, bits) in rows[row as usize].iter_mut().zip(bits) {
+                            (load(simd, row) | bits).store_array(bytemuck::cast_mut(row));
+                        }
                     }
-                    all.store_array(bytemuck::cast_mut(&mut clashes[block]));
+                }
+                let size = (HELD * WORDS, HELD * WORDS);
+                invert_colours(words_mut(rows.as_flattened_mut()), size, colour_rows.clone());
+                for (option, own) in clashes.chunks_exact_mut(blocks).enumerate() {
+                    let mut all = [u64x8::splat(simd, 0); HELD];
+                    for &row in &links.links[links.span(option)] {
+                        let row = &rows[row as usize];
+                        all.iter_mut().zip(row).for_each(|(all, row)| *all |= load(simd, row));
+                    }
+                    for (own, all) in own[first..].iter_mut().zip(all) {
+                        (all & !load(simd, own)).store_array(bytemuck::cast_mut(own));
+                    }
                 }
             });
-        }
-        for (option, clashes) in clashes.chunks_exact_mut(blocks).enumerate() {
-            remove(clashes, &self.places[links.span(option)]);
         }
         Ok(())
     }

@@ -36,6 +36,9 @@ pub(in crate::kernel) const MOST_ITEMS: usize = 1 << 11;
 const WORDS: usize = 8;
 const BITS: usize = 64 * WORDS;
 
+/// So many blocks are worked on together, in registers.
+const HELD: usize = 3;
+
 /// A list of items needs this many more places, for writing a vector at a time.
 pub(super) const SPARE_PLACES: usize = 16;
 
@@ -60,7 +63,7 @@ pub(super) struct Fields<'a> {
     places: Buffer<'a, u16>,
     /// For each option, the bits that taking it clears.
     clashes: Buffer<'a, Lanes>,
-    /// The same for each row of the table, one block at a time, while those are made.
+    /// The same for each row of the table, a few blocks at a time, while those are made.
     rows: Buffer<'a, Lanes>,
     pub blocks: usize,
 }
@@ -126,9 +129,6 @@ impl Fields<'_> {
     ) -> (usize, bool, u64) {
         /// The blocks whose words one `u64` can mark.
         const GROUP: usize = 64 / WORDS;
-        /// So many blocks fit in registers. Their masks are then gathered as the options are found,
-        /// which saves a loop whose end a processor cannot predict.
-        const HELD: usize = 3;
         let blocks = state.len();
         let (borders, owners) = (&self.borders[..blocks], &*self.owners);
         let (before, taken) = (&mut scratch.fields_before[..blocks], &mut scratch.taken[..]);
@@ -161,6 +161,7 @@ impl Fields<'_> {
                     let guard = first * BITS + guard;
                     let below = words(state)[guard / 64] & ((1 << (guard % 64)) - 1);
                     let option = owners[guard / 64 * 64 + (below | 1).ilog2() as usize];
+                    // Gathering the masks here saves a loop whose end could not be predicted.
                     if blocks <= HELD {
                         let clashes = &self.clashes[usize::from(option) * blocks..][..blocks];
                         gone.iter_mut().zip(clashes).for_each(|(gone, it)| *gone |= load(simd, it));
