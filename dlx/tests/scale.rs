@@ -161,6 +161,17 @@ fn estimates_are_near_the_truth_and_fixed_by_the_seed() {
 }
 
 #[test]
+fn a_deep_tree_gets_enough_paths_and_an_infinite_estimate() {
+    let coins = built(|builder| {
+        (0..60_000).for_each(|side| add(builder, &[format!("coin{}", side / 2)], &[], None));
+    });
+    let estimate = coins.solver().estimate(1).unwrap().finished().unwrap();
+    assert!(estimate.samples >= 100, "{estimate:?}");
+    let means = [estimate.solutions, estimate.nodes, estimate.seconds].map(|it| it.mean);
+    assert_eq!(means, [f64::INFINITY; 3]);
+}
+
+#[test]
 fn shards_are_balanced() {
     let mut solver = queens(12).solver();
     let mut nodes = Vec::new();

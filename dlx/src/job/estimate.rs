@@ -4,7 +4,7 @@ use super::driver::NO_RECEIVER;
 use crate::outcome::{Outcome, SearchError};
 use crate::path::Path;
 use crate::question::Counting;
-use crate::schedule::{Context, Leaves, RandomPath, Run};
+use crate::schedule::{Context, Ending, Leaves, RandomPath, Run};
 use crate::search::Strategy;
 use crate::snapshot::Backlog;
 use std::time::Instant;
@@ -77,8 +77,16 @@ pub(super) fn estimate(
 /// Runs a count until it has settled on its strategy, unless it is stopped.
 fn strategy_of_count(context: &mut Context, root: &Path) -> Result<Option<Strategy>, SearchError> {
     let mut run = Run::new(context, Counting, Backlog::of(vec![root.clone().into()]));
-    run.most_effort = context.setup.plan.tuning.settling_effort;
-    let _ = run.go_on(context, 1, NO_RECEIVER)?;
+    let tuning = context.setup.plan.tuning;
+    run.most_effort = tuning.settling_effort;
+    // Where nodes are dear, a count takes longer to meet subtrees that it can race on.
+    while run.go_on(context, 1, NO_RECEIVER)? == Ending::Stopped
+        && run.is_spent()
+        && run.effort() < tuning.patience_of_estimates * tuning.settling_effort
+        && context.workers[0].main.peek(|search| search.nodes) < Some(tuning.settling_nodes)
+    {
+        run.most_effort = run.effort() + 1;
+    }
     context.drop_tables();
     Ok((!context.limits.are_reached()).then(|| run.plain_strategy()))
 }
@@ -105,14 +113,23 @@ fn sample(
                 [leaves.solutions as f64, search.nodes as f64, seconds].map(Approximation::exactly);
             return Ok(Outcome::Finished(Estimate { solutions, nodes, seconds, samples: 0 }));
         }
-        let seconds_a_node = seconds / search.nodes.max(1) as f64;
+        // Time goes by effort, since a node near the root may take thousands of times the average.
+        let began = search.residue.effort();
+        let pace = seconds / began as f64;
 
-        let (mut random, mut solutions, mut nodes) =
-            (fastrand::Rng::with_seed(seed), Vec::new(), Vec::new());
-        let last_effort = search.residue.effort() + tuning.sampling_effort;
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut solutions, mut nodes, mut efforts) = (Vec::new(), Vec::new(), Vec::new());
+        // A few paths say little, so dear ones get more effort.
+        let budget = |paths: usize| match paths {
+            0 | 1 => u64::MAX,
+            _ if paths < tuning.fair_samples => {
+                tuning.patience_of_estimates * tuning.sampling_effort
+            }
+            _ => tuning.sampling_effort,
+        };
         let mut stopped = false;
         while !stopped
-            && (nodes.len() < 2 || search.residue.effort() < last_effort)
+            && search.residue.effort() - began < budget(nodes.len())
             && nodes.len() < tuning.most_samples
         {
             let mut path = RandomPath::begin((arena, search), root, strategy);
@@ -120,11 +137,13 @@ fn sample(
             if !stopped {
                 solutions.push(path.solutions);
                 nodes.push(path.nodes);
+                efforts.push(path.effort);
             }
         }
         let samples = nodes.len() as u64;
         let (solutions, nodes) = (Approximation::of(&solutions), Approximation::of(&nodes));
-        let so_far = Estimate { solutions, nodes, seconds: nodes.times(seconds_a_node), samples };
+        let seconds = Approximation::of(&efforts).times(pace);
+        let so_far = Estimate { solutions, nodes, seconds, samples };
         Ok(if stopped { Outcome::Stopped { so_far } } else { Outcome::Finished(so_far) })
     })
 }

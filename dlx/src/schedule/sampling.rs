@@ -73,6 +73,11 @@ impl RandomPath {
         Self { solutions: 0.0, nodes: 0.0, effort: 0.0, weight: 1.0, last_effort: u64::MAX }
     }
 
+    /// The weight may be infinite, and that times 0 would be NaN.
+    fn weighted(&self, amount: u64) -> f64 {
+        if amount == 0 { 0.0 } else { self.weight * amount as f64 }
+    }
+
     /// Follows the path to its end. Returns false if it is stopped first; it can then go on.
     pub fn follow<'a>(
         &mut self,
@@ -89,10 +94,10 @@ impl RandomPath {
             }
             let depth = search.frames().len();
             let pause = limits.run_slice((arena, search), &mut leaves, 1)?;
-            self.effort += self.weight * (search.residue.effort() - effort) as f64;
+            self.effort += self.weighted(search.residue.effort() - effort);
             if search.nodes > nodes {
                 self.nodes += self.weight;
-                self.solutions += self.weight * leaves.solutions as f64;
+                self.solutions += self.weighted(leaves.solutions);
                 if let Some(frame) = search.frames().get(depth) {
                     self.weight *= f64::from(frame.ways);
                     search.follow_only(random.u32(..frame.ways));

@@ -316,10 +316,16 @@ thresholds! {
     // ---- Estimates ----
     /// An estimate first runs the count for this long, to see which strategy it settles on.
     settling_effort: u64 = 100_000_000, forced 1000;
+    /// It goes on while the count has had fewer nodes than this.
+    settling_nodes: u64 = 50_000, forced 10;
     /// The effort of the real search that an estimate times.
     timing_effort: u64 = 25_000_000;
     /// The effort of its random paths,
     sampling_effort: u64 = 125_000_000;
     /// and their greatest number.
     most_samples: usize = 500_000;
+    /// They too go on while they are fewer than this.
+    fair_samples: usize = 100;
+    /// Either then takes at most this many times its usual effort.
+    patience_of_estimates: u64 = 16;
 }
