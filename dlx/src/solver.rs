@@ -245,8 +245,8 @@ impl<V> Solver<V> {
         self.driver.difficulty()
     }
 
-    /// Estimates the size of the search from random paths, in well under a second unless the
-    /// problem is huge. It always starts afresh, and `seed` fixes the paths.
+    /// Estimates the size of the search from random paths, in under a second, or in a few where
+    /// its nodes are slow. It always starts afresh, and `seed` fixes the paths.
     pub fn estimate(&mut self, seed: u64) -> Result<Outcome<Estimate>, SearchError> {
         self.driver.estimate(seed)
     }

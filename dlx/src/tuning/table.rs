@@ -51,11 +51,11 @@ thresholds! {
     packing_floor: f32 = 1500.0, forced 0.0;
     /// Nor for one below this effort for each live option.
     packing_an_option: f32 = 20.0, forced 0.0;
-    /// Both are this many times as much for fields, which move only to other fields, the dearest table.
+    /// Both are this many times as high for a residue with dilemmas, whose next table is dear to make.
     fields_wait: f32 = 5.0;
     /// A table must save this many times what it costs to make.
     packing_price: f32 = 1.0;
-    /// For fields after fields it is less, since the looks at dilemmas gain too.
+    /// From fields to smaller fields it need save less, since the looks at dilemmas gain too.
     refielding_price: f32 = 0.7;
     /// Whether to pack whenever the residue has shrunk, by each method in turn.
     packs_blindly: bool = false, forced true;
@@ -324,8 +324,8 @@ thresholds! {
     sampling_effort: u64 = 125_000_000;
     /// and their greatest number.
     most_samples: usize = 500_000;
-    /// They too go on while they are fewer than this.
+    /// The paths go on past their effort while they are fewer than this.
     fair_samples: usize = 100;
-    /// Either then takes at most this many times its usual effort.
+    /// A count or paths that go on take at most this many times their usual effort.
     patience_of_estimates: u64 = 16;
 }
