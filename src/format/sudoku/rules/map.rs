@@ -13,7 +13,7 @@ use std::fmt;
 pub struct Label([u8; 2]);
 
 impl Label {
-    /// A number may be written as a table's `5.0`. A blank passes too, so that a map with a
+    /// A number may be written as a table's `5.0`. A dot passes too, so that a map with a
     /// hole is refused as a map, and is not taken for the next puzzle.
     pub fn of(cell: &[u8]) -> Option<Self> {
         let label = match *cell {

@@ -1,6 +1,6 @@
 //! Laying out the fields of a table, and making each option's mask.
 
-use super::{BITS, Borders, Fields, HELD, NOWHERE, WORDS, load, words_mut};
+use super::{BITS, Borders, Fields, HELD, NOWHERE, WORDS, bits_at, load, words_mut};
 use crate::bitset;
 use crate::kernel::bits::lanes::Lanes;
 use crate::kernel::bits::table::invert_colours;
@@ -40,8 +40,8 @@ impl<'a> Fields<'a> {
         // Each mask starts as the option's own bits.
         clashes.fill(Lanes::default());
         for (option, own) in clashes.chunks_exact_mut(blocks).enumerate() {
-            for &place in self.places[links.span(option)].iter().filter(|&&it| it != NOWHERE) {
-                bitset::insert(words_mut(own), place.into());
+            for bit in bits_at(&self.places[links.span(option)]) {
+                bitset::insert(words_mut(own), bit);
             }
         }
         let rows = self.rows.reserve(arena, links.rows * HELD)?.as_chunks_mut::<HELD>().0;

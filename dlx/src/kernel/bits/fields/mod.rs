@@ -197,10 +197,16 @@ fn reopen<S: Simd>(simd: S, state: &mut [Lanes], before: &[Lanes], borders: &[Bo
     }
 }
 
+/// The places that have a bit, which those of secondary items do not.
+#[inline(always)]
+fn bits_at(places: &[u16]) -> impl Iterator<Item = usize> {
+    places.iter().filter(|&&place| place != NOWHERE).map(|&place| place.into())
+}
+
 #[inline(always)]
 fn remove(state: &mut [Lanes], places: &[u16]) {
     let state = words_mut(state);
-    for &place in places.iter().filter(|&&place| place != NOWHERE) {
-        bitset::remove(state, place.into());
+    for bit in bits_at(places) {
+        bitset::remove(state, bit);
     }
 }
