@@ -20,7 +20,7 @@
 
 pub use crate::format::cover::{Format, WriteError};
 pub use crate::format::cover_file::CoverFile;
-pub use crate::format::text::InputError;
+pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
 
 use crate::format::cover::{self, Settings};
 use crate::format::cover_file::Annotated;
@@ -40,6 +40,7 @@ pub struct Reader {
     secondary: Vec<String>,
     cost_column: Option<String>,
     times: Option<(u32, u32)>,
+    encoding: Encoding,
 }
 
 impl Reader {
@@ -75,6 +76,12 @@ impl Reader {
         Self { times: Some(times.into_inner()), ..self }
     }
 
+    /// The encoding of a file that has no byte-order mark, as `--encoding` gives it.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
     /// Reads the file at `path`.
     ///
     /// # Errors
@@ -102,7 +109,7 @@ impl Reader {
             times: self.times,
             keep_texts: true,
         };
-        cover::read(&mut Lines::new(name, source), settings)
+        cover::read(&mut Lines::new(name, source).encoded(self.encoding), settings)
     }
 }
 

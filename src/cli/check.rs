@@ -1,6 +1,7 @@
 //! `dlx check`: whether someone's output for a judge problem is right.
 
 use super::error::{Error, Status};
+use super::flags::EncodingFlag;
 use super::input;
 use super::output::{self, Output};
 use super::stop::{self, Stop};
@@ -28,6 +29,8 @@ pub struct Args {
     /// For an Egyptian square with no solution, expect one that changes the fewest givens (up to three)
     #[arg(long)]
     repair: bool,
+    #[command(flatten)]
+    text: EncodingFlag,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,8 +68,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         return Err(Error::message("--repair is for egyptian only"));
     }
     let spacing = if args.ignore_spacing { Spacing::Ignored } else { Spacing::Exact };
-    let input = input::open(Some(&args.input), None)?;
-    let output = input::open(Some(&args.output), None)?;
+    let input = input::open(Some(&args.input), args.text.encoding, None)?;
+    let output = input::open(Some(&args.output), args.text.encoding, None)?;
     let verdict = match args.problem {
         JudgeProblem::Pairs => check_pairs(input, output, spacing),
         JudgeProblem::Egyptian => check_egyptian(input, output, spacing, args.repair),

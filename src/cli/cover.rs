@@ -3,7 +3,7 @@
 use super::emit;
 use super::error::{Error, Status};
 use super::flags::{self, EmitFlag, JsonFlag, SearchFlags};
-use super::kind::{self, Kind};
+use super::kind;
 use super::loaded::Loaded;
 use super::memory::MemoryFlag;
 use super::output::{self, Output};
@@ -131,14 +131,10 @@ impl CoverArgs {
         settings.contradiction().map_or(Ok(()), |cause| Err(Error::message(cause)))?;
         let mut lines = run.open(self.file.as_deref())?;
         let head = lines.peek()?;
-        let own = Kind::Cover(format);
-        let mut read =
-            cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head, own))?;
+        let mut read = cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head))?;
         // Any one line is a problem without options.
-        if read.problem.options().len() == 0
-            && let Some(advice) = kind::advice(&head, own).filter(|_| format.is_none())
-        {
-            read.warnings.push(|| lines.error("the problem has no options").and(advice));
+        if read.problem.options().len() == 0 && format.is_none() {
+            read.warnings.push(|| kind::explain(lines.error("the problem has no options"), &head));
         }
         Ok(read)
     }

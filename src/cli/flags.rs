@@ -1,6 +1,7 @@
 //! The flags that mean the same in every command. Add a group with `#[command(flatten)]`.
 
 use super::error::Error;
+use crate::format::text::Encoding;
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, ValueEnum};
 use std::time::Duration;
@@ -22,6 +23,15 @@ pub struct SearchFlags {
     /// How the search holds the problem: dancing links, bitsets, or whichever suits it
     #[arg(long, value_enum, default_value = "auto", display_order = 103)]
     pub kernel: KernelFlag,
+    #[command(flatten)]
+    pub text: EncodingFlag,
+}
+
+#[derive(Args)]
+pub struct EncodingFlag {
+    /// The encoding of input that has no byte-order mark, such as windows-1252 or utf-16le
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", display_order = 89)]
+    pub encoding: Encoding,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

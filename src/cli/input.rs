@@ -1,7 +1,7 @@
 //! Opening FILE or standard input, so that a stop is seen even while reading.
 
 use super::stop::{POLL, Stop};
-use crate::format::text::{InputError, Interrupted, Lines};
+use crate::format::text::{Encoding, InputError, Interrupted, Lines};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
@@ -12,12 +12,16 @@ use std::time::{Duration, Instant};
 const FIRST_WAIT: Duration = Duration::from_millis(1);
 
 /// The lines of `file`; none or `-` is standard input.
-pub fn open(file: Option<&Path>, deadline: Option<Instant>) -> Result<Lines, InputError> {
+pub fn open(
+    file: Option<&Path>,
+    encoding: Encoding,
+    deadline: Option<Instant>,
+) -> Result<Lines, InputError> {
     let path = file.filter(|path| *path != Path::new("-"));
     let name = path.map_or("standard input".into(), Path::to_string_lossy);
     let source = source(path, deadline)
         .map_err(|error| InputError::new(&*name, format_args!("cannot open it: {error}")))?;
-    Ok(Lines::new(&*name, Stoppable { source, deadline }))
+    Ok(Lines::new(&*name, Stoppable { source, deadline }).encoded(encoding))
 }
 
 fn source(path: Option<&Path>, deadline: Option<Instant>) -> io::Result<Box<dyn Read + Send>> {

@@ -1,14 +1,14 @@
 //! `dlx merge`: the result of a sharded run, from its shards' records.
 
 use super::error::{Error, Status};
-use super::flags::JsonFlag;
+use super::flags::{EncodingFlag, JsonFlag};
 use super::input;
 use super::loaded::ASK_WHY;
 use super::output::{self, Output};
 use crate::format::answer::{self, Priced};
 use crate::format::job::{Job, Task};
 use crate::format::shard::{Finding, Record};
-use crate::format::text::{InputError, Line};
+use crate::format::text::{Encoding, InputError, Line};
 use dlx::BigUint;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -24,15 +24,17 @@ pub struct Args {
     #[arg(value_name = "RESULT")]
     files: Vec<PathBuf>,
     #[command(flatten)]
+    text: EncodingFlag,
+    #[command(flatten)]
     json: JsonFlag,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let mut total = Total::default();
     if args.files.is_empty() {
-        total.add_file(None)?;
+        total.add_file(None, args.text.encoding)?;
     }
-    args.files.iter().try_for_each(|file| total.add_file(Some(file)))?;
+    args.files.iter().try_for_each(|file| total.add_file(Some(file), args.text.encoding))?;
     match total.complete_task()? {
         Task::Count | Task::Solve => answer::write_count(out, &total.count, args.json.json)?,
         Task::Best { .. } | Task::Dearest { .. } if total.cheapest.is_empty() => {
@@ -62,8 +64,8 @@ struct Total {
 }
 
 impl Total {
-    fn add_file(&mut self, file: Option<&Path>) -> Result<(), InputError> {
-        let mut lines = input::open(file, None)?;
+    fn add_file(&mut self, file: Option<&Path>, encoding: Encoding) -> Result<(), InputError> {
+        let mut lines = input::open(file, encoding, None)?;
         let (name, before) = (lines.file().clone(), self.places.len());
         while let Some(line) = lines.next_line()? {
             // The record of `solve --all` shares standard error with warnings and statistics.

@@ -4,7 +4,7 @@ use super::flags::{KernelFlag, SearchFlags};
 use super::progress::Watch;
 use super::stop::{self, Stop};
 use super::{input, output};
-use crate::format::text::{InputError, Lines};
+use crate::format::text::{Encoding, InputError, Lines};
 use dlx::{Kernel, Problem, Solver, Stats, Usage};
 use std::num::NonZero;
 use std::path::Path;
@@ -23,6 +23,7 @@ pub struct Run {
     pub threads: usize,
     pub started: Instant,
     pub deadline: Option<Instant>,
+    encoding: Encoding,
     kernel: Kernel,
     stats: bool,
 }
@@ -42,12 +43,19 @@ impl Run {
             KernelFlag::Links => Kernel::Links,
             KernelFlag::Bits => Kernel::Bits,
         };
-        Self { threads, started, deadline, kernel, stats: flags.stats }
+        Self {
+            threads,
+            started,
+            deadline,
+            encoding: flags.text.encoding,
+            kernel,
+            stats: flags.stats,
+        }
     }
 
     /// The lines of `file`; none or `-` is standard input.
     pub fn open(&self, file: Option<&Path>) -> Result<Lines, InputError> {
-        input::open(file, self.deadline)
+        input::open(file, self.encoding, self.deadline)
     }
 
     /// Fails once a signal has come or the time is up.

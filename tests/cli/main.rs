@@ -4,6 +4,7 @@ mod check;
 mod costs;
 mod cover;
 mod egyptian;
+mod encodings;
 mod generate;
 mod long_runs;
 mod lost_work;

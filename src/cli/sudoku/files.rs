@@ -1,7 +1,7 @@
 //! The entries of all the files, one after another.
 
 use super::grid_flags::FurtherRules;
-use crate::cli::kind::{self, Kind};
+use crate::cli::kind;
 use crate::cli::run::Run;
 use crate::format::sudoku::{Entry, Hints, Reader};
 use crate::format::text::{InputError, Lines};
@@ -58,7 +58,7 @@ impl Iterator for Files<'_> {
             let lines = self.run.open(Some(self.waiting.next()?));
             let start = |mut lines: Lines| {
                 let head = lines.peek()?;
-                Reader::new(lines, &self.hints).map_err(|it| kind::explain(it, &head, Kind::Sudoku))
+                Reader::new(lines, &self.hints).map_err(|it| kind::explain(it, &head))
             };
             match lines.and_then(start) {
                 Ok(reader) => self.reader = Some(reader),

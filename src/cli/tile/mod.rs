@@ -8,7 +8,7 @@ pub use args::Args;
 
 use super::emit;
 use super::error::{Error, Status};
-use super::kind::{self, Kind};
+use super::kind;
 use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
@@ -83,7 +83,7 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
             let mut lines = run.open(file.as_deref())?;
             let head = lines.peek()?;
             let mut parts =
-                tiling::read(&mut lines).map_err(|it| kind::explain(it, &head, Kind::Tiling))?;
+                tiling::read(&mut lines).map_err(|it| kind::explain_stored(it, &head))?;
             if board.is_some() {
                 parts = Parts { board: board.clone(), pieces: parts.pieces, ..Parts::default() };
             }

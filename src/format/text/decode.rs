@@ -1,77 +1,74 @@
-//! From bytes in the encodings that people have to plain UTF-8.
+//! From bytes to text.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::cmp::Ordering;
-use std::io::{self, Cursor, Read};
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
+use std::str::FromStr;
 
-pub type Source = Box<dyn Read + Send>;
+/// The encoding of a file that starts with no byte-order mark. The default is UTF-8.
+///
+/// It is parsed from a label of the [Encoding Standard](https://encoding.spec.whatwg.org/#names-and-labels),
+/// such as `windows-1252`, `utf-16le` or `shift_jis`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
 
-/// The most bytes that are looked at to tell the encoding, or the kind of a file.
-pub const SAMPLE: usize = 4096;
+/// A label that names no [`Encoding`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected an encoding such as utf-8, windows-1252, utf-16le or shift_jis")]
+#[non_exhaustive]
+pub struct UnknownEncoding;
 
-/// The start of a source, gathered until it shows the encoding.
-#[derive(Default)]
-pub struct Sniffer {
-    head: Vec<u8>,
-}
-
-impl Sniffer {
-    /// Reads the start of `source`, and then makes it one that gives no UTF-16. After an error it
-    /// can be called again.
-    pub fn decode(&mut self, source: &mut Source) -> io::Result<()> {
-        let (mut piece, mut ended) = ([0; SAMPLE], false);
-        // A program that has written one line may be waiting for its answer.
-        let has_line =
-            |head: &[u8]| head.len() > 1 && memchr::memchr2(b'\n', b'\r', head).is_some();
-        while !ended && self.head.len() < SAMPLE && !has_line(&self.head) {
-            let count = source.read(&mut piece)?;
-            self.head.extend(&piece[..count]);
-            ended = count == 0;
-        }
-        let encoding = utf16(&self.head);
-        let head = Cursor::new(std::mem::take(&mut self.head));
-        let rest = std::mem::replace(source, Box::new(io::empty()));
-        // A terminal would wait for more if it were read again after its end.
-        let whole: Source = if ended { Box::new(head) } else { Box::new(head.chain(rest)) };
-        *source = match encoding {
-            None => whole,
-            Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(whole)),
-        };
-        Ok(())
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(UTF_8)
     }
 }
 
-/// UTF-16 is known by its byte-order mark, or by the zero halves of its ASCII characters.
-fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    // Line ends count first, since `─` in one byte order is `%` in the other.
-    let evidence = |unit_of: fn([u8; 2]) -> u16| {
-        let units = head.as_chunks().0.iter().map(|&pair| unit_of(pair));
-        let line_ends = units.clone().filter(|unit| matches!(unit, 0x0A | 0x0D)).count();
-        let ascii = units.clone().filter(|unit| (1..0x80).contains(unit)).count();
-        let enough = ascii >= 2 && (line_ends > 0 || 4 * ascii >= head.len());
-        (enough && units.clone().all(|unit| unit != 0)).then_some((line_ends, ascii))
-    };
-    match (head, evidence(u16::from_le_bytes).cmp(&evidence(u16::from_be_bytes))) {
-        ([0xFF, 0xFE, ..], _) => Some(UTF_16LE),
-        ([0xFE, 0xFF, ..], _) => Some(UTF_16BE),
-        (_, Ordering::Greater) | ([1..=0x7F, 0, ..], Ordering::Equal) => Some(UTF_16LE),
-        (_, Ordering::Less) | ([0, 1..=0x7F, ..], Ordering::Equal) => Some(UTF_16BE),
-        _ => None,
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
+
+    fn from_str(label: &str) -> Result<Self, UnknownEncoding> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Self).ok_or(UnknownEncoding)
     }
 }
 
-/// A line as text. What is not UTF-8 is taken as Windows-1252, every kind of space becomes an
-/// ASCII one, and invisible marks go.
+impl Encoding {
+    /// A decoder that follows a byte-order mark, if there is one.
+    pub(super) fn decoder(self) -> Decoder {
+        self.0.new_decoder()
+    }
+}
+
+/// Adds `bytes` to `text`, as far as they are valid. No bytes mean the end of the input.
+///
+/// Nothing is replaced, since two names that differ in a bad byte would become one.
+pub fn append(decoder: &mut Decoder, bytes: &[u8], text: &mut String) -> Result<(), String> {
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    // The decoder touches all of a string's spare room, so it gets a string of its own.
+    let mut piece = String::with_capacity(room.expect("one read is short"));
+    let (result, _) =
+        decoder.decode_to_string_without_replacement(bytes, &mut piece, bytes.is_empty());
+    text.push_str(&piece);
+    match decoder.encoding() {
+        _ if result == DecoderResult::InputEmpty => Ok(()),
+        used if used == UTF_8 => Err("this is not UTF-8 text; if it is Windows-1252, as Excel \
+                                      saves CSV, say --encoding windows-1252"
+            .into()),
+        used => Err(format!(
+            "this is not {} text: it is damaged, or needs another --encoding",
+            used.name()
+        )),
+    }
+}
+
+/// A line as it looks: every kind of space becomes an ASCII one, and invisible marks go.
+///
+/// The joiners U+200C and U+200D stay, because they tell words and emoji apart.
 #[inline]
-pub fn tidy<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
+pub fn tidy<'a>(text: &'a str, scratch: &'a mut String) -> &'a str {
     const DOS_END_OF_FILE: &str = "\x1a";
-    let text = match str::from_utf8(bytes) {
-        Ok(DOS_END_OF_FILE) => return "",
-        Ok(text) if text.is_ascii() => return text,
-        Ok(text) => text.into(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    };
+    if text.is_ascii() {
+        return if text == DOS_END_OF_FILE { "" } else { text };
+    }
     scratch.clear();
     scratch.extend(text.chars().filter_map(|c| match c {
         '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' => None,

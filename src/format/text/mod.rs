@@ -1,4 +1,4 @@
-//! The one way of taking text: line by line, in any common encoding, with any line ends.
+//! The one way of taking text: line by line, with any line ends.
 //!
 //! A reader sees UTF-8 with no byte-order mark, no line end and only ASCII white space. Spaces
 //! and tabs are left where they are, since a tab may be an empty cell.
@@ -8,9 +8,10 @@ mod error;
 #[cfg(test)]
 mod tests;
 
+pub use decode::{Encoding, UnknownEncoding};
 pub use error::{InputError, Interrupted, quoted};
 
-use decode::{SAMPLE, Sniffer, Source};
+use encoding_rs::Decoder;
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -19,6 +20,8 @@ use std::time::{Duration, Instant};
 /// The longest line in bytes, unless a reader sets its own limit.
 pub const LINE_LIMIT: usize = 256 << 20;
 const CHUNK: usize = 64 << 10;
+const ZERO_BYTE: &str = "a zero byte: this is not a text file, or it is UTF-16 without a \
+                         byte-order mark, which needs --encoding utf-16le or utf-16be";
 
 /// One line, lent by [`Lines`].
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +75,6 @@ struct Position {
     /// Where the next line starts in the buffer.
     start: usize,
     lines_read: u64,
-    /// The last line ended in CR, so an LF that comes next belongs to it.
-    after_cr: bool,
 }
 
 /// A stream of lines. It allocates nothing for each line, and never reads before it must.
@@ -81,15 +82,16 @@ struct Position {
 /// A source may give [`io::ErrorKind::WouldBlock`] after it has waited a little in vain.
 pub struct Lines {
     file: Arc<str>,
-    source: Source,
-    /// Until the encoding is known.
-    sniffer: Option<Sniffer>,
-    exhausted: bool,
-    /// `buffer[..filled]` has been read.
-    buffer: Vec<u8>,
-    filled: usize,
-    /// How many bytes at the end of those are a line that has not ended yet.
-    unended: usize,
+    source: Box<dyn Read + Send>,
+    chunk: Vec<u8>,
+    decoder: Decoder,
+    /// Set once no more text will come, with the cause if the bytes that follow are not text.
+    end: Option<Result<(), String>>,
+    buffer: String,
+    /// `buffer[..whole]` is lines that have ended.
+    whole: usize,
+    /// The last read ended in CR, so an LF that comes next belongs to it.
+    after_cr: bool,
     position: Position,
     mark: Option<Position>,
     line_limit: usize,
@@ -102,16 +104,22 @@ impl Lines {
         Self {
             file: file.into(),
             source: Box::new(source),
-            sniffer: Some(Sniffer::default()),
-            exhausted: false,
-            buffer: Vec::new(),
-            filled: 0,
-            unended: 0,
+            chunk: vec![0; CHUNK],
+            decoder: Encoding::default().decoder(),
+            end: None,
+            buffer: String::new(),
+            whole: 0,
+            after_cr: false,
             position: Position::default(),
             mark: None,
             line_limit: LINE_LIMIT,
             scratch: String::new(),
         }
+    }
+
+    /// Sets the encoding. Call it before reading.
+    pub fn encoded(self, encoding: Encoding) -> Self {
+        Self { decoder: encoding.decoder(), ..self }
     }
 
     /// The lines of a file named `test`.
@@ -122,15 +130,15 @@ impl Lines {
 
     /// The lines of a pipe named `test`, which pauses once after each burst.
     #[cfg(test)]
-    pub fn in_bursts(bursts: &[&str]) -> Self {
-        struct Bursts(std::vec::IntoIter<Option<String>>);
+    pub fn in_bursts(bursts: &[impl AsRef<[u8]>]) -> Self {
+        struct Bursts(std::vec::IntoIter<Option<Vec<u8>>>);
         impl Read for Bursts {
             fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-                let burst = self.0.next().unwrap_or(Some(String::new()));
-                burst.ok_or(io::ErrorKind::WouldBlock)?.as_bytes().read(buffer)
+                let burst = self.0.next().unwrap_or(Some(Vec::new()));
+                burst.ok_or(io::ErrorKind::WouldBlock)?.as_slice().read(buffer)
             }
         }
-        let bursts = bursts.iter().flat_map(|&burst| [Some(burst.to_owned()), None]);
+        let bursts = bursts.iter().flat_map(|burst| [Some(burst.as_ref().to_vec()), None]);
         Self::new("test", Bursts(Vec::from_iter(bursts).into_iter()))
     }
 
@@ -167,29 +175,20 @@ impl Lines {
         self.position = self.mark.take().unwrap_or(self.position);
     }
 
-    /// The first lines, as far as one read brings them. Call it before reading any.
-    pub fn peek(&mut self) -> Result<Vec<u8>, InputError> {
-        while self.filled == 0 && !self.exhausted {
+    /// The start of the text, as far as one read brings it. Call it before reading any line.
+    pub fn peek(&mut self) -> Result<String, InputError> {
+        while self.buffer.is_empty() && self.end.is_none() {
             self.fill()?;
         }
-        let head = &self.buffer[..self.filled.min(SAMPLE)];
-        let cut = memchr::memrchr2(b'\n', b'\r', head).filter(|_| head.len() == SAMPLE);
-        Ok(head[..cut.unwrap_or(head.len())].to_vec())
+        Ok(self.buffer.clone())
     }
 
     /// Whether the next line has still not come after this long. A file never pauses.
     #[inline]
     pub fn pauses(&mut self, patience: Duration) -> Result<bool, InputError> {
-        if self.position.start + 1 + self.unended < self.filled {
-            return Ok(false);
-        }
-        self.waits_in_vain(patience)
-    }
-
-    #[cold]
-    fn waits_in_vain(&mut self, patience: Duration) -> Result<bool, InputError> {
-        let since = Instant::now();
-        while !self.has_line() && !self.exhausted && self.unended <= self.line_limit {
+        let mut since = None;
+        while self.must_read() {
+            let since = *since.get_or_insert_with(Instant::now);
             if !self.fill()? && since.elapsed() >= patience {
                 return Ok(true);
             }
@@ -197,86 +196,73 @@ impl Lines {
         Ok(false)
     }
 
-    fn has_line(&self) -> bool {
-        let Position { start, after_cr, .. } = self.position;
-        let rest_of_crlf = after_cr && self.buffer[start..self.filled].starts_with(b"\n");
-        start + usize::from(rest_of_crlf) + self.unended < self.filled
-    }
-
     /// The next line, or `None` at the end. After an error, nothing more can be read.
     #[inline]
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>, InputError> {
-        let Some(length) = self.find_line_end()? else { return Ok(None) };
-        let Position { start, lines_read, .. } = self.position;
-        let end = start + length;
-        let terminator = self.buffer[..self.filled].get(end).copied();
-        if terminator == Some(0) {
-            let error = self.error("a zero byte: this is not a text file");
-            return Err(error.at_line(lines_read + 1).at_column(length + 1));
-        }
-        self.position = Position {
-            start: self.filled.min(end + 1),
-            lines_read: lines_read + 1,
-            after_cr: terminator == Some(b'\r'),
-        };
-        let text = decode::tidy(&self.buffer[start..end], &mut self.scratch);
-        Ok(Some(Line { text, number: lines_read + 1, file: &self.file }))
-    }
-
-    /// Reads until the buffer holds a whole line, and gives its length.
-    #[inline]
-    fn find_line_end(&mut self) -> Result<Option<usize>, InputError> {
-        let mut scanned = 0;
-        loop {
-            let Position { start, after_cr, .. } = &mut self.position;
-            if *start < self.filled && std::mem::take(after_cr) && self.buffer[*start] == b'\n' {
-                *start += 1;
-            }
-            let rest = &self.buffer[*start..self.filled];
-            let found = memchr::memchr3(b'\n', b'\r', 0, &rest[scanned..]);
-            scanned = found.map_or(rest.len(), |offset| scanned + offset);
-            if scanned > self.line_limit {
-                let cause = format!("the line is over the limit of {} bytes", self.line_limit);
-                return Err(self.error(cause).at_line(self.number() + 1));
-            }
-            if found.is_some() || self.exhausted {
-                return Ok((!rest.is_empty()).then_some(scanned));
-            }
+        while self.must_read() {
             self.fill()?;
         }
+        let Position { start, lines_read } = self.position;
+        let (rest, number) = (&self.buffer[start..], lines_read + 1);
+        let length = memchr::memchr3(b'\n', b'\r', 0, rest.as_bytes()).unwrap_or(rest.len());
+        if length > self.line_limit {
+            let cause = format!("the line is over the limit of {} bytes", self.line_limit);
+            return Err(self.error(cause).at_line(number));
+        }
+        let (text, after) = rest.split_at(length);
+        let line = Line { text, number, file: &self.file };
+        let line_end = match (after.as_bytes(), &self.end) {
+            ([b'\r', b'\n', ..], _) => 2,
+            ([0, ..], _) => return Err(line.error_at(after, ZERO_BYTE)),
+            ([_, ..], _) => 1,
+            ([], Some(Err(cause))) => return Err(line.error_at(after, cause)),
+            ([], _) if text.is_empty() => return Ok(None),
+            ([], _) => 0,
+        };
+        self.position = Position { start: start + length + line_end, lines_read: number };
+        Ok(Some(Line { text: decode::tidy(text, &mut self.scratch), ..line }))
+    }
+
+    /// Whether the next line, or its fault, is still to come from the source.
+    #[inline]
+    fn must_read(&self) -> bool {
+        self.position.start >= self.whole
+            && self.end.is_none()
+            && self.buffer.len() - self.whole <= self.line_limit
     }
 
     /// Reads once, and says whether anything came: bytes, or the end.
     fn fill(&mut self) -> Result<bool, InputError> {
         use io::ErrorKind::{Interrupted as Signalled, WouldBlock};
-        match self.read_more() {
-            Ok(()) => Ok(true),
-            Err(error) if matches!(error.kind(), WouldBlock | Signalled) => Ok(false),
-            Err(error) => Err(InputError {
-                interrupted: error.get_ref().is_some_and(|inner| inner.is::<Interrupted>()),
-                ..self.error(format_args!("cannot read it: {error}"))
-            }),
+        let count = match self.source.read(&mut self.chunk) {
+            Ok(count) => count,
+            Err(error) if matches!(error.kind(), WouldBlock | Signalled) => return Ok(false),
+            Err(error) => {
+                let interrupted = error.get_ref().is_some_and(|inner| inner.is::<Interrupted>());
+                let error = self.error(format_args!("cannot read it: {error}"));
+                return Err(InputError { interrupted, ..error });
+            }
+        };
+        self.drop_lines_read();
+        let old = self.buffer.len();
+        let decoded = decode::append(&mut self.decoder, &self.chunk[..count], &mut self.buffer);
+        self.end = (count == 0 || decoded.is_err()).then_some(decoded);
+        if self.buffer.len() > old {
+            if self.after_cr && self.buffer[old..].starts_with('\n') {
+                self.buffer.remove(old);
+            }
+            self.after_cr = self.buffer[old..].ends_with('\r');
         }
+        let last_end = memchr::memrchr3(b'\n', b'\r', 0, &self.buffer.as_bytes()[old..]);
+        self.whole = last_end.map_or(self.whole, |at| old + at + 1);
+        Ok(true)
     }
 
-    fn read_more(&mut self) -> io::Result<()> {
-        if let Some(sniffer) = &mut self.sniffer {
-            sniffer.decode(&mut self.source)?;
-            self.sniffer = None;
-        }
+    fn drop_lines_read(&mut self) {
         let done_with = self.mark.unwrap_or(self.position).start;
-        if done_with > 0 {
-            self.buffer.copy_within(done_with..self.filled, 0);
-            self.filled -= done_with;
-            self.position.start -= done_with;
-            self.mark.iter_mut().for_each(|mark| mark.start = 0);
-        }
-        self.buffer.resize(self.filled + CHUNK, 0);
-        let count = self.source.read(&mut self.buffer[self.filled..])?;
-        let last_end = memchr::memrchr3(b'\n', b'\r', 0, &self.buffer[self.filled..][..count]);
-        self.unended = last_end.map_or(self.unended + count, |end| count - end - 1);
-        self.filled += count;
-        self.exhausted = count == 0;
-        Ok(())
+        self.buffer.drain(..done_with);
+        self.whole -= done_with;
+        self.position.start -= done_with;
+        self.mark.iter_mut().for_each(|mark| mark.start = 0);
     }
 }
