@@ -7,7 +7,7 @@
 //! | [`tiling`] | [`tiling::Puzzle`] | [`tiling::Puzzle::cover`] | [`tiling::Puzzle::tiles`] |
 //!
 //! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files;
-//! [`cover`] does that for cover problems.
+//! [`text`] does that for puzzles, and [`cover`] for cover problems. [`batch`] solves many puzzles side by side.
 //!
 //! # Features
 //! - `cli`, on by default: the `dlx` command. Without it, the library needs no argument parser,
@@ -16,17 +16,21 @@
 // Some private code serves the command line alone, so only that build can tell what is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
-#[doc(hidden)]
-pub mod bindings;
+pub mod batch;
 mod cell;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod cover;
+mod deduction;
 #[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod format;
+mod lock;
 pub mod pairs;
 pub mod sudoku;
+pub mod text;
 pub mod tiling;
+
+pub use deduction::Sought;
 
 /// The engine, whose types these models take and return.
 pub use dlx;

@@ -17,13 +17,13 @@ File: TypeAlias = str | os.PathLike[str] | _Readable
 
 
 @contextmanager
-def opened(file: File) -> Iterator[tuple[str, Callable[[int], bytes]]]:
+def opened(file: File, encoding: str | None = None) -> Iterator[tuple[str, Callable[[int], bytes]]]:
     """The file's name for messages, and a function that reads its next bytes."""
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as stream:
             yield _name(stream), stream.read
     elif hasattr(file, "read"):
-        yield _name(file), lambda size: _encoded(file.read(size))
+        yield _name(file), lambda size: _encoded(file.read(size), encoding)
     else:
         raise TypeError(f"expected a path or an open file, not {file!r}")
 
@@ -39,5 +39,7 @@ def _name(stream: Any) -> str:
     return os.fsencode(name).decode(errors="replace") if isinstance(name, str) else "the text"
 
 
-def _encoded(chunk: str | bytes) -> bytes:
+def _encoded(chunk: str | bytes, encoding: str | None) -> bytes:
+    if isinstance(chunk, str) and encoding is not None:
+        raise ValueError("encoding is for a path or a binary file; this file gives text already")
     return chunk.encode(errors="surrogateescape") if isinstance(chunk, str) else chunk

@@ -48,14 +48,16 @@ def from_digits(digits: Any, rules: Rules) -> _native.Grid:
     return _native.Grid(flat, (size or len(rows), box, symbols), _variant(rules))
 
 
-def from_file(file: Any, rules: Rules, depth: int) -> list[_native.Grid]:
+def from_file(
+    file: Any, rules: Rules, depth: int, encoding: str | None = None
+) -> list[_native.Grid]:
     """The grids of a file, with `rules` added to their own. Warnings point `depth` calls up."""
     (size, box, symbols), variant = _layout(rules), _variant(rules)
     if size is None and variant[1] and len(variant[1]) >= 4:
         size = round(len(variant[1]) ** 0.5)  # A jigsaw may have a size that is not looked for.
     layout = size, box, symbols
-    with opened(file) as (name, next_chunk):
-        grids, doubts = _native.read_grids(name, next_chunk, layout)
+    with opened(file, encoding) as (name, next_chunk):
+        grids, doubts = _native.read_grids(name, next_chunk, layout, encoding)
     pass_on(doubts, depth)
     return [grid.with_variant(variant) for grid in grids] if any(variant) else grids
 
@@ -78,7 +80,7 @@ def from_lines(puzzles: list[Any]) -> list[_native.Grid] | None:
         return None
     try:
         with opened(io.StringIO(text)) as (name, next_chunk):
-            grids, doubts = _native.read_grids(name, next_chunk, (None, None, None))
+            grids, doubts = _native.read_grids(name, next_chunk, (None, None, None), None)
     except ValueError:
         return None
     return grids if len(grids) == len(lines) and not doubts else None

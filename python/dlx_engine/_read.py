@@ -20,6 +20,7 @@ def read(
     costs: str | None = None,
     times: Times | None = None,
     labels: bool = False,
+    encoding: str | None = None,
 ) -> Problem[Any]:
     """The problem in a cover file of any format that the `dlx` command reads. Its items are str.
 
@@ -31,6 +32,7 @@ def read(
         costs: The name of a matrix's column of costs.
         times: How often each primary item without bounds of its own is covered.
         labels: Name options by their labels, which all must have, and not by their positions.
+        encoding: That of a file with no byte-order mark, such as `"windows-1252"`, if not UTF-8.
 
     Raises:
         ValueError: With the line, the column and the cause. Doubtful things are warnings.
@@ -38,8 +40,10 @@ def read(
     listed = [secondary] if isinstance(secondary, str) else several(secondary, "secondary")
     usual = None if times is None else bounds(times, "times")
     settings = (format, [str(item) for item in listed], costs, usual)
-    with opened(file) as (name, next_chunk):
-        cover, items, colours, keys, doubts = _native.read_cover(name, next_chunk, settings, labels)
+    with opened(file, encoding) as (name, next_chunk):
+        cover, items, colours, keys, doubts = _native.read_cover(
+            name, next_chunk, settings, labels, encoding
+        )
     pass_on(doubts)
     _check_labels(name, keys)
     positions: dict[Hashable, int] = {item: position for position, item in enumerate(items)}

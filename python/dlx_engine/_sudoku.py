@@ -122,13 +122,17 @@ class Sudoku:
         return hash(self._grid)
 
 
-def read_sudokus(file: File, **rules: Unpack[Rules]) -> list[Sudoku]:
+def read_sudokus(
+    file: File, *, encoding: str | None = None, **rules: Unpack[Rules]
+) -> list[Sudoku]:
     """The puzzles in a file of any layout that `dlx sudoku` reads, given as a path or open.
+
+    `encoding` is that of a file with no byte-order mark, such as `"windows-1252"`, if not UTF-8.
 
     Raises:
         ValueError: With the line and the cause, if any puzzle is damaged.
     """
-    return [_wrap(grid, grid) for grid in _grids.from_file(file, rules, depth=2)]
+    return [_wrap(grid, grid) for grid in _grids.from_file(file, rules, depth=2, encoding=encoding)]
 
 
 def solve_sudokus(

@@ -176,12 +176,15 @@ class Packing:
         return hash(self.tiles)
 
 
-def read_tiling(file: File, *, gaps: bool = False) -> Tiling:
-    """The puzzle in a file for `dlx tile`, given as a path or open."""
-    with opened(file) as (name, next_chunk):
+def read_tiling(file: File, *, gaps: bool = False, encoding: str | None = None) -> Tiling:
+    """The puzzle in a file for `dlx tile`, given as a path or open.
+
+    `encoding` is that of a file with no byte-order mark, such as `"windows-1252"`, if not UTF-8.
+    """
+    with opened(file, encoding) as (name, next_chunk):
         text = next_chunk(-1)
     tiling = Tiling.__new__(Tiling)
-    tiling._set_up(partial(_parse, name, text, bool(gaps)))
+    tiling._set_up(partial(_parse, name, text, bool(gaps), encoding))
     return tiling
 
 
@@ -190,8 +193,8 @@ def _make(*arguments: Any) -> _native.Puzzle:
     return _native.Puzzle(*arguments)
 
 
-def _parse(name: str, text: bytes, gaps: bool) -> _native.Puzzle:
-    return _native.Puzzle.read(name, io.BytesIO(text).read, gaps)
+def _parse(name: str, text: bytes, gaps: bool, encoding: str | None = None) -> _native.Puzzle:
+    return _native.Puzzle.read(name, io.BytesIO(text).read, gaps, encoding)
 
 
 def _outline(shape: Any, name: str) -> str | list[Cell]:

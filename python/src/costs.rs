@@ -2,6 +2,7 @@
 
 use crate::build::Fault;
 use dlx_puzzles::dlx::{Decimal, OptionId};
+use dlx_puzzles::text::exact_number;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -97,13 +98,5 @@ fn read(cost: &Bound<'_, PyAny>) -> Result<(Decimal, Kind), Fault> {
         return Err(Fault::Type(format!("a cost is an int, float or Decimal, not {cost:?}")));
     };
     let cause = || format!("cost {text} is not a finite number of at most 28 digits and places");
-    Ok((exactly(&text).ok_or_else(|| Fault::Value(cause()))?, kind))
-}
-
-fn exactly(text: &str) -> Option<Decimal> {
-    match text.split_once(['e', 'E']) {
-        Some((digits, _)) => Decimal::from_str_exact(digits).and(Decimal::from_scientific(text)),
-        None => Decimal::from_str_exact(text),
-    }
-    .ok()
+    Ok((exact_number(&text).ok_or_else(|| Fault::Value(cause()))?, kind))
 }

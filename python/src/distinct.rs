@@ -1,9 +1,9 @@
 //! A tiling's solutions up to symmetry. That search cannot be paused, so it runs on a thread of its
 //! own, a little ahead of the reader.
 
+use crate::tiling::Positions;
 use crate::tiling::Puzzle;
 use crate::watch::{Answer, GLANCE, Limits, Watch, lock, out_of_memory};
-use dlx_puzzles::bindings::tiling::Positions;
 use dlx_puzzles::dlx::{Outcome, SearchError};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;

@@ -41,8 +41,9 @@ pub fn read_cover(
     next_chunk: Py<PyAny>,
     settings: Settings,
     wants_labels: bool,
+    encoding: Option<&str>,
 ) -> PyResult<Contents> {
-    let reader = settings.reader()?;
+    let reader = settings.reader()?.encoding(source::encoding(encoding)?);
     let file = source::read(py, next_chunk, |source| reader.read(name, source))?;
     let problem = file.problem();
     let cover = if file.has_costs() {

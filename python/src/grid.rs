@@ -1,8 +1,8 @@
 //! A Sudoku grid with its rules, from Python's values or from text, and back.
 
 use crate::{refused, source};
-use dlx_puzzles::bindings::sudoku::{self as formats, Symbols};
 use dlx_puzzles::sudoku::{self, Cell, RuleError, Rules, Shape};
+use dlx_puzzles::text::sudoku::{Reader, Symbols, Written};
 use pyo3::prelude::*;
 
 /// A row and a column.
@@ -64,12 +64,13 @@ impl Grid {
         let shape = self.grid.shape();
         let boxes = (shape.box_rows() > 1).then(|| (shape.box_rows(), shape.box_columns()));
         let place = |cell: Cell| (cell.row, cell.column);
-        let (diagonals, regions, cages, candidates) = formats::variant(self.grid.rules());
+        let rules = self.grid.rules();
+        let candidates = |(cell, _)| Some((place(cell), rules.candidates(cell)?));
         let variant = (
-            diagonals,
-            regions.map(|map| map.iter().map(u8::to_string).collect()),
-            cages.into_iter().map(|(sum, it)| (sum, it.into_iter().map(place).collect())).collect(),
-            candidates.into_iter().map(|(cell, digits)| (place(cell), digits)).collect(),
+            rules.has_diagonals(),
+            rules.regions().map(|map| map.iter().map(u8::to_string).collect()),
+            rules.cage_sums().map(|(sum, it)| (sum, it.into_iter().map(place).collect())).collect(),
+            self.grid.cells().filter_map(candidates).collect(),
         );
         (self.digits(), (Some(shape.size()), boxes, self.symbols.spelling()), variant)
     }
@@ -88,12 +89,12 @@ impl Grid {
     }
 
     fn text(&self, on_one_line: bool) -> String {
-        formats::text(&self.grid, &self.symbols, on_one_line)
+        if on_one_line { self.symbols.line(&self.grid) } else { self.symbols.boxed(&self.grid) }
     }
 
     /// The digits that `puzzle` does not have are drawn lighter.
     fn svg(&self, puzzle: &Self) -> String {
-        formats::svg(&puzzle.grid, &self.grid, &self.symbols)
+        self.symbols.svg(&puzzle.grid, &self.grid)
     }
 }
 
@@ -104,10 +105,17 @@ pub fn read_grids(
     name: &str,
     next_chunk: Py<PyAny>,
     layout: Layout,
+    encoding: Option<&str>,
 ) -> PyResult<(Vec<Grid>, Vec<String>)> {
-    let hints = hints(layout)?;
-    let (grids, warnings) = source::read(py, next_chunk, |it| formats::read(name, it, hints))?;
-    Ok((grids.into_iter().map(|(grid, symbols)| Grid { grid, symbols }).collect(), warnings))
+    let (size, boxes, symbols) = hints(layout)?;
+    let mut reader = Reader::new().encoding(source::encoding(encoding)?);
+    reader = size.into_iter().fold(reader, Reader::size);
+    reader = boxes.into_iter().fold(reader, Reader::boxes);
+    reader = symbols.into_iter().fold(reader, Reader::symbols);
+    let file = source::read(py, next_chunk, |source| reader.read(name, source))?;
+    let grids =
+        file.puzzles.into_iter().map(|Written { grid, symbols, .. }| Grid { grid, symbols });
+    Ok((grids.collect(), file.warnings.iter().map(ToString::to_string).collect()))
 }
 
 fn hints(layout: Layout) -> PyResult<(Option<usize>, Option<Shape>, Option<Symbols>)> {

@@ -5,11 +5,12 @@ use crate::cover::{Cover, Found, Naming};
 use crate::listing::Listing;
 use crate::refused;
 use crate::watch::{Answer, Limits, ask};
-use dlx_puzzles::bindings::conflict::explain;
+use dlx_puzzles::Sought;
 use dlx_puzzles::dlx::{
     self, Approximation, BigUint, Deduction, ItemId, OptionId, Outcome, Problem, Sense, Solver,
     Step,
 };
+use dlx_puzzles::text::Explanation;
 use pyo3::prelude::*;
 
 /// The tuple `Terms` of _problem.py: the options that are taken, those ruled out, and the limits.
@@ -119,12 +120,8 @@ pub fn deduce(
 ) -> PyResult<Answer<Option<Vec<usize>>>> {
     let id = |at| cover.problem.items().nth(at).ok_or_else(|| refused("no such item"));
     let item = item.map(id).transpose()?;
-    let (is_finished, deduction) = terms.ask(py, cover, |solver| match (forced, item) {
-        (true, None) => solver.forced(),
-        (false, None) => solver.impossible(),
-        (true, Some(item)) => solver.forced_for(item),
-        (false, Some(item)) => solver.impossible_for(item),
-    })?;
+    let sought = if forced { Sought::Forced } else { Sought::Impossible };
+    let (is_finished, deduction) = terms.ask(py, cover, |solver| sought.deduce(solver, item))?;
     let Deduction::Options(options) = deduction else { return Ok((is_finished, None)) };
     Ok((is_finished, Some(options.iter().map(|option| option.index()).collect())))
 }
@@ -161,19 +158,22 @@ pub fn why(
     let Some(conflict) = conflict else { return Ok((is_finished, None)) };
     let item = |it: ItemId| items.get_item(it.index()).map(|item| item.to_string());
     let option = |it: OptionId| keys.get_item(it.index()).map(|key| format!("option {key:?}"));
-    let text = explain(
-        &cover.problem,
-        terms.what_ifs(cover)?,
-        &conflict,
-        is_finished,
-        &|it| item(it).unwrap_or_default(),
-        &|it| option(it).unwrap_or_default(),
-    );
+    let ((taken, ruled_out), mut text) = (terms.what_ifs(cover)?, Vec::new());
+    let explanation = Explanation {
+        problem: &cover.problem,
+        item_name: &|it| item(it).unwrap_or_default(),
+        option_name: &|it| option(it).unwrap_or_default(),
+        taken: &taken,
+        ruled_out: &ruled_out,
+        conflict: &conflict,
+        is_minimal: is_finished,
+    };
+    explanation.write_text(&mut text)?;
     let weights = |of: &[(ItemId, u64)]| of.iter().map(|&(it, by)| (it.index(), by)).collect();
     let shortage = conflict.shortage();
     let shortage = shortage.map(|it| (weights(&it.needs), weights(&it.gives), it.needed, it.given));
     let positions = conflict.items().iter().map(|item| item.index()).collect();
-    Ok((is_finished, Some((positions, shortage, text))))
+    Ok((is_finished, Some((positions, shortage, String::from_utf8(text)?))))
 }
 
 /// A cover whose costs are restated for the search.

@@ -2,6 +2,7 @@
 
 use crate::refused;
 use crate::watch::lock;
+use dlx_puzzles::text::Encoding;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::io::{self, Cursor, Read};
@@ -15,6 +16,12 @@ pub struct Source {
     next_chunk: Py<PyAny>,
     chunk: Cursor<Vec<u8>>,
     raised: Arc<Mutex<Option<PyErr>>>,
+}
+
+/// The encoding with this label, or else the default.
+pub fn encoding(label: Option<&str>) -> PyResult<Encoding> {
+    let parse = |label: &str| label.parse().map_err(|why| refused(format!("{why}, not {label:?}")));
+    label.map_or(Ok(Encoding::default()), parse)
 }
 
 /// Runs `reader` without the GIL. Its error becomes a `ValueError`, unless Python raised one first.

@@ -3,11 +3,13 @@
 use crate::grid::Grid;
 use crate::refused;
 use crate::watch::{Answer, Limits, MOMENT, Watch, lock};
+use dlx_puzzles::batch;
 use dlx_puzzles::dlx::{BigUint, Difficulty, Outcome, SearchError};
-use dlx_puzzles::sudoku::{GenerateError, Generator, Shape, Solver, Symmetry, Unanswered, Verdict};
+use dlx_puzzles::sudoku::{
+    self, GenerateError, Generator, Question, Shape, Solver, Symmetry, Unanswered,
+};
 use pyo3::prelude::*;
 use std::sync::Mutex;
-use std::thread;
 use std::time::Instant;
 
 /// The most solutions in one batch of a listing.
@@ -30,35 +32,28 @@ fn each<T: Send>(
     work: impl Fn(&mut Solver, usize) -> Result<T, Unanswered> + Sync,
 ) -> PyResult<Answer<Vec<T>>> {
     let (watch, threads) = (Watch::default(), limits.threads().min(jobs).max(1));
-    let mut results: Vec<Option<T>> = (0..jobs).map(|_| None).collect();
+    let mut results = Vec::with_capacity(jobs);
     let (is_finished, ()) = watch.run(py, limits, |deadline| {
-        let waiting = Mutex::new(results.iter_mut().enumerate().filter(|(_, done)| done.is_none()));
-        let worker = || {
+        let start = || {
             let mut solver = Solver::new(shape);
             watch.attach(solver.engine(), limits, threads);
             solver.engine().set_deadline(deadline);
             if jobs > 1 {
                 solver.engine().clear_progress();
             }
-            let next = || lock(&waiting).next();
-            while let Some((job, result)) = next() {
-                if jobs > 1 && limits.progress().is_some() {
-                    watch.report_jobs(job, jobs);
-                }
-                *result = Some(work(&mut solver, job)?);
-            }
-            Ok(())
+            solver
         };
-        outcome(thread::scope(|scope| {
-            // If the system refuses a thread, those that started do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            helpers.into_iter().fold(worker(), |result, helper| {
-                result.and(helper.join().unwrap_or_else(|it| std::panic::resume_unwind(it)))
-            })
-        }))
+        let work = |solver: &mut Solver, job| {
+            if jobs > 1 && limits.progress().is_some() {
+                watch.report_jobs(job, jobs);
+            }
+            work(solver, job)
+        };
+        let waiting = results.len()..jobs;
+        let keep = |result: Result<T, _>| result.map(|done| results.push(done));
+        outcome(batch::map(threads, waiting, start, work, keep).1)
     })?;
-    Ok((is_finished, results.into_iter().map_while(|result| result).collect()))
+    Ok((is_finished, results))
 }
 
 fn each_grid<T: Send>(
@@ -80,14 +75,17 @@ pub fn solve_grids(
     wanted: &str,
 ) -> PyResult<Answer<Vec<Option<Grid>>>> {
     let question = match wanted {
-        "first" => Solver::first,
-        "shared" => Solver::deduce,
-        _ => |solver: &mut Solver, grid: &_| match solver.unique(grid)? {
-            Verdict::Unique(solution) => Ok(Some(solution)),
-            Verdict::Unsolvable | Verdict::Multiple(_) => Ok(None),
-        },
+        "first" => Question::First,
+        "shared" => Question::Deduce,
+        _ => Question::Solve,
     };
-    each_grid(py, &limits, &grids, |solver, it| Ok(question(solver, &it.grid)?.map(|a| it.like(a))))
+    each_grid(py, &limits, &grids, |solver, it| {
+        use sudoku::Answer::{Deduced, Solved, Unique};
+        Ok(match question.ask(solver, &it.grid)? {
+            Solved(grid) | Unique(grid) | Deduced(grid) => Some(it.like(grid)),
+            _ => None,
+        })
+    })
 }
 
 #[pyfunction]
@@ -97,9 +95,11 @@ pub fn count_grid(
     limits: Limits,
     most: Option<u64>,
 ) -> PyResult<Answer<Vec<BigUint>>> {
-    each_grid(py, &limits, &[grid], |solver, Grid { grid, .. }| match most {
-        Some(most) => solver.count_up_to(grid, most).map(BigUint::from),
-        None => solver.count(grid),
+    each_grid(py, &limits, &[grid], |solver, it| {
+        Ok(match (Question::Count { limit: most }).ask(solver, &it.grid)? {
+            sudoku::Answer::Count(count) => count,
+            _ => most.unwrap_or_default().into(),
+        })
     })
 }
 

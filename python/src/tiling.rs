@@ -3,11 +3,13 @@
 use crate::listing::Listing;
 use crate::watch::{Answer, Limits, ask};
 use crate::{refused, source};
-use dlx_puzzles::bindings::tiling::{self as formats, Positions};
 use dlx_puzzles::dlx::{BigUint, Problem, Solution};
-use dlx_puzzles::tiling::{self, Cell, Piece, Placement, Rules, Shape};
+use dlx_puzzles::text::tiling as formats;
+use dlx_puzzles::tiling::{self, Cell, Piece, Placement, Rules, Shape, Tile};
 use pyo3::prelude::*;
 
+/// A tile as its piece's position among the pieces, and its cells' positions on the board.
+pub type Positions = (usize, Vec<usize>);
 /// A row, a column and a layer.
 type Place = (usize, usize, usize);
 
@@ -66,8 +68,16 @@ impl Puzzle {
     }
 
     pub fn tiles(&self, solution: &Solution<Placement>) -> Vec<Positions> {
-        let tiles = self.puzzle.tiles(solution);
-        tiles.iter().map(|tile| formats::positions(&self.puzzle, tile)).collect()
+        let position = |cell| self.puzzle.board().cells().partition_point(|it| *it < cell);
+        let positions = |tile: Tile| (tile.piece, tile.cells.into_iter().map(position).collect());
+        self.puzzle.tiles(solution).into_iter().map(positions).collect()
+    }
+
+    fn tiles_at(&self, tiles: Vec<Positions>) -> Vec<Tile> {
+        let cell = |position| self.puzzle.board().cells()[position];
+        let tile =
+            |(piece, at): Positions| Tile { piece, cells: at.into_iter().map(cell).collect() };
+        tiles.into_iter().map(tile).collect()
     }
 }
 
@@ -98,9 +108,16 @@ impl Puzzle {
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, name: &str, next_chunk: Py<PyAny>, gaps: bool) -> PyResult<Self> {
+    fn read(
+        py: Python<'_>,
+        name: &str,
+        next_chunk: Py<PyAny>,
+        gaps: bool,
+        encoding: Option<&str>,
+    ) -> PyResult<Self> {
+        let encoding = source::encoding(encoding)?;
         source::read(py, next_chunk, |source| {
-            formats::read(name, source, rules(gaps)).map(Self::of)
+            formats::read(name, source, encoding, rules(gaps)).map(Self::of)
         })
     }
 
@@ -117,11 +134,11 @@ impl Puzzle {
     }
 
     fn letters(&self, tiles: Vec<Positions>) -> String {
-        formats::letters(&self.puzzle, &tiles)
+        formats::letters(&self.puzzle, self.tiles_at(tiles))
     }
 
     fn svg(&self, tiles: Vec<Positions>) -> String {
-        formats::svg(&self.puzzle, &tiles)
+        formats::svg(&self.puzzle, self.tiles_at(tiles))
     }
 
     fn count(&self, py: Python<'_>, limits: Limits, distinct: bool) -> PyResult<Answer<BigUint>> {

@@ -51,6 +51,21 @@ def test_any_open_file_is_read() -> None:
         assert dlx.read(file, format="sets", secondary=["b"]).count() == 2
 
 
+def test_every_reader_takes_an_encoding() -> None:
+    problem = "café cafè\ncafé\ncafè\n".encode("cp1252")
+    with pytest.raises(ValueError, match=r"line 1, column 4: .*Windows-1252"):
+        dlx.read(io.BytesIO(problem))
+    assert dlx.read(io.BytesIO(problem), encoding="cp1252").options[1] == ("cafè",)
+    grid = io.BytesIO("1.....2..3.....4\n".encode("utf-16-be"))
+    assert dlx.read_sudokus(grid, encoding="utf-16be")[0].line == "1.....2..3.....4"
+    strip = io.BytesIO("board 2\xd73\npieces dominoes\n".encode("cp1252"))
+    assert pickle.loads(pickle.dumps(dlx.read_tiling(strip, encoding="cp1252"))).count() == 3
+    with pytest.raises(ValueError, match="gives text already"):
+        dlx.read(io.StringIO("é\né\n"), encoding="cp1252")
+    with pytest.raises(ValueError, match="expected an encoding"):
+        dlx.read(io.BytesIO(problem), encoding="klingon")
+
+
 def test_faults_are_pythons_own() -> None:
     with pytest.raises(FileNotFoundError):
         dlx.read(COVERS / "missing.dlx")

@@ -4,6 +4,7 @@ use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::output::{self, Output};
 use super::stop::Stop;
+use crate::Sought;
 use crate::format::answer;
 use crate::format::text::quoted;
 use dlx::{Deduction, Outcome};
@@ -33,13 +34,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         };
         let item = args.item.as_deref().map(find).transpose()?;
         let watch = loaded.watch();
-        let solver = &mut loaded.solver;
-        let outcome = match (item, args.impossible) {
-            (None, false) => solver.forced(),
-            (None, true) => solver.impossible(),
-            (Some(item), false) => solver.forced_for(item),
-            (Some(item), true) => solver.impossible_for(item),
-        }?;
+        let sought = if args.impossible { Sought::Impossible } else { Sought::Forced };
+        let outcome = sought.deduce(&mut loaded.solver, item)?;
         drop(watch);
         let texts = &loaded.file.texts;
         match outcome {

@@ -20,7 +20,6 @@ mod input;
 mod kind;
 mod listing;
 mod loaded;
-mod lock;
 mod long_run;
 mod memory;
 mod merge;

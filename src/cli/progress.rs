@@ -1,6 +1,6 @@
 //! The progress bar of a search, on a terminal only.
 
-use super::lock::lock;
+use crate::lock::lock;
 use dlx::{Decimal, Objective, Progress, Sense, Solver};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};

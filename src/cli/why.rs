@@ -40,7 +40,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 let name = file.label(option).unwrap_or_else(|| file.text(option));
                 format!("option {}: {name}", option.index())
             },
-            what_if,
+            taken: &what_if.taken,
+            ruled_out: &what_if.ruled_out,
             conflict: &conflict,
             is_minimal,
         };

@@ -210,12 +210,28 @@ impl Rules {
         is_inside.then(|| cell.row * size + cell.column).ok_or(RuleError::Outside(cell))
     }
 
-    pub(crate) fn has_diagonals(&self) -> bool {
+    /// The sum and the cells of each cage.
+    pub fn cage_sums(&self) -> impl Iterator<Item = (u32, Vec<Cell>)> {
+        let size = self.shape().size();
+        let cell = move |position: &usize| Cell { row: position / size, column: position % size };
+        self.cages().iter().map(move |cage| (cage.sum, cage.cells.iter().map(cell).collect()))
+    }
+
+    /// The digits that pencilmarks allow in a cell. `None` if no cell has any, or it is off the grid.
+    pub fn candidates(&self, cell: Cell) -> Option<Vec<u8>> {
+        let size = self.shape().size();
+        let allows = |&digit: &u8| self.allows(cell.row * size + cell.column, digit);
+        let is_marked = self.has_pencilmarks() && cell.row.max(cell.column) < size;
+        is_marked.then(|| (1..=size as u8).filter(allows).collect())
+    }
+
+    /// Whether each of the two long diagonals holds each digit once.
+    pub fn has_diagonals(&self) -> bool {
         self.variant.as_ref().is_some_and(|variant| variant.diagonals)
     }
 
-    /// The region of each cell, from 0, if there is a map.
-    pub(crate) fn regions(&self) -> Option<&[u8]> {
+    /// The number of each cell's region, row by row, if regions take the place of boxes.
+    pub fn regions(&self) -> Option<&[u8]> {
         self.variant.as_ref().map(|variant| &variant.regions[..]).filter(|map| !map.is_empty())
     }
 

@@ -1,10 +1,10 @@
 //! The flags of `dlx sudoku`.
 
 use super::grid_flags::GridFlags;
-use super::question::Question;
 use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
 use crate::cli::memory::MemoryFlag;
 use crate::format::sudoku::Style;
+use crate::sudoku::Question;
 use crate::sudoku::Shape;
 use clap::{ArgGroup, ValueEnum};
 use std::path::PathBuf;

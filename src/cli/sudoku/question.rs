@@ -1,50 +1,8 @@
-//! Asking one question of one puzzle, on whichever thread.
+//! What an answer means for the exit status, and what is said beside it.
 
 use crate::cli::error::Status;
 use crate::format::sudoku::{Answer, Puzzle};
-use crate::sudoku::{Grid, Shape, Solver, Unanswered, Verdict};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
-    First,
-    /// Solve, and say whether there are other solutions.
-    Solve,
-    DemandUnique,
-    Count {
-        limit: Option<u64>,
-    },
-    Deduce,
-    Rate,
-    /// The puzzle is only to be drawn.
-    Nothing,
-}
-
-impl Question {
-    pub fn ask(self, solver: &mut Solver, grid: &Grid) -> Result<Answer, Unanswered> {
-        Ok(match self {
-            Self::First => solver.first(grid)?.map_or(Answer::Unsolvable, Answer::Solved),
-            Self::Solve | Self::DemandUnique => match solver.unique(grid)? {
-                Verdict::Unsolvable => Answer::Unsolvable,
-                Verdict::Unique(solution) => Answer::Unique(solution),
-                Verdict::Multiple([first, second]) => {
-                    Answer::Multiple(first, (self == Self::DemandUnique).then_some(second))
-                }
-            },
-            Self::Count { limit: None } => Answer::Count(solver.count(grid)?),
-            Self::Count { limit: Some(limit) } => match solver.count_up_to(grid, limit)? {
-                found if found == limit => Answer::AtLeast(limit),
-                found => Answer::Count(found.into()),
-            },
-            Self::Deduce => solver.deduce(grid)?.map_or(Answer::Unsolvable, Answer::Deduced),
-            Self::Rate => match solver.unique(grid)? {
-                Verdict::Unsolvable => Answer::Unsolvable,
-                Verdict::Unique(_) => Answer::Rated(Some(solver.rate(grid)?)),
-                Verdict::Multiple(_) => Answer::Rated(None),
-            },
-            Self::Nothing => Answer::Unsolved,
-        })
-    }
-}
+use crate::sudoku::{Grid, Shape};
 
 /// The status that an answer earns, and what there is to say beside it.
 ///

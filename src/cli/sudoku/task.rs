@@ -1,7 +1,7 @@
 //! The part of the work that runs on every thread: from an entry to the text of its answer.
 
 use super::files::Item;
-use super::question::{self, Question};
+use super::question;
 use super::totals::Class;
 use crate::cli::error::{Error, Status};
 use crate::cli::memory::Allowance;
@@ -9,6 +9,7 @@ use crate::cli::run::Run;
 use crate::format::sudoku::svg::Drawing;
 use crate::format::sudoku::{Answer, Entry, Puzzle, Style};
 use crate::format::text::InputError;
+use crate::sudoku::Question;
 use crate::sudoku::{Shape, Solver};
 
 pub struct Task {

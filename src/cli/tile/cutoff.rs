@@ -1,8 +1,8 @@
 //! Ending the process when a stop comes during work that cannot look for one.
 
-use crate::cli::lock::lock;
 use crate::cli::output;
 use crate::cli::stop::{POLL, Stop};
+use crate::lock::lock;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};

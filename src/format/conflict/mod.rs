@@ -2,7 +2,6 @@
 
 mod runs;
 
-use super::knuth::WhatIf;
 use dlx::{Conflict, ItemId, ItemKind, OptionId, Problem, Shortage};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -11,25 +10,40 @@ use std::io::{self, Write};
 /// The most lines in one list of rules.
 const MOST_GROUPS: usize = 30;
 
+/// A conflict in the words of `dlx why`.
 pub struct Explanation<'a> {
+    /// The problem that has no solution.
     pub problem: &'a Problem,
+    /// What to call an item.
     pub item_name: &'a dyn Fn(ItemId) -> String,
-    /// As in `option 3: north`.
+    /// What to call an option, as in `option 3: north`.
     pub option_name: &'a dyn Fn(OptionId) -> String,
-    pub what_if: &'a WhatIf,
+    /// The options that the solver was told to take.
+    pub taken: &'a [OptionId],
+    /// The options that it was told to do without.
+    pub ruled_out: &'a [OptionId],
+    /// What [`dlx::Solver::why`] gave.
     pub conflict: &'a Conflict,
+    /// Whether that search finished.
     pub is_minimal: bool,
 }
 
 impl Explanation<'_> {
+    /// Writes the conflict's items as a line of JSON.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         let items = serde_json::to_string(&self.names(self.conflict.items()))?;
         writeln!(out, r#"{{"items":{items},"minimal":{}}}"#, self.is_minimal)
     }
 
+    /// Writes the rules that clash, in sentences.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
-        let WhatIf { taken, ruled_out } = self.what_if;
-        for (word, options) in [("With", taken), ("Without", ruled_out)] {
+        for (word, options) in [("With", self.taken), ("Without", self.ruled_out)] {
             options
                 .iter()
                 .try_for_each(|&it| writeln!(out, "{word} {}", (self.option_name)(it)))?;
@@ -57,7 +71,7 @@ impl Explanation<'_> {
     }
 
     fn write_clash_of_what_ifs(&self, out: &mut impl Write) -> io::Result<()> {
-        let (WhatIf { taken, ruled_out }, problem) = (self.what_if, self.problem);
+        let Self { taken, ruled_out, problem, .. } = *self;
         let is_secondary = |(item, _)| problem.item_kind(item) == ItemKind::Secondary;
         taken.iter().try_for_each(|option| {
             let position = option.index();
@@ -74,7 +88,7 @@ impl Explanation<'_> {
     fn write_shortage(&self, out: &mut impl Write, shortage: &Shortage) -> io::Result<()> {
         let Shortage { needs, gives, needed, given, .. } = shortage;
         let mut used = HashMap::<ItemId, u64>::new();
-        for (item, _) in self.what_if.taken.iter().flat_map(|&it| self.problem.entries(it)) {
+        for (item, _) in self.taken.iter().flat_map(|&it| self.problem.entries(it)) {
             *used.entry(item).or_default() += 1;
         }
         let left =
@@ -182,7 +196,8 @@ mod tests {
             problem,
             item_name: &|item| problem.item_name(item).to_owned(),
             option_name: &|option| option.index().to_string(),
-            what_if: &WhatIf::default(),
+            taken: &[],
+            ruled_out: &[],
             conflict: &problem.solver().why().unwrap().finished().flatten().unwrap(),
             is_minimal,
         };

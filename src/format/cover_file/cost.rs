@@ -18,8 +18,14 @@ pub fn after_mark(mark: char, text: &str) -> Result<Decimal, String> {
 pub fn parse(text: &str) -> Option<Result<Decimal, String>> {
     match number::<u64>(text) {
         Some(whole) => Some(whole.map(Decimal::from).map_err(|_| overflow())),
-        None => parse_signed(&text.replace(['−', '–'], "-")),
+        None => Some(parse_signed(&text.replace(['−', '–'], "-"))?.and_then(within_limit)),
     }
+}
+
+/// The exact value of a number such as `7`, `-2.50` or `1e3`, read as a cost in a file is. `None` if
+/// it is no such number, or has more than 28 digits or places.
+pub fn exact_number(text: &str) -> Option<Decimal> {
+    parse_signed(text)?.ok()
 }
 
 fn parse_signed(text: &str) -> Option<Result<Decimal, String>> {
@@ -38,7 +44,7 @@ fn parse_signed(text: &str) -> Option<Result<Decimal, String>> {
         Some(exponent) => Decimal::from_scientific(&format!("{}e{exponent}", base.normalize())),
         None => Ok(base),
     });
-    Some(cost.map_err(|_| too_many_digits()).and_then(within_limit))
+    Some(cost.map_err(|_| too_many_digits()))
 }
 
 /// The sum of two costs of one option.

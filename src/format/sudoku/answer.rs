@@ -2,8 +2,9 @@
 
 use super::Symbols;
 use super::write::{self, write_boxed, write_line};
-use crate::sudoku::{Generated, Grid};
-use dlx::{BigUint, Difficulty};
+pub use crate::sudoku::Answer;
+use crate::sudoku::Generated;
+use dlx::Difficulty;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,36 +12,6 @@ pub enum Style {
     Line,
     Boxed,
     Json,
-}
-
-pub enum Answer {
-    /// A solution, with nothing known of others.
-    Solved(Grid),
-    Unique(Grid),
-    /// One of several solutions, and perhaps another.
-    Multiple(Grid, Option<Grid>),
-    /// The cells that all solutions share.
-    Deduced(Grid),
-    Count(BigUint),
-    AtLeast(u64),
-    Unsolvable,
-    /// One in a list of solutions, and the number of its puzzle.
-    Listed(Grid, u64),
-    /// What it takes to solve the puzzle, unless it has several solutions.
-    Rated(Option<Difficulty>),
-    /// Nothing was asked.
-    Unsolved,
-}
-
-impl Answer {
-    /// The digits that it fills in.
-    pub fn grid(&self) -> Option<&Grid> {
-        match self {
-            Self::Solved(grid) | Self::Unique(grid) | Self::Deduced(grid) => Some(grid),
-            Self::Multiple(grid, _) | Self::Listed(grid, _) => Some(grid),
-            _ => None,
-        }
-    }
 }
 
 /// A generated puzzle in JSON.

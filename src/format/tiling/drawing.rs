@@ -91,7 +91,7 @@ impl Drawing {
         for (column, mark) in row.iter().enumerate().filter(|(_, it)| !it.text.starts_with(HOLE)) {
             let cell = Cell::new(self.rows, column, self.layer);
             self.cells.push(cell);
-            if let Some(letter) = mark.text.chars().find(|&c| !is_mark(c)) {
+            if let Some(letter) = mark.text.chars().find(char::is_ascii_alphabetic) {
                 // A row is all ASCII, so its bytes are its columns.
                 self.letters.insert(letter, cell, line, mark.offset + 1);
             }

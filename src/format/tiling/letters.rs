@@ -1,8 +1,9 @@
 //! Letters in a board's drawing, which are pieces already placed.
 
+use super::drawing::is_mark;
 use crate::format::picture::neighbours;
 use crate::format::text::InputError;
-use crate::tiling::{Cell, Piece, PuzzleError, Rules};
+use crate::tiling::{Cell, Piece, Puzzle, PuzzleError, Rules, Shape};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The cells of each letter, with the line and the column of the file at which each is drawn.
@@ -24,11 +25,43 @@ impl Letters {
         self.0.entry(letter).or_default().insert(cell, (line, column));
     }
 
-    /// The placed copies, in the order of the drawing. A letter with as many cells as its piece is
-    /// one copy, even if it is in parts. Otherwise each connected part is one.
-    pub(super) fn groups(&self, pieces: &[Piece]) -> Vec<Group> {
+    /// Whether any letter is other than the `X` or `x` of a plain cell.
+    pub fn place_any(&self) -> bool {
+        !self.0.keys().copied().all(is_mark)
+    }
+
+    /// Refuses a board on which `X` or `x`, among other marks, also draws the piece of that name.
+    pub fn check_crosses(
+        &self,
+        board: &Shape,
+        pieces: &[Piece],
+        error: InputError,
+    ) -> Result<(), InputError> {
+        for piece in pieces.iter().filter(|piece| piece.name().starts_with(is_mark)) {
+            let own = self
+                .groups(std::slice::from_ref(piece), |letter| piece.name() == letter.to_string());
+            let drawn: usize = own.iter().map(|group| group.cells.len()).sum();
+            let rules = place(Rules::new().with_gaps(), &own);
+            if (1..board.cells().len()).contains(&drawn)
+                && Puzzle::with_rules(board.clone(), [piece.clone()], &rules).is_ok()
+            {
+                let ((line, column), name) = (own[0].drawn_at, piece.name());
+                let cause = format!(
+                    "`{name}` may be plain cells, or the piece `{name}` in its place: write `#` for \
+                     plain cells; to place the piece, draw it under another letter"
+                );
+                return Err(InputError { cause, ..error }.at_line(line).at_column(column));
+            }
+        }
+        Ok(())
+    }
+
+    /// The placed copies of the `wanted` letters, in the order of the drawing. A letter with as
+    /// many cells as its piece is one copy, even if it is in parts.
+    /// Otherwise each connected part is one.
+    pub(super) fn groups(&self, pieces: &[Piece], wanted: impl Fn(char) -> bool) -> Vec<Group> {
         let mut groups = Vec::new();
-        for (letter, drawn) in &self.0 {
+        for (letter, drawn) in self.0.iter().filter(|(letter, _)| wanted(**letter)) {
             let name = letter.to_string();
             let piece = pieces.iter().find(|piece| piece.name() == name);
             let expected = piece.map(|piece| piece.shape().cells().len());

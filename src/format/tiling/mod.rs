@@ -45,7 +45,8 @@ impl Parts {
             let cause = "there are no pieces: add a `piece` or `pieces` line, or give --pieces";
             return Err(lines.error(cause));
         }
-        let groups = self.letters.groups(&self.pieces);
+        self.letters.check_crosses(&board, &self.pieces, lines.error(""))?;
+        let groups = self.letters.groups(&self.pieces, |letter| !drawing::is_mark(letter));
         Puzzle::with_rules(board, self.pieces, &letters::place(rules, &groups))
             .map_err(|fault| letters::locate(&fault, &groups, lines.error(&fault)))
     }

@@ -112,6 +112,16 @@ fn letters_are_placed_pieces() {
 }
 
 #[test]
+fn crosses_that_may_be_the_piece_of_that_name_are_refused() {
+    let error = assembled("board\n#X#\nXXX\n#X#\npieces pentominoes").unwrap_err();
+    assert_eq!((error.line, error.column), (Some(2), Some(2)), "{error}");
+    assert!(assembled("board\nxx##\npiece x 1x2 2").is_err());
+    for plain in ["XXXX\npiece X 1x2 2", "X##X\npiece X 1x2 2", "XX##\npiece A 1x2 2"] {
+        assert_eq!(assembled(&format!("board\n{plain}")).unwrap().cover().count(), 1u8.into());
+    }
+}
+
+#[test]
 fn letters_that_are_no_piece_are_named() {
     for (rows, line, column, cause) in [
         ("###\n#Q#", 3, 2, "`Q` is placed on the board, but no piece has that name"),

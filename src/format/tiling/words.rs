@@ -36,6 +36,9 @@ pub fn size(word: &str) -> Result<Shape, String> {
 }
 
 /// Built-in sets between commas, each as it is written after `pieces`.
+///
+/// # Errors
+/// With the cause, if a word is not understood.
 pub fn piece_list(text: &str) -> Result<Vec<Piece>, String> {
     let mut pieces = Vec::new();
     for entry in text.split(',') {

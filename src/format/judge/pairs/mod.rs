@@ -76,7 +76,14 @@ impl Reader {
         numbers: &mut [Integer],
         case: &str,
     ) -> Result<Option<InputError>, InputError> {
-        if numbers.iter().any(|number| number.value == UNMARKED) {
+        if let Some(&signed) = numbers.iter().find(|number| number.value == UNMARKED) {
+            if self.minus_signs == MinusSigns::Lost {
+                let cause = format_args!(
+                    "{case}: this has a minus sign, so the ones of earlier boards may not have \
+                     been -1; write -1 in each unmarked cell"
+                );
+                return Err(self.integers.error_at(signed, cause));
+            }
             self.minus_signs = MinusSigns::Kept;
         }
         let (first, half) = (numbers[0], numbers.len() / 2);

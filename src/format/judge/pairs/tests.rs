@@ -38,6 +38,13 @@ fn read_to_the_end(bytes: &[u8]) {
     assert!(reader.finish().is_ok());
 }
 
+#[test]
+fn a_minus_sign_after_they_seemed_lost_is_refused() {
+    let cases = Vec::from_iter(Reader::new(Lines::of("2\n1 1\n0 0\n2\n0 -1\n-1 0\n0\n")));
+    let [Ok(_), Err(error)] = &cases[..] else { panic!("expected a case and an error") };
+    assert_eq!((error.line, error.column), (Some(5), Some(3)), "{error}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(2090),

@@ -1,31 +1,49 @@
 //! Tiling puzzles from text, and their pictures.
+//!
+//! ```
+//! use dlx_puzzles::text::{Encoding, tiling};
+//! use dlx_puzzles::tiling::Rules;
+//!
+//! let file = "board 1x3\npiece A 1x3\n".as_bytes();
+//! let puzzle = tiling::read("strip.txt", file, Encoding::default(), Rules::new())?;
+//! let packing = puzzle.cover().solutions().next().unwrap();
+//! assert_eq!(tiling::letters(&puzzle, puzzle.tiles(&packing)), "AAA\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub use crate::format::tiling::piece_list;
 
-use super::text;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, svg};
-use crate::format::text::{InputError, Lines};
+use crate::format::text::{Encoding, InputError, Lines};
 use crate::format::tiling::{self, Parts};
 use crate::tiling::{Piece, Puzzle, Rules, Shape, Tile};
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 /// The puzzle in a file, which messages call `name`.
+///
+/// # Errors
+/// If it cannot be read, or is not a valid puzzle.
 pub fn read(
     name: &str,
     source: impl Read + Send + 'static,
+    encoding: Encoding,
     rules: Rules,
 ) -> Result<Puzzle, InputError> {
-    let mut lines = Lines::new(name, source);
+    let mut lines = Lines::new(name, source).encoded(encoding);
     tiling::read(&mut lines)?.assemble(rules, &lines)
 }
 
 /// The puzzle on a board that is drawn as in a file, or is a size such as `6x10`. Pieces may be
 /// placed by letters in the drawing or by `rules`, but not by both.
+///
+/// # Errors
+/// If the drawing or the puzzle is not valid.
 pub fn on_board(board: &str, pieces: Vec<Piece>, rules: Rules) -> Result<Puzzle, InputError> {
     let (parts, lines) = read_below("board", "the board", board)?;
     match parts {
-        Parts { board: Some(board), letters, .. } if letters == Default::default() => {
+        Parts { board: Some(board), letters, .. } if !letters.place_any() => {
+            letters.check_crosses(&board, &pieces, lines.error("")).map_err(below_heading)?;
             Puzzle::with_rules(board, pieces, &rules).map_err(|fault| lines.error(fault))
         }
         _ if rules.clone().with_gaps() != Rules::new().with_gaps() => {
@@ -36,6 +54,9 @@ pub fn on_board(board: &str, pieces: Vec<Piece>, rules: Rules) -> Result<Puzzle,
 }
 
 /// The shape of a piece that is drawn as in a file, or is a size. Messages call it `name`.
+///
+/// # Errors
+/// If the drawing is not valid.
 pub fn shape(name: &str, drawing: &str) -> Result<Shape, InputError> {
     let (parts, lines) = read_below("piece P", name, drawing)?;
     let piece = parts.pieces.first().ok_or_else(|| lines.error("there is no drawing"))?;
@@ -64,29 +85,18 @@ fn below_heading(mut error: InputError) -> InputError {
     error
 }
 
-/// A tile as its piece's position among the pieces, and its cells' positions on the board.
-pub type Positions = (usize, Vec<usize>);
-
-/// The positions of a tile of this puzzle.
-pub fn positions(puzzle: &Puzzle, tile: &Tile) -> Positions {
-    let board = puzzle.board().cells();
-    (tile.piece, tile.cells.iter().map(|cell| board.partition_point(|it| it < cell)).collect())
+/// The board with these tiles of the puzzle on it, as a grid of letters.
+pub fn letters(puzzle: &Puzzle, tiles: Vec<Tile>) -> String {
+    written(|out| grid::write(out, &Picture::new(puzzle, tiles), Ink::Plain))
 }
 
-/// The board with these tiles on it, as a grid of letters.
-pub fn letters(puzzle: &Puzzle, tiles: &[Positions]) -> String {
-    text(|out| grid::write(out, &picture(puzzle, tiles), Ink::Plain))
+/// The board with these tiles of the puzzle on it, as an SVG picture.
+pub fn svg(puzzle: &Puzzle, tiles: Vec<Tile>) -> String {
+    written(|out| svg::write(out, &Picture::new(puzzle, tiles), &[]))
 }
 
-/// The board with these tiles on it, as an SVG picture.
-pub fn svg(puzzle: &Puzzle, tiles: &[Positions]) -> String {
-    text(|out| svg::write(out, &picture(puzzle, tiles), &[]))
-}
-
-fn picture<'p>(puzzle: &'p Puzzle, tiles: &[Positions]) -> Picture<'p> {
-    let tile = |(piece, cells): &Positions| Tile {
-        piece: *piece,
-        cells: cells.iter().map(|&at| puzzle.board().cells()[at]).collect(),
-    };
-    Picture::new(puzzle, tiles.iter().map(tile).collect())
+fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("the formats write UTF-8")
 }
