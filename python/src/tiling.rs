@@ -75,8 +75,7 @@ impl Puzzle {
 
     fn tiles_at(&self, tiles: Vec<Positions>) -> Vec<Tile> {
         let cell = |position| self.puzzle.board().cells()[position];
-        let tile =
-            |(piece, at): Positions| Tile { piece, cells: at.into_iter().map(cell).collect() };
+        let tile = |(piece, at): Positions| Tile::new(piece, at.into_iter().map(cell).collect());
         tiles.into_iter().map(tile).collect()
     }
 }

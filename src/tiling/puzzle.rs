@@ -41,6 +41,13 @@ pub struct Tile {
     pub cells: Vec<Cell>,
 }
 
+impl Tile {
+    /// The piece at this position among a puzzle's pieces, on these cells of its board.
+    pub fn new(piece: usize, cells: Vec<Cell>) -> Self {
+        Self { piece, cells }
+    }
+}
+
 impl Puzzle {
     /// The most pieces that a puzzle may have, not counting copies.
     pub const MAX_PIECES: usize = limits::MAX_PIECES;
