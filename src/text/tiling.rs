@@ -7,7 +7,7 @@
 //! let file = "board 1x3\npiece A 1x3\n".as_bytes();
 //! let puzzle = tiling::read("strip.txt", file, Encoding::default(), Rules::new())?;
 //! let packing = puzzle.cover().solutions().next().unwrap();
-//! assert_eq!(tiling::letters(&puzzle, puzzle.tiles(&packing)), "AAA\n");
+//! assert_eq!(tiling::letters(&puzzle, puzzle.tiles(&packing)), "A A A\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
