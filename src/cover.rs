@@ -32,19 +32,21 @@ use std::io::{BufWriter, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// How to read cover files. Its settings are the command's `--format`, `--secondary`, `--cost` and
-/// `--times`, and messages call them so.
+/// How to read cover files. Its settings are the command's `--format`, `--secondary`, `--cost`,
+/// `--header`, `--labels` and `--times`, and messages call them so.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     format: Option<Format>,
     secondary: Vec<String>,
     cost_column: Option<String>,
+    header: Option<bool>,
+    labels: Vec<String>,
     times: Option<(u32, u32)>,
     encoding: Encoding,
 }
 
 impl Reader {
-    /// Reads a file in whichever format it is valid in.
+    /// Reads a file in the format that its heading, its extension or its first lines show.
     pub fn new() -> Self {
         Self::default()
     }
@@ -67,6 +69,20 @@ impl Reader {
     #[must_use]
     pub fn cost_column(self, column: impl Into<String>) -> Self {
         Self { cost_column: Some(column.into()), ..self }
+    }
+
+    /// Says whether the first line of a matrix, or of a list of sets, names the items.
+    #[must_use]
+    pub fn header(self, has_header: bool) -> Self {
+        Self { header: Some(has_header), ..self }
+    }
+
+    /// Names more columns of a matrix that hold labels or notes, as [`secondary`](Self::secondary)
+    /// names items, or says `none`. Every other column but the costs is then an item.
+    #[must_use]
+    pub fn labels(mut self, columns: impl Into<String>) -> Self {
+        self.labels.push(columns.into());
+        self
     }
 
     /// How often each primary item without bounds of its own is covered. Set cover is
@@ -93,7 +109,7 @@ impl Reader {
     }
 
     /// Reads `source` to its end; wrap a `String` in [`std::io::Cursor`]. Messages call it `name`,
-    /// whose extension decides between two formats that are both valid.
+    /// whose extension decides between two formats that both fit.
     ///
     /// # Errors
     /// As [`read_path`](Self::read_path).
@@ -106,6 +122,8 @@ impl Reader {
             format: self.format,
             secondary: &self.secondary,
             cost_column: self.cost_column.as_deref(),
+            header: self.header,
+            labels: &self.labels,
             times: self.times,
             keep_texts: true,
         };

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 pub struct CoverArgs {
     /// The problem, in Knuth's format, as a 0/1 matrix or as lists [default: standard input]
     file: Option<PathBuf>,
-    /// The file's format [default: whichever it is valid in]
+    /// The file's format [default: by its heading, extension and first lines]
     #[arg(long, value_enum, display_order = 80)]
     format: Option<FormatFlag>,
     /// The secondary items of a matrix or of lists: names, numbers from 1 or ranges, as in x,y or 5-9
@@ -31,6 +31,12 @@ pub struct CoverArgs {
     /// A matrix's column of costs: its name, or its cell's number from 1
     #[arg(long, value_name = "COLUMN", display_order = 82)]
     cost: Option<String>,
+    /// Whether the first line of a matrix, or of sets, names the items [default: as the file shows]
+    #[arg(long, value_enum, display_order = 84)]
+    header: Option<HeaderFlag>,
+    /// A matrix's columns of labels or notes, or none; all others are items [default: as the file shows]
+    #[arg(long, value_name = "COLUMNS", display_order = 85)]
+    labels: Vec<String>,
     /// How often each primary item without bounds of its own is covered: 1: is set cover, 0:1 is packing [default: 1]
     #[arg(long, value_name = "RANGE", value_parser = times, display_order = 83)]
     times: Option<(u32, u32)>,
@@ -54,6 +60,12 @@ enum FormatFlag {
     Matrix,
     Indices,
     Sets,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum HeaderFlag {
+    Yes,
+    No,
 }
 
 fn times(text: &str) -> Result<(u32, u32), String> {
@@ -125,17 +137,14 @@ impl CoverArgs {
             format,
             secondary: &self.secondary,
             cost_column: self.cost.as_deref(),
+            header: self.header.map(|flag| flag == HeaderFlag::Yes),
+            labels: &self.labels,
             times: self.times,
             keep_texts,
         };
         settings.contradiction().map_or(Ok(()), |cause| Err(Error::message(cause)))?;
         let mut lines = run.open(self.file.as_deref())?;
         let head = lines.peek()?;
-        let mut read = cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head))?;
-        // Any one line is a problem without options.
-        if read.problem.options().len() == 0 && format.is_none() {
-            read.warnings.push(|| kind::explain(lines.error("the problem has no options"), &head));
-        }
-        Ok(read)
+        Ok(cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head))?)
     }
 }

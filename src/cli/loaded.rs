@@ -40,6 +40,14 @@ impl Loaded {
         sense: Option<Sense>,
         memory: &MemoryFlag,
     ) -> Result<Self, Error> {
+        if let Some(option) = sense.and_then(|sense| file.lost_gain(sense, &what_if.ruled_out)) {
+            return Err(Error::message(format_args!(
+                "the option at position {0} would improve the total, but has no primary item, and so \
+                 is in no solution; give it an item that may be left out, such as `0:1|name`, \
+                 or drop it with --without position:{0}",
+                option.index()
+            )));
+        }
         let objective = match sense {
             Some(sense) => file.objective(sense),
             None => Objective::new(&file.problem, Sense::Minimise),

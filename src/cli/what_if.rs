@@ -1,7 +1,6 @@
 //! `--take` and `--without`: which options they mean.
 
 use super::error::Error;
-use super::output;
 use crate::format::cover_file::{CoverFile, number};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
@@ -11,7 +10,7 @@ const POSITIONS_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct WhatIfFlags {
-    /// Only solutions with this option: its position from 0, or its label. May be repeated
+    /// Only solutions with this option: its position from 0, or its label; position:1 or label:1 says which. May be repeated
     #[arg(long, value_name = "OPTION", display_order = 60)]
     take: Vec<String>,
     /// Only solutions without this option. May be repeated
@@ -41,18 +40,24 @@ impl WhatIfFlags {
 }
 
 fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
-    let (problem, shown) = (&file.problem, quoted(word));
-    let at_position = number(word).and_then(|position| problem.option(position.ok()?));
+    // A label may itself start as these prefixes do.
+    let is_label = file.texts.with_label(word).next().is_some();
+    let (position, label) = match word.split_once(':').filter(|_| !is_label) {
+        Some(("position", position)) => (position, ""),
+        Some(("label", label)) => ("", label),
+        _ => (word, word),
+    };
+    let (problem, shown) = (&file.problem, quoted(if label.is_empty() { word } else { label }));
+    let at_position = number(position).and_then(|position| problem.option(position.ok()?));
     let labelled: Vec<_> =
-        file.texts.with_label(word).filter_map(|it| problem.option(it)).collect();
+        file.texts.with_label(label).filter_map(|it| problem.option(it)).collect();
+    let other = labelled.iter().find(|&&option| Some(option) != at_position);
     let cause = match (at_position, &labelled[..], problem.options().len()) {
-        (Some(option), [other, ..], _) if !labelled.contains(&option) => {
-            output::warn(format_args!(
-                "{flag} {word} is read as a position; the option labelled {shown} is at position {}",
-                other.index()
-            ));
-            return Ok(option);
-        }
+        (Some(_), ..) if other.is_some() => format!(
+            "{shown} is a position, and also the label of the option at position {}; \
+             say {flag} position:{word} or {flag} label:{word}",
+            other.map_or(0, |option| option.index())
+        ),
         (Some(option), ..) | (None, &[option], _) => return Ok(option),
         (None, [], 0) => "the problem has no options".to_owned(),
         (None, [], options) => {

@@ -4,7 +4,7 @@ use crate::support::{dlx, queens};
 
 /// A packing whose items need every kind of added option, and one option that is in no solution.
 const BIDS: &str =
-    "0:1|a 0:1|b 0:2|c | x\na |2.50\nb x |-1.00\na b |1.25\nc |0.75\nc x |4.00\nx |9.00\n";
+    "0:1|a 0:1|b 0:2|c | x\na |2.50\nb x |-1.00\na b |1.25\nc |0.75\nc x |4.00\nx |0.00\n";
 
 #[test]
 fn totals_print_as_typed_and_added_options_never_show() {
@@ -21,6 +21,17 @@ fn totals_print_as_typed_and_added_options_never_show() {
         .stdout("{\"options\":[1,2],\"cost\":2}\n");
     let by_cost = dlx("count --by-cost").stdin("0:1|a 0:1|b\na |-0.5\nb |0.5\n").run();
     by_cost.code(0).stdout("1\tcost -0.5\n2\tcost 0.0\n1\tcost 0.5\n");
+}
+
+#[test]
+fn a_gain_that_no_solution_can_have_is_refused() {
+    for (command, cost) in [("best", "-5"), ("best --maximise", "5")] {
+        let text = format!("a | x\na |1\nx |{cost}\n");
+        dlx(command).stdin(&text).run().code(2).stdout("").stderr_has(&["--without position:1"]);
+        let without = dlx(&format!("{command} --without position:1")).stdin(&text).run();
+        without.code(0).stdout("cost 1\na |1\n");
+    }
+    dlx("best").stdin("a | x\na |1\nx |5\n").run().code(0).stdout("cost 1\na |1\n");
 }
 
 #[test]

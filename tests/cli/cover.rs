@@ -153,7 +153,7 @@ fn a_file_of_another_kind_is_sent_to_its_command_or_flag() {
         dlx("count").stdin(sets).run().code(2).stderr_has(&["--format sets"]);
         dlx("count --format sets").stdin(sets).run().code(0).stdout("2\n").quiet();
     }
-    dlx("count").stdin("1000002003000004\n").run().code(0).stderr_has(&["has no options"]);
+    dlx("count").stdin("1000002003000004\n").run().code(2).stderr_has(&["no options"]);
 }
 
 #[test]

@@ -50,12 +50,14 @@ fn an_option_that_cannot_be_told_is_refused() {
     refused("count --take 2", "a\na\na\n", &["--take", "`2`", "0 to 1", "no option has a label"]);
     refused("count --without one", "a\na // first\n", &["--without", "`one`", "`first`"]);
     refused("count --take x", "a\na // x\na\na // x\n", &["2 options", "0, 2"]);
-    refused("count --take 0", "a\n", &["no options"]);
+    refused("count --take 0", "a | x\n", &["the problem has no options"]);
     refused("deduce --item z", "a\na\n", &["--item", "`z`"]);
 
     let numbered = ",a\n1,1\n2,1\n";
     dlx("solve --take 2").stdin(numbered).run().code(0).stdout("2,1\n").quiet();
-    dlx("solve --take 1").stdin(numbered).run().stdout("2,1\n").stderr_has(&["at position 0"]);
+    refused("solve --take 1", numbered, &["at position 0", "position:1", "label:1"]);
+    dlx("solve --take position:1").stdin(numbered).run().code(0).stdout("2,1\n").quiet();
+    dlx("solve --take label:1").stdin(numbered).run().code(0).stdout("1,1\n").quiet();
 }
 
 #[test]

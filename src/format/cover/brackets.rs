@@ -3,8 +3,8 @@
 //! Line ends are only white space, so a phrase is gathered until its closing mark.
 
 use crate::format::cover_file::draft::{self, Draft, Times};
-use crate::format::cover_file::{self, CoverFile, Settings, cost, trailing_comment};
-use crate::format::text::{InputError, Line, quoted};
+use crate::format::cover_file::{CoverFile, Settings, cost, each_line, trailing_comment};
+use crate::format::text::{InputError, Line, Lines, quoted};
 use std::sync::Arc;
 
 const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
@@ -18,7 +18,13 @@ enum Section {
     Options,
 }
 
-pub struct Reader {
+pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+    let mut reader = Reader::new(settings);
+    each_line(lines, |line| reader.take(line))?;
+    reader.finish(lines.file())
+}
+
+struct Reader {
     section: Section,
     draft: Draft,
     /// The words of `name:1;3`, `name:colour` or `$7`, until the next one begins.
@@ -32,7 +38,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(settings: Settings<'_>) -> Self {
+    fn new(settings: Settings<'_>) -> Self {
         Self {
             section: Section::Start,
             draft: Draft::new(settings),
@@ -112,9 +118,7 @@ impl Reader {
         self.draft.texts.push(&(std::mem::take(&mut self.text) + ";"));
         Ok(())
     }
-}
 
-impl cover_file::Reader for Reader {
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
         if line.text.trim_ascii_start().starts_with('|') {
             return Ok(());
@@ -133,11 +137,7 @@ impl cover_file::Reader for Reader {
         Ok(())
     }
 
-    fn evidence(&self) -> usize {
-        if self.section == Section::Start { 0 } else { self.draft.options() + 2 }
-    }
-
-    fn finish(mut self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+    fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
         let start = self.start;
         let fault = |cause: String| InputError::new(Arc::clone(file), cause).at_line(start);
         if self.goes_on || !matches!(self.section, Section::AfterPrimary | Section::Options) {

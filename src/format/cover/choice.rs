@@ -1,108 +1,199 @@
-//! Choosing among the readings of a file, or among their faults.
+//! Choosing a file's dialect, once, before any parser sees it.
 
-use super::dialect::Dialect;
-use crate::format::cover_file::{CoverFile, Format};
-use crate::format::text::InputError;
-use std::sync::Arc;
+use super::sizes::{self, Sizes};
+use super::{indices, sets};
+use crate::format::cover_file::{Format, Head, Settings, is_comment};
+use crate::format::{knuth, matrix};
+use Dialect::*;
 
-pub struct Reading {
-    pub dialect: Dialect,
-    pub evidence: usize,
-    pub result: Result<CoverFile, InputError>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Knuth,
+    /// Below a line of sizes.
+    SizedKnuth,
+    Brackets,
+    Matrix,
+    SizedMatrix,
+    Display,
+    Indices,
+    Sets,
 }
 
-type Valid = (Dialect, CoverFile);
-
-struct Failure {
-    dialect: Dialect,
-    evidence: usize,
-    error: InputError,
-}
-
-/// `readings` are in the order of [`Dialect::allowed`], and there is at least one.
-pub fn choose(readings: Vec<Reading>, file: &Arc<str>) -> Result<CoverFile, InputError> {
-    let named = Format::of_extension(file);
-    let (mut valid, mut failures) = (Vec::new(), Vec::new());
-    for Reading { dialect, evidence, result } in readings {
-        match result {
-            Ok(read) => valid.push((dialect, read)),
-            Err(error) => failures.push(Failure { dialect, evidence, error }),
+impl Dialect {
+    pub fn format(self) -> Format {
+        match self {
+            Knuth | SizedKnuth | Brackets => Format::Knuth,
+            Matrix | SizedMatrix | Display => Format::Matrix,
+            Indices => Format::Indices,
+            Sets => Format::Sets,
         }
     }
-    keep_plausible(&mut valid);
-    // A `p ec` line is no title, even where the lists below it are at fault.
-    let listed =
-        failures.iter().find(|it| it.dialect == Dialect::Indices).map_or(0, |it| it.evidence);
-    valid.retain(|(it, read)| *it != Dialect::Matrix || listed <= read.problem.options().len());
-    if valid.iter().any(|(dialect, _)| Some(dialect.format()) == named) {
-        valid.retain(|(dialect, _)| Some(dialect.format()) == named);
-    }
-    if let [(one, _), (other, _), ..] = &valid[..] {
-        let ((one, flag), (other, other_flag)) = (one.format().names(), other.format().names());
-        let cause = format!(
-            "the file is valid both as {one} and as {other}; \
-             choose with --format {flag} or --format {other_flag}"
-        );
-        return Err(InputError::new(Arc::clone(file), cause));
-    }
-    let Some((dialect, mut read)) = valid.pop() else {
-        let is_named = |it: &Failure| Some(it.dialect.format()) == named;
-        let best = failures.iter().map(|it| it.evidence).max().unwrap_or(0);
-        // Many dialects go by `.dlx`, so the extension yields to a heading that says otherwise.
-        let has_heading = |it: &Failure| it.dialect == Dialect::Indices && it.evidence == best;
-        if failures.iter().any(is_named) && (best < 2 || !failures.iter().any(has_heading)) {
-            failures.retain(is_named);
+
+    fn plainest(format: Format) -> Self {
+        match format {
+            Format::Knuth => Knuth,
+            Format::Matrix => Matrix,
+            Format::Indices => Indices,
+            Format::Sets => Sets,
         }
-        return Err(likeliest(failures).expect("some dialect is always tried"));
-    };
-    failures.retain(|it| named != Some(dialect.format()) && named == Some(it.dialect.format()));
-    match likeliest(failures) {
-        // Any header without rows would pass for an item line.
-        Some(error) if read.problem.options().len() == 0 => return Err(error),
-        Some(error) if dialect != Dialect::Indices => {
-            let format = dialect.format().names().0;
-            read.warnings.push(|| error.and(format_args!("so the file was read as {format}")));
-        }
-        _ => {}
     }
-    Ok(read)
 }
 
-/// Drops the readings that are valid only by accident.
-fn keep_plausible(valid: &mut Vec<Valid>) {
-    use Dialect::*;
-    let size = |wanted| {
-        let (_, read) = valid.iter().find(|(dialect, _)| *dialect == wanted)?;
-        Some((read.problem.items().len(), read.problem.options().len()))
-    };
-    let has = |dialect| size(dialect).is_some();
-    let options = |dialect| size(dialect).map(|(_, options)| options);
-    let is_doubted = |(it, read): &Valid| *it == Indices && !read.warnings.first.is_empty();
-    // The line of sizes is then a row with a label, or the header of a lone column.
-    let is_only_a_matrix = has(Matrix)
-        && (options(Matrix) > options(SizedMatrix).or(options(Indices)).or(options(SizedKnuth))
-            || !has(SizedMatrix) && valid.iter().any(is_doubted));
-    let kept: &[_] = match () {
-        // Any line is an item line, but hardly any other file goes on to name its words alone.
-        () if size(Knuth).is_some_and(|(_, options)| options > 0) => &[Knuth, Matrix],
-        // A matrix would take the heading of any of these for a title, a header or a row.
-        () if has(Brackets) => &[Brackets],
-        () if has(Display) => &[Display],
-        () if is_only_a_matrix => &[Knuth, Matrix],
-        () if has(SizedMatrix) && size(SizedMatrix) != size(Matrix) => &[SizedMatrix],
-        () if !has(SizedMatrix) && (has(Indices) || has(SizedKnuth)) => &[Indices, SizedKnuth],
-        () if has(Matrix) => &[Knuth, Matrix],
-        () if has(QuotedCommas) => &[QuotedCommas],
-        () => &[Knuth, Sets],
-    };
-    valid.retain(|(dialect, _)| kept.contains(dialect));
+/// The dialect by the flags, a heading, the extension and the first lines, or why there is none.
+pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect, String> {
+    let asked = settings.asked_format();
+    let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
+    let start = Start::of(head, settings);
+    if let Some(dialect) = start.heading().filter(is_allowed) {
+        return Ok(dialect);
+    }
+    if asked.is_none() && start.is_nested_list() {
+        return Err("nested lists, as in JSON, are not read; write one set on each line and say \
+                    --format sets, or one row of a 0/1 matrix on each line, without brackets"
+            .into());
+    }
+    let named = asked.or(Format::of_extension(file));
+    let is_named = |it: &Dialect| Some(it.format()) == named;
+    let mut fitting = start.fitting();
+    fitting.retain(is_allowed);
+    if fitting.iter().any(is_named) {
+        fitting.retain(is_named);
+    }
+    // Within one format, the first that fits is meant.
+    fitting.dedup_by_key(|it| it.format());
+    match fitting[..] {
+        [dialect] => Ok(dialect),
+        [] => {
+            let nearest = start.nearest();
+            // Lists of indices have no extension of their own, and go by any.
+            let stands = is_named(&nearest) || asked.is_none() && nearest == Indices;
+            Ok(named.filter(|_| !stands).map_or(nearest, Dialect::plainest))
+        }
+        _ => {
+            let (names, flags): (Vec<_>, Vec<_>) =
+                fitting.iter().map(|it| it.format().names()).unzip();
+            let (names, flags) = (names.join(" or as "), flags.join(" or --format "));
+            Err(format!("the file can be read as {names}; choose with --format {flags}"))
+        }
+    }
 }
 
-/// The fault of the dialect that the most lines looked like, and then that read furthest.
-fn likeliest(failures: Vec<Failure>) -> Option<InputError> {
-    let merit = |it: &Failure| {
-        let is_usual = matches!(it.dialect, Dialect::Knuth | Dialect::Matrix) && it.evidence == 0;
-        (it.evidence, it.dialect == Dialect::Knuth, is_usual, it.error.line)
-    };
-    failures.into_iter().rev().max_by_key(merit).map(|failure| failure.error)
+/// Another format to try, for a file that was refused in this dialect.
+pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<String> {
+    let start = Start::of(head, settings);
+    match start.heading().or(start.fitting().first().copied()) {
+        Some(other) if other.format() != tried.format() && settings.format.is_some() => {
+            let (name, flag) = other.format().names();
+            Some(format!("it starts like {name}, so try --format {flag}, or without --format"))
+        }
+        None if settings.asked_format().is_none() && sets::are_likely(&start.texts) => {
+            Some("if every line is a set, and none declares the items, say --format sets".into())
+        }
+        _ => None,
+    }
+}
+
+/// What the first lines show.
+struct Start<'a> {
+    texts: Vec<&'a str>,
+    /// The first of them that is no comment, and those after it.
+    first: &'a str,
+    body: Vec<&'a str>,
+    /// If `first` could be a line of them.
+    sizes: Option<Sizes>,
+    /// The first line names all that the others use.
+    declares_items: bool,
+    is_whole: bool,
+    settings: Settings<'a>,
+}
+
+impl<'a> Start<'a> {
+    fn of(head: &'a Head, settings: Settings<'a>) -> Self {
+        let mut lines = head.lines().skip_while(|line| is_comment(line.text));
+        let (first, texts) = (lines.next(), head.texts());
+        Self {
+            first: first.map_or("", |line| line.text.trim_ascii()),
+            body: lines.map(|line| line.text).collect(),
+            sizes: first.and_then(|line| sizes::size_line(line).ok()),
+            declares_items: knuth::options_in(&texts).is_some(),
+            is_whole: head.is_whole,
+            texts,
+            settings,
+        }
+    }
+
+    fn heading(&self) -> Option<Dialect> {
+        Some(match self.first {
+            _ if self.declares_items && self.body.len() > 1 => return None,
+            first if first.starts_with('<') => Brackets,
+            first if indices::is_p_line(first) => Indices,
+            first if matrix::display::is_heading(first) => Display,
+            first if matrix::declared_separator(first).is_some() => Matrix,
+            _ => return None,
+        })
+    }
+
+    fn is_nested_list(&self) -> bool {
+        let rest = self.first.strip_prefix(['[', '{', '(']).map(str::trim_ascii_start);
+        let is_nested = |rest: &str| {
+            rest.is_empty() || rest.starts_with(['[', '{', '(']) || rest.contains("\":")
+        };
+        !self.declares_items && rest.is_some_and(is_nested)
+    }
+
+    /// The dialects without a heading that all the first lines fit, those of one format together.
+    fn fitting(&self) -> Vec<Dialect> {
+        let Settings { secondary, header, labels, .. } = self.settings;
+        let has_secondary = !secondary.is_empty();
+        let is_grid = matrix::grid(&self.texts).is_some();
+        let mut fits = vec![(Knuth, self.declares_items && !has_secondary)];
+        if let Some(sizes) = &self.sizes {
+            let has_divider = self.body.first().is_some_and(|items| items.contains('|'));
+            let is_counted = |options| {
+                !self.is_whole || has_secondary || has_divider || sizes.allow_options(options)
+            };
+            let has_width = |items| has_secondary || sizes.numbers().contains(&items);
+            let named = knuth::options_in(&self.body).is_some_and(|options| {
+                let items = sizes::uncommented(self.body[0]).split_ascii_whitespace().count();
+                is_counted(options) && (has_width(items) || has_divider)
+            });
+            let rows = matrix::grid(&self.body)
+                .is_some_and(|grid| has_width(grid.items) && is_counted(grid.rows));
+            // The flags of a matrix say that its first line belongs to it.
+            let is_row = is_grid && (header == Some(true) || !labels.is_empty());
+            let lists = indices::lists_in(&self.body, sizes).is_some_and(|lists| {
+                is_counted(lists.options)
+                    && (!self.is_whole || lists.items == sizes.items(lists.options))
+            });
+            fits.extend([
+                (SizedKnuth, named && !has_secondary),
+                (Indices, lists),
+                (SizedMatrix, rows && !is_row),
+            ]);
+        }
+        fits.push((Matrix, is_grid));
+        fits.into_iter().filter_map(|(dialect, fits)| fits.then_some(dialect)).collect()
+    }
+
+    /// Where none fits, the dialect whose parser can best say what is wrong, if anything is.
+    fn nearest(&self) -> Dialect {
+        let next = self.body.iter().find(|text| !is_comment(text));
+        let first_option_fits = knuth::options_in(&self.texts[..self.texts.len().min(2)]).is_some();
+        match self.sizes.as_ref().zip(next) {
+            _ if first_option_fits => Knuth,
+            Some((sizes, next))
+                if matrix::grid(&[next])
+                    .is_some_and(|row| row.items > 2 || sizes.numbers().contains(&row.items)) =>
+            {
+                SizedMatrix
+            }
+            Some((_, next)) if sizes::words(next).all(|word| word.parse::<u64>().is_ok()) => {
+                Indices
+            }
+            Some(_) if matrix::is_table(&self.body) => SizedMatrix,
+            Some(_) => SizedKnuth,
+            None if matrix::is_table(&self.texts) => Matrix,
+            None => Knuth,
+        }
+    }
 }

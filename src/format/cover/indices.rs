@@ -4,10 +4,12 @@ use super::sizes::{self, Sizes};
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::rows::{Items, Rows};
 use crate::format::cover_file::{
-    self, CoverFile, ITEM_LIMIT, Settings, cost, number, over_limit, trailing_comment,
+    CoverFile, ITEM_LIMIT, Settings, cost, each_line, is_comment, number, over_limit,
+    trailing_comment,
 };
-use crate::format::text::{InputError, Line, quoted};
+use crate::format::text::{InputError, Line, Lines, quoted};
 use dlx::Problem;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 /// The most by which the items may outnumber the entries, so that a size alone takes no memory.
@@ -24,15 +26,49 @@ enum Heading {
     Xcc,
 }
 
-pub struct Reader<'a> {
+pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+    let mut reader = Reader::new(settings);
+    each_line(lines, |line| reader.take(line))?;
+    reader.finish(lines.file())
+}
+
+/// Whether the line is a heading in the manner of DIMACS, such as `p ec 3` or `p hs 7 9`.
+pub fn is_p_line(text: &str) -> bool {
+    let words: Vec<_> = sizes::words(text).take(7).collect();
+    let is_number = |word: &&str| number::<u8>(word).is_some();
+    matches!(&words[..], ["p", kind, sizes @ ..]
+        if kind.len() > 1 && !is_number(kind) && !sizes.is_empty() && sizes.iter().all(is_number))
+}
+
+/// The size of some lists of indices.
+pub struct Lists {
+    /// Those that are used.
+    pub items: usize,
+    pub options: usize,
+}
+
+/// Their size, if the lines are all lists of distinct numbers that the sizes allow.
+pub fn lists_in(texts: &[&str], sizes: &Sizes) -> Option<Lists> {
+    let most = sizes.numbers().iter().max()?;
+    let (mut items, mut options) = (HashSet::new(), 0);
+    for text in texts.iter().filter(|text| !is_comment(text)) {
+        let mut list = HashSet::new();
+        for word in sizes::words(text) {
+            number::<usize>(word)?.ok().filter(|index| index <= most && list.insert(*index))?;
+        }
+        items.extend(list);
+        options += 1;
+    }
+    (options > 0).then_some(Lists { items: items.len(), options })
+}
+
+struct Reader<'a> {
     heading: Option<(Heading, Sizes)>,
-    secondary: &'a [String],
+    settings: Settings<'a>,
     rows: Rows,
     draft: Draft,
     /// The highest number, and where it stands.
     highest: Option<(usize, InputError)>,
-    /// A line below the heading has started with a number.
-    has_numbers: bool,
     rows_with_zero: usize,
     rows_ending_in_zero: usize,
     /// The open option of `p xcc`, as it is printed.
@@ -40,14 +76,13 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(settings: Settings<'a>) -> Self {
+    fn new(settings: Settings<'a>) -> Self {
         Self {
             heading: None,
-            secondary: settings.secondary,
+            settings,
             rows: Rows::default(),
             draft: Draft::new(settings),
             highest: None,
-            has_numbers: false,
             rows_with_zero: 0,
             rows_ending_in_zero: 0,
             text: String::new(),
@@ -71,13 +106,11 @@ impl<'a> Reader<'a> {
     }
 
     fn take_list(&mut self, list: &str, most: usize, line: Line<'_>) -> Result<(), InputError> {
-        let mut words = list.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-        words.try_for_each(|word| self.take_index(word, most, line))?;
+        sizes::words(list).try_for_each(|word| self.take_index(word, most, line))?;
         let mut row = self.rows.open_row().to_vec();
         self.rows_ending_in_zero += usize::from(row.last() == Some(&0));
         row.sort_unstable();
         self.rows_with_zero += usize::from(row.first() == Some(&0));
-        // The row of a matrix is refused here, before it counts as evidence of a list.
         if let Some(twice) = row.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(line.error(format!("item `{}` is in the option twice", twice[0])));
         }
@@ -113,7 +146,14 @@ impl<'a> Reader<'a> {
     fn first_index(&self, heading: Heading, items: usize) -> Result<usize, InputError> {
         let Some((highest, place)) = &self.highest else { return Ok(1) };
         let zero_ends_rows = heading == Heading::Ec && self.rows_ending_in_zero == self.rows.len();
-        let first = usize::from(self.rows_with_zero == 0 || zero_ends_rows && *highest == items);
+        if zero_ends_rows && *highest < items {
+            let cause = format!(
+                "each option's last `0` may end it, or be an item; write an item `0` first, \
+                 or leave out the final 0s if the items run from 1 to {items}"
+            );
+            return Err(InputError { cause, ..place.clone() });
+        }
+        let first = usize::from(self.rows_with_zero == 0 || zero_ends_rows);
         if *highest < first + items {
             return Ok(first);
         }
@@ -143,9 +183,9 @@ fn has_unused_item(problem: &Problem) -> bool {
     used.contains(&false)
 }
 
-impl cover_file::Reader for Reader<'_> {
+impl Reader<'_> {
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        if sizes::is_comment(line.text) {
+        if is_comment(line.text) {
             return Ok(());
         }
         let Some((heading, sizes)) = &self.heading else {
@@ -153,7 +193,6 @@ impl cover_file::Reader for Reader<'_> {
             return Ok(());
         };
         let text = sizes::uncommented(line.text).trim_ascii();
-        self.has_numbers |= text.starts_with(|c: char| c.is_ascii_digit());
         let numbers = sizes.numbers().iter().map(|&size| size.min(ITEM_LIMIT));
         let rows_before = self.rows.len();
         match heading {
@@ -170,15 +209,7 @@ impl cover_file::Reader for Reader<'_> {
         Ok(())
     }
 
-    fn evidence(&self) -> usize {
-        match self.heading {
-            None => 0,
-            Some((Heading::Sizes, _)) => self.rows.len().max(self.has_numbers.into()),
-            Some(_) => self.rows.len() + 2,
-        }
-    }
-
-    fn finish(mut self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+    fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
         let fault = |cause| InputError::new(Arc::clone(file), cause);
         let (heading, sizes) = self.heading.take().ok_or_else(|| fault("no line of sizes"))?;
         if !self.text.is_empty() {
@@ -197,15 +228,18 @@ impl cover_file::Reader for Reader<'_> {
         }
         let first = self.first_index(heading, count)?;
         let named = (first..first + count).map(|index| (index, index.to_string()));
-        let items = Items { primary, ..Items::new(named, self.secondary) };
-        let mut read = self.rows.build(&items, self.draft, file)?;
+        let items = Items { primary, ..Items::new(named, self.settings.secondary) };
+        let read = self.rows.build(&items, self.draft, file)?;
         if heading == Heading::Sizes || heading == Heading::Ec && sizes.numbers().len() > 1 {
             sizes.check(&read.problem)?;
         }
-        if heading == Heading::Sizes && has_unused_item(&read.problem) {
-            let cause = "the line is read as sizes, which leaves an item in no option; \
-                         if it is a set, say --format sets";
-            read.warnings.push(|| sizes.error(cause.into()));
+        if heading == Heading::Sizes
+            && self.settings.format.is_none()
+            && has_unused_item(&read.problem)
+        {
+            let cause = "the line may be sizes, which leave an item in no option, or a set; \
+                         choose with --format indices or --format sets";
+            return Err(sizes.error(cause.into()));
         }
         Ok(read)
     }

@@ -1,15 +1,13 @@
-//! Cover files, in any of their dialects.
+//! Cover files, in any of their dialects: `choice` names one, and its parser reads the file.
 //!
-//! No rule of thumb tells these apart, so each dialect's reader takes every line until it fails.
+//! A new dialect needs a parser, a line in [`parse`], and a heading, extension or flag in `choice`.
 
 mod brackets;
 mod choice;
-mod dialect;
 mod indices;
 #[cfg(test)]
 mod properties;
 mod sets;
-mod sized;
 mod sizes;
 #[cfg(test)]
 mod tests;
@@ -18,29 +16,42 @@ mod write;
 pub use super::cover_file::{Format, Settings};
 pub use write::{WriteError, write};
 
-use super::cover_file::{Attempt, CoverFile};
+use super::cover_file::{CoverFile, Head};
 use super::text::{InputError, Lines};
-use choice::Reading;
-use dialect::Dialect;
+use super::{knuth, matrix};
+use choice::Dialect;
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    if let Some(cause) = settings.contradiction() {
-        return Err(lines.error(cause));
-    }
-    let attempt = |dialect: Dialect| (dialect, Attempt::new(dialect.reader(settings)));
-    let mut attempts: Vec<_> = Dialect::allowed(settings).map(attempt).collect();
-    let mut holding: Vec<_> = attempts.iter_mut().map(|(_, attempt)| attempt).collect();
-    while !holding.is_empty()
-        && let Some(line) = lines.next_line()?
-    {
-        if !line.text.trim_ascii_start().is_empty() {
-            holding.retain_mut(|attempt| attempt.take(line));
+    let refuse = |settings: Settings<'_>, lines: &Lines| {
+        settings.contradiction().map_or(Ok(()), |cause| Err(lines.error(cause)))
+    };
+    refuse(settings, lines)?;
+    let head = Head::of(lines)?;
+    let dialect = choice::choose(&head, lines.file(), settings).map_err(|it| lines.error(it))?;
+    refuse(Settings { format: Some(dialect.format()), ..settings }, lines)?;
+    parse(dialect, lines, settings).map_err(|error| {
+        match choice::advice(&head, dialect, settings) {
+            Some(advice) if !error.interrupted && !error.cause.contains("--format") => {
+                error.and(advice)
+            }
+            _ => error,
         }
+    })
+}
+
+fn parse(
+    dialect: Dialect,
+    lines: &mut Lines,
+    settings: Settings<'_>,
+) -> Result<CoverFile, InputError> {
+    match dialect {
+        Dialect::Knuth => knuth::read(lines, settings),
+        Dialect::SizedKnuth => sizes::read_above(knuth::read, lines, settings),
+        Dialect::Brackets => brackets::read(lines, settings),
+        Dialect::Matrix => matrix::read(lines, settings),
+        Dialect::SizedMatrix => sizes::read_above(matrix::read, lines, settings),
+        Dialect::Display => matrix::display::read(lines, settings),
+        Dialect::Indices => indices::read(lines, settings),
+        Dialect::Sets => sets::read(lines, settings),
     }
-    let readings = attempts.into_iter().map(|(dialect, attempt)| Reading {
-        dialect,
-        evidence: attempt.evidence(),
-        result: attempt.finish(lines.file()),
-    });
-    choice::choose(readings.collect(), lines.file())
 }

@@ -114,7 +114,9 @@ proptest! {
             let ones = names.iter().zip(row).filter(|(_, bit)| **bit).map(|(name, _)| &**name);
             expected += &format!(" / {}", ones.collect::<Vec<_>>().join(" "));
         }
-        let settings = Settings { format: Some(Format::Matrix), ..Settings::default() };
+        // A first row that pandas could have written as a header needs the flag.
+        let header = matches!(rows[0][..], [false] | [false, true]).then_some(header);
+        let settings = Settings { format: Some(Format::Matrix), header, ..Settings::default() };
         prop_assert_eq!(outline(&read_with(&text, settings).unwrap().problem), expected, "{}", text);
     }
 
@@ -152,6 +154,25 @@ proptest! {
         ] {
             let read = read_with(&text, Settings { format, ..Settings::default() })?;
             prop_assert_eq!(outline(&read.problem), &*expected, "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_file_is_read_alike_whole_and_in_pieces(
+        text in r"(3( 2)?\n|a b( //)?\n|,a,b\n|p ec 3\n|)(([01][ ,]){2}[01]\r?\n|[ab]\n|[1-3]\n){0,60}",
+        cuts in vec(any::<prop::sample::Index>(), 1..6),
+    ) {
+        let mut ends: Vec<_> = cuts.iter().map(|cut| cut.index(text.len() + 1)).collect();
+        ends.extend([0, text.len()]);
+        ends.sort_unstable();
+        ends.dedup();
+        let pieces: Vec<_> = ends.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect();
+        for format in [None, Some(Format::Sets)] {
+            let result = |mut lines| {
+                let file = read(&mut lines, Settings { format, ..Settings::default() });
+                file.map(|file| (outline(&file.problem), file.warnings.first))
+            };
+            prop_assert_eq!(result(Lines::in_bursts(&pieces)), result(Lines::of(&text)));
         }
     }
 

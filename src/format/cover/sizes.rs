@@ -1,7 +1,7 @@
 //! A line of sizes, and whether the problem below it has them.
 
-use crate::format::cover_file::number;
-use crate::format::text::{InputError, Line};
+use crate::format::cover_file::{CoverFile, Settings, is_comment, number};
+use crate::format::text::{InputError, Line, Lines};
 use dlx::{ItemKind, Problem};
 
 pub struct Sizes {
@@ -14,8 +14,8 @@ pub struct Sizes {
 impl Sizes {
     /// The sizes in `text`, which is part of `line`, if it holds nothing else.
     pub fn of(text: &str, line: Line<'_>) -> Option<Self> {
-        let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).take(4);
-        let numbers: Vec<_> = words.map(|word| number(word)?.ok()).collect::<Option<_>>()?;
+        let numbers: Vec<_> =
+            words(text).take(4).map(|word| number(word)?.ok()).collect::<Option<_>>()?;
         (1..=3).contains(&numbers.len()).then(|| Self { numbers, place: line.error("") })
     }
 
@@ -25,6 +25,11 @@ impl Sizes {
 
     pub fn error(&self, cause: String) -> InputError {
         InputError { cause, ..self.place.clone() }
+    }
+
+    /// Whether a problem without secondary items could have this many options.
+    pub fn allow_options(&self, options: usize) -> bool {
+        matches!(self.numbers[..], [_] | [_, 0]) || self.numbers.contains(&options)
     }
 
     /// The number of items, if the problem has this many options.
@@ -62,12 +67,26 @@ impl Sizes {
     }
 }
 
-/// Whether the line is a comment in the files that start with their sizes.
-pub fn is_comment(text: &str) -> bool {
-    let text = text.trim_ascii();
-    text.starts_with(['#', '%', '|'])
-        || text.starts_with("//")
-        || text.split_ascii_whitespace().next() == Some("c")
+/// Reads a line of sizes, and with `read` the problem that they must fit.
+pub fn read_above(
+    read: fn(&mut Lines, Settings<'_>) -> Result<CoverFile, InputError>,
+    lines: &mut Lines,
+    settings: Settings<'_>,
+) -> Result<CoverFile, InputError> {
+    let sizes = loop {
+        match lines.next_line()? {
+            Some(line) if line.text.trim_ascii().is_empty() || is_comment(line.text) => {}
+            Some(line) => break size_line(line)?,
+            None => return Err(lines.error("no line of sizes")),
+        }
+    };
+    let file = read(lines, settings)?;
+    sizes.check(&file.problem).map(|()| file)
+}
+
+/// The words of a line of numbers, before any comment.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    uncommented(text).split([' ', '\t', ',', ';']).filter(|word| !word.is_empty())
 }
 
 /// The sizes on a line of their own. A matrix's row with a slip in it must not pass for them.

@@ -1,5 +1,6 @@
 mod costs;
 mod dialects;
+mod doubts;
 
 use super::*;
 use crate::format::cover_file::ITEM_LIMIT;
@@ -86,7 +87,6 @@ fn faults_in_knuth_s_format_are_placed() {
         ("a b\na |18446744073709551615\nb |1\n", "costs can add up to more than"),
         ("# my problem\na b\na\n", "not with `#`"),
         ("101\n010\n", "a 0/1 matrix has a separator between its cells"),
-        ("[[1,0,1],\n[0,1,0]]\n", "and no brackets"),
         ("0 1 2\n0 1\n2 7\n", "line 3, column 3: unknown item `7`"),
     ]);
 }
@@ -113,7 +113,7 @@ fn matrices_without_a_header() {
         "1,2,3\n1,0,0\n0,1,1\n",
     ];
     assert_read_as(outline, 0, &plain);
-    assert_read_as(outline, 1, &["My matrix,,\n1,0,0\n0,1,1\n", "1,0,\n0,1,1\n", "1,,,\n,1,1,\n"]);
+    assert_read_as(outline, 1, &["My matrix,,\n1,0,0\n0,1,1\n", "1,0,\n0,1,1\n"]);
 }
 
 #[test]
@@ -130,11 +130,11 @@ fn matrices_with_a_header_and_row_labels() {
         "who,a,b,c\n\"Lee, \"\"Al\"\"\",1,0,0\nMo,0,1,1\n",
         "\"a\" \"b\" \"c\"\n\"1\" 1 0 0\n\"2\" 0 1 1\n",
         ",,a,b,c\nx,0,1,0,0\nx,1,0,1,1\n",
+        "id,a,b,c\n1,1,0,0\n2,0,1,1\n",
         "a,,b,c,\n1,,0,0,\n0,,1,1,\n",
     ];
     assert_read_as(outline, 0, &plain);
-    let warned = ["Rota\n\na,b,c\n1,0,0\n0,1,1\n", "id,a,b,c\n1,1,0,0\n2,0,1,1\n"];
-    assert_read_as(outline, 1, &warned);
+    assert_read_as(outline, 1, &["Rota\n\na,b,c\n1,0,0\n0,1,1\n"]);
     let numbered = [",0,1,2\n0,1,0,0\n1,0,1,1\n", "0,1,2\n1,0,0\n0,1,1\n"];
     assert_read_as("0 1 2 / 0 / 1 2", 0, &numbered);
     assert_read_as("0 1 / 0 / 1", 0, &[",0,1\n0,1,0\n1,0,1\n"]);
@@ -153,7 +153,7 @@ fn a_damaged_matrix_is_never_taken_for_another() {
         ("1,0,0\n0,1\n", "line 2, column 4: the row has 2 cells, not 3"),
         ("1,0,0\n0,1,1,1\n", "line 2, column 7: the row has more cells"),
         ("a,b\n1,0,0\n0,1,1\n1,1,0\n", "line 1: the header has 2 cells, but the rows 3"),
-        ("a,b,c,d\n1,0,0\n", "line 1: the header has 4 cells"),
+        ("a,b,c,d\n1,0,0\n", "line 2, column 6: the row has 3 cells, not 4"),
         ("a,b,a\n1,0,0\n", "line 1, column 5: two columns are named `a`"),
         ("a,,c\n1,1,0\n", "line 1: cell 2 has no name"),
         ("1,0,0\n#0,1,1\n0,0,1\n", "line 2, column 1: `#0` is not 0 or 1"),
@@ -172,21 +172,18 @@ fn a_file_valid_both_ways_needs_its_extension_or_a_flag() {
 }
 
 #[test]
-fn a_misleading_extension_gets_a_warning() {
+fn an_extension_yields_to_the_only_format_that_fits() {
     let as_csv =
         |text: &'static str| read(&mut Lines::new("x.csv", text.as_bytes()), Settings::default());
     let file = as_csv("a,b c\na,b\nc\n").unwrap();
     assert_eq!(outline(&file.problem), "a,b c / a,b / c");
-    assert!(file.warnings.first[0].cause.ends_with("read as Knuth's format"));
-    assert_eq!(as_csv("a,b,c\n").unwrap_err().cause, "the matrix has no row of 0s and 1s");
+    assert!(as_csv("a,b,c\n").unwrap_err().cause.starts_with("the matrix has no row"));
 }
 
 #[test]
 fn the_search_for_a_first_row_is_bounded() {
     let matrix = Settings { format: Some(Format::Matrix), ..Settings::default() };
-    for (line, last) in [("words\n", 11), ("# words\n", 1001)] {
-        assert_eq!(read_with(line.repeat(2000), matrix).unwrap_err().line, Some(last));
-    }
+    assert_eq!(read_with("some words\n".repeat(2000), matrix).unwrap_err().line, Some(11));
 }
 
 #[test]

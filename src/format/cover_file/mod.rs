@@ -3,20 +3,22 @@
 mod annotated;
 pub mod cost;
 pub mod draft;
+mod head;
 pub mod rows;
-mod secondary;
+pub mod selection;
 mod settings;
+pub mod splitter;
 mod texts;
 
 pub use annotated::Annotated;
+pub use head::{Head, is_comment};
 pub use settings::{Format, Settings};
 pub use texts::{OptionTexts, trailing_comment};
 
-use crate::format::text::{InputError, Line};
-use dlx::{BuildError, Decimal, Objective, OptionId, Problem, Sense};
+use crate::format::text::{InputError, Line, Lines};
+use dlx::{BuildError, Decimal, ItemKind, Objective, OptionId, Problem, Sense};
 use std::num::ParseIntError;
 use std::str::FromStr;
-use std::sync::Arc;
 
 /// The most items, or columns of a matrix.
 pub const ITEM_LIMIT: usize = 10_000_000;
@@ -65,6 +67,21 @@ impl CoverFile {
         }
     }
 
+    /// An option that would improve the total, but is in no solution for want of a primary item.
+    /// The best total is then hardly what the file's author means. `ruled_out` are not looked at.
+    pub fn lost_gain(&self, sense: Sense, ruled_out: &[OptionId]) -> Option<OptionId> {
+        let problem = &self.problem;
+        let is_gain = |cost: Decimal| match sense {
+            Sense::Maximise => cost > Decimal::ZERO,
+            _ => cost < Decimal::ZERO,
+        };
+        problem.options().find(|&option| {
+            problem.entries(option).all(|(item, _)| problem.item_kind(item) == ItemKind::Secondary)
+                && is_gain(self.cost(option))
+                && !ruled_out.contains(&option)
+        })
+    }
+
     /// The option as the file wrote it.
     pub fn text(&self, option: OptionId) -> &str {
         self.texts.get(option)
@@ -75,7 +92,7 @@ impl CoverFile {
         self.texts.label(option)
     }
 
-    /// The first ten things that were doubtful in the file, each with its place.
+    /// The first ten remarks on the file, such as a title that was skipped, each with its place.
     pub fn warnings(&self) -> &[InputError] {
         &self.warnings.first
     }
@@ -108,44 +125,16 @@ pub fn number<N: FromStr<Err = ParseIntError>>(text: &str) -> Option<Result<N, P
     (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse())
 }
 
-/// One dialect's reading of a file, fed with its lines that are not blank.
-pub trait Reader {
-    fn take(&mut self, line: Line<'_>) -> Result<(), InputError>;
-    /// How many lines have looked like this dialect's.
-    fn evidence(&self) -> usize;
-    fn finish(self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError>;
-}
-
-/// A reader among several, which ignores the lines after its first fault.
-pub struct Attempt<R: ?Sized> {
-    reader: Result<Box<R>, InputError>,
-    evidence_at_fault: usize,
-}
-
-impl<R: Reader + ?Sized> Attempt<R> {
-    pub fn new(reader: Box<R>) -> Self {
-        Self { reader: Ok(reader), evidence_at_fault: 0 }
+/// Gives `take` each line that is left and is not blank, up to its first fault.
+#[inline]
+pub fn each_line(
+    lines: &mut Lines,
+    mut take: impl FnMut(Line<'_>) -> Result<(), InputError>,
+) -> Result<(), InputError> {
+    while let Some(line) = lines.next_line()? {
+        if !line.text.trim_ascii_start().is_empty() {
+            take(line)?;
+        }
     }
-
-    /// Says whether the reading still holds.
-    #[inline]
-    pub fn take(&mut self, line: Line<'_>) -> bool {
-        let Ok(reader) = &mut self.reader else { return false };
-        let Err(error) = reader.take(line) else { return true };
-        self.evidence_at_fault = reader.evidence();
-        self.reader = Err(error);
-        false
-    }
-
-    pub fn evidence(&self) -> usize {
-        self.reader.as_ref().map_or(self.evidence_at_fault, |reader| reader.evidence())
-    }
-
-    pub fn fault(&self) -> Option<&InputError> {
-        self.reader.as_ref().err()
-    }
-
-    pub fn finish(self, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        self.reader?.finish(file)
-    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Options as lists of column numbers, for the dialects whose items are known only at the end.
 
 use super::draft::{Draft, Times};
-use super::secondary::mark_secondary;
+use super::selection::Names;
 use super::{CoverFile, OPTION_LIMIT, over_limit};
 use crate::format::text::{InputError, Line};
 use dlx::Decimal;
@@ -86,7 +86,10 @@ impl Rows {
         file: &Arc<str>,
     ) -> Result<CoverFile, InputError> {
         let fault = |cause: String| InputError::new(Arc::clone(file), cause);
-        let is_secondary = mark_secondary(&items.names, items.secondary).map_err(fault)?;
+        let is_secondary = match items.secondary {
+            [] => vec![false; items.names.len()],
+            values => Names::new(&items.names).select("--secondary", values).map_err(fault)?,
+        };
         let mut item_of = vec![None; items.columns.last().map_or(0, |last| last + 1)];
         for (at, (&column, name)) in items.columns.iter().zip(&items.names).enumerate() {
             let times = if at < items.primary && !is_secondary[at] {

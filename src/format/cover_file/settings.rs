@@ -38,12 +38,16 @@ impl Format {
 
 #[derive(Clone, Copy, Default)]
 pub struct Settings<'a> {
-    /// None: whichever format the file is valid in. A list of sets must be asked for.
+    /// None: the file shows its format. A list of sets must be asked for.
     pub format: Option<Format>,
     /// The secondary items, in any format but Knuth's.
     pub secondary: &'a [String],
     /// A matrix's column of costs, by name or by number from 1.
     pub cost_column: Option<&'a str>,
+    /// Whether the first line of a matrix or of sets names the items; None: the file shows it.
+    pub header: Option<bool>,
+    /// A matrix's columns that are no items, or `none`; empty: the file shows them.
+    pub labels: &'a [String],
     /// The bounds of each primary item that has none of its own, if not 1 and 1.
     pub times: Option<(u32, u32)>,
     /// Whether to keep each option's text and label.
@@ -51,6 +55,13 @@ pub struct Settings<'a> {
 }
 
 impl Settings<'_> {
+    /// The format that was asked for, by its name or by a flag that only it takes.
+    pub fn asked_format(&self) -> Option<Format> {
+        let is_table =
+            self.cost_column.is_some() || !self.labels.is_empty() || self.header.is_some();
+        self.format.or(is_table.then_some(Format::Matrix))
+    }
+
     /// Why no file can be read with these settings, if none can.
     pub fn contradiction(&self) -> Option<&'static str> {
         match self.format {
@@ -59,6 +70,12 @@ impl Settings<'_> {
             ),
             Some(format) if format != Format::Matrix && self.cost_column.is_some() => {
                 Some("--cost is for matrices; in Knuth's format, a cost is written as in `a b |7`")
+            }
+            Some(format) if format != Format::Matrix && !self.labels.is_empty() => {
+                Some("--labels is for matrices")
+            }
+            Some(Format::Knuth | Format::Indices) if self.header.is_some() => {
+                Some("--header is for matrices and lists of sets")
             }
             _ => None,
         }

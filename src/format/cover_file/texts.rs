@@ -59,16 +59,6 @@ impl OptionTexts {
         }
     }
 
-    /// Labels every option by its text, where none has a label yet.
-    pub fn label_all(&mut self, mut label_of: impl FnMut(&str) -> Option<String>) {
-        for position in 0..self.texts.ends.len() {
-            if let Some(label) = label_of(self.texts.get(position)) {
-                self.labelled.push(position);
-                self.labels.push(&label);
-            }
-        }
-    }
-
     /// # Panics
     /// If the texts were not wanted.
     #[inline]

@@ -4,8 +4,8 @@ mod audience;
 mod item;
 mod limits;
 mod parser;
-mod read;
+mod slashes;
 mod write;
 
-pub use read::Reader;
+pub use parser::{options_in, read};
 pub use write::{Costs, WhatIf, write, write_whole};

@@ -1,137 +1,108 @@
-//! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length, under one
-//! choice of what `//` and `\` mean.
+//! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
 
-use super::item;
+use super::{item, slashes};
 use crate::format::cover_file::draft::{Draft, OptionFault};
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, Reader, Settings, cost, over_limit, trailing_comment,
+    CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, over_limit, trailing_comment,
 };
-use crate::format::text::{InputError, KeptLine, Line, quoted};
+use crate::format::text::{InputError, Line, Lines, quoted};
 use dlx::BuildError;
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::HashSet;
 
-/// What `//` means on the item line. In an option it starts a comment unless it is in a name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slashes {
-    /// Words that start with it are names, up to the last one that an option needs.
-    Names,
-    /// The same, but on its own it starts a comment.
-    LongerNames,
-    /// At the start of a word, it starts a comment.
-    Comment,
-    /// It starts a comment even within a word.
-    CommentAnywhere,
-}
+const UNFINISHED: &str = "the file ends after a `\\`";
 
-impl Slashes {
-    /// The item line without its comment.
-    pub fn uncommented(self, text: &str) -> &str {
-        let mut words = text.split_ascii_whitespace();
-        let comment = match self {
-            _ if !text.contains("//") => None,
-            Self::Names => None,
-            Self::LongerNames => words.find(|word| *word == "//"),
-            Self::Comment => words.find(|word| is_slashed(word)),
-            Self::CommentAnywhere => text.matches("//").next(),
-        };
-        &text[..comment.map_or(text.len(), |comment| offset(comment, text))]
+pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+    let mut parser = Parser {
+        draft: Draft::new(settings),
+        item_line: 0,
+        past_divider: false,
+        has_bar: false,
+        begun: String::new(),
+        label_above: String::new(),
+    };
+    parser.read_items(lines, settings)?;
+    each_line(lines, |line| parser.take_option(line))?;
+    if parser.draft.has_open_option() {
+        return Err(lines.error(UNFINISHED));
     }
-
-    pub fn are_names(self) -> bool {
-        matches!(self, Self::Names | Self::LongerNames)
+    // Any one line of any file would pass for a problem without options.
+    if parser.draft.options() == 0 && !parser.has_bar && settings.format != Some(Format::Knuth) {
+        let cause = "there are no options below this line; if it lists the items of a problem \
+                     that has none, say --format knuth";
+        return Err(lines.error(cause).at_line(parser.item_line));
     }
+    parser.draft.finish(lines.file())
 }
 
-fn is_slashed(word: &str) -> bool {
-    word.trim_start_matches('|').starts_with("//")
+/// The number of options in these first lines, if they have some, and an item line for all of them.
+pub fn options_in(texts: &[&str]) -> Option<usize> {
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split("//").next().unwrap_or(text).split_ascii_whitespace().take(ITEM_LIMIT)
+    }
+    let mut lines = texts.iter().filter(|text| !is_comment(text));
+    let mut items = HashSet::new();
+    let names = words(lines.next()?).map(|word| item::split(word).0);
+    names.filter(|name| !name.is_empty()).all(|name| items.insert(name)).then_some(())?;
+    let is_option = |text: &str| {
+        let mut used = HashSet::new();
+        let mut names = words(text).filter(|it| !it.starts_with('|')).map(|it| split_colour(it).0);
+        names.all(|name| items.contains(name) && used.insert(name))
+    };
+    lines.try_fold(0, |count, text| is_option(text).then_some(count + 1)).filter(|&count| count > 0)
 }
 
-fn offset(part: &str, text: &str) -> usize {
+fn is_comment(text: &str) -> bool {
+    let text = text.trim_ascii_start();
+    text.starts_with('|') || text.starts_with("//")
+}
+
+pub fn offset(part: &str, text: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 
-pub struct Parser {
-    slashes: Slashes,
-    /// A last word `\` carries the item line on to the next.
-    joins_items: bool,
+struct Parser {
     draft: Draft,
-    item_line: Option<KeptLine>,
-    items_go_on: bool,
+    /// The number of the line on which the items start.
+    item_line: u64,
     past_divider: bool,
-    /// How many bytes of the item line have been declared.
-    declared: usize,
-    /// The names that may yet be a comment, each with the bytes to declare if an option uses it.
-    undeclared: HashMap<String, usize>,
-    /// Some option has used a name that starts with `//`.
-    needs_slashes: bool,
+    /// The items, or a comment above them, have shown a `|` as only this format has it.
+    has_bar: bool,
     /// The earlier lines of an option that goes on after a `\`.
     begun: String,
     /// The next option's label, from a line `| // label` above it.
     label_above: String,
 }
 
-impl Reader for Parser {
-    #[inline]
-    fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        if self.items_go_on { self.take_items(line) } else { self.take_option(line) }
-    }
-
-    fn evidence(&self) -> usize {
-        self.draft.options()
-    }
-
-    fn finish(self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        let fault = |cause| Err(InputError::new(Arc::clone(file), cause));
-        if self.items_go_on || self.draft.has_open_option() {
-            return fault("the file ends after a `\\`");
-        }
-        if self.slashes.are_names() && !self.needs_slashes {
-            return fault("no option uses a name that starts with `//`");
-        }
-        self.draft.finish(file)
-    }
-}
-
 impl Parser {
-    /// The first line that it takes is the item line.
-    pub fn new(slashes: Slashes, joins_items: bool, settings: Settings<'_>) -> Self {
-        Self {
-            slashes,
-            joins_items,
-            draft: Draft::new(settings),
-            item_line: None,
-            items_go_on: true,
-            past_divider: false,
-            declared: 0,
-            undeclared: HashMap::new(),
-            needs_slashes: false,
-            begun: String::new(),
-            label_above: String::new(),
-        }
-    }
-
-    fn take_items(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        let mut text = self.slashes.uncommented(line.text).trim_ascii_end();
-        let mut names = text.split_ascii_whitespace().filter(|word| *word != "|");
-        if let Some(one_too_many) = names.nth(ITEM_LIMIT) {
-            return Err(line.error_at(one_too_many, over_limit(ITEM_LIMIT, "items")));
-        }
-        let begun = text.strip_suffix('\\').filter(|_| self.joins_items);
-        self.items_go_on = begun.is_some() || self.joins_items && text.is_empty();
-        text = begun.unwrap_or(text);
-        let mut end = text.len();
-        if self.slashes.are_names() {
-            for word in text.split_ascii_whitespace().rev() {
-                self.undeclared.insert(item::split(word).0.to_owned(), end);
-                if is_slashed(word) {
-                    end = offset(word, line.text);
-                }
+    fn read_items(&mut self, lines: &mut Lines, settings: Settings<'_>) -> Result<(), InputError> {
+        while let Some(line) = lines.next_line()? {
+            let text = line.text.trim_ascii();
+            let is_above = self.item_line == 0 && text.starts_with('|');
+            self.has_bar |= is_above && !text.ends_with('|');
+            if text.is_empty() || is_above || text.starts_with("//") {
+                continue;
+            }
+            if self.item_line == 0 {
+                self.item_line = line.number;
+            }
+            let mut names = text.split_ascii_whitespace().filter(|word| *word != "|");
+            if let Some(one_too_many) = names.nth(ITEM_LIMIT) {
+                return Err(line.error_at(one_too_many, over_limit(ITEM_LIMIT, "items")));
+            }
+            let kept = line.keep();
+            let text =
+                slashes::uncommented(kept.get(), &self.draft, lines, settings)?.trim_ascii_end();
+            let begun = text.strip_suffix('\\').filter(|rest| rest.ends_with([' ', '\t']));
+            self.declare(begun.unwrap_or(text), kept.get())?;
+            if begun.is_none() {
+                self.has_bar |= self.past_divider;
+                return Ok(());
             }
         }
-        self.item_line.get_or_insert_with(|| line.keep());
-        self.declared = end;
-        self.declare(&text[..end], line)
+        Err(lines.error(match self.item_line {
+            0 => "no items: the file is empty, or has only comments",
+            _ => UNFINISHED,
+        }))
     }
 
     fn declare(&mut self, words: &str, line: Line<'_>) -> Result<(), InputError> {
@@ -159,11 +130,9 @@ impl Parser {
             return Ok(());
         }
         let mut label = "";
-        let names_may_be_slashed = self.slashes.are_names();
         for word in text.split_ascii_whitespace() {
             if !self.take_word(word, line)? {
                 match self.take_strange_word(word, line)? {
-                    Rest::Words => {}
                     Rest::Comment if self.draft.has_open_option() => {
                         label = trailing_comment(&text[offset(word, text)..]);
                         break;
@@ -175,7 +144,6 @@ impl Parser {
                     }
                 }
             }
-            self.needs_slashes |= names_may_be_slashed && word.starts_with("//");
         }
         self.draft.end_option(|cause| line.error(cause)).map_err(|fault| place(&fault, line))?;
         match self.begun.is_empty() {
@@ -207,15 +175,6 @@ impl Parser {
 
     #[cold]
     fn take_strange_word(&mut self, word: &str, line: Line<'_>) -> Result<Rest, InputError> {
-        let end = self.undeclared.get(split_colour(word).0).filter(|&&end| end > self.declared);
-        if let Some((&end, items)) = end.zip(self.item_line.take_if(|_| end.is_some())) {
-            let start = std::mem::replace(&mut self.declared, end);
-            self.declare(&items.get().text[start..end], items.get())?;
-            self.item_line = Some(items);
-            if self.take_word(word, line)? {
-                return Ok(Rest::Words);
-            }
-        }
         let after = line.text[offset(word, line.text) + word.len()..].trim_ascii_start();
         match word.split_once("//") {
             Some((before, _)) if before.is_empty() || self.take_word(before, line)? => {
@@ -243,13 +202,13 @@ impl Parser {
             ""
         };
         let name = Some(split_colour(word).0).filter(|name| !name.is_empty()).unwrap_or(word);
-        let item_line = self.item_line.as_ref().map_or(0, |line| line.get().number);
+        let item_line = self.item_line;
         format!("unknown item {}: it is not among those of line {item_line}{hint}", quoted(name))
     }
 }
 
 #[inline]
-fn split_colour(word: &str) -> (&str, Option<&str>) {
+pub fn split_colour(word: &str) -> (&str, Option<&str>) {
     // Words are short: a plain loop is quicker here than `split_once`.
     match word.bytes().position(|byte| byte == b':') {
         None => (word, None),
@@ -257,9 +216,8 @@ fn split_colour(word: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// What follows a word of an option.
+/// What follows a word of an option that is no item and no cost.
 enum Rest {
-    Words,
     Comment,
     NextLine,
 }

@@ -1,31 +1,10 @@
-//! The column of costs: finding it, and reading its cells as spreadsheets write them.
+//! The cells of a column of costs, as spreadsheets write them.
 
-use super::cells::{CostColumn, Splitter, Style};
-use crate::format::cover_file::{cost, number};
-use crate::format::text::{InputError, Line, quoted};
+use super::records::Record;
+use crate::format::cover_file::cost;
+use crate::format::cover_file::splitter::Splitter;
+use crate::format::text::{InputError, quoted};
 use dlx::Decimal;
-
-/// The column that `wanted` means if it is a number, from 1, and no header has it for a name.
-pub fn by_number(wanted: &str) -> Option<CostColumn> {
-    let column = number::<usize>(wanted)?.ok()?.checked_sub(1)?;
-    Some(CostColumn { column, header_cells: None })
-}
-
-/// The column that is named `wanted`, if `text` is a header with that name in it.
-pub fn by_name(wanted: &str, text: &str, style: Style) -> Option<CostColumn> {
-    let text = text.trim_start_matches(' ').strip_prefix("# ").unwrap_or(text);
-    Splitter::all(style).find_map(|mut splitter| {
-        let names: Vec<_> = splitter.all_cells(text).map(|cell| cell.text).collect();
-        let in_any_case = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-        let column = names.iter().position(|name| name == wanted).or_else(in_any_case)?;
-        // A row may hold the number too, but only a header counts up.
-        let numbers: Vec<_> = names.iter().filter_map(|name| name.parse::<u64>().ok()).collect();
-        let counts_up = numbers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1))
-            && numbers.len() + usize::from(names[0].is_empty()) > 2;
-        let is_header = names.len() > 1 && (counts_up || by_number(wanted).is_none());
-        is_header.then_some(CostColumn { column, header_cells: Some(names.len()) })
-    })
-}
 
 /// Reads the costs of one file, which must all have the same decimal mark.
 #[derive(Default)]
@@ -35,20 +14,20 @@ pub struct CostCells {
 }
 
 impl CostCells {
-    /// The cost of the row on `line`, if the matrix has a column of them.
     pub fn read(
         &mut self,
+        row: &Record,
+        column: usize,
         splitter: &mut Splitter,
-        line: Line<'_>,
-    ) -> Result<Option<Decimal>, InputError> {
-        let Some(column) = splitter.cost_column(line.text) else { return Ok(None) };
-        let usual_mark = if splitter.is_semicolon() { ',' } else { '.' };
-        let cell = splitter.all_cells(line.text).nth(column);
-        let missing =
-            format_args!("the row has no cost in cell {}; write 0 if it is free", column + 1);
-        let cell = cell.filter(|cell| !cell.text.is_empty()).ok_or_else(|| line.error(missing))?;
-        let cost = self.parse(&cell.text, usual_mark, line.number);
-        cost.map(Some).map_err(|cause| line.error_at(cell.place, cause))
+    ) -> Result<Decimal, InputError> {
+        let (line, cell) = (row.line.get(), row.cell(column, splitter));
+        if cell.is_empty() {
+            let cause =
+                format!("the row has no cost in cell {}; write 0 if it is free", column + 1);
+            return Err(line.error(cause));
+        }
+        let usual_mark = if splitter.separator == b';' { ',' } else { '.' };
+        self.parse(&cell, usual_mark, line.number).map_err(|it| row.error_at(column, splitter, it))
     }
 
     fn parse(&mut self, cell: &str, usual_mark: char, line: u64) -> Result<Decimal, String> {

@@ -1,20 +1,41 @@
 //! A matrix as Octave and MATLAB show it: under `A =`, and in blocks of columns if it is wide.
 
-use super::cells::{Value, not_a_bit};
+use super::cells::{Marks, Value};
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::rows::{Items, Rows};
 use crate::format::cover_file::{
-    self, CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, number, over_limit,
+    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, each_line, number, over_limit,
 };
-use crate::format::text::{InputError, KeptLine, Line};
+use crate::format::text::{InputError, KeptLine, Line, Lines, quoted};
 use std::ops::Range;
 use std::sync::Arc;
 
-pub struct Display<'a> {
+pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+    let mut reader = Display::new(settings);
+    each_line(lines, |line| reader.take(line))?;
+    reader.finish(lines.file())
+}
+
+/// Whether the line is one that only these programs write above a matrix.
+pub fn is_heading(text: &str) -> bool {
+    match words(text)[..] {
+        [_, "="] | ["Columns", "1", "through" | "and" | "to", _] => true,
+        [size, .., "array" | "matrix"] if stated_size(size).is_some() => true,
+        _ => is_prompt(text),
+    }
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.trim_end_matches(':').split_ascii_whitespace().take(5).collect()
+}
+
+fn is_prompt(text: &str) -> bool {
+    text.starts_with(">>") || text.starts_with("octave:")
+}
+
+struct Display<'a> {
     secondary: &'a [String],
     draft: Draft,
-    /// A heading has come that only these programs write.
-    recognised: bool,
     /// The rows and columns that MATLAB states, and its line.
     stated: Option<([usize; 2], InputError)>,
     /// The columns of the block that is being read; empty until they are known.
@@ -25,11 +46,10 @@ pub struct Display<'a> {
 }
 
 impl<'a> Display<'a> {
-    pub fn new(settings: Settings<'a>) -> Self {
+    fn new(settings: Settings<'a>) -> Self {
         Self {
             secondary: settings.secondary,
             draft: Draft::new(settings),
-            recognised: false,
             stated: None,
             block: 0..0,
             rows_in_block: 0,
@@ -57,9 +77,10 @@ impl<'a> Display<'a> {
     }
 
     fn take_row(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        let bit = |word| match Value::of(word, false) {
-            value @ (Value::Zero | Value::One) => Ok(value == Value::One),
-            _ => Err(line.error_at(word, not_a_bit(word))),
+        let bit = |word| match Value::of(word) {
+            Value::Zero(Marks::Bits) => Ok(false),
+            Value::One(Marks::Bits) => Ok(true),
+            _ => Err(line.error_at(word, format!("{} is not 0 or 1", quoted(word)))),
         };
         let bits = line.text.split_ascii_whitespace().map(bit).collect::<Result<Vec<_>, _>>()?;
         if self.block.is_empty() {
@@ -92,15 +113,11 @@ fn stated_size(word: &str) -> Option<[usize; 2]> {
     Some([number(rows)?.ok()?, number(columns)?.ok()?])
 }
 
-impl cover_file::Reader for Display<'_> {
+impl Display<'_> {
     fn take(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let text = line.text.trim_ascii();
-        let words: Vec<_> = text.trim_end_matches(':').split_ascii_whitespace().take(5).collect();
-        let is_prompt = text.starts_with(">>") || text.starts_with("octave:");
-        match words[..] {
-            _ if is_prompt || text.starts_with(['%', '#']) || text.starts_with("```") => {
-                return Ok(());
-            }
+        match words(text)[..] {
+            _ if is_prompt(text) || text.starts_with(['%', '#']) || text.starts_with("```") => {}
             ["Columns", first, "through" | "and" | "to", last] | ["Column", first @ last] => {
                 self.start_block(first, last).map_err(|cause| line.error(cause))?;
             }
@@ -113,18 +130,12 @@ impl cover_file::Reader for Display<'_> {
             {
                 self.stated = stated_size(size).map(|size| (size, line.error("")));
             }
-            _ if self.recognised => return self.take_row(line),
-            _ => return Err(line.error("expected a heading such as `A =`")),
+            _ => self.take_row(line)?,
         }
-        self.recognised = true;
         Ok(())
     }
 
-    fn evidence(&self) -> usize {
-        if self.recognised { self.rows.len() + 2 } else { 0 }
-    }
-
-    fn finish(mut self: Box<Self>, file: &Arc<str>) -> Result<CoverFile, InputError> {
+    fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
         let fault = |cause: String| InputError::new(Arc::clone(file), cause);
         self.check_block().map_err(fault)?;
         let (height, width) = (self.rows.len(), self.block.end);

@@ -12,12 +12,14 @@ fn slashes_start_a_comment_unless_an_option_needs_the_name() {
     ];
     assert_read_as("a b / a / a b", 0, &commented);
     assert_read_as("a / a |7", 0, &["a\na |7// dear\n"]);
-    assert_read_as("a // / // / a / a //", 1, &["a //\n//\na\na //\n"]);
+    assert_read_as("a // / // / a / a //", 0, &["a //\n//\na\na //\n"]);
     let named = ["a //x\n//x\na\n", "// title\na //x // items\n// note\n//x // first\na\n"];
-    assert_read_as("a //x / //x / a", 0, &named);
-    assert_read_as("//x a / //x / a", 0, &["//x a\n//x\na\n"]);
+    for text in named {
+        assert_refused(&[(text, "may start a comment, or be an item")]);
+        let knuth = Settings { format: Some(Format::Knuth), ..Settings::default() };
+        assert_eq!(outline(&read_with(text, knuth).unwrap().problem), "a //x / //x / a");
+    }
     assert_read_as("a//b c (x) / a//b x:c//d / c", 0, &["a//b c | x\na//b x:c//d\nc\n"]);
-    assert_read_as("a / a", 1, &["a //x\n//x\n//x typo\na\n"]);
     assert_refused(&[("a // the jobs\na jobs\n", "line 2, column 3: unknown item `jobs`")]);
 }
 
@@ -25,7 +27,7 @@ fn slashes_start_a_comment_unless_an_option_needs_the_name() {
 fn other_spellings_of_bounds_and_long_lines() {
     let texts = [":2|a 1:3|b\na b\n", "a[0:2] b[1:3]\na b\n", "a[:2] \\\n b[1:3]\na \\ // on\nb\n"];
     assert_read_as("0:2|a 1:3|b / a b", 0, &texts);
-    assert_read_as("a[2] \\ / a[2] \\", 0, &["a[2] \\\na[2] \\\n"]);
+    assert_read_as("a[2] \\ b / a[2] \\", 0, &["a[2] \\ b\na[2] \\\n"]);
     assert_refused(&[
         ("a[2:1]\n", "the lower bound 2 is above"),
         ("a | x[0:1]\n", "is secondary"),
@@ -64,17 +66,17 @@ fn sizes_above_a_matrix_names_or_indices() {
     assert_read_as("1 2 3 / 2 3 / 1", 0, &["3 2\n0 1 1\n1 0 0\n"]);
     assert_read_as("0 1 2 / 0 1 / 2 1", 0, &["3\n0 1\n2 1\n"]);
     assert_read_as("a b (x) / a x / b", 0, &["2 1 2\na b | x\na x\nb\n"]);
-    assert_read_as("1 2 3 4 / 1 2", 1, &["4\n1 2\n"]);
-    assert_read_as("1 / 1 / 1 / 1 / 1", 1, &["3 1\n4 1\n5 1\n6 1\n"]);
     assert_read_as("10 / 10 / 10", 0, &["10\n1\n1\n"]);
     assert_read_as("2 3 / 2 / 3", 0, &["2 3\n2\n3\n"]);
     assert_refused(&[
+        ("4\n1 2\n", "--format indices or --format sets"),
+        ("3 1\n4 1\n5 1\n6 1\n", "--labels"),
         ("3 5\n1 0 0\n0 1 1\n", "line 1: the sizes do not fit the 3 items and 2 options"),
         ("4 2\n1 0 0 1\n0 1 1 0\n1 1 0 0\n", "--secondary"),
         ("4\na b c\na\n", "do not fit the 3 items"),
         ("3\n0 1\n2 3\n", "line 3: `3` is beyond the 3 items, which count from 0"),
         ("3\n0 1\n2\n2 7\n", "line 4, column 3: `7` is not an item's number"),
-        ("3\n1 2 3\n1 2\n3\n", "--format indices or --format knuth"),
+        ("3\n1 2 3\n1 2\n3\n", "--format knuth or --format indices"),
         ("9999999\n1 2\n3\n", "over the limit of 100000 items that are in no option"),
         ("2,0\n1,0\n0,1\n1,1\n", "`2` is not 0 or 1"),
     ]);
@@ -110,7 +112,7 @@ fn sets_have_to_be_asked_for() {
         assert_eq!(as_sets(text).unwrap(), "a b (c) / a / b c");
     }
     for (text, cause) in
-        [("c,0 c,1\n", "has a space"), ("[[a],[c]]\n", "bracket"), ("c c\n", "twice")]
+        [("c,0 c,1\n", "one name or several"), ("[[a],[c]]\n", "bracket"), ("c c\n", "twice")]
     {
         assert!(as_sets(text).unwrap_err().cause.contains(cause), "{text}");
     }
@@ -122,12 +124,12 @@ fn a_label_may_look_like_a_comment() {
         ",a,b\n# 1,1,0\nx,0,1\n",
         "who,a,b\nx,1,0\n# 2,0,1\n",
         "who,a,b\n# 1,1,0\n# 2,0,1\n",
-        ",a,b\n// 1,1,0\n# a remark\nx,0,1\n",
+        ",a,b\n\"// 1\",1,0\n# a remark\nx,0,1\n",
     ];
-    assert_read_as("a b / a / b", 1, &labelled);
-    assert_read_as("1 2 / 1 / 2", 1, &["# 1,1,0\n# 2,0,1\n"]);
+    assert_read_as("a b / a / b", 0, &labelled);
+    assert_read_as("1 2 / 1 / 2", 0, &["# 1,1,0\n# 2,0,1\n"]);
     assert_read_as("a b / a / b", 0, &["a,b\n# 1,1\n1,0\n# 0,0\n0,1\n"]);
-    assert_read_as("a b / b", 1, &["a b\nx 0 1\n# 2 1 0\n"]);
+    assert_read_as("a b / b", 0, &["a b\nx 0 1\n# 2 1 0\n"]);
     let many = read_with(
         String::from_iter((0..1500).map(|n| format!("# {n},1,0\n"))),
         Settings::default(),
@@ -138,15 +140,15 @@ fn a_label_may_look_like_a_comment() {
 }
 
 #[test]
-fn an_index_of_bits_is_left_out_or_warned_of() {
+fn an_index_of_bits_is_left_out_if_its_name_says_so() {
     let left_out = ["id,a,b\n0,1,0\n1,0,1\n", "who,index,a,b\nx,0,1,0\ny,1,0,1\n"];
-    assert_read_as("a b / a / b", 1, &left_out);
+    assert_read_as("a b / a / b", 0, &left_out);
     let plain = [",who,a,b\n0,x,1,0\n1,y,0,1\n", "id,who,a,b\n0,x,1,0\n1,y,0,1\n"];
     assert_read_as("a b / a / b", 0, &plain);
-    assert_read_as("k a / a / k", 1, &["who,k,a\nx,0,1\ny,1,0\n"]);
-    assert_read_as("k a / a / k /  / k a", 2, &["who,k,a\nx,0,1\nx,1,0\ny,0,0\ny,1,1\n"]);
-    assert_read_as("row a / a / row", 1, &["row,a\n0,1\n1,0\n"]);
-    assert_read_as("id a / id / a / id a", 1, &["id,a\n1,0\n0,1\n1,1\n"]);
+    assert_read_as("k a / a / k", 0, &["who,k,a\nx,0,1\ny,1,0\n"]);
+    assert_read_as("k a / a / k /  / k a", 1, &["who,k,a\nx,0,1\nx,1,0\ny,0,0\ny,1,1\n"]);
+    assert_refused(&[("row,a\n0,1\n1,0\n", "--labels none")]);
+    assert_read_as("id a / id / a / id a", 0, &["id,a\n1,0\n0,1\n1,1\n"]);
 }
 
 #[test]
@@ -164,7 +166,7 @@ fn separators_decimal_commas_and_displays() {
     assert_read_as("1 2 3 / 1 / 2 3", 0, &texts);
     assert_read_as("a b / a", 0, &["sep=|\n|a|b\nx|1|0\n"]);
     assert_read_as("1 2 / 1 / 2", 0, &["I =\n\nDiagonal Matrix\n\n 1 0\n 0 1\n"]);
-    assert_read_as("0,0 1,0 / 0,0", 0, &["\"0,0\",\"1,0\"\n1,0\n"]);
+    assert_refused(&[("\"0,0\",\"1,0\"\n1,0\n", "--header yes")]);
     assert_refused(&[
         ("A =\n 1 0\n 0 2\n", "line 3, column 4: `2` is not 0 or 1"),
         ("A =\n 3×2 logical array\n 1 0\n 0 1\n", "line 2: the matrix below is 2×2"),
@@ -177,9 +179,9 @@ fn separators_decimal_commas_and_displays() {
 #[test]
 fn a_table_with_a_bad_cell_is_blamed_as_a_table() {
     assert_refused(&[
-        ("a,b\n1,x\n", "line 2, column 3: `x` is not 0 or 1"),
+        ("a,b\n1,x\n", "line 2, column 1: `1` is not `x` or empty"),
         ("a;b;c\n1;x;y\n0;1;1\n", "line 2, column 3: `x` is not 0 or 1"),
-        ("a,b\nyes,no\n", "line 2, column 5: `no` is not 0 or 1"),
+        ("a,b\nyes,no\nno,maybe\n", "line 3, column 4: `maybe` is not `yes` or `no`"),
         ("p1,2 q\np1,2 zed\n", "unknown item `zed`"),
     ]);
 }

@@ -1,0 +1,108 @@
+//! Ordinary files are read, and one with two readings is refused with the flag that settles it.
+
+use super::*;
+
+/// The outline or the fault, under flags such as `sets` and `labels=a,b`.
+fn under(flags: &str, text: &str) -> String {
+    let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
+    let [labels, secondary] =
+        ["labels=", "secondary="].map(|it| Vec::from_iter(value(it).map(String::from)));
+    let formats = [Format::Knuth, Format::Matrix, Format::Indices, Format::Sets];
+    let settings = Settings {
+        format: formats.into_iter().find(|format| flags.starts_with(format.names().1)),
+        header: value("header=").map(|it| it == "yes"),
+        labels: &labels,
+        secondary: &secondary,
+        ..Settings::default()
+    };
+    read_with(text, settings).map_or_else(|error| error.to_string(), |file| outline(&file.problem))
+}
+
+#[test]
+fn marks_notes_and_labels_in_any_place() {
+    let texts = [
+        "who,a,b\nAnn,x,\nBo,X,x\n",
+        "who;a;b\nAnn;Yes;no\nBo;yes;yes\n",
+        "who\ta\tb\nAnn\t✓\t-\nBo\t✓\t✓\n",
+        "a,b,who\n1,0,Ann\n1,1,Bo\n",
+        "who,a,b,note\nAnn,1,0,\"ask,\nfirst\"\nBo,1,1,\n",
+        "id,who,team,a,b\n17,Ann,red,y,n\n4,Bo,red,y,y\n",
+    ];
+    assert_read_as("a b / a / a b", 0, &texts);
+    assert_read_as("x y / x / y", 0, &["x,y\n1,0\n0,1\n"]);
+    assert_eq!(under("secondary=été", "A,ÉTÉ\n1,1\n"), "A (ÉTÉ) / A ÉTÉ");
+    assert_eq!(
+        under("sets", "Ann Lee: fork lift, till\nBo: fork lift\n"),
+        "fork lift till / fork lift till / fork lift"
+    );
+}
+
+#[test]
+fn each_refusal_names_a_flag_that_settles_it() {
+    for (flags, text, advice, settled, expected) in [
+        ("", "2 1\n0 1\n", "--format indices", "indices", "0 1 / 0 1"),
+        ("", "2\n1 0\n0 1\n", "--format matrix", "matrix", "1 2 / 1 / 2"),
+        ("", "a b\n", "--format knuth", "knuth", "a b"),
+        ("", "0,1\n1,0\n1,1\n", "--header yes", "header=yes", "0 1 / 0 / 0 1"),
+        ("", "0,1\n1,0\n1,1\n", "--header no", "header=no", "1 2 / 2 / 1 / 1 2"),
+        ("", "who,0,1\nAnn,1,0\n", "--header yes", "header=yes", "0 1 / 0"),
+        ("", "pay,a\n30,1\n12,1\n", "--cost", "labels=pay", "a / a / a"),
+        ("", "a,note,b\n1,new,0\n0,old,1\n", "--labels", "labels=note", "a b / a / b"),
+        ("", "a,b,ok\n1,0,yes\n0,1,no\n", "--labels none", "labels=none", "a b ok / a ok / b"),
+        ("", "a,b,note\n1,0,\n0,1,\n", "--labels", "labels=3", "a b / a / b"),
+        ("", "1,,\n,1,\n", "--labels none", "labels=none", "1 2 3 / 1 / 2"),
+        (
+            "sets",
+            "U = {1, 2, 3}\nA = {1}\nB = {2}\n",
+            "--header yes",
+            "sets header=yes",
+            "1 2 3 / 1 / 2",
+        ),
+        (
+            "sets",
+            "X = {1, 2}\nA = {1}\nB = {2}\n",
+            "--header no",
+            "sets header=no",
+            "1 2 / 1 2 / 1 / 2",
+        ),
+        (
+            "sets",
+            "p,s\nAnn,a\nAnn,b\n",
+            "--header no",
+            "sets header=no",
+            "p s Ann a b / p s / Ann a / Ann b",
+        ),
+    ] {
+        let message = under(flags, text);
+        assert!(message.contains(advice), "{text:?} gave: {message}");
+        assert_eq!(under(settled, text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn what_is_not_understood_is_refused() {
+    for (flags, text, expected) in [
+        ("", "[[1,4],[2,3]]", "nested lists"),
+        ("", "[\n  [1, 4],\n  [2, 3]\n]", "nested lists"),
+        ("", "who,a\nAnn,1\n# Bo,1\n", "line 3: the line may be a comment"),
+        ("", "who,a,note\nAnn,1,\"open\nBo,1,\n", "line 2: a quote is not closed"),
+        ("", "p hs 7 9\n1 4\n", "expected `p ec"),
+        ("", "p ec 3\n1 2 0\n", "may end it, or be an item"),
+        ("sets", "p hs 7 9\n1 4\n", "line 1: the line states a size"),
+        ("sets", "A = {1}\nn = 7\n", "line 2: the line states a size"),
+        ("sets", "A = {1, ..., 7}\n", "is a range"),
+        ("sets", "a, b\na b\n", "one name or several"),
+        ("sets", "S = {A, B}\nA = {1}\nB = {2}\n", "the list of the other sets"),
+    ] {
+        let message = under(flags, text);
+        assert!(message.contains(expected), "{text:?} gave: {message}");
+    }
+    for table in [
+        "person,skill\nAnn,lift\nAnn,wire\n",
+        "Ann,lift\nAnn,wire\n",
+        "who,skills\nAnn,a,b\nBo,a\n",
+    ] {
+        let message = under("", table);
+        assert!(message.starts_with("test: ") && !message.contains("--format sets"), "{message}");
+    }
+}
