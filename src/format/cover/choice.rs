@@ -63,6 +63,7 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
     fitting.dedup_by_key(|it| it.format());
     match fitting[..] {
         [dialect] => Ok(dialect),
+        [] if start.sizes.is_none() => Ok(named.map_or_else(|| start.nearest(), Dialect::plainest)),
         [] => {
             let nearest = start.nearest();
             // Lists of indices have no extension of their own, and go by any.

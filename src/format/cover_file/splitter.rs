@@ -40,7 +40,7 @@ impl Splitter {
 
     /// Whether the text that was split last ended within quotes.
     pub fn is_in_quotes(&self) -> bool {
-        self.csv.is_done() && !self.record.is_empty()
+        self.record.iter().next_back().is_some_and(|cell| cell.ends_with('\n'))
     }
 }
 

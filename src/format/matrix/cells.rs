@@ -100,7 +100,7 @@ pub fn declared_separator(text: &str) -> Option<u8> {
 pub fn splitter_for(texts: &[&str]) -> Splitter {
     let declared = texts.iter().find_map(|text| declared_separator(text));
     let occurs = |&byte: &u8| byte == b' ' || texts.iter().any(|it| it.contains(char::from(byte)));
-    let mut splitters = declared.into_iter().chain(*b"\t;, ").filter(occurs).map(Splitter::new);
+    let splitters = declared.into_iter().chain(*b"\t;, ").filter(occurs).map(Splitter::new);
     let merit = |splitter: &mut Splitter| {
         let (mut marks, mut split) = (0, 0);
         for text in texts.iter().filter(|text| declared_separator(text).is_none()) {
@@ -113,7 +113,7 @@ pub fn splitter_for(texts: &[&str]) -> Splitter {
         }
         (marks, split)
     };
-    let mut rated = Vec::from_iter(splitters.by_ref().map(|mut it| (merit(&mut it), it)));
+    let mut rated = Vec::from_iter(splitters.map(|mut it| (merit(&mut it), it)));
     rated.retain(|((_, split), splitter)| *split > 0 || splitter.is_space());
     let best = rated.into_iter().rev().max_by_key(|(merit, _)| *merit);
     best.expect("white space always splits").1

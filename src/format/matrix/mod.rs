@@ -49,7 +49,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
             match record.values[column] {
                 Value::One(_) => rows.push(column),
                 Value::Blank => {
-                    drop(first_blank.get_or_insert_with(|| line.error("empty cells are read as 0")))
+                    first_blank.get_or_insert_with(|| line.error("empty cells are read as 0"));
                 }
                 _ => has_zero = true,
             }
