@@ -32,8 +32,8 @@ fn marks_notes_and_labels_in_any_place() {
     assert_read_as("x y / x / y", 0, &["x,y\n1,0\n0,1\n"]);
     assert_eq!(under("secondary=été", "A,ÉTÉ\n1,1\n"), "A (ÉTÉ) / A ÉTÉ");
     assert_eq!(
-        under("sets", "Ann Lee: fork lift, till\nBo: fork lift\n"),
-        "fork lift till / fork lift till / fork lift"
+        under("sets", "Bo: fork lift\nAnn Lee: fork lift, till\n"),
+        "fork lift till / fork lift / fork lift till"
     );
 }
 
