@@ -28,7 +28,7 @@ pub fn uncommented<'a>(
     let uses = Uses::of(&declared, earlier, lines)?;
     let mut seen = HashSet::new();
     for run in words.chunk_by(|_, next| !next.contains("//")) {
-        let is_new = run.iter().fold(true, |is_new, word| seen.insert(name(word)) && is_new);
+        let is_new = run.iter().all(|word| seen.insert(name(word)));
         let (word, first) = (run[0], name(run[0]));
         let Some(slashes) = word.find("//") else { continue };
         let is_name = match first.starts_with("//") {
