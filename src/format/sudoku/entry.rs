@@ -1,6 +1,5 @@
 //! What a reader hands out.
 
-use super::layout::Layout;
 use super::symbols::Symbols;
 use crate::format::text::InputError;
 use crate::sudoku::{Grid, Rules};
@@ -22,22 +21,23 @@ pub struct Puzzle {
     pub grid: Grid,
     pub(super) line: u64,
     pub(super) origin: Arc<Origin>,
+    pub(super) boxes_assumed: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Origin {
     pub file: Arc<str>,
-    pub layout: Layout,
+    pub symbols: Symbols,
 }
 
 impl Puzzle {
     pub fn symbols(&self) -> &Symbols {
-        &self.origin.layout.symbols
+        &self.origin.symbols
     }
 
     /// Whether the boxes could also lie the other way.
     pub fn boxes_assumed(&self) -> bool {
-        self.origin.layout.boxes_assumed && self.grid.rules().regions().is_none()
+        self.boxes_assumed && self.grid.rules().regions().is_none()
     }
 
     /// The puzzle under changed rules, or else its damage.

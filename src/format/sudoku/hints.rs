@@ -12,8 +12,10 @@ pub struct Hints {
     pub size: Option<usize>,
     pub boxes: Option<Shape>,
     pub symbols: Option<Symbols>,
-    /// The size of the last map of regions, which need not be a usual one.
+    /// The size of the map of regions that every puzzle will be given.
     pub map_size: Option<usize>,
+    /// Every puzzle will be given the diagonals.
+    pub diagonal: bool,
 }
 
 impl Hints {
@@ -23,20 +25,31 @@ impl Hints {
         [self.size, self.boxes.map(Shape::size), symbols].into_iter().flatten()
     }
 
-    /// The sizes that a grid may have: the one that was given, or else the usual ones.
-    pub(super) fn candidate_sizes(&self) -> impl Iterator<Item = usize> + use<> {
-        let given = self.size();
-        let open = SIZES.into_iter().chain(self.map_size.filter(|size| !SIZES.contains(size)));
-        given.into_iter().chain(open.filter(move |_| given.is_none()))
+    /// Whether a grid may have this size without a map: the one that was given, or a usual one.
+    pub(super) fn expects(&self, size: usize) -> bool {
+        self.size().map_or(SIZES.contains(&size), |given| given == size)
+    }
+
+    pub(super) fn check_size(&self, size: usize) -> Result<(), String> {
+        let other = self.size().filter(|&given| given != size);
+        other
+            .map_or(Ok(()), |given| Err(format!("expected size {given}, but this has size {size}")))
+    }
+
+    /// The symbols that were given, if they are of this size.
+    pub(super) fn symbols_of(&self, size: usize) -> Option<&Symbols> {
+        self.symbols.as_ref().filter(|symbols| symbols.size() == size)
     }
 
     /// The boxes that were given, if they are of this size, or else the usual ones.
     pub(super) fn shape(&self, size: usize) -> Shape {
         let given = self.boxes.filter(|boxes| boxes.size() == size);
-        given.or(Shape::any_of_size(size)).expect("no reader tries a size beyond the limits")
+        given
+            .or_else(|| Shape::any_of_size(size))
+            .expect("no reader tries a size beyond the limits")
     }
 
     pub(super) fn size(&self) -> Option<usize> {
-        self.sizes().next()
+        self.size.or(self.boxes.map(Shape::size)).or(self.symbols.as_ref().map(Symbols::size))
     }
 }

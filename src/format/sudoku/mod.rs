@@ -1,67 +1,60 @@
 //! Sudoku collections, in the layouts in which people have them.
 //!
-//! A file is `json` or `plain` text. For the latter, `detect` decides the `layout` from the first
-//! lines, by scoring all their `readings`. Then `by_line` or `by_row` takes one line at a time,
-//! and asks `prose` about those it cannot read. A variant's `rules` are taken out of the
-//! lines before any of that, and the `tally` adds them to their puzzles.
+//! A file is `json` if it starts as that does, and else `text`. Either makes a `draft` of each
+//! puzzle: its grid as `written`, and all that was said about it. What is not used must be harmless
+//! by its `words` or its `keys`, or it spoils the puzzle.
 
 mod answer;
 mod ascii;
-mod blocks;
-mod by_line;
-mod by_row;
-mod detect;
+mod cages;
+mod draft;
 mod entry;
 mod hints;
-mod infer;
 mod json;
-mod layout;
-mod plain;
-mod prose;
-mod readings;
-mod rules;
+mod keys;
+mod map;
+mod marks;
 mod split;
-mod strays;
 pub mod svg;
 mod symbols;
-mod tally;
 #[cfg(test)]
 mod tests;
-mod variants;
+mod text;
+mod token;
+mod words;
 mod write;
+mod written;
 
 pub use answer::{Answer, NewPuzzle, Style};
 pub use entry::{Entry, Puzzle};
 pub use hints::Hints;
-pub use rules::Map;
+pub use map::Map;
 pub use symbols::Symbols;
 pub use write::write_puzzle;
 
 use super::text::{InputError, Lines};
-use json::{Json, Probe};
-use plain::Plain;
+use json::Json;
+use text::Text;
 
 /// The entries of one file, in order. An error takes no puzzle's place.
 pub enum Reader {
-    Plain(Box<Plain>),
+    Text(Box<Text>),
     Json(Box<Json>),
 }
 
 impl Reader {
     /// Decides the layout. It fails if there is no puzzle, or if two readings fit.
-    pub fn new(lines: Lines, hints: &Hints) -> Result<Self, InputError> {
-        Ok(match Json::probe(lines, hints)? {
-            Probe::Json(json) => Self::Json(json),
-            Probe::Text(lines, near_miss) => {
-                Self::Plain(Box::new(Plain::new(*lines, hints, near_miss)?))
-            }
+    pub fn new(mut lines: Lines, hints: &Hints) -> Result<Self, InputError> {
+        Ok(match json::is_json(&mut lines)? {
+            true => Self::Json(Box::new(Json::new(lines, hints)?)),
+            false => Self::Text(Box::new(Text::new(lines, hints)?)),
         })
     }
 
     /// About how far into the file it is.
     pub fn bytes_read(&self) -> u64 {
         match self {
-            Self::Plain(plain) => plain.bytes_read,
+            Self::Text(text) => text.bytes_read,
             Self::Json(json) => json.bytes_read,
         }
     }
@@ -73,7 +66,7 @@ impl Iterator for Reader {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         match self {
-            Self::Plain(plain) => plain.next(),
+            Self::Text(text) => text.next(),
             Self::Json(json) => json.next(),
         }
     }

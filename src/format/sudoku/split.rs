@@ -1,77 +1,35 @@
-//! The ways of cutting a line into cells.
+//! Cutting a line into fields.
 
-use crate::sudoku::Shape;
+use csv_core::{ReadFieldResult, ReaderBuilder};
+use std::cell::RefCell;
 use std::ops::Range;
 
 /// Some bytes of a line.
 pub type Span = Range<usize>;
 
-/// A longer line is never cut into cells: 625 of NumPy's numbers take half of this.
-const LONGEST_LINE: usize = 32 << 10;
+const DELIMITERS: [u8; 3] = *b"\t;,";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Split {
-    /// `5,,3`: a spreadsheet's cells, which may be empty.
-    Delimited(u8),
-    /// `12 . 3 | 4`, `[5, 0, 3]`: cells between spaces, bars, commas and brackets.
-    Words,
-    /// `5.3|..7`: each character is a cell, those separators aside.
-    Characters,
-    /// `| 5   3 |`: a drawing in which a space is an empty cell.
-    Padded,
+/// The runs of a line that could be a cell, an id, a whole puzzle, a rating or a word.
+pub fn fields(line: &[u8]) -> impl Iterator<Item = Span> + Clone {
+    pieces(line, parts_fields).filter(|run| !run.is_empty())
 }
 
-impl Split {
-    /// Of two that read a file equally well, the earlier is the stricter.
-    pub const ALL: [Self; 7] = [
-        Self::Delimited(b','),
-        Self::Delimited(b';'),
-        Self::Delimited(b'\t'),
-        Self::Words,
-        Self::Characters,
-        Self::Padded,
-        Self::Delimited(b'|'),
-    ];
-
-    /// The cells of `line`, up to any `#` comment; none if it cannot be cut this way.
-    pub fn cells(self, line: &[u8]) -> Vec<Span> {
-        // A spreadsheet's `#REF!` is a bad cell.
-        let is_cell = |at: usize| {
-            line.get(at + 1).is_some_and(u8::is_ascii_uppercase)
-                && at > 0
-                && self == Self::Delimited(line[at - 1])
-        };
-        let comment = memchr::memchr_iter(b'#', line).find(|&at| !is_cell(at));
-        let line = &line[..comment.unwrap_or(line.len())];
-        if line.len() > LONGEST_LINE {
-            return Vec::new();
-        }
-        match self {
-            Self::Delimited(delimiter) => delimited(line, delimiter),
-            Self::Words => words(line),
-            Self::Characters => characters(line),
-            Self::Padded => padded(line).unwrap_or_default(),
-        }
-    }
-}
-
-/// The runs of a line that could be an id, a whole puzzle, a rating or a word.
-pub fn fields(line: &[u8]) -> impl Iterator<Item = Span> {
-    runs(line, |byte| parts_cells(byte) || matches!(byte, b'=' | b'#'))
+/// The same, as text.
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    line.split(|&byte| parts_fields(byte)).filter(|word| !word.is_empty())
 }
 
 #[inline]
-fn parts_cells(byte: u8) -> bool {
+fn parts_fields(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'"' | b'\'' | b'`')
-        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}')
+        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'=' | b'#')
 }
 
-/// The longest stretches of `line` that hold no separator.
-pub fn runs(line: &[u8], separates: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
-    pieces(line, separates).filter(|run| !run.is_empty())
-}
-
-fn pieces(line: &[u8], separates: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
+/// The stretches between separators, empty ones too.
+pub fn pieces(
+    line: &[u8],
+    separates: impl Fn(u8) -> bool + Clone,
+) -> impl Iterator<Item = Span> + Clone {
     let mut next = 0;
     line.split(move |&byte| separates(byte)).map(move |piece| {
         let start = next;
@@ -80,67 +38,68 @@ fn pieces(line: &[u8], separates: impl Fn(u8) -> bool) -> impl Iterator<Item = S
     })
 }
 
-fn delimited(line: &[u8], delimiter: u8) -> Vec<Span> {
-    if !line.contains(&delimiter) {
+/// The span without the spaces, quotes and delimiters at its ends.
+pub fn trimmed(line: &[u8], Span { start, end }: Span) -> Span {
+    let is_padding = |byte: &&u8| b" \"'\t;,".contains(byte);
+    let start = start + line[start..end].iter().take_while(is_padding).count();
+    start..end - line[start..end].iter().rev().take_while(is_padding).count()
+}
+
+/// The cells of a table's row, by its commonest delimiter; none if it has no delimiter.
+pub fn columns(line: &[u8]) -> Vec<Span> {
+    thread_local! {
+        // Building a reader costs more than reading many lines.
+        static READERS: RefCell<[csv_core::Reader; 3]> =
+            RefCell::new(DELIMITERS.map(|it| ReaderBuilder::new().delimiter(it).build()));
+    }
+    let counts = DELIMITERS.map(|delimiter| memchr::memchr_iter(delimiter, line).count());
+    let Some(which) = (0..3).filter(|&it| counts[it] > 0).max_by_key(|&it| counts[it]) else {
         return Vec::new();
-    }
-    let padding = |byte: &&u8| b" \t\"'".contains(byte);
-    let trimmed = |Span { start, end }| {
-        let start = start + line[start..end].iter().take_while(padding).count();
-        start..end - line[start..end].iter().rev().take_while(padding).count()
     };
-    let cells: Vec<_> = pieces(line, |byte| byte == delimiter).map(trimmed).collect();
-    match &cells[..] {
-        // A table's outer bars are its frame.
-        [left, inner @ .., right] if delimiter == b'|' && left.len() + right.len() == 0 => {
-            inner.to_vec()
+    READERS.with_borrow_mut(|readers| {
+        let (reader, mut columns, mut start, mut at) = (&mut readers[which], Vec::new(), 0, 0);
+        reader.reset();
+        loop {
+            let (result, read, _) = reader.read_field(&line[at..], &mut [0; 128]);
+            at += read;
+            match result {
+                ReadFieldResult::Field { .. } => {
+                    columns.push(trimmed(line, std::mem::replace(&mut start, at)..at));
+                }
+                ReadFieldResult::End => return columns,
+                _ => {}
+            }
         }
-        _ => cells,
+    })
+}
+
+/// Whether the line starts with `#` or `//`, or is a fence of Markdown. But in `#12 PUZZLE`,
+/// `#12` is an id.
+pub fn is_comment(line: &[u8]) -> bool {
+    match line.trim_ascii_start() {
+        [b'#', rest @ ..] => {
+            let figures = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let mut fields = fields(rest);
+            let has_id = (1..10).contains(&figures) && fields.next() == Some(0..figures);
+            !(has_id && fields.next().is_some_and(|puzzle| puzzle.len() >= 16))
+        }
+        other => other.starts_with(b"//") || other.starts_with(b"```"),
     }
 }
 
-/// In the brackets of a program's array, `5.` is one cell, and `array(` and `dtype=int8` are none.
-fn words(line: &[u8]) -> Vec<Span> {
-    let Some(bracket) = memchr::memchr(b'[', line) else {
-        return runs(line, parts_cells).collect();
+/// The line up to any comment. A spreadsheet's `#REF!` is a bad cell, and `#12` is an id.
+pub fn without_comment(line: &[u8]) -> &[u8] {
+    let starts_comment = |&at: &usize| match line[at..] {
+        [b'#', b'0'..=b'9', ..] => false,
+        [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => at > 0 && line[at - 1] == b' ',
+        [b'#', ..] => true,
+        _ => at > 0 && line[at - 1..].starts_with(b" //"),
     };
-    let is_code = matches!(line[..bracket].trim_ascii_end(), [.., b'(' | b'=']);
-    let start = if is_code { bracket } else { 0 };
-    let end = memchr::memmem::find(line, b"dtype=").unwrap_or(line.len());
-    let mut cells: Vec<_> =
-        runs(&line[..end], parts_cells).filter(|it| it.start >= start).collect();
-    let is_float = |cell: &Span| matches!(line[cell.clone()], [.., b'0'..=b'9', b'.']);
-    if cells.iter().all(|cell| is_float(cell) || line[cell.clone()] == *b"nan") {
-        cells.iter_mut().filter(|cell| is_float(cell)).for_each(|cell| cell.end -= 1);
-    }
-    cells
+    let end = memchr::memchr2_iter(b'#', b'/', line).find(starts_comment);
+    if is_comment(line) { &[] } else { &line[..end.unwrap_or(line.len())] }
 }
 
-/// A run without the `+` with which HoDoKu marks a digit that has been placed.
-pub fn without_placed_marks(run: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_mark = |at: usize| run[at] == b'+' && matches!(run.get(at + 1), Some(b'1'..=b'9'));
-    (0..run.len()).filter(move |&at| !is_mark(at)).map(|at| &run[at..=at])
-}
-
-fn characters(line: &[u8]) -> Vec<Span> {
-    let groups: Vec<_> = runs(line, parts_cells).collect();
-    let cells: Vec<_> = groups.iter().cloned().flatten().map(|at| at..at + 1).collect();
-    // A whole puzzle comes in equal groups. An id must not make up for a lost cell.
-    let uneven = groups.iter().any(|group| group.len() != groups[0].len());
-    // Among cells that stand apart, `-1` is one blank.
-    let has_minus_one = groups.iter().any(|group| line[group.clone()] == *b"-1");
-    if uneven && (has_minus_one || cells.len() > Shape::MAX_SIZE) { Vec::new() } else { cells }
-}
-
-fn padded(line: &[u8]) -> Option<Vec<Span>> {
-    let boxes: Vec<_> = pieces(line, |byte| byte == b'|').collect();
-    let [left, boxes @ .., right] = &boxes[..] else { return None };
-    let is_space = |span: &Span| line[span.clone()].trim_ascii().is_empty();
-    let is_padded = |span: &Span| {
-        let gaps_are_spaces = line[span.clone()].iter().step_by(2).all(|&byte| byte == b' ');
-        span.len() % 2 == 1 && span.len() == boxes[0].len() && gaps_are_spaces
-    };
-    let places = boxes.iter().flat_map(|span| span.clone().skip(1).step_by(2));
-    let cells = places.map(|at| at..at + usize::from(line[at] != b' '));
-    (is_space(left) && is_space(right) && boxes.iter().all(is_padded)).then(|| cells.collect())
+/// The places of a run's cells, without the `+` with which HoDoKu marks a digit that was placed.
+pub fn places(line: &[u8], run: Span) -> impl Iterator<Item = usize> {
+    run.filter(|&at| !matches!(line[at..], [b'+', b'1'..=b'9', ..]))
 }

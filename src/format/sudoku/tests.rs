@@ -2,6 +2,7 @@ use super::write::{write_boxed, write_line};
 use super::*;
 use crate::sudoku::{Grid, Shape};
 
+mod accounts;
 mod damage;
 mod json;
 mod layouts;

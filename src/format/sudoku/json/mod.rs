@@ -1,168 +1,139 @@
-//! Sudoku in JSON of any layout, and in NumPy's `repr`, which is nearly JSON.
+//! Sudoku in JSON, and in Python's and NumPy's `repr`, which are nearly JSON.
 //!
-//! The `syntax` gives events, in which `gather` finds whatever is meant as a `grid`. Only the
-//! containers that are still open are kept, so a collection of any length is streamed.
+//! A file is values one after another. Each is parsed whole, and `walk` accounts for all of it.
 
-mod container;
-mod gather;
 mod grid;
-mod syntax;
+mod node;
+mod walk;
 
-use super::detect::PATIENCE;
-use super::entry::{Entry, Origin, Puzzle};
+use super::draft::{Draft, Finisher};
+use super::entry::Entry;
 use super::hints::Hints;
-use super::infer;
-use super::layout::Layout;
-use super::variants;
-use crate::format::text::{InputError, Lines, quoted};
-use container::Find;
-use gather::Gatherer;
-use grid::Written;
-use std::sync::Arc;
+use super::split;
+use crate::format::text::{InputError, LINE_LIMIT, Lines};
+use std::collections::VecDeque;
 use std::time::Duration;
-use syntax::Syntax;
-
-/// The puzzles that are looked at to tell the symbols, and the bytes to tell JSON from text.
-const PREFIX_PUZZLES: usize = 100;
-const PREFIX_BYTES: u64 = 1 << 20;
-
-pub enum Probe {
-    Json(Box<Json>),
-    /// The lines, to be read again.
-    Text(Box<Lines>, Option<NearMiss>),
-}
-
-/// Why a file that began like JSON is none.
-pub struct NearMiss {
-    pub fault: InputError,
-    /// It has records. Other brackets may well be a program's lists.
-    pub is_meant: bool,
-}
 
 pub struct Json {
     lines: Lines,
-    syntax: Syntax,
-    gatherer: Gatherer,
-    hints: Hints,
-    /// One for each size and way of writing that has been met.
-    origins: Vec<Arc<Origin>>,
+    finisher: Finisher,
+    ready: VecDeque<Draft>,
     pub bytes_read: u64,
-    paused: bool,
-    /// Set at the end of the input: what there is to say after the last puzzle.
-    ending: Option<Option<InputError>>,
+    /// Every value so far has had one line, so a broken line costs only itself.
+    has_a_value_a_line: Option<bool>,
+    is_paused: bool,
+    is_done: bool,
+}
+
+/// Lines up to the one on which all their brackets are closed.
+struct Chunk {
+    text: String,
+    line: u64,
+    deepest: usize,
+}
+
+/// The next chunk, or only its first line if `one_line` is set.
+fn chunk(lines: &mut Lines, one_line: bool) -> Result<Option<Chunk>, InputError> {
+    let (mut chunk, mut depth) = (Chunk { text: String::new(), line: 0, deepest: 0 }, 0_usize);
+    while let Some(line) = lines.next_line()? {
+        let text = if split::is_comment(line.text.as_bytes()) { "" } else { line.text };
+        if chunk.text.is_empty() && text.trim_ascii().is_empty() {
+            continue;
+        } else if chunk.text.len() > LINE_LIMIT {
+            return Err(line.error(format!("a JSON value is over the limit of {LINE_LIMIT} bytes")));
+        } else if chunk.text.is_empty() {
+            chunk.line = line.number;
+        }
+        let (mut in_string, mut is_escaped) = (false, false);
+        for byte in text.bytes() {
+            match byte {
+                b'"' if !is_escaped => in_string = !in_string,
+                b'[' | b'{' | b'(' if !in_string => depth += 1,
+                b']' | b'}' | b')' if !in_string => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            (is_escaped, chunk.deepest) = (byte == b'\\' && !is_escaped, chunk.deepest.max(depth));
+        }
+        chunk.text.extend([text, "\n"]);
+        // An opening bracket alone starts a value of many lines.
+        if depth == 0 || one_line && chunk.text.trim_ascii().len() > 2 && chunk.line == line.number
+        {
+            break;
+        }
+    }
+    Ok((!chunk.text.is_empty()).then_some(chunk))
+}
+
+/// Whether the file starts with a record, or with a list of more than one row. The lines are left
+/// to be read again.
+pub fn is_json(lines: &mut Lines) -> Result<bool, InputError> {
+    lines.mark();
+    let mut opens = false;
+    while let Some(line) = lines.next_line()? {
+        let text = line.text.trim_ascii();
+        if !text.is_empty() && !split::is_comment(text.as_bytes()) {
+            opens = text.starts_with(['{', '[']) || text.starts_with("array(");
+            break;
+        }
+    }
+    lines.rewind();
+    lines.mark();
+    let first = if opens { chunk(lines, false)? } else { None };
+    lines.rewind();
+    Ok(first.is_some_and(|Chunk { text, deepest, .. }| {
+        let text = text.trim_ascii().trim_end_matches(',');
+        let has_commas = text.contains(',') && !text.contains("]\n [") && !text.contains("]\n[");
+        let has_long_string = text.split(['"', '\'']).skip(1).step_by(2).any(|it| it.len() >= 16);
+        let is_more_than_a_row =
+            deepest > 1 || text.contains('\n') || text.matches(',').count() > 25;
+        match text.starts_with('{') {
+            true => text.contains(':'),
+            false => {
+                text.ends_with([']', ')']) && (has_long_string || has_commas && is_more_than_a_row)
+                    || text.contains("\":")
+            }
+        }
+    }))
 }
 
 impl Json {
-    /// Reads the first lines, to see whether they are JSON with a puzzle in it.
-    pub fn probe(mut lines: Lines, hints: &Hints) -> Result<Probe, InputError> {
-        lines.mark();
-        let mut json = Box::new(Self {
+    /// Reads up to the first puzzle, and fails if there is none.
+    pub fn new(lines: Lines, hints: &Hints) -> Result<Self, InputError> {
+        let finisher = Finisher::new(lines.file(), hints);
+        let mut json = Self {
             lines,
-            syntax: Syntax::default(),
-            gatherer: Gatherer::new(hints.clone()),
-            hints: hints.clone(),
-            origins: Vec::new(),
+            finisher,
+            ready: VecDeque::new(),
             bytes_read: 0,
-            paused: false,
-            ending: None,
-        });
-        while json.ending.is_none()
-            && json.gatherer.found.len() < PREFIX_PUZZLES
-            && json.bytes_read < PREFIX_BYTES
-            && !(json.lines.pauses(PATIENCE)? && json.is_after_a_puzzle())
-        {
-            json.advance();
+            has_a_value_a_line: None,
+            is_paused: false,
+            is_done: false,
+        };
+        while json.ready.is_empty() && !json.is_done {
+            json.read()?;
         }
-        let fault = json.ending.clone().flatten();
-        if let Some(stop) = fault.clone().filter(|fault| fault.interrupted) {
-            return Err(stop);
+        if json.ready.is_empty() {
+            Err(json.lines.error("no Sudoku found in this JSON"))
+        } else {
+            Ok(json)
         }
-        let is_meant = json.gatherer.has_met_a_key;
-        let has_puzzles = !json.gatherer.found.is_empty();
-        if has_puzzles && (fault.is_none() || json.syntax.is_cut_short) {
-            json.lines.forget_mark();
-            return Ok(Probe::Json(json));
-        }
-        let began = is_meant || json.syntax.is_nested();
-        let near_miss = fault.filter(|_| began).map(|fault| NearMiss { fault, is_meant });
-        json.lines.rewind();
-        Ok(Probe::Text(Box::new(json.lines), near_miss))
     }
 
-    fn is_after_a_puzzle(&self) -> bool {
-        self.syntax.is_between_values() && !self.gatherer.found.is_empty()
-    }
-
-    fn advance(&mut self) {
-        let ending = match self.lines.next_line() {
-            Ok(Some(line)) => {
-                self.bytes_read += line.text.len() as u64 + 1;
-                match self.syntax.take(line, &mut self.gatherer) {
-                    Ok(()) => return,
-                    Err(fault) => Some(fault),
-                }
-            }
-            Ok(None) => self.syntax.finish().map(|cause| self.lines.error(cause)),
-            Err(failure) => Some(failure),
+    fn read(&mut self) -> Result<(), InputError> {
+        let one_line = self.has_a_value_a_line == Some(true);
+        let Some(Chunk { text, line, .. }) = chunk(&mut self.lines, one_line)? else {
+            self.is_done = true;
+            return Ok(());
         };
-        self.ending = Some(ending);
-    }
-
-    fn entry(&mut self, find: Find) -> Result<Puzzle, InputError> {
-        let file = Arc::clone(self.lines.file());
-        let fault = |line, cause: String| InputError::new(Arc::clone(&file), cause).at_line(line);
-        let (puzzle, solutions) = match find {
-            Find::Puzzle(puzzle, solutions) => (puzzle, solutions),
-            Find::Fault(line, cause) => return Err(fault(line, cause)),
-        };
-        let origin = self.origin(&puzzle).map_err(|cause| fault(puzzle.line, cause))?;
-        let layout = &origin.layout;
-        let digits = |grid: &Written| {
-            let digit = |cell: &[u8]| {
-                layout.symbols.digit(cell).ok_or_else(|| {
-                    let (cell, symbols) =
-                        (quoted(&String::from_utf8_lossy(cell)), layout.symbols.span());
-                    fault(grid.line, format!("{cell} is neither a blank nor one of {symbols}"))
-                })
-            };
-            grid.cells.iter().map(digit).collect::<Result<Vec<_>, _>>()
-        };
-        let grid = layout.grid(digits(&puzzle)?);
-        for solution in &solutions {
-            if !digits(solution).is_ok_and(|it| variants::solves(&it, &grid, layout.boxes_assumed))
-            {
-                return Err(fault(solution.line, variants::NO_SOLUTION.to_owned()));
-            }
+        self.bytes_read += text.len() as u64;
+        let is_one_line = line == self.lines.number();
+        self.has_a_value_a_line = Some(is_one_line && self.has_a_value_a_line != Some(false));
+        match walk::drafts(&node::from_python(text), line, &self.finisher) {
+            Ok(drafts) => self.ready.extend(drafts),
+            Err(fault) if one_line && is_one_line => self.ready.push_back(Draft::damaged(fault)),
+            Err(fault) => return Err(fault),
         }
-        Ok(Puzzle { grid, line: puzzle.line, origin })
-    }
-
-    /// The symbols and boxes of `grid`, going also by the grids like it that have been found.
-    fn origin(&mut self, grid: &Written) -> Result<Arc<Origin>, String> {
-        let size = grid.size;
-        let reads = |origin: &&Arc<Origin>| {
-            let symbols = &origin.layout.symbols;
-            symbols.size() == size && grid.cells.iter().all(|cell| symbols.digit(cell).is_some())
-        };
-        if let Some(known) = self.origins.iter().find(reads) {
-            return Ok(Arc::clone(known));
-        }
-        let others = self.gatherer.found.iter().take(PREFIX_PUZZLES).filter_map(Find::puzzle);
-        let alike = others.filter(|other| other.size == size);
-        let mut cells: Vec<Vec<_>> =
-            [grid].into_iter().chain(alike).map(|it| it.cells.iter().collect()).collect();
-        let symbols = match &self.hints.symbols {
-            Some(symbols) => symbols.clone(),
-            None => {
-                let family = infer::family(&cells[..1], size, grid.is_separated);
-                cells.retain(|cells| cells.iter().all(|cell| family.digit(cell).is_some()));
-                infer::settle(family, &cells)?
-            }
-        };
-        let layout = Layout::of_runs(symbols, &self.hints);
-        let origin = Arc::new(Origin { file: Arc::clone(self.lines.file()), layout });
-        self.origins.extend(reads(&&origin).then(|| Arc::clone(&origin)));
-        Ok(origin)
+        Ok(())
     }
 }
 
@@ -170,20 +141,16 @@ impl Iterator for Json {
     type Item = Result<Entry, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(find) = self.gatherer.found.pop_front() {
-                return Some(Ok(self.entry(find).map_or_else(Entry::Damaged, Entry::Puzzle)));
-            }
-            if let Some(ending) = &mut self.ending {
-                return ending.take().map(Err);
-            }
-            let pauses = if self.paused { Ok(false) } else { self.lines.pauses(Duration::ZERO) };
-            self.paused = pauses == Ok(true);
-            match pauses {
-                Ok(true) => return Some(Ok(Entry::Pause)),
-                Ok(false) => self.advance(),
-                Err(failure) => self.ending = Some(Some(failure)),
+        while self.ready.is_empty() && !self.is_done {
+            let pauses = if self.is_paused { Ok(false) } else { self.lines.pauses(Duration::ZERO) };
+            self.is_paused = pauses == Ok(true);
+            if self.is_paused {
+                return Some(Ok(Entry::Pause));
+            } else if let Err(failure) = pauses.and_then(|_| self.read()) {
+                self.is_done = true;
+                return Some(Err(failure));
             }
         }
+        Some(Ok(self.finisher.entry(self.ready.pop_front()?)))
     }
 }

@@ -122,7 +122,7 @@ fn a_file_without_puzzles_is_refused() {
 
 #[test]
 fn a_line_beyond_the_limit_ends_the_file_after_the_puzzles_before_it() {
-    let text = format!("{PUZZLE}\n{}\n{PUZZLE}\n", "1".repeat(plain::LINE_LIMIT + 1));
+    let text = format!("{PUZZLE}\n{}\n{PUZZLE}\n", "1".repeat(text::LINE_LIMIT + 1));
     let found = read(text);
     assert_eq!(
         found,

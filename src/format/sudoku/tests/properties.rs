@@ -74,7 +74,7 @@ proptest! {
         let reader = Reader::new(Lines::of(text_of(&grids, set, style)), &Hints::default())?;
         let mut found = Vec::new();
         for entry in reader {
-            let Entry::Puzzle(puzzle) = entry? else { panic!("not a puzzle") };
+            let puzzle = match entry? { Entry::Puzzle(puzzle) => puzzle, other => panic!("{other:?}") };
             let written = symbols(set, grids[0].shape().size());
             prop_assert_eq!(puzzle.symbols().span(), written.span());
             found.push(puzzle.grid);

@@ -115,7 +115,7 @@ fn a_jigsaw_may_have_a_size_without_boxes() {
     check_grids(&format!("{cells} {map}"), &[&five]);
     check_grids(&below, &[&five]);
     check_grids(&format!("{}\n{below}", plain(PUZZLE)), &[&nine, &five]);
-    check(&format!("{below}\n{}", in_rows(cells)), &[cells, "it needs a map of regions"]);
+    check(&format!("{below}\n{}", in_rows(cells)), &[cells, "needs a map of regions"]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn a_bad_map_is_named_and_spoils_only_its_own_puzzle() {
 fn a_second_grid_is_ignored_only_if_it_is_a_solution() {
     let relabelled = SOLUTION.replace('1', "_").replace('2', "1").replace('_', "2");
     let text = format!("{PUZZLE} {relabelled}\n{PUZZLE} {SOLUTION}\n");
-    check(&text, &["line 1, column 83: the second grid is no solution", PUZZLE]);
+    check(&text, &["line 1: the second grid is no solution", PUZZLE]);
     check(&format!("{SMALL} da39a3ee5e6b4b0d\n"), &[SMALL]);
     let (cells, map) = ("..43...1.2......", "1113133322442244");
     let jigsaw = grid(cells, mapped(Rules::new(Shape::of_size(4).unwrap()), map));
@@ -259,7 +259,7 @@ fn pencilmarks_are_read_in_each_layout() {
     check(&one_line[1..], &["should have 729 characters, but have 728"]);
     check(&one_line.replacen('3', "4", 1), &["column 3: in pencilmarks, this is the place of 3"]);
     check(&wide[82..], &["should have 9 rows, but has 8"]);
-    check(&format!("[{:?}]", one_line.trim()), &["pencilmarks cannot be read"]);
+    check_grids(&format!("[{:?}]", one_line.trim()), &[&marked]);
     let clashing = "123456789".repeat(9);
     check(&clashing, &[&clashing]);
 }

@@ -1,0 +1,213 @@
+//! A puzzle with all that was said about it, and the making of its entry.
+
+use super::entry::{Entry, Origin, Puzzle};
+use super::hints::Hints;
+use super::map::Map;
+use super::marks::Marks;
+use super::symbols::Symbols;
+use super::token;
+use super::written::{Spelling, Written};
+use crate::format::text::{InputError, quoted};
+use crate::sudoku::{Cell, Grid, Rules, Shape};
+use std::fmt::Display;
+use std::sync::Arc;
+
+pub const SAMURAI: &str = "this looks like a samurai; overlapping grids are not supported";
+pub const NO_SOLUTION: &str = "the second grid is no solution of the puzzle, and no map of regions";
+
+/// A kind of Sudoku that words may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    Diagonal,
+    Killer,
+    Jigsaw,
+    Other,
+}
+
+/// Something that is said about a puzzle, on or from `line`.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub line: u64,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Diagonal,
+    Regions(Map),
+    Cage(u32, Vec<Cell>),
+    Candidates(Vec<Marks>),
+    /// A finished grid, which must solve the puzzle.
+    Solution(Written),
+    /// These quoted words name a variant, so the puzzle must have its rules.
+    Named(Variant, String),
+    /// Why it cannot be read, which spoils the puzzle.
+    Unreadable(String),
+}
+
+impl Kind {
+    pub fn unknown(text: &[u8]) -> Self {
+        Self::Unreadable(format!(
+            "{} may be a rule, and cannot be read; remove it if it is none. Only diagonals, \
+             regions, pencilmarks and cages such as `cage 15 r1c1 r1c2` are supported",
+            quoted(&String::from_utf8_lossy(text))
+        ))
+    }
+
+    pub fn at(self, line: u64) -> Rule {
+        Rule { line, kind: self }
+    }
+}
+
+/// What takes one puzzle's place in the output.
+pub struct Draft {
+    pub line: u64,
+    pub grid: Result<Written, Box<InputError>>,
+    pub rules: Vec<Rule>,
+}
+
+impl Draft {
+    pub fn new(line: u64, grid: Written) -> Self {
+        Self { line, grid: Ok(grid), rules: Vec::new() }
+    }
+
+    pub fn damaged(fault: InputError) -> Self {
+        Self { line: fault.line.unwrap_or_default(), grid: Err(Box::new(fault)), rules: Vec::new() }
+    }
+}
+
+/// Makes the entries of one file's drafts.
+pub struct Finisher {
+    file: Arc<str>,
+    pub hints: Hints,
+    /// The symbols that the file has used so far. They settle what a later puzzle leaves open.
+    origins: Vec<Arc<Origin>>,
+}
+
+impl Finisher {
+    pub fn new(file: &Arc<str>, hints: &Hints) -> Self {
+        Self { file: Arc::clone(file), hints: hints.clone(), origins: Vec::new() }
+    }
+
+    #[cold]
+    pub fn fault(&self, line: u64, cause: impl Display) -> InputError {
+        InputError::new(Arc::clone(&self.file), cause).at_line(line)
+    }
+
+    #[inline]
+    pub fn entry(&mut self, draft: Draft) -> Entry {
+        self.puzzle(draft).map_or_else(Entry::Damaged, Entry::Puzzle)
+    }
+
+    #[inline]
+    fn puzzle(&mut self, Draft { line, grid, rules }: Draft) -> Result<Puzzle, InputError> {
+        let written = grid.map_err(|fault| *fault)?;
+        let (size, drawn) = (written.size, written.boxes);
+        let (digits, origin) = self.digits(written).map_err(|cause| self.fault(line, cause))?;
+        let shape = drawn.filter(|_| self.hints.boxes.is_none()).unwrap_or(self.hints.shape(size));
+        let is_shown = drawn.or(self.hints.boxes).is_some();
+        let boxes_assumed = !is_shown && shape.box_rows() != shape.box_columns();
+        let mut all = Rules::new(shape);
+        for rule in &rules {
+            all = add(all, &rule.kind).map_err(|cause| self.fault(rule.line, cause))?;
+        }
+        let grid = Grid::with_rules(all, digits).map_err(|why| self.fault(line, why))?;
+        let puzzle = Puzzle { grid, line, origin, boxes_assumed };
+        for rule in &rules {
+            self.check(&puzzle, &rule.kind).map_err(|cause| self.fault(rule.line, cause))?;
+        }
+        if !self.hints.expects(size) && puzzle.grid.rules().regions().is_none() {
+            let cause = format!("a grid of size {size} needs a map of regions, or --size {size}");
+            return Err(self.fault(line, if size == 21 { SAMURAI } else { &cause }));
+        }
+        Ok(puzzle)
+    }
+
+    #[inline]
+    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), String> {
+        let (size, cells) = (written.size, &written.cells);
+        self.hints.check_size(size)?;
+        if written.spelling == Spelling::Digits {
+            let symbols = self.hints.symbols.clone().unwrap_or(Symbols::characters('1', size));
+            return Ok((written.cells, self.origin(symbols)));
+        }
+        // Beside another blank, a large grid's `0` may be a symbol, whatever it was before.
+        let is_open = size > 9 && cells.contains(&b'0') && cells.contains(&token::BLANK);
+        let known = self.origins.iter().filter(|origin| origin.symbols.size() == size);
+        let mut known = known.filter(|it| !is_open || it.symbols.digit(b'0') != Some(0));
+        if let Some(read) = known.find_map(|it| Some((it.symbols.digits(cells)?, Arc::clone(it)))) {
+            return Ok(read);
+        }
+        let symbols = self.hints.symbols.clone().map_or_else(|| written.symbols(), Ok)?;
+        let Some(digits) = symbols.digits(cells) else {
+            let stranger = cells.iter().find(|&&cell| symbols.digit(cell).is_none());
+            let shown = quoted(&token::name(*stranger.unwrap_or(&token::STRANGER)));
+            return Err(written.stranger_fault(&shown, &self.hints));
+        };
+        Ok((digits, self.origin(symbols)))
+    }
+
+    fn origin(&mut self, symbols: Symbols) -> Arc<Origin> {
+        let known = self.origins.iter().find(|origin| origin.symbols == symbols).cloned();
+        known.unwrap_or_else(|| {
+            let origin = Arc::new(Origin { file: Arc::clone(&self.file), symbols });
+            self.origins.push(Arc::clone(&origin));
+            origin
+        })
+    }
+
+    /// Checks what can only be checked once the puzzle has all its rules.
+    fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), String> {
+        let (rules, hints) = (puzzle.grid.rules(), &self.hints);
+        let (variant, words) = match kind {
+            Kind::Solution(grid) if !self.solves(grid, puzzle) => return Err(NO_SOLUTION.into()),
+            Kind::Named(variant, words) => (variant, words),
+            _ => return Ok(()),
+        };
+        let lack = match variant {
+            Variant::Diagonal if !rules.has_diagonals() && !hints.diagonal => {
+                "a diagonal Sudoku; say --diagonal"
+            }
+            Variant::Killer if rules.cages().is_empty() => {
+                "a killer, but it has no cages; add them"
+            }
+            Variant::Jigsaw if rules.regions().is_none() && hints.map_size.is_none() => {
+                "a jigsaw, but it has no map; add one, or say --regions"
+            }
+            Variant::Other => "a variant that is not supported",
+            _ => return Ok(()),
+        };
+        Err(format!("{words} names {lack}. If the puzzle is a plain one, remove those words"))
+    }
+
+    fn solves(&self, solution: &Written, puzzle: &Puzzle) -> bool {
+        let (shape, givens) = (puzzle.grid.shape(), puzzle.grid.digits());
+        let Some(digits) = puzzle.symbols().digits(&solution.cells) else { return false };
+        let fits = |rules: Option<Rules>| {
+            let grid = rules.and_then(|rules| Grid::with_rules(rules, &digits[..]).ok());
+            grid.is_some_and(|grid| grid.clash().is_none())
+        };
+        // The regions of the flag are added later, and boxes that were assumed may lie either way.
+        let other_shape = match self.hints.map_size {
+            Some(size) => Shape::without_boxes(size),
+            None => {
+                Shape::new(shape.box_columns(), shape.box_rows()).filter(|_| puzzle.boxes_assumed())
+            }
+        };
+        givens.iter().zip(&digits).all(|(&given, &digit)| digit > 0 && [0, digit].contains(&given))
+            && (fits(Some(puzzle.grid.rules().clone())) || fits(other_shape.map(Rules::new)))
+    }
+}
+
+fn add(rules: Rules, kind: &Kind) -> Result<Rules, String> {
+    match kind {
+        Kind::Diagonal => Ok(rules.with_diagonals()),
+        Kind::Regions(map) => map.add_to(rules),
+        Kind::Cage(sum, cells) => rules.with_cage(*sum, cells).map_err(|why| why.to_string()),
+        Kind::Candidates(cells) => {
+            super::marks::add_to(rules, cells).map_err(|why| why.to_string())
+        }
+        Kind::Unreadable(cause) => Err(cause.clone()),
+        Kind::Solution(_) | Kind::Named(..) => Ok(rules),
+    }
+}

@@ -1,0 +1,77 @@
+//! Pencilmarks: the candidates of each cell.
+
+use super::draft::{Draft, Kind};
+use super::written::{Spelling, Written, side};
+use crate::sudoku::{RuleError, Rules};
+
+/// A cell's candidates, with bit d for digit d.
+pub type Marks = u32;
+
+const SYMBOLS: &[u8] = b"123456789ABCDEFGHIJKLMNOP";
+const BLANKS: &[u8] = b".0-_";
+
+/// A cell of a drawn grid, such as `458`, in which some programs star a cell.
+pub fn listed(cell: &[u8], size: usize) -> Option<Marks> {
+    let figures = cell.strip_prefix(b"*").or(cell.strip_suffix(b"*")).unwrap_or(cell);
+    let is_digit = |figure: &u8| (b'1'..=b'0' + size as u8).contains(figure);
+    let is_list = figures.is_sorted_by(|a, b| a < b) && figures.iter().all(is_digit);
+    (is_list && !figures.is_empty()).then(|| figures.iter().map(|it| 1 << (it - b'0')).sum())
+}
+
+/// Cells with a place for every candidate, as in `1.3.5...9`. The error is the offset of the first
+/// character that is out of its place.
+pub fn placed(run: &[u8], size: usize) -> Result<Vec<Marks>, usize> {
+    let is_own = |at: usize| run[at].eq_ignore_ascii_case(&SYMBOLS[at % size]);
+    if let Some(stray) = (0..run.len()).find(|&at| !is_own(at) && !BLANKS.contains(&run[at])) {
+        return Err(stray);
+    }
+    let marks = |first| (0..size).filter(|it| is_own(first + it)).map(|it| 2 << it).sum();
+    Ok((0..run.len() / size).map(|cell| marks(cell * size)).collect())
+}
+
+/// The cells of a whole puzzle in one run of such places.
+pub fn whole(run: &[u8]) -> Option<Vec<Marks>> {
+    let size = side(run.len(), 3)?;
+    // 64 characters may also be an 8×8 puzzle.
+    placed(run, size).ok().filter(|cells| size > 4 || !cells.contains(&0))
+}
+
+/// Whether some cells are left open. If none is, the text could as well be plain digits.
+pub fn has_choices(cells: &[Marks]) -> bool {
+    cells.iter().filter(|marks| marks.count_ones() > 1).count() > 1
+}
+
+/// The puzzle with these candidates. A cell with only one has it as a given.
+pub fn puzzle(line: u64, cells: &[Marks]) -> Draft {
+    let given = |marks: &Marks| if marks.count_ones() == 1 { marks.ilog2() as u8 } else { 0 };
+    let open = |&marks: &Marks| if marks.count_ones() == 1 { Marks::MAX } else { marks };
+    let grid =
+        Written::new(cells.len().isqrt(), cells.iter().map(given).collect(), Spelling::Digits);
+    let rules = vec![Kind::Candidates(cells.iter().map(open).collect()).at(line)];
+    Draft { rules, ..Draft::new(line, grid) }
+}
+
+/// The rules with these candidates. A cell with every bit set is left as it is.
+pub fn add_to(mut rules: Rules, cells: &[Marks]) -> Result<Rules, RuleError> {
+    let shape = rules.shape();
+    for (position, marks) in cells.iter().enumerate().filter(|(_, marks)| **marks != Marks::MAX) {
+        let digits = (1..=shape.size() as u8).filter(|digit| marks >> digit & 1 == 1);
+        rules = rules.with_candidates(shape.cell(position), &Vec::from_iter(digits))?;
+    }
+    Ok(rules)
+}
+
+/// The candidates that a line of HoDoKu's library deletes. It is `:0000:x:PUZZLE:983 984:…`,
+/// where each number is a digit, a row and a column. The later fields are the step to be found.
+pub fn hodoku(text: &[u8]) -> Option<Vec<Kind>> {
+    let mut fields = text.trim_ascii().strip_prefix(b":")?.split(|&byte| byte == b':');
+    fields.nth(2).filter(|puzzle| puzzle.len() >= 81)?;
+    let mut cells = vec![Marks::MAX; 81];
+    for deleted in fields.next().into_iter().flat_map(super::split::words) {
+        let &[digit @ b'1'..=b'9', row @ b'1'..=b'9', column @ b'1'..=b'9'] = deleted else {
+            return Some(vec![Kind::unknown(deleted)]);
+        };
+        cells[usize::from((row - b'1') * 9 + (column - b'1'))] &= !(1 << (digit - b'0'));
+    }
+    Some(vec![Kind::Candidates(cells)])
+}

@@ -1,0 +1,161 @@
+//! Seeded properties: pauses change nothing, and no rule is ever left out.
+
+use super::*;
+use crate::sudoku::Rules;
+
+const MAP: &str =
+    "111122333111222333114222233444555663444555666744555666778888699777888999777889999";
+
+fn pick<'a>(random: &mut fastrand::Rng, choices: &[&'a str]) -> &'a str {
+    choices[random.usize(..choices.len())]
+}
+
+/// Every entry but the pauses, with its rules.
+fn entries(lines: Lines) -> Vec<String> {
+    let describe = |entry| match entry {
+        Ok(Entry::Pause) => None,
+        Ok(Entry::Puzzle(puzzle)) => {
+            Some(format!("{:?} {:?}", line_of(&puzzle), puzzle.grid.rules()))
+        }
+        other => Some(format!("{other:?}")),
+    };
+    match Reader::new(lines, &Hints::default()) {
+        Ok(reader) => reader.filter_map(describe).collect(),
+        Err(error) => vec![error.to_string()],
+    }
+}
+
+#[test]
+fn a_file_gives_the_same_whole_and_in_pieces() {
+    let parts = [
+        format!("{PUZZLE}\n"),
+        format!("{SMALL}\n"),
+        format!("{SMALL}\n").repeat(16),
+        format!("1{}\n", ".".repeat(15)) + &format!("{}\n", ".".repeat(16)).repeat(15),
+        format!("{}\n", &PUZZLE[1..]),
+        format!("{{\"puzzle\":\n\"{PUZZLE}\"}}\n"),
+        plain(PUZZLE),
+        plain(PUZZLE)[10..].to_owned(),
+        plain(MAP),
+        sheet(EMPTY_TOP_ROW),
+        "cage 17 r1c1 r1c2\n".to_owned(),
+        "Monday\n".to_owned(),
+        "\n".to_owned(),
+    ];
+    let mut random = fastrand::Rng::with_seed(16);
+    for _ in 0..300 {
+        let text = String::from_iter(
+            (0..random.usize(1..5)).map(|_| &*parts[random.usize(..parts.len())]),
+        );
+        let (mut pieces, mut rest) = (Vec::new(), &text[..]);
+        while !rest.is_empty() {
+            let (piece, after) = rest.split_at(random.usize(1..=rest.len().min(90)));
+            pieces.push(piece);
+            rest = after;
+        }
+        assert_eq!(entries(Lines::in_bursts(&pieces)), entries(Lines::of(&text)), "{pieces:?}");
+    }
+}
+
+#[test]
+fn a_puzzle_with_an_unknown_rule_is_never_answered_without_it() {
+    let mut random = fastrand::Rng::with_seed(20);
+    for _ in 0..1500 {
+        let name = String::from_iter((0..random.usize(5..9)).map(|_| random.lowercase()));
+        let data = pick(&mut random, &["r1c1 r1c2", "8;r1c1r1c2", "(0,0) (0,1)", "A1 B2", "true"]);
+        let title =
+            pick(&mut random, &["Anti-knight", "Sudoku X", "Killer", "Windoku 3", "thermo"]);
+        let words = [format!("{name}: {data}"), format!("variant: {name}"), title.to_owned()];
+        let words = &words[random.usize(..3)];
+        let value = pick(&mut random, &["true", "1", "\"on\"", "[[0,1],[0,2]]", "{\"id\":[3]}"]);
+        let key = [
+            format!("\"{name}\":{value}"),
+            format!("\"type\":\"{name}\""),
+            format!("\"title\":\"{title}\""),
+        ];
+        let key = &key[random.usize(..3)];
+        let grid = &[format!("{PUZZLE}\n"), plain(PUZZLE), sheet(PUZZLE)][random.usize(..3)];
+        let gap = pick(&mut random, &["", "\n"]);
+        let text = match random.usize(..8) {
+            0 => format!("{words}\n{gap}{grid}"),
+            1 => format!("{grid}{gap}{words}\n"),
+            2 => format!("{PUZZLE}{}{words}\n", pick(&mut random, &[" ", ",", "\t", ";"])),
+            3 => format!("puzzle,{name}\n{PUZZLE},{}\n", pick(&mut random, &["1", "yes", "2 3"])),
+            4 => format!("{{\"grid\":{},{key}}}", nested(PUZZLE, "0")),
+            5 => format!("{{{key},\"puzzles\":[{{\"puzzle\":\"{PUZZLE}\"}}]}}"),
+            6 => format!("[{{\"puzzle\":\"{PUZZLE}\",\"meta\":{{{key}}}}}]"),
+            _ => format!("{grid}{gap}{} 00 01\n", random.usize(3..18)),
+        };
+        for entry in Reader::new(Lines::of(&text), &Hints::default()).into_iter().flatten() {
+            assert!(!matches!(entry, Ok(Entry::Puzzle(_))), "{text}");
+        }
+    }
+}
+
+#[track_caller]
+fn rules_of(text: &str) -> Rules {
+    match &Vec::from_iter(Reader::new(Lines::of(text), &Hints::default()).unwrap())[..] {
+        [Ok(Entry::Puzzle(puzzle))] => puzzle.grid.rules().clone(),
+        other => panic!("{text}\n{other:?}"),
+    }
+}
+
+#[test]
+fn a_killer_is_read_as_a_map_with_its_sums() {
+    let killer = rules_of(
+        "cage 4 r1c1 r1c2\ncage 4 r1c3\ncage 3 r1c4 r2c4\ncage 6 r2c1 r3c1\ncage 7 r2c2 r2c3\n\
+         killer:3;r3c2r3c3\ncage 7 r3c4 r4c4\ncage 5 r4c1 r4c2\ncage 1 r4c3\n",
+    );
+    let (letters, numbers) = ("aabc\ndeec\ndffg\nhhig\n", "1 1 2 3\n4 5 5 3\n4 6 6 7\n8 8 9 7\n");
+    let (pairs, list) = ("a=4 b=4 c=3 d=6 e=7 f=3 g=7 h=5 i=1\n", "4 4 3 6 7 3 7 5 1\n");
+    for text in [
+        format!("{letters}{pairs}"),
+        format!("Killer\n....\n....\n....\n....\n\nCages\n{letters}\nSums\n{list}"),
+        letters.lines().map(|row| format!(".... {row}\n")).collect::<String>() + pairs,
+        letters.to_owned() + &pairs.replace(' ', "\n").replace('=', ": "),
+        format!("................ aabcdeecdffghhig\n{pairs}"),
+        format!("{numbers}\n{list}"),
+        format!("{numbers}\n4 0 4 3\n6 7 0 0\n0 3 0 7\n5 0 1 0\n"),
+        format!("{numbers}\n4 4 4 3\n6 7 7 3\n6 3 3 7\n5 5 1 7\n"),
+        r#"{"grid":"................","cages":"aabcdeecdffghhig","sums":[4,4,3,6,7,3,7,5,1]}"#
+            .into(),
+    ] {
+        assert_eq!(rules_of(&text), killer, "{text}");
+    }
+    check(&format!("{letters}{}", &pairs[4..]), &["cage a should have one sum"]);
+    check(&format!("{}{list}", letters.replace('a', "z")), &["write each with its label"]);
+}
+
+#[test]
+fn rules_that_json_and_hodoku_state_are_kept() {
+    let classic = || Rules::new(Shape::CLASSIC);
+    let record = |rest: &str| rules_of(&format!(r#"{{"id":7,"puzzle":"{PUZZLE}",{rest}}}"#));
+    for rest in [r#""variant":"X""#, r#""diagonal":true"#, r#""rules":[{"name":"Diagonal"}]"#] {
+        assert_eq!(record(rest), classic().with_diagonals());
+    }
+    assert_eq!(record(r#""type":"classic 9x9","antiKnight":false,"cages":[]"#), classic());
+    let jigsaw = classic().with_regions(MAP.as_bytes()).unwrap();
+    assert_eq!(record(&format!(r#""regions":"{MAP}""#)), jigsaw);
+    let marked = rules_of(&format!(":0100:3:{PUZZLE}:311 513:345::"));
+    assert_eq!(
+        [marked.allows(0, 3), marked.allows(2, 5), marked.allows(0, 5)],
+        [false, false, true]
+    );
+    let flagged = Hints { diagonal: true, ..Hints::default() };
+    assert_eq!(read_with(format!("Sudoku X\n{PUZZLE}"), &flagged), [PUZZLE]);
+}
+
+#[test]
+fn a_samurai_gets_one_message() {
+    let row = |row: usize| match row {
+        6..9 | 12..15 => "1........2........3..\n",
+        9..12 => "      ...4.....\n",
+        _ => "5........   ...6.....\n",
+    };
+    let spaced = String::from_iter((0..21).map(row));
+    check(&spaced, &["samurai"]);
+    check(
+        &spaced.replace("      ...4.....", ".........4...........").replace(' ', "."),
+        &["samurai"],
+    );
+}

@@ -1,0 +1,227 @@
+//! One line, cut into cells by what is in it, and the lines that follow it.
+
+use crate::format::sudoku::ascii::{self, FOREIGN_LETTER};
+use crate::format::sudoku::hints::Hints;
+use crate::format::sudoku::split::{self, Span};
+use crate::format::sudoku::token::{self, STRANGER, Token, is_blank};
+use crate::format::sudoku::words;
+use crate::format::sudoku::written::{Spelling, Written};
+use crate::format::text::{InputError, KeptLine, Line, quoted};
+use std::fmt::Display;
+
+/// No grid or list of sums takes more lines than this.
+const LOOKAHEAD: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Nothing, or a comment.
+    Empty,
+    /// Marks without a letter or a figure. It is a frame, unless its grid has this mark as a blank.
+    Drawn(u8),
+    Words,
+    Cells,
+}
+
+pub struct Scanned {
+    line: KeptLine,
+    /// The line in ASCII, without its comment.
+    pub text: Vec<u8>,
+    pub look: Look,
+    /// The line as a row, and where each of those cells stands.
+    pub cells: Vec<Token>,
+    pub spans: Vec<Span>,
+    pub spelling: Spelling,
+}
+
+impl Scanned {
+    pub fn new(line: Line<'_>, hints: &Hints) -> Self {
+        let text = split::without_comment(ascii::simplify(line.text, &mut Vec::new())).to_vec();
+        let (spans, spelling) = cut(&text);
+        let cells = spans.iter().map(|span| token::of(&text[span.clone()])).collect();
+        let mut scanned =
+            Self { line: line.keep(), text, look: Look::Cells, cells, spans, spelling };
+        scanned.look = scanned.look(hints);
+        scanned
+    }
+
+    fn look(&self, hints: &Hints) -> Look {
+        let (text, cells) = (&self.text[..], &self.cells);
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == FOREIGN_LETTER;
+        if !text.iter().any(|byte| is_letter(byte) || byte.is_ascii_digit()) {
+            let has = |part: &[u8]| memchr::memmem::find(text, part).is_some();
+            return match text.iter().find(|byte| b"-_*=+~".contains(byte)) {
+                // Walls that come and go draw regions or cages, so they are no mere frame.
+                Some(_) if has(b"+   +") && has(b"+---+") || has(b"<") || has(b"^") => Look::Cells,
+                Some(&mark) => Look::Drawn(mark),
+                None if has(b".") => Look::Cells,
+                None if has(b"|") => Look::Drawn(b' '),
+                None if self.spelling == Spelling::Apart => Look::Cells,
+                None => Look::Empty,
+            };
+        }
+        let is_given = |&cell: &Token| cell != STRANGER && !is_blank(cell);
+        let is_patchy =
+            2 * cells.windows(2).filter(|it| it[0] == it[1] && is_given(&it[0])).count()
+                >= cells.len().max(1);
+        let has_word = text.windows(2).any(|pair| pair.iter().all(is_letter));
+        let is_dotted =
+            !text.iter().any(u8::is_ascii_lowercase) && text.windows(2).any(|it| it == b"..");
+        let is_row = || hints.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(hints);
+        let is_words = match self.spelling {
+            _ if words::names_a_cell(text) => true,
+            Spelling::Apart => cells.contains(&STRANGER) && has_word && !cells.iter().any(is_given),
+            _ => has_word && !is_patchy && !is_dotted && !is_row(),
+        };
+        if is_words { Look::Words } else { Look::Cells }
+    }
+
+    /// Its cells, as some of those of a grid of this size.
+    pub fn as_part_of(&self, size: usize) -> Written {
+        Written::new(size, self.cells.clone(), self.spelling)
+    }
+
+    pub fn number(&self) -> u64 {
+        self.line.get().number
+    }
+
+    pub fn is_gap(&self) -> bool {
+        matches!(self.look, Look::Empty | Look::Drawn(_))
+    }
+
+    /// Whether it is a table's row in which nothing is written.
+    pub fn is_void(&self) -> bool {
+        !self.spans.is_empty() && self.spans.iter().all(Span::is_empty)
+    }
+
+    /// Whether it has this blank, where a space stands for a cell that is left empty.
+    pub fn has_blank(&self, mark: u8) -> bool {
+        if mark == b' ' {
+            self.spans.iter().any(Span::is_empty)
+        } else {
+            self.cells.contains(&mark)
+        }
+    }
+
+    pub fn error(&self, cause: impl Display) -> InputError {
+        self.line.get().error(cause)
+    }
+
+    pub fn error_at(&self, span: Span, cause: impl Display) -> InputError {
+        let line = self.line.get();
+        line.error_at(ascii::original(&line, span), cause)
+    }
+
+    /// The fault of the cell at `span`, which is no symbol of `grid`.
+    pub fn stranger(&self, span: Span, grid: &Written, hints: &Hints) -> InputError {
+        let shown = quoted(ascii::original(&self.line.get(), span.clone()));
+        self.error_at(span, grid.stranger_fault(&shown, hints))
+    }
+}
+
+/// The cells of a table's row, of a drawing, or between spaces; or else each character.
+fn cut(text: &[u8]) -> (Vec<Span>, Spelling) {
+// No row is this long, and a whole puzzle is read from its fields.
+if split::words(text).any(|word| word.len() > 50) { return (Vec::new(), Spelling::Run); }
+    let are_cells = |spans: &[Span]| {
+        let strangers = spans.iter().filter(|&span| token::of(&text[span.clone()]) == STRANGER);
+        spans.len() >= 4 && 3 * strangers.count() < spans.len()
+    };
+    let bracket = text.iter().position(|byte| b"[{(".contains(byte));
+    let table = if bracket.is_none() { split::columns(text) } else { Vec::new() };
+    if are_cells(&table) {
+        return (table, Spelling::Apart);
+    }
+    if let Some(drawn) = between_bars(text).filter(|spans| are_cells(spans)) {
+        return (drawn, Spelling::Apart);
+    }
+    // In a program's list, `board = np.array(` and `dtype=int8` are no cells, and `5.` is one.
+    let is_code = |at: &usize| matches!(text[..*at].trim_ascii_end(), [.., b'(' | b'=']);
+    let start = text.iter().position(|byte| b"[{".contains(byte)).filter(is_code).unwrap_or(0);
+    let end = memchr::memmem::find(text, b"dtype=").unwrap_or(text.len());
+    let mut fields = Vec::from_iter(split::fields(&text[..end]).filter(|it| it.start >= start));
+    let is_float = |it: &Span| {
+        matches!(text[it.clone()], [b'0'..=b'9', b'.'] | [b'1' | b'2', b'0'..=b'9', b'.'])
+    };
+    if bracket.is_some() && fields.iter().all(|it| is_float(it) || text[it.clone()] == *b"nan") {
+        fields.iter_mut().filter(|it| is_float(it)).for_each(|it| it.end -= 1);
+    }
+    // `12|..|56|78` has the cells of four boxes.
+    let has_boxes = fields.iter().all(|it| it.len() == 2)
+        && text.contains(&b'|')
+        && !text.trim_ascii().contains(&b' ');
+    let has_runs = fields.iter().any(|it| {
+        it.len() > 1 && text[it.clone()].contains(&b'.') && token::of(&text[it.clone()]) == STRANGER
+    });
+    let is_sentence = fields.iter().any(|it| {
+        it.len() > 2
+            && token::of(&text[it.clone()]) == STRANGER
+            && text[it.clone()].iter().all(u8::is_ascii_lowercase)
+    });
+    if are_cells(&fields) && !has_boxes && !has_runs && !is_sentence {
+        return (fields, Spelling::Apart);
+    }
+    
+    (fields.into_iter().flatten().map(|at| at..at + 1).collect(), Spelling::Run)
+}
+
+/// A drawing in which a blank is left empty: `| 5 |   | 3 |` or `| 5   3 |`.
+fn between_bars(text: &[u8]) -> Option<Vec<Span>> {
+    let mut boxes = Vec::from_iter(split::pieces(text, |byte| byte == b'|'));
+    let is_space = |span: &Span| text[span.clone()].trim_ascii().is_empty();
+    let is_framed = boxes.len() > 3 && is_space(&boxes[0]) && is_space(&boxes[boxes.len() - 1]);
+    if is_framed {
+        boxes = boxes[1..boxes.len() - 1].to_vec();
+    }
+    // Among padded cells, `||` is a thick wall.
+    if text.trim_ascii().contains(&b' ') {
+        boxes.retain(|span| !span.is_empty());
+    }
+    let cells = Vec::from_iter(boxes.iter().map(|span| split::trimmed(text, span.clone())));
+    let is_cell = |span: &Span| token::of(&text[span.clone()]) != STRANGER;
+    let width = boxes.first()?.len();
+    let is_padded = |span: &Span| {
+        span.len() == width && text[span.clone()].iter().step_by(2).all(|&byte| byte == b' ')
+    };
+    if is_framed && width >= 5 && width % 2 == 1 && boxes.len() <= 5 && boxes.iter().all(is_padded)
+    {
+        let places = boxes.iter().flat_map(|span| span.clone().skip(1).step_by(2));
+        let cells = Vec::from_iter(places.map(|at| at..at + usize::from(text[at] != b' ')));
+        let is_spaced_out = text.contains(&b'.') || text.contains(&b'0') || cells.len() == 15;
+        return (!is_spaced_out).then_some(cells);
+    }
+    (cells.iter().any(Span::is_empty) && cells.iter().all(is_cell)).then_some(cells)
+}
+
+/// A later line must tell what the first ones are.
+pub struct More;
+
+/// The lines that have been read and not yet used.
+#[derive(Clone, Copy)]
+pub struct Ahead<'a> {
+    pub lines: &'a [Scanned],
+    pub has_ended: bool,
+    pub hints: &'a Hints,
+}
+
+impl<'a> Ahead<'a> {
+    pub fn get(self, at: usize) -> Result<Option<&'a Scanned>, More> {
+        match self.lines.get(at) {
+            None if !self.has_ended && at < LOOKAHEAD => Err(More),
+            line => Ok(line),
+        }
+    }
+
+    pub fn has(self, at: usize, test: impl FnOnce(&Scanned) -> bool) -> Result<bool, More> {
+        Ok(self.get(at)?.is_some_and(test))
+    }
+
+    /// The first line from `at` on that is no gap. More than a few gaps end the search.
+    pub fn after_gaps(self, at: usize) -> Result<usize, More> {
+        for at in at..at + 3 {
+            if !self.has(at, Scanned::is_gap)? {
+                return Ok(at);
+            }
+        }
+        Ok(at + 3)
+    }
+}
