@@ -164,9 +164,9 @@ fn the_answer_uses_the_symbols_of_the_input_at_every_size() {
 
 #[test]
 fn flags_settle_what_the_input_leaves_open() {
-    let sixteen = format!("{TWO_ANSWERS}\n").repeat(16);
+    let sixteen = format!("1{}\n", ".".repeat(15)) + &"................\n".repeat(15);
     on_text("--count", &sixteen).code(2).stdout("").stderr_has(&["--size"]);
-    on_text("--count --size 4", &sixteen).code(0).stdout(&"2\n".repeat(16));
+    on_text("--count --size 4", &sixteen).code(0).stdout(&format!("72\n{}", "288\n".repeat(15)));
     on_text("--symbols WORD", ".ORDRD.OO.DRDROW").code(0).stdout("WORDRDWOOWDRDROW\n");
 
     let tall = read_data("sudoku/tall-boxes.txt");

@@ -77,6 +77,7 @@ pub fn columns(line: &[u8]) -> Vec<Span> {
 /// `#12` is an id.
 pub fn is_comment(line: &[u8]) -> bool {
     match line.trim_ascii_start() {
+        [b'#', b'A'..=b'Z', ..] if line[0] == b'\t' => false,
         [b'#', rest @ ..] => {
             let figures = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
             let mut fields = fields(rest);

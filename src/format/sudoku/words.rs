@@ -134,5 +134,6 @@ fn states_a_rule(text: &[u8]) -> bool {
         || numbers >= 3 && !is_step
         || words.windows(2).any(gives)
         || is_switch
+        || words.first().is_some_and(|it| it == "cage") && words.iter().any(is_number)
         || has_key
 }

@@ -133,8 +133,13 @@ impl Written {
             let mut near = sideways.into_iter().chain([at.checked_sub(size), Some(at + size)]);
             near.any(|other| other.and_then(|other| cells.get(other)) == Some(&cells[at]))
         };
-        let labelled = (0..cells.len()).filter(|&at| !is_blank(cells[at]));
-        2 * labelled.filter(touches).count() >= cells.len()
+        // A label that is all over the grid is a blank of some other kind.
+        let mut areas = [0; 256];
+        cells.iter().for_each(|&cell| areas[usize::from(cell)] += 1);
+        let is_label = |cell: Token| !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
+        let labelled = (0..cells.len()).filter(|&at| is_label(cells[at]));
+        cells.windows(2).any(|pair| pair[0] == pair[1] && is_label(pair[0]))
+            && 2 * labelled.filter(touches).count() >= cells.len()
     }
 
     /// Whether lines of 16 cells, taken as the first rows of a 16×16 grid, repeat a digit in a

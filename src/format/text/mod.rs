@@ -166,10 +166,6 @@ impl Lines {
         self.mark = Some(self.position);
     }
 
-    pub fn forget_mark(&mut self) {
-        self.mark = None;
-    }
-
     /// Goes back to the mark, and forgets it.
     pub fn rewind(&mut self) {
         self.position = self.mark.take().unwrap_or(self.position);

@@ -9,7 +9,7 @@ mod walk;
 use super::draft::{Draft, Finisher};
 use super::entry::Entry;
 use super::hints::Hints;
-use super::split;
+use super::{split, words};
 use crate::format::text::{InputError, LINE_LIMIT, Lines};
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -128,6 +128,10 @@ impl Json {
         self.bytes_read += text.len() as u64;
         let is_one_line = line == self.lines.number();
         self.has_a_value_a_line = Some(is_one_line && self.has_a_value_a_line != Some(false));
+        let is_remark = !text.contains(|it: char| it.is_ascii_digit() || "[{\"".contains(it));
+        if is_remark && words::of_text(text.as_bytes()).is_empty() {
+            return Ok(());
+        }
         match walk::drafts(&node::from_python(text), line, &self.finisher) {
             Ok(drafts) => self.ready.extend(drafts),
             Err(fault) if one_line && is_one_line => self.ready.push_back(Draft::damaged(fault)),

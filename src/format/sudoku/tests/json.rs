@@ -53,11 +53,11 @@ fn sizes_may_be_mixed_and_a_collection_may_be_long() {
     check(&format!(r#"{{"solution":"{SOLUTION}"}}"#), &[SOLUTION]);
     let mask = nested(&PUZZLE.replace(|c| c != '.', "1"), "0");
     check(
-        &format!(r#"{{"sum":"{}","grid":"{PUZZLE}","fixed":{mask}}}"#, "ab".repeat(32)),
+        &format!(r#"{{"checksum":"{}","grid":"{PUZZLE}","fixed":{mask}}}"#, "ab".repeat(32)),
         &[PUZZLE],
     );
     check(&list(15), &[SMALL; 15]);
-    check(&list(16), &["--size 4 or --size 16"]);
+    check(&list(16), &[SMALL; 16]);
     check(&list(2005), &[SMALL; 2005]);
     check(&format!("[\"{SOLUTION}\",\"{SOLUTION}\"]"), &[SOLUTION; 2]);
 }
@@ -66,9 +66,9 @@ fn sizes_may_be_mixed_and_a_collection_may_be_long() {
 fn a_bad_puzzle_keeps_its_place() {
     let (grid, good) = (nested(PUZZLE, "0"), format!(r#"{{"puzzle":"{PUZZLE}"}}"#));
     for (bad, cause) in [
-        (grid.replacen("[0, ", "[", 1), "row 1 should have 9 cells, but has 8"),
+        (grid.replacen("[0, ", "[", 1), "row 1 should be a list of 9 cells"),
         (grid.replacen("[0, 9, 0, 1, 0, 0, 0, 4, 7], ", "", 1), "should have 9 rows, but has 8"),
-        (grid.replacen("[0, 9, 0, 1, 0, 0, 0, 4, 7]", "null", 1), "a row that is no list"),
+        (grid.replacen("[0, 9, 0, 1, 0, 0, 0, 4, 7]", "null", 1), "row 1 should be a list"),
         (grid.replacen('9', "10", 1), "`10` is neither a blank nor one of 1 to 9"),
         (grid.replacen('9', "true", 1), "`true`"),
         (format!(r#"{{"grid":"{}"}}"#, &PUZZLE[1..]), "has 80 cells"),
@@ -84,14 +84,14 @@ fn a_bad_puzzle_keeps_its_place() {
             &[PUZZLE, "line 2: not valid JSON", PUZZLE],
         );
     }
-    check(&format!("[{good},\n{good},\n"), &[PUZZLE, PUZZLE, "from line 1 never ends"]);
-    check(&"[".repeat(200), &["over the limit of 128 levels"]);
-    check(&indented(&grid).replacen('9', "nine", 1), &["line 4 is not valid JSON"]);
-    check(&indented(&grid).replace('0', "NaN"), &[PUZZLE]);
+    check(&format!("[{good},\n{good},\n"), &["line 2: not valid JSON"]);
     check(
-        &format!("[{good},\n{good} oops]"),
-        &["so the file is read as plain text", PUZZLE, PUZZLE],
+        &format!("{}{good}{}", "[".repeat(200), "]".repeat(200)),
+        &["over the limit of 128 levels"],
     );
+    check(&indented(&grid).replacen('9', "nine", 1), &["line 4: not valid JSON"]);
+    check(&indented(&grid).replace('0', "NaN"), &[PUZZLE]);
+    check(&format!("[{good},\n{good} oops]"), &["line 2: not valid JSON"]);
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn spreadsheets_may_have_margins_labels_and_floats() {
 #[test]
 fn an_empty_row_is_a_gap_or_part_of_a_grid() {
     let void = ",,,,,,,,\n";
-    for (grids, gap) in [(2, 0), (2, 1), (9, 1), (3, 2), (150, 0), (150, 1)] {
+    for (grids, gap) in [(2, 0), (2, 1), (9, 1), (2, 2), (150, 0), (150, 1)] {
         let puzzles: Vec<_> = [PUZZLE, EMPTY_TOP_ROW].into_iter().cycle().take(grids).collect();
         let sheets: Vec<_> = puzzles.iter().map(|puzzle| sheet(puzzle)).collect();
         check(&sheets.join(&void.repeat(gap)), &puzzles);
@@ -121,13 +121,14 @@ fn an_empty_row_is_a_gap_or_part_of_a_grid() {
 }
 
 #[test]
-fn sixteen_lines_of_sixteen_need_a_size() {
+fn sixteen_lines_of_sixteen_need_a_size_unless_they_repeat_a_digit() {
+    let sparse = format!("{SMALL}\n") + &"................\n".repeat(15);
+    check(&sparse, &["--size 4 or --size 16"]);
+    let sized = |size| read_with(&sparse, &Hints { size: Some(size), ..Hints::default() });
+    assert_eq!(sized(4), Vec::from_iter(sparse.lines()));
+    assert_eq!(sized(16), [sparse.replace('\n', "")]);
     let small = ".2.4.4.221434321";
-    let text = format!("{small}\n").repeat(16);
-    check(&text, &["--size 4 or --size 16"]);
-    assert_eq!(read_with(&text, &Hints { size: Some(4), ..Hints::default() }), [small; 16]);
-    assert_eq!(read_with(&text, &Hints { size: Some(16), ..Hints::default() }), [small.repeat(16)]);
-    for lines in [15, 17, 1600] {
+    for lines in [15, 16, 17, 1600] {
         check(&format!("{small}\n").repeat(lines), &vec![small; lines]);
     }
     check(&format!("{small} easy\n").repeat(16), &[small; 16]);

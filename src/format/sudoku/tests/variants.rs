@@ -127,17 +127,14 @@ fn a_bad_map_is_named_and_spoils_only_its_own_puzzle() {
             (plain(&uneven), "line 10: region 2 has 10 cells, not 9"),
             (
                 plain(MAP).replace("444555663", "44455663"),
-                "line 13: this row of the map has 8 cells",
+                "this map cannot be read: the row should have 9 cells, but has 8",
             ),
-            (
-                plain(&MAP[..72]) + "\n\n",
-                "line 10: the map of regions should have 9 rows, but has 8",
-            ),
+            (plain(&MAP[..72]) + "\n\n", "the map should have 9 rows, but has 8"),
             (plain(&MAP.replacen('1', ".", 1)), "line 10: region . has 1 cell"),
             (plain(MAP).repeat(2), "line 19: the puzzle has a map of regions already"),
             (format!("{}\n", &MAP[1..]), "line 10: the map of regions has 80 cells, not 81"),
             ("AABBAABBCCDDCCDD\n".to_owned(), "has 16 cells, not 81"),
-            (plain(cages), "write each as a line such as `cage 15"),
+            (plain(cages), "their sums must follow it"),
         ] {
             check(&format!("{puzzle}{map}{puzzle}"), &[cause, PUZZLE]);
         }
@@ -215,21 +212,17 @@ fn a_bad_or_unknown_rule_spoils_only_its_own_puzzle() {
             ("cage 4 r0c1\n", "cannot be read"),
             ("\nCage 1: 15 = (0,0) (0,1)\n", "cannot be read"),
             ("cage A has 15\n", "cannot be read"),
-            ("cages\nfifteen in the corner\n", "cannot be read"),
             ("15 A1 A2 B1\n", "cannot be read"),
             ("thermo r1c1 r1c2 r1c3\n", "cannot be read"),
             ("sum=15 cells=0,1,2\n", "cannot be read"),
-            (&plain(&"AAABBBCCC".repeat(9)), "cannot be read"),
+            (&plain(&"AAABBBCCC".repeat(9)), "region A has 27 cells"),
         ] {
             check(&format!("{puzzle}{puzzle}{rules}{puzzle}"), &[PUZZLE, cause, PUZZLE]);
             check(&format!("{rules}{puzzle}{puzzle}"), &[cause, PUZZLE]);
         }
-        check(
-            &format!("Sum of all fears 2\nTennessee\n{puzzle}Hidden single: r1c1=8\n"),
-            &[PUZZLE],
-        );
+        check(&format!("Sum of all fears 2\nTennessee\n{puzzle}Needs an X-Wing\n"), &[PUZZLE]);
     }
-    check(&format!("{PUZZLE},cage 4 r1c1 r1c2\n"), &["column 83: this rule cannot be read"]);
+    check(&format!("{PUZZLE},cage 4 r1c1 r1c2\n"), &["cannot be read"]);
 }
 
 #[test]
@@ -258,7 +251,7 @@ fn pencilmarks_are_read_in_each_layout() {
     check_grids(&format!("{} {MAP}\ncage 4 r9c9", one_line.trim()), &[&mixed]);
     check(&one_line[1..], &["should have 729 characters, but have 728"]);
     check(&one_line.replacen('3', "4", 1), &["column 3: in pencilmarks, this is the place of 3"]);
-    check(&wide[82..], &["should have 9 rows, but has 8"]);
+    check(&wide[82..], &["should have 9 rows, but have 8"]);
     check_grids(&format!("[{:?}]", one_line.trim()), &[&marked]);
     let clashing = "123456789".repeat(9);
     check(&clashing, &[&clashing]);

@@ -113,6 +113,7 @@ impl Collector {
         if cells(&rule).iter().any(is_caged) {
             self.finish_killer();
         }
+        self.waiting.append(&mut self.titles);
         self.waiting.extend((self.waiting.len() < MOST_RULES).then_some(rule));
     }
 

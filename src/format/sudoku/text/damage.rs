@@ -10,7 +10,7 @@ use crate::format::text::InputError;
 pub enum Damage {
     /// It takes a puzzle's place.
     Puzzle(InputError),
-    /// Sound rows, but too few for a grid of their width.
+    /// Too few rows for a grid of their width.
     Short {
         rows: usize,
         size: usize,
@@ -32,7 +32,11 @@ pub fn read(ahead: Ahead) -> Result<(Damage, usize), More> {
     let is_samurai = [18, 21].contains(&size);
     while rows.len() < 40 && !(rows.len() == size && ahead.hints.expects(size)) {
         let at = ahead.after_gaps(end)?;
-        let Some(line) = ahead.get(at)?.filter(|line| !line.is_gap() && (1..=50).contains(&line.cells.len())) else { break };
+        let Some(line) =
+            ahead.get(at)?.filter(|line| !line.is_gap() && (1..=50).contains(&line.cells.len()))
+        else {
+            break;
+        };
         // After an empty line or some words, the grid goes on only if what follows is a part.
         let is_parted = ahead.lines[end..at].iter().any(|line| line.look == Look::Empty);
         if (is_parted || line.look == Look::Words) && !is_samurai {
@@ -50,7 +54,8 @@ pub fn read(ahead: Ahead) -> Result<(Damage, usize), More> {
         rows.push(line);
         (end, size) = (at + 1, usual_width(&rows));
     }
-    let cells = Vec::from_iter(rows.iter().flat_map(|row| row.cells.iter().copied()));
+    let sound = rows.iter().filter(|row| row.look == Look::Cells);
+    let cells = Vec::from_iter(sound.flat_map(|row| row.cells.iter().copied()));
     let repeats = cells.windows(2).filter(|it| it[0] == it[1] && !is_blank(it[0])).count();
     let is_map = rows.len() > 2 && 4 * repeats >= cells.len();
     let odd = rows.iter().find(|row| row.cells.len() != size);
@@ -72,9 +77,7 @@ pub fn read(ahead: Ahead) -> Result<(Damage, usize), More> {
         () if is_map => {
             Damage::Rule(Kind::Unreadable(format!("this map cannot be read: {}", fault.cause)))
         }
-        () if is_grid && odd.is_none() && rows.len() < size => {
-            Damage::Short { rows: rows.len(), size }
-        }
+        () if is_grid && rows.len() < size => Damage::Short { rows: rows.len(), size },
         () if is_grid && rows.len() > 2 || rows.iter().all(is_dotted) => Damage::Puzzle(fault),
         () => Damage::Rule(Kind::unknown(first.text.trim_ascii())),
     };

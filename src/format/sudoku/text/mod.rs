@@ -142,10 +142,7 @@ impl Text {
         let wrong_count = count.filter(|&count| count != puzzles && count != *size as u64);
         let last_word = match (self.ending.take().flatten(), left_over) {
             (Some(failure), _) => Some(Err(failure)),
-            (None, Some(fault)) if puzzles == 0 => Some(Err(InputError {
-                cause: format!("no Sudoku found: {}", fault.cause),
-                ..fault
-            })),
+            (None, Some(fault)) if puzzles == 0 => Some(Err(fault.and("no Sudoku found"))),
             (None, Some(fault)) => Some(Ok(Entry::Damaged(fault))),
             (None, None) if puzzles == 0 => Some(Err(self.lines.error(NO_PUZZLE))),
             (None, None) => wrong_count.map(|count| {

@@ -229,8 +229,10 @@ impl Parser {
             return Ok(end);
         };
         // Letters below a grid of digits mark its cells in some way.
-        let letters =
-            draft.grid.as_ref().map_or(ahead.lines[0].look == Look::Words, Written::is_in_letters);
+        let letters = draft
+            .grid
+            .as_ref()
+            .map_or(!ahead.lines[0].text.iter().any(u8::is_ascii_digit), Written::is_in_letters);
         let is_digits = |last: &Written| {
             last.size == ahead.lines[0].cells.len()
                 && last.spelling != Spelling::Digits
@@ -298,6 +300,13 @@ impl Parser {
             self.is_in_run &= !line.is_void();
             return Ok(1);
         } else if let Some(fault) = record::damage(line, text, self.size, hints) {
+            let run = split::words(text).max_by_key(|word| word.len()).unwrap_or_default();
+            if Written::new(self.size, run.to_vec(), Spelling::Run).is_map() {
+                let cause =
+                    format!("the map of regions has {} cells, not {}", run.len(), self.size.pow(2));
+                self.rule(Kind::Unreadable(cause), line.number());
+                return Ok(1);
+            }
             fault
         } else if is_lone_run
             || width > 50 && line.look == Look::Cells && !token::count_up(&line.cells[1..])
@@ -350,7 +359,9 @@ impl Parser {
                     && ahead.has(1, |next| {
                         next.look == Look::Cells && next.cells.len().abs_diff(only.len()) <= 1
                     })?;
+                let is_cut_row = self.is_in_run && number > 0 && ahead.get(1)?.is_none();
                 let is_label = !is_row
+                    && !is_cut_row
                     && (number < 1000 || number == puzzles + 1 || puzzles == 0 && only.len() < 9);
                 if is_label && number > 0 {
                     // If the puzzles are numbered, the first number was no count.

@@ -199,7 +199,9 @@ fn notes(rest: &[u8], header: &[Column]) -> Vec<Kind> {
     }
     // Figures alone are ids and ratings, however many there are.
     let has_words = rest.iter().any(u8::is_ascii_alphabetic);
-    if columns.is_empty() && has_words { words::of_text(rest) } else { kinds }
+    let is_one_text =
+        columns.is_empty() || header.is_empty() && rest.iter().any(|it| b"([".contains(it));
+    if is_one_text && has_words { words::of_text(rest) } else { kinds }
 }
 
 /// Whether a field is a puzzle with some fault, or a piece of one.

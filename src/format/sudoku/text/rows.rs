@@ -51,20 +51,24 @@ fn gather(
 fn is_blank_near(ahead: Ahead, at: usize, mark: u8) -> Result<bool, More> {
     let own = &ahead.lines[at];
     let is_row = |line: &Scanned| !line.is_gap() && line.cells.len() == own.cells.len();
-    let mut above = ahead.lines[..at].iter().filter(|line| is_row(line)).peekable();
+    let shows_blanks =
+        |line: &Scanned| is_row(line) && line.cells.iter().any(|&it| token::is_blank(it));
     if own.cells.contains(&STRANGER) || own.text.contains(&b'=') {
         return Ok(false);
-    } else if above.peek().is_some() {
-        return Ok(above.any(|line| line.has_blank(mark)));
+    } else if let Some(above) = ahead.lines[..at].iter().find(|line| shows_blanks(line)) {
+        return Ok(above.has_blank(mark));
     }
-    for below in at + 1..at + own.cells.len() {
+    for below in at + 1..own.cells.len() {
         match ahead.get(below)? {
-            Some(line) if is_row(line) => return Ok(line.has_blank(mark)),
-            Some(line) if line.look != Look::Empty && line.is_gap() => {}
+            Some(line) if shows_blanks(line) => return Ok(line.has_blank(mark)),
+            Some(line) if is_row(line) || matches!(line.look, Look::Drawn(_)) => {}
             _ => break,
         }
     }
-    Ok(own.spelling == Spelling::Apart && mark != b' ')
+    // No frame has the same line twice running.
+    let is_twin = |at: usize| ahead.lines.get(at).is_some_and(|line| line.text == own.text);
+    let has_twin = at > 0 && is_twin(at - 1) || at + 1 < own.cells.len() && is_twin(at + 1);
+    Ok(mark != b' ' && (own.spelling == Spelling::Apart || has_twin))
 }
 
 /// A grid of candidates, as lists or with a place for each.

@@ -64,11 +64,16 @@ impl Scanned {
             2 * cells.windows(2).filter(|it| it[0] == it[1] && is_given(&it[0])).count()
                 >= cells.len().max(1);
         let has_word = text.windows(2).any(|pair| pair.iter().all(is_letter));
-        let is_dotted =
-            !text.iter().any(u8::is_ascii_lowercase) && text.windows(2).any(|it| it == b"..");
+        let is_dotted = split::words(text).any(|word| {
+            word.len() > 3
+                && !word.iter().any(u8::is_ascii_lowercase)
+                && word.windows(2).any(|it| it == b"..")
+                && word.iter().any(u8::is_ascii_alphanumeric)
+        });
         let is_row = || hints.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(hints);
         let is_words = match self.spelling {
             _ if words::names_a_cell(text) => true,
+            Spelling::Apart if cells[0] == STRANGER && has_word && text.contains(&b'(') => true,
             Spelling::Apart => cells.contains(&STRANGER) && has_word && !cells.iter().any(is_given),
             _ => has_word && !is_patchy && !is_dotted && !is_row(),
         };
@@ -120,8 +125,10 @@ impl Scanned {
 
 /// The cells of a table's row, of a drawing, or between spaces; or else each character.
 fn cut(text: &[u8]) -> (Vec<Span>, Spelling) {
-// No row is this long, and a whole puzzle is read from its fields.
-if split::words(text).any(|word| word.len() > 50) { return (Vec::new(), Spelling::Run); }
+    // No row is this long, and a whole puzzle is read from its fields.
+    if split::words(text).any(|word| word.len() > 50) {
+        return (Vec::new(), Spelling::Run);
+    }
     let are_cells = |spans: &[Span]| {
         let strangers = spans.iter().filter(|&span| token::of(&text[span.clone()]) == STRANGER);
         spans.len() >= 4 && 3 * strangers.count() < spans.len()
@@ -160,7 +167,7 @@ if split::words(text).any(|word| word.len() > 50) { return (Vec::new(), Spelling
     if are_cells(&fields) && !has_boxes && !has_runs && !is_sentence {
         return (fields, Spelling::Apart);
     }
-    
+
     (fields.into_iter().flatten().map(|at| at..at + 1).collect(), Spelling::Run)
 }
 

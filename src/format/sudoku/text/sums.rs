@@ -37,8 +37,11 @@ fn listed(line: &Scanned) -> Option<Vec<u32>> {
         false => Vec::from_iter(split::words(&line.text)),
     };
     words.retain(|word| !word.eq_ignore_ascii_case(b"sums"));
-    let sum =
-        |word: &&[u8]| cages::number(word).or(matches!(*word, b"" | b"." | b"-").then_some(0));
+    let sum = |word: &&[u8]| {
+        cages::number(word)
+            .filter(|_| word.len() <= 3)
+            .or(matches!(*word, b"" | b"." | b"-").then_some(0))
+    };
     words.iter().map(sum).collect::<Option<Vec<_>>>().filter(|sums| !sums.is_empty())
 }
 
