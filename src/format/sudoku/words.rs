@@ -111,11 +111,16 @@ pub fn names_a_cell(text: &[u8]) -> bool {
     memchr::memchr2_iter(b'r', b'R', text).any(|at| is_cell(&text[at + 1..]))
 }
 
+/// Whether the word names a cell as on a chessboard, such as `A1`.
+pub fn is_square(word: &[u8]) -> bool {
+    matches!(word, [b'A'..=b'I' | b'a'..=b'i', b'1'..=b'9'])
+}
+
 /// Whether the text points at cells, gives a sum, turns something on, or is a piece of JSON.
 fn states_a_rule(text: &[u8]) -> bool {
     let pieces = split::words(text).flat_map(|word| word.split(|byte| b"+-<>".contains(byte)));
     let count = |test: fn(&[u8]) -> bool| pieces.clone().filter(|piece| test(piece)).count();
-    let squares = count(|it| matches!(it, [b'A'..=b'I' | b'a'..=b'i', b'1'..=b'9']));
+    let squares = count(is_square);
     let all = count(|piece| !piece.is_empty());
     let is_header = all >= 4 && (squares == all || all >= 16 && count(names_a_cell) == all);
     // A colon or a slash parts the numbers of a time or a date.

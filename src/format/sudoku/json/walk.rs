@@ -175,7 +175,9 @@ impl Walk<'_> {
             };
             let is_data = matches!(role, Role::Harmless | Role::Title);
             if is_data || role == Role::Puzzle && !found.drafts.is_empty() {
-                own.drafts.retain(|draft| !draft.grid.as_ref().is_ok_and(is_id_or_mask));
+                let is_spare =
+                    |grid: &Written| is_id_or_mask(grid) || is_data && grid.is_finished();
+                own.drafts.retain(|draft| !draft.grid.as_ref().is_ok_and(is_spare));
             }
             if own.drafts.is_empty() && (is_data || matches!(role, Role::Puzzle | Role::Unknown)) {
                 let is_map = matches!(own.rules[..], [Rule { kind: Kind::Regions(_), .. }]);

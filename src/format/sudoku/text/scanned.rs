@@ -71,8 +71,9 @@ impl Scanned {
                 && word.iter().any(u8::is_ascii_alphanumeric)
         });
         let is_row = || hints.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(hints);
+        let squares = split::words(text).filter(|word| words::is_square(word)).count();
         let is_words = match self.spelling {
-            _ if words::names_a_cell(text) => true,
+            _ if words::names_a_cell(text) || squares >= 2 && !text.contains(&b'.') => true,
             Spelling::Apart if cells[0] == STRANGER && has_word && text.contains(&b'(') => true,
             Spelling::Apart => cells.contains(&STRANGER) && has_word && !cells.iter().any(is_given),
             _ => has_word && !is_patchy && !is_dotted && !is_row(),
