@@ -32,13 +32,14 @@ struct Chunk {
     deepest: usize,
 }
 
-/// The next chunk, or only its first line if `one_line` is set.
+/// The next chunk, or only its first line if `one_line` is set. An empty line is an empty chunk,
+/// so that a pause after it is seen.
 fn chunk(lines: &mut Lines, one_line: bool) -> Result<Option<Chunk>, InputError> {
     let (mut chunk, mut depth) = (Chunk { text: String::new(), line: 0, deepest: 0 }, 0_usize);
     while let Some(line) = lines.next_line()? {
         let text = if split::is_comment(line.text.as_bytes()) { "" } else { line.text };
         if chunk.text.is_empty() && text.trim_ascii().is_empty() {
-            continue;
+            return Ok(Some(chunk));
         } else if chunk.text.len() > LINE_LIMIT {
             return Err(line.error(format!("a JSON value is over the limit of {LINE_LIMIT} bytes")));
         } else if chunk.text.is_empty() {
@@ -78,7 +79,13 @@ pub fn is_json(lines: &mut Lines) -> Result<bool, InputError> {
     }
     lines.rewind();
     lines.mark();
-    let first = if opens { chunk(lines, false)? } else { None };
+    let mut first = None;
+    while opens && let Some(next) = chunk(lines, false)? {
+        if !next.text.is_empty() {
+            first = Some(next);
+            break;
+        }
+    }
     lines.rewind();
     Ok(first.is_some_and(|Chunk { text, deepest, .. }| {
         let text = text.trim_ascii().trim_end_matches(',');
@@ -125,6 +132,9 @@ impl Json {
             self.is_done = true;
             return Ok(());
         };
+        if text.is_empty() {
+            return Ok(());
+        }
         self.bytes_read += text.len() as u64;
         let is_one_line = line == self.lines.number();
         self.has_a_value_a_line = Some(is_one_line && self.has_a_value_a_line != Some(false));
