@@ -102,10 +102,10 @@ impl Parser {
         let is_record = !record.is_empty() && !line.is_gap() && !line.is_void();
         let could_be_row = record.could_be_row()
             && (line.cells.len() != 16 || self.sixteen(ahead)? == Layout::Rows);
+        let is_capitalised =
+            matches!(line.text.trim_ascii(), [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..]);
         let is_title =
-            matches!(line.text.trim_ascii(), [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..])
-                && line.look == Look::Words
-                || line.look == Look::Words && !words::of_title(&line.text).is_empty();
+            line.look == Look::Words && (is_capitalised || !words::of_title(&line.text).is_empty());
         let is_small_line = line.cells.len() == 16 && self.sixteen == Some(Layout::Line);
         if (!is_record || could_be_row)
             && !is_title
@@ -114,7 +114,8 @@ impl Parser {
         {
             return self.block(ahead, block);
         }
-        if is_record && !(could_be_row && line.cells.len() == 16) {
+        let is_large_row = could_be_row && line.cells.len() == 16;
+        if is_record && !is_large_row {
             let end = self.record(ahead, record)?;
             self.table.last_id =
                 token::value(line.cells.first().copied().unwrap_or(BLANK)).filter(|_| has_id);
