@@ -128,6 +128,10 @@ impl Finisher {
         let (size, cells) = (written.size, &written.cells);
         self.hints.check_size(size)?;
         if written.spelling == Spelling::Digits {
+            let is_usual = |it: &Symbols| size == 9 && it.size() == 9 && it.digit(b'1') == Some(1);
+            if let Some(origin) = self.origins.iter().find(|origin| is_usual(&origin.symbols)) {
+                return Ok((written.cells, Arc::clone(origin)));
+            }
             let symbols = self.hints.symbols.clone().unwrap_or(Symbols::characters('1', size));
             return Ok((written.cells, self.origin(symbols)));
         }

@@ -14,7 +14,7 @@ pub enum Spelling {
     Run,
     /// The cells stand apart, so they may be numbers.
     Apart,
-    /// The cells are the digits themselves, since the text had places and no symbols.
+    /// The cells are the digits themselves, with 0 for a blank.
     Digits,
 }
 

@@ -72,10 +72,18 @@ impl Parser {
     pub fn take_bare(&mut self, number: u64, text: &[u8]) -> bool {
         let is_bare = self.in_puzzle_section != Some(false) && record::is_bare_puzzle(text);
         if is_bare {
-            self.puzzle(
-                Draft::new(number, Written::new(9, text.to_vec(), Spelling::Run)),
-                Layout::Line,
-            );
+            // With one kind of blank, the figures can only be the digits themselves.
+            let has = |blank| text.iter().fold(false, |seen, &cell| seen | (cell == blank));
+            let grid =
+                match self.collector.finisher.hints.symbols.is_some() || has(b'0') && has(b'.') {
+                    true => Written::new(9, text.to_vec(), Spelling::Run),
+                    false => Written::new(
+                        9,
+                        text.iter().map(|it| it.saturating_sub(b'0')).collect(),
+                        Spelling::Digits,
+                    ),
+                };
+            self.puzzle(Draft::new(number, grid), Layout::Line);
         }
         is_bare
     }
@@ -234,11 +242,8 @@ impl Parser {
             .grid
             .as_ref()
             .map_or(!ahead.lines[0].text.iter().any(u8::is_ascii_digit), Written::is_in_letters);
-        let is_digits = |last: &Written| {
-            last.size == ahead.lines[0].cells.len()
-                && last.spelling != Spelling::Digits
-                && !last.is_in_letters()
-        };
+        let is_digits =
+            |last: &Written| last.size == ahead.lines[0].cells.len() && !last.is_in_letters();
         if letters
             && self.collector.last_grid().is_some_and(|last| {
                 is_digits(last) && last.cells.iter().any(|&it| !token::is_blank(it))
