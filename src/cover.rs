@@ -20,6 +20,7 @@
 
 pub use crate::format::cover::{Format, WriteError};
 pub use crate::format::cover_file::CoverFile;
+pub use crate::format::cover_file::rounding::explain_costs;
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
 
 use crate::format::cover::{self, Settings};

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
+import numbers
 import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeAlias, TypeVar
+
+from ._values import is_array, is_bool, is_frame, scalar, unfloated
 
 T = TypeVar("T")
 
@@ -18,7 +22,7 @@ MOST_TIMES = 2**32 - 1
 def whole(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
     """The value as an int within the bounds."""
     try:
-        number = operator.index(value)
+        number = value if type(value) is int else _integer(unfloated(scalar(value)))
     except TypeError:
         raise TypeError(f"{name} must be an int, not {value!r}") from None
     if not least <= number <= most:
@@ -26,15 +30,52 @@ def whole(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
     return number
 
 
+def _integer(value: Any) -> int:
+    if is_bool(value):
+        raise TypeError
+    return operator.index(value)
+
+
+def flag(value: Any, name: str) -> bool:
+    """The value as a bool. Text and NaN are refused, since "no" and NaN are both true."""
+    value = scalar(value)
+    if value is not None and not is_bool(value) and not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def optional_seed(seed: int | None) -> int | None:
     return None if seed is None else whole(seed, "seed")
 
 
 def several(values: Iterable[T], name: str) -> list[T]:
-    """The values in a list. Text is refused, since its letters are seldom what was meant."""
+    """The values in a list. Text and frames are refused: they give their letters and headings."""
+    if type(values) is list or type(values) is tuple:
+        return list(values)
+    if is_frame(values):
+        raise TypeError(f"{name} must be a list or one column, not a whole frame")
+    values = scalar(values)
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list, tuple or set, not {values!r}")
     return list(values)
+
+
+def in_order(values: Iterable[T], name: str) -> list[T]:
+    """The values in a list, where their positions matter."""
+    if isinstance(values, set | frozenset):
+        raise TypeError(f"{name} must be a list, since a set has no order")
+    if isinstance(values, dict):
+        raise TypeError(f"{name} must be a list, not a dict")
+    return several(values, name)
+
+
+def rows_of(table: Any, name: str) -> list[Any]:
+    """The rows of a frame, of an array, of a sparse matrix or of a list."""
+    if is_frame(table):
+        table = table.to_numpy()
+    elif hasattr(table, "toarray"):
+        table = table.toarray()
+    return several(table.tolist() if is_array(table) else table, name)
 
 
 def hashable(values: Iterable[Hashable], name: str) -> list[Hashable]:
@@ -50,6 +91,9 @@ def hashable(values: Iterable[Hashable], name: str) -> list[Hashable]:
 
 def bounds(times: Any, name: str) -> tuple[int, int]:
     """The least and the most of a `Times`."""
+    times = unfloated(scalar(times))
+    if is_array(times):
+        times = times.tolist()
     if isinstance(times, range) and times.step == 1:
         least, most = times.start, times.stop - 1
     elif isinstance(times, tuple | list) and len(times) == 2:
@@ -59,7 +103,8 @@ def bounds(times: Any, name: str) -> tuple[int, int]:
     else:
         raise TypeError(f"{name} must be an int, (least, most) or a range, not {times!r}")
     least = whole(least, name, most=MOST_TIMES)
-    most = MOST_TIMES if most is None else whole(most, name, most=MOST_TIMES)
+    is_open = most is None or (isinstance(most, numbers.Real) and float(most) == math.inf)
+    most = MOST_TIMES if is_open else whole(most, name, most=MOST_TIMES)
     if least > most:
         raise ValueError(f"{name}: the least, {least}, is above the most, {most}")
     return least, most
@@ -67,20 +112,34 @@ def bounds(times: Any, name: str) -> tuple[int, int]:
 
 def square(rows: Any, name: str, check: Callable[[Any, str], T]) -> list[list[T]]:
     """The rows of a square, with each cell passed through `check` along with a name for it."""
-    rows = several(rows.to_numpy() if hasattr(rows, "to_numpy") else rows, name)
+    rows = rows_of(rows, name)
     checked = []
     for at, row in enumerate(rows):
-        cells = several(row, f"row {at} of {name}")
+        cells = in_order(row, f"row {at} of {name}")
         if len(cells) != len(rows):
             raise ValueError(f"{name} has {len(rows)} rows, but row {at} has {len(cells)} cells")
         checked.append([check(cell, f"cell {(at, column)}") for column, cell in enumerate(cells)])
     return checked
 
 
-def coordinates(cell: Any, name: str, lengths: tuple[int, ...] = (2,)) -> tuple[int, ...]:
+def cells_of(
+    cells: Any, name: str, lengths: tuple[int, ...] = (2,), least: int = 0
+) -> list[tuple[int, ...]]:
+    """The coordinates of each cell."""
+    if isinstance(cells, tuple) and len(cells) in lengths and all(map(is_array, cells)):
+        raise ValueError(
+            f"{name}: a tuple of arrays may be cells, or the axes from np.where; "
+            "give each cell as a tuple, as zip(*axes) does"
+        )
+    return [coordinates(cell, f"a cell of {name}", lengths, least) for cell in rows_of(cells, name)]
+
+
+def coordinates(
+    cell: Any, name: str, lengths: tuple[int, ...] = (2,), least: int = 0
+) -> tuple[int, ...]:
     """A tuple of whole numbers, of one of these lengths."""
-    numbers = tuple(whole(it, f"{name} {cell!r}", most=2**31) for it in several(cell, name))
-    if len(numbers) not in lengths:
+    place = tuple(whole(it, f"{name} {cell!r}", least, 2**31) for it in in_order(cell, name))
+    if len(place) not in lengths:
         expected = " or ".join(map(str, lengths))
         raise ValueError(f"{name} must have {expected} numbers, not {cell!r}")
-    return numbers
+    return place

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import io
-import itertools
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias, TypedDict
 
 from . import _native
-from ._checks import coordinates, several, square, whole
+from ._by_label import pairs
+from ._checks import cells_of, coordinates, flag, in_order, rows_of, several, square, whole
 from ._files import opened, pass_on
+from ._search import Deadline
+from ._values import is_empty, scalar, unfloated
 
 Cell: TypeAlias = tuple[int, int]
 """A row and a column, from 0."""
@@ -38,13 +40,18 @@ class Rules(TypedDict, total=False):
 
 def from_digits(digits: Any, rules: Rules) -> _native.Grid:
     """The grid of a text, or of rows of numbers or of text."""
-    if isinstance(digits, list | tuple) and digits and all(isinstance(it, str) for it in digits):
-        digits = "\n".join(digits)
     if isinstance(digits, str):
         return _from_text(digits, rules)
-    rows = square(digits, "the grid", _digit)
+    listed = rows_of(digits, "the grid")
+    if listed and all(isinstance(row, str) for row in listed):
+        return _from_text("\n".join(listed), rules)
+    rows = square(listed, "the grid", _digit)
+    if any(isinstance(cell, str) for row in rows for cell in row):
+        # The reader knows what each symbol means. A 0 may be one, so an empty cell is a dot.
+        lines = (",".join("." if cell is None else str(cell) for cell in row) for row in rows)
+        return _from_text("\n".join(lines), {**rules, "size": rules.get("size") or len(rows)})
     size, box, symbols = _layout(rules)
-    flat = bytes(itertools.chain.from_iterable(rows))
+    flat = bytes(digit or 0 for row in rows for digit in row)
     return _native.Grid(flat, (size or len(rows), box, symbols), _variant(rules))
 
 
@@ -52,12 +59,9 @@ def from_file(
     file: Any, rules: Rules, depth: int, encoding: str | None = None
 ) -> list[_native.Grid]:
     """The grids of a file, with `rules` added to their own. Warnings point `depth` calls up."""
-    (size, box, symbols), variant = _layout(rules), _variant(rules)
-    if size is None and variant[1] and len(variant[1]) >= 4:
-        size = round(len(variant[1]) ** 0.5)  # A jigsaw may have a size that is not looked for.
-    layout = size, box, symbols
+    layout, variant = _layout(rules), _variant(rules)
     with opened(file, encoding) as (name, next_chunk):
-        grids, doubts = _native.read_grids(name, next_chunk, layout, encoding)
+        grids, doubts = _native.read_grids(name, next_chunk, layout, variant, encoding, None)
     pass_on(doubts, depth)
     return [grid.with_variant(variant) for grid in grids] if any(variant) else grids
 
@@ -70,7 +74,7 @@ def _from_text(text: str, rules: Rules) -> _native.Grid:
     return grids[0]
 
 
-def from_lines(puzzles: list[Any]) -> list[_native.Grid] | None:
+def from_lines(puzzles: list[Any], deadline: Deadline) -> list[_native.Grid] | None:
     """The grids, if each puzzle is a sound line of text. One reading of them all is far faster."""
     if not all(isinstance(puzzle, str) for puzzle in puzzles):
         return None
@@ -80,16 +84,18 @@ def from_lines(puzzles: list[Any]) -> list[_native.Grid] | None:
         return None
     try:
         with opened(io.StringIO(text)) as (name, next_chunk):
-            grids, doubts = _native.read_grids(name, next_chunk, (None, None, None), None)
+            layout, variant = _layout({}), _variant({})
+            grids, doubts = _native.read_grids(name, next_chunk, layout, variant, None, deadline)
     except ValueError:
         return None
     return grids if len(grids) == len(lines) and not doubts else None
 
 
-def _digit(value: Any, name: str) -> int:
-    if isinstance(value, float) and value.is_integer():  # NumPy's loadtxt gives floats.
-        value = int(value)
-    return 0 if value is None else whole(value, name, most=LARGEST)
+def _digit(value: Any, name: str) -> Any:
+    """A number, a symbol, or None for an empty cell."""
+    if type(value) is not int and is_empty(value := scalar(value)):
+        return None
+    return value.strip() if isinstance(value, str) else whole(value, name, most=LARGEST)
 
 
 def _layout(rules: Rules) -> tuple[int | None, Any, str | None]:
@@ -104,25 +110,31 @@ def _layout(rules: Rules) -> tuple[int | None, Any, str | None]:
 
 
 def _variant(rules: Rules) -> tuple[bool, list[str] | None, list[Any], list[Any]]:
-    regions, cages = rules.get("regions"), rules.get("cages")
+    regions, cages, marks = rules.get("regions"), rules.get("cages"), rules.get("candidates")
     return (
-        bool(rules.get("diagonal")),
+        flag(rules.get("diagonal"), "diagonal"),
         None if regions is None else _labels(regions),
         [] if cages is None else [_cage(cage) for cage in several(cages, "cages")],
-        [_pencilmark(*marked) for marked in dict(rules.get("candidates") or {}).items()],
+        [] if marks is None else [_pencilmark(*marked) for marked in pairs(marks, "candidates")],
     )
 
 
 def _labels(regions: Any) -> list[str]:
-    rows = [regions] if isinstance(regions, str) else several(regions, "regions")
-    cells = ("".join(row.split()) if isinstance(row, str) else row for row in rows)
-    return [str(label) for row in cells for label in row]
+    rows = [regions] if isinstance(regions, str) else rows_of(regions, "regions")
+    labels: list[Any] = []
+    for row in rows:
+        labels += (
+            "".join(row.split()) if isinstance(row, str) else in_order(row, "a row of regions")
+        )
+    if any(map(is_empty, labels)):
+        raise ValueError("regions has an empty cell")
+    return [str(unfloated(label)) for label in labels]
 
 
 def _cage(cage: Any) -> tuple[int, list[tuple[int, ...]]]:
     if not isinstance(cage, tuple | list) or len(cage) != 2:
         raise TypeError(f"a cage is (sum, cells), not {cage!r}")
-    cells = [coordinates(cell, "a cage's cell") for cell in several(cage[1], "a cage's cells")]
+    cells = cells_of(cage[1], "a cage")
     return whole(cage[0], "a cage's sum", most=2**32 - 1), cells
 
 

@@ -8,141 +8,198 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ._checks import hashable, several
+from ._by_label import Labels
+from ._checks import hashable, in_order
+from ._search import Deadline, check_time
+from ._values import is_empty, is_frame, scalar
+
+_BITS = "0 or 1"
+_MARKS = {
+    word: (kind, is_one)
+    for kind, zeros, ones in [
+        (_BITS, "0 0.0 0,0 false", "1 1.0 1,0 true"),
+        ("'x' or empty", "-", "x \N{MULTIPLICATION SIGN} ✓ ✔"),
+        ("'yes' or 'no'", "no", "yes"),
+        ("'y' or 'n'", "n", "y"),
+    ]
+    for is_one, words in [(False, zeros), (True, ones)]
+    for word in words.split()
+}
+"""The marks that the command line reads, each with its kind. A matrix keeps to one kind."""
 
 
 class Table(NamedTuple):
     """A matrix as options over its columns' labels."""
 
-    options: Iterable[Sequence[Hashable]] | dict[Hashable, Sequence[Hashable]]
-    columns: Sequence[Hashable]
+    rows: Labels
+    options: Iterable[Sequence[Hashable]]
+    primary: list[Hashable]
+    secondary: list[Hashable]
 
 
-class _Cells(NamedTuple):
-    """The cells that are not 0, row by row."""
-
-    height: int
-    width: int
-    row_starts: list[int]
-    columns: list[int]
-    values: list[Any]
-
-
-def read_table(
-    matrix: Any, rows: Iterable[Hashable] | None, columns: Iterable[Hashable] | None
-) -> Table:
-    if _is_frame(matrix):
-        rows = matrix.index if rows is None else rows
-        columns = matrix.columns if columns is None else columns
-        matrix = matrix.to_numpy()
+def read_table(matrix: Any, rows: Any, columns: Any, secondary: Any, deadline: Deadline) -> Table:
+    frame = matrix if is_frame(matrix) else None
+    if frame is not None:
+        matrix = frame.to_numpy()
     if hasattr(matrix, "ndim") and matrix.ndim != 2:
         raise ValueError(f"a matrix has 2 dimensions, not {matrix.ndim}")
     if hasattr(matrix, "tocsr"):
-        cells = _sparse(matrix)
+        (height, width), lines = matrix.shape, _sparse(matrix)
     elif hasattr(matrix, "__array__") and "numpy" in sys.modules:
-        cells = _dense(matrix)
+        array = sys.modules["numpy"].asanyarray(matrix)
+        (height, width), lines = array.shape, _dense(array)
+    elif hasattr(matrix, "keys"):
+        raise TypeError("a matrix is a list of rows, not a dict; give its keys as rows=")
     else:
-        cells = _nested(matrix)
+        listed = [
+            row if type(row) is list else in_order(row, f"row {at}")
+            for at, row in enumerate(in_order(matrix, "the matrix"))
+        ]
+        height, width = len(listed), len(listed[0]) if listed else 0
+        lines = _nested(listed, width)
 
-    keys = _labels(rows, cells.height, "row")
-    items = _labels(columns, cells.width, "column")
-    named: Sequence[Hashable] = cells.columns
-    if columns is not None:
-        named = [items[column] for column in cells.columns]
-    if not _are_ones(cells.values):
-        raise ValueError(next(_faults(cells, keys, items)))
-    options = (named[start:end] for start, end in itertools.pairwise(cells.row_starts))
-    return Table(options if rows is None else dict(zip(keys, options, strict=True)), items)
+    keys = _labels(rows, None if frame is None else frame.index, height, "row")
+    items = _labels(columns, None if frame is None else frame.columns, width, "column")
+    sheet = _Sheet(keys.keys, items.keys)
+    for line in lines:
+        check_time(deadline)
+        sheet.add(*line)
+    chosen = dict.fromkeys(items.chosen(secondary, "secondary"))
+    primary = [items.keys[at] for at in range(width) if at not in chosen and sheet.is_item(at)]
+    options = ([items.keys[at] for at in ones] for ones in sheet.ones)
+    rows = Labels("option", keys.keys, keys.are_from_pandas)
+    return Table(rows, options, primary, [items.keys[at] for at in chosen])
 
 
-def split_off(frame: Any, column: Hashable) -> tuple[Any, list[Any]]:
+def split_off(frame: Any, column: Hashable) -> tuple[Any, Any]:
     """The frame without a column, and that column."""
-    if not _is_frame(frame) or column not in frame.columns:
+    if not is_frame(frame) or column not in frame.columns:
         raise ValueError(f"costs: {column!r} is not a column of a pandas frame")
-    return frame.drop(columns=[column]), list(frame[column].to_numpy())
+    return frame.drop(columns=[column]), frame[column].to_numpy()
 
 
-def split_columns(
-    columns: Sequence[Hashable], secondary: Iterable[Hashable] | None
-) -> tuple[Sequence[Hashable], list[Hashable]]:
-    """The primary columns and the secondary ones."""
-    if secondary is None:
-        return columns, []
-    chosen, known = dict.fromkeys(hashable(secondary, "secondary")), set(columns)
-    for column in chosen:
-        if column not in known:
-            raise ValueError(f"secondary: there is no column {column!r}")
-    return [column for column in columns if column not in chosen], list(chosen)
+class _Sheet:
+    """The ones of a matrix, with what it takes to tell its items from its margins."""
+
+    def __init__(self, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> None:
+        self.rows, self.columns = rows, columns
+        self.ones: list[list[int]] = []
+        self.empty_cells: Counter[int] = Counter()
+        self.kind: str | None = None
+        self.writes_zeros = False
+
+    def add(self, columns: list[int], cells: list[Any], empty: list[int]) -> None:
+        """Takes a row: the `cells` in some `columns`, and `empty` ones. The rest have 0."""
+        if len(columns) + len(empty) < len(self.columns):
+            self.writes_zeros = True
+            self.kind = self.kind or _BITS
+        if empty:
+            self.empty_cells.update(empty)
+        if self.kind != _BITS or not _are_ones(cells):
+            columns = [
+                at for at, cell in zip(columns, cells, strict=True) if self._is_one(at, cell)
+            ]
+        self.ones.append(columns)
+
+    def _is_one(self, column: int, cell: Any) -> bool:
+        cell = scalar(cell)
+        if is_empty(cell):
+            self.empty_cells[column] += 1
+            return False
+        mark = _MARKS.get(cell.strip().lower()) if isinstance(cell, str) else _bit(cell)
+        if mark is None or mark[0] != (self.kind or mark[0]):
+            place = f"row {self.rows[len(self.ones)]!r}, column {self.columns[column]!r}"
+            hint = "; labels belong in the index or in rows=" if isinstance(cell, str) else ""
+            raise ValueError(f"{place}: expected {self.kind or _BITS}, not {cell!r}{hint}")
+        self.kind, is_one = mark
+        self.writes_zeros |= not is_one
+        return is_one
+
+    def is_item(self, column: int) -> bool:
+        """Whether a column is an item or a margin. It raises where the command line would."""
+        label = self.columns[column]
+        name = label.lower() if isinstance(label, str) else ""
+        is_unnamed = name.startswith("unnamed: ")  # pandas' word for an empty heading.
+        if self.empty_cells[column] == len(self.rows) > 0:
+            is_numbered = self.columns[0] == 0 and label == column
+            if is_unnamed or (is_numbered and self.writes_zeros):
+                return False
+            if self.writes_zeros or (is_numbered and column in (0, len(self.columns) - 1)):
+                raise ValueError(
+                    f"column {label!r} is empty, so it may be an item or a margin; "
+                    "drop it, or fill it with 0"
+                )
+        elif is_unnamed or (name in ("id", "index", "idx") and self._counts_rows(column)):
+            raise ValueError(
+                f"column {label!r} may be an item or the rows' labels; "
+                "rename it, or make it the index"
+            )
+        return True
+
+    def _counts_rows(self, column: int) -> bool:
+        return len(self.ones) <= 2 and [column in it for it in self.ones] in ([0], [1], [0, 1])
 
 
-def _is_frame(matrix: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(matrix, pandas.DataFrame)
+_Line = tuple[list[int], list[Any], list[int]]
+"""The arguments of `_Sheet.add`."""
 
 
-def _sparse(matrix: Any) -> _Cells:
+def _sparse(matrix: Any) -> Iterator[_Line]:
     rows = matrix.tocsr(copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()
-    height, width = rows.shape
-    return _Cells(height, width, rows.indptr.tolist(), rows.indices.tolist(), rows.data.tolist())
+    for start, end in itertools.pairwise(rows.indptr.tolist()):
+        yield rows.indices[start:end].tolist(), rows.data[start:end].tolist(), []
 
 
-def _dense(matrix: Any) -> _Cells:
-    numpy = sys.modules["numpy"]
-    array = numpy.asarray(matrix)
-    if array.dtype.kind not in "biuf":
-        return _nested(array.tolist())
-    rows, columns = array.nonzero()
-    height, width = array.shape
-    starts = rows.searchsorted(numpy.arange(height + 1))
-    return _Cells(height, width, starts.tolist(), columns.tolist(), array[rows, columns].tolist())
+def _dense(array: Any) -> Iterator[_Line]:
+    if array.dtype.kind not in "biuf" or hasattr(array, "mask"):
+        yield from _nested((row.ravel().tolist() for row in array), array.shape[1])
+        return
+    for row in sys.modules["numpy"].asarray(array):
+        [columns], empty = row.nonzero(), []
+        if array.dtype.kind == "f":
+            is_nan = row[columns] != row[columns]
+            columns, empty = columns[~is_nan], columns[is_nan].tolist()
+        yield columns.tolist(), row[columns].tolist(), empty
 
 
-def _nested(matrix: Any) -> _Cells:
-    if hasattr(matrix, "keys"):
-        raise TypeError("a matrix is a list of rows, not a dict; give its keys as rows=")
-    rows = [several(row, f"row {at}") for at, row in enumerate(several(matrix, "the matrix"))]
-    cells = _Cells(len(rows), len(rows[0]) if rows else 0, [0], [], [])
-    for at, row in enumerate(rows):
-        if len(row) != cells.width:
-            raise ValueError(f"row {at} has {len(row)} cells, but row 0 has {cells.width}")
-        for column, value in enumerate(row):
-            if not _is(value, 0):
-                cells.columns.append(column)
-                cells.values.append(value)
-        cells.row_starts.append(len(cells.columns))
-    return cells
+def _nested(rows: Iterable[list[Any]], width: int) -> Iterator[_Line]:
+    for at, cells in enumerate(rows):
+        if len(cells) != width:
+            raise ValueError(f"row {at} has {len(cells)} cells, but row 0 has {width}")
+        columns = [it for it, cell in enumerate(cells) if type(cell) not in _PLAIN or cell]
+        yield columns, [cells[column] for column in columns], []
 
 
-def _is(value: Any, number: int) -> bool:
+_PLAIN = {int, float, bool}
+
+
+def _bit(cell: Any) -> tuple[str, bool] | None:
     try:
-        return bool(value == number)
-    except (TypeError, ValueError):  # pandas' NA, or an array, is neither equal nor unequal.
-        return False
+        return {0: (_BITS, False), 1: (_BITS, True)}.get(cell)
+    except TypeError:
+        return None
 
 
-def _are_ones(values: list[Any]) -> bool:
-    try:
-        return values.count(1) == len(values)
-    except (TypeError, ValueError):
-        return False
+def _are_ones(cells: list[Any]) -> bool:
+    return set(map(type, cells)) <= _PLAIN and cells.count(1) == len(cells)
 
 
-def _faults(cells: _Cells, keys: Sequence[Hashable], items: Sequence[Hashable]) -> Iterator[str]:
-    for key, (start, end) in zip(keys, itertools.pairwise(cells.row_starts), strict=True):
-        for column, value in zip(cells.columns[start:end], cells.values[start:end], strict=True):
-            if not _is(value, 1):
-                yield f"row {key!r}, column {items[column]!r}: expected 0 or 1, not {value!r}"
-
-
-def _labels(given: Iterable[Hashable] | None, count: int, kind: str) -> Sequence[Hashable]:
-    if given is None:
-        return range(count)
-    labels = hashable(given, f"{kind}s")
+def _labels(given: Any, own: Any, count: int, kind: str) -> Labels:
+    """The labels that were given, or else a frame's `own`, or else positions."""
+    if given is None and own is None:
+        return Labels(kind, range(count))
+    labels = hashable(in_order(own if given is None else given, f"{kind}s"), f"{kind}s")
     if len(labels) != count:
         raise ValueError(f"{len(labels)} labels for {count} {kind}s")
     if len(set(labels)) != count:
         [(repeated, _)] = Counter(labels).most_common(1)
         raise ValueError(f"two {kind}s have the label {repeated!r}")
-    return labels
+    is_own = own is not None and (given is None or labels == list(own))
+    if own is not None and not is_own and set(labels) == set(own):
+        raise ValueError(
+            f"{kind}s has the frame's own labels in another order; "
+            "reorder the frame, or give its to_numpy() to rename them"
+        )
+    return Labels(kind, labels, is_own)

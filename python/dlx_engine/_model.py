@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Hashable, Iterable, Iterator
-from collections.abc import Set as AbstractSet
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias, final
+from typing import Any, NamedTuple, TypeAlias, final
 
 from . import _native
 from ._answers import Solution
-from ._checks import bounds, hashable, several
+from ._by_label import Labels, pairs
+from ._checks import bounds, hashable
+from ._search import Deadline, check_time
+from ._values import has_missing, is_array, is_bool, is_series
 
 Declared: TypeAlias = dict[Hashable, tuple[int, int] | None]
 """Items with the least and most times that they are covered; None for a secondary item."""
@@ -37,25 +38,24 @@ class Model:
         keys: list[Any] | None,
         items: dict[Hashable, int],
         colours: Iterable[Hashable],
+        are_from_pandas: bool = False,
     ) -> None:
         self.cover = cover
         self.keys = keys
         """None if the options go by their positions."""
+        self.labels = Labels("option", self.all_keys(), are_from_pandas)
         self.items = items
         self.colours = colours
         self.naming = keys, Solution
         """What the native module needs to make solutions."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.options, self.keys, self.declared(), self.cover.costs())
+        costs, are_from_pandas = self.cover.costs(), self.labels.are_from_pandas
+        return _rebuild, (self.options, self.keys, self.declared(), costs, are_from_pandas)
 
     @cached_property
     def options(self) -> list[tuple[Hashable, ...]]:
         return self.cover.options(list(self.items), list(self.colours), Coloured)
-
-    @cached_property
-    def _positions(self) -> dict[Hashable, int]:
-        return {key: position for position, key in enumerate(self.all_keys())}
 
     def declared(self) -> Declared:
         return dict(zip(self.items, self.cover.times(), strict=True))
@@ -63,92 +63,161 @@ class Model:
     def all_keys(self) -> list[Any] | range:
         return range(len(self.cover)) if self.keys is None else self.keys
 
-    def position(self, key: Any, name: str) -> int:
-        """The position of the option that the argument `name` asks for."""
-        try:
-            if self.keys is not None:
-                return self._positions[key]
-            return range(len(self.cover)).index(operator.index(key))
-        except (KeyError, TypeError, ValueError):
-            raise ValueError(f"{name}: there is no option {key!r}") from None
+    def check_gains(self, maximise: bool, without: list[int]) -> None:
+        """Refuses to rank solutions if a gain is lost, since that was hardly meant."""
+        gain, ruled_out = 1 if maximise else -1, set(without)
+        for position, sign in self.cover.useless_options():
+            if sign == gain and position not in ruled_out:
+                raise ValueError(
+                    f"option {self.all_keys()[position]!r} would improve the total, but has no "
+                    "primary item, and so is in no solution; give it an item whose times are "
+                    "(0, 1), or drop it with without="
+                )
 
-    def positions(self, keys: Iterable[Any] | None, name: str) -> list[int]:
-        return [] if keys is None else [self.position(key, name) for key in several(keys, name)]
 
-    def set_costs(self, costs: Any) -> None:
-        if hasattr(costs, "keys"):
-            listed: list[Any] = [0] * len(self.cover)
-            for key, cost in _pairs(costs, "costs"):
-                listed[self.position(key, "costs")] = cost
-        elif isinstance(costs, AbstractSet) and not hasattr(costs, "mapping"):
-            raise TypeError("costs must be a list or a dict, since a set has no order")
-        else:
-            listed = several(costs, "costs")
-        self.cover = self.cover.with_costs(listed, self.keys)
+class Rules(NamedTuple):
+    """The arguments of `Problem` that are about its items."""
+
+    primary: Any
+    secondary: Any
+    times: Any
+
+
+def of_options(options: Any, rules: Rules, costs: Any, deadline: Deadline) -> Model:
+    """The model of `Problem`'s arguments."""
+    keys, listed = (None, options) if type(options) is list else _keys_and_options(options)
+    return build(listed, keys, is_series(options), rules, costs, deadline)
 
 
 def build(
-    options: Any, primary: Any, secondary: Any, times: Any, costs: Any
-) -> tuple[Model, int | None]:
-    """The model of `Problem`'s arguments, and the first option that has no primary item."""
-    keys = None
-    if type(options) is not list:
-        keys, options = _keys_and_options(options)
-    if primary is None and secondary is None and times is None:
-        declared: Declared = {}
-        others: tuple[int, int] | None = ONCE
-    else:
-        declared, others = _declare(primary, secondary, times)
-    cover, items, colours, useless = _native.build(options, keys, declared, others, Coloured)
-    model = Model(cover, keys, items, colours)
+    options: Iterable[Any],
+    keys: list[Any] | None,
+    are_from_pandas: bool,
+    rules: Rules,
+    costs: Any,
+    deadline: Deadline,
+) -> Model:
+    declared, others = _declare(rules, deadline)
+    cover, items, colours = _native.build(options, keys, declared, others, Coloured, deadline)
+    model = Model(cover, keys, items, colours, are_from_pandas)
+    _check_missing(model)
+    if declared and rules.primary is None:
+        _check_spelling(model, declared)
+    if isinstance(rules.times, list) and len(items) - list(declared.values()).count(None) == 2:
+        raise ValueError(
+            "times may be one for each of the two items, or the least and the most; "
+            "give a dict or a tuple"
+        )
+    check_time(deadline)
     if costs is not None:
-        model.set_costs(costs)
-    return model, useless
+        model.cover = cover.with_costs(model.labels.costs(costs), keys, deadline)
+    return model
 
 
-def _rebuild(options: Any, keys: list[Any] | None, declared: Declared, costs: Any) -> Model:
+def _rebuild(
+    options: Any,
+    keys: list[Any] | None,
+    declared: Declared,
+    costs: Any,
+    are_from_pandas: bool = False,
+) -> Model:
     """Pickles name this function, so its name and arguments must stay as they are."""
-    cover, items, colours, _ = _native.build(options, keys, declared, None, Coloured)
-    return Model(cover if costs is None else cover.with_costs(costs, keys), keys, items, colours)
+    cover, items, colours = _native.build(options, keys, declared, None, Coloured, None)
+    if costs is not None:
+        cover = cover.with_costs(costs, keys, None)
+    return Model(cover, keys, items, colours, are_from_pandas)
 
 
 def _keys_and_options(options: Any) -> tuple[list[Any] | None, Iterable[Any]]:
     if hasattr(options, "columns") or hasattr(options, "tocsr"):
         raise TypeError("options must be a list or a dict; for a 0/1 matrix, use from_matrix")
     if hasattr(options, "keys"):
-        keyed = options if isinstance(options, dict) else dict(_pairs(options, "options"))
+        keyed = options if isinstance(options, dict) else dict(pairs(options, "options"))
         return list(keyed), list(keyed.values())
     if isinstance(options, set | frozenset):
         raise TypeError("options must be a list or a dict, since a set has no positions")
     if isinstance(options, str | bytes) or not isinstance(options, Iterable):
         raise TypeError(f"options must be a list or a dict, not {options!r}")
+    if _may_be_matrix(options):
+        raise ValueError(
+            "an array of 0s and 1s may be a matrix, or lists of items; "
+            "for a 0/1 matrix, use from_matrix, and for items, give its tolist()"
+        )
     return None, options
 
 
-def _pairs(mapping: Any, name: str) -> Iterator[tuple[Any, Any]]:
-    """The keys and values of a dict, or of a pandas series, whose labels may repeat."""
-    seen = set()
-    for key, value in mapping.items():
-        if key in seen:
-            raise ValueError(f"{name} has {key!r} twice")
-        seen.add(key)
-        yield key, value
+def _may_be_matrix(array: Any) -> bool:
+    is_table = is_array(array) and array.ndim == 2 and array.size and array.dtype.kind in "biuf"
+    return bool(is_table and ((array == 0) | (array == 1)).all())
 
 
-def _declare(primary: Any, secondary: Any, times: Any) -> tuple[Declared, tuple[int, int] | None]:
+def _declare(rules: Rules, deadline: Deadline) -> tuple[Declared, tuple[int, int] | None]:
     """The items that the arguments name, and the times of any other; None if there may be none."""
+    primary, secondary, times = rules
+    if is_array(times) and times.ndim:
+        raise TypeError("times must be a dict or a series by item, or one value for all items")
     is_by_item = hasattr(times, "keys")
     usual = ONCE if times is None or is_by_item else bounds(times, "times")
-    declared: Declared = {}
-    if primary is not None:
-        declared = dict.fromkeys(hashable(primary, "primary"), usual)
+    declared: Declared = dict.fromkeys(_items(primary, "primary"), usual)
     if is_by_item:
-        for item, own in _pairs(times, "times"):
+        for item, own in pairs(times, "times"):
+            check_time(deadline)
             if primary is not None and item not in declared:
                 raise ValueError(f"times: item {item!r} is not primary")
             declared[item] = bounds(own, f"times of item {item!r}")
-    for item in [] if secondary is None else hashable(secondary, "secondary"):
+    for item in _items(secondary, "secondary"):
         if declared.setdefault(item, None) is not None:
             clash = "primary" if primary is not None else "times"
             raise ValueError(f"item {item!r} is in both {clash} and secondary")
     return declared, usual if primary is None else None
+
+
+def _items(items: Any, name: str) -> list[Hashable]:
+    if items is None:
+        return []
+    listed = hashable(items, name)
+    may_be_mask = hasattr(items, "dtype") or (name == "secondary" and len(listed) > 1)
+    if listed and may_be_mask and all(map(is_bool, listed)):
+        raise TypeError(f"{name} must list items, and cannot be a mask")
+    return listed
+
+
+def _check_missing(model: Model) -> None:
+    """Refuses NaN and its like, which stand for an empty cell and equal nothing."""
+    if not has_missing(model.items) and not has_missing(list(model.colours)):
+        return
+    for key, option in zip(model.all_keys(), model.options, strict=True):
+        for entry in option:
+            if has_missing([entry.item, entry.colour] if type(entry) is Coloured else [entry]):
+                raise ValueError(f"option {key!r}: {entry!r} has a missing value; drop it")
+    item = next(item for item in model.items if has_missing([item]))
+    raise ValueError(f"item {item!r} has a missing value; drop it")
+
+
+def _check_spelling(model: Model, declared: Declared) -> None:
+    """Refuses what looks like a slip, when there is no list of primary items to tell by."""
+    items = list(model.items)
+    others, unused = items[len(declared) :], [items[at] for at in model.cover.unused_items()]
+    for item in unused:
+        if declared[item] is not None:
+            raise ValueError(f"times: item {item!r} is in no option; if so meant, give primary=")
+    if spellings := {_spelling(item): item for item in unused if not isinstance(item, tuple)}:
+        for item in others:
+            if not isinstance(item, tuple) and (spelling := _spelling(item)) in spellings:
+                raise ValueError(
+                    f"secondary: item {spellings[spelling]!r} is in no option, but {item!r} is; "
+                    "if they are two items, give primary="
+                )
+    if with_colons := [item for item in others if isinstance(item, str) and ":" in item]:
+        secondary = {str(item): item for item, times in declared.items() if times is None}
+        for item in with_colons:
+            for name, _, colour in (item.partition(":"), item.rpartition(":")):
+                if name in secondary:
+                    raise ValueError(
+                        f"item {item!r} may be a secondary item in a colour; write "
+                        f"Coloured({secondary[name]!r}, {colour!r}), or else give primary="
+                    )
+
+
+def _spelling(item: Hashable) -> str:
+    return str(item).strip().casefold()

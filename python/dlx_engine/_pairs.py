@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from . import _native
 from ._checks import square, whole
+from ._hints import Unpack
 from ._search import Settings, finished, limits
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 def find_the_pairs(
@@ -28,8 +25,8 @@ def find_the_pairs(
     Raises:
         ValueError: If no encoding gives the board, as when a number is there twice.
     """
-    rows = square(board, "the board", _mark)
-    return finished(*_native.deduce_pairs(rows, limits(settings)))
+    checked, rows = limits(settings), square(board, "the board", _mark)
+    return finished(*_native.deduce_pairs(rows, checked))
 
 
 def _mark(value: object, name: str) -> int:

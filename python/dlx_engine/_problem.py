@@ -6,17 +6,25 @@ import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, overload
+from typing import Any, Generic, TypeAlias, TypeVar, overload
 
 from . import _matrix, _model, _native
 from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
-from ._checks import MOST_TIMES, Times, optional_seed, whole
-from ._search import Cost, Limits, Listing, Settings, finished, limits, stopped
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._checks import MOST_TIMES, Times, flag, optional_seed, whole
+from ._hints import Unpack
+from ._search import (
+    Cost,
+    Limits,
+    Listing,
+    Settings,
+    deadline_after,
+    finished,
+    limits,
+    stopped,
+)
 
 Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
 
 Terms: TypeAlias = tuple[list[int], list[int], Limits]
 """The options that are taken, those that are ruled out, and the limits."""
@@ -28,7 +36,7 @@ class WhatIfs(Settings, total=False):
     """The keywords of every question about a `Problem`."""
 
     take: Iterable[Any] | None
-    """Only the solutions that have all these options count."""
+    """Only the solutions that have all these options count. A mask of bools will do too."""
     without: Iterable[Any] | None
     """Only the solutions that have none of these options count."""
 
@@ -56,6 +64,8 @@ class Problem(Generic[Key]):
             once. A dict gives it by item, and one value is for them all.
         costs: An int, float or Decimal for each option, in a list or in a dict, where a missing
             one is 0. They are added exactly, and a float means the digits of its `repr`.
+            A pandas series goes by its labels, and must have every option's.
+        time_limit: The seconds after which building it raises `TimeLimitError`.
 
     Raises:
         TypeError, ValueError: With the option and item that are at fault.
@@ -70,6 +80,7 @@ class Problem(Generic[Key]):
         secondary: Iterable[Hashable] | None = None,
         times: Times | Mapping[Any, Times] | None = None,
         costs: Mapping[Key, Cost] | Iterable[Cost] | None = None,
+        time_limit: float | None = None,
     ) -> None: ...
 
     @overload
@@ -81,6 +92,7 @@ class Problem(Generic[Key]):
         secondary: Iterable[Hashable] | None = None,
         times: Times | Mapping[Any, Times] | None = None,
         costs: Mapping[int, Cost] | Iterable[Cost] | None = None,
+        time_limit: float | None = None,
     ) -> None: ...
 
     def __init__(
@@ -91,12 +103,17 @@ class Problem(Generic[Key]):
         secondary: Any = None,
         times: Any = None,
         costs: Any = None,
+        time_limit: float | None = None,
     ) -> None:
-        self._model, useless = _model.build(options, primary, secondary, times, costs)
-        if useless is not None:
-            key = self._model.all_keys()[useless]
+        rules = _model.Rules(primary, secondary, times)
+        self._set_up(_model.of_options(options, rules, costs, deadline_after(time_limit)))
+
+    def _set_up(self, model: _model.Model) -> None:
+        self._model = model
+        for position, _ in model.cover.useless_options()[:1]:
+            key = model.all_keys()[position]
             message = f"option {key!r} has no primary item, so it is in no solution"
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, stacklevel=3)
 
     @classmethod
     def from_matrix(
@@ -108,22 +125,30 @@ class Problem(Generic[Key]):
         secondary: Iterable[Hashable] | None = None,
         times: Times | Mapping[Any, Times] | None = None,
         costs: Mapping[Any, Cost] | Iterable[Cost] | str | None = None,
+        time_limit: float | None = None,
     ) -> Problem[Any]:
         """The problem whose options are the rows of a 0/1 matrix, and whose items are its columns.
 
         Args:
             matrix: A NumPy array, a SciPy sparse matrix, a pandas frame or a list of lists.
+                Its cells are marked as in a file, and an empty one is 0.
             rows: The options' keys. By default a frame's index, or else positions from 0.
             columns: The items. By default a frame's columns, or else positions from 0.
-            secondary: The columns that are covered at most once.
+            secondary: The columns that are covered at most once, by label or as a mask.
             times: As for `Problem`.
             costs: As for `Problem`, or the name of the frame's column that holds them.
+            time_limit: As for `Problem`.
         """
+        deadline = deadline_after(time_limit)
         if isinstance(costs, str):
             matrix, costs = _matrix.split_off(matrix, costs)
-        options, items = _matrix.read_table(matrix, rows, columns)
-        primary, secondary = _matrix.split_columns(items, secondary)
-        return cls(options, primary=primary, secondary=secondary, times=times, costs=costs)
+        labels, options, primary, others = _matrix.read_table(
+            matrix, rows, columns, secondary, deadline
+        )
+        keys = None if isinstance(labels.keys, range) else list(labels.keys)
+        problem, rules = cls.__new__(cls), _model.Rules(primary, others, times)
+        problem._set_up(_model.build(options, keys, labels.are_from_pandas, rules, costs, deadline))
+        return problem
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {name: value for name, value in vars(self).items() if name not in _CACHED}
@@ -191,8 +216,8 @@ class Problem(Generic[Key]):
 
     def count_by_cost(self, **keywords: Unpack[WhatIfs]) -> dict[Cost, int]:
         """How many solutions have each cost, or each size without costs, from the lowest."""
-        objective = _native.Objective(self._model.cover, maximise=False)
-        is_finished, counts = objective.count_by_cost(self._terms(keywords))
+        objective, terms = self._objective(False, keywords)
+        is_finished, counts = objective.count_by_cost(terms)
         if not is_finished:
             raise stopped()
         by_total: dict[Cost, int] = {}
@@ -215,22 +240,16 @@ class Problem(Generic[Key]):
     def best(self, *, maximise: bool = False, **keywords: Unpack[WhatIfs]) -> Solution[Key] | None:
         """A cheapest solution, or a dearest with `maximise`; None if there is none.
 
-        Without costs, each option costs 1.
+        Without costs, each option costs 1. After Ctrl-C, the `KeyboardInterrupt` has `so_far` and
+        `bound`, as a `TimeLimitError` has.
         """
-        is_finished, top, bound = self._rank(1, maximise, keywords)
-        best = top[0] if top else None
-        if not is_finished:
-            raise stopped(best, bound)
-        return best
+        return self._rank(1, maximise, keywords, lambda top: top[0] if top else None)
 
     def top(
         self, n: int, *, maximise: bool = False, **keywords: Unpack[WhatIfs]
     ) -> list[Solution[Key]]:
         """The `n` best solutions, the best first, or all if there are fewer."""
-        is_finished, top, bound = self._rank(whole(n, "n"), maximise, keywords)
-        if not is_finished:
-            raise stopped(top, bound)
-        return top
+        return self._rank(whole(n, "n"), maximise, keywords, list)
 
     def forced(self, item: Hashable = _EVERY_ITEM, **keywords: Unpack[WhatIfs]) -> list[Key] | None:
         """The options that are in every solution; None if there is no solution.
@@ -286,17 +305,36 @@ class Problem(Generic[Key]):
     ) -> Terms:
         if not keywords:
             return [], [], (threads, None, None, None)
-        take = self._model.positions(keywords.pop("take", None), "take")
-        without = self._model.positions(keywords.pop("without", None), "without")
-        return take, without, limits(keywords, threads, total)
+        take, without = keywords.pop("take", None), keywords.pop("without", None)
+        checked, labels = limits(keywords, threads, total), self._model.labels
+        return labels.chosen(take, "take"), labels.chosen(without, "without"), checked
+
+    def _objective(self, maximise: bool, keywords: WhatIfs) -> tuple[_native.Objective, Terms]:
+        def total(cost: int) -> Cost:
+            return objective.total(cost)
+
+        _, without, (_, deadline, _, _) = terms = self._terms(keywords, total=total)
+        self._model.check_gains(maximise, without)
+        objective = _native.Objective(self._model.cover, maximise, deadline)
+        return objective, terms
 
     def _rank(
-        self, n: int, maximise: bool, keywords: WhatIfs
-    ) -> tuple[bool, list[Solution[Key]], Cost | None]:
-        objective = _native.Objective(self._model.cover, bool(maximise))
-        terms = self._terms(keywords, total=objective.total)
-        is_finished, (top, bound) = objective.best(terms, self._model.naming, n)
-        return is_finished, top, bound
+        self, n: int, maximise: bool, keywords: WhatIfs, form: Callable[[list[Solution[Key]]], T]
+    ) -> T:
+        """The `n` best solutions, in the `form` of the answer."""
+        top: list[Solution[Key]] = []
+        bound = None
+        try:
+            objective, terms = self._objective(flag(maximise, "maximise"), keywords)
+            is_finished, (top, bound, raised) = objective.best(terms, self._model.naming, n)
+            if raised is not None:
+                raise raised
+        except KeyboardInterrupt as interrupt:
+            vars(interrupt).update(so_far=form(top), bound=bound)
+            raise
+        if not is_finished:
+            raise stopped(form(top), bound)
+        return form(top)
 
     def _deduce(self, item: Hashable, keywords: WhatIfs, *, forced: bool) -> list[Key] | None:
         model = self._model

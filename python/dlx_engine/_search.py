@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+import atexit
 import numbers
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
+from . import _native
 from ._checks import whole
+from ._values import is_a, scalar
 
 T = TypeVar("T")
 
+atexit.register(_native.prepare_for_exit)
+
 Cost: TypeAlias = int | float | Decimal
 
-Limits: TypeAlias = tuple[int | None, float | None, int | None, Callable[..., object] | None]
-"""The threads, seconds, bytes and receiver of progress, as the native module takes them."""
+Deadline: TypeAlias = float | None
+"""When the time is up, by the clock of `time.monotonic`."""
+
+Limits: TypeAlias = tuple[int | None, Deadline, int | None, Callable[..., object] | None]
+"""The threads, deadline, bytes and receiver of progress, as the native module takes them."""
 
 
 @dataclass(frozen=True)
@@ -85,20 +94,31 @@ def limits(
     memory = settings.get("memory")
     return (
         threads,
-        _seconds(settings.get("time_limit")),
+        deadline_after(settings.get("time_limit")),
         None if memory is None else whole(memory, "memory", 1),
         _receiver(settings.get("progress"), total),
     )
 
 
-def _seconds(limit: object) -> float | None:
+def check_time(deadline: Deadline) -> None:
+    if deadline is not None and time.monotonic() >= deadline:
+        raise TimeLimitError("the time limit ended the set-up")
+
+
+def deadline_after(limit: Any) -> Deadline:
+    """The deadline for a `time_limit` that begins now."""
     if limit is None:
         return None
+    limit = scalar(limit)
+    if is_a(limit, "numpy", "timedelta64"):
+        limit = limit / type(limit)(1, "s")
+    elif hasattr(limit, "total_seconds"):
+        limit = limit.total_seconds()
     if not isinstance(limit, numbers.Real | Decimal):
         raise TypeError(f"time_limit must be a number of seconds, not {limit!r}")
     if not float(limit) >= 0:
         raise ValueError(f"time_limit must be 0 or more, not {limit!r}")
-    return float(limit)
+    return time.monotonic() + float(limit)
 
 
 def _receiver(progress: Any, total: Callable[[int], Cost]) -> Callable[..., object] | None:
@@ -121,35 +141,42 @@ class Listing(Iterator[T]):
     ended, and a stop would pass for the last solution.
     """
 
-    __slots__ = ("_began", "_convert", "_is_last", "_limits", "_more", "_waiting")
+    __slots__ = ("_convert", "_is_last", "_limits", "_more", "_process", "_waiting")
 
     def __init__(
         self,
         more: Callable[[Limits], tuple[bool, list[Any]]],
         limits: Limits,
         convert: Callable[[Any], T] | None = None,
+        *,
+        has_thread: bool = False,
     ) -> None:
         self._more = more
         self._convert = convert
         self._limits = limits
-        self._began = time.monotonic()
+        self._process = os.getpid() if has_thread else None
+        """The process that has the search's threads, once it may have any."""
         self._is_last = False
         self._waiting: list[Any] = []
 
     def __next__(self) -> T:
         if not self._waiting:
             if not self._is_last:
-                self._is_last, self._waiting = self._more(self._limits_left())
+                self._is_last, self._waiting = self._next_batch()
                 self._waiting.reverse()
             if not self._waiting:
                 raise StopIteration if self._is_last else stopped()
         found: T = self._waiting.pop()
         return found if self._convert is None else self._convert(found)
 
-    def _limits_left(self) -> Limits:
-        threads, seconds, memory, progress = self._limits
-        if seconds is not None:
-            seconds -= time.monotonic() - self._began
-            if seconds <= 0:
-                raise stopped()
-        return threads, seconds, memory, progress
+    def _next_batch(self) -> tuple[bool, list[Any]]:
+        threads, deadline, _, _ = self._limits
+        if deadline is not None and time.monotonic() >= deadline:
+            raise stopped()
+        if self._process is None and threads != 1:
+            self._process = os.getpid()
+        if self._process is not None and self._process != os.getpid():
+            raise RuntimeError(
+                "this iterator's threads were left behind by a fork; start a new one here"
+            )
+        return self._more(self._limits)

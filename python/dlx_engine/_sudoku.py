@@ -6,16 +6,14 @@ import math
 import secrets
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from . import _grids, _native
-from ._checks import several, whole
+from ._checks import flag, several, whole
 from ._files import File
 from ._grids import Rules
-from ._search import Listing, Settings, finished, limits, stopped
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._hints import Unpack
+from ._search import Deadline, Listing, Settings, check_time, finished, limits, stopped
 
 T = TypeVar("T")
 
@@ -33,7 +31,7 @@ class Sudoku:
 
     Args:
         digits: Text in any layout that `dlx sudoku` reads, or rows of numbers, such as a NumPy
-            array, with 0 or None for a blank.
+            array, with 0, None or NaN for a blank.
         rules: `size`, `box`, `symbols`, `diagonal`, `regions`, `cages` and `candidates`: see
             `Rules`.
     """
@@ -72,7 +70,7 @@ class Sudoku:
 
     def solve(self, *, unique: bool = False, **settings: Unpack[Settings]) -> Sudoku | None:
         """Some solution; None if there is none or, with `unique`, if there are several."""
-        wanted = "unique" if unique else "first"
+        wanted = "unique" if flag(unique, "unique") else "first"
         return self._filled(_only(*_native.solve_grids([self._grid], limits(settings, 1), wanted)))
 
     def solutions(self, **settings: Unpack[Settings]) -> Iterator[Sudoku]:
@@ -140,8 +138,13 @@ def solve_sudokus(
 ) -> list[Sudoku | None]:
     """What `Sudoku.solve` gives for each puzzle, in order. They are shared among all cores."""
     checked, listed = limits(settings), several(puzzles, "puzzles")
-    grids = _grids.from_lines(listed) or [_grid(puzzle, at) for at, puzzle in enumerate(listed)]
-    is_finished, solved = _native.solve_grids(grids, checked, "unique" if unique else "first")
+    _, deadline, _, _ = checked
+    grids = _grids.from_lines(listed, deadline) or [
+        _grid(puzzle, at, deadline) for at, puzzle in enumerate(listed)
+    ]
+    is_finished, solved = _native.solve_grids(
+        grids, checked, "unique" if flag(unique, "unique") else "first"
+    )
     pairs = zip(solved, grids, strict=False)
     return finished(is_finished, [grid and _wrap(grid, puzzle) for grid, puzzle in pairs])
 
@@ -189,7 +192,8 @@ def _wrap(grid: _native.Grid, puzzle: _native.Grid) -> Sudoku:
     return sudoku
 
 
-def _grid(puzzle: Sudoku | Digits, position: int) -> _native.Grid:
+def _grid(puzzle: Sudoku | Digits, position: int, deadline: Deadline) -> _native.Grid:
+    check_time(deadline)
     try:
         return (puzzle if isinstance(puzzle, Sudoku) else Sudoku(puzzle))._grid
     except (TypeError, ValueError) as error:

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from . import _native
-from ._checks import Times, bounds, coordinates, optional_seed, several
+from ._checks import Times, bounds, flag, optional_seed, several
 from ._files import File, opened
+from ._hints import Unpack
 from ._search import Listing, Settings, finished, limits, stopped
+from ._shapes import ORIGIN, Cell, moved, origin, outline, places
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-Cell: TypeAlias = tuple[int, ...]
-"""A row and a column, from 0, and in three dimensions a layer."""
-
-Shape: TypeAlias = str | tuple[int, ...] | Iterable[Cell]
-"""A drawing in `#` and `.`, a size such as `(6, 10)` or `"3x3x3"`, or the cells."""
+Shape: TypeAlias = str | tuple[int, ...] | Iterable[Iterable[int]]
+"""A drawing in `#` and `.`, a size such as `(6, 10)` or `"3x3x3"`, a mask, or the cells."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +48,7 @@ class Tiling:
     89
 
     Args:
-        board: A size, a drawing or the cells. Letters in a drawing are pieces already placed.
+        board: A size, a drawing, a mask or the cells. A drawing's letters are placed pieces.
         pieces: Built-in sets, as in `"tetrominoes 2, pentominoes without X"`, or a list of those
             and of `Piece`.
         gaps: Let cells stay empty.
@@ -71,19 +66,25 @@ class Tiling:
         listed = [pieces] if isinstance(pieces, str | Piece) else several(pieces, "pieces")
         if not listed:
             raise ValueError("there are no pieces")
-        outline, stock = _outline(board, "the board"), [_stock(piece) for piece in listed]
-        fixed = [(name, _places(cells, f"placed piece {name!r}")) for name, cells in placed]
-        self._set_up(partial(_make, outline, stock, bool(gaps), fixed))
+        shape, stock = outline(board, "the board"), [_stock(piece) for piece in listed]
+        start, fixed = origin(shape), []
+        for name, cells in placed:
+            under = moved(places(cells, f"placed piece {name!r}"), start)
+            if origin(under) != ORIGIN:
+                raise ValueError(f"placed piece {name!r} is off the board")
+            fixed.append((name, under))
+        self._set_up(partial(_make, moved(shape, start), stock, flag(gaps, "gaps"), fixed), start)
 
-    def _set_up(self, make: Callable[[], _native.Puzzle]) -> None:
-        self._make = make
+    def _set_up(self, make: Callable[[], _native.Puzzle], start: Cell = ORIGIN) -> None:
+        """`start` is the caller's name for the native puzzle's first row, column and layer."""
+        self._make, self._start = make, start
         self._puzzle = make()
 
-    def __getstate__(self) -> Callable[[], _native.Puzzle]:
-        return self._make
+    def __getstate__(self) -> Any:
+        return self._make if self._start == ORIGIN else (self._make, self._start)
 
-    def __setstate__(self, make: Callable[[], _native.Puzzle]) -> None:
-        self._set_up(make)
+    def __setstate__(self, state: Any) -> None:
+        self._set_up(*state if isinstance(state, tuple) else [state])
 
     def __repr__(self) -> str:
         return f"<Tiling of {len(self.cells)} cells with {len(self.pieces)} pieces>"
@@ -94,9 +95,9 @@ class Tiling:
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """The cells of the board."""
-        places = self._puzzle.cells()
-        is_flat = not any(layer for _, _, layer in places)
-        return tuple(place[:2] if is_flat else place for place in places)
+        cells = moved(self._puzzle.cells(), tuple(-at for at in self._start))
+        is_flat = not any(layer for _, _, layer in cells)
+        return tuple(cell[:2] if is_flat else cell for cell in cells)
 
     @cached_property
     def pieces(self) -> tuple[str, ...]:
@@ -115,10 +116,10 @@ class Tiling:
 
         With `distinct`, only one of those that a turn or a reflection of the board makes alike.
         """
-        checked = limits(settings, threads=1)
+        checked, distinct = limits(settings, threads=1), flag(distinct, "distinct")
         search = _native.DistinctPackings if distinct else _native.Packings
         batches = search(self._puzzle, checked, optional_seed(seed))
-        return Listing(batches.more, checked, partial(Packing, self))
+        return Listing(batches.more, checked, partial(Packing, self), has_thread=distinct)
 
     def solve(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> Packing | None:
         """The first of `solutions`; None if there is none."""
@@ -126,7 +127,7 @@ class Tiling:
 
     def count(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> int:
         """The exact number of `solutions`."""
-        return finished(*self._puzzle.count(limits(settings), bool(distinct)))
+        return finished(*self._puzzle.count(limits(settings), flag(distinct, "distinct")))
 
     def count_by_cell(self, **settings: Unpack[Settings]) -> dict[Cell, int]:
         """For each cell, how many solutions leave it empty."""
@@ -184,7 +185,7 @@ def read_tiling(file: File, *, gaps: bool = False, encoding: str | None = None) 
     with opened(file, encoding) as (name, next_chunk):
         text = next_chunk(-1)
     tiling = Tiling.__new__(Tiling)
-    tiling._set_up(partial(_parse, name, text, bool(gaps), encoding))
+    tiling._set_up(partial(_parse, name, text, flag(gaps, "gaps"), encoding))
     return tiling
 
 
@@ -194,24 +195,7 @@ def _make(*arguments: Any) -> _native.Puzzle:
 
 
 def _parse(name: str, text: bytes, gaps: bool, encoding: str | None = None) -> _native.Puzzle:
-    return _native.Puzzle.read(name, io.BytesIO(text).read, gaps, encoding)
-
-
-def _outline(shape: Any, name: str) -> str | list[Cell]:
-    if isinstance(shape, str):
-        return shape
-    listed = several(shape, name)
-    if listed and not isinstance(listed[0], Iterable):
-        return "x".join(map(str, coordinates(listed, f"the size of {name}", (2, 3))))
-    return _places(listed, name)
-
-
-def _places(cells: Any, name: str) -> list[Cell]:
-    places = (coordinates(cell, f"a cell of {name}", (2, 3)) for cell in several(cells, name))
-    padded = [(*place, 0)[:3] for place in places]
-    if len(set(padded)) < len(padded):
-        raise ValueError(f"{name} has a cell twice; for a 0/1 mask, give the cells of its ones")
-    return padded
+    return _native.Puzzle.read(name, bytes(text), gaps, encoding)
 
 
 def _stock(piece: object) -> str | tuple[Any, ...]:
@@ -221,4 +205,6 @@ def _stock(piece: object) -> str | tuple[Any, ...]:
         raise TypeError(f"expected a built-in set, or a Piece with a str for a name, not {piece!r}")
     name = f"piece {piece.name!r}"
     times = bounds(piece.times, f"times of {name}")
-    return piece.name, _outline(piece.shape, name), times, bool(piece.flip), bool(piece.turn)
+    shape = outline(piece.shape, name)
+    flip, turn = flag(piece.flip, f"flip of {name}"), flag(piece.turn, f"turn of {name}")
+    return piece.name, moved(shape, origin(shape)), times, flip, turn

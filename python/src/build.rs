@@ -1,22 +1,23 @@
 //! From Python's options to the engine's problem.
 
 use crate::cover::Cover;
+use crate::deadline::Deadline;
+use crate::exit::Calling;
 use crate::refused;
 use dlx_puzzles::dlx::{BuildError, Builder, ColourId, ItemId, Problem};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyType};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
-/// So many options and items are read between two looks for Ctrl-C.
-const BETWEEN_SIGNALS: u32 = 1 << 16;
+/// So many options and items are read between two looks at the time and for Ctrl-C.
+const BETWEEN_LOOKS: usize = 64;
 
 /// How often a primary item is covered: the least and the most. A secondary item has `None`.
 pub type Times = Option<(u32, u32)>;
 
-/// The cover; each item and each colour with its position; and the position of the
-/// first option that has no primary item.
-type Built<'py> = (Cover, Bound<'py, PyDict>, Bound<'py, PyDict>, Option<usize>);
+/// The cover, and each item and each colour with its position.
+type Built<'py> = (Cover, Bound<'py, PyDict>, Bound<'py, PyDict>);
 
 /// `keys` name the options in messages, in place of their positions. An item that is not `declared`
 /// is primary and covered `times`, or without those a fault. `coloured` is the class `Coloured`.
@@ -27,8 +28,10 @@ pub fn build<'py>(
     declared: &Bound<'py, PyDict>,
     times: Times,
     coloured: &Bound<'py, PyType>,
+    deadline: Deadline,
 ) -> PyResult<Built<'py>> {
     let py = options.py();
+    let _calling = Calling::begin(py)?;
     let mut draft = Draft {
         builder: Problem::builder(),
         items: Numbering::new(py),
@@ -36,20 +39,19 @@ pub fn build<'py>(
         entries: Vec::new(),
         times,
         coloured: coloured.clone(),
+        deadline,
         steps: 0,
     };
     for (item, times) in declared.copy()? {
+        draft.step(py)?;
         draft.declare(&item, times.extract()?)?;
     }
-    let mut first_useless = None;
     for (position, option) in options.try_iter()?.enumerate() {
         draft.add(&option?).map_err(|fault| fault.in_option(keys, position))?;
-        if !draft.entries.iter().any(|(item, _)| item.is_primary) {
-            first_useless.get_or_insert(position);
-        }
     }
-    let problem = draft.builder.build().map_err(refused)?;
-    Ok((Cover::new(problem), draft.items.positions, draft.colours.positions, first_useless))
+    let Draft { builder, items, colours, steps, .. } = draft;
+    let cover = deadline.run(py, steps, || builder.build().map(Cover::new))?.map_err(refused)?;
+    Ok((cover, items.positions, colours.positions))
 }
 
 /// What is wrong with an option, before it is known what the option is called.
@@ -114,38 +116,35 @@ impl<'py, Id: Copy> Numbering<'py, Id> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Item {
-    id: ItemId,
-    is_primary: bool,
-}
-
 struct Draft<'py> {
     builder: Builder,
-    items: Numbering<'py, Item>,
+    items: Numbering<'py, ItemId>,
     colours: Numbering<'py, ColourId>,
     /// Those of the latest option.
-    entries: Vec<(Item, Option<ColourId>)>,
+    entries: Vec<(ItemId, Option<ColourId>)>,
     times: Times,
     coloured: Bound<'py, PyType>,
-    steps: u32,
+    deadline: Deadline,
+    steps: usize,
 }
 
 impl<'py> Draft<'py> {
-    fn declare(&mut self, item: &Bound<'py, PyAny>, times: Times) -> PyResult<Item> {
+    fn declare(&mut self, item: &Bound<'py, PyAny>, times: Times) -> PyResult<ItemId> {
         let id = match times {
             Some((least, most)) => self.builder.unnamed_primary_times(least..=most),
             None => self.builder.unnamed_secondary(),
         };
-        self.items.push(item, Item { id, is_primary: times.is_some() })
+        self.items.push(item, id)
     }
 
     fn add(&mut self, option: &Bound<'py, PyAny>) -> Result<(), Fault> {
-        // Text and dicts can be iterated over, but their letters or keys are seldom what was meant.
+        // Text, dicts and frames can be iterated over, but that gives letters, keys or headings.
         let not_items = || format!("expected a list, tuple or set of items, not {option:?}");
         if option.is_instance_of::<PyString>()
             || option.is_instance_of::<PyBytes>()
             || option.is_instance_of::<PyDict>()
+            || !(option.is_instance_of::<PyList>() || option.is_instance_of::<PyTuple>())
+                && option.get_type().hasattr(intern!(option.py(), "columns"))?
         {
             return Err(Fault::Type(not_items()));
         }
@@ -160,8 +159,8 @@ impl<'py> Draft<'py> {
         let mut option = self.builder.option();
         for &(item, colour) in &self.entries {
             option = match colour {
-                Some(colour) => option.coloured(item.id, colour),
-                None => option.item(item.id),
+                Some(colour) => option.coloured(item, colour),
+                None => option.item(item),
             };
         }
         match option.add() {
@@ -171,11 +170,11 @@ impl<'py> Draft<'py> {
     }
 
     fn step(&mut self, py: Python<'_>) -> PyResult<()> {
-        self.steps = (self.steps + 1) % BETWEEN_SIGNALS;
-        if self.steps == 0 { py.check_signals() } else { Ok(()) }
+        self.steps += 1;
+        if self.steps.is_multiple_of(BETWEEN_LOOKS) { self.deadline.check(py) } else { Ok(()) }
     }
 
-    fn entry(&mut self, entry: &Bound<'py, PyAny>) -> Result<(Item, Option<ColourId>), Fault> {
+    fn entry(&mut self, entry: &Bound<'py, PyAny>) -> Result<(ItemId, Option<ColourId>), Fault> {
         if !entry.get_type().is(&self.coloured) {
             return Ok((self.item(entry)?, None));
         }
@@ -191,7 +190,7 @@ impl<'py> Draft<'py> {
         Ok((item, Some(colour)))
     }
 
-    fn item(&mut self, item: &Bound<'py, PyAny>) -> Result<Item, Fault> {
+    fn item(&mut self, item: &Bound<'py, PyAny>) -> Result<ItemId, Fault> {
         match self.items.find(item, "item")? {
             Some(known) => Ok(known),
             None if self.times.is_some() => Ok(self.declare(item, self.times)?),

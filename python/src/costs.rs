@@ -1,12 +1,14 @@
 //! Costs between Python's numbers and the engine's exact decimals.
 
 use crate::build::Fault;
+use crate::deadline::Deadline;
+use crate::exit::Calling;
 use dlx_puzzles::dlx::{Decimal, OptionId};
 use dlx_puzzles::text::exact_number;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyFloat, PyList, PyType};
+use pyo3::types::{PyFloat, PyInt, PyList, PyType};
 
 /// The type that totals have in Python: the last of these that any cost had.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +26,15 @@ pub struct Costs {
 
 impl Costs {
     /// `keys` name the options in messages.
-    pub fn read(costs: &Bound<'_, PyList>, keys: Option<&Bound<'_, PyList>>) -> PyResult<Self> {
+    pub fn read(
+        costs: &Bound<'_, PyList>,
+        keys: Option<&Bound<'_, PyList>>,
+        deadline: Deadline,
+    ) -> PyResult<Self> {
+        let _calling = Calling::begin(costs.py())?;
         let mut all = Self { values: Vec::with_capacity(costs.len()), kind: Kind::Int };
         for (position, cost) in costs.iter().enumerate() {
-            costs.py().check_signals()?;
+            deadline.check(costs.py())?;
             let (value, kind) = read(&cost).map_err(|fault| fault.in_option(keys, position))?;
             all.values.push(value);
             all.kind = all.kind.max(kind);
@@ -48,6 +55,7 @@ impl Costs {
     /// Numbers that [`read`](Self::read) turns into the same costs.
     pub fn list<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let cost = |&value: &Decimal| {
+            py.check_signals()?;
             // An int among floats may have more digits than a float holds.
             let cost = number(py, value, self.kind)?;
             let is_lost =
@@ -84,7 +92,7 @@ fn read(cost: &Bound<'_, PyAny>) -> Result<(Decimal, Kind), Fault> {
     let (text, kind) = if let Ok(float) = cost.cast::<PyFloat>() {
         // Rust writes the same shortest digits as `repr`.
         (format!("{:?}", float.value()), Kind::Float)
-    } else if cost.hasattr(pyo3::intern!(cost.py(), "__index__"))? {
+    } else if cost.is_instance_of::<PyInt>() {
         match cost.extract::<i64>() {
             Ok(small) => return Ok((small.into(), Kind::Int)),
             Err(_) => (cost.to_string(), Kind::Int),

@@ -3,9 +3,12 @@
 
 use crate::build::Times;
 use crate::costs::Costs;
+use crate::deadline::Deadline;
+use crate::exit::Calling;
 use crate::listing::LARGEST_BATCH;
 use crate::refused;
-use dlx_puzzles::dlx::{ItemKind, Objective, OptionId, Problem, Sense, Solution};
+use dlx_puzzles::cover::explain_costs;
+use dlx_puzzles::dlx::{Decimal, ItemKind, Objective, OptionId, Problem, Sense, Solution};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
@@ -23,26 +26,46 @@ pub struct Naming<'py>(Option<Bound<'py, PyList>>, Bound<'py, PyType>);
 pub struct Cover {
     pub problem: Problem,
     pub costs: Option<Arc<Costs>>,
+    /// The options that have no primary item, and so are in no solution.
+    useless: Arc<[OptionId]>,
 }
 
 impl Cover {
     pub fn new(problem: Problem) -> Self {
-        Self { problem, costs: None }
+        let is_useless = |&option: &OptionId| {
+            problem.entries(option).all(|(item, _)| problem.item_kind(item) == ItemKind::Secondary)
+        };
+        Self { useless: problem.options().filter(is_useless).collect(), problem, costs: None }
     }
 
     /// Fails at once if the costs cannot be added exactly, and not at some later question.
-    pub fn priced(py: Python<'_>, problem: Problem, costs: Costs) -> PyResult<Self> {
-        let cover = Self { problem, costs: Some(Arc::new(costs)) };
-        cover.objective(py, Sense::Minimise)?;
+    pub fn priced(&self, py: Python<'_>, costs: Costs, deadline: Deadline) -> PyResult<Self> {
+        let cover = Self { costs: Some(Arc::new(costs)), ..self.clone() };
+        cover.objective(py, Sense::Minimise, deadline)?;
         Ok(cover)
     }
 
-    pub fn objective(&self, py: Python<'_>, sense: Sense) -> PyResult<Objective> {
-        let objective = py.detach(|| match &self.costs {
-            Some(costs) => Objective::with_costs(&self.problem, sense, |option| costs.of(option)),
-            None => Objective::new(&self.problem, sense),
-        });
-        objective.map_err(refused)
+    fn cost(&self, option: OptionId) -> Decimal {
+        self.costs.as_ref().map_or(Decimal::ONE, |costs| costs.of(option))
+    }
+
+    pub fn objective(
+        &self,
+        py: Python<'_>,
+        sense: Sense,
+        deadline: Deadline,
+    ) -> PyResult<Objective> {
+        let (cover, size) =
+            (self.clone(), self.problem.options().len() + self.problem.items().len());
+        let restate = move || {
+            let (problem, cost) = (&cover.problem, |option| cover.cost(option));
+            let objective = match cover.costs {
+                Some(_) => Objective::with_costs(problem, sense, cost),
+                None => Objective::new(problem, sense),
+            };
+            objective.map_err(|error| explain_costs(&error, problem, cost))
+        };
+        deadline.run(py, size, restate)?.map_err(refused)
     }
 
     pub fn option_ids(&self, positions: &[usize]) -> PyResult<Vec<OptionId>> {
@@ -94,11 +117,27 @@ impl Cover {
         &self,
         costs: &Bound<'_, PyList>,
         keys: Option<&Bound<'_, PyList>>,
+        deadline: Deadline,
     ) -> PyResult<Self> {
         if costs.len() != self.__len__() {
             return Err(refused(format!("{} costs for {} options", costs.len(), self.__len__())));
         }
-        Self::priced(costs.py(), self.problem.clone(), Costs::read(costs, keys)?)
+        self.priced(costs.py(), Costs::read(costs, keys, deadline)?, deadline)
+    }
+
+    /// The options that have no primary item, each with whether it costs less or more than nothing.
+    fn useless_options(&self) -> Vec<(usize, i8)> {
+        let sign = |option| self.cost(option).cmp(&Decimal::ZERO) as i8;
+        self.useless.iter().map(|&option| (option.index(), sign(option))).collect()
+    }
+
+    /// The items that are in no option.
+    fn unused_items(&self) -> Vec<usize> {
+        let mut is_used = vec![false; self.problem.items().len()];
+        for (item, _) in self.problem.options().flat_map(|option| self.problem.entries(option)) {
+            is_used[item.index()] = true;
+        }
+        (0..is_used.len()).filter(|&item| !is_used[item]).collect()
     }
 
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
@@ -120,8 +159,9 @@ impl Cover {
         colours: &Bound<'py, PyList>,
         coloured: &Bound<'py, PyAny>,
     ) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+        let _calling = Calling::begin(items.py())?;
         let option = |option| {
-            items.py().check_signals()?;
+            Deadline::default().check(items.py())?;
             let entries = self.problem.entries(option).map(|(item, colour)| {
                 let item = items.get_item(item.index())?;
                 match colour {

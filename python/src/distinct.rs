@@ -11,7 +11,6 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Instant;
 
 /// How many solutions the search may find before they are asked for.
 const AHEAD: usize = 64;
@@ -38,7 +37,7 @@ impl DistinctPackings {
         let (mut solver, watch) = (puzzle.get().cover.solver(), Watch::default());
         watch.attach(&mut solver, &limits, 1);
         solver.set_seed(seed);
-        solver.set_deadline(limits.deadline(Instant::now()));
+        solver.set_deadline(limits.deadline());
         let (sender, news) = mpsc::sync_channel(AHEAD);
         thread::Builder::new().spawn(move || {
             let puzzle = puzzle.get();

@@ -3,23 +3,44 @@
 use crate::build::Times;
 use crate::costs::Costs;
 use crate::cover::Cover;
+use crate::deadline::Deadline;
 use crate::{refused, source};
-use dlx_puzzles::cover::{Format, Reader};
+use dlx_puzzles::cover::{CoverFile, Format, Reader};
 use pyo3::prelude::*;
 use std::collections::BTreeSet;
 
-/// The cover; the names of its items and of its colours; any labels; and the warnings.
-type Contents = (Cover, Vec<String>, Vec<String>, Vec<Option<String>>, Vec<String>);
+/// A file's cover, with what only Python needs of it.
+#[derive(IntoPyObject)]
+pub struct Contents {
+    cover: Cover,
+    items: Vec<String>,
+    colours: Vec<String>,
+    /// Empty unless they were asked for.
+    labels: Vec<Option<String>>,
+    warnings: Vec<String>,
+}
 
-/// The format, the secondary items, the column of costs, and the times of a plain primary item.
+/// The keywords of `read`, in a dict.
 #[derive(FromPyObject)]
-pub struct Settings(Option<String>, Vec<String>, Option<String>, Times);
+#[pyo3(from_item_all)]
+pub struct Settings {
+    format: Option<String>,
+    secondary: Vec<String>,
+    costs: Option<String>,
+    header: Option<bool>,
+    label_columns: Vec<String>,
+    times: Times,
+    encoding: Option<String>,
+}
 
 impl Settings {
     fn reader(self) -> PyResult<Reader> {
-        let Self(format, secondary, cost_column, times) = self;
-        let mut reader = secondary.into_iter().fold(Reader::new(), Reader::secondary);
-        reader = cost_column.into_iter().fold(reader, Reader::cost_column);
+        let Self { format, secondary, costs, header, label_columns, times, encoding } = self;
+        let mut reader = Reader::new().encoding(source::encoding(encoding.as_deref())?);
+        reader = secondary.into_iter().fold(reader, Reader::secondary);
+        reader = costs.into_iter().fold(reader, Reader::cost_column);
+        reader = header.into_iter().fold(reader, Reader::header);
+        reader = label_columns.into_iter().fold(reader, Reader::labels);
         if let Some((least, most)) = times {
             reader = reader.times(least..=most);
         }
@@ -36,23 +57,29 @@ impl Settings {
 
 #[pyfunction]
 pub fn read_cover(
-    py: Python<'_>,
-    name: &str,
-    next_chunk: Py<PyAny>,
+    name: String,
+    next_chunk: &Bound<'_, PyAny>,
     settings: Settings,
     wants_labels: bool,
-    encoding: Option<&str>,
+    deadline: Deadline,
 ) -> PyResult<Contents> {
-    let reader = settings.reader()?.encoding(source::encoding(encoding)?);
-    let file = source::read(py, next_chunk, |source| reader.read(name, source))?;
-    let problem = file.problem();
-    let cover = if file.has_costs() {
-        let costs = problem.options().map(|option| file.cost(option)).collect();
-        Cover::priced(py, problem.clone(), Costs::written(costs))?
-    } else {
-        Cover::new(problem.clone())
-    };
+    let reader = settings.reader()?;
+    let (mut contents, costs) = source::read(next_chunk, deadline, move |source| {
+        reader.read(&name, source).map(|file| (contents(&file, wants_labels), costs(&file)))
+    })?;
+    if let Some(costs) = costs {
+        contents.cover = contents.cover.priced(next_chunk.py(), costs, deadline)?;
+    }
+    Ok(contents)
+}
 
+fn costs(file: &CoverFile) -> Option<Costs> {
+    let costs = file.problem().options().map(|option| file.cost(option));
+    file.has_costs().then(|| Costs::written(costs.collect()))
+}
+
+fn contents(file: &CoverFile, wants_labels: bool) -> Contents {
+    let problem = file.problem();
     let items = problem.items().map(|item| problem.item_name(item).to_owned());
     let entries = problem.options().flat_map(|option| problem.entries(option));
     let mut colours = Vec::new();
@@ -63,5 +90,11 @@ pub fn read_cover(
     let labelled = problem.options().take_while(|_| wants_labels);
     let labels = labelled.map(|option| file.label(option).map(str::to_owned));
     let warnings = file.warnings().iter().map(ToString::to_string);
-    Ok((cover, items.collect(), colours, labels.collect(), warnings.collect()))
+    Contents {
+        cover: Cover::new(problem.clone()),
+        items: items.collect(),
+        colours,
+        labels: labels.collect(),
+        warnings: warnings.collect(),
+    }
 }

@@ -1,5 +1,6 @@
 //! A Sudoku grid with its rules, from Python's values or from text, and back.
 
+use crate::deadline::Deadline;
 use crate::{refused, source};
 use dlx_puzzles::sudoku::{self, Cell, RuleError, Rules, Shape};
 use dlx_puzzles::text::sudoku::{Reader, Symbols, Written};
@@ -98,21 +99,26 @@ impl Grid {
     }
 }
 
-/// The grids of a file, and its warnings.
+/// The grids of a file, and its warnings. `variant` is what the caller will add to each grid.
 #[pyfunction]
 pub fn read_grids(
-    py: Python<'_>,
-    name: &str,
-    next_chunk: Py<PyAny>,
+    name: String,
+    next_chunk: &Bound<'_, PyAny>,
     layout: Layout,
+    variant: Variant,
     encoding: Option<&str>,
+    deadline: Deadline,
 ) -> PyResult<(Vec<Grid>, Vec<String>)> {
     let (size, boxes, symbols) = hints(layout)?;
     let mut reader = Reader::new().encoding(source::encoding(encoding)?);
     reader = size.into_iter().fold(reader, Reader::size);
     reader = boxes.into_iter().fold(reader, Reader::boxes);
     reader = symbols.into_iter().fold(reader, Reader::symbols);
-    let file = source::read(py, next_chunk, |source| reader.read(name, source))?;
+    let (diagonals, regions, cages, _) = variant;
+    let map_size = regions.map(|map| map.len().isqrt()).filter(|&size| size >= 2);
+    reader = map_size.into_iter().fold(reader, Reader::expect_regions);
+    reader = reader.expect_diagonals(diagonals).expect_cages(!cages.is_empty());
+    let file = source::read(next_chunk, deadline, move |source| reader.read(&name, source))?;
     let grids =
         file.puzzles.into_iter().map(|Written { grid, symbols, .. }| Grid { grid, symbols });
     Ok((grids.collect(), file.warnings.iter().map(ToString::to_string).collect()))

@@ -6,7 +6,9 @@
 mod build;
 mod costs;
 mod cover;
+mod deadline;
 mod distinct;
+mod exit;
 mod files;
 mod grid;
 mod listing;
@@ -32,6 +34,7 @@ mod _native {
         build::build,
         cover::Cover,
         distinct::DistinctPackings,
+        exit::prepare_for_exit,
         files::read_cover,
         grid::{Grid, read_grids},
         pairs::deduce_pairs,

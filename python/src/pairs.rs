@@ -1,5 +1,6 @@
 //! Find the Pairs.
 
+use crate::deadline::Deadline;
 use crate::refused;
 use crate::watch::{Answer, Limits, ask};
 use dlx_puzzles::dlx::Deduction;
@@ -22,7 +23,8 @@ pub fn deduce_pairs(
         number => Content::Number(number.cast_unsigned()),
     });
     let board = Board::new(rows.len(), cells).map_err(refused)?;
-    let cover = py.detach(|| board.cover());
+    let size = rows.len().pow(3);
+    let (cover, board) = Deadline(limits.deadline()).run(py, size, || (board.cover(), board))?;
     let (is_finished, deduction) = ask(py, &mut cover.solver(), &limits, |it| it.forced())?;
     let Deduction::Options(forced) = deduction else { return Ok((is_finished, None)) };
     let deduced = board.with(forced.into_iter().map(|option| *cover.value(option)));

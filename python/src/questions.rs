@@ -2,9 +2,11 @@
 
 use crate::costs::Costs;
 use crate::cover::{Cover, Found, Naming};
-use crate::listing::Listing;
+use crate::deadline::Deadline;
+use crate::exit::Calling;
+use crate::listing::{LARGEST_BATCH, Listing};
 use crate::refused;
-use crate::watch::{Answer, Limits, ask};
+use crate::watch::{Answer, Limits, Watch, ask};
 use dlx_puzzles::Sought;
 use dlx_puzzles::dlx::{
     self, Approximation, BigUint, Deduction, ItemId, OptionId, Outcome, Problem, Sense, Solver,
@@ -12,6 +14,7 @@ use dlx_puzzles::dlx::{
 };
 use dlx_puzzles::text::Explanation;
 use pyo3::prelude::*;
+use std::time::Instant;
 
 /// The tuple `Terms` of _problem.py: the options that are taken, those ruled out, and the limits.
 #[derive(FromPyObject)]
@@ -94,19 +97,37 @@ pub fn sample<'py>(
     draws: usize,
     seed: Option<u64>,
 ) -> PyResult<Answer<Found<'py>>> {
-    let (mut solver, mut drawn) = (terms.solver(cover, &cover.problem)?, Vec::new());
+    let (mut solver, limits) = (terms.solver(cover, &cover.problem)?, terms.limits());
+    let (watch, mut drawn) = (Watch::default(), Vec::new());
+    watch.attach(&mut solver, limits, 1);
     solver.set_seed(seed);
-    let (is_finished, ()) = ask(py, &mut solver, terms.limits(), |solver| {
-        while drawn.len() < draws {
-            match solver.sample()? {
-                Step::Solution(solution) => drawn.push(solution.clone()),
-                Step::Finished => break,
-                Step::Stopped => return Ok(Outcome::Stopped { so_far: () }),
+    // Handing draws to Python takes longer than making them, so that is done within the time too.
+    loop {
+        let (mut batch, mut size, left) = (Vec::new(), 0, draws - drawn.len());
+        let (is_finished, ()) = watch.run(py, limits, |deadline| {
+            solver.set_deadline(deadline);
+            while batch.len() < left && size < LARGEST_BATCH {
+                match solver.sample()? {
+                    Step::Solution(solution) => {
+                        size += 1 + solution.options().len();
+                        batch.push(solution.clone());
+                    }
+                    Step::Finished => break,
+                    Step::Stopped => return Ok(Outcome::Stopped { so_far: () }),
+                }
             }
+            Ok(Outcome::Finished(()))
+        })?;
+        let is_last = batch.is_empty() || batch.len() == left;
+        drawn.extend(cover.found(batch, &naming)?);
+        if is_last || !is_finished {
+            return Ok((is_finished, drawn));
         }
-        Ok(Outcome::Finished(()))
-    })?;
-    Ok((is_finished, cover.found(drawn, &naming)?))
+        watch.look_in(py, limits)?;
+        if limits.deadline().is_some_and(|deadline| deadline <= Instant::now()) {
+            return Ok((false, drawn));
+        }
+    }
 }
 
 /// The options that are in every solution, or else those in none; `None` if there is no solution.
@@ -156,6 +177,7 @@ pub fn why(
 ) -> PyResult<Answer<Option<Conflict>>> {
     let (is_finished, conflict) = terms.ask(items.py(), cover, Solver::why)?;
     let Some(conflict) = conflict else { return Ok((is_finished, None)) };
+    let _calling = Calling::begin(items.py())?;
     let item = |it: ItemId| items.get_item(it.index()).map(|item| item.to_string());
     let option = |it: OptionId| keys.get_item(it.index()).map(|key| format!("option {key:?}"));
     let ((taken, ruled_out), mut text) = (terms.what_ifs(cover)?, Vec::new());
@@ -183,15 +205,15 @@ pub struct Objective {
     objective: dlx::Objective,
 }
 
-/// The best solutions, and a total that none is better than.
-type Ranking<'py> = (Found<'py>, Option<Bound<'py, PyAny>>);
+/// The best solutions, a total that none is better than, and any exception that ended the search.
+type Ranking<'py> = (Found<'py>, Option<Bound<'py, PyAny>>, Option<PyErr>);
 
 #[pymethods]
 impl Objective {
     #[new]
-    fn new(py: Python<'_>, cover: &Cover, maximise: bool) -> PyResult<Self> {
+    fn new(py: Python<'_>, cover: &Cover, maximise: bool, deadline: Deadline) -> PyResult<Self> {
         let sense = if maximise { Sense::Maximise } else { Sense::Minimise };
-        Ok(Self { cover: cover.clone(), objective: cover.objective(py, sense)? })
+        Ok(Self { cover: cover.clone(), objective: cover.objective(py, sense, deadline)? })
     }
 
     /// A cost of the search, in the caller's terms.
@@ -207,10 +229,15 @@ impl Objective {
         top: usize,
     ) -> PyResult<Answer<Ranking<'py>>> {
         let mut solver = terms.solver(&self.cover, self.objective.problem())?;
-        let (is_finished, best) = ask(py, &mut solver, terms.limits(), |it| it.best(top))?;
+        let watch = Watch::default();
+        watch.attach(&mut solver, terms.limits(), 1);
+        let ((is_finished, best), raised) = watch.run_and_keep(py, terms.limits(), |deadline| {
+            solver.set_deadline(deadline);
+            solver.best(top)
+        })?;
         let found = self.cover.found(best.iter().map(|it| self.objective.original(it)), &naming)?;
         let bound = solver.lower_bound().map(|cost| self.total(py, cost)).transpose()?;
-        Ok((is_finished, (found, bound)))
+        Ok((is_finished, (found, bound, raised)))
     }
 
     /// The costs are those of the search.

@@ -1,21 +1,21 @@
 //! A Python file as a source of bytes for the library's readers.
 
+use crate::deadline::{Chore, Deadline};
+use crate::exit::Calling;
 use crate::refused;
-use crate::watch::lock;
 use dlx_puzzles::text::Encoding;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::io::{self, Cursor, Read};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{self, Receiver};
 
 /// Each chunk waits for the GIL, so they are large.
 const CHUNK: usize = 1 << 20;
 
+/// The chunks that the caller's thread reads from the file.
 pub struct Source {
-    /// Takes a size, and returns about so many bytes, or none at the end.
-    next_chunk: Py<PyAny>,
     chunk: Cursor<Vec<u8>>,
-    raised: Arc<Mutex<Option<PyErr>>>,
+    later: Receiver<Vec<u8>>,
 }
 
 /// The encoding with this label, or else the default.
@@ -24,30 +24,40 @@ pub fn encoding(label: Option<&str>) -> PyResult<Encoding> {
     label.map_or(Ok(Encoding::default()), parse)
 }
 
-/// Runs `reader` without the GIL. Its error becomes a `ValueError`, unless Python raised one first.
-pub fn read<T: Send, E: ToString + Send>(
-    py: Python<'_>,
-    next_chunk: Py<PyAny>,
-    reader: impl FnOnce(Source) -> Result<T, E> + Send,
+/// Runs `reader` without the GIL. Its error becomes a `ValueError`. `next_chunk` takes a size, and
+/// returns about so many bytes, or none at the end.
+pub fn read<T: Send + 'static, E: ToString + Send + 'static>(
+    next_chunk: &Bound<'_, PyAny>,
+    deadline: Deadline,
+    reader: impl FnOnce(Source) -> Result<T, E> + Send + 'static,
 ) -> PyResult<T> {
-    let raised = Arc::default();
-    let source = Source { next_chunk, chunk: Cursor::default(), raised: Arc::clone(&raised) };
-    let result = py.detach(|| reader(source));
-    let raised = lock(&raised).take();
-    raised.map_or(result.map_err(refused), Err)
+    let py = next_chunk.py();
+    let next = || -> PyResult<Vec<u8>> {
+        let _calling = Calling::begin(py)?;
+        deadline.check(py)?;
+        Ok(next_chunk.call1((CHUNK,))?.extract::<PyBackedBytes>()?.to_vec())
+    };
+    let first = next()?;
+    let mut chunk = if first.is_empty() { Vec::new() } else { next()? };
+    let (sender, later) = mpsc::sync_channel(1);
+    let source = Source { chunk: Cursor::new(first), later };
+    if chunk.is_empty() {
+        drop(sender);
+        return py.detach(|| reader(source)).map_err(refused);
+    }
+    let reading = Chore::start(|| reader(source))?;
+    // Sending fails once the reader has found a fault.
+    while !chunk.is_empty() && py.detach(|| sender.send(chunk)).is_ok() {
+        chunk = next()?;
+    }
+    drop(sender);
+    reading.wait(py, deadline)?.map_err(refused)
 }
 
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            let chunk = Python::attach(|py| {
-                py.check_signals()?;
-                Ok(self.next_chunk.call1(py, (CHUNK,))?.extract::<PyBackedBytes>(py)?.to_vec())
-            });
-            self.chunk = Cursor::new(chunk.map_err(|error: PyErr| {
-                lock(&self.raised).get_or_insert(error);
-                io::Error::other("Python raised an exception")
-            })?);
+            self.chunk = Cursor::new(self.later.recv().unwrap_or_default());
         }
         self.chunk.read(buffer)
     }

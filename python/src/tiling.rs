@@ -1,5 +1,6 @@
 //! Tiling puzzles.
 
+use crate::deadline::{Chore, Deadline};
 use crate::listing::Listing;
 use crate::watch::{Answer, Limits, ask};
 use crate::{refused, source};
@@ -7,6 +8,7 @@ use dlx_puzzles::dlx::{BigUint, Problem, Solution};
 use dlx_puzzles::text::tiling as formats;
 use dlx_puzzles::tiling::{self, Cell, Piece, Placement, Rules, Shape, Tile};
 use pyo3::prelude::*;
+use std::io::Cursor;
 
 /// A tile as its piece's position among the pieces, and its cells' positions on the board.
 pub type Positions = (usize, Vec<usize>);
@@ -90,7 +92,7 @@ impl Puzzle {
         gaps: bool,
         placed: Vec<(String, Vec<Place>)>,
     ) -> PyResult<Self> {
-        py.detach(|| {
+        let make = move || {
             let pieces =
                 pieces.into_iter().map(Pieces::make).collect::<PyResult<Vec<_>>>()?.concat();
             let rules = (placed.iter())
@@ -103,21 +105,22 @@ impl Puzzle {
                 }
             };
             puzzle.map(Self::of)
-        })
+        };
+        Chore::start(make)?.wait(py, Deadline::default())?
     }
 
     #[staticmethod]
     fn read(
         py: Python<'_>,
-        name: &str,
-        next_chunk: Py<PyAny>,
+        name: String,
+        text: &[u8],
         gaps: bool,
         encoding: Option<&str>,
     ) -> PyResult<Self> {
         let encoding = source::encoding(encoding)?;
-        source::read(py, next_chunk, |source| {
-            formats::read(name, source, encoding, rules(gaps)).map(Self::of)
-        })
+        let text = Cursor::new(text.to_vec());
+        let read = move || formats::read(&name, text, encoding, rules(gaps)).map(Self::of);
+        Chore::start(read)?.wait(py, Deadline::default())?.map_err(refused)
     }
 
     fn cells(&self) -> Vec<Place> {

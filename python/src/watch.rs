@@ -4,6 +4,8 @@
 //! runs on a thread of its own, while the caller's thread waits and looks in. Starting that thread
 //! would take longer than a small search does, so each search first gets a moment on the caller's.
 
+use crate::deadline::Deadline;
+use crate::exit::Calling;
 use dlx_puzzles::dlx::{BigUint, Outcome, Progress, SearchError, Solver};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -25,7 +27,7 @@ static CORES: LazyLock<usize> =
 
 /// The tuple `Limits` of _search.py, whose values are checked there.
 #[derive(FromPyObject)]
-pub struct Limits(Option<usize>, Option<f64>, Option<usize>, Option<Py<PyAny>>);
+pub struct Limits(Option<usize>, Deadline, Option<usize>, Option<Py<PyAny>>);
 
 impl Limits {
     /// All cores, unless the caller has said otherwise.
@@ -33,8 +35,8 @@ impl Limits {
         self.0.unwrap_or_else(|| *CORES)
     }
 
-    pub fn deadline(&self, now: Instant) -> Option<Instant> {
-        now.checked_add(Duration::try_from_secs_f64(self.1?).ok()?)
+    pub fn deadline(&self) -> Option<Instant> {
+        self.1.0
     }
 
     fn memory(&self) -> Option<usize> {
@@ -84,39 +86,57 @@ impl Watch {
         &self,
         py: Python<'_>,
         limits: &Limits,
-        mut search: impl FnMut(Option<Instant>) -> Result<Outcome<T>, SearchError> + Send,
+        search: impl FnMut(Option<Instant>) -> Result<Outcome<T>, SearchError> + Send,
     ) -> PyResult<Answer<T>> {
+        let (answer, raised) = self.run_and_keep(py, limits, search)?;
+        raised.map_or(Ok(answer), Err)
+    }
+
+    /// The same as [`run`](Self::run), but Python's exception comes with what was found before it.
+    pub fn run_and_keep<T: Send>(
+        &self,
+        py: Python<'_>,
+        limits: &Limits,
+        mut search: impl FnMut(Option<Instant>) -> Result<Outcome<T>, SearchError> + Send,
+    ) -> PyResult<(Answer<T>, Option<PyErr>)> {
         self.stop.store(false, Relaxed);
-        let now = Instant::now();
-        let deadline = limits.deadline(now);
-        let soon = deadline.map_or(now + MOMENT, |deadline| deadline.min(now + MOMENT));
-        let result = py.detach(|| match search(Some(soon)) {
+        let (deadline, soon) = (limits.deadline(), Instant::now() + MOMENT);
+        let soon = deadline.map_or(soon, |deadline| deadline.min(soon));
+        let (result, raised) = match py.detach(|| search(Some(soon))) {
             Ok(Outcome::Stopped { .. }) if deadline != Some(soon) => {
-                self.wait_for(limits, || search(deadline))
+                self.wait_for(py, limits, || search(deadline))?
             }
-            result => Ok(result),
-        })?;
-        match result.map_err(out_of_memory)? {
-            Outcome::Finished(answer) => Ok((true, answer)),
-            Outcome::Stopped { so_far } => Ok((false, so_far)),
+            result => (result, None),
+        };
+        match result {
+            Ok(Outcome::Finished(answer)) => Ok(((true, answer), raised)),
+            Ok(Outcome::Stopped { so_far }) => Ok(((false, so_far), raised)),
+            Err(error) => Err(raised.unwrap_or_else(|| out_of_memory(error))),
         }
     }
 
     /// Does `work` on another thread, and stops it if Python raises an exception meanwhile.
-    fn wait_for<T: Send>(&self, limits: &Limits, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+    fn wait_for<T: Send>(
+        &self,
+        py: Python<'_>,
+        limits: &Limits,
+        work: impl FnOnce() -> T + Send,
+    ) -> PyResult<(T, Option<PyErr>)> {
         thread::scope(|scope| {
             let (working, ended) = mpsc::channel::<()>();
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 let _hangs_up_when_dropped = working;
                 work()
             })?;
-            let mut looked = Ok(());
-            while looked.is_ok() && ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
-                looked = Python::attach(|py| self.look_in(py, limits));
+            let ended = Mutex::new(ended);
+            let is_working = || lock(&ended).recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout);
+            let mut raised = None;
+            while raised.is_none() && py.detach(is_working) {
+                raised = self.look_in(py, limits).err();
             }
             self.stop();
-            let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            looked.map(|()| result)
+            let result = py.detach(|| worker.join());
+            Ok((result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), raised))
         })
     }
 
@@ -132,6 +152,7 @@ impl Watch {
 
     /// Runs Python's signal handlers, and hands on the latest report if there is a new one.
     pub fn look_in(&self, py: Python<'_>, limits: &Limits) -> PyResult<()> {
+        let _calling = Calling::begin(py)?;
         py.check_signals()?;
         let Some(callback) = limits.progress() else { return Ok(()) };
         let Some(report) = lock(&self.report).take() else { return Ok(()) };

@@ -41,7 +41,14 @@ class Case:
 
         options: Any = list(self.options.values()) if seed % 2 else self.options
         costs = {key: self.kind(cost) for key, cost in self.costs.items()}
-        self.problem = dlx.Problem(options, secondary=self.secondary, times=self.times, costs=costs)
+        unused = set(primary).difference(*self.options.values())
+        self.problem = dlx.Problem(
+            options,
+            primary=primary if seed % 4 == 0 or unused else None,
+            secondary=self.secondary,
+            times=self.times,
+            costs=costs,
+        )
         if seed % 3 == 0:
             self.problem = pickle.loads(pickle.dumps(self.problem))
         self.keywords = dlx.WhatIfs(take=self.take, without=self.without, threads=1 + seed % 5 // 4)

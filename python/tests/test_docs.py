@@ -5,6 +5,7 @@ from __future__ import annotations
 import doctest
 import inspect
 import sys
+import typing
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,12 @@ def test_all_that_is_public_has_a_docstring() -> None:
     members = [it for owner in classes for name, it in vars(owner).items() if name[0] != "_"]
     routines = [it for it in public + members if inspect.isfunction(it)]
     assert [it for it in classes + routines if not it.__doc__] == []
+
+
+def test_all_that_is_public_has_hints_that_can_be_read() -> None:
+    public = [getattr(dlx, name) for name in dlx.__all__]
+    classes = [it for it in public if inspect.isclass(it)]
+    members = [it for owner in classes for it in vars(owner).values()]
+    own = [it for it in public + members if inspect.isfunction(it) and "dlx" in it.__module__]
+    hints = {it: typing.get_type_hints(it) for it in classes + own}
+    assert hints[dlx.Problem.count]["return"] is int

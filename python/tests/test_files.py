@@ -8,6 +8,7 @@ import json
 import pickle
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -78,3 +79,15 @@ def test_faults_are_pythons_own() -> None:
     with pytest.warns(UserWarning, match="no primary item") as caught:
         dlx.read(COVERS / "option-without-primary.dlx")
     assert caught[0].filename == __file__
+
+
+def test_a_header_and_columns_of_labels_in_doubt_can_be_settled() -> None:
+    text = "0,1\n1,0\n1,1\n"
+    assert [len(dlx.read(io.StringIO(text), header=it).options) for it in (True, False)] == [2, 3]
+    text = "row,a,b\n0,1,0\n1,0,1\n"
+    assert dlx.read(io.StringIO(text), label_columns="row").primary == ("a", "b")
+    assert dlx.read(io.StringIO(text), label_columns=[]).primary == ("row", "a", "b")
+    slips: list[dict[str, Any]] = [{"labels": "row"}, {"header": 0}]
+    for slip in slips:
+        with pytest.raises(TypeError, match="must be True or False"):
+            dlx.read(io.StringIO(text), **slip)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import copy
+import io
 import pickle
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,7 +57,6 @@ AB = {"one": ["a"], "two": ["b"]}
         (AB, {"costs": [10**40, 1]}, ValueError, "option 'one': cost 1000"),
         (AB, {"costs": [1e-40, 1]}, ValueError, "option 'one': cost 1e-40"),
         (AB, {"costs": [1, Decimal("1e999999999")]}, ValueError, "option 'two': cost"),
-        (AB, {"costs": [1000, 0.1 + 0.2]}, ValueError, "round them"),
     ],
 )
 def test_bad_input_is_named(
@@ -171,3 +172,32 @@ def test_a_problem_can_be_read_back_and_copied() -> None:
         assert (twin.times, twin.secondary) == ({"a": (1, 1), "b": (1, None)}, ("x",))
     solution = pickle.loads(pickle.dumps(problem.solve()))
     assert (solution, solution.cost) == (("p", "q"), 3.5)
+
+
+def test_a_gain_without_a_primary_item_stops_the_questions_about_cost() -> None:
+    with pytest.warns(UserWarning, match="no primary item"):
+        built = dlx.Problem([["a"], ["x"]], secondary=["x"], costs=[1, -5])
+    with pytest.warns(UserWarning, match="no primary item"):
+        read = dlx.read(io.StringIO("a | x\na |1\nx |-5\n"))
+    for problem in (built, read):
+        for question in (problem.best, problem.count_by_cost, partial(problem.top, 2)):
+            with pytest.raises(ValueError, match="option 1 would improve the total"):
+                question()
+        assert problem.best(without=[1]) == problem.best(maximise=True) == problem.solve() == (0,)
+
+
+@pytest.mark.parametrize(
+    ("costs", "advice", "places"),
+    [
+        ([1000, 0.1 + 0.2], "16 decimal places or fewer", 16),
+        ([10**18 * 9, 0.25], "whole numbers", 0),
+        ([10**22, 1234567], "multiples of 1000", -3),
+    ],
+)
+def test_costs_of_too_many_digits_say_how_far_to_round(
+    costs: list[float], advice: str, places: int
+) -> None:
+    with pytest.raises(ValueError, match=f"round them to {advice}$"):
+        dlx.Problem(AB, costs=costs)
+    problem = dlx.Problem(AB, costs=[round(cost, places) for cost in costs])
+    assert problem.best() == problem.best(maximise=True) == ("one", "two")

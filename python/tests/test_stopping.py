@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import itertools
 import pickle
 import random
@@ -125,3 +126,43 @@ def test_seeded_draws_do_not_depend_on_where_the_search_changes_thread() -> None
 def test_a_search_that_cannot_fit_raises_memory_error() -> None:
     with pytest.raises(MemoryError):
         QUEENS.count_by_option(memory=3 << 20, time_limit=20)
+
+
+def test_ctrl_c_keeps_the_best_so_far() -> None:
+    def interrupt(progress: dlx.Progress) -> None:
+        if progress.best_cost is not None:
+            raise KeyboardInterrupt
+
+    draw = random.Random(1)
+    options = [draw.sample(range(400), 10) for _ in range(3000)]
+    problem = dlx.Problem(options, times=(1, None), costs=[draw.randint(50, 60) for _ in options])
+    with pytest.raises(KeyboardInterrupt) as caught:
+        problem.best(progress=interrupt, time_limit=60)
+    stop: Any = caught.value
+    assert {item for option in stop.so_far for item in options[option]} == set(range(400))
+    assert stop.bound < stop.so_far.cost
+
+
+class EndlessFile:
+    def read(self, size: int) -> str:
+        return "a\n" * 1000
+
+
+def test_the_set_up_keeps_to_a_time_limit() -> None:
+    for set_up in (
+        lambda: dlx.Problem(itertools.repeat(["a"]), time_limit=0.05),
+        lambda: dlx.Problem([itertools.count()], time_limit=0.05),
+        lambda: dlx.Problem.from_matrix([[1]], time_limit=0),
+        lambda: dlx.read(EndlessFile(), time_limit=0.05),
+        lambda: dlx.solve_sudokus(["not read"], time_limit=0),
+        lambda: dlx.Problem([["a"]]).sample(10**12, time_limit=0.05),
+    ):
+        with pytest.raises(dlx.TimeLimitError):
+            set_up()
+
+
+def test_a_large_problem_is_set_up_whole() -> None:
+    problem = dlx.Problem([[at // 2] for at in range(12_000)], costs=[-1, 2] * 6000)
+    assert problem.top(1, maximise=True)[0].cost == 12_000
+    text = "a b\n" + f"a // {'x' * 1000}\n" * 3000 + "b\n"
+    assert dlx.read(io.StringIO(text)).count() == 3000

@@ -134,3 +134,18 @@ def test_a_jigsaw_of_five_from_rows_from_text_and_from_a_file_with_its_map() -> 
     puzzle = dlx.Sudoku([[1, 2, 3, 4, 5], *[[0] * 5] * 4], regions=regions)
     assert puzzle == dlx.Sudoku(puzzle.line, regions=regions) == pickle.loads(pickle.dumps(puzzle))
     assert puzzle == dlx.Sudoku("12345\n" + ".....\n" * 4 + "\n" + regions)
+
+
+@pytest.mark.parametrize(
+    ("title", "rules"),
+    [
+        ("Sudoku X", dlx.Rules(diagonal=True)),
+        ("Jigsaw Sudoku", dlx.Rules(regions=["aaab", "cabb", "ccdb", "cddd"])),
+        ("Killer Sudoku", dlx.Rules(cages=[(3, [(0, 0), (0, 1)])])),
+    ],
+)
+def test_a_title_may_name_a_rule_that_a_keyword_gives(title: str, rules: dlx.Rules) -> None:
+    line = "1" + "." * 15
+    assert dlx.Sudoku(f"{title}\n{line}", **rules) == dlx.Sudoku(line, **rules)
+    with pytest.raises(ValueError, match="names a"):
+        dlx.Sudoku(f"{title}\n{line}")

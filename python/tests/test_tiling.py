@@ -84,9 +84,9 @@ def test_each_seed_has_its_packing() -> None:
     [
         ((4,), "dominoes", "the size of the board must have 2 or 3 numbers"),
         ((10**6, 10**6), "dominoes", "the board: "),
-        ([(0, -1)], "dominoes", "a cell of the board (0, -1) must be from 0"),
+        ([(0, 2**40)], "dominoes", "a cell of the board (0, 1099511627776) must be from"),
         ([], "dominoes", "the board: "),
-        ([[1, 1], [1, 1]], "dominoes", "the board has a cell twice"),
+        ([(1, 1), (1, 1)], "dominoes", "the board has a cell twice"),
         ("##\n#?", "dominoes", "the board: line 2, column 2"),
         ((4, 4), "octominoes", "there is no set `octominoes`"),
         ((4, 4), [], "there are no pieces"),

@@ -6,6 +6,7 @@ use super::output;
 use super::progress::Watch;
 use super::run::Run;
 use crate::format::cover_file::CoverFile;
+use crate::format::cover_file::rounding::explain_costs;
 use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
@@ -52,7 +53,9 @@ impl Loaded {
             Some(sense) => file.objective(sense),
             None => Objective::new(&file.problem, Sense::Minimise),
         };
-        let objective = objective.map_err(Error::message)?;
+        let objective = objective.map_err(|error| {
+            Error::message(explain_costs(&error, &file.problem, |it| file.cost(it)))
+        })?;
         let is_restated = sense.is_some_and(|it| it == Sense::Maximise || file.costs.is_some());
         let mut solver = run.solver(objective.problem());
         solver.assume(&what_if.taken, &what_if.ruled_out);

@@ -131,6 +131,28 @@ impl Reader {
         self
     }
 
+    /// Says whether the caller will give every puzzle the diagonals, so that a title may name them.
+    #[must_use]
+    pub fn expect_diagonals(mut self, are_expected: bool) -> Self {
+        self.hints.diagonal = are_expected;
+        self
+    }
+
+    /// Says whether the caller will give every puzzle cages, so that a title may call it a killer.
+    #[must_use]
+    pub fn expect_cages(mut self, are_expected: bool) -> Self {
+        self.hints.cages = are_expected;
+        self
+    }
+
+    /// Says that the caller will give every puzzle regions of this size, so that a title may name them.
+    #[must_use]
+    pub fn expect_regions(mut self, size: usize) -> Self {
+        self.hints.map_size = Some(size);
+        self.hints.size.get_or_insert(size);
+        self
+    }
+
     /// The encoding of a file that has no byte-order mark.
     #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {

@@ -74,6 +74,10 @@ fn a_stopped_maximum_has_an_upper_bound() {
 #[test]
 fn costs_that_cannot_be_added_exactly_stop_only_the_questions_about_cost() {
     let text = "a b\na |1000\nb |0.30000000000000004\n";
-    dlx("best").stdin(text).run().code(2).stderr_has(&["too many digits", "round them"]);
+    dlx("best")
+        .stdin(text)
+        .run()
+        .code(2)
+        .stderr_has(&["too many digits", "round them to 16 decimal places"]);
     dlx("count").stdin(text).run().code(0).stdout("1\n");
 }

@@ -43,8 +43,14 @@ impl GridFlags {
         let map = self.regions.as_ref().map(read).transpose()?;
         let map_size = map.as_ref().map(|map| map.size);
         let (boxes, symbols) = (self.boxes, self.symbols.clone());
-        let hints =
-            Hints { size: size.or(map_size), boxes, symbols, map_size, diagonal: self.diagonal };
+        let hints = Hints {
+            size: size.or(map_size),
+            boxes,
+            symbols,
+            map_size,
+            diagonal: self.diagonal,
+            cages: false,
+        };
         let sizes = || hints.sizes().chain(map_size);
         let last = if map.is_some() { "--regions" } else { "--box" };
         match (sizes().min(), sizes().max()) {

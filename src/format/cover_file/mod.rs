@@ -4,6 +4,7 @@ mod annotated;
 pub mod cost;
 pub mod draft;
 mod head;
+pub mod rounding;
 pub mod rows;
 pub mod selection;
 mod settings;

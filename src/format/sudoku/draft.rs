@@ -172,7 +172,7 @@ impl Finisher {
             Variant::Diagonal if !rules.has_diagonals() && !hints.diagonal => {
                 "a diagonal Sudoku; say --diagonal"
             }
-            Variant::Killer if rules.cages().is_empty() => {
+            Variant::Killer if rules.cages().is_empty() && !hints.cages => {
                 "a killer, but it has no cages; add them"
             }
             Variant::Jigsaw if rules.regions().is_none() && hints.map_size.is_none() => {

@@ -16,6 +16,8 @@ pub struct Hints {
     pub map_size: Option<usize>,
     /// Every puzzle will be given the diagonals.
     pub diagonal: bool,
+    /// Every puzzle will be given cages.
+    pub cages: bool,
 }
 
 impl Hints {
