@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -66,6 +67,8 @@ def read_table(matrix: Any, rows: Any, columns: Any, secondary: Any, deadline: D
         sheet.add(*line)
     chosen = dict.fromkeys(items.chosen(secondary, "secondary"))
     primary = [items.keys[at] for at in range(width) if at not in chosen and sheet.is_item(at)]
+    if sheet.writes_zeros and any(0 < it < height for it in sheet.empty_cells.values()):
+        warnings.warn("empty cells are read as 0", stacklevel=3)  # They may be lost data.
     options = ([items.keys[at] for at in ones] for ones in sheet.ones)
     rows = Labels("option", keys.keys, keys.are_from_pandas)
     return Table(rows, options, primary, [items.keys[at] for at in chosen])

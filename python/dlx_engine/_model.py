@@ -75,7 +75,7 @@ class Model:
                 )
 
 
-class Rules(NamedTuple):
+class ItemRules(NamedTuple):
     """The arguments of `Problem` that are about its items."""
 
     primary: Any
@@ -83,7 +83,7 @@ class Rules(NamedTuple):
     times: Any
 
 
-def of_options(options: Any, rules: Rules, costs: Any, deadline: Deadline) -> Model:
+def of_options(options: Any, rules: ItemRules, costs: Any, deadline: Deadline) -> Model:
     """The model of `Problem`'s arguments."""
     keys, listed = (None, options) if type(options) is list else _keys_and_options(options)
     return build(listed, keys, is_series(options), rules, costs, deadline)
@@ -93,7 +93,7 @@ def build(
     options: Iterable[Any],
     keys: list[Any] | None,
     are_from_pandas: bool,
-    rules: Rules,
+    rules: ItemRules,
     costs: Any,
     deadline: Deadline,
 ) -> Model:
@@ -151,7 +151,7 @@ def _may_be_matrix(array: Any) -> bool:
     return bool(is_table and ((array == 0) | (array == 1)).all())
 
 
-def _declare(rules: Rules, deadline: Deadline) -> tuple[Declared, tuple[int, int] | None]:
+def _declare(rules: ItemRules, deadline: Deadline) -> tuple[Declared, tuple[int, int] | None]:
     """The items that the arguments name, and the times of any other; None if there may be none."""
     primary, secondary, times = rules
     if is_array(times) and times.ndim:

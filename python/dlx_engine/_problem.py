@@ -105,7 +105,7 @@ class Problem(Generic[Key]):
         costs: Any = None,
         time_limit: float | None = None,
     ) -> None:
-        rules = _model.Rules(primary, secondary, times)
+        rules = _model.ItemRules(primary, secondary, times)
         self._set_up(_model.of_options(options, rules, costs, deadline_after(time_limit)))
 
     def _set_up(self, model: _model.Model) -> None:
@@ -146,7 +146,7 @@ class Problem(Generic[Key]):
             matrix, rows, columns, secondary, deadline
         )
         keys = None if isinstance(labels.keys, range) else list(labels.keys)
-        problem, rules = cls.__new__(cls), _model.Rules(primary, others, times)
+        problem, rules = cls.__new__(cls), _model.ItemRules(primary, others, times)
         problem._set_up(_model.build(options, keys, labels.are_from_pandas, rules, costs, deadline))
         return problem
 

@@ -1,7 +1,5 @@
 """What every search shares: its keywords, its reports of progress, and how it ends."""
 
-from __future__ import annotations
-
 import atexit
 import numbers
 import os

@@ -10,7 +10,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
-/// So many options and items are read between two looks at the time and for Ctrl-C.
+/// So many items are read between two looks at the time and for Ctrl-C.
 const BETWEEN_LOOKS: usize = 64;
 
 /// How often a primary item is covered: the least and the most. A secondary item has `None`.
@@ -149,7 +149,8 @@ impl<'py> Draft<'py> {
             return Err(Fault::Type(not_items()));
         }
         let py = option.py();
-        self.step(py)?;
+        // A generator may take long over each option.
+        self.deadline.check(py)?;
         self.entries.clear();
         for entry in option.try_iter().map_err(|error| Fault::of_type(py, error, not_items))? {
             self.step(py)?;

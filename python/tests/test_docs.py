@@ -44,5 +44,5 @@ def test_all_that_is_public_has_hints_that_can_be_read() -> None:
     classes = [it for it in public if inspect.isclass(it)]
     members = [it for owner in classes for it in vars(owner).values()]
     own = [it for it in public + members if inspect.isfunction(it) and "dlx" in it.__module__]
-    hints = {it: typing.get_type_hints(it) for it in classes + own}
+    hints: dict[object, dict[str, object]] = {it: typing.get_type_hints(it) for it in classes + own}
     assert hints[dlx.Problem.count]["return"] is int

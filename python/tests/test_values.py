@@ -6,6 +6,7 @@ import datetime
 import io
 import pickle
 import re
+import warnings
 from decimal import Decimal
 from typing import Any
 
@@ -178,8 +179,13 @@ def test_whole_numbers_flags_and_times_in_other_types() -> None:
     [{}, {"dtype": str}, {"keep_default_na": False}, {"dtype_backend": "numpy_nullable"}],
 )
 def test_a_frame_is_read_as_its_file_is(text: str, keywords: dict[str, Any]) -> None:
-    from_file = dlx.read(io.StringIO(text), format="matrix", labels=True)
-    from_frame = dlx.Problem.from_matrix(table(text, index_col=0, **keywords))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        from_file = dlx.read(io.StringIO(text), format="matrix", labels=True)
+        about_file = len(caught)
+        from_frame = dlx.Problem.from_matrix(table(text, index_col=0, **keywords))
+    assert len(caught) == 2 * about_file
+    assert all("empty cells are read as 0" in str(it.message) for it in caught)
     assert (from_frame.options, from_frame.times) == (from_file.options, from_file.times)
     assert from_frame.primary == ("p", "q", "r")
 
