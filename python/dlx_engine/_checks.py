@@ -126,12 +126,20 @@ def cells_of(
     cells: Any, name: str, lengths: tuple[int, ...] = (2,), least: int = 0
 ) -> list[tuple[int, ...]]:
     """The coordinates of each cell."""
-    if isinstance(cells, tuple) and len(cells) in lengths and all(map(is_array, cells)):
+    refuse_axes(cells, name)
+    return [coordinates(cell, f"a cell of {name}", lengths, least) for cell in rows_of(cells, name)]
+
+
+def refuse_axes(cells: Any, name: str) -> None:
+    if (
+        isinstance(cells, tuple)
+        and len(cells) in (2, 3)
+        and all(is_array(scalar(it)) for it in cells)
+    ):
         raise ValueError(
-            f"{name}: a tuple of arrays may be cells, or the axes from np.where; "
+            f"{name}: a tuple of arrays may be rows, or the axes from np.where; "
             "give each cell as a tuple, as zip(*axes) does"
         )
-    return [coordinates(cell, f"a cell of {name}", lengths, least) for cell in rows_of(cells, name)]
 
 
 def coordinates(

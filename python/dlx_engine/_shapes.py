@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from ._checks import cells_of, coordinates, in_order, rows_of
+from ._checks import cells_of, coordinates, in_order, refuse_axes, rows_of
 from ._values import is_bool, is_empty, scalar
 
 Cell: TypeAlias = tuple[int, ...]
@@ -18,6 +18,7 @@ def outline(shape: Any, name: str) -> str | list[Cell]:
     """The text of a size or a drawing, or else the cells."""
     if isinstance(shape, str):
         return shape
+    refuse_axes(shape, name)
     rows = rows_of(shape, name)
     if rows and not isinstance(scalar(rows[0]), Iterable):
         size = in_order(shape if isinstance(shape, set | frozenset) else rows, name)
@@ -25,7 +26,7 @@ def outline(shape: Any, name: str) -> str | list[Cell]:
     rows = [row if isinstance(row, tuple) else in_order(row, f"a row of {name}") for row in rows]
     if _is_mask(rows, name):
         return [(*cell, 0)[:3] for cell, mark in _marks(rows) if not is_empty(mark) and mark]
-    return places(shape if isinstance(shape, tuple) else rows, name)
+    return places(rows, name)
 
 
 def places(cells: Any, name: str) -> list[Cell]:

@@ -7,10 +7,14 @@ use dlx_puzzles::text::Encoding;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::io::{self, Cursor, Read};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, TrySendError};
+use std::thread;
+use std::time::Duration;
 
 /// Each chunk waits for the GIL, so they are large.
 const CHUNK: usize = 1 << 20;
+/// How long to wait before offering a chunk to a busy reader again.
+const PAUSE: Duration = Duration::from_millis(1);
 
 /// The chunks that the caller's thread reads from the file.
 pub struct Source {
@@ -46,9 +50,17 @@ pub fn read<T: Send + 'static, E: ToString + Send + 'static>(
         return py.detach(|| reader(source)).map_err(refused);
     }
     let reading = Chore::start(|| reader(source))?;
-    // Sending fails once the reader has found a fault.
-    while !chunk.is_empty() && py.detach(|| sender.send(chunk)).is_ok() {
-        chunk = next()?;
+    while !chunk.is_empty() {
+        chunk = match sender.try_send(chunk) {
+            Ok(()) => next()?,
+            Err(TrySendError::Full(unsent)) => {
+                py.detach(|| thread::sleep(PAUSE));
+                deadline.check(py)?;
+                unsent
+            }
+            // The reader has found a fault.
+            Err(TrySendError::Disconnected(_)) => break,
+        };
     }
     drop(sender);
     reading.wait(py, deadline)?.map_err(refused)

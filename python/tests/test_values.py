@@ -254,9 +254,11 @@ def test_a_shape_is_a_mask_or_cells(shape: Any, cells: set[tuple[int, ...]]) -> 
     assert set(tiling.cells) == set(tile.cells) == cells
 
 
-@pytest.mark.parametrize("shape", [[[1, 1], [1, 0]], np.array([[0, 1, 0], [1, 1, 1]])])
+@pytest.mark.parametrize(
+    "shape", [[[1, 1], [1, 0]], np.array([[0, 1, 0], [1, 1, 1]]), np.where(np.ones((2, 2)))]
+)
 def test_a_shape_that_may_be_either_is_refused(shape: Any) -> None:
-    with pytest.raises(ValueError, match="piece 'L' may be a mask of 0s and 1s, or cells"):
+    with pytest.raises(ValueError, match=r"piece 'L'.* may be .*, or (cells|the axes)"):
         dlx.Tiling((2, 3), [dlx.Piece("L", shape, 2)])
 
 
