@@ -60,9 +60,13 @@ impl Style {
             Answer::Deduced(grid) => ("deduced", grid, None),
             Answer::Count(count) => return self.count(count.to_string(), false),
             Answer::AtLeast(count) => return self.count(count.to_string(), true),
-            Answer::Unsolvable => return self.word("none"),
-            Answer::Rated(Some(level)) => return self.level(*level),
-            Answer::Rated(None) => return self.word("multiple"),
+            Answer::Unsolvable => return self.word("none", None),
+            Answer::Rated(None) => return self.word("multiple", None),
+            Answer::Rated(Some(Difficulty::Forced)) => return self.word("unique", Some("forced")),
+            Answer::Rated(Some(Difficulty::Blocked)) => {
+                return self.word("unique", Some("blocked"));
+            }
+            Answer::Rated(Some(_)) => return self.word("unique", Some("search")),
             Answer::Unsolved => return Vec::new(),
         };
         let multiple = matches!(answer, Answer::Multiple(..));
@@ -85,8 +89,7 @@ impl Style {
             Self::Json => {
                 let line = |grid| write::line(grid, symbols);
                 let (status, grid, second) = (Some(status), Some(line(grid)), second.map(line));
-                let puzzle =
-                    if let Answer::Listed(_, number) = answer { Some(*number) } else { None };
+                let puzzle = if let Answer::Listed(_, it) = answer { Some(*it) } else { None };
                 text = json(&Record { puzzle, status, grid, second, ..Record::default() });
             }
         }
@@ -95,29 +98,13 @@ impl Style {
 
     /// What takes the place of a damaged puzzle.
     pub fn error(self) -> Vec<u8> {
-        self.word("error")
+        self.word("error", None)
     }
 
-    fn word(self, status: &'static str) -> Vec<u8> {
+    fn word(self, status: &'static str, difficulty: Option<&'static str>) -> Vec<u8> {
         match self {
-            Self::Json => json(&Record { status: Some(status), ..Record::default() }),
-            _ => format!("{status}\n").into(),
-        }
-    }
-
-    fn level(self, level: Difficulty) -> Vec<u8> {
-        let name = match level {
-            Difficulty::Forced => "forced",
-            Difficulty::Blocked => "blocked",
-            _ => "search",
-        };
-        match self {
-            Self::Json => json(&Record {
-                status: Some("unique"),
-                difficulty: Some(name),
-                ..Record::default()
-            }),
-            _ => self.word(name),
+            Self::Json => json(&Record { status: Some(status), difficulty, ..Record::default() }),
+            _ => format!("{}\n", difficulty.unwrap_or(status)).into(),
         }
     }
 

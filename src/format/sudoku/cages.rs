@@ -1,8 +1,7 @@
 //! Killer cages: one on a line, or all of a puzzle in one of the codes that forums use.
 
-use super::draft::{Draft, Kind};
 use super::split::words;
-use super::written::Written;
+use super::{Draft, Kind, Rule, Written};
 use crate::sudoku::{Cell, Shape};
 use std::collections::BTreeMap;
 
@@ -14,10 +13,7 @@ pub fn cage(text: &[u8]) -> Option<Kind> {
         ["cage", "sum", "killer"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
     });
     let sum = number(words.next()?)?;
-    let mut all = Vec::new();
-    for word in words {
-        all.extend(cells(word)?);
-    }
+    let all = words.map(cells).collect::<Option<Vec<_>>>()?.concat();
     (!all.is_empty()).then_some(Kind::Cage(sum, all))
 }
 
@@ -26,7 +22,7 @@ pub fn number(word: &[u8]) -> Option<u32> {
 }
 
 /// `r1c1`, or `r1c1r1c2`.
-pub fn cells(word: &[u8]) -> Option<Vec<Cell>> {
+fn cells(word: &[u8]) -> Option<Vec<Cell>> {
     let [b'r' | b'R', rest @ ..] = word else { return None };
     let cell = |cell: &[u8]| {
         let split = cell.iter().position(|byte| byte.eq_ignore_ascii_case(&b'c'))?;
@@ -34,6 +30,14 @@ pub fn cells(word: &[u8]) -> Option<Vec<Cell>> {
         Some(Cell { row: index(&cell[..split])?, column: index(&cell[split + 1..])? })
     };
     rest.split(|byte| byte.eq_ignore_ascii_case(&b'r')).map(cell).collect()
+}
+
+/// A puzzle without givens for the cages among these rules, if they fill a grid.
+pub fn bare_killer(rules: &[Rule]) -> Option<Draft> {
+    let cells = || rules.iter().flat_map(Rule::cells);
+    let size = cells().map(|cell| cell.row.max(cell.column)).max()? + 1;
+    let is_filled = (4..=Shape::MAX_SIZE).contains(&size) && cells().count() >= size * size;
+    is_filled.then(|| Draft::new(rules[0].line, Written::empty(size)))
 }
 
 /// The puzzle, or what is wrong with it, if the line is a whole killer in a code.
@@ -56,14 +60,12 @@ fn numbered(line: u64, shape: Shape, code: &[u8]) -> Result<Draft, String> {
     let unreadable = || format!("expected `:k:` and then a number for each of {cells} cells");
     let (diagonal, numbers) = match code {
         [b':', b'k', b':', numbers @ ..] => (None, numbers),
-        [b'd', b':', b'k', b':', numbers @ ..] => (Some(Kind::Diagonal.at(line)), numbers),
+        [b'd', b':', b'k', b':', numbers @ ..] => (Some(Kind::Diagonal), numbers),
         _ => return Err(unreadable()),
     };
     let numbers: Option<Vec<_>> = words(numbers).map(number).collect();
     let numbers = numbers.filter(|numbers| numbers.len() == cells).ok_or_else(unreadable)?;
-    let mut draft = killer(line, shape, numbers.into_iter().map(|it| (it as usize, it >> 8)));
-    draft.rules.extend(diagonal);
-    Ok(draft)
+    Ok(killer(line, shape, numbers.into_iter().map(|it| (it as usize, it >> 8))).with(diagonal))
 }
 
 /// A character for each cell: its cage's sum as `0`–`9`, `A`–`Z` or `a`–`j`, or an arrow to
@@ -90,10 +92,6 @@ fn killer(line: u64, shape: Shape, cells: impl IntoIterator<Item = (usize, u32)>
     for (position, cage) in cells.into_iter().enumerate().filter(|(_, (_, sum))| *sum > 0) {
         cages.entry(cage).or_default().push(shape.cell(position));
     }
-    let rules =
-        cages.into_iter().map(|((_, sum), cells)| Kind::Cage(sum, cells).at(line)).collect();
-    Draft {
-        rules,
-        ..Draft::new(line, Written { boxes: Some(shape), ..Written::empty(shape.size()) })
-    }
+    let grid = Written { boxes: Some(shape), ..Written::empty(shape.size()) };
+    Draft::new(line, grid).with(cages.into_iter().map(|((_, sum), cells)| Kind::Cage(sum, cells)))
 }

@@ -1,12 +1,8 @@
 //! A puzzle with all that was said about it, and the making of its entry.
 
 use super::entry::{Entry, Origin, Puzzle};
-use super::hints::Hints;
-use super::map::Map;
-use super::marks::Marks;
-use super::symbols::Symbols;
-use super::token;
-use super::written::{Spelling, Written};
+use super::marks::{self, Marks};
+use super::{Hints, Map, Spelling, Symbols, Written, token};
 use crate::format::text::{InputError, quoted};
 use crate::sudoku::{Cell, Grid, Rules, Shape};
 use std::fmt::Display;
@@ -21,6 +17,8 @@ pub enum Variant {
     Diagonal,
     Killer,
     Jigsaw,
+    /// Boxes of a stated form.
+    Boxes,
     Other,
 }
 
@@ -29,6 +27,17 @@ pub enum Variant {
 pub struct Rule {
     pub line: u64,
     pub kind: Kind,
+}
+
+impl Rule {
+    /// The cells of a cage; none for any other rule.
+    pub fn cells(&self) -> &[Cell] {
+        if let Kind::Cage(_, cells) = &self.kind { cells } else { &[] }
+    }
+
+    pub fn fault(&self) -> Option<&str> {
+        if let Kind::Unreadable(cause) = &self.kind { Some(cause) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +59,7 @@ impl Kind {
         Self::Unreadable(format!(
             "{} may be a rule, and cannot be read; remove it if it is none. Only diagonals, \
              regions, pencilmarks and cages such as `cage 15 r1c1 r1c2` are supported",
-            quoted(&String::from_utf8_lossy(text))
+            quoted(&String::from_utf8_lossy(text.trim_ascii()))
         ))
     }
 
@@ -71,12 +80,18 @@ impl Draft {
         Self { line, grid: Ok(grid), rules: Vec::new() }
     }
 
+    pub fn with(mut self, kinds: impl IntoIterator<Item = Kind>) -> Self {
+        self.rules.extend(kinds.into_iter().map(|kind| kind.at(self.line)));
+        self
+    }
+
     pub fn damaged(fault: InputError) -> Self {
         Self { line: fault.line.unwrap_or_default(), grid: Err(Box::new(fault)), rules: Vec::new() }
     }
 }
 
 /// Makes the entries of one file's drafts.
+#[derive(Default)]
 pub struct Finisher {
     file: Arc<str>,
     pub hints: Hints,
@@ -100,8 +115,9 @@ impl Finisher {
     }
 
     #[inline]
-    fn puzzle(&mut self, Draft { line, grid, rules }: Draft) -> Result<Puzzle, InputError> {
-        let written = grid.map_err(|fault| *fault)?;
+    fn puzzle(&mut self, Draft { line, grid, mut rules }: Draft) -> Result<Puzzle, InputError> {
+        let mut written = grid.map_err(|fault| *fault)?;
+        rules.extend(written.marks.take().map(|cells| Kind::Candidates(cells).at(line)));
         let (size, drawn) = (written.size, written.boxes);
         let (digits, origin) = self.digits(written).map_err(|cause| self.fault(line, cause))?;
         let shape = drawn.filter(|_| self.hints.boxes.is_none()).unwrap_or(self.hints.shape(size));
@@ -178,6 +194,9 @@ impl Finisher {
             Variant::Jigsaw if rules.regions().is_none() && hints.map_size.is_none() => {
                 "a jigsaw, but it has no map; add one, or say --regions"
             }
+            Variant::Boxes if puzzle.boxes_assumed() && hints.map_size.is_none() => {
+                "boxes, which could lie either way; say --box"
+            }
             Variant::Other => "a variant that is not supported",
             _ => return Ok(()),
         };
@@ -208,9 +227,7 @@ fn add(rules: Rules, kind: &Kind) -> Result<Rules, String> {
         Kind::Diagonal => Ok(rules.with_diagonals()),
         Kind::Regions(map) => map.add_to(rules),
         Kind::Cage(sum, cells) => rules.with_cage(*sum, cells).map_err(|why| why.to_string()),
-        Kind::Candidates(cells) => {
-            super::marks::add_to(rules, cells).map_err(|why| why.to_string())
-        }
+        Kind::Candidates(cells) => marks::add_to(rules, cells).map_err(|why| why.to_string()),
         Kind::Unreadable(cause) => Err(cause.clone()),
         Kind::Solution(_) | Kind::Named(..) => Ok(rules),
     }

@@ -32,6 +32,12 @@ impl Hints {
         self.size().map_or(SIZES.contains(&size), |given| given == size)
     }
 
+    /// The expected size of a grid that has about so many cells.
+    pub(super) fn size_near(&self, cells: usize) -> Option<usize> {
+        let is_near = |size: usize| 8 * cells.abs_diff(size * size) <= size * size;
+        (4..=Shape::MAX_SIZE).find(|&size| self.expects(size) && is_near(size))
+    }
+
     pub(super) fn check_size(&self, size: usize) -> Result<(), String> {
         let other = self.size().filter(|&given| given != size);
         other
@@ -52,6 +58,6 @@ impl Hints {
     }
 
     pub(super) fn size(&self) -> Option<usize> {
-        self.size.or(self.boxes.map(Shape::size)).or(self.symbols.as_ref().map(Symbols::size))
+        self.sizes().next()
     }
 }

@@ -1,23 +1,26 @@
 //! What a key of JSON, or the name of a table's column, says about its value.
 
-use super::draft::{Kind, Variant};
 use super::words::{self, is_in};
+use super::{Kind, Variant, split};
 use crate::format::text::quoted;
 
 const PUZZLE: &str = "puzzle quiz grid board givens question problem sudoku mission unsolved";
 const VARIANT: &str = "variant variants variation type kind mode rule rules ruleset constraints";
 /// Free text, which may name a variant.
 const TITLE: &str = "title name description desc comment comments note notes label tag tags \
-    category collection caption remark remarks text message";
+    category collection caption remark remarks text message format schema";
 /// A key with one of these words is about the puzzle's origin, its size or its solving.
 const HARMLESS: &str = "id ids uid uuid key index idx no nr num number count total seed hash \
     checksum md sha slug unnamed rating ratings rated rank score difficulty level grade stars se er \
     ep ed source src url link author creator setter by publisher copyright license licence credit \
     date day week month year time timestamp created updated published generated generator version \
-    schema format lang language page size width height dimension order clue clues givens given \
-    hints blanks empty missing filled fixed mask symmetry symmetric minimal unique valid status \
-    success ok ms milliseconds seconds elapsed duration steps technique techniques strategy \
-    strategies singles pairs triples intersections guesses backtracks nodes split rate";
+    hints lang language page size width height dimension order given fixed mask symmetry \
+    symmetric minimal unique valid status success ok ms milliseconds seconds elapsed duration \
+    steps technique techniques strategy strategies split rate";
+/// These are harmless as a number. As a list, they might be the clues of some variant.
+const COUNTS: &str = "clue clues givens results blanks empty missing filled singles pairs triples \
+    intersections guesses backtracks nodes";
+const MAP: &str = "map boxes areas blocks layout";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -29,6 +32,9 @@ pub enum Role {
     Rule(Variant),
     Title,
     Harmless,
+    Count,
+    /// More keys about the same puzzle.
+    Group,
     Unknown,
 }
 
@@ -39,13 +45,18 @@ impl Role {
         match words::variants(&words).first() {
             Some(&variant) => Self::Rule(variant),
             None if has("candidates pencilmarks pencil odd even sum") => Self::Rule(Variant::Other),
+            // These are the grids of a samurai.
+            None if has("top bottom") && has("left right") => Self::Rule(Variant::Other),
             None if has(PUZZLE) && words.len() == 1 => Self::Puzzle,
+            None if has(MAP) && words.len() == 1 => Self::Rule(Variant::Jigsaw),
             None if has("solution solutions solved answer answers") => Self::Solution,
             None if has(VARIANT) && !has("symmetry difficulty") => Self::Variant,
             None if has(TITLE) => Self::Title,
             // `no` is a number by itself, and a rule in `no_repeats`.
             None if has("no") && words.len() > 1 && words[0] == "no" => Self::Unknown,
             None if has(HARMLESS) || words.is_empty() => Self::Harmless,
+            None if has(COUNTS) => Self::Count,
+            None if has("meta metadata info stats") => Self::Group,
             None => Self::Unknown,
         }
     }
@@ -57,15 +68,17 @@ impl Role {
         match self {
             _ if value.is_empty() || is("false no 0 null none na nan") => Vec::new(),
             Self::Puzzle | Self::Solution | Self::Harmless => Vec::new(),
+            Self::Count if split::words(value).count() == 1 => Vec::new(),
             Self::Variant => words::of_variant(value),
-            Self::Title => words::of_title(value),
+            Self::Title | Self::Group => words::of_text(value),
+            Self::Rule(Variant::Boxes) => vec![Kind::Named(Variant::Boxes, shown())],
             Self::Rule(Variant::Diagonal) if is("true yes 1") && is_both_diagonals(key) => {
                 vec![Kind::Diagonal]
             }
             Self::Rule(it @ (Variant::Killer | Variant::Jigsaw)) if is("true yes 1") => {
                 vec![Kind::Named(it, shown())]
             }
-            Self::Rule(_) | Self::Unknown => vec![Kind::unknown(key)],
+            Self::Rule(_) | Self::Count | Self::Unknown => vec![Kind::unknown(key)],
         }
     }
 }

@@ -1,9 +1,7 @@
 //! A map of regions or of cages: a label for each cell.
 
-use super::draft::Kind;
-use super::token::{self, STRANGER, Token};
-use super::written::{Spelling, Written};
-use super::{ascii, split};
+use super::token::{self, BLANK, STRANGER, Token};
+use super::{Kind, Spelling, Written, ascii, cages, split};
 use crate::format::text::{InputError, Lines};
 use crate::sudoku::{Cell, Rules, Shape};
 
@@ -70,41 +68,78 @@ impl Map {
     pub(super) fn names(&self) -> Vec<Token> {
         let mut seen = [false; 256];
         let is_new = |&label: &Token| !std::mem::replace(&mut seen[usize::from(label)], true);
-        self.labels.iter().copied().filter(|&label| label != token::BLANK).filter(is_new).collect()
+        self.labels.iter().copied().filter(|&label| label != BLANK).filter(is_new).collect()
     }
 
-    pub(super) fn positions(&self, name: Token) -> impl Iterator<Item = usize> {
-        (0..self.labels.len()).filter(move |&at| self.labels[at] == name)
+    /// Whether these could be the first row of a grid that repeats each cage's sum in its cells.
+    pub(super) fn could_start_with(&self, sums: &[u32]) -> bool {
+        let agree = |a: usize, b: usize| self.labels[a] != self.labels[b] || sums[a] == sums[b];
+        sums.len() == self.size && (0..self.size).all(|a| (0..a).all(|b| agree(a, b)))
     }
 
-    pub(super) fn cage(&self, name: Token, sum: u32) -> Kind {
-        let cell = |at| Cell { row: at / self.size, column: at % self.size };
-        Kind::Cage(sum, self.positions(name).map(cell).collect())
-    }
-
-    /// The cages, for sums that are listed without their labels: one for each cage, or a grid in
-    /// which each cage's sum stands in some of its cells and 0 in the others.
-    pub(super) fn cages(&self, sums: &[u32]) -> Result<Vec<Kind>, String> {
+    /// Gives sums their labels. There is one for each cage, or a grid in which each cage's sum
+    /// stands in some of its cells and 0 in the others.
+    pub(super) fn label(&self, sums: &[u32]) -> Result<Vec<Sum>, String> {
         let mut names = self.names();
         if sums.len() == self.labels.len() {
-            let cage = |&name: &Token| {
-                let mut own = self.positions(name).map(|at| sums[at]).filter(|&sum| sum > 0);
-                let sum = own.next().filter(|&first| own.all(|other| other == first));
-                let fault = || format!("cage {} should have one sum", token::name(name));
-                Ok(self.cage(name, sum.ok_or_else(fault)?))
-            };
-            return names.iter().map(cage).collect();
+            names.clone_from(&self.labels);
         } else if sums.len() != names.len() {
             return Err(format!("the map has {} cages, but {} sums", names.len(), sums.len()));
-        }
-        // Numbers count the cages. Letters may only name them, so both orders must agree.
-        if names.iter().all(|&name| token::value(name).is_some()) {
+        } else if names.iter().all(|&name| token::value(name).is_some()) {
+            // Numbers count the cages. Letters may only name them, so both orders must agree.
             names.sort_unstable();
         } else if !names.is_sorted() && !names.is_sorted_by_key(|name| name ^ b' ') {
             return Err("the sums could be in the order of the labels, or of the cages in the \
                         map; write each with its label, as in `a=15`"
                 .into());
         }
-        Ok(names.iter().zip(sums).map(|(&name, &sum)| self.cage(name, sum)).collect())
+        let sums = names.into_iter().zip(sums).filter(|(_, sum)| **sum > 0);
+        Ok(sums.map(|(label, &sum)| Sum { label, sum }).collect())
     }
+
+    /// The cages with these sums, or why they cannot be read.
+    pub(super) fn cages(&self, sums: Result<Vec<Sum>, String>) -> Vec<Kind> {
+        let Ok(sums) = sums else { return Vec::from_iter(sums.err().map(Kind::Unreadable)) };
+        let cage = |name: Token| {
+            let mut own = sums.iter().filter(|it| it.label == name).map(|it| it.sum);
+            let cells = (0..self.labels.len()).filter(|&at| self.labels[at] == name);
+            let cells = cells.map(|at| Cell { row: at / self.size, column: at % self.size });
+            match own.next().filter(|&first| own.all(|other| other == first)) {
+                Some(sum) => Kind::Cage(sum, cells.collect()),
+                None => Kind::Unreadable(format!("cage {} should have one sum", token::name(name))),
+            }
+        };
+        let names = self.names();
+        match sums.iter().find(|it| !names.contains(&it.label)) {
+            Some(it) => {
+                vec![Kind::Unreadable(format!("the map has no cage {}", token::name(it.label)))]
+            }
+            None => names.into_iter().map(cage).collect(),
+        }
+    }
+}
+
+/// The sum of a map's cage.
+pub struct Sum {
+    label: Token,
+    sum: u32,
+}
+
+/// `a=15 b=7`, `A: 15` or `cage a 15`. Numbers alone are such pairs only if a sign says so, or if
+/// the text has just one.
+pub fn labelled_sums(text: &[u8]) -> Option<Vec<Sum>> {
+    let is_filler = |word: &&[u8]| {
+        matches!(&word.to_ascii_lowercase()[..], b"cage" | b"sum" | b"sums" | b"-" | b"->" | b">")
+    };
+    let words = Vec::from_iter(split::words(text).filter(|word| !is_filler(word)));
+    let has_sign = |pair: &[u8]| pair[0].is_ascii_digit() && b"=:".contains(&pair[1]);
+    let tight = Vec::from_iter(text.iter().copied().filter(|byte| !b" \"".contains(byte)));
+    let is_paired = words.len() == 2
+        || tight.windows(2).any(has_sign)
+        || words.iter().any(|word| cages::number(word).is_none() && *word != b".");
+    let sum = |pair: &[&[u8]]| {
+        let label = Some(token::of(pair[0])).filter(|&it| it != STRANGER && it != BLANK)?;
+        Some(Sum { label, sum: cages::number(pair.get(1)?)? })
+    };
+    words.chunks(2).map(sum).collect::<Option<Vec<_>>>().filter(|it| is_paired && !it.is_empty())
 }

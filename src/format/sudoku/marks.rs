@@ -1,7 +1,7 @@
 //! Pencilmarks: the candidates of each cell.
 
-use super::draft::{Draft, Kind};
-use super::written::{Spelling, Written, side};
+use super::Kind;
+use super::written::{Written, side};
 use crate::sudoku::{RuleError, Rules};
 
 /// A cell's candidates, with bit d for digit d.
@@ -29,26 +29,22 @@ pub fn placed(run: &[u8], size: usize) -> Result<Vec<Marks>, usize> {
     Ok((0..run.len() / size).map(|cell| marks(cell * size)).collect())
 }
 
-/// The cells of a whole puzzle in one run of such places.
-pub fn whole(run: &[u8]) -> Option<Vec<Marks>> {
+/// A whole puzzle in one run of such places.
+pub fn whole(run: &[u8]) -> Option<Written> {
     let size = side(run.len(), 3)?;
     // 64 characters may also be an 8×8 puzzle.
-    placed(run, size).ok().filter(|cells| size > 4 || !cells.contains(&0))
-}
-
-/// Whether some cells are left open. If none is, the text could as well be plain digits.
-pub fn has_choices(cells: &[Marks]) -> bool {
-    cells.iter().filter(|marks| marks.count_ones() > 1).count() > 1
+    placed(run, size).ok().filter(|cells| size > 4 || !cells.contains(&0)).map(grid)
 }
 
 /// The puzzle with these candidates. A cell with only one has it as a given.
-pub fn puzzle(line: u64, cells: &[Marks]) -> Draft {
-    let given = |marks: &Marks| if marks.count_ones() == 1 { marks.ilog2() as u8 } else { 0 };
-    let open = |&marks: &Marks| if marks.count_ones() == 1 { Marks::MAX } else { marks };
-    let grid =
-        Written::new(cells.len().isqrt(), cells.iter().map(given).collect(), Spelling::Digits);
-    let rules = vec![Kind::Candidates(cells.iter().map(open).collect()).at(line)];
-    Draft { rules, ..Draft::new(line, grid) }
+pub fn grid(mut cells: Vec<Marks>) -> Written {
+    let mut grid = Written::empty(cells.len().isqrt());
+    for (digit, marks) in grid.cells.iter_mut().zip(&mut cells) {
+        if marks.count_ones() == 1 {
+            (*digit, *marks) = (marks.ilog2() as u8, Marks::MAX);
+        }
+    }
+    Written { marks: Some(cells), ..grid }
 }
 
 /// The rules with these candidates. A cell with every bit set is left as it is.

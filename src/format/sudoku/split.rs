@@ -22,7 +22,7 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 #[inline]
 fn parts_fields(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'"' | b'\'' | b'`')
-        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'=' | b'#')
+        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'=' | b'#' | b'\n')
 }
 
 /// The stretches between separators, empty ones too.

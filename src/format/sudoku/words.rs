@@ -3,24 +3,26 @@
 //! A title can say anything, so text passes unless it names a variant, speaks as rules do, or
 //! points at cells.
 
-use super::draft::{Kind, Variant};
-use super::keys::Role;
-use super::split;
+use super::{Kind, Role, Variant, split};
 use crate::format::text::quoted;
 
 const DIAGONAL: &str = "diagonal diagonals diagonale diag sudokux xsudoku";
 const KILLER: &str = "killer killers cage cages sums sumdoku sumoku";
-const JIGSAW: &str = "jigsaw jigsaws irregular squiggly nonomino geometric region regions";
+const JIGSAW: &str =
+    "jigsaw jigsaws irregular squiggly irregolare nonomino geometric region regions";
 /// The beginnings of words that name a variant that cannot be solved.
 const OTHER_STEMS: &str = "samurai gattai knight antik antid thermo arrow kropki sandwich windoku \
     consecutiv nonconsec disjoint palindrom renban whisper skyscraper futoshiki kenken calcudoku \
-    kakuro argyle asterisk girandola centerdot toroidal inequalit greater parity quadruple \
-    constraint hypersudoku twodoku sohei fortress entropic nabner battenburg";
+    kakuro argyle asterisk girandola centerdot centredot toroidal inequalit greater parity \
+    quadruple constraint twodoku tripledoku sohei fortress entropic nabner battenburg comparison";
 /// Whole words that do so, or with which rules are stated.
 const OTHER_WORDS: &str = "anti hyper nrc xv little miracle clone clones kings queens chess extra \
-    adjacent orthogonally must cannot shaded dots";
+    adjacent orthogonally touching must cannot shaded dots";
+/// Everyday words that do so only before `Sudoku`, `square` or `dot`.
+const OTHER_BEFORE: &str = "color colour magic latin frame outside offset center centre dot king \
+    queen move odd even butterfly flower";
 const PLAIN: &str = "classic classical standard normal plain regular vanilla basic default \
-    traditional sudoku none no false puzzle";
+    traditional sudoku none no false puzzle easy medium hard expert rules apply";
 
 pub fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -41,48 +43,54 @@ pub fn of(text: &[u8]) -> Vec<String> {
 
 /// The variants that the words name.
 pub fn variants(words: &[String]) -> Vec<Variant> {
-    let has = |list: &str| words.iter().any(|word| is_in(list, word));
+    // Some languages write `Killersudoku`.
+    let has = |list: &str| {
+        words.iter().any(|it| is_in(list, it) || is_in(list, it.trim_end_matches("sudoku")))
+    };
     let has_pair = |one: &str, other: &str| {
         words.windows(2).any(|pair| pair == [one, other] || pair == [other, one])
     };
     let has_stem = |word: &String| OTHER_STEMS.split(' ').any(|stem| word.starts_with(stem));
     let is_parity = has("odd") && has("even") || words.len() <= 2 && has("odd even king");
+    let is_kind = |it: &[String]| is_in(OTHER_BEFORE, &it[0]) && is_in("sudoku square dot", &it[1]);
+    let has_form = has("box boxes block subgrid") && has("x width height rows columns cols size");
     // The givens may have a diagonal symmetry, and an X-Wing is a way of solving.
     let is_diagonal = has(DIAGONAL) && !has("symmetry symmetric symmetrical")
         || (has_pair("sudoku", "x") || words == ["x"]) && !has("wing wings");
     let is_other = has(OTHER_WORDS) && !has_pair("extra", "hard") && !has_pair("a", "little");
     let named = [
-        (Variant::Other, is_other || is_parity || words.iter().any(has_stem)),
+        (
+            Variant::Other,
+            is_other || is_parity || words.windows(2).any(is_kind) || words.iter().any(has_stem),
+        ),
         (Variant::Diagonal, is_diagonal),
         (Variant::Killer, has(KILLER)),
         (Variant::Jigsaw, has(JIGSAW)),
+        (Variant::Boxes, has_form),
     ];
     named.into_iter().filter_map(|(variant, is_named)| is_named.then_some(variant)).collect()
 }
 
 /// What the value of a key such as `variant` asks for. Every word of it must be known.
 pub fn of_variant(value: &[u8]) -> Vec<Kind> {
-    let words = of(value);
-    let is_size = |at: usize| {
-        let is_number = |word: Option<&String>| word.is_some_and(|it| it.parse::<u8>().is_ok());
-        let is_times = |at: usize| {
-            words.get(at).is_some_and(|it| it == "x")
-                && at > 0
-                && is_number(words.get(at - 1))
-                && is_number(words.get(at + 1))
-        };
-        (at.saturating_sub(1)..=at + 1).any(is_times)
-    };
+    let mut words = of(value);
+    let is_size = |it: &[String]| is_number(&it[0]) && it[1] == "x" && is_number(&it[2]);
+    if let Some(at) = words.windows(3).position(is_size) {
+        words.drain(at..at + 3);
+    }
     let shown = || quoted(String::from_utf8_lossy(value).trim());
-    let kind = |at: usize| match &*words[at] {
-        word if is_in(PLAIN, word) || is_in("easy medium hard expert rules apply", word) => None,
-        _ if is_size(at) => None,
-        word if word == "x" || is_in(DIAGONAL, word) => Some(Kind::Diagonal),
-        word if is_in(KILLER, word) => Some(Kind::Named(Variant::Killer, shown())),
-        word if is_in(JIGSAW, word) => Some(Kind::Named(Variant::Jigsaw, shown())),
+    let kind = |word: &String| match word {
+        _ if is_in(PLAIN, word) => None,
+        _ if word == "x" || is_in(DIAGONAL, word) => Some(Kind::Diagonal),
+        _ if is_in(KILLER, word) => Some(Kind::Named(Variant::Killer, shown())),
+        _ if is_in(JIGSAW, word) => Some(Kind::Named(Variant::Jigsaw, shown())),
         _ => Some(Kind::Named(Variant::Other, shown())),
     };
-    (0..words.len()).filter_map(kind).collect()
+    words.iter().filter_map(kind).collect()
+}
+
+fn is_number(word: &str) -> bool {
+    word.starts_with(|it: char| it.is_ascii_digit())
 }
 
 /// The variants that a title or a remark names.
@@ -94,7 +102,7 @@ pub fn of_title(text: &[u8]) -> Vec<Kind> {
 /// What a line of text, or the text beside a puzzle, says about the rules.
 pub fn of_text(text: &[u8]) -> Vec<Kind> {
     if states_a_rule(text) {
-        return vec![Kind::unknown(text.trim_ascii())];
+        return vec![Kind::unknown(text)];
     }
     match text.iter().position(|byte| b":=".contains(byte)) {
         Some(at) if Role::of(&text[..at]) == Role::Variant => of_variant(&text[at + 1..]),
@@ -119,26 +127,25 @@ pub fn is_square(word: &[u8]) -> bool {
 /// Whether the text points at cells, gives a sum, turns something on, or is a piece of JSON.
 fn states_a_rule(text: &[u8]) -> bool {
     let pieces = split::words(text).flat_map(|word| word.split(|byte| b"+-<>".contains(byte)));
-    let count = |test: fn(&[u8]) -> bool| pieces.clone().filter(|piece| test(piece)).count();
-    let squares = count(is_square);
-    let all = count(|piece| !piece.is_empty());
-    let is_header = all >= 4 && (squares == all || all >= 16 && count(names_a_cell) == all);
+    let cells = pieces.filter(|piece| is_square(piece) || names_a_cell(piece)).count();
+    // A table's header may name every cell.
+    let is_header = cells == 81 && split::words(text).count() <= 82;
     // A colon or a slash parts the numbers of a time or a date.
-    let apart = text.split(|byte| b" \t,;=()[]".contains(byte));
-    let numbers =
-        apart.filter(|it| matches!(it, [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'])).count();
+    let apart = text.split(|byte| b" \t,;=()[]".contains(byte)).filter(|it| !it.is_empty());
+    let small = Vec::from_iter(apart.map(|it| it.len() <= 2 && it.iter().all(u8::is_ascii_digit)));
     let words = of(text);
-    let is_number = |word: &String| word.starts_with(|it: char| it.is_ascii_digit());
-    let gives = |pair: &[String]| is_in("sum cage cell cells", &pair[0]) && is_number(&pair[1]);
-    let is_switch = text.iter().any(|byte| b":=".contains(byte))
-        && matches!(&words[..], [key @ .., last] if is_in("true yes on", last) && Role::of(key.join(" ").as_bytes()) != Role::Harmless);
     // qqwing prints its steps as `(Row: 1 - Column: 3 - Value: 6)`.
     let is_step = words.iter().any(|word| word == "value");
-    let has_key = text.windows(2).any(|pair| pair == b"\":");
-    !is_header && (names_a_cell(text) || squares >= 2)
-        || numbers >= 3 && !is_step
-        || words.windows(2).any(gives)
+    let gives =
+        |it: &[String]| is_in("sum cage cell cells row column", &it[0]) && is_number(&it[1]);
+    let is_switch = text.iter().any(|byte| b":=".contains(byte))
+        && words.split_last().is_some_and(|(last, key)| {
+            is_in("true yes on", last) && Role::of(key.join(" ").as_bytes()) != Role::Harmless
+        });
+    (cells >= 2 || names_a_cell(text)) && !is_header
+        || small.windows(3).any(|three| three == [true; 3])
+        || words.windows(2).any(gives) && !is_step
         || is_switch
-        || words.first().is_some_and(|it| it == "cage") && words.iter().any(is_number)
-        || has_key
+        || words.first().is_some_and(|it| it == "cage") && words.iter().any(|it| is_number(it))
+        || text.windows(2).any(|pair| pair == b"\":")
 }

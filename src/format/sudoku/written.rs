@@ -1,8 +1,8 @@
 //! A grid as it was written, and which symbols it is written in.
 
-use super::hints::Hints;
-use super::symbols::Symbols;
+use super::marks::Marks;
 use super::token::{self, Token, is_blank};
+use super::{Hints, Symbols};
 use crate::sudoku::{Grid, Shape};
 
 pub const SMALL_OR_LARGE: &str =
@@ -26,6 +26,8 @@ pub struct Written {
     pub spelling: Spelling,
     /// The boxes that a drawing shows.
     pub boxes: Option<Shape>,
+    /// The candidates, if it was written as pencilmarks.
+    pub marks: Option<Vec<Marks>>,
 }
 
 /// The usual ways to write digits. In each, `0` passes for a blank.
@@ -60,7 +62,7 @@ pub fn side(length: usize, power: u32) -> Option<usize> {
 impl Written {
     /// `cells` may be only some of the grid's, to ask about their symbols.
     pub fn new(size: usize, cells: Vec<Token>, spelling: Spelling) -> Self {
-        Self { size, cells, spelling, boxes: None }
+        Self { size, cells, spelling, boxes: None, marks: None }
     }
 
     /// The grid of these cells, if they make a square.
@@ -72,6 +74,10 @@ impl Written {
         Self::new(size, vec![0; size * size], Spelling::Digits)
     }
 
+    pub fn givens(&self) -> usize {
+        self.cells.iter().filter(|&&cell| cell != 0 && !is_blank(cell)).count()
+    }
+
     fn family(&self) -> Family {
         let misfits =
             |family: Family| self.cells.iter().filter(|&&it| !family.has(it, self.size)).count();
@@ -80,11 +86,8 @@ impl Written {
             _ => Family::Characters,
         };
         let has_letters = self.cells.iter().any(|&it| it.is_ascii_alphabetic() && !is_blank(it));
-        if has_letters && misfits(Family::Letters) <= misfits(digits) {
-            Family::Letters
-        } else {
-            digits
-        }
+        let is_in_letters = has_letters && misfits(Family::Letters) <= misfits(digits);
+        if is_in_letters { Family::Letters } else { digits }
     }
 
     pub fn is_in_letters(&self) -> bool {
@@ -119,7 +122,9 @@ impl Written {
     pub fn is_finished(&self) -> bool {
         let zeros = self.cells.iter().filter(|&&cell| cell == b'0').count();
         let is_symbol = |&cell: &Token| {
-            !is_blank(cell) || cell == b'0' || self.size >= 24 && cell.is_ascii_alphabetic()
+            cell != 0 && !is_blank(cell)
+                || cell == b'0'
+                || self.size >= 24 && cell.is_ascii_alphabetic()
         };
         self.cells.iter().all(is_symbol) && (zeros == 0 || self.size > 9 && zeros == self.size)
     }
@@ -136,7 +141,8 @@ impl Written {
         // A label that is all over the grid is a blank of some other kind.
         let mut areas = [0; 256];
         cells.iter().for_each(|&cell| areas[usize::from(cell)] += 1);
-        let is_label = |cell: Token| !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
+        let is_label =
+            |cell: Token| cell > 0 && !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
         let labelled = (0..cells.len()).filter(|&at| is_label(cells[at]));
         cells.windows(2).any(|pair| pair[0] == pair[1] && is_label(pair[0]))
             && 2 * labelled.filter(touches).count() >= cells.len()

@@ -1,114 +1,79 @@
 //! Which JSON values are grids.
 
 use super::node::Node;
-use crate::format::sudoku::hints::Hints;
-use crate::format::sudoku::token::{self, STRANGER, Token};
+use crate::format::sudoku::token::{self, STRANGER};
 use crate::format::sudoku::written::{SMALL_OR_LARGE, Spelling, Written, side};
-use crate::format::sudoku::{ascii, split};
+use crate::format::sudoku::{Hints, ascii, marks, split};
 use crate::format::text::quoted;
 use crate::sudoku::Shape;
 use serde_json::value::RawValue;
 
-/// Cells in a line: an array of numbers or short strings, or the characters of a string.
-struct Row {
-    cells: Vec<Token>,
-    spelling: Spelling,
-    /// The first value that is no cell.
-    stranger: Option<String>,
+/// The cells of a string, or of an array of numbers or short strings. They have no size yet.
+fn cells(node: &Node) -> Option<Written> {
+    let members = match node {
+        Node::Scalar(text) => return Some(cells_of_string(text)),
+        Node::Array(members) if members.len() <= Shape::MAX_SIZE.pow(2) + 2 => members,
+        _ => return None,
+    };
+    let cell = |member: &&RawValue| match Node::of(member) {
+        Node::Scalar(text) => Some(token::of(text.as_bytes())),
+        _ => None,
+    };
+    let cells: Vec<_> = members.iter().map(cell).collect::<Option<_>>()?;
+    let strangers = cells.iter().filter(|&&cell| cell == STRANGER).count();
+    (2 * strangers < cells.len()).then(|| Written::new(0, cells, Spelling::Apart))
 }
 
-impl Row {
-    fn of(node: &Node) -> Option<Self> {
-        match node {
-            Node::Scalar(text) => Some(Self::of_string(text)),
-            Node::Array(members) if members.len() <= Shape::MAX_SIZE.pow(2) + 2 => {
-                Self::of_scalars(members)
-            }
-            _ => None,
-        }
+/// Numbers that stand apart, or else the characters without any frame.
+fn cells_of_string(text: &str) -> Written {
+    let mut scratch = Vec::new();
+    let is_frame = |it: &&[u8]| it.contains(&b'+') && !it.iter().any(u8::is_ascii_alphanumeric);
+    let lines = ascii::simplify(text, &mut scratch).split(|byte| b"\r\n".contains(byte));
+    let words = Vec::from_iter(lines.filter(|line| !is_frame(line)).flat_map(split::words));
+    let cells = Vec::from_iter(words.iter().map(|word| token::of(word)));
+    if cells.len() >= 4 && !cells.contains(&STRANGER) {
+        return Written::new(0, cells, Spelling::Apart);
     }
-
-    fn of_scalars(members: &[&RawValue]) -> Option<Self> {
-        let mut row = Self { cells: Vec::new(), spelling: Spelling::Apart, stranger: None };
-        for member in members {
-            let Node::Scalar(text) = Node::of(member) else { return None };
-            row.cells.push(token::of(text.as_bytes()));
-            if row.cells.last() == Some(&STRANGER) {
-                row.stranger.get_or_insert(text);
-            }
-        }
-        (2 * row.cells.iter().filter(|&&cell| cell == STRANGER).count() < members.len())
-            .then_some(row)
-    }
-
-    /// Numbers that stand apart, or else the characters without any frame.
-    fn of_string(text: &str) -> Self {
-        let mut scratch = Vec::new();
-        let is_frame =
-            |line: &&[u8]| line.contains(&b'+') && !line.iter().any(u8::is_ascii_alphanumeric);
-        let lines = ascii::simplify(text, &mut scratch).split(|byte| b"\r\n".contains(byte));
-        let words = Vec::from_iter(lines.filter(|line| !is_frame(line)).flat_map(split::words));
-        let cells = Vec::from_iter(words.iter().map(|word| token::of(word)));
-        if cells.len() >= 4 && !cells.contains(&STRANGER) {
-            return Self { cells, spelling: Spelling::Apart, stranger: None };
-        }
-        let run = words.concat();
-        let cells = split::places(&run, 0..run.len()).map(|at| token::of_character(run[at]));
-        Self { cells: cells.collect(), spelling: Spelling::Run, stranger: None }
-    }
-
-    fn as_part_of(&self, size: usize) -> Written {
-        Written::new(size, self.cells.clone(), self.spelling)
-    }
-
-    /// The grid, or its fault, if the cells are meant as one of this size.
-    fn into_grid(self, size: usize, hints: &Hints) -> Option<Result<Written, String>> {
-        let grid = self.as_part_of(size);
-        (grid.is_mostly_sound(hints) || grid.is_map()).then(|| match self.stranger {
-            Some(cell) => Err(grid.stranger_fault(&quoted(&cell), hints)),
-            None => Ok(grid),
-        })
-    }
+    let run = words.concat();
+    let cells = split::places(&run, 0..run.len()).map(|at| token::of_character(run[at]));
+    Written::new(0, cells.collect(), Spelling::Run)
 }
 
 /// The grid that the value is, or why it fails to be the one that it looks like.
-pub fn read(node: &Node, hints: &Hints) -> Option<Result<Written, String>> {
-    if let Some(row) = Row::of(node) {
-        let length = row.cells.len();
-        if let Some(size) = side(length, 2) {
-            return row.into_grid(size, hints);
+pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, String>> {
+    let node = Node::of(value);
+    let (grid, fault) = if let Some(flat) = cells(&node) {
+        let length = flat.cells.len();
+        if let Some(grid) = marks::whole(&flat.cells).filter(|_| flat.spelling == Spelling::Run) {
+            return Some(Ok(grid));
         }
-        let is_near =
-            |&size: &usize| hints.expects(size) && 8 * length.abs_diff(size * size) <= size * size;
-        let size = (6..=Shape::MAX_SIZE).find(is_near)?;
-        let cause = format!("the grid has {length} cells, not {}", size * size);
-        return row.into_grid(size, hints).map(|_| Err(cause));
-    }
-    let Node::Array(members) = node else { return None };
-    if !(3..=2 * Shape::MAX_SIZE).contains(&members.len()) {
-        return None;
-    }
-    let rows = Vec::from_iter(members.iter().map(|member| Row::of(&Node::of(member))));
-    let width = |row: &Option<Row>| row.as_ref().map_or(0, |row| row.cells.len());
-    let count = |size: usize| rows.iter().filter(|row| width(row) == size).count();
-    let size = (4..=Shape::MAX_SIZE).find(|&size| 2 * count(size) > rows.len().max(size))?;
-    let odd = rows.iter().position(|row| width(row) != size);
-    let mut all = Row { cells: Vec::new(), spelling: Spelling::Run, stranger: None };
-    for row in rows.iter().flatten().filter(|row| row.cells.len() == size) {
-        all.cells.extend(&row.cells);
-        (all.spelling, all.stranger) = (row.spelling, all.stranger.or(row.stranger.clone()));
-    }
-    if size == 16 && hints.size() != Some(16) && all.as_part_of(4).is_sound(hints) {
-        let is_open =
-            hints.size().is_none() && rows.len() == 16 && !Written::cannot_be_large(&all.cells);
-        return is_open.then(|| Err(SMALL_OR_LARGE.to_owned()));
-    }
-    let grid = all.into_grid(size, hints)?;
-    Some(match odd {
-        Some(at) => Err(format!("row {} should be a list of {size} cells", at + 1)),
-        None if rows.len() != size => {
-            Err(format!("the grid should have {size} rows, but has {}", rows.len()))
+        let size = side(length, 2).or(hints.size_near(length).filter(|&size| size > 4))?;
+        let cause = || format!("the grid has {length} cells, not {}", size * size);
+        (Written { size, ..flat }, (length != size * size).then(cause))
+    } else {
+        let Node::Array(members) = node else { return None };
+        let height = Some(members.len()).filter(|it| (3..=2 * Shape::MAX_SIZE).contains(it))?;
+        let rows = Vec::from_iter(members.iter().map(|member| cells(&Node::of(member))));
+        let of_width = |size| rows.iter().flatten().filter(move |row| row.cells.len() == size);
+        let size = (4..=Shape::MAX_SIZE).find(|&it| 2 * of_width(it).count() > height.max(it))?;
+        let all = Vec::from_iter(of_width(size).flat_map(|row| row.cells.iter().copied()));
+        let grid = Written::new(size, all, of_width(size).next()?.spelling);
+        let is_small = || Written { size: 4, ..grid.clone() }.is_sound(hints);
+        if size == 16 && hints.size() != Some(16) && is_small() {
+            let is_open = height == 16 && !Written::cannot_be_large(&grid.cells);
+            return (is_open && hints.size().is_none()).then(|| Err(SMALL_OR_LARGE.to_owned()));
         }
-        None => grid,
-    })
+        let odd = rows.iter().position(|row| row.as_ref().is_none_or(|it| it.cells.len() != size));
+        let cause = || format!("the grid should have {size} rows, but has {height}");
+        let odd = odd.map(|at| format!("row {} should be a list of {size} cells", at + 1));
+        (grid, odd.or((height != size).then(cause)))
+    };
+    let stranger = || {
+        let mut words = split::words(value.get().as_bytes());
+        let word = words.find(|word| token::of(word) == STRANGER)?;
+        Some(grid.stranger_fault(&quoted(&String::from_utf8_lossy(word)), hints))
+    };
+    let has_stranger = grid.spelling == Spelling::Apart && grid.cells.contains(&STRANGER);
+    let fault = fault.or(has_stranger.then(stranger).flatten());
+    (grid.is_mostly_sound(hints) || grid.is_map()).then(|| fault.map_or(Ok(grid), Err))
 }

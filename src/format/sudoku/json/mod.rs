@@ -6,59 +6,41 @@ mod grid;
 mod node;
 mod walk;
 
-use super::draft::{Draft, Finisher};
-use super::entry::Entry;
-use super::hints::Hints;
-use super::{split, words};
+use super::{Collector, Draft, split, words};
 use crate::format::text::{InputError, LINE_LIMIT, Lines};
-use std::collections::VecDeque;
-use std::time::Duration;
 
-pub struct Json {
-    lines: Lines,
-    finisher: Finisher,
-    ready: VecDeque<Draft>,
-    pub bytes_read: u64,
-    /// Every value so far has had one line, so a broken line costs only itself.
-    has_a_value_a_line: Option<bool>,
-    is_paused: bool,
-    is_done: bool,
-}
+/// The most containers within each other.
+const DEPTH_LIMIT: usize = 128;
 
 /// Lines up to the one on which all their brackets are closed.
 struct Chunk {
     text: String,
     line: u64,
-    deepest: usize,
 }
 
-/// The next chunk, or only its first line if `one_line` is set. An empty line is an empty chunk,
-/// so that a pause after it is seen.
+/// How many brackets are open after each one in `text`, if `depth` were before it.
+fn depths(text: &str, mut depth: usize) -> impl Iterator<Item = usize> {
+    let bytes = node::between_quotes(text).step_by(2).flat_map(str::bytes);
+    bytes.filter(|byte| b"[{(]})".contains(byte)).map(move |byte| {
+        depth = if b"[{(".contains(&byte) { depth + 1 } else { depth.saturating_sub(1) };
+        depth
+    })
+}
+
+/// The next chunk, or only its first line if `one_line` is set. An empty line is a chunk too, so
+/// that a pause after it is seen.
 fn chunk(lines: &mut Lines, one_line: bool) -> Result<Option<Chunk>, InputError> {
-    let (mut chunk, mut depth) = (Chunk { text: String::new(), line: 0, deepest: 0 }, 0_usize);
+    let mut chunk = Chunk { text: String::new(), line: lines.number() + 1 };
+    let mut depth = 0;
     while let Some(line) = lines.next_line()? {
         let text = if split::is_comment(line.text.as_bytes()) { "" } else { line.text };
-        if chunk.text.is_empty() && text.trim_ascii().is_empty() {
-            return Ok(Some(chunk));
-        } else if chunk.text.len() > LINE_LIMIT {
+        if chunk.text.len() > LINE_LIMIT {
             return Err(line.error(format!("a JSON value is over the limit of {LINE_LIMIT} bytes")));
-        } else if chunk.text.is_empty() {
-            chunk.line = line.number;
         }
-        let (mut in_string, mut is_escaped) = (false, false);
-        for byte in text.bytes() {
-            match byte {
-                b'"' if !is_escaped => in_string = !in_string,
-                b'[' | b'{' | b'(' if !in_string => depth += 1,
-                b']' | b'}' | b')' if !in_string => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            (is_escaped, chunk.deepest) = (byte == b'\\' && !is_escaped, chunk.deepest.max(depth));
-        }
+        depth = depths(text, depth).last().unwrap_or(depth);
         chunk.text.extend([text, "\n"]);
         // An opening bracket alone starts a value of many lines.
-        if depth == 0 || one_line && chunk.text.trim_ascii().len() > 2 && chunk.line == line.number
-        {
+        if depth == 0 || one_line && chunk.line == line.number && text.trim_ascii().len() > 2 {
             break;
         }
     }
@@ -79,92 +61,52 @@ pub fn is_json(lines: &mut Lines) -> Result<bool, InputError> {
     }
     lines.rewind();
     lines.mark();
-    let mut first = None;
-    while opens && let Some(next) = chunk(lines, false)? {
-        if !next.text.is_empty() {
-            first = Some(next);
-            break;
-        }
-    }
+    let mut chunks = std::iter::from_fn(|| chunk(lines, false).transpose());
+    let first = opens.then(|| chunks.find(|it| !matches!(it, Ok(it) if it.text.trim().is_empty())));
     lines.rewind();
-    Ok(first.is_some_and(|Chunk { text, deepest, .. }| {
-        let text = text.trim_ascii().trim_end_matches(',');
-        let has_commas = text.contains(',') && !text.contains("]\n [") && !text.contains("]\n[");
-        let has_long_string = text.split(['"', '\'']).skip(1).step_by(2).any(|it| it.len() >= 16);
-        let is_more_than_a_row =
-            deepest > 1 || text.contains('\n') || text.matches(',').count() > 25;
-        match text.starts_with('{') {
-            true => text.contains(':'),
-            false => {
-                text.ends_with([']', ')']) && (has_long_string || has_commas && is_more_than_a_row)
-                    || text.contains("\":")
-            }
-        }
-    }))
+    let Some(Chunk { text, .. }) = first.flatten().transpose()? else { return Ok(false) };
+    let text = text.trim_ascii().trim_end_matches(',');
+    // NumPy prints its rows without commas.
+    let has_commas = text.contains(',') && !text.contains("]\n [") && !text.contains("]\n[");
+    let has_long_string = text.split(['"', '\'']).skip(1).step_by(2).any(|it| it.len() >= 16);
+    let is_more_than_a_row =
+        depths(text, 0).max() > Some(1) || text.contains('\n') || text.matches(',').count() > 25;
+    let is_list =
+        text.ends_with([']', ')']) && (has_long_string || has_commas && is_more_than_a_row);
+    Ok(if text.starts_with('{') { text.contains(':') } else { is_list || text.contains("\":") })
+}
+
+#[derive(Default)]
+pub struct Json {
+    /// Some value has had several lines. Until then, a broken line costs only itself.
+    has_long_values: bool,
 }
 
 impl Json {
-    /// Reads up to the first puzzle, and fails if there is none.
-    pub fn new(lines: Lines, hints: &Hints) -> Result<Self, InputError> {
-        let finisher = Finisher::new(lines.file(), hints);
-        let mut json = Self {
-            lines,
-            finisher,
-            ready: VecDeque::new(),
-            bytes_read: 0,
-            has_a_value_a_line: None,
-            is_paused: false,
-            is_done: false,
-        };
-        while json.ready.is_empty() && !json.is_done {
-            json.read()?;
-        }
-        if json.ready.is_empty() {
-            Err(json.lines.error("no Sudoku found in this JSON"))
+    /// Takes a value, and gives its length; `None` at the end.
+    pub fn read(
+        &mut self,
+        lines: &mut Lines,
+        collector: &mut Collector,
+    ) -> Result<Option<usize>, InputError> {
+        let one_line = collector.puzzles > 0 && !self.has_long_values;
+        let Some(Chunk { text, line }) = chunk(lines, one_line)? else { return Ok(None) };
+        self.has_long_values |= line < lines.number();
+        let (json, finisher) = (node::from_python(&text), &collector.finisher);
+        let is_words = !text.contains(|it: char| it.is_ascii_digit() || "[{\"".contains(it));
+        let drafts = if is_words && words::of_text(text.as_bytes()).is_empty() {
+            Ok(Vec::new())
+        } else if depths(&json, 0).max() > Some(DEPTH_LIMIT) {
+            Err(finisher.fault(line, format!("over the limit of {DEPTH_LIMIT} levels of brackets")))
         } else {
-            Ok(json)
-        }
-    }
-
-    fn read(&mut self) -> Result<(), InputError> {
-        let one_line = self.has_a_value_a_line == Some(true);
-        let Some(Chunk { text, line, .. }) = chunk(&mut self.lines, one_line)? else {
-            self.is_done = true;
-            return Ok(());
+            walk::drafts(&json, line, finisher)
         };
-        if text.is_empty() {
-            return Ok(());
-        }
-        self.bytes_read += text.len() as u64;
-        let is_one_line = line == self.lines.number();
-        self.has_a_value_a_line = Some(is_one_line && self.has_a_value_a_line != Some(false));
-        let is_remark = !text.contains(|it: char| it.is_ascii_digit() || "[{\"".contains(it));
-        if is_remark && words::of_text(text.as_bytes()).is_empty() {
-            return Ok(());
-        }
-        match walk::drafts(&node::from_python(text), line, &self.finisher) {
-            Ok(drafts) => self.ready.extend(drafts),
-            Err(fault) if one_line && is_one_line => self.ready.push_back(Draft::damaged(fault)),
-            Err(fault) => return Err(fault),
-        }
-        Ok(())
-    }
-}
-
-impl Iterator for Json {
-    type Item = Result<Entry, InputError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() && !self.is_done {
-            let pauses = if self.is_paused { Ok(false) } else { self.lines.pauses(Duration::ZERO) };
-            self.is_paused = pauses == Ok(true);
-            if self.is_paused {
-                return Some(Ok(Entry::Pause));
-            } else if let Err(failure) = pauses.and_then(|_| self.read()) {
-                self.is_done = true;
-                return Some(Err(failure));
-            }
-        }
-        Some(Ok(self.finisher.entry(self.ready.pop_front()?)))
+        let drafts = match drafts {
+            Err(fault) if one_line && !self.has_long_values => vec![Draft::damaged(fault)],
+            drafts => drafts?,
+        };
+        drafts.into_iter().for_each(|draft| collector.puzzle(draft, false));
+        collector.release();
+        Ok(Some(text.len()))
     }
 }

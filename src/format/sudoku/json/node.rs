@@ -15,14 +15,15 @@ pub enum Node<'a> {
 struct Members;
 
 impl<'a> Visitor<'a> for Members {
-    type Value = Vec<Member<'a>>;
+    type Value = Node<'a>;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Node<'a>, A::Error> {
+        let members = std::iter::from_fn(|| map.next_entry().transpose());
+        members.collect::<Result<_, _>>().map(Node::Object)
     }
 }
 
@@ -31,9 +32,7 @@ impl<'a> Node<'a> {
         let text = value.get();
         let node = match text.as_bytes()[0] {
             b'[' => serde_json::from_str(text).map(Self::Array),
-            b'{' => {
-                serde_json::Deserializer::from_str(text).deserialize_map(Members).map(Self::Object)
-            }
+            b'{' => serde_json::Deserializer::from_str(text).deserialize_map(Members),
             b'"' => serde_json::from_str(text).map(|it: String| Self::Scalar(it.trim().to_owned())),
             _ => Ok(Self::Scalar(text.to_owned())),
         };
@@ -41,55 +40,40 @@ impl<'a> Node<'a> {
     }
 }
 
-/// The text as JSON: without `array(…, dtype=int8)`, trailing commas and the
-/// dot of `5.`, and with JSON's words for `None`, `nan`, `True` and `False`.
-pub fn from_python(mut text: String) -> String {
-    if !text.contains('"') {
-        text = text.replace('\'', "\"");
+/// The stretches outside and inside strings, by turns.
+pub fn between_quotes(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_escaped = false;
+    text.split(move |it| {
+        let was_escaped = is_escaped;
+        is_escaped = it == '\\' && !was_escaped;
+        it == '"' && !was_escaped
+    })
+}
+
+/// The text as JSON: without `array(…, dtype=int8)`, trailing commas and the dot of `5.`, and
+/// with JSON's words for `None`, `nan`, `True` and `False`.
+pub fn from_python(text: &str) -> String {
+    let text = if text.contains('"') { text } else { &text.replace('\'', "\"") };
+    let words = [("None", "null"), ("nan", "null"), ("NaN", "null"), ("array(", "")];
+    let words = words.iter().chain(&[("True", "true"), ("False", "false")]);
+    let mut json = String::with_capacity(text.len());
+    for (at, part) in between_quotes(text).enumerate() {
+        if at % 2 == 1 {
+            json.extend(["\"", part, "\""]);
+            continue;
+        }
+        for call in part.split(')') {
+            let details = call.find("shape=").or(call.find("dtype="));
+            let call = details.map_or(call, |at| call[..at].trim_end().trim_end_matches(','));
+            for next in words.clone().fold(call.to_owned(), |it, (a, b)| it.replace(a, b)).chars() {
+                let kept = if ",]}".contains(next) { json.trim_end() } else { "" };
+                if kept.ends_with('.') || kept.ends_with(',') && next != ',' {
+                    json.remove(kept.len() - 1);
+                }
+                json.push(next);
+            }
+        }
     }
-    let (mut json, mut rest) = (String::with_capacity(text.len()), &text[..]);
-    while let Some(at) = rest.find(['"', ',', '.', ')', 'a', 'n', 'N', 'T', 'F']) {
-        json += &rest[..at];
-        rest = &rest[at..];
-        let words = [
-            ("None", "null"),
-            ("nan", "null"),
-            ("NaN", "null"),
-            ("True", "true"),
-            ("False", "false"),
-            ("array(", ""),
-            (")", ""),
-        ];
-        let after = rest[1..].trim_ascii_start();
-        let (length, replacement) = match words.iter().find(|(word, _)| rest.starts_with(word)) {
-            Some(&(word, replacement)) => (word.len(), replacement),
-            None if rest.starts_with('"') => {
-                let mut is_escaped = false;
-                let ends = |byte: u8| {
-                    !std::mem::replace(&mut is_escaped, false) && {
-                        is_escaped = byte == b'\\';
-                        byte == b'"'
-                    }
-                };
-                let length = rest.bytes().skip(1).position(ends).map_or(rest.len(), |at| at + 2);
-                (length, &rest[..length])
-            }
-            None if rest.starts_with(',')
-                && (after.starts_with("dtype=") || after.starts_with("shape=")) =>
-            {
-                let end = rest.find("dtype=").and_then(|at| Some(at + rest[at..].find(')')?));
-                (end.or(rest.rfind(')')).unwrap_or(1), "")
-            }
-            None if rest.starts_with(',')
-                && (after.is_empty() || after.starts_with([']', '}'])) =>
-            {
-                (1, "")
-            }
-            None if rest.starts_with('.') && after.starts_with([',', ']']) => (1, ""),
-            None => (1, &rest[..1]),
-        };
-        json += replacement;
-        rest = &rest[length..];
-    }
-    json + rest
+    json.truncate(json.trim_end().trim_end_matches(',').len());
+    json
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::sudoku::Rules;
+use std::sync::mpsc::RecvTimeoutError;
 
 const MAP: &str =
     "111122333111222333114222233444555663444555666744555666778888699777888999777889999";
@@ -158,4 +159,78 @@ fn a_samurai_gets_one_message() {
         &spaced.replace("      ...4.....", ".........4...........").replace(' ', "."),
         &["samurai"],
     );
+}
+
+#[test]
+fn a_column_or_a_key_that_may_be_a_rule_is_not_passed_over() {
+    let cells = Vec::from_iter(PUZZLE.replace('.', "0").chars().map(String::from)).join(",");
+    let names = Vec::from_iter((1..=81).map(|cell| format!("c{cell}"))).join(",");
+    let six = "1....6".repeat(6);
+    for (text, cause) in [
+        (format!("puzzle,extra_regions\n{PUZZLE},{MAP}\n"), "`extra_regions` may be a rule"),
+        (format!("id,killer\n1,{PUZZLE}\n"), "it has no cages"),
+        (format!("puzzle,clues\n{PUZZLE},12 0 35\n"), "`clues` may be a rule"),
+        (format!("{PUZZLE},(0,0) (0,1)\n"), "may be a rule"),
+        (format!("{PUZZLE}\nA1 A2 A3 A4\n"), "may be a rule"),
+        (format!("{PUZZLE}\nRow 1, column 3 is less than its neighbour\n"), "may be a rule"),
+        (format!("{}\n0,1,2,3\n", plain(PUZZLE)), "may be a rule"),
+        (format!("Killersudoku 4\n{PUZZLE}\n"), "it has no cages"),
+        (format!(r#"{{"topLeft":"{PUZZLE}","topRight":"{PUZZLE}"}}"#), "`topLeft`"),
+        (format!("King's move Sudoku\n{PUZZLE}\n"), "not supported"),
+        (format!("2024-01-31 Center Dot\n{PUZZLE}\n"), "not supported"),
+        (format!(r#"{{"puzzle":"{PUZZLE}","clues":{{"top":[10,0,35]}}}}"#), "`clues`"),
+        (format!(r#"{{"puzzle":"{PUZZLE}","white_pairs":[[0,1]]}}"#), "`white_pairs`"),
+        (format!(r#"{{"puzzle":"{PUZZLE}","note":"r1c1 is below r1c3"}}"#), "may be a rule"),
+        (format!(r#"{{"puzzle":"{six}","box_width":2,"box_height":3}}"#), "say --box"),
+    ] {
+        check(&text, &[cause]);
+    }
+    for text in [
+        format!("Puzzle 3 of 10, level 5\n{PUZZLE}\n"),
+        format!("puzzle,clues\n{PUZZLE},38\n"),
+        format!("id,{names}\n7,{cells}\n"),
+        format!(r#"{{"puzzle":"{PUZZLE}","clues":38,"box_size":[3,3]}}"#),
+    ] {
+        check(&text, &[PUZZLE]);
+    }
+    let found = read(format!("{names},diagonal\n{cells},1\n"));
+    assert!(found.iter().all(|entry| entry.starts_with("damaged")), "{found:?}");
+}
+
+#[test]
+fn cages_in_json_that_fill_a_grid_need_no_grid() {
+    let cage = |row| format!(r#"{{"sum":10,"cells":["r{row}c1r{row}c2","r{row}c3","r{row}c4"]}}"#);
+    let text = format!(r#"{{"cages":[{}]}}"#, [1, 2, 3, 4].map(cage).join(","));
+    assert_eq!(rules_of(&text).cages().len(), 4);
+    check(&format!("[{text},\n{text}]"), &["................"; 2]);
+}
+
+#[test]
+fn what_would_have_changed_an_answer_that_was_given_is_an_error() {
+    /// A pipe that is silent until the test sends more.
+    struct Writer(std::sync::mpsc::Receiver<String>);
+    impl std::io::Read for Writer {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            match self.0.recv_timeout(Duration::from_millis(10)) {
+                Ok(burst) => burst.as_bytes().read(buffer),
+                Err(RecvTimeoutError::Timeout) => Err(std::io::ErrorKind::WouldBlock.into()),
+                Err(RecvTimeoutError::Disconnected) => Ok(0),
+            }
+        }
+    }
+    let row = |row| format!("cage 10 r{row}c1 r{row}c2 r{row}c3 r{row}c4\n");
+    for (first, late) in [
+        (format!("{PUZZLE}\n"), "cage 17 r1c1 r1c2\n".to_owned()),
+        (format!("{PUZZLE}\n"), plain(&"abcdefghi".repeat(9))),
+        ((1..=4).map(row).collect(), "1...\n..2.\n.3..\n...4\n".to_owned()),
+    ] {
+        let (sender, bursts) = std::sync::mpsc::channel();
+        sender.send(first).unwrap();
+        let mut reader =
+            Reader::new(Lines::new("test", Writer(bursts)), &Hints::default()).unwrap();
+        assert!(matches!(reader.next(), Some(Ok(Entry::Puzzle(_)))));
+        sender.send(late).unwrap();
+        drop(sender);
+        assert!(reader.any(|entry| entry.is_err_and(|it| it.cause.contains("too late"))));
+    }
 }

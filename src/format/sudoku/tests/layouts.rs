@@ -228,3 +228,11 @@ fn pauses_in_a_pipe_change_no_puzzle() {
         assert_eq!(found, [PUZZLE; 2], "{text}");
     }
 }
+
+#[test]
+fn a_header_that_counts_is_no_row_above_a_grid_with_an_empty_one() {
+    let puzzle = PUZZLE[..72].to_owned() + ".........";
+    let table = format!("1,2,3,4,5,6,7,8,9\n{}", sheet(&puzzle));
+    check(&table, &[&puzzle]);
+    check(&table.repeat(2), &[&puzzle, &puzzle]);
+}

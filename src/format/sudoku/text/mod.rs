@@ -1,10 +1,8 @@
 //! Sudoku as plain text.
 //!
-//! Each line is `scanned` once. The `parser` takes the first lines as a `record`, as `rows`, as
-//! words or as `damage`, or asks for another line. The `collector` gives the rules to their puzzles.
-//! A pause in a pipe decides nothing about a line. It only ends the wait for further rules.
+//! Each line is `scanned` once. The `parser` says which piece the first lines are: a `record`,
+//! `rows`, words or `damage`. If it has looked for a line that has not come yet, it is asked again.
 
-mod collector;
 mod damage;
 mod parser;
 mod record;
@@ -12,156 +10,190 @@ mod rows;
 mod scanned;
 mod sums;
 
-use super::draft::Finisher;
-use super::entry::Entry;
-use super::hints::Hints;
+use super::{Collector, Draft, Entry, Hints, Kind, Spelling, words};
 use crate::format::text::{InputError, Lines};
-use collector::Collector;
-use parser::Parser;
+use parser::{Context, Layout, Piece};
+use record::TableRow;
 use scanned::{Ahead, Scanned};
 use std::time::Duration;
 
 pub const LINE_LIMIT: usize = 1 << 20;
 /// A file with so many lines before any puzzle has none.
 const LONGEST_PREAMBLE: u64 = 10_000;
-/// How long a puzzle in a silent pipe waits for rules below it.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// While lines keep coming, a piece of several is parsed again only after so many.
+const BATCH: usize = 32;
 
 const NO_PUZZLE: &str = "no Sudoku found: expected a puzzle on a line, or a row on a line, \
                          of size 4, 6, 8, 9, 12, 16 or 25";
 
+#[derive(Default)]
 pub struct Text {
-    lines: Lines,
-    hints: Hints,
     ahead: Vec<Scanned>,
-    parser: Parser,
-    pub bytes_read: u64,
+    context: Context,
+    /// The number before the first puzzle.
+    count: Option<u64>,
     preamble: u64,
-    /// Set at the end of the input, to any failure that ended it.
-    ending: Option<Option<InputError>>,
-    is_done: bool,
-    /// Entries have been handed out since the last pause.
-    has_news: bool,
-    /// The writer has waited for an answer, so it will do so again.
-    writer_waits: bool,
+    /// Once there has been SadMan's `[Puzzle]`: whether this section is a player's progress.
+    is_progress: Option<bool>,
+    /// The file's first puzzle is a line with givens enough to need no further rules.
+    starts_plainly: bool,
 }
 
 impl Text {
-    /// Reads up to the first puzzle, and fails if there is none.
-    pub fn new(mut lines: Lines, hints: &Hints) -> Result<Self, InputError> {
-        lines.set_line_limit(LINE_LIMIT);
-        let parser = Parser::new(Collector::new(Finisher::new(lines.file(), hints)));
-        let mut text = Self {
-            lines,
-            hints: hints.clone(),
-            ahead: Vec::new(),
-            parser,
-            bytes_read: 0,
-            preamble: 0,
-            ending: None,
-            is_done: false,
-            has_news: false,
-            writer_waits: false,
-        };
-        text.fill();
-        match text.parser.collector.ready.front() {
-            Some(Err(refusal)) => Err(refusal.clone()),
-            _ => Ok(text),
-        }
+    pub fn new(hints: &Hints) -> Self {
+        let size = hints.size();
+        let sixteen = size.map(|size| if size == 4 { Layout::Line } else { Layout::Rows });
+        let context = Context { size: size.unwrap_or(9), sixteen, ..Context::default() };
+        Self { context, ..Self::default() }
     }
 
+    /// Takes a line, and gives its length; `None` at the end.
     #[inline]
-    fn fill(&mut self) {
-        while self.parser.collector.ready.is_empty() && !self.is_done {
-            let has_ended = self.ending.is_some();
-            let ahead = Ahead { lines: &self.ahead, has_ended, hints: &self.hints };
-            if !self.ahead.is_empty()
-                && let Ok(used) = self.parser.step(ahead)
-            {
-                self.ahead.drain(..used);
-            } else if has_ended {
-                self.finish();
-            } else if let Err(failure) = self.read() {
-                self.is_done = failure.interrupted;
-                match failure.interrupted {
-                    true => self.parser.collector.ready.push_back(Err(failure)),
-                    false => self.ending = Some(Some(failure)),
-                }
-            }
-            if let Some(refusal) = self.parser.refusal.take() {
-                self.is_done = true;
-                self.parser.collector.ready.push_back(Err(refusal));
-            }
-        }
-    }
-
-    /// Takes a line or a pause.
-    #[inline]
-    fn read(&mut self) -> Result<(), InputError> {
-        if self.lines.pauses(Duration::ZERO)? && self.pause()? {
-            return Ok(());
-        }
-        let Some(line) = self.lines.next_line()? else {
-            self.ending = Some(None);
-            return Ok(());
-        };
-        self.bytes_read += line.text.len() as u64 + 1;
-        if !(self.ahead.is_empty() && self.parser.take_bare(line.number, line.text.as_bytes())) {
-            let scanned = Scanned::new(line, &self.hints);
-            self.preamble += u64::from(self.parser.collector.puzzles == 0 && !scanned.is_gap());
+    pub fn read(
+        &mut self,
+        lines: &mut Lines,
+        collector: &mut Collector,
+    ) -> Result<Option<usize>, InputError> {
+        let Some(line) = lines.next_line()? else { return Ok(None) };
+        let (text, hints) = (line.text.as_bytes(), &collector.finisher.hints);
+        if self.is_skipped(text) {
+            return Ok(Some(text.len() + 1));
+        } else if self.ahead.is_empty()
+            && let Some(grid) = record::bare_puzzle(text, hints)
+        {
+            self.puzzle(Draft::new(line.number, grid), Some(TableRow::default()), collector)?;
+        } else {
+            let scanned = Scanned::new(line, hints);
+            self.preamble += u64::from(collector.puzzles == 0 && !scanned.is_gap());
             self.ahead.push(scanned);
-            if self.preamble > LONGEST_PREAMBLE {
-                self.ending = Some(None);
+            if self.ahead.len() == 1 || self.ahead.len().is_multiple_of(BATCH) {
+                self.parse(collector, false)?;
             }
+        }
+        Ok((collector.puzzles > 0 || self.preamble <= LONGEST_PREAMBLE).then_some(text.len() + 1))
+    }
+
+    #[inline]
+    fn is_skipped(&mut self, text: &[u8]) -> bool {
+        if let [b'[', name @ .., b']'] = text.trim_ascii()
+            && let [name] = &words::of(name)[..]
+            && (name == "puzzle" || self.is_progress.is_some())
+        {
+            self.is_progress = Some(words::is_in("state pencilmarks solution colours", name));
+        }
+        self.is_progress == Some(true)
+    }
+
+    /// In a silent pipe: how long the puzzle that is held should wait for rules below it.
+    pub fn pause(&mut self, collector: &mut Collector) -> Result<Option<Duration>, InputError> {
+        self.parse(collector, false)?;
+        let expects_rules = collector.has_met_rules || !self.ahead.is_empty();
+        let milliseconds = match (expects_rules, collector.writer_waits) {
+            (false, true) => 0,
+            (false, false) if self.starts_plainly => 100,
+            _ => 1000,
+        };
+        // Several lines that are not yet a grid may be the puzzle's map.
+        let may_release = collector.is_holding() && self.ahead.len() <= 1;
+        Ok(may_release.then_some(Duration::from_millis(milliseconds)))
+    }
+
+    /// Uses all that is left, and gives what remains to be said about the file.
+    pub fn finish(
+        &mut self,
+        lines: &Lines,
+        collector: &mut Collector,
+    ) -> Result<Option<Entry>, InputError> {
+        let parsed = self.parse(collector, true);
+        let (left_over, puzzles) = (collector.finish(), collector.puzzles);
+        let count = self.count.filter(|&it| it != puzzles && it != self.context.size as u64);
+        let warning = |count| format!("it starts with a count of {count}, but has {puzzles}");
+        parsed.and(match left_over {
+            Some(fault) if puzzles == 0 => Err(fault.and("no Sudoku found")),
+            Some(fault) => Ok(Some(Entry::Damaged(fault))),
+            None if puzzles == 0 => Err(lines.error(NO_PUZZLE)),
+            None => Ok(count.map(|count| Entry::Warning(lines.error(warning(count))))),
+        })
+    }
+
+    /// Uses as many lines as can be told. After a refusal, none are left.
+    fn parse(&mut self, collector: &mut Collector, has_ended: bool) -> Result<(), InputError> {
+        while !self.ahead.is_empty() {
+            let ahead = Ahead::new(&self.ahead, &collector.finisher.hints);
+            let (piece, end) = parser::next(&ahead, &self.context);
+            if ahead.fell_short() && !has_ended {
+                break;
+            }
+            self.take(piece, collector).inspect_err(|_| self.ahead.clear())?;
+            self.ahead.drain(..end);
         }
         Ok(())
     }
 
-    /// Hands out what a writer may be waiting for. Says whether there was anything.
-    #[cold]
-    fn pause(&mut self) -> Result<bool, InputError> {
-        let collector = &mut self.parser.collector;
-        let is_plain = self.writer_waits && !collector.has_met_rules && self.ahead.is_empty();
-        // Several lines that are not yet a grid may be the puzzle's map.
-        let may_release = collector.is_holding() && self.ahead.len() <= 1;
-        if may_release && (is_plain || !self.has_news && self.lines.pauses(PATIENCE)?) {
-            collector.finish_killer();
-            collector.release();
-            self.writer_waits = true;
-        } else if !self.has_news {
-            return Ok(false);
+    fn take(&mut self, piece: Piece, collector: &mut Collector) -> Result<(), InputError> {
+        let (context, line) = (&mut self.context, &self.ahead[0]);
+        match piece {
+            Piece::Refusal(refusal) => return Err(refusal),
+            Piece::Record(draft, row) => return self.puzzle(draft, Some(row), collector),
+            Piece::Grid(draft) => return self.puzzle(draft, None, collector),
+            Piece::Frame => return Ok(()),
+            Piece::Gap => context.is_after_puzzle = false,
+            // If the puzzles are numbered, the first number was no count.
+            Piece::Number(number) => {
+                self.count = (collector.puzzles == 0).then(|| self.count.unwrap_or(number));
+            }
+            Piece::Rules(rules) => rules.into_iter().for_each(|rule| collector.rule(rule)),
+            Piece::Words(kinds) => {
+                if context.row.is_none_or(|row| row.width == 0) && !line.columns.is_empty() {
+                    context.header = record::header(line);
+                }
+                for rule in kinds.into_iter().map(|kind| kind.at(line.number())) {
+                    match rule.kind {
+                        Kind::Named(..) => collector.title(rule, context.is_after_puzzle),
+                        _ => collector.rule(rule),
+                    }
+                }
+            }
+            Piece::LeftOver { last_line, puzzle } => {
+                collector.spoil_run(last_line);
+                puzzle.map_or(Ok(()), |draft| self.puzzle(draft, None, collector))?;
+            }
         }
-        collector.ready.push_back(Ok(Entry::Pause));
-        Ok(true)
+        self.context.is_in_run = false;
+        Ok(())
     }
 
-    fn finish(&mut self) {
-        self.is_done = true;
-        let Parser { collector, count, size, .. } = &mut self.parser;
-        let (left_over, puzzles) = (collector.finish(), collector.puzzles);
-        let wrong_count = count.filter(|&count| count != puzzles && count != *size as u64);
-        let last_word = match (self.ending.take().flatten(), left_over) {
-            (Some(failure), _) => Some(Err(failure)),
-            (None, Some(fault)) if puzzles == 0 => Some(Err(fault.and("no Sudoku found"))),
-            (None, Some(fault)) => Some(Ok(Entry::Damaged(fault))),
-            (None, None) if puzzles == 0 => Some(Err(self.lines.error(NO_PUZZLE))),
-            (None, None) => wrong_count.map(|count| {
-                let cause = format!("it starts with a count of {count}, but has {puzzles}");
-                Ok(Entry::Warning(self.lines.error(cause)))
-            }),
-        };
-        collector.ready.extend(last_word);
-    }
-}
-
-impl Iterator for Text {
-    type Item = Result<Entry, InputError>;
-
+    /// `row` is there for a puzzle on one line.
     #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        self.fill();
-        let item = self.parser.collector.ready.pop_front();
-        self.has_news = !matches!(item, Some(Ok(Entry::Pause)));
-        item
+    fn puzzle(
+        &mut self,
+        draft: Draft,
+        row: Option<TableRow>,
+        collector: &mut Collector,
+    ) -> Result<(), InputError> {
+        let (context, finisher) = (&mut self.context, &collector.finisher);
+        if let Ok(grid) = &draft.grid {
+            if collector.puzzles == 0 {
+                // A size that the first puzzle does not have is a fault of the flag.
+                finisher
+                    .hints
+                    .check_size(grid.size)
+                    .map_err(|it| finisher.fault(draft.line, it))?;
+                self.starts_plainly = row.is_some() && 5 * grid.givens() > grid.cells.len();
+            }
+            match (grid.size, row) {
+                (4, Some(_)) => context.sixteen = Some(Layout::Line),
+                (16, None) => context.sixteen = Some(Layout::Rows),
+                _ => {}
+            }
+            context.size = grid.size;
+            context.has_figures = grid.spelling == Spelling::Digits
+                || grid.cells.iter().any(|cell| matches!(cell, b'1'..=b'9'));
+        }
+        let starts_run = row.is_none() && draft.grid.is_ok();
+        collector.puzzle(draft, context.is_in_run && row.is_none());
+        (context.is_in_run, context.is_after_puzzle) = (starts_run, true);
+        (context.row, context.puzzles) = (row, collector.puzzles);
+        Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! One line, cut into cells by what is in it, and the lines that follow it.
 
+use super::parser::Piece;
 use crate::format::sudoku::ascii::{self, FOREIGN_LETTER};
-use crate::format::sudoku::hints::Hints;
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, STRANGER, Token, is_blank};
-use crate::format::sudoku::words;
-use crate::format::sudoku::written::{Spelling, Written};
+use crate::format::sudoku::{Hints, Kind, Spelling, Written, words};
 use crate::format::text::{InputError, KeptLine, Line, quoted};
+use std::cell::Cell;
 use std::fmt::Display;
 
 /// No grid or list of sums takes more lines than this.
@@ -27,7 +27,9 @@ pub struct Scanned {
     /// The line in ASCII, without its comment.
     pub text: Vec<u8>,
     pub look: Look,
-    /// The line as a row, and where each of those cells stands.
+    /// The line as a table's row, if it has a delimiter.
+    pub columns: Vec<Span>,
+    /// The line as a grid's row, and where each of those cells stands.
     pub cells: Vec<Token>,
     pub spans: Vec<Span>,
     pub spelling: Spelling,
@@ -36,10 +38,10 @@ pub struct Scanned {
 impl Scanned {
     pub fn new(line: Line<'_>, hints: &Hints) -> Self {
         let text = split::without_comment(ascii::simplify(line.text, &mut Vec::new())).to_vec();
-        let (spans, spelling) = cut(&text);
+        let (line, columns) = (line.keep(), split::columns(&text));
+        let (spans, spelling) = cut(&text, &columns);
         let cells = spans.iter().map(|span| token::of(&text[span.clone()])).collect();
-        let mut scanned =
-            Self { line: line.keep(), text, look: Look::Cells, cells, spans, spelling };
+        let mut scanned = Self { line, text, look: Look::Cells, columns, cells, spans, spelling };
         scanned.look = scanned.look(hints);
         scanned
     }
@@ -60,23 +62,22 @@ impl Scanned {
             };
         }
         let is_given = |&cell: &Token| cell != STRANGER && !is_blank(cell);
-        let is_patchy =
-            2 * cells.windows(2).filter(|it| it[0] == it[1] && is_given(&it[0])).count()
-                >= cells.len().max(1);
+        let repeats = cells.windows(2).filter(|it| it[0] == it[1] && is_given(&it[0])).count();
         let has_word = text.windows(2).any(|pair| pair.iter().all(is_letter));
-        let is_dotted = split::words(text).any(|word| {
-            word.len() > 3
-                && !word.iter().any(u8::is_ascii_lowercase)
+        let is_dotted = |word: &[u8]| {
+            let is_plain = word.len() > 3 && !word.iter().any(u8::is_ascii_lowercase);
+            is_plain
                 && word.windows(2).any(|it| it == b"..")
                 && word.iter().any(u8::is_ascii_alphanumeric)
-        });
+        };
         let is_row = || hints.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(hints);
         let squares = split::words(text).filter(|word| words::is_square(word)).count();
         let is_words = match self.spelling {
             _ if words::names_a_cell(text) || squares >= 2 && !text.contains(&b'.') => true,
             Spelling::Apart if cells[0] == STRANGER && has_word && text.contains(&b'(') => true,
             Spelling::Apart => cells.contains(&STRANGER) && has_word && !cells.iter().any(is_given),
-            _ => has_word && !is_patchy && !is_dotted && !is_row(),
+            _ if 2 * repeats >= cells.len().max(1) => false,
+            _ => has_word && !split::words(text).any(is_dotted) && !is_row(),
         };
         if is_words { Look::Words } else { Look::Cells }
     }
@@ -99,13 +100,8 @@ impl Scanned {
         !self.spans.is_empty() && self.spans.iter().all(Span::is_empty)
     }
 
-    /// Whether it has this blank, where a space stands for a cell that is left empty.
-    pub fn has_blank(&self, mark: u8) -> bool {
-        if mark == b' ' {
-            self.spans.iter().any(Span::is_empty)
-        } else {
-            self.cells.contains(&mark)
-        }
+    pub fn rule(&self, kind: Kind) -> Piece {
+        Piece::Rules(vec![kind.at(self.number())])
     }
 
     pub fn error(&self, cause: impl Display) -> InputError {
@@ -117,29 +113,30 @@ impl Scanned {
         line.error_at(ascii::original(&line, span), cause)
     }
 
-    /// The fault of the cell at `span`, which is no symbol of `grid`.
-    pub fn stranger(&self, span: Span, grid: &Written, hints: &Hints) -> InputError {
+    /// The fault of the first cell of `grid` that is no symbol, if its cells are at `spans`.
+    pub fn stranger(&self, spans: &[Span], grid: &Written, hints: &Hints) -> Option<InputError> {
+        grid.strangers(hints).next().map(|at| self.stranger_at(spans[at].clone(), grid, hints))
+    }
+
+    pub fn stranger_at(&self, span: Span, grid: &Written, hints: &Hints) -> InputError {
         let shown = quoted(ascii::original(&self.line.get(), span.clone()));
         self.error_at(span, grid.stranger_fault(&shown, hints))
     }
 }
 
 /// The cells of a table's row, of a drawing, or between spaces; or else each character.
-fn cut(text: &[u8]) -> (Vec<Span>, Spelling) {
+fn cut(text: &[u8], columns: &[Span]) -> (Vec<Span>, Spelling) {
     // No row is this long, and a whole puzzle is read from its fields.
     if split::words(text).any(|word| word.len() > 50) {
         return (Vec::new(), Spelling::Run);
     }
-    let are_cells = |spans: &[Span]| {
-        let strangers = spans.iter().filter(|&span| token::of(&text[span.clone()]) == STRANGER);
-        spans.len() >= 4 && 3 * strangers.count() < spans.len()
-    };
-    let bracket = text.iter().position(|byte| b"[{(".contains(byte));
-    let table = if bracket.is_none() { split::columns(text) } else { Vec::new() };
-    if are_cells(&table) {
-        return (table, Spelling::Apart);
-    }
-    if let Some(drawn) = between_bars(text).filter(|spans| are_cells(spans)) {
+    let is_stranger = |span: &&Span| token::of(&text[span.start..span.end]) == STRANGER;
+    let are_cells =
+        |it: &[Span]| it.len() >= 4 && 3 * it.iter().filter(is_stranger).count() < it.len();
+    let is_list = text.iter().any(|byte| b"[{(".contains(byte));
+    if !is_list && are_cells(columns) {
+        return (columns.to_vec(), Spelling::Apart);
+    } else if let Some(drawn) = between_bars(text).filter(|spans| are_cells(spans)) {
         return (drawn, Spelling::Apart);
     }
     // In a program's list, `board = np.array(` and `dtype=int8` are no cells, and `5.` is one.
@@ -150,25 +147,19 @@ fn cut(text: &[u8]) -> (Vec<Span>, Spelling) {
     let is_float = |it: &Span| {
         matches!(text[it.clone()], [b'0'..=b'9', b'.'] | [b'1' | b'2', b'0'..=b'9', b'.'])
     };
-    if bracket.is_some() && fields.iter().all(|it| is_float(it) || text[it.clone()] == *b"nan") {
+    if is_list && fields.iter().all(|it| is_float(it) || text[it.clone()] == *b"nan") {
         fields.iter_mut().filter(|it| is_float(it)).for_each(|it| it.end -= 1);
     }
     // `12|..|56|78` has the cells of four boxes.
     let has_boxes = fields.iter().all(|it| it.len() == 2)
         && text.contains(&b'|')
         && !text.trim_ascii().contains(&b' ');
-    let has_runs = fields.iter().any(|it| {
-        it.len() > 1 && text[it.clone()].contains(&b'.') && token::of(&text[it.clone()]) == STRANGER
-    });
-    let is_sentence = fields.iter().any(|it| {
-        it.len() > 2
-            && token::of(&text[it.clone()]) == STRANGER
-            && text[it.clone()].iter().all(u8::is_ascii_lowercase)
-    });
-    if are_cells(&fields) && !has_boxes && !has_runs && !is_sentence {
+    let is_run_or_word =
+        |it: &[u8]| it.contains(&b'.') || it.len() > 2 && it.iter().all(u8::is_ascii_lowercase);
+    let has_runs = fields.iter().filter(is_stranger).any(|it| is_run_or_word(&text[it.clone()]));
+    if are_cells(&fields) && !has_boxes && !has_runs {
         return (fields, Spelling::Apart);
     }
-
     (fields.into_iter().flatten().map(|at| at..at + 1).collect(), Spelling::Run)
 }
 
@@ -200,36 +191,47 @@ fn between_bars(text: &[u8]) -> Option<Vec<Span>> {
     (cells.iter().any(Span::is_empty) && cells.iter().all(is_cell)).then_some(cells)
 }
 
-/// A later line must tell what the first ones are.
-pub struct More;
-
-/// The lines that have been read and not yet used.
-#[derive(Clone, Copy)]
+/// The lines that have been read and not yet used. It notes any look beyond them, so that nothing
+/// is decided by how much of a pipe has come.
 pub struct Ahead<'a> {
-    pub lines: &'a [Scanned],
-    pub has_ended: bool,
+    lines: &'a [Scanned],
     pub hints: &'a Hints,
+    fell_short: Cell<bool>,
 }
 
 impl<'a> Ahead<'a> {
-    pub fn get(self, at: usize) -> Result<Option<&'a Scanned>, More> {
-        match self.lines.get(at) {
-            None if !self.has_ended && at < LOOKAHEAD => Err(More),
-            line => Ok(line),
-        }
+    pub fn new(lines: &'a [Scanned], hints: &'a Hints) -> Self {
+        Self { lines: &lines[..lines.len().min(LOOKAHEAD)], hints, fell_short: Cell::new(false) }
     }
 
-    pub fn has(self, at: usize, test: impl FnOnce(&Scanned) -> bool) -> Result<bool, More> {
-        Ok(self.get(at)?.is_some_and(test))
+    pub fn fell_short(&self) -> bool {
+        self.fell_short.get()
+    }
+
+    pub fn get(&self, at: usize) -> Option<&'a Scanned> {
+        self.fell_short.update(|before| before || (self.lines.len()..LOOKAHEAD).contains(&at));
+        self.lines.get(at)
+    }
+
+    pub fn has(&self, at: usize, test: impl FnOnce(&Scanned) -> bool) -> bool {
+        self.get(at).is_some_and(test)
+    }
+
+    pub fn from(&self, start: usize) -> impl Iterator<Item = &'a Scanned> {
+        (start..).map_while(|at| self.get(at))
     }
 
     /// The first line from `at` on that is no gap. More than a few gaps end the search.
-    pub fn after_gaps(self, at: usize) -> Result<usize, More> {
-        for at in at..at + 3 {
-            if !self.has(at, Scanned::is_gap)? {
-                return Ok(at);
-            }
-        }
-        Ok(at + 3)
+    pub fn after_gaps(&self, at: usize) -> usize {
+        at + self.from(at).take(3).take_while(|line| line.is_gap()).count()
+    }
+}
+
+/// For the first line, and for those that have been found.
+impl std::ops::Index<usize> for Ahead<'_> {
+    type Output = Scanned;
+
+    fn index(&self, at: usize) -> &Scanned {
+        &self.lines[at]
     }
 }

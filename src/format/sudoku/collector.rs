@@ -1,11 +1,10 @@
 //! Giving each rule to its puzzle, and holding a puzzle back while more may be said about it.
 
-use crate::format::sudoku::draft::{Draft, Finisher, Kind, Rule};
-use crate::format::sudoku::entry::Entry;
-use crate::format::sudoku::written::Written;
+use super::{Draft, Entry, Finisher, Rule, cages};
 use crate::format::text::InputError;
-use crate::sudoku::{Cell, Shape};
+use crate::sudoku::Shape;
 use std::collections::VecDeque;
+use std::mem::{replace, take};
 
 /// More rules than this for one puzzle are at fault already.
 const MOST_RULES: usize = 2 * Shape::MAX_SIZE.pow(2);
@@ -15,6 +14,7 @@ const LONGEST_RUN: usize = 1000;
 const NO_GRID: &str = "these rules have no puzzle; write a grid above them, even an empty one";
 const TOO_LATE: &str = "this came too late; the last answer was given without it";
 
+#[derive(Default)]
 pub struct Collector {
     pub finisher: Finisher,
     pub ready: VecDeque<Result<Entry, InputError>>,
@@ -32,43 +32,29 @@ pub struct Collector {
     heading: Vec<Rule>,
     /// Some rule has stood on lines of its own.
     pub has_met_rules: bool,
+    /// The writer has waited for an answer, so it will do so again.
+    pub writer_waits: bool,
+    /// The last answer was for cages whose grid could still have come.
+    lacked_grid: bool,
     has_been_late: bool,
 }
 
 impl Collector {
     pub fn new(finisher: Finisher) -> Self {
-        Self {
-            finisher,
-            ready: VecDeque::new(),
-            held: Vec::new(),
-            puzzles: 0,
-            rules_come_first: false,
-            waiting: Vec::new(),
-            titles: Vec::new(),
-            heading: Vec::new(),
-            has_met_rules: false,
-            has_been_late: false,
-        }
+        Self { finisher, ..Self::default() }
     }
 
+    /// `is_in_run` says that it is a grid that directly follows another.
     #[inline]
-    pub fn puzzle(&mut self, draft: Draft) {
-        self.release();
-        self.hold(draft);
-    }
-
-    /// Takes a grid that directly follows another.
-    pub fn next_of_run(&mut self, draft: Draft) {
-        if self.held.len() >= LONGEST_RUN {
+    pub fn puzzle(&mut self, mut draft: Draft, is_in_run: bool) {
+        if take(&mut self.lacked_grid) {
+            self.too_late(draft.line);
+        }
+        if !is_in_run || self.held.len() >= LONGEST_RUN {
             self.release();
         }
-        self.hold(draft);
-    }
-
-    #[inline]
-    fn hold(&mut self, mut draft: Draft) {
         if !self.titles.is_empty() {
-            self.heading = std::mem::take(&mut self.titles);
+            self.heading = take(&mut self.titles);
         }
         if !self.waiting.is_empty() || !self.heading.is_empty() {
             draft.rules.extend(self.waiting.drain(..).chain(self.heading.iter().cloned()));
@@ -85,17 +71,30 @@ impl Collector {
     }
 
     pub fn is_holding(&self) -> bool {
-        !self.held.is_empty() || filled_size(&self.waiting).is_some()
+        !self.held.is_empty() || cages::bare_killer(&self.waiting).is_some()
     }
 
-    pub fn last_grid(&self) -> Option<&Written> {
-        self.held.last()?.grid.as_ref().ok()
+    /// Hands out what is held, in a silent pipe. Whatever would have changed it is now an error.
+    pub fn stop_waiting(&mut self) {
+        self.lacked_grid = self.finish_killer();
+        self.writer_waits = true;
+        self.release();
     }
 
-    /// Spoils every grid of the run, since any of them may have lost or gained a row.
-    pub fn spoil_run(&mut self, cause: &str) {
+    fn too_late(&mut self, line: u64) {
+        if !replace(&mut self.has_been_late, true) {
+            self.ready.push_back(Err(self.finisher.fault(line, TOO_LATE)));
+        }
+    }
+
+    /// Spoils every grid of the run that ends at `line`, since any may have lost or gained a row.
+    pub fn spoil_run(&mut self, line: u64) {
+        let cause = format!("a row is missing or extra between here and line {line}");
         for draft in &mut self.held {
-            *draft = Draft::damaged(self.finisher.fault(draft.line, cause));
+            *draft = Draft::damaged(self.finisher.fault(draft.line, &cause));
+        }
+        if self.held.is_empty() {
+            self.too_late(line);
         }
     }
 
@@ -105,13 +104,14 @@ impl Collector {
         self.rules_come_first |= self.puzzles == 0;
         if !self.rules_come_first {
             // The titles since the puzzle were those of its rules.
-            let titles = std::mem::take(&mut self.titles);
-            return titles.into_iter().chain([rule]).for_each(|rule| self.amend(rule));
+            return take(&mut self.titles).into_iter().chain([rule]).for_each(|it| self.amend(it));
         }
         // Once cages have filled a grid, one that overlaps them starts the next killer.
-        let is_caged = |cell| self.waiting.iter().any(|earlier| cells(earlier).contains(cell));
-        if cells(&rule).iter().any(is_caged) {
+        let is_caged = |cell| self.waiting.iter().any(|earlier| earlier.cells().contains(cell));
+        if rule.cells().iter().any(is_caged) {
             self.finish_killer();
+        } else if take(&mut self.lacked_grid) && rule.cells().is_empty() {
+            self.too_late(rule.line);
         }
         self.waiting.append(&mut self.titles);
         self.waiting.extend((self.waiting.len() < MOST_RULES).then_some(rule));
@@ -126,20 +126,16 @@ impl Collector {
         self.titles.extend((self.titles.len() < MOST_RULES).then_some(rule));
     }
 
-    /// Adds the rule to the last puzzle.
-    pub fn amend(&mut self, rule: Rule) {
-        if let Some(draft) = self.held.last_mut() {
-            draft.rules.extend((draft.rules.len() < MOST_RULES).then_some(rule));
-        } else if !std::mem::replace(&mut self.has_been_late, true) {
-            self.ready.push_back(Err(self.finisher.fault(rule.line, TOO_LATE)));
+    fn amend(&mut self, rule: Rule) {
+        match self.held.last_mut() {
+            Some(draft) => draft.rules.extend((draft.rules.len() < MOST_RULES).then_some(rule)),
+            None => self.too_late(rule.line),
         }
     }
 
-    /// Makes a puzzle without givens of waiting cages that fill a grid.
-    pub fn finish_killer(&mut self) {
-        if let Some(size) = filled_size(&self.waiting) {
-            self.puzzle(Draft::new(self.waiting[0].line, Written::empty(size)));
-        }
+    /// Makes a puzzle of the waiting cages, if they fill a grid. Says whether they did.
+    fn finish_killer(&mut self) -> bool {
+        cages::bare_killer(&self.waiting).map(|killer| self.puzzle(killer, false)).is_some()
     }
 
     /// At the end of the input. Gives the fault of any rules that have no puzzle.
@@ -147,27 +143,11 @@ impl Collector {
         self.finish_killer();
         if self.puzzles > 0 {
             // No puzzle follows these, so they can only be about the last.
-            let is_unread = |rule: &mut Rule| matches!(rule.kind, Kind::Unreadable(_));
-            let mut last_words = Vec::from_iter(self.waiting.extract_if(.., is_unread));
-            last_words.append(&mut self.titles);
-            last_words.into_iter().for_each(|rule| self.amend(rule));
+            let faults = Vec::from_iter(self.waiting.extract_if(.., |it| it.fault().is_some()));
+            faults.into_iter().chain(take(&mut self.titles)).for_each(|rule| self.amend(rule));
         }
         self.release();
-        let unread = self.waiting.iter().find_map(|rule| match &rule.kind {
-            Kind::Unreadable(cause) => Some(self.finisher.fault(rule.line, cause)),
-            _ => None,
-        });
-        unread.or_else(|| Some(self.finisher.fault(self.waiting.first()?.line, NO_GRID)))
+        let rule = self.waiting.iter().find(|it| it.fault().is_some()).or(self.waiting.first())?;
+        Some(self.finisher.fault(rule.line, rule.fault().unwrap_or(NO_GRID)))
     }
-}
-
-fn cells(rule: &Rule) -> &[Cell] {
-    if let Kind::Cage(_, cells) = &rule.kind { cells } else { &[] }
-}
-
-/// The size of the grid that these cages fill, if they fill one.
-fn filled_size(rules: &[Rule]) -> Option<usize> {
-    let cells = || rules.iter().flat_map(cells);
-    let size = cells().map(|cell| cell.row.max(cell.column)).max()? + 1;
-    ((4..=Shape::MAX_SIZE).contains(&size) && cells().count() >= size * size).then_some(size)
 }
