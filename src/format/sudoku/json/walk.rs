@@ -138,7 +138,8 @@ impl Walk<'_> {
                 && (own.implied().is_some() || puzzles > 0 && !is_map && !is_note)
             {
                 // Beside a single puzzle, it may also be that one's rules.
-                let is_doubtful = puzzles == 1 && own.implied().is_none();
+                let has_rules = own.rules.iter().any(|it| !matches!(it.kind, Kind::Solution(_)));
+                let is_doubtful = puzzles == 1 && (has_rules || member.get().starts_with('['));
                 own = self.as_puzzle(member, own);
                 let unknown = || Kind::unknown(member.get().as_bytes()).at(self.line(member));
                 own.rules.extend(is_doubtful.then(unknown));
@@ -172,11 +173,8 @@ impl Walk<'_> {
                 [] if !is_group => self.rules(value, self.member(role, key, value, members)),
                 // Beside the puzzle, a grid under another key is its solution, or may be a rule.
                 [_] if is_named && role != Role::Puzzle => {
-                    let solution = self.solution(value);
-                    self.rules(
-                        value,
-                        vec![solution.unwrap_or_else(|| Kind::unknown(key.as_bytes()))],
-                    )
+                    let unknown = || Kind::unknown(key.as_bytes());
+                    self.rules(value, vec![self.solution(value).unwrap_or_else(unknown)])
                 }
                 _ => own,
             });
@@ -199,7 +197,8 @@ impl Walk<'_> {
     fn member(&self, role: Role, key: &str, value: &RawValue, record: &[Member]) -> Vec<Kind> {
         let is_rule = matches!(role, Role::Rule(Variant::Jigsaw | Variant::Killer));
         let map = is_rule.then(|| self.grid(value)).flatten().map(Map::of);
-        let is_sums = |(key, _): &&Member| key.to_ascii_lowercase().contains("sums");
+        let is_sums =
+            |(key, _): &&Member| words::is_in("sums cagesums", &words::of(key.as_bytes()).concat());
         let sums = is_rule.then(|| record.iter().find(is_sums)).flatten();
         let read = match (role, Node::of(value), map) {
             (_, Node::Array(it), _) if it.is_empty() => Some(Vec::new()),
@@ -220,17 +219,14 @@ impl Walk<'_> {
                 Some(all.iter().flat_map(|it| self.member(role, key, it, &[])).collect())
             }
             (Role::Variant, Node::Object(all), _) => {
-                let role = |key: &str, value| match Role::of(key.as_bytes()) {
+                let role = |key: &str, value: &RawValue| match Role::of(key.as_bytes()) {
                     Role::Variant | Role::Title => Role::Variant,
                     rule @ Role::Rule(_) => rule,
                     _ if key == "data" && self.grid(value).is_some() => Role::Rule(Variant::Jigsaw),
                     _ => Role::Unknown,
                 };
-                Some(
-                    all.iter()
-                        .flat_map(|(key, it)| self.member(role(key, it), key, it, &all))
-                        .collect(),
-                )
+                let kinds = |(key, it): &Member| self.member(role(key, it), key, it, &all);
+                Some(all.iter().flat_map(kinds).collect())
             }
             (Role::Title, ..) => Some(words::of_title(value.get().as_bytes())),
             (Role::Harmless | Role::Rule(Variant::Boxes), ..) => {

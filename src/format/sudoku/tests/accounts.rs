@@ -203,6 +203,7 @@ fn cages_in_json_that_fill_a_grid_need_no_grid() {
     let text = format!(r#"{{"cages":[{}]}}"#, [1, 2, 3, 4].map(cage).join(","));
     assert_eq!(rules_of(&text).cages().len(), 4);
     check(&format!("[{text},\n{text}]"), &["................"; 2]);
+    check(&text.replacen('{', r#"{"row_sums":[1,2],"#, 1), &["`row_sums` may be a rule"]);
 }
 
 #[test]

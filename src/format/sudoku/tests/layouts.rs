@@ -235,4 +235,5 @@ fn a_header_that_counts_is_no_row_above_a_grid_with_an_empty_one() {
     let table = format!("1,2,3,4,5,6,7,8,9\n{}", sheet(&puzzle));
     check(&table, &[&puzzle]);
     check(&table.repeat(2), &[&puzzle, &puzzle]);
+    check(&(table + &sheet(PUZZLE)), &["a header or the first row", PUZZLE]);
 }

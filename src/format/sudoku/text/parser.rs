@@ -143,7 +143,7 @@ fn other(ahead: &Ahead, context: &Context) -> Parsed {
         Piece::Frame
     } else if let Some(piece) = damage::line(ahead, context).or_else(|| label(ahead, context)) {
         piece
-    } else if line.look == Look::Words || split::words(&line.text).eq([b"x"]) {
+    } else if line.look == Look::Words || words::of(&line.text) == ["x"] {
         // A header's columns are judged in each row, by their values.
         let is_header = line.columns.len() > 1
             && !line.text.iter().any(u8::is_ascii_digit)

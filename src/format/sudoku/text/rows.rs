@@ -95,8 +95,14 @@ pub fn header(ahead: &Ahead) -> Option<Parsed> {
         false
     } else if let Some(&last) = rows.get(size) {
         // A solution may well start with such a row, and be followed by an empty one.
-        goes_on(ahead, &rows) && ahead[last + 1].text != line.text
-            || ahead[last].is_void() && !below.any(|&it| is_blank(it))
+        let has_more = goes_on(ahead, &rows) && ahead[last + 1].text != line.text;
+        let may_end_empty = ahead[last].is_void() && below.any(|&it| is_blank(it));
+        if has_more && may_end_empty && names[0] == b'1' {
+            let cause = "this could be a header or the first row; remove it if it is a header, \
+                         and else the empty row below the grid";
+            return Some((Piece::Grid(Draft::damaged(line.error(cause))), last + 1));
+        }
+        !may_end_empty && (has_more || ahead[last].is_void())
     } else {
         rows.len() + at >= size && rows.len() > 1
     };
