@@ -19,8 +19,8 @@
 //! ```
 
 pub use crate::format::cover::{Format, WriteError};
-pub use crate::format::cover_file::CoverFile;
 pub use crate::format::cover_file::rounding::explain_costs;
+pub use crate::format::cover_file::{CoverFile, ObjectiveError};
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
 
 use crate::format::cover::{self, Settings};

@@ -1,7 +1,7 @@
 //! Reading and writing cover files through the library.
 
-use dlx_puzzles::cover::{CoverFile, Format, Reader, WriteError, Writer};
-use dlx_puzzles::dlx::{Decimal, Problem};
+use dlx_puzzles::cover::{CoverFile, Format, ObjectiveError, Reader, WriteError, Writer};
+use dlx_puzzles::dlx::{Decimal, Problem, Sense};
 use std::io::Cursor;
 
 /// Each solution's options, with their labels and costs.
@@ -81,4 +81,12 @@ fn faults_and_warnings_have_their_place() {
     assert!(Reader::new().read_path("no-such-file").unwrap_err().cause.starts_with("cannot open"));
     let contrary = Reader::new().format(Format::Sets).cost_column("price");
     assert!(contrary.read("x", "a\n".as_bytes()).unwrap_err().cause.contains("is for matrices"));
+}
+
+#[test]
+fn a_gain_that_no_solution_can_have_is_no_objective() {
+    let file = Reader::new().read("in", "a | x\na |1\nx |-5\n".as_bytes()).unwrap();
+    let lost = file.objective(Sense::Minimise);
+    assert!(matches!(lost, Err(ObjectiveError::LostGain(option)) if option.index() == 1));
+    assert_eq!(file.objective(Sense::Maximise).unwrap().best().unwrap().0, Decimal::ONE);
 }

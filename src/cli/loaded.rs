@@ -5,8 +5,8 @@ use super::memory::{Allowance, MemoryFlag};
 use super::output;
 use super::progress::Watch;
 use super::run::Run;
-use crate::format::cover_file::CoverFile;
 use crate::format::cover_file::rounding::explain_costs;
+use crate::format::cover_file::{CoverFile, ObjectiveError};
 use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
@@ -41,20 +41,18 @@ impl Loaded {
         sense: Option<Sense>,
         memory: &MemoryFlag,
     ) -> Result<Self, Error> {
-        if let Some(option) = sense.and_then(|sense| file.lost_gain(sense, &what_if.ruled_out)) {
-            return Err(Error::message(format_args!(
-                "the option at position {0} would improve the total, but has no primary item, and so \
-                 is in no solution; give it an item that may be left out, such as `0:1|name`, \
-                 or drop it with --without position:{0}",
-                option.index()
-            )));
-        }
         let objective = match sense {
-            Some(sense) => file.objective(sense),
-            None => Objective::new(&file.problem, Sense::Minimise),
+            Some(sense) => file.objective_without(sense, &what_if.ruled_out),
+            None => Objective::new(&file.problem, Sense::Minimise).map_err(ObjectiveError::from),
         };
-        let objective = objective.map_err(|error| {
-            Error::message(explain_costs(&error, &file.problem, |it| file.cost(it)))
+        let objective = objective.map_err(|error| match error {
+            ObjectiveError::LostGain(option) => Error::message(format_args!(
+                "{error}, or drop it with --without position:{}",
+                option.index()
+            )),
+            ObjectiveError::Costs(error) => {
+                Error::message(explain_costs(&error, &file.problem, |it| file.cost(it)))
+            }
         })?;
         let is_restated = sense.is_some_and(|it| it == Sense::Maximise || file.costs.is_some());
         let mut solver = run.solver(objective.problem());

@@ -165,7 +165,15 @@ fn an_emitted_cover_that_knuth_s_programs_cannot_read_gets_a_warning() {
     };
     emit("2|a\na |1\na |2\n").stderr_has(&["DLX3 takes no costs"]);
     emit(&singles("0:1|", 10_000)).stderr_has(&["DLX3 takes 9999 items"]);
-    emit(&singles("0:1|", 600)).stderr_has(&["DLX3 takes 499 options in a solution"]);
+    emit(&singles("0:1|", 600)).stderr_has(&["DLX3 takes 499 levels"]);
+    // One option is a solution, but each other item takes a level to close.
+    let slack = |count| String::from_iter((0..count).map(|item| format!("0:1|s{item} ")));
+    emit(&format!("{}a\na\n", slack(499)))
+        .stderr_has(&["499 levels of search, and this needs 500"]);
+    emit(&format!("{}a\na\n", slack(498))).quiet();
+    let all = slack(600).replace("0:1|", "");
+    emit(&format!("{}\n{}\n", slack(600), all.replace(' ', "\n"))).stderr_has(&["needs 600"]);
+    emit(&format!("{}\n{all}\n", slack(600))).quiet();
     emit(&singles("", 600)).quiet();
     let name = "n".repeat(1_000_000);
     emit(&format!("{name}\n{name}\n")).stderr_has(&["bytes in a line"]);

@@ -5,7 +5,6 @@
 use crate::format::cover_file::draft::{self, Draft, Times};
 use crate::format::cover_file::{CoverFile, Settings, cost, each_line, trailing_comment};
 use crate::format::text::{InputError, Line, Lines, quoted};
-use std::sync::Arc;
 
 const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
 
@@ -19,9 +18,18 @@ enum Section {
 }
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let mut reader = Reader::new(settings);
+    let (section, draft) = (Section::Start, Draft::new(settings));
+    let mut reader = Reader { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
     each_line(lines, |line| reader.take(line))?;
-    reader.finish(lines.file())
+    let cause = match reader.section {
+        Section::Start | Section::Primary | Section::Secondary => "a bracket is not closed",
+        // The file may have been cut short, or its lines may be meant as options.
+        _ if reader.draft.has_open_option() || !reader.phrase.is_empty() => {
+            "the last option has no `;`, which must end each one"
+        }
+        _ => return reader.draft.finish(lines),
+    };
+    Err(lines.error(cause).at_line(reader.start))
 }
 
 struct Reader {
@@ -33,22 +41,9 @@ struct Reader {
     goes_on: bool,
     /// The line on which the phrase starts.
     start: u64,
-    /// The open option, as it is printed.
-    text: String,
 }
 
 impl Reader {
-    fn new(settings: Settings<'_>) -> Self {
-        Self {
-            section: Section::Start,
-            draft: Draft::new(settings),
-            phrase: Vec::new(),
-            goes_on: false,
-            start: 1,
-            text: String::new(),
-        }
-    }
-
     fn take_token(&mut self, token: &str, line: Line<'_>) -> Result<(), InputError> {
         use Section::{AfterPrimary, Options, Primary, Secondary, Start};
         let is_word = !token.starts_with(MARKS);
@@ -65,7 +60,7 @@ impl Reader {
                     (AfterPrimary, "[") => Secondary,
                     (Secondary, "]") => Options,
                     (Options, ";") if self.draft.has_open_option() => {
-                        self.end_option(|cause| line.error(cause))?;
+                        self.draft.end_option(line, token)?;
                         Options
                     }
                     (Primary | Secondary, _) if is_word => self.begin(token, section),
@@ -102,20 +97,14 @@ impl Reader {
             let times = if self.section == Section::Primary { times } else { Times::Secondary };
             return self.draft.declare(name, times).map(drop);
         }
-        self.text.push_str(if self.text.is_empty() { "" } else { " " });
-        self.text.push_str(&phrase.join(if name == "$" { "" } else { ":" }));
+        self.draft.texts.begin(if self.draft.has_open_option() { " " } else { "" });
+        self.draft.texts.begin(&phrase.join(if name == "$" { "" } else { ":" }));
         if let ("$", [digits]) = (&**name, rest) {
             return self.draft.add_cost(cost::after_mark('$', digits)?);
         }
         let unknown = || format!("unknown item {}: it is not within the brackets", quoted(name));
         let item = self.draft.find(name).ok_or_else(unknown)?;
         self.draft.push(item, rest.first().map(String::as_str));
-        Ok(())
-    }
-
-    fn end_option(&mut self, place: impl Fn(String) -> InputError) -> Result<(), InputError> {
-        self.draft.end_option(&place).map_err(|fault| place(fault.to_string()))?;
-        self.draft.texts.push(&(std::mem::take(&mut self.text) + ";"));
         Ok(())
     }
 
@@ -135,22 +124,5 @@ impl Reader {
             self.draft.texts.label_last(trailing_comment(line.text));
         }
         Ok(())
-    }
-
-    fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        let start = self.start;
-        let fault = |cause: String| InputError::new(Arc::clone(file), cause).at_line(start);
-        if self.goes_on || !matches!(self.section, Section::AfterPrimary | Section::Options) {
-            return Err(fault(
-                "the file ends too early: a bracket, name or number is missing".into(),
-            ));
-        }
-        self.end_phrase().map_err(fault)?;
-        if self.draft.has_open_option() {
-            // miniexact takes this too, but it is also what a file that was cut short looks like.
-            self.draft.warnings.push(|| fault("the last option has no `;`".into()));
-            self.end_option(fault)?;
-        }
-        self.draft.finish(file)
     }
 }

@@ -63,7 +63,6 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
     fitting.dedup_by_key(|it| it.format());
     match fitting[..] {
         [dialect] => Ok(dialect),
-        [] if start.sizes.is_none() => Ok(named.map_or_else(|| start.nearest(), Dialect::plainest)),
         [] => {
             let nearest = start.nearest();
             // Lists of indices have no extension of their own, and go by any.
@@ -153,13 +152,13 @@ impl<'a> Start<'a> {
             let is_counted = |options| {
                 !self.is_whole || has_secondary || has_divider || sizes.allow_options(options)
             };
-            let has_width = |items| has_secondary || sizes.numbers().contains(&items);
+            let has_width = |items| has_secondary || sizes.numbers.contains(&items);
             let named = knuth::options_in(&self.body).is_some_and(|options| {
                 let items = sizes::uncommented(self.body[0]).split_ascii_whitespace().count();
                 is_counted(options) && (has_width(items) || has_divider)
             });
             let rows = matrix::grid(&self.body)
-                .is_some_and(|grid| has_width(grid.items) && is_counted(grid.rows));
+                .is_some_and(|grid| has_width(grid.items) && is_counted(grid.options));
             // The flags of a matrix say that its first line belongs to it.
             let is_row = is_grid && (header == Some(true) || !labels.is_empty());
             let lists = indices::lists_in(&self.body, sizes).is_some_and(|lists| {
@@ -184,7 +183,7 @@ impl<'a> Start<'a> {
             _ if first_option_fits => Knuth,
             Some((sizes, next))
                 if matrix::grid(&[next])
-                    .is_some_and(|row| row.items > 2 || sizes.numbers().contains(&row.items)) =>
+                    .is_some_and(|row| row.items > 2 || sizes.numbers.contains(&row.items)) =>
             {
                 SizedMatrix
             }

@@ -2,13 +2,13 @@
 
 use super::indices;
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::rows::{Items, Rows};
 use crate::format::cover_file::splitter::{Splitter, unquoted};
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, Settings, each_line, over_limit, trailing_comment,
+    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, each_line, look_ahead, over_limit,
+    trailing_comment,
 };
 use crate::format::matrix;
-use crate::format::text::{InputError, KeptLine, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, quoted};
 use std::collections::{HashMap, HashSet};
 
 const OPENING: [char; 3] = ['{', '[', '('];
@@ -70,178 +70,183 @@ pub fn are_likely(texts: &[&str]) -> bool {
             || is_ragged && words[0].first().is_some_and(recurs) && !matrix::is_table(texts))
 }
 
-struct Set {
-    line: KeptLine,
-    /// Places in the list of items.
-    members: Vec<usize>,
-}
-
-impl Set {
-    fn parts(&self) -> Parts<'_> {
-        Parts::of(self.line.get().text).expect("only lines with a set are kept")
-    }
-}
-
+/// What all the sets together show.
 #[derive(Default)]
 struct List {
-    sets: Vec<Set>,
+    sets: usize,
+    /// The items, in the order of their first use.
+    names: Vec<String>,
     places: HashMap<String, usize>,
     /// For each item, the number of lines that name it.
     uses: Vec<usize>,
+    /// For each item, whether some line names it beside another.
+    has_company: Vec<bool>,
+    set_names: HashSet<String>,
+    second_set_name: String,
 }
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let mut kept = Vec::new();
     // One divider serves the whole file, so `fork lift` is one name on a line of its own too.
-    let mut has_dividers = false;
-    each_line(lines, |line| {
-        if let Some(parts) = Parts::of(line.text) {
-            has_dividers |= parts.members.trim_ascii().contains(DIVIDERS);
-            kept.push(line.keep());
-        }
-        Ok(())
+    let (mut has_dividers, mut sets) = (false, 0);
+    look_ahead(lines, |line| {
+        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        has_dividers |= set.members.trim_ascii().contains(DIVIDERS);
+        sets += 1;
+        if sets > OPTION_LIMIT { Err(line.error(over_limit(OPTION_LIMIT, "sets"))) } else { Ok(()) }
     })?;
     let mut splitter = Splitter::new(if has_dividers { b',' } else { b' ' });
-    let mut list = List::default();
-    for line in kept {
-        let is_declared = settings.header == Some(true) && !list.sets.is_empty();
-        let members = list.members(line.get(), &mut splitter, is_declared)?;
-        list.sets.push(Set { line, members });
-    }
-    if list.places.is_empty() {
+    let (mut list, has_header) = (List::default(), settings.header == Some(true));
+    look_ahead(lines, |line| {
+        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        list.add(&set, members(&set, line, &mut splitter)?, has_header).map_err(|it| line.error(it))
+    })?;
+    if list.names.is_empty() {
         return Err(lines.error("no set has a member"));
     }
-    let mut names = vec![""; list.places.len()];
-    list.places.iter().for_each(|(name, &place)| names[place] = name);
-    list.check_spaces(&names)?;
-    if settings.header.is_none() {
-        list.check_all_are_sets(&names)?;
+    let (mut draft, mut is_first) = (Draft::new(settings), true);
+    let items =
+        draft.declare_all(&list.names, usize::MAX, settings).map_err(|it| lines.error(it))?;
+    each_line(lines, |line| {
+        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let members = members(&set, line, &mut splitter)?;
+        let places = Vec::from_iter(members.iter().map(|name| list.places[name]));
+        places.iter().try_for_each(|&place| list.check_spaces(place, line))?;
+        let is_first = std::mem::take(&mut is_first);
+        if is_first && has_header {
+            return Ok(());
+        } else if settings.header.is_none()
+            && let Some(other) = list.other_meaning(&set, &places, is_first)
+        {
+            let cause =
+                format!("the line may be a set, or {other}; if it is a set, say --header no");
+            return Err(line.error(cause));
+        }
+        places.iter().for_each(|&place| draft.push(items[place], None));
+        draft.end_option(line, line.text.trim_ascii())?;
+        draft.texts.label_last(set.name);
+        draft.texts.label_last(trailing_comment(set.comment));
+        Ok(())
+    })?;
+    draft.finish(lines)
+}
+
+fn members(
+    set: &Parts<'_>,
+    line: Line<'_>,
+    splitter: &mut Splitter,
+) -> Result<Vec<String>, InputError> {
+    let is_equation = !set.has_brackets && !set.name.is_empty() && line.text.contains('=');
+    if indices::is_p_line(line.text) || is_equation && set.members.parse::<f64>().is_ok() {
+        return Err(line.error("the line states a size; if it is a set, put it in braces"));
     }
-    let (mut rows, mut draft) = (Rows::default(), Draft::new(settings));
-    for set in &list.sets[usize::from(settings.header == Some(true))..] {
-        set.members.iter().for_each(|&place| rows.push(place));
-        rows.end_row(set.line.get())?;
-        draft.texts.push(set.line.get().text.trim_ascii());
-        draft.texts.label_last(set.parts().name);
-        draft.texts.label_last(trailing_comment(set.parts().comment));
+    let cells = splitter.split(&set.members.replace(", \"", ",\"").replace([';', '\t'], ","));
+    if cells.end_in_quotes() {
+        return Err(line.error("a quote is not closed"));
     }
-    let named = names.into_iter().map(str::to_owned).enumerate();
-    rows.build(&Items::new(named, settings.secondary), draft, lines.file())
+    let checked = |name: &str| {
+        let cause = if name.contains(OPENING)
+            || name.contains(CLOSING)
+            || name.contains([':', '|', '='])
+        {
+            "holds a bracket, `:`, `|` or `=`, and so is no name"
+        } else if name.starts_with(['\'', '"']) {
+            "opens a quote, and does not close it"
+        } else if name == "…" || name.contains("..") && is_short(name) {
+            "is a range; write out each member"
+        } else if is_markup(name) {
+            "is a bullet, an arrow or `∅`, and no name; write a set as `NAME: a b`, or `NAME: {}`"
+        } else {
+            return Ok(name.to_owned());
+        };
+        let place = line.text.matches(name).next().unwrap_or(line.text);
+        Err(line.error_at(place, format!("{} {cause}", quoted(name))))
+    };
+    cells.iter().map(|it| unquoted(it, '\'')).filter(|it| !it.is_empty()).map(checked).collect()
 }
 
 impl List {
-    fn members(
+    fn add(
         &mut self,
-        line: Line<'_>,
-        splitter: &mut Splitter,
-        is_declared: bool,
-    ) -> Result<Vec<usize>, InputError> {
-        let Some(parts) = Parts::of(line.text) else { return Ok(Vec::new()) };
-        let is_size = parts.members.parse::<f64>().is_ok() && line.text.contains('=');
-        if indices::is_p_line(line.text) || is_size && !parts.has_brackets && !parts.name.is_empty()
-        {
-            return Err(line.error("the line states a size; if it is a set, put it in braces"));
-        }
-        let text = parts.members.replace(", \"", ",\"").replace([';', '\t'], ",");
-        let mut members = Vec::new();
-        for name in splitter.cells(&text).map(|it| unquoted(it, '\'')).filter(|it| !it.is_empty()) {
-            let fault = |cause: &str| {
-                let place = line.text.matches(name).next().unwrap_or(line.text);
-                line.error_at(place, format!("{} {cause}", quoted(name)))
-            };
-            if name.contains(OPENING) || name.contains(CLOSING) || name.contains([':', '|', '=']) {
-                return Err(fault("holds a bracket, `:`, `|` or `=`, and so is no name"));
-            } else if name.starts_with(['\'', '"']) {
-                return Err(fault("opens a quote, and does not close it"));
-            } else if matches!(name, "..." | "…") || name.contains("..") && is_short(name) {
-                return Err(fault("is a range; write out each member"));
+        set: &Parts<'_>,
+        members: Vec<String>,
+        has_header: bool,
+    ) -> Result<(), String> {
+        for name in &members {
+            if !self.places.contains_key(name) {
+                if has_header && self.sets > 0 {
+                    return Err(format!("{} is not among the first line's items", quoted(name)));
+                } else if self.names.len() == ITEM_LIMIT {
+                    return Err(over_limit(ITEM_LIMIT, "items"));
+                }
+                self.places.insert(name.clone(), self.names.len());
+                self.names.push(name.clone());
+                self.uses.push(0);
+                self.has_company.push(false);
             }
-            let place = match self.places.get(name) {
-                Some(&place) => place,
-                None if is_declared => return Err(fault("is not among the first line's items")),
-                None if self.uses.len() == ITEM_LIMIT => {
-                    return Err(line.error(over_limit(ITEM_LIMIT, "items")));
-                }
-                None => {
-                    self.uses.push(0);
-                    *self.places.entry(name.to_owned()).or_insert(self.uses.len() - 1)
-                }
-            };
+            let place = self.places[name];
             self.uses[place] += 1;
-            members.push(place);
+            self.has_company[place] |= members.len() > 1;
         }
-        match splitter.is_in_quotes() {
-            true => Err(line.error("a quote is not closed")),
-            false => Ok(members),
+        self.sets += 1;
+        self.set_names.insert(set.name.to_owned());
+        if self.sets == 2 {
+            set.name.clone_into(&mut self.second_set_name);
         }
+        Ok(())
     }
 
     /// Refuses a name with spaces that may as well be several names.
-    fn check_spaces(&self, names: &[&str]) -> Result<(), InputError> {
-        let is_item = |word: &str| self.places.contains_key(word);
-        let shared = self.sets.iter().filter(|set| set.members.len() > 1);
-        let beside_others: HashSet<_> = shared.flat_map(|set| &set.members).collect();
-        for Set { line, members } in &self.sets {
-            for place in members.iter().filter(|&&place| names[place].contains(' ')) {
-                let (name, text) = (names[*place], line.get().text);
-                let words = || name.split_ascii_whitespace();
-                let is_in_doubt = words().all(|word| is_item(word) || is_short(word))
-                    || !beside_others.contains(place) && words().any(is_item);
-                if is_in_doubt
-                    && !['"', '\''].iter().any(|it| text.contains(&format!("{it}{name}{it}")))
-                {
-                    return Err(line.get().error(format!(
-                        "{} may be one name or several; put it in quotes, or divide it with commas",
-                        quoted(name)
-                    )));
-                }
-            }
+    fn check_spaces(&self, place: usize, line: Line<'_>) -> Result<(), InputError> {
+        let (name, is_item) = (&self.names[place], |word: &str| self.places.contains_key(word));
+        let may_be_several = || {
+            name.split(' ').all(|word| is_item(word) || is_short(word))
+                || !self.has_company[place] && name.split(' ').any(is_item)
+        };
+        let is_quoted = |quote: &char| line.text.contains(&format!("{quote}{name}{quote}"));
+        if name.contains(' ') && may_be_several() && !['"', '\''].iter().any(is_quoted) {
+            let advice = "put it in quotes, or divide it with commas";
+            return Err(
+                line.error(format!("{} may be one name or several; {advice}", quoted(name)))
+            );
         }
         Ok(())
     }
 
-    /// Refuses a line that may describe the problem, and be none of its sets.
-    fn check_all_are_sets(&self, names: &[&str]) -> Result<(), InputError> {
-        let [first, rest @ ..] = &self.sets[..] else { return Ok(()) };
-        let Some(second) = rest.first() else { return Ok(()) };
-        let refuse = |set: &Set, other: &str| {
-            let cause =
-                format!("the line may be a set, or {other}; if it is a set, say --header no");
-            Err(set.line.get().error(cause))
-        };
-        let is_universe = |set: &Set| UNIVERSE_NAMES.contains(&&*set.parts().name.to_lowercase());
-        let has_all = |set: &Set| set.members.len() == names.len();
-        let name = first.parts().name;
-        if is_universe(first) || has_all(first) && !is_series(name, second.parts().name) {
-            return refuse(first, "the list of all items; if it is that list, say --header yes");
+    /// What else a line may be, if it may describe the problem and be none of its sets.
+    fn other_meaning(&self, set: &Parts<'_>, places: &[usize], is_first: bool) -> Option<&str> {
+        let others = Some(self.sets - 1).filter(|&others| others > 0)?;
+        let has_all = places.len() == self.names.len();
+        let is_universe = || UNIVERSE_NAMES.contains(&&*set.name.to_lowercase());
+        if is_first && (is_universe() || has_all && !is_series(set.name, &self.second_set_name)) {
+            return Some("the list of all items; if it is that list, say --header yes");
+        } else if has_all && is_universe() {
+            return Some("the list of all items, which goes first, with --header yes");
         }
-        let is_own = |set: &Set| set.members.iter().all(|&place| self.uses[place] == 1);
-        let set_names: HashSet<_> = self.sets.iter().map(|set| set.parts().name).collect();
-        for set in &self.sets {
-            if has_all(set) && is_universe(set) {
-                return refuse(set, "the list of all items, which goes first, with --header yes");
-            }
-            let names_sets = set.members.iter().all(|&place| set_names.contains(names[place]));
-            if names_sets && set.members.len() == rest.len().max(2) && is_own(set) {
-                return refuse(set, "the list of the other sets, which is to be removed");
-            }
+        let mut names = places.iter().map(|&place| &self.names[place]);
+        let own_items = places.iter().filter(|&&place| self.uses[place] == 1).count();
+        let is_apart = own_items == places.len();
+        if is_apart && own_items == others.max(2) && names.all(|it| self.set_names.contains(it)) {
+            return Some("the list of the other sets, which is to be removed");
+        } else if !is_first || !set.is_bare() {
+            return None;
         }
-        if !first.parts().is_bare() {
-            return Ok(());
+        let numbers = Vec::from_iter(places.iter().map(|&place| self.names[place].parse().ok()));
+        let (items, others) = (Some(self.names.len() - own_items), Some(others));
+        let is_count =
+            is_apart && numbers != [Some(1)] && (numbers == [items] || numbers == [others]);
+        if is_count || numbers == [items, others] || numbers == [others, items] {
+            return Some("the sizes of the problem, as with --format indices");
         }
-        let numbers: Vec<_> = first.members.iter().map(|&it| names[it].parse().ok()).collect();
-        let items = names.len() - first.members.iter().filter(|&&it| self.uses[it] == 1).count();
-        let sizes = [Some(items), Some(rest.len())];
-        if numbers == sizes || numbers.iter().rev().eq(&sizes) {
-            return refuse(first, "the sizes of the problem, as with --format indices");
-        }
-        let is_table =
-            first.parts().members.contains(DIVIDERS) && numbers.iter().all(Option::is_none);
-        if is_table && is_own(first) && !rest.iter().all(is_own) {
-            return refuse(first, "the header of a table, whose rows are no sets");
-        }
-        Ok(())
+        let is_header = set.members.contains(DIVIDERS) && numbers.iter().all(Option::is_none);
+        (is_header && is_apart && self.uses.iter().any(|&uses| uses > 1))
+            .then_some("the header of a table, whose rows are no sets")
     }
+}
+
+/// Whether the word belongs to the layout of a list, as `-`, `1.` and `->` do.
+pub fn is_markup(word: &str) -> bool {
+    matches!(word, "-" | "*" | "•" | "->" | "→" | "∅")
+        || word.strip_suffix('.').is_some_and(|it| it.parse::<u32>().is_ok())
 }
 
 /// Whether the word is a number or a single character.

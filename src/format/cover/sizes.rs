@@ -1,14 +1,13 @@
 //! A line of sizes, and whether the problem below it has them.
 
 use crate::format::cover_file::{CoverFile, Settings, is_comment, number};
-use crate::format::text::{InputError, Line, Lines};
+use crate::format::text::{InputError, KeptLine, Line, Lines};
 use dlx::{ItemKind, Problem};
 
 pub struct Sizes {
     /// One to three of them.
-    numbers: Vec<usize>,
-    /// A fault on their line, for its cause to be filled in.
-    place: InputError,
+    pub numbers: Vec<usize>,
+    line: KeptLine,
 }
 
 impl Sizes {
@@ -16,15 +15,11 @@ impl Sizes {
     pub fn of(text: &str, line: Line<'_>) -> Option<Self> {
         let numbers: Vec<_> =
             words(text).take(4).map(|word| number(word)?.ok()).collect::<Option<_>>()?;
-        (1..=3).contains(&numbers.len()).then(|| Self { numbers, place: line.error("") })
+        (1..=3).contains(&numbers.len()).then(|| Self { numbers, line: line.keep() })
     }
 
-    pub fn numbers(&self) -> &[usize] {
-        &self.numbers
-    }
-
-    pub fn error(&self, cause: String) -> InputError {
-        InputError { cause, ..self.place.clone() }
+    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+        self.line.get().error(cause)
     }
 
     /// Whether a problem without secondary items could have this many options.
@@ -73,15 +68,22 @@ pub fn read_above(
     lines: &mut Lines,
     settings: Settings<'_>,
 ) -> Result<CoverFile, InputError> {
-    let sizes = loop {
-        match lines.next_line()? {
-            Some(line) if line.text.trim_ascii().is_empty() || is_comment(line.text) => {}
-            Some(line) => break size_line(line)?,
-            None => return Err(lines.error("no line of sizes")),
-        }
-    };
+    let sizes = read_heading(lines, size_line)?;
     let file = read(lines, settings)?;
     sizes.check(&file.problem).map(|()| file)
+}
+
+/// Parses the first line that is no comment.
+pub fn read_heading<T>(
+    lines: &mut Lines,
+    parse: fn(Line<'_>) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    while let Some(line) = lines.next_line()? {
+        if !line.text.trim_ascii().is_empty() && !is_comment(line.text) {
+            return parse(line);
+        }
+    }
+    Err(lines.error("no line of sizes"))
 }
 
 /// The words of a line of numbers, before any comment.

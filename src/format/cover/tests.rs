@@ -156,7 +156,7 @@ fn a_damaged_matrix_is_never_taken_for_another() {
         ("a,b,c,d\n1,0,0\n", "line 2, column 6: the row has 3 cells, not 4"),
         ("a,b,a\n1,0,0\n", "line 1, column 5: two columns are named `a`"),
         ("a,,c\n1,1,0\n", "line 1: cell 2 has no name"),
-        ("1,0,0\n#0,1,1\n0,0,1\n", "line 2, column 1: `#0` is not 0 or 1"),
+        ("1,0,0\n#0,1,1\n0,0,1\n", "line 2: the line may be a comment"),
     ]);
 }
 
@@ -190,7 +190,7 @@ fn the_search_for_a_first_row_is_bounded() {
 fn too_many_items_are_refused_before_any_is_declared() {
     let knuth = Settings { format: Some(Format::Knuth), ..Settings::default() };
     let error = read_with("a ".repeat(ITEM_LIMIT + 1), knuth).unwrap_err();
-    assert_eq!(error.cause, "over the limit of 10000000 items");
+    assert_eq!(error.cause, format!("over the limit of {ITEM_LIMIT} items"));
 }
 
 #[test]

@@ -82,7 +82,11 @@ fn fits_matrix(name: &str) -> bool {
 
 fn fits_sets(name: &str) -> bool {
     let is_syntax = |letter: char| letter.is_whitespace() || ",;:|=\"'{}[]()".contains(letter);
-    fits_matrix(name) && !name.contains(is_syntax) && name != "#" && !name.starts_with("//")
+    fits_matrix(name)
+        && !name.contains(is_syntax)
+        && !super::sets::is_markup(name)
+        && name != "#"
+        && !name.starts_with("//")
 }
 
 /// As pandas writes one: row labels under an empty corner. Costs are the last column.

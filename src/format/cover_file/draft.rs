@@ -1,11 +1,11 @@
 //! A problem being read, item by item and option by option.
 
+use super::selection::Names;
 use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Warnings};
 use super::{cost, number, over_limit};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Line, Lines, quoted};
 use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 /// How often an item is covered.
 #[derive(PartialEq, Eq)]
@@ -28,15 +28,6 @@ pub struct Draft {
     costs: Vec<(OptionId, Decimal)>,
     pub texts: OptionTexts,
     pub warnings: Warnings,
-}
-
-/// Why an option was refused.
-#[derive(Debug, thiserror::Error)]
-pub enum OptionFault {
-    #[error("{}", over_limit(OPTION_LIMIT, "options"))]
-    TooMany,
-    #[error(transparent)]
-    Unsound(#[from] BuildError),
 }
 
 impl Draft {
@@ -70,6 +61,20 @@ impl Draft {
         })
     }
 
+    /// Declares items without bounds. Those of `--secondary` are secondary, and so are all after
+    /// the first `primary`.
+    pub fn declare_all(
+        &mut self,
+        names: &[String],
+        primary: usize,
+        settings: Settings<'_>,
+    ) -> Result<Vec<ItemId>, String> {
+        let selected = Names::new(names).select("--secondary", settings.secondary)?;
+        let times =
+            |at| if at >= primary || selected[at] { Times::Secondary } else { Times::Usual };
+        names.iter().enumerate().map(|(at, name)| self.declare(name, times(at))).collect()
+    }
+
     #[inline]
     pub fn find(&self, name: &str) -> Option<ItemId> {
         self.builder.find_item(name)
@@ -91,20 +96,22 @@ impl Draft {
         self.entries.push((item, colour.map(|colour| self.builder.colour(colour))));
     }
 
+    /// Takes back the item that was pushed last, if it has no colour.
+    pub fn pop_uncoloured(&mut self) -> Option<ItemId> {
+        self.entries.pop().filter(|(_, colour)| colour.is_none()).map(|(item, _)| item)
+    }
+
     #[inline]
     pub fn add_cost(&mut self, cost: Decimal) -> Result<(), String> {
         self.cost = Some(self.cost.map_or(Ok(cost), |earlier| cost::add(earlier, cost))?);
         Ok(())
     }
 
-    /// Ends the option. `warning` places a message about it. Its text is the caller's to push.
+    /// Ends the option on this line, with the last of its text.
     #[inline]
-    pub fn end_option(
-        &mut self,
-        warning: impl FnOnce(String) -> InputError,
-    ) -> Result<(), OptionFault> {
+    pub fn end_option(&mut self, line: Line<'_>, text: &str) -> Result<(), InputError> {
         if self.options == OPTION_LIMIT {
-            return Err(OptionFault::TooMany);
+            return Err(line.error(over_limit(OPTION_LIMIT, "options")));
         }
         let mut option = self.builder.option();
         for &(item, colour) in &self.entries {
@@ -113,22 +120,23 @@ impl Draft {
                 Some(colour) => option.coloured(item, colour),
             };
         }
-        let option = option.add()?;
+        let option = option.add().map_err(|error| place(&error, line))?;
         self.costs.extend(self.cost.take().map(|cost| (option, cost)));
         if !self.entries.iter().any(|(item, _)| self.is_primary[item.index()]) {
             let position = self.options;
             self.warnings.push(|| {
-                warning(format!(
+                line.error(format!(
                     "the option has no primary item, so it is dropped; it keeps position {position}"
                 ))
             });
         }
+        self.texts.push(text);
         self.entries.clear();
         self.options += 1;
         Ok(())
     }
 
-    pub fn finish(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
+    pub fn finish(mut self, lines: &Lines) -> Result<CoverFile, InputError> {
         let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
         let costs = if plain().count() == self.costs.len() {
             plain().for_each(|(option, cost)| self.builder.set_cost(option, cost));
@@ -138,9 +146,22 @@ impl Draft {
             self.costs.iter().for_each(|&(option, cost)| all[option.index()] = cost);
             Some(all)
         };
-        let problem = self.builder.build().map_err(|why| InputError::new(Arc::clone(file), why))?;
+        let problem = self.builder.build().map_err(|why| lines.error(why))?;
         Ok(CoverFile { problem, costs, texts: self.texts, warnings: self.warnings })
     }
+}
+
+/// Finds the word that the builder objects to.
+#[cold]
+fn place(error: &BuildError, line: Line<'_>) -> InputError {
+    let words = line.text.split_ascii_whitespace();
+    let naming = |name| words.filter(move |word| word.split(':').next() == Some(name));
+    let word = match error {
+        BuildError::RepeatedItem(name) => naming(&**name).nth(1),
+        BuildError::ColouredPrimary(name) => naming(name).find(|word| word.contains(':')),
+        _ => None,
+    };
+    word.map_or_else(|| line.error(error), |word| line.error_at(word, error))
 }
 
 /// The bounds that two words give, or `None` if one of them is no number.

@@ -6,6 +6,12 @@ use crate::format::text::{InputError, KeptLine, Line, Lines};
 const LINES: usize = 50;
 const BYTES: usize = 1 << 20;
 
+/// The size of the problem that some first lines would be, in one dialect.
+pub struct Size {
+    pub items: usize,
+    pub options: usize,
+}
+
 /// It depends on the text alone: a pipe that pauses is waited for.
 pub struct Head {
     /// Those that are not blank.

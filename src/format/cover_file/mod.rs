@@ -5,14 +5,13 @@ pub mod cost;
 pub mod draft;
 mod head;
 pub mod rounding;
-pub mod rows;
 pub mod selection;
 mod settings;
 pub mod splitter;
 mod texts;
 
 pub use annotated::Annotated;
-pub use head::{Head, is_comment};
+pub use head::{Head, Size, is_comment};
 pub use settings::{Format, Settings};
 pub use texts::{OptionTexts, trailing_comment};
 
@@ -21,8 +20,8 @@ use dlx::{BuildError, Decimal, ItemKind, Objective, OptionId, Problem, Sense};
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-/// The most items, or columns of a matrix.
-pub const ITEM_LIMIT: usize = 10_000_000;
+/// The most items, or columns of a matrix. Unit tests have a limit that is quick to reach.
+pub const ITEM_LIMIT: usize = if cfg!(test) { 200_000 } else { 10_000_000 };
 /// The most options, or rows of a matrix.
 pub const OPTION_LIMIT: usize = 100_000_000;
 const WARNINGS_KEPT: usize = 10;
@@ -60,12 +59,24 @@ impl CoverFile {
     /// The problem with the file's costs, to be minimised or maximised.
     ///
     /// # Errors
-    /// As [`Objective::with_costs`].
-    pub fn objective(&self, sense: Sense) -> Result<Objective, BuildError> {
-        match self.costs {
+    /// If there is a [lost gain](Self::lost_gain), or as [`Objective::with_costs`].
+    pub fn objective(&self, sense: Sense) -> Result<Objective, ObjectiveError> {
+        self.objective_without(sense, &[])
+    }
+
+    /// The same, for a search in which these options are ruled out.
+    pub(crate) fn objective_without(
+        &self,
+        sense: Sense,
+        ruled_out: &[OptionId],
+    ) -> Result<Objective, ObjectiveError> {
+        if let Some(option) = self.lost_gain(sense, ruled_out) {
+            return Err(ObjectiveError::LostGain(option));
+        }
+        Ok(match self.costs {
             Some(_) => Objective::with_costs(&self.problem, sense, |option| self.cost(option)),
             None => Objective::new(&self.problem, sense),
-        }
+        }?)
     }
 
     /// An option that would improve the total, but is in no solution for want of a primary item.
@@ -104,6 +115,22 @@ impl CoverFile {
     }
 }
 
+/// Why a file's costs cannot be optimised.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ObjectiveError {
+    /// See [`CoverFile::lost_gain`].
+    #[error(
+        "the option at position {} would improve the total, but has no primary item, and so is in \
+         no solution; give it an item that may be left out, such as `0:1|name`",
+        .0.index()
+    )]
+    LostGain(OptionId),
+    /// The costs cannot be added exactly.
+    #[error(transparent)]
+    Costs(#[from] BuildError),
+}
+
 /// The first few warnings, and the number of the others.
 #[derive(Debug, Default)]
 pub struct Warnings {
@@ -138,4 +165,13 @@ pub fn each_line(
         }
     }
     Ok(())
+}
+
+/// As [`each_line`], but leaves the lines to be read again. Their text is held until then.
+pub fn look_ahead(
+    lines: &mut Lines,
+    take: impl FnMut(Line<'_>) -> Result<(), InputError>,
+) -> Result<(), InputError> {
+    lines.mark();
+    each_line(lines, take).map(|()| lines.rewind())
 }

@@ -6,42 +6,59 @@ pub struct Splitter {
     /// A space stands for any run of white space.
     pub separator: u8,
     csv: csv::Reader<Cursor<Vec<u8>>>,
-    record: csv::StringRecord,
 }
 
 impl Splitter {
     pub fn new(separator: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true);
-        let csv = builder.from_reader(Cursor::default());
-        Self { separator, csv, record: csv::StringRecord::new() }
+        Self { separator, csv: builder.from_reader(Cursor::default()) }
     }
 
     pub fn is_space(&self) -> bool {
         self.separator == b' '
     }
 
-    /// The cells, without their quotes and the spaces around them.
-    pub fn cells(&mut self, text: &str) -> impl Iterator<Item = &str> + use<'_> {
+    pub fn split(&mut self, text: &str) -> Cells {
         let is_space = self.is_space();
         let source = self.csv.get_mut().get_mut();
         source.clear();
         let bytes = text.trim_start_matches(' ').bytes().chain(*b"\n");
         source.extend(bytes.map(|byte| if is_space && byte == b'\t' { b' ' } else { byte }));
+        let mut record = csv::StringRecord::with_capacity(text.len() + 1, 16);
         self.csv
             .seek_raw(SeekFrom::Start(0), csv::Position::new())
-            .and_then(|()| self.csv.read_record(&mut self.record))
+            .and_then(|()| self.csv.read_record(&mut record))
             .expect("text in memory is still text when it is cut at ASCII bytes");
-        let cells = self.record.iter().filter(move |cell| !(is_space && cell.is_empty()));
-        // CSV takes no space before a quote, but people type one.
-        cells
-            .map(|cell| if cell.starts_with(' ') { unquoted(cell, '"') } else { cell.trim_ascii() })
+        if is_space && record.iter().any(str::is_empty) {
+            record = record.iter().filter(|cell| !cell.is_empty()).collect();
+        }
+        Cells(record)
+    }
+}
+
+/// The cells of a line, without their quotes and the spaces around them.
+pub struct Cells(csv::StringRecord);
+
+impl Cells {
+    /// A cell beyond the last is empty.
+    pub fn get(&self, column: usize) -> &str {
+        self.0.get(column).map_or("", trimmed)
     }
 
-    /// Whether the text that was split last ended within quotes.
-    pub fn is_in_quotes(&self) -> bool {
-        self.record.iter().next_back().is_some_and(|cell| cell.ends_with('\n'))
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(trimmed)
     }
+
+    pub fn end_in_quotes(&self) -> bool {
+        self.0.as_slice().ends_with('\n')
+    }
+}
+
+/// CSV takes no space before a quote, but people type one.
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    if cell.starts_with(' ') { unquoted(cell, '"') } else { cell.trim_ascii() }
 }
 
 pub fn unquoted(text: &str, quote: char) -> &str {

@@ -42,6 +42,13 @@ impl OptionTexts {
         Self { wanted, texts: Strings::default(), labels: Strings::default(), labelled: Vec::new() }
     }
 
+    /// Adds to the start of the text that is pushed next.
+    pub fn begin(&mut self, text: &str) {
+        if self.wanted {
+            self.texts.text.push_str(text);
+        }
+    }
+
     #[inline]
     pub fn push(&mut self, text: &str) {
         if self.wanted {

@@ -1,12 +1,11 @@
 //! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
 
 use super::{item, slashes};
-use crate::format::cover_file::draft::{Draft, OptionFault};
+use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
     CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, over_limit, trailing_comment,
 };
 use crate::format::text::{InputError, Line, Lines, quoted};
-use dlx::BuildError;
 use std::collections::HashSet;
 
 const UNFINISHED: &str = "the file ends after a `\\`";
@@ -17,7 +16,6 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         item_line: 0,
         past_divider: false,
         has_bar: false,
-        begun: String::new(),
         label_above: String::new(),
     };
     parser.read_items(lines, settings)?;
@@ -31,7 +29,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
                      that has none, say --format knuth";
         return Err(lines.error(cause).at_line(parser.item_line));
     }
-    parser.draft.finish(lines.file())
+    parser.draft.finish(lines)
 }
 
 /// The number of options in these first lines, if they have some, and an item line for all of them.
@@ -67,8 +65,6 @@ struct Parser {
     past_divider: bool,
     /// The items, or a comment above them, have shown a `|` as only this format has it.
     has_bar: bool,
-    /// The earlier lines of an option that goes on after a `\`.
-    begun: String,
     /// The next option's label, from a line `| // label` above it.
     label_above: String,
 }
@@ -139,17 +135,13 @@ impl Parser {
                     }
                     Rest::Comment => return Ok(()),
                     Rest::NextLine => {
-                        self.begun.push_str(&text[..offset(word, text)]);
+                        self.draft.texts.begin(&text[..offset(word, text)]);
                         return Ok(());
                     }
                 }
             }
         }
-        self.draft.end_option(|cause| line.error(cause)).map_err(|fault| place(&fault, line))?;
-        match self.begun.is_empty() {
-            true => self.draft.texts.push(text),
-            false => self.draft.texts.push(&(std::mem::take(&mut self.begun) + text)),
-        }
+        self.draft.end_option(line, text)?;
         self.draft.texts.label_last(label);
         self.draft.texts.label_last(&std::mem::take(&mut self.label_above));
         Ok(())
@@ -220,19 +212,4 @@ pub fn split_colour(word: &str) -> (&str, Option<&str>) {
 enum Rest {
     Comment,
     NextLine,
-}
-
-/// Finds the word that the builder objects to.
-#[cold]
-fn place(error: &OptionFault, line: Line<'_>) -> InputError {
-    let naming =
-        |name| line.text.split_ascii_whitespace().filter(move |word| split_colour(word).0 == name);
-    let word = match error {
-        OptionFault::Unsound(BuildError::RepeatedItem(name)) => naming(name).nth(1),
-        OptionFault::Unsound(BuildError::ColouredPrimary(name)) => {
-            naming(name).find(|word| word.contains(':'))
-        }
-        _ => None,
-    };
-    word.map_or_else(|| line.error(error), |word| line.error_at(word, error))
 }

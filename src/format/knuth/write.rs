@@ -4,7 +4,7 @@
 //! bound of 0. Whatever does not fit is restated so that the solutions stay the same.
 
 use super::audience::Audience;
-use super::limits::Demands;
+use super::limits::{Demands, fewest_levels};
 use crate::format::cover_file::{Annotated, cost};
 use dlx::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use std::collections::{BTreeMap, HashSet};
@@ -79,22 +79,6 @@ fn write_spelt<V>(out: &mut impl Write, spelling: &Spelling<'_, '_, V>) -> io::R
     }
     spelling.stand_in_primary.iter().try_for_each(|name| writeln!(out, "{name}"))?;
     Ok(demands)
-}
-
-/// A number of options that every solution reaches: each covers no more than its own share.
-fn fewest_options<V>(problem: &Problem<V>) -> usize {
-    let needs = |item| match problem.item_kind(item) {
-        ItemKind::Primary { min, .. } => min as usize,
-        _ => 0,
-    };
-    let mut widest = vec![1; problem.items().len()];
-    for option in problem.options() {
-        let needed = || problem.entries(option).filter(|&(item, _)| needs(item) > 0);
-        let width = needed().count();
-        needed().for_each(|(item, _)| widest[item.index()] = width.max(widest[item.index()]));
-    }
-    let shares = problem.items().map(|item| needs(item) as f64 / widest[item.index()] as f64);
-    problem.items().map(needs).fold(shares.sum::<f64>().round() as usize, usize::max)
 }
 
 struct Spelling<'p, 'f, V> {
@@ -176,7 +160,7 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
             other_costs: self.file.costs.into_iter().flatten().any(|&it| cost::plain(it).is_none()),
             items: words.clone().count(),
             nodes: words.count(),
-            levels: fewest_options(self.problem),
+            levels: fewest_levels(self.problem),
             longest_line: lines.map(<[u8]>::len).max().unwrap_or(0),
         }
     }

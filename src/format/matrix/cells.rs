@@ -1,5 +1,6 @@
 //! What a cell of a table means, and which separator makes cells of a file's lines.
 
+use super::records::is_comment;
 use crate::format::cover_file::splitter::Splitter;
 
 /// The ways of marking a cell. A matrix keeps to one, so `x` may be a name among 0s and 1s.
@@ -31,7 +32,10 @@ pub enum Value {
     One(Marks),
     /// Any other, perhaps with a currency's sign or a percent sign.
     Number,
-    Text,
+    /// Text with two letters or more.
+    Word,
+    /// Any other text, such as `A`, `*`, `#1` or a date.
+    Sign,
 }
 
 impl Value {
@@ -56,19 +60,23 @@ impl Value {
                 Err(_) => {}
             }
         }
+        let is_name_part = |letter: char| letter.is_alphabetic() || "#-/:".contains(letter);
         match &*text.to_ascii_lowercase() {
             "false" => Self::Zero(Marks::Bits),
             "true" => Self::One(Marks::Bits),
-            "-" => Self::Zero(Marks::Crosses),
-            "x" | "×" | "✓" | "✔" => Self::One(Marks::Crosses),
+            "-" | "–" | "—" => Self::Zero(Marks::Crosses),
+            "x" | "×" | "✓" | "✔" | "✔\u{fe0f}" | "✅" => Self::One(Marks::Crosses),
             "no" => Self::Zero(Marks::Words),
             "yes" => Self::One(Marks::Words),
             "n" => Self::Zero(Marks::Letters),
             "y" => Self::One(Marks::Letters),
-            _ if text.contains(char::is_alphabetic) || !text.contains(char::is_numeric) => {
-                Self::Text
+            _ if text.matches(char::is_alphabetic).nth(1).is_some() => Self::Word,
+            _ if text.contains(char::is_numeric)
+                && !text.trim_start_matches('-').contains(is_name_part) =>
+            {
+                Self::Number
             }
-            _ => Self::Number,
+            _ => Self::Sign,
         }
     }
 
@@ -78,15 +86,36 @@ impl Value {
             _ => None,
         }
     }
+
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Word | Self::Sign)
+    }
+
+    pub fn is(self, marks: Marks) -> bool {
+        self.marks() == Some(marks)
+    }
+
+    /// Whether it is neither blank nor one of these marks.
+    pub fn is_other_than(self, marks: Marks) -> bool {
+        self != Self::Blank && !self.is(marks)
+    }
 }
 
 /// Whether a cell with this text is a 0 or a 1.
 pub fn is_bit(text: &str) -> bool {
-    Value::of(text).marks() == Some(Marks::Bits)
+    Value::of(text).is(Marks::Bits)
+}
+
+/// Whether the cells are whole numbers, each one more than the last.
+pub fn counts_up(cells: &[&str]) -> bool {
+    let first = cells.first().and_then(|cell| cell.parse::<u32>().ok());
+    first.is_some_and(|it| {
+        cells.iter().zip(u64::from(it)..).all(|(cell, it)| cell.parse() == Ok(it))
+    })
 }
 
 pub fn values(splitter: &mut Splitter, text: &str) -> Vec<Value> {
-    splitter.cells(text).map(Value::of).collect()
+    splitter.split(text).iter().map(Value::of).collect()
 }
 
 /// The separator that Excel's `sep=;` line names, whether or not a spreadsheet has saved it again.
@@ -99,22 +128,19 @@ pub fn declared_separator(text: &str) -> Option<u8> {
 /// The splitter that makes the most marks and blanks of a file's first lines, or else splits most.
 pub fn splitter_for(texts: &[&str]) -> Splitter {
     let declared = texts.iter().find_map(|text| declared_separator(text));
-    let occurs = |&byte: &u8| byte == b' ' || texts.iter().any(|it| it.contains(char::from(byte)));
-    let splitters = declared.into_iter().chain(*b"\t;, ").filter(occurs).map(Splitter::new);
-    let merit = |splitter: &mut Splitter| {
-        let (mut marks, mut split) = (0, 0);
-        for text in texts.iter().filter(|text| declared_separator(text).is_none()) {
-            let values = values(splitter, text);
-            let is_mark = |it: &&Value| **it == Value::Blank || it.marks().is_some();
-            if values.len() > 1 || splitter.is_space() {
-                marks += values.iter().filter(is_mark).count();
-            }
-            split += usize::from(values.len() > 1 && !splitter.is_space());
-        }
-        (marks, split)
+    let mut texts = Vec::from_iter(texts.iter().filter(|it| declared_separator(it).is_none()));
+    // One line that is no comment may be the header of rows that all look like comments.
+    if texts.iter().filter(|text| !is_comment(text)).count() > 1 {
+        texts.retain(|text| !is_comment(text));
+    }
+    let merit = |&separator: &u8| {
+        let mut splitter = Splitter::new(separator);
+        let rows = texts.iter().map(|text| values(&mut splitter, text));
+        let rows: Vec<_> = rows.filter(|row| row.len() > 1 || separator == b' ').collect();
+        let marks = rows.iter().flatten().filter(|it| **it == Value::Blank || it.marks().is_some());
+        (!rows.is_empty()).then(|| (marks.count(), if separator == b' ' { 0 } else { rows.len() }))
     };
-    let mut rated = Vec::from_iter(splitters.map(|mut it| (merit(&mut it), it)));
-    rated.retain(|((_, split), splitter)| *split > 0 || splitter.is_space());
-    let best = rated.into_iter().rev().max_by_key(|(merit, _)| *merit);
-    best.expect("white space always splits").1
+    let occurs = |&byte: &u8| byte == b' ' || texts.iter().any(|it| it.contains(char::from(byte)));
+    let separators = declared.into_iter().chain(*b"\t;, ").filter(occurs);
+    Splitter::new(separators.rev().max_by_key(merit).unwrap_or(b' '))
 }

@@ -2,35 +2,34 @@
 
 use super::records::Record;
 use crate::format::cover_file::cost;
-use crate::format::cover_file::splitter::Splitter;
 use crate::format::text::{InputError, quoted};
 use dlx::Decimal;
 
 /// Reads the costs of one file, which must all have the same decimal mark.
-#[derive(Default)]
 pub struct CostCells {
+    /// The decimal mark of the countries that write this separator.
+    usual_mark: char,
     /// The first decimal mark, and its line.
     mark: Option<(char, u64)>,
 }
 
 impl CostCells {
-    pub fn read(
-        &mut self,
-        row: &Record,
-        column: usize,
-        splitter: &mut Splitter,
-    ) -> Result<Decimal, InputError> {
-        let (line, cell) = (row.line.get(), row.cell(column, splitter));
+    pub fn new(separator: u8) -> Self {
+        Self { usual_mark: if separator == b';' { ',' } else { '.' }, mark: None }
+    }
+
+    pub fn read(&mut self, row: &Record, column: usize) -> Result<Decimal, InputError> {
+        let (line, cell) = (row.line.get(), row.cells.get(column));
         if cell.is_empty() {
             let cause =
                 format!("the row has no cost in cell {}; write 0 if it is free", column + 1);
             return Err(line.error(cause));
         }
-        let usual_mark = if splitter.separator == b';' { ',' } else { '.' };
-        self.parse(&cell, usual_mark, line.number).map_err(|it| row.error_at(column, splitter, it))
+        self.parse(cell, line.number).map_err(|cause| row.error_at(column, cause))
     }
 
-    fn parse(&mut self, cell: &str, usual_mark: char, line: u64) -> Result<Decimal, String> {
+    fn parse(&mut self, cell: &str, line: u64) -> Result<Decimal, String> {
+        let usual_mark = self.usual_mark;
         let text = cell.replacen(['$', '€', '£', '¥', '₹'], "", 1);
         let text = text.trim_ascii();
         let cost = cost::parse(&text.replacen(',', ".", 1)).unwrap_or_else(|| {

@@ -14,12 +14,12 @@ pub use cells::{declared_separator, is_bit};
 pub use shape::{grid, is_table};
 
 use super::cover_file::draft::Draft;
-use super::cover_file::rows::{Items, Rows};
 use super::cover_file::{CoverFile, Settings};
 use super::text::{InputError, Lines, quoted};
 use cells::{Marks, Value};
-use columns::Role;
+use columns::Columns;
 use costs::CostCells;
+use records::Record;
 use table::Table;
 
 const NO_ROWS: &str = "the matrix has no row of 0s and 1s, or of marks such as `x`; \
@@ -27,58 +27,71 @@ const NO_ROWS: &str = "the matrix has no row of 0s and 1s, or of marks such as `
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
-    let mut table = Table::read(lines, settings, &mut draft.warnings)?;
-    let roles = columns::roles(&mut table, settings)?;
-    let with_role = |role| Vec::from_iter((0..roles.len()).filter(|&it| roles[it] == role));
-    let (items, aside, cost) =
-        (with_role(Role::Item), with_role(Role::Aside), with_role(Role::Cost));
-    let Table { mut splitter, names, rows: records, .. } = table;
+    let mut table = Table::of(lines, settings, &mut draft.warnings)?;
+    let columns = Columns::of(&mut table, lines, settings)?;
+    let names =
+        columns.items.iter().zip(1..).map(|(&column, number)| match &*table.names[column] {
+            "" => number.to_string(),
+            name => name.to_owned(),
+        });
+    let names: Vec<_> = names.collect();
+    let items = draft.declare_all(&names, names.len(), settings).map_err(|it| lines.error(it))?;
     // Labels stand before the items, or else just after them.
-    let before = aside.partition_point(|&column| column < items[0]);
-    let labels = &aside[..before.max(1).min(aside.len())];
-    let narrowest = items[items.len() - 1] + 1;
-    let (mut rows, mut costs) = (Rows::default(), CostCells::default());
+    let before = columns.aside.partition_point(|&column| column < columns.items[0]);
+    let labels = &columns.aside[..before.max(1).min(columns.aside.len())];
+    let (marks, width) = (table.marks, columns.items[items.len() - 1] + 1);
+    let mut costs = CostCells::new(table.splitter.separator);
     let (mut has_zero, mut first_blank) = (false, None);
-    for record in records {
-        let line = record.line.get();
-        if record.values.len() < narrowest {
-            let cause = format!("the row has {} cells, not {narrowest}", record.values.len());
-            return Err(line.error(cause).at_column(line.text.chars().count() + 1));
+    table.each_row(lines, |row| {
+        if row.values.len() < width {
+            let cause = format!("the row has {} cells, not {width}", row.values.len());
+            return Err(row.error(cause).at_column(row.text().chars().count() + 1));
         }
-        for &column in &items {
-            match record.values[column] {
-                Value::One(_) => rows.push(column),
-                Value::Blank => {
-                    first_blank.get_or_insert_with(|| line.error("empty cells are read as 0"));
+        for (&column, &item) in columns.items.iter().zip(&items) {
+            match row.values[column] {
+                Value::One(sort) if sort == marks || !settings.labels.is_empty() => {
+                    draft.push(item, None)
                 }
-                _ => has_zero = true,
+                Value::Zero(sort) if sort == marks || !settings.labels.is_empty() => {
+                    has_zero = true
+                }
+                Value::Blank => {
+                    _ = first_blank.get_or_insert_with(|| row.error("empty cells are read as 0"))
+                }
+                _ => return Err(stray_cell(row, column, marks)),
             }
         }
-        if let Some(&column) = cost.first() {
-            rows.add_cost(costs.read(&record, column, &mut splitter)?);
+        if columns.is_summary(row) {
+            return Err(row.error(
+                "the row may be an option, or give each column's total or demand; \
+                 remove it, or give it another label if it is an option",
+            ));
         }
-        rows.end_row(line)?;
-        draft.texts.push(line.text.trim_matches(' '));
+        if let Some(column) = columns.cost {
+            draft.add_cost(costs.read(row, column)?).map_err(|cause| row.error(cause))?;
+        }
+        draft.end_option(row.line.get(), row.text().trim_matches(' '))?;
         // Of a number and a name, the name is the label.
-        let is_name = |&&column: &&usize| {
-            !matches!(record.value(column), Value::Blank | Value::Number)
-                && record.value(column).marks() != Some(Marks::Bits)
+        let is_name = |&&it: &&usize| {
+            row.value(it).is_other_than(Marks::Bits) && row.value(it) != Value::Number
         };
-        if let Some(&column) =
-            labels.iter().rfind(is_name).or(labels.last()).filter(|_| settings.keep_texts)
-        {
-            draft.texts.label_last(&record.cell(column, &mut splitter));
-        }
+        let label = labels.iter().rfind(is_name).or(labels.last());
+        draft.texts.label_last(label.map_or("", |&column| row.cells.get(column)));
+        Ok(())
+    })?;
+    if let Some(warning) = first_blank.filter(|_| has_zero) {
+        draft.warnings.push(|| warning);
     }
-    first_blank
-        .filter(|_| has_zero)
-        .into_iter()
-        .for_each(|warning| draft.warnings.push(|| warning));
-    let named = items.into_iter().zip(1..).map(|(column, number)| match &*names[column] {
-        "" => (column, number.to_string()),
-        name => (column, name.to_owned()),
-    });
-    rows.build(&Items::new(named, settings.secondary), draft, lines.file())
+    draft.finish(lines)
+}
+
+fn stray_cell(row: &Record, column: usize, marks: Marks) -> InputError {
+    let cause = not_a_mark(row.cells.get(column), marks);
+    let advice = match row.value(column).marks() {
+        Some(_) => "list the columns that are no items with --labels, or say --labels none",
+        None => "if its column holds labels or notes, name it with --labels",
+    };
+    row.error_at(column, format!("{cause}; {advice}"))
 }
 
 fn not_a_mark(text: &str, marks: Marks) -> String {

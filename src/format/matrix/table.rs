@@ -1,284 +1,266 @@
 //! Which lines of a table are its rows, and which are comments, titles and the header.
+//!
+//! The first lines settle that, so a table is never held as cells.
 
-use super::NO_ROWS;
-use super::cells::{Marks, Value};
-use super::records::{self, Record, is_comment};
+use super::cells::{Marks, Value, counts_up, splitter_for};
+use super::records::{Record, is_comment};
+use super::{NO_ROWS, not_a_mark};
 use crate::format::cover_file::splitter::Splitter;
-use crate::format::cover_file::{Settings, Warnings};
+use crate::format::cover_file::{Head, Settings, Warnings, number};
 use crate::format::text::{InputError, KeptLine, Lines, quoted};
 use std::collections::HashSet;
 
-/// The most titles above the header.
-const TITLE_LIMIT: usize = 10;
+/// The most lines above the first row, comments aside.
+const PREAMBLE_LIMIT: usize = 10;
 
 pub struct Table {
     pub splitter: Splitter,
     pub marks: Marks,
+    /// The cells of the first rows that do not start as comments do.
+    plain_rows: Vec<Vec<Value>>,
     pub header: Option<KeptLine>,
     /// One for each column; empty for a column without a name.
     pub names: Vec<String>,
     /// At least one.
-    pub rows: Vec<Record>,
+    pub first_rows: Vec<Record>,
 }
 
 impl Table {
-    pub fn read(
+    /// Looks at the first lines, and leaves them to be read again.
+    pub fn of(
         lines: &mut Lines,
         settings: Settings<'_>,
         warnings: &mut Warnings,
     ) -> Result<Self, InputError> {
-        let (rows, splitter) = records::read(lines)?;
-        let marks = commonest_marks(&rows);
-        let mut table = Self { splitter, marks, header: None, names: Vec::new(), rows };
-        let comment = table.drop_comments()?;
-        table.drop_titles(warnings);
-        if table.rows.is_empty() {
-            return Err(lines.error(NO_ROWS));
+        let head = Head::of(lines)?;
+        let (mut splitter, mut records) = (splitter_for(&head.texts()), Vec::new());
+        let end = head.lines().last().map_or(0, |line| line.number);
+        lines.mark();
+        while lines.number() < end {
+            let Some(record) = Record::next(lines, &mut splitter)? else { break };
+            records.push(record);
         }
-        // A comment with the name of the costs is the header, whatever the line below it holds.
-        let is_headed = table.rows[0].has(marks)
-            && comment.as_ref().zip(settings.cost_column).is_some_and(|(comment, cost)| {
-                table.splitter.cells(comment.text()).any(|name| name.eq_ignore_ascii_case(cost))
-            });
-        if settings
-            .header
-            .or(is_headed.then_some(false))
-            .map_or_else(|| table.starts_with_header(settings), Ok)?
-        {
-            let header = table.rows.remove(0);
-            table.take_header(&header)?;
-        } else {
-            table.names = vec![String::new(); table.rows[0].values.len()];
-            comment.into_iter().for_each(|comment| table.take_comment_as_header(&comment));
+        lines.rewind();
+        let plain = Vec::from_iter(records.iter().filter(|it| !is_comment(it.text())));
+        let marks = commonest_marks(&plain);
+        let above = plain.iter().take_while(|it| !it.has(marks));
+        if let Some(too_many) = above.filter(|it| it.filled_end() > 1).nth(PREAMBLE_LIMIT) {
+            return Err(too_many.error(NO_ROWS));
         }
-        let width = table.names.len();
-        if let Some(row) = table.rows.iter().find(|row| row.filled_end() > width) {
-            let cause = format!("the row has more cells than the {width} of the first line");
-            return Err(row.error_at(row.filled_end() - 1, &mut table.splitter, cause));
+        let plain_rows = plain.iter().filter(|it| it.has(marks)).map(|it| it.values.clone());
+        let (plain_rows, names, first_rows) = (plain_rows.collect(), Vec::new(), Vec::new());
+        let mut table = Self { splitter, marks, plain_rows, header: None, names, first_rows };
+        let mut comment_above = None;
+        for record in records {
+            if !table.is_comment(&record)? {
+                table.first_rows.push(record);
+            } else if table.first_rows.is_empty() {
+                comment_above = Some(record);
+            }
+        }
+        for title in table.first_rows.drain(..table.titles()) {
+            warnings.push(|| title.error("skipped as a title"));
+        }
+        let first = table.first_rows.first().ok_or_else(|| lines.error(NO_ROWS))?;
+        table.names = vec![String::new(); first.values.len()];
+        comment_above.iter().for_each(|comment| table.take_comment_as_header(comment));
+        if settings.header.map_or_else(|| table.starts_with_header(settings), Ok)? {
+            table.take_header()?;
         }
         Ok(table)
     }
 
-    /// Gives the last comment above the other lines, where NumPy writes its header.
-    fn drop_comments(&mut self) -> Result<Option<Record>, InputError> {
-        let marks = self.marks;
-        let is_plain_row = |row: &&Record| !is_comment(row.text()) && row.has(marks);
-        let plain = self.rows.iter().rfind(is_plain_row);
-        let (width, label) = (plain.map(|row| row.values.len()), plain.map(|row| row.value(0)));
-        let has_labels = |wanted: fn(Value) -> bool| {
-            self.rows.iter().filter(is_plain_row).any(|row| wanted(row.value(0)))
-        };
-        let has_names = has_labels(|it| it == Value::Text)
-            || label.is_some_and(|it| it.marks().is_some_and(|it| it != marks));
-        let has_corner = self
-            .rows
-            .iter()
-            .find(|it| !is_comment(it.text()))
-            .is_some_and(|first| first.value(0) == Value::Blank && !first.has(marks));
-        let has_numbers = !has_names && (has_corner || has_labels(|it| it == Value::Number));
-        let (mut rows, mut above) = (Vec::new(), None);
-        for record in std::mem::take(&mut self.rows) {
-            let text = record.text().trim_ascii_start();
-            let is_like_a_row = width
-                .map_or(!self.splitter.is_space(), |it| it == record.values.len())
-                && record.values.iter().skip(1).any(|value| value.marks() == Some(marks))
-                && (!self.splitter.is_space() || !record.values[1..].contains(&Value::Text));
-            let is_tight = text.starts_with('#') && !text.starts_with("# ");
-            // `# 1` is a label among names, but a row that was struck out among numbers.
-            let is_numbered = text.starts_with('#') && record.value(0) == Value::Number;
-            let is_row =
-                width.is_none() || if has_names { is_numbered } else { is_tight && !has_numbers };
-            if !is_comment(text) || is_like_a_row && is_row {
-                rows.push(record);
-            } else if is_like_a_row && (has_names || has_numbers) {
-                return Err(record.line.get().error(
-                    "the line may be a comment, or a row whose label starts like one; \
-                     remove it, or put the label in quotes",
-                ));
-            } else if rows.is_empty() {
-                above = Some(record);
+    /// Gives `take` each row, up to its first fault.
+    pub fn each_row(
+        &mut self,
+        lines: &mut Lines,
+        mut take: impl FnMut(&Record) -> Result<(), InputError>,
+    ) -> Result<(), InputError> {
+        let (start, width) = (self.first_rows[0].line.get().number, self.names.len());
+        while let Some(row) = Record::next(lines, &mut self.splitter)? {
+            if row.line.get().number < start || self.is_comment(&row)? {
+                continue;
+            } else if row.filled_end() > width {
+                let cause = format!("the row has more cells than the {width} of the first line");
+                return Err(row.error_at(row.filled_end() - 1, cause));
             }
+            take(&row)?;
         }
-        self.rows = rows;
-        Ok(above)
+        Ok(())
     }
 
-    fn drop_titles(&mut self, warnings: &mut Warnings) {
-        let Some(first_row) = self.rows.iter().position(|row| row.has(self.marks)) else { return };
-        let width = self.rows[first_row].values.len();
-        let is_title = |(place, line): &(usize, &Record)| {
-            let filled = line.values.iter().filter(|value| **value != Value::Blank).count();
-            let is_lone = filled == 1 && width > 1 && (line.filled_end() == 1 || width > 2);
-            let fits = (width - 1..=width).contains(&line.values.len());
-            let is_above_header = self.rows[place + 1..=first_row]
-                .iter()
-                .any(|it| it.filled_end() > 1 && !it.has(self.marks));
-            line.values.contains(&Value::Text)
-                && (is_lone
-                    || is_above_header && !fits
-                    || self.splitter.is_space() && !fits && line.values.len() > width)
-        };
-        let titles = self.rows[..first_row]
-            .iter()
-            .take(TITLE_LIMIT)
-            .enumerate()
-            .take_while(is_title)
-            .count();
-        for title in self.rows.drain(..titles) {
-            warnings.push(|| title.line.get().error("skipped as a title"));
+    /// A fault in the header, or in the first row if there is none.
+    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+        self.header.as_ref().unwrap_or(&self.first_rows[0].line).get().error(cause)
+    }
+
+    /// Tells a comment from a row whose label starts like one, by the labels of the other rows.
+    fn is_comment(&self, record: &Record) -> Result<bool, InputError> {
+        if !is_comment(record.text()) {
+            return Ok(false);
         }
+        let (label, rest) = (record.cells.get(0), &record.values[1..]);
+        let has_row_width = self.plain_rows.iter().any(|row| row.len() == record.values.len());
+        let signs_of_prose = [!has_row_width, rest.contains(&Value::Word)];
+        // Between spaces, any sentence has many cells, so one sign is enough.
+        let is_prose = signs_of_prose == [true; 2]
+            || self.splitter.is_space() && signs_of_prose.contains(&true);
+        if is_prose || !rest.iter().any(|value| value.is(self.marks)) {
+            return Ok(true);
+        }
+        let mut labels = self.plain_rows.iter().map(|row| row[0]);
+        let is_label = |value: Value| value.is_other_than(self.marks);
+        let has_names = labels.clone().any(|value| is_label(value) && value != Value::Number);
+        let is_numbered = number::<u8>(label.trim_start_matches(['#', ' '])).is_some();
+        let is_set_off = label == "#" || label.starts_with("# ") || label.starts_with("//");
+        if self.plain_rows.is_empty() || has_names && is_numbered {
+            Ok(false)
+        } else if !labels.any(is_label) && is_set_off {
+            // Without labels, it can only be a row that was struck out.
+            Ok(true)
+        } else {
+            Err(record.error(
+                "the line may be a comment, or a row whose label starts like one; \
+                 remove it, or put the label in quotes",
+            ))
+        }
+    }
+
+    /// The number of lines at the top that have text, and too few or too many cells for a header.
+    fn titles(&self) -> usize {
+        let lines = &self.first_rows;
+        let Some(first_row) = lines.iter().position(|it| it.has(self.marks)) else { return 0 };
+        let width = lines[first_row].values.len();
+        let is_title = |&place: &usize| {
+            let (line, cells) = (&lines[place], lines[place].values.len());
+            let filled = line.values.iter().filter(|value| **value != Value::Blank).count();
+            // `,a` is the header of one item.
+            let is_lone = filled == 1 && width > 1 && (line.filled_end() == 1 || width > 2);
+            let is_sentence = self.splitter.is_space() && cells > width;
+            let fits = cells == width || cells + 1 == width;
+            let has_header_below = lines[place + 1..first_row].iter().any(|it| it.filled_end() > 1);
+            line.values.iter().any(|value| value.is_text())
+                && (is_lone || is_sentence || has_header_below && !fits)
+        };
+        (0..first_row).take_while(is_title).count()
     }
 
     /// Judges the first line by what it has above the columns of marks.
-    fn starts_with_header(&mut self, settings: Settings<'_>) -> Result<bool, InputError> {
-        let (first, body, marks) = (&self.rows[0], &self.rows[1..], self.marks);
-        let cells = first.cells(&mut self.splitter);
-        let is_mark = |value: Value| value.marks() == Some(marks);
-        let is_given = |column: usize| {
-            let flags = settings.labels.iter().flat_map(|it| it.split(','));
-            flags.chain(settings.cost_column).any(|word| word.parse() == Ok(column + 1))
-        };
+    fn starts_with_header(&self, settings: Settings<'_>) -> Result<bool, InputError> {
+        let (first, body, marks) = (&self.first_rows[0], &self.first_rows[1..], self.marks);
+        let is_costs =
+            |name: &String| settings.cost_column.is_some_and(|it| it.eq_ignore_ascii_case(name));
+        if first.has(marks) && self.names.iter().any(is_costs) {
+            return Ok(false);
+        }
+        let width = first.values.len();
+        let flags = settings.labels.iter().flat_map(|it| it.split(',')).chain(settings.cost_column);
+        let is_flagged = |column: usize| flags.clone().any(|word| word.parse() == Ok(column + 1));
         let holds_marks = |&column: &usize| {
-            let mut filled =
-                body.iter().map(|row| row.value(column)).filter(|it| *it != Value::Blank);
-            !is_given(column) && filled.next().is_some_and(is_mark) && filled.all(is_mark)
+            let mut below = body.iter().map(|row| row.value(column));
+            below.clone().any(|it| it.is(marks)) && !below.any(|it| it.is_other_than(marks))
         };
-        let mut columns: Vec<_> = (0..cells.len()).filter(holds_marks).collect();
+        let unflagged = (0..width).filter(|&column| !is_flagged(column));
+        let mut columns: Vec<_> = unflagged.clone().filter(holds_marks).collect();
         if columns.is_empty() {
-            let labels = usize::from(cells.len() > 1 && !is_mark(first.value(0)));
-            columns = (labels..cells.len()).filter(|&column| !is_given(column)).collect();
+            let has_label = width > 1 && !first.value(0).is(marks);
+            columns = unflagged.filter(|&column| column > 0 || !has_label).collect();
         }
-        let is_name =
-            |&column: &usize| first.value(column) != Value::Blank && !is_mark(first.value(column));
-        let name = columns.iter().copied().find(is_name);
-        let has_mark = columns.iter().any(|&column| is_mark(first.value(column)));
-        let numbers = &cells[cells.iter().take_while(|it| it.parse::<u64>().is_err()).count()..];
-        let numbers =
-            &numbers[..numbers.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1)];
-        let is_short = body.first().is_some_and(|row| row.filled_end() == cells.len() + 1);
-        let has_corner = cells[0].is_empty() && body.iter().all(|row| row.value(0) != Value::Blank);
-        let is_from_zero = numbers.first().is_some_and(|it| it == "0") && counts_up(numbers);
-        let is_spelt_apart = |row: &Record| {
-            first.text().contains('"')
-                && cells.iter().all(|it| it.contains(','))
-                && !row.text().contains('"')
-        };
-        let in_doubt = |cause: String| {
-            format!(
-                "{cause}; say --header yes if the line names the columns, or --header no if it is a row"
-            )
-        };
-        match name {
-            Some(_)
-                if !has_mark
-                    || counts_up(numbers)
-                        && numbers.len() > 1
-                        && numbers.len() + 1 >= cells.len() =>
+        columns.retain(|&column| first.value(column) != Value::Blank);
+        let name = columns.iter().find(|&&column| first.value(column).is_other_than(marks));
+        let has_mark = columns.iter().any(|&column| first.value(column).is(marks));
+        // Columns may be numbered, between the names of labels and of notes.
+        let cells = first.cells.iter().take(first.filled_end());
+        let cells = cells.skip_while(|cell| number::<u8>(cell).is_none());
+        let numbers: Vec<_> = cells.take_while(|cell| !Value::of(cell).is_text()).collect();
+        let is_numbered = counts_up(&numbers);
+        if let Some(&column) = name {
+            if !has_mark
+                || is_numbered
+                    && numbers.len() >= columns.len().max(2)
+                    && !first.value(column).is_text()
             {
-                Ok(true)
+                return Ok(true);
             }
-            Some(column) => {
-                let cause = super::not_a_mark(&cells[column], marks);
-                let cause = format!("{cause}; if the line names the columns, say --header yes");
-                Err(first.error_at(column, &mut self.splitter, cause))
-            }
-            None if body.is_empty() => {
-                Ok(!first.has(marks) && !first.values.contains(&Value::Blank))
-            }
-            None if is_from_zero && (has_corner || is_short) => Ok(true),
-            None if is_from_zero && numbers.len() > 2 && !is_given(cells.len() - 1) => Ok(true),
-            None if is_from_zero
-                && !self.splitter.is_space()
-                && numbers.len() > 1
-                && numbers.len() + 1 >= cells.len()
-                || cells == ["0"]
-                || is_spelt_apart(&body[0]) =>
-            {
-                let cause = format!(
-                    "{} may be a header, as pandas writes one, or a row",
-                    quoted(first.text())
-                );
-                Err(first.line.get().error(in_doubt(cause)))
-            }
-            None => Ok(false),
+            let cause = not_a_mark(first.cells.get(column), marks);
+            let advice = "if the line names the columns, say --header yes";
+            return Err(first.error_at(column, format!("{cause}; {advice}")));
         }
+        let Some(second) = body.first() else { return Ok(false) };
+        // Only 0s and 1s are left, but pandas numbers its columns from 0.
+        let is_like_pandas = is_numbered && numbers[0] == "0";
+        let has_corner = first.value(0) == Value::Blank && second.value(0) != Value::Blank;
+        let is_short = second.filled_end() == width + 1;
+        if is_like_pandas && (has_corner || is_short || numbers.len() > 2 && !is_flagged(width - 1))
+        {
+            return Ok(true);
+        }
+        // The names `"0,0"` and `"1,0"` may also be numbers with a decimal comma.
+        let are_pairs = |line: &Record| line.cells.iter().all(|cell| cell.contains(','));
+        if is_like_pandas && (width == 1 || numbers.len() > 1 && !self.splitter.is_space())
+            || first.text().contains('"') && are_pairs(first) && !second.text().contains('"')
+        {
+            return Err(first.error(format!(
+                "{} may be a header, as pandas writes one, or a row; \
+                 say --header yes if the line names the columns, or --header no if it is a row",
+                quoted(first.text())
+            )));
+        }
+        Ok(false)
     }
 
-    fn take_header(&mut self, header: &Record) -> Result<(), InputError> {
-        let line = header.line.get();
-        let first = self.rows.first().ok_or_else(|| line.error(NO_ROWS))?;
-        self.names = header.cells(&mut self.splitter);
+    fn take_header(&mut self) -> Result<(), InputError> {
+        let header = self.first_rows.remove(0);
+        let first = self.first_rows.first().ok_or_else(|| header.error(NO_ROWS))?;
         let mut seen = HashSet::new();
-        if let Some(column) = self.names.iter().position(|it| !it.is_empty() && !seen.insert(it)) {
-            let cause = format!("two columns are named {}", quoted(&self.names[column]));
-            return Err(header.error_at(column, &mut self.splitter, cause));
+        if let Some(column) = header.cells.iter().position(|it| !it.is_empty() && !seen.insert(it))
+        {
+            let cause = format!("two columns are named {}", quoted(header.cells.get(column)));
+            return Err(header.error_at(column, cause));
         }
+        // pandas gives this name to row labels that it has read back as data.
+        let names = header.cells.iter().map(|it| if it.starts_with("Unnamed: ") { "" } else { it });
+        self.names = names.map(str::to_owned).collect();
         let (names, cells) = (self.names.len(), first.filled_end());
         if cells > names {
             // R writes no name above its row labels.
-            let bits = self
-                .rows
-                .iter()
-                .map(|row| row.value(0))
-                .filter(|it| it.marks() == Some(self.marks));
-            let bits: Vec<_> = bits.collect();
-            let are_labels = match bits[..] {
-                [] => true,
-                [_] => {
-                    self.rows.len() > 1
-                        || first.text().starts_with('"')
-                        || first.value(0) == Value::Zero(self.marks)
-                }
-                _ => bits == [Value::Zero(self.marks), Value::One(self.marks)],
-            };
+            let labels = Vec::from_iter(self.first_rows.iter().map(|row| row.cells.get(0)));
+            let are_labels = labels.iter().any(|it| Value::of(it).is_other_than(self.marks))
+                || matches!(labels[..], ["0"] | ["0", "1"])
+                || labels.len() == 1 && first.text().starts_with('"');
             if cells > names + 1 || !are_labels {
-                return Err(
-                    line.error(format!("the header has {names} cells, but the rows {cells}"))
-                );
+                let cause = format!("the header has {names} cells, but the rows {cells}");
+                return Err(header.error(cause));
             }
             self.names.insert(0, String::new());
         }
-        // pandas gives this name to row labels that it has read back as data.
-        self.names.iter_mut().filter(|name| name.starts_with("Unnamed: ")).for_each(String::clear);
         self.header = Some(header.line.clone());
         Ok(())
     }
 
-    /// Takes the names of `# a b c`, if there is one for each column.
+    /// Takes the names of NumPy's `# a b c`, if there is one for each column.
     fn take_comment_as_header(&mut self, comment: &Record) {
         let Some(text) = comment.text().trim_ascii_start().strip_prefix('#') else { return };
-        let names: Vec<_> = self.splitter.cells(text).map(str::to_owned).collect();
-        let is_mark = |name: &String| Value::of(name).marks() == Some(self.marks);
+        let cells = self.splitter.split(text);
+        let names: Vec<_> = cells.iter().collect();
+        let is_row = names.iter().any(|name| Value::of(name).is(self.marks));
         if names.len() == self.names.len()
-            && HashSet::<&String>::from_iter(&names).len() == names.len()
-            && (!names.iter().any(is_mark) || names.len() > 2 && counts_up(&names))
+            && HashSet::<&&str>::from_iter(&names).len() == names.len()
+            && (!is_row || names.len() > 2 && counts_up(&names))
             && !text.trim_ascii().is_empty()
         {
-            (self.names, self.header) = (names, Some(comment.line.clone()));
+            self.names = names.into_iter().map(str::to_owned).collect();
+            self.header = Some(comment.line.clone());
         }
     }
 }
 
-/// Whether the cells are whole numbers, each one more than the last.
-pub fn counts_up(cells: &[String]) -> bool {
-    let first = cells.first().and_then(|cell| cell.parse::<u32>().ok());
-    first.is_some_and(|first| {
-        cells.iter().zip(u64::from(first)..).all(|(cell, it)| cell.parse() == Ok(it))
-    })
-}
-
-/// The marks that most cells have, apart from the first line and the first column.
-fn commonest_marks(records: &[Record]) -> Marks {
-    let (mut inner, mut all) = ([0usize; 4], [0usize; 4]);
-    for (place, record) in records.iter().filter(|it| !is_comment(it.text())).enumerate() {
-        for (column, value) in record.values.iter().enumerate() {
-            if let Some(marks) = value.marks() {
-                all[marks as usize] += 1;
-                inner[marks as usize] += usize::from(place > 0 && column > 0);
-            }
-        }
-    }
-    let commonest =
-        Marks::ALL.into_iter().rev().max_by_key(|&it| (inner[it as usize], all[it as usize]));
+/// The marks that most cells have. The first line and column may hold names, and only break ties.
+fn commonest_marks(records: &[&Record]) -> Marks {
+    let count = |marks: Marks, skipped: usize| {
+        let values = records.iter().skip(skipped).flat_map(|it| &it.values[skipped..]);
+        values.filter(|value| value.is(marks)).count()
+    };
+    let commonest = Marks::ALL.into_iter().rev().max_by_key(|&it| (count(it, 1), count(it, 0)));
     commonest.unwrap_or(Marks::Bits)
 }

@@ -7,6 +7,7 @@ fn slashes_start_a_comment_unless_an_option_needs_the_name() {
     let commented = [
         "a b // the items\na // first\na b\n",
         "a b //items: two | of them\na//first\na b\n",
+        "a b // a b\na // a\na b // b\n",
         "a b// items\n// a\na\na b //\n",
         "// title\n// more\na b\n//\na\na b\n",
     ];
@@ -43,8 +44,9 @@ fn brackets() {
         "// note\n<\na\nb:1;3\nc:2\n> [ x ]\na x:red $7; // dear\nb c;\n",
     ];
     assert_read_as("a 1:3|b 2:2|c (x) / a x:red |7 / b c |0", 0, &texts);
-    assert_read_as("a b / a / b", 1, &["<a b>\na;\nb\n"]);
     assert_refused(&[
+        ("<a b>\na;\nb\n", "line 3: the last option has no `;`"),
+        ("<a b>\na\nb\n", "the last option has no `;`"),
         ("< a b >\na;\nzed\nb;\n", "line 3: unknown item `zed`"),
         ("< a b\na;\n", "line 2"),
         ("< a:x >\na;\n", "not whole numbers"),
@@ -74,10 +76,10 @@ fn sizes_above_a_matrix_names_or_indices() {
         ("3 5\n1 0 0\n0 1 1\n", "line 1: the sizes do not fit the 3 items and 2 options"),
         ("4 2\n1 0 0 1\n0 1 1 0\n1 1 0 0\n", "--secondary"),
         ("4\na b c\na\n", "do not fit the 3 items"),
-        ("3\n0 1\n2 3\n", "line 3: `3` is beyond the 3 items, which count from 0"),
+        ("3\n0 1\n2 3\n", "line 3, column 3: `3` is not an item's number, 0 to 2"),
         ("3\n0 1\n2\n2 7\n", "line 4, column 3: `7` is not an item's number"),
         ("3\n1 2 3\n1 2\n3\n", "--format knuth or --format indices"),
-        ("9999999\n1 2\n3\n", "over the limit of 100000 items that are in no option"),
+        ("199999\n1 2\n3\n", "over the limit of 100000 items that are in no option"),
         ("2,0\n1,0\n0,1\n1,1\n", "`2` is not 0 or 1"),
     ]);
 }
@@ -98,7 +100,7 @@ fn p_lines() {
         ("p xcc 2 1\n1 0\n2 3\n", "does not end with `0`"),
         ("p xcc 2 1\n1 -1 0\n", "line 2: item `1` is primary"),
         ("p xcc 2 1\n1 3 -1 -2 0\n", "column 8: a colour must follow an item"),
-        ("p ec 99999999999\n1\n", "expected 1 to 10000000 items"),
+        ("p ec 99999999999\n1\n", &format!("expected 1 to {ITEM_LIMIT} items")),
     ]);
 }
 

@@ -24,6 +24,9 @@ fn marks_notes_and_labels_in_any_place() {
         "who,a,b\nAnn,x,\nBo,X,x\n",
         "who;a;b\nAnn;Yes;no\nBo;yes;yes\n",
         "who\ta\tb\nAnn\t✓\t-\nBo\t✓\t✓\n",
+        "day,a,b\n2024-01-05,1,0\n2024-01-06,1,1\n",
+        "firm,a,b\nShell,1,0\nTotal,1,1\n",
+        "# rows, columns: 2, 1\nStaffID,a,b,note\n17,1,0,new\n4,1,1,\n",
         "a,b,who\n1,0,Ann\n1,1,Bo\n",
         "who,a,b,note\nAnn,1,0,\"ask,\nfirst\"\nBo,1,1,\n",
         "id,who,team,a,b\n17,Ann,red,y,n\n4,Bo,red,y,y\n",
@@ -46,10 +49,15 @@ fn each_refusal_names_a_flag_that_settles_it() {
         ("", "0,1\n1,0\n1,1\n", "--header yes", "header=yes", "0 1 / 0 / 0 1"),
         ("", "0,1\n1,0\n1,1\n", "--header no", "header=no", "1 2 / 2 / 1 / 1 2"),
         ("", "who,0,1\nAnn,1,0\n", "--header yes", "header=yes", "0 1 / 0"),
+        ("", "0,1,who\n1,0,Ann\n", "--header yes", "header=yes", "0 1 / 0"),
         ("", "pay,a\n30,1\n12,1\n", "--cost", "labels=pay", "a / a / a"),
         ("", "a,note,b\n1,new,0\n0,old,1\n", "--labels", "labels=note", "a b / a / b"),
         ("", "a,b,ok\n1,0,yes\n0,1,no\n", "--labels none", "labels=none", "a b ok / a ok / b"),
         ("", "a,b,note\n1,0,\n0,1,\n", "--labels", "labels=3", "a b / a / b"),
+        ("", "who,a,note\nAnn,x,\nBo,x,\n", "--labels", "labels=who,note", "a / a / a"),
+        ("", "a,b,Total\n1,0,1\n0,1,1\n", "totals", "labels=total", "a b / a / b"),
+        ("", "a,b,cost\n1,0,1\n0,1,1\n", "--cost", "labels=none", "a b cost / a cost / b cost"),
+        ("sets", "2\n0 1\n1\n", "--header no", "sets header=no", "2 0 1 / 2 / 0 1 / 1"),
         ("", "1,,\n,1,\n", "--labels none", "labels=none", "1 2 3 / 1 / 2"),
         (
             "sets",
@@ -86,10 +94,17 @@ fn what_is_not_understood_is_refused() {
         ("", "[\n  [1, 4],\n  [2, 3]\n]", "nested lists"),
         ("", "who,a\nAnn,1\n# Bo,1\n", "line 3: the line may be a comment"),
         ("", "who,a,note\nAnn,1,\"open\nBo,1,\n", "line 2: a quote is not closed"),
+        ("", "who,a,b\nAnn,1,0\nBo,0,1\nTotal,1,1\n", "line 4: the row may be an option"),
+        ("", "who,a,b\nRequired,1,1\nAnn,1,0\nBo,1,1\n", "line 2: the row may be an option"),
+        ("", "who,a,note\nAnn,1,new\n# Bo,1\n", "line 3: the line may be a comment"),
+        ("", "a,b,ok\n1,0,yes\n0,1,no\n1,1,maybe\n", "`yes` is not 0 or 1"),
         ("", "p hs 7 9\n1 4\n", "expected `p ec"),
         ("", "p ec 3\n1 2 0\n", "may end it, or be an item"),
         ("sets", "p hs 7 9\n1 4\n", "line 1: the line states a size"),
         ("sets", "A = {1}\nn = 7\n", "line 2: the line states a size"),
+        ("sets", "- a b\n- c\n", "is a bullet"),
+        ("sets", "1. a b\n2. c\n", "is a bullet"),
+        ("sets", "A -> a b\n", "is a bullet"),
         ("sets", "A = {1, ..., 7}\n", "is a range"),
         ("sets", "a, b\na b\n", "one name or several"),
         ("sets", "S = {A, B}\nA = {1}\nB = {2}\n", "the list of the other sets"),
@@ -105,4 +120,12 @@ fn what_is_not_understood_is_refused() {
         let message = under("", table);
         assert!(message.starts_with("test: ") && !message.contains("--format sets"), "{message}");
     }
+}
+
+#[test]
+fn rows_far_below_the_first_count_too() {
+    let table = |last: &str| under("", &format!("who,a,note\n{}{last}\n", "Ann,1,\n".repeat(80)));
+    assert_eq!(table("Bo,1,ask first"), "a".to_owned() + &" / a".repeat(81));
+    assert!(table("Bo,2,ask first").contains("line 82, column 4: `2` is not 0 or 1"));
+    assert!(table("# Bo,1,ask first").contains("line 82: the line may be a comment"));
 }
