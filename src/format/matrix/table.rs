@@ -170,8 +170,8 @@ impl Table {
         let name = columns.iter().find(|&&column| first.value(column).is_other_than(marks));
         let has_mark = columns.iter().any(|&column| first.value(column).is(marks));
         // Columns may be numbered, between the names of labels and of notes.
-        let cells = first.cells.iter().take(first.filled_end());
-        let cells = cells.skip_while(|cell| number::<u8>(cell).is_none());
+        let start = first.cells.iter().take_while(|cell| number::<u8>(cell).is_none()).count();
+        let cells = first.cells.iter().take(first.filled_end()).skip(start);
         let numbers: Vec<_> = cells.take_while(|cell| !Value::of(cell).is_text()).collect();
         let is_numbered = counts_up(&numbers);
         if let Some(&column) = name {
@@ -191,8 +191,8 @@ impl Table {
         let is_like_pandas = is_numbered && numbers[0] == "0";
         let has_corner = first.value(0) == Value::Blank && second.value(0) != Value::Blank;
         let is_short = second.filled_end() == width + 1;
-        if is_like_pandas && (has_corner || is_short || numbers.len() > 2 && !is_flagged(width - 1))
-        {
+        let goes_past_one = numbers.len() > 2 && !is_flagged(start + numbers.len() - 1);
+        if is_like_pandas && (has_corner || is_short || goes_past_one) {
             return Ok(true);
         }
         // The names `"0,0"` and `"1,0"` may also be numbers with a decimal comma.
