@@ -20,6 +20,10 @@ impl Count {
         self.big == BigUint::ZERO
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        self.big.bits() as usize / 8
+    }
+
     pub fn to_big(&self) -> BigUint {
         &self.big + self.small
     }

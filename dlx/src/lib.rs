@@ -49,6 +49,7 @@ mod adjacency;
 mod bitset;
 mod cost;
 mod count;
+mod credit;
 mod forecast;
 mod lock;
 mod problem;
@@ -64,6 +65,7 @@ mod record;
 mod kernel;
 
 mod filter;
+mod frontier;
 mod memo;
 
 mod branching;
@@ -107,3 +109,15 @@ pub use shortcuts::Solutions;
 pub use solution::Solution;
 pub use solver::{ForeignOption, Solver};
 pub use tuning::Usage;
+
+#[allow(unused_macros)]
+#[macro_export]
+#[doc(hidden)]
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
+            std::env::var($name).map_or($default as f64, |it| it.parse().unwrap())
+        });
+        *V
+    }};
+}

@@ -2,7 +2,7 @@
 
 use crate::problem::OptionId;
 use crate::solution::Solution;
-use crate::tuning::{Counters, Technique, Usage};
+use crate::tuning::{Counters, MethodUsages, Technique, Usage};
 use num_bigint::BigUint;
 use std::ops::AddAssign;
 
@@ -99,9 +99,16 @@ pub struct Stats {
     /// Subtrees whose answer came from the memo.
     pub memo_hits: u64,
     pub(crate) counters: Counters,
+    pub(crate) methods: MethodUsages,
 }
 
 impl Stats {
+    /// The methods of the portfolio that have had turns, each with its name. What they have spent adds
+    /// up to about all the updates. The names may change with the release.
+    pub fn methods(&self) -> impl Iterator<Item = (&'static str, Usage)> {
+        self.methods.iter()
+    }
+
     /// The techniques that have run, each with its name. The names may change with the release.
     pub fn techniques(&self) -> impl Iterator<Item = (&'static str, Usage)> {
         let all =
@@ -116,5 +123,6 @@ impl AddAssign for Stats {
         self.updates += other.updates;
         self.memo_hits += other.memo_hits;
         self.counters += other.counters;
+        other.methods().for_each(|(name, usage)| self.methods.add(name, usage));
     }
 }

@@ -79,6 +79,11 @@ impl Plan {
         }
     }
 
+    /// Beyond a million entries, finding a sweep, a tree or symmetry would take much time and memory.
+    pub fn is_small_enough_to_analyse(&self) -> bool {
+        self.matrix.entries.len() <= 1_000_000
+    }
+
     /// The same plan, with its items in another order.
     pub fn with_order(&self, order: Vec<ItemId>) -> Self {
         Self { rank: ranks(&self.matrix, &order), order, is_reordered: true, ..self.clone() }

@@ -101,7 +101,7 @@ impl Split {
                 _ => self.solved.push(piece.clone()),
             };
             self.engine.with(&self.setup, |arena, search| {
-                Ok(search.simplify(arena, (&piece, Policies::NONE, None), look))
+                Ok(search.simplify(arena, &piece, Policies::NONE, look))
             })?;
             if limits.is_interrupted() {
                 return Ok(false);

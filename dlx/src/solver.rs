@@ -142,7 +142,7 @@ impl<V> Solver<V> {
     where
         V: Send + Sync,
     {
-        let threads = 0..self.driver.context.most_threads();
+        let threads = 0..self.driver.context.threads.count();
         let solutions: Vec<_> = threads.map(|_| Mutex::new(self.solution.clone())).collect();
         self.driver.visit(&|thread, options| {
             let mut solution = lock(&solutions[thread]);

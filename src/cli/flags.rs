@@ -20,6 +20,9 @@ pub struct SearchFlags {
     /// Report the work done, on standard error
     #[arg(long, display_order = 102)]
     pub stats: bool,
+    /// Show how the engine shares out its effort, and why, on standard error
+    #[arg(long, display_order = 102)]
+    pub log: bool,
     /// How the search holds the problem: dancing links, bitsets, or whichever suits it
     #[arg(long, value_enum, default_value = "auto", display_order = 103)]
     pub kernel: KernelFlag,

@@ -67,3 +67,22 @@ pub fn warn(message: impl Display) {
 pub fn error(message: impl Display) {
     note(format_args!("error: {message}"));
 }
+
+/// Shows the engine's log from now on, as `dlx: log: MESSAGE`.
+pub fn show_log() {
+    struct Logger;
+    impl log::Log for Logger {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            note(format_args!("log: {}", record.args()));
+        }
+
+        fn flush(&self) {}
+    }
+    if log::set_logger(&Logger).is_ok() {
+        log::set_max_level(log::LevelFilter::Debug);
+    }
+}

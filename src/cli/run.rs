@@ -31,6 +31,9 @@ pub struct Run {
 impl Run {
     pub fn start(flags: &SearchFlags, default: DefaultThreads) -> Self {
         let started = Instant::now();
+        if flags.log {
+            output::show_log();
+        }
         let threads = flags.threads.unwrap_or_else(|| match default {
             DefaultThreads::One => 1,
             DefaultThreads::AllCores => {
@@ -91,6 +94,13 @@ impl Run {
             output::note(format_args!(
                 "{nodes} nodes, {updates} updates, {memo_hits} memo hits, {seconds:.3} s"
             ));
+            let all: u64 = stats.methods().map(|(_, usage)| usage.spent).sum();
+            for (name, Usage { spent, found, .. }) in stats.methods() {
+                let percent = 100.0 * spent as f64 / all.max(1) as f64;
+                output::note(format_args!(
+                    "  method {name}: {percent:.1}% of the effort, {found} found"
+                ));
+            }
             for (name, Usage { runs, spent, saved, .. }) in stats.techniques() {
                 let saved =
                     if saved > 0 { format!(", about {saved} saved") } else { String::new() };

@@ -12,6 +12,9 @@ use hashbrown::HashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// The most vertices in a bag. Beyond that, no memo could hold its states.
+const WIDEST_BAG: usize = 40;
+
 type Neighbours = HashSet<u32, foldhash::fast::FixedState>;
 
 pub(crate) struct Decomposition {
@@ -24,18 +27,21 @@ pub(crate) struct Decomposition {
     items: usize,
     /// About how many residues a search along the tree meets, at most.
     pub states: f64,
-    /// Whether an item takes several of very many options. Such an item cannot be given to one side,
-    /// so the search may meet far more residues than that.
-    pub has_counter: bool,
 }
 
 impl Decomposition {
-    /// `None` if the problem is too large, or some bag is.
-    pub fn new(plan: &Plan) -> Option<Self> {
+    /// `None` if the problem is too large, or some bag is. Also returns the effort.
+    pub fn new(plan: &Plan) -> (Option<Self>, u64) {
+        let entries = plan.matrix.entries.len();
+        let most_steps = plan.tuning.elimination_steps * entries + 100_000;
+        let mut steps_left = most_steps;
+        let tree = plan.is_small_enough_to_analyse().then(|| Self::within(plan, &mut steps_left));
+        let effort = tree.as_ref().map_or(0, |_| 100 * entries + 10 * (most_steps - steps_left));
+        (tree.flatten(), effort as u64)
+    }
+
+    fn within(plan: &Plan, steps_left: &mut usize) -> Option<Self> {
         let (matrix, tuning) = (&*plan.matrix, &plan.tuning);
-        if matrix.entries.len() > tuning.structure_entries {
-            return None;
-        }
         let items = matrix.item_count();
         let mut graph = vec![Neighbours::default(); items + matrix.option_count()];
         for option in matrix.options() {
@@ -44,9 +50,8 @@ impl Decomposition {
                 graph[items + option.index()].insert(item.0);
             }
         }
-        let widest = tuning.widest_bag.min((tuning.widest_bag_share * items as f64) as usize);
-        let bags =
-            eliminate(graph, widest, tuning.elimination_steps * matrix.entries.len() + 100_000)?;
+        let widest = WIDEST_BAG.min((tuning.widest_bag_share * items as f64) as usize);
+        let bags = eliminate(graph, widest, steps_left)?;
 
         let bits: Vec<_> = matrix.bits_of_items().collect();
         let bits_of = |vertex: &u32| bits.get(*vertex as usize).copied().unwrap_or(1);
@@ -57,10 +62,7 @@ impl Decomposition {
         let mut ranks = vec![0; bags.len()];
         (0..).zip(&bags).for_each(|(rank, (vertex, _))| ranks[*vertex as usize] = rank);
         let (places, gaps) = arrange(&bags, &ranks, items);
-        let mut lengths = matrix.items().zip(matrix.column_lengths());
-        let has_counter = lengths
-            .any(|(item, options)| matrix.bounds(item).1 > 1 && options > tuning.counter_options);
-        Some(Self { places, gaps, ranks, items, states, has_counter })
+        Some(Self { places, gaps, ranks, items, states })
     }
 
     #[inline]
@@ -89,7 +91,7 @@ impl Decomposition {
 fn eliminate(
     mut graph: Vec<Neighbours>,
     widest: usize,
-    mut steps: usize,
+    steps: &mut usize,
 ) -> Option<Vec<(u32, Vec<u32>)>> {
     let mut queue: BinaryHeap<_> =
         (0..).zip(&graph).map(|(vertex, it)| Reverse((it.len(), vertex))).collect();
@@ -100,7 +102,7 @@ fn eliminate(
         {
             continue;
         }
-        steps = steps.checked_sub(degree * degree).filter(|_| degree <= widest)?;
+        *steps = steps.checked_sub(degree * degree).filter(|_| degree <= widest)?;
         let bag: Vec<u32> = std::mem::take(&mut graph[vertex as usize]).into_iter().collect();
         for &member in &bag {
             let neighbours = &mut graph[member as usize];

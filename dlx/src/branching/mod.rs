@@ -16,6 +16,7 @@ pub(crate) use decomposition::Decomposition;
 pub(crate) use fork::{Fork, Lists};
 pub(crate) use rule::{Branching, Order, Rule};
 
+use crate::credit::Credit;
 use crate::filter::Filters;
 use crate::kernel::{Candidate, Residue, Selection, Verdict};
 use crate::plan::Plan;
@@ -29,14 +30,17 @@ use weights::Weights;
 /// The effort of listing one option of the item to branch on.
 const LISTING_EFFORT: u64 = 3;
 
+/// So many looks at dilemmas may block nothing before they have to pay.
+const FREE_DILEMMA_LOOKS: u64 = 40;
+
 pub(crate) struct Brancher {
     settings: Branching,
     /// Whether the order of the ways may differ from that of the options.
     is_ordered: bool,
     /// Whether the rule keeps an eye on failures, to see if weights pay.
     is_watching: bool,
-    /// How many more looks at dilemmas may find nothing.
-    dilemma_credit: u32,
+    /// In looks, and not in effort, which would depend on how earlier searches have packed.
+    dilemma_credit: Credit,
     random: fastrand::Rng,
     weights: Weights,
     parts: PartFinder,
@@ -45,29 +49,29 @@ pub(crate) struct Brancher {
 }
 
 impl Brancher {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(residue: &Residue<'_>) -> Self {
         let mut brancher = Self {
             settings: Branching::default(),
             is_ordered: false,
             is_watching: false,
-            dilemma_credit: 0,
+            dilemma_credit: Credit::default(),
             random: fastrand::Rng::with_seed(0),
             weights: Weights::default(),
             parts: PartFinder::default(),
             separators: Separators::default(),
             fractions: Fractions::default(),
         };
-        brancher.reset(plan);
+        brancher.reset(residue);
         brancher
     }
 
     /// Forgets all, so that one puzzle's search does not depend on the puzzle before.
-    pub fn reset(&mut self, plan: &Plan) {
-        self.weights.reset(plan.matrix.item_count());
-        self.parts.reset();
-        let tuning = &plan.tuning;
-        self.dilemma_credit =
-            if tuning.allows(Technique::Dilemmas) { tuning.idle_dilemmas } else { 0 };
+    pub fn reset(&mut self, residue: &Residue<'_>) {
+        self.weights.reset(residue.plan.matrix.item_count());
+        self.parts.reset(residue);
+        let looks =
+            if residue.plan.tuning.allows(Technique::Dilemmas) { FREE_DILEMMA_LOOKS } else { 0 };
+        self.dilemma_credit = Credit::new(0, looks);
         self.fractions = Fractions::default();
         self.random.seed(0);
     }
@@ -129,7 +133,7 @@ impl Brancher {
             Rule::ChainWeights => true,
             _ => false,
         };
-        has_chains && self.dilemma_credit > 0 && residue.has_dilemmas()
+        has_chains && self.dilemma_credit.is_in_funds() && residue.has_dilemmas()
     }
 
     /// Rules out what the dilemmas block. Where they never block anything, they are given up.
@@ -137,10 +141,8 @@ impl Brancher {
     pub fn filter_by_dilemmas(&mut self, residue: &mut Residue<'_>, is_first: bool) -> Verdict {
         let before = residue.filtered().len();
         let verdict = residue.filter_by_dilemmas(is_first);
-        self.dilemma_credit = match residue.filtered().len() > before {
-            true => residue.plan.tuning.idle_dilemmas,
-            false => self.dilemma_credit - 1,
-        };
+        let has_blocked = residue.filtered().len() > before;
+        self.dilemma_credit.pay(1, if has_blocked { u64::MAX } else { 0 });
         verdict
     }
 

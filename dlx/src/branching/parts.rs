@@ -1,5 +1,6 @@
 //! Independent parts of a residue, whose values multiply.
 
+use crate::credit::Credit;
 use crate::kernel::{Residue, View};
 use crate::problem::{ItemId, Matrix, OptionId};
 use crate::tuning::Technique;
@@ -22,9 +23,9 @@ const CONTESTED: u32 = u32::MAX - 1;
 #[derive(Default)]
 pub(crate) struct PartFinder {
     vertices: Vec<Vertex>,
-    /// The effort before which it does not look again, after the free looks.
+    credit: Credit,
+    /// The effort at which it may look again.
     next_look: u64,
-    misses: u64,
     looks: u32,
 }
 
@@ -64,21 +65,17 @@ impl PartFinder {
         );
         residue.spend(effort);
         residue.note_run(Technique::Parts, began);
-        let tuning = &residue.plan.tuning;
-        if split.is_some() {
-            self.misses = self.misses.min(tuning.parts_free_looks + 1).saturating_sub(2);
-        } else {
-            self.misses += u64::from(!is_first);
-            if self.misses > tuning.parts_free_looks {
-                self.next_look = residue.effort() + tuning.parts_wait * effort;
-            }
+        if !is_first || split.is_some() {
+            self.credit.pay(effort, if split.is_some() { 3 * effort } else { 0 });
+            self.next_look = self.credit.due(residue.plan.tuning.idle_share);
         }
         split
     }
 
-    /// Starts again with its free looks.
-    pub fn reset(&mut self) {
-        (self.next_look, self.misses) = (0, 0);
+    /// Starts again with a few free looks.
+    pub fn reset(&mut self, residue: &Residue<'_>) {
+        let grant = 8 * (100 + residue.plan.matrix.entries.len() as u64);
+        (self.credit, self.next_look) = (Credit::new(residue.effort(), grant), 0);
     }
 
     /// Also returns how many options it has read.

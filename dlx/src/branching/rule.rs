@@ -28,6 +28,16 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
+    /// For the log.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::ChainWeights => "the weights of failed chains",
+            Self::StarvedWeights => "the weights of starved items",
+            Self::FewestWays => "the fewest ways",
+            _ => "the same rule",
+        }
+    }
+
     /// Whether it makes the search a dynamic programme, in which the memo does the work.
     pub fn is_narrow(&self) -> bool {
         matches!(self, Self::Sweep | Self::Separators(_))

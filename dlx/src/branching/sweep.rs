@@ -7,11 +7,17 @@
 
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
+use std::sync::Arc;
+
+/// A narrow frontier holds at most this many bits.
+const NARROW_BITS: i64 = 56;
 
 pub(crate) struct Sweep {
-    pub order: Vec<ItemId>,
-    /// The logarithm of the residues that it may meet, if its frontier is narrow.
-    pub narrow_states: Option<f64>,
+    /// The plan with the order.
+    pub plan: Arc<Plan>,
+    pub is_narrow: bool,
+    /// About how many residues it meets, at most.
+    pub states: f64,
 }
 
 struct Frontier {
@@ -23,17 +29,19 @@ struct Frontier {
     states: f64,
 }
 
-pub(crate) fn narrowest(plan: &Plan) -> Sweep {
+pub(crate) fn narrowest(plan: &Arc<Plan>) -> Sweep {
     let (matrix, tuning, given) = (&*plan.matrix, &plan.tuning, plan.order.clone());
-    if given.len() < tuning.sweep_least_items || matrix.entries.len() > tuning.structure_entries {
-        return Sweep { order: given, narrow_states: None };
+    if given.len() < tuning.sweep_least_items || !plan.is_small_enough_to_analyse() {
+        return Sweep { plan: Arc::clone(plan), is_narrow: false, states: f64::INFINITY };
     }
     let [swept, given] =
         [breadth_first(matrix, &given), given].map(|it| (frontier(matrix, &it), it));
     let (frontier, order) = if swept.0.states + 0.5 < given.0.states { swept } else { given };
-    let is_narrow = frontier.widest <= tuning.narrow_bits
+    let is_narrow = frontier.widest <= NARROW_BITS
         && frontier.widest as f64 <= tuning.narrow_share * frontier.largest_part as f64;
-    Sweep { order, narrow_states: is_narrow.then_some(frontier.states) }
+    let plan =
+        if order == plan.order { Arc::clone(plan) } else { Arc::new(plan.with_order(order)) };
+    Sweep { plan, is_narrow, states: frontier.states.exp2() }
 }
 
 fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {

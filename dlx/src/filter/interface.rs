@@ -3,7 +3,7 @@
 use crate::cost::Bar;
 use crate::kernel::Residue;
 use crate::problem::{Matrix, OptionId};
-use crate::tuning::Technique;
+use crate::tuning::{Technique, Tuning};
 
 /// Looks at an open residue that has just been examined, and rules out options or refutes it.
 pub(crate) trait Filter {
@@ -11,6 +11,11 @@ pub(crate) trait Filter {
 
     /// About the effort of a run, or `None` if the filter can do nothing here.
     fn price(&self, residue: &Residue<'_>) -> Option<u64>;
+
+    /// The share of the search's effort that it may take even if it saves nothing.
+    fn share(&self, tuning: &Tuning) -> f64 {
+        tuning.idle_share
+    }
 
     /// It must add its effort to the residue's, and note its run there.
     fn run(&mut self, residue: &mut Residue<'_>, request: &Request, advice: &mut Advice)
@@ -29,8 +34,6 @@ pub(crate) struct Request {
     pub bar: Option<Bar>,
     /// The effort after which the filter gives up, unless it is to run to its end.
     pub allowance: Option<u64>,
-    /// See [`Policies`](super::Policies).
-    pub steps_only: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

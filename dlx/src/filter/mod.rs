@@ -9,6 +9,7 @@ pub(crate) use interface::{Advice, Request};
 pub(crate) use matching::{EDGE_EFFORT, Matched, match_whole};
 pub(crate) use relaxation::{Fraction, Relaxation, WarmStart, refuting_prices};
 
+use crate::credit::Credit;
 use crate::kernel::{Residue, Verdict};
 use crate::problem::OptionId;
 use blocked::BlockedFilter;
@@ -33,15 +34,15 @@ pub(crate) struct Policies {
     pub matching: Policy,
     pub blocked: Policy,
     pub relaxation: Policy,
-    /// Whether the relaxation runs the simplex only where it has no prices to start from.
-    pub steps_only: bool,
+    /// Whether the relaxation does without the simplex, and improves its prices by cheap steps.
+    pub is_rough: bool,
 }
 
 impl Policies {
     pub const NONE: Self = Self::all(Policy::Never);
 
     pub const fn all(policy: Policy) -> Self {
-        Self { matching: policy, blocked: policy, relaxation: policy, steps_only: false }
+        Self { matching: policy, blocked: policy, relaxation: policy, is_rough: false }
     }
 }
 
@@ -61,8 +62,7 @@ pub(crate) struct Filters {
     pub relaxation: Relaxation,
     pub advice: Advice,
     policies: Policies,
-    /// For each filter, the effort at which the search has earned all that the filter has spent.
-    paid_until: [u64; 3],
+    credits: [Credit; 3],
     /// Before this effort, no filter is due below the root.
     next_due: u64,
     /// The least subtree for which a filter can be due.
@@ -77,7 +77,7 @@ impl Filters {
 
     /// Forgets what earlier searches spent and learnt. The effort is `now`.
     pub fn reset(&mut self, now: u64) {
-        self.paid_until = [now; 3];
+        self.credits = [Credit::new(now, 0); 3];
         self.advice.guide.clear();
         self.relaxation.forget();
     }
@@ -86,7 +86,7 @@ impl Filters {
         if !residue.plan.has_pairs {
             policies.matching = Policy::Never;
         }
-        self.policies = policies;
+        (self.policies, self.relaxation.is_rough) = (policies, policies.is_rough);
         self.schedule(residue);
     }
 
@@ -96,9 +96,12 @@ impl Filters {
 
     fn schedule(&mut self, residue: &Residue<'_>) {
         let policies = self.policy_list();
-        let due = policies.iter().zip(self.paid_until).map(|(policy, paid_until)| match policy {
+        let filters: [&dyn Filter; 3] = [&self.matching, &self.blocked, &self.relaxation];
+        let due = (0..filters.len()).map(|place| match policies[place] {
             Policy::Never => u64::MAX,
-            Policy::WhileItPays | Policy::AtRoot => paid_until,
+            Policy::WhileItPays | Policy::AtRoot => {
+                self.credits[place].due(filters[place].share(&residue.plan.tuning))
+            }
             Policy::Above(_) | Policy::Always => 0,
         });
         self.next_due = due.min().unwrap_or(u64::MAX);
@@ -122,16 +125,15 @@ impl Filters {
         mut request: Request,
         mut heed: impl FnMut(&mut Residue<'_>, usize, &mut Advice) -> bool,
     ) -> Result<Verdict, Unfinished> {
-        let (policies, allowance) = (self.policy_list(), request.allowance);
-        request.steps_only = self.policies.steps_only;
-        let Self { matching, blocked, relaxation, advice, paid_until, .. } = self;
+        let policies = self.policy_list();
+        let Self { matching, blocked, relaxation, advice, credits, .. } = self;
         let filters: [&mut dyn Filter; 3] = [matching, blocked, relaxation];
         let mut verdict = Ok(Verdict::Open);
         advice.is_exact = false;
-        for ((filter, policy), paid_until) in filters.into_iter().zip(policies).zip(paid_until) {
+        for ((filter, policy), credit) in filters.into_iter().zip(policies).zip(credits) {
             let (began, taken) = (residue.effort(), residue.taken().len());
-            request.allowance = allowance;
-            if !is_due(filter, residue, &mut request, (policy, *paid_until)) {
+            request.allowance = None;
+            if !is_due(filter, residue, &mut request, policy, credit) {
                 continue;
             }
             (advice.floor, advice.cover) = (0, None);
@@ -149,7 +151,7 @@ impl Filters {
             let saved = if is_dead && request.ahead.is_finite() { request.ahead as u64 } else { 0 };
             residue.note_saving(filter.technique(), saved);
             if request.allowance.is_some() {
-                *paid_until = settle_up(residue, *paid_until, residue.effort() - began, saved);
+                credit.pay(residue.effort() - began, 2 * saved);
             }
             if !matches!(verdict, Ok(Verdict::Open)) {
                 break;
@@ -173,7 +175,8 @@ fn is_due(
     filter: &dyn Filter,
     residue: &Residue<'_>,
     request: &mut Request,
-    (policy, paid_until): (Policy, u64),
+    policy: Policy,
+    credit: &Credit,
 ) -> bool {
     let tuning = &residue.plan.tuning;
     let is_wanted = policy != Policy::Never && tuning.allows(filter.technique());
@@ -183,17 +186,8 @@ fn is_due(
     } else if let Policy::Above(effort) = policy {
         return request.ahead.is_finite() && request.ahead >= effort as f32;
     }
-    let credit = residue.effort().saturating_sub(paid_until) / tuning.filter_wait;
-    request.allowance = Some(credit.min(tuning.longest_pause));
+    let allowance = credit.allowance(residue.effort(), filter.share(tuning));
+    request.allowance = Some(allowance.min(tuning.longest_pause));
     let worth = tuning.filter_worth * price as f32;
-    credit >= price && request.ahead >= worth && request.ahead.is_finite()
-}
-
-/// The search earns a filter one unit of effort for every `filter_wait` of its own, and each unit
-/// that the filter saves earns it more. Returns when the search will have paid for this run.
-fn settle_up(residue: &Residue<'_>, paid_until: u64, spent: u64, saved: u64) -> u64 {
-    let tuning = &residue.plan.tuning;
-    // One lucky run must not pay for very many that find nothing.
-    let reward = (2 * saved).min(16 * spent);
-    (paid_until + spent * tuning.filter_wait).saturating_sub(reward * tuning.filter_wait)
+    allowance >= price && request.ahead >= worth && request.ahead.is_finite()
 }

@@ -4,7 +4,6 @@
 //! the option differently, and stops at that one. Every cover settles all the options on which it
 //! differs, so the searches try first the options that have been seen least.
 
-use super::driver::NO_RECEIVER;
 use super::swaps::Cover;
 use crate::bitset;
 use crate::filter::{EDGE_EFFORT, Matched, Policies, match_whole};
@@ -12,8 +11,8 @@ use crate::kernel::Verdict;
 use crate::outcome::{Deduction, Outcome, SearchError};
 use crate::path::{Path, Step};
 use crate::problem::{ItemId, OptionId};
-use crate::question::{Cheapest, Question};
-use crate::schedule::{Context, Ending, Run};
+use crate::question::Cheapest;
+use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
 use crate::snapshot::Backlog;
 use crate::tuning::Technique;
 use std::sync::Arc;
@@ -91,8 +90,7 @@ impl Deducing {
                 Stage::Start => self.stage = self.start(context)?,
                 Stage::Searching(subject, run) => {
                     if run.go_on(context, usize::MAX, NO_RECEIVER)? == Ending::Finished {
-                        let cover =
-                            run.question.cheapest(run.total()).map(|(_, options)| options.to_vec());
+                        let cover = run.solution().map(<[_]>::to_vec);
                         let subject = *subject;
                         self.stage = self.conclude(context, subject, cover)?;
                     }
@@ -119,8 +117,8 @@ impl Deducing {
         policies: Policies,
     ) -> Result<Option<bool>, SearchError> {
         let (known, before) = (self.known.clone(), bitset::len(&self.taken));
-        let simplified = context.workers[0].main.with(&context.setup, |arena, search| {
-            Ok(search.simplify(arena, (&known, policies, None), |residue, verdict, advice| {
+        let simplified = context.with_engine(|arena, search| {
+            Ok(search.simplify(arena, &known, policies, |residue, verdict, advice| {
                 residue.write_live_set(&mut self.live);
                 self.taken.resize(self.live.len(), 0);
                 let taken = residue.taken()[before..].to_vec();

@@ -34,7 +34,7 @@ pub(super) fn difficulty(
     let plan = Plan { tuning: plan.tuning.without(Technique::Survivors), ..plan.clone() };
     let setup = Setup { plan: Arc::new(plan), kernel: Kernel::Links, simd: context.setup.simd };
     let rating = Engine::default().with(&setup, |arena, search| {
-        Ok(search.simplify(arena, (assumed, Policies::NONE, None), |residue, verdict, _| {
+        Ok(search.simplify(arena, assumed, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open).then(|| rule_out_blocked(residue, &context.limits))
         }))
     })?;

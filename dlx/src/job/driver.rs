@@ -11,12 +11,11 @@ use crate::outcome::{Deduction, Outcome, SearchError, Stats};
 use crate::path::{Path, Step};
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
-use crate::question::{Cheapest, Counting, Kind, Listing, Question};
-use crate::schedule::{Context, Deliver, Ending, Engine, Run};
+use crate::question::{Cheapest, Counting, Kind, Listing, Question, Ranking};
+use crate::schedule::{Context, Deliver, Ending, Engine, NO_RECEIVER, Run};
 use crate::shard::{Shard, Split};
 use crate::snapshot::{Backlog, Piece};
 use num_bigint::BigUint;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 /// The job that the engines are in the middle of, or have finished.
@@ -46,9 +45,6 @@ pub(crate) struct Driver {
     waiting: Option<Saved>,
     job: Job,
 }
-
-/// For searches that do not list.
-pub(super) const NO_RECEIVER: Deliver<'static> = &|_, _| ControlFlow::Break(());
 
 /// Does the same to the run of any job that has one.
 macro_rules! with_run {
@@ -95,7 +91,7 @@ impl Driver {
         if !Arc::ptr_eq(&self.matrix, &self.context.setup.plan.matrix) {
             self.context.turn_to(&self.matrix);
         }
-        self.context.engines().for_each(Engine::start_afresh);
+        self.context.engines.for_each(Engine::start_afresh);
     }
 
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
@@ -123,7 +119,7 @@ impl Driver {
             if let Job::Step(_) | Job::Deduce(_) = self.job {
                 self.job = Job::None;
             }
-            with_run!(&mut self.job, run => run.recall_work(&mut self.context));
+            with_run!(&mut self.job, run => run.recall_work());
             self.context.drop_tables();
             self.context.setup.kernel = kernel;
         }
@@ -141,15 +137,15 @@ impl Driver {
         let mut memory = self.context.memory();
         change(&mut memory);
         if memory != self.context.memory() {
-            with_run!(&mut self.job, run => run.forget_memo(&mut self.context));
+            with_run!(&mut self.job, run => run.recall_work());
             self.context.set_memory(memory);
         }
     }
 
     #[cfg(feature = "parallel")]
     pub fn set_threads(&mut self, threads: usize) {
-        if threads != self.context.most_threads() {
-            with_run!(&mut self.job, run => run.recall_work(&mut self.context));
+        if threads != self.context.threads.count() {
+            with_run!(&mut self.job, run => run.recall_work());
             self.context.threads.set_count(threads);
         }
     }
@@ -205,7 +201,7 @@ impl Driver {
         }
         let ending = run.go_on(&mut self.context, 1, NO_RECEIVER);
         if ending == Ok(Ending::Found) {
-            self.context.workers[0].main.peek(|search| receive(search.residue.taken()));
+            run.show_solution(receive);
         }
         self.checked(ending)
     }
@@ -239,7 +235,7 @@ impl Driver {
             return self.count();
         };
         let ending = run.go_on(&mut self.context, usize::MAX, NO_RECEIVER);
-        let result = ending.map(|ending| outcome(ending, run.so_far(&self.context).to_big()));
+        let result = ending.map(|ending| outcome(ending, run.so_far().to_big()));
         self.checked(result)
     }
 
@@ -258,12 +254,13 @@ impl Driver {
             self.job = Job::Best(Run::new(&self.context, question, backlog));
         }
         match &mut self.job {
-            Job::Best(run) if run.question.top() == top => {
+            Job::Best(run) if run.question().top() == top => {
                 let result = run.go_on(&mut self.context, usize::MAX, NO_RECEIVER).map(|ending| {
-                    let so_far = (ending != Ending::Finished).then(|| run.so_far(&self.context));
+                    let so_far = run.answer().is_none().then(|| run.so_far());
+                    let ranking = so_far.as_ref().or(run.answer());
                     outcome(
                         ending,
-                        so_far.as_ref().unwrap_or(run.total()).solutions().map(convert).collect(),
+                        ranking.into_iter().flat_map(Ranking::solutions).map(convert).collect(),
                     )
                 });
                 self.checked(result)
@@ -280,7 +277,7 @@ impl Driver {
 
     pub fn lower_bound(&self) -> Option<u64> {
         let Job::Best(run) = &self.job else { return None };
-        run.lower_bound(&self.context)
+        run.lower_bound()
     }
 
     pub fn deduce(
@@ -369,9 +366,9 @@ impl Driver {
 
     pub fn save(&self) -> Option<Saved> {
         match &self.job {
-            Job::Count(run) => Some(Saved::Count(run.snapshot(&self.context))),
+            Job::Count(run) => Some(Saved::Count(run.snapshot())),
             Job::Best(run) => {
-                Some(Saved::Best { top: run.question.top(), backlog: run.snapshot(&self.context) })
+                Some(Saved::Best { top: run.question().top(), backlog: run.snapshot() })
             }
             _ => self.waiting.clone(),
         }

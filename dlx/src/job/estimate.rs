@@ -1,10 +1,9 @@
 //! The size of a count's search, from random paths through it.
 
-use super::driver::NO_RECEIVER;
 use crate::outcome::{Outcome, SearchError};
 use crate::path::Path;
 use crate::question::Counting;
-use crate::schedule::{Context, Ending, Leaves, RandomPath, Run};
+use crate::schedule::{Context, Ending, Leaves, NO_RECEIVER, RandomPath, Run};
 use crate::search::Strategy;
 use crate::snapshot::Backlog;
 use std::time::Instant;
@@ -83,7 +82,7 @@ fn strategy_of_count(context: &mut Context, root: &Path) -> Result<Option<Strate
     while run.go_on(context, 1, NO_RECEIVER)? == Ending::Stopped
         && run.is_spent()
         && run.effort() < tuning.patience_of_estimates * tuning.settling_effort
-        && context.workers[0].main.peek(|search| search.nodes) < Some(tuning.settling_nodes)
+        && context.stats().nodes < tuning.settling_nodes
     {
         run.most_effort = run.effort() + 1;
     }
@@ -96,16 +95,16 @@ fn sample(
     (root, strategy): (&Path, &Strategy),
     seed: u64,
 ) -> Result<Outcome<Estimate>, SearchError> {
-    let Context { workers, setup, limits, .. } = context;
+    let Context { setup, limits, .. } = &*context;
     let tuning = &setup.plan.tuning;
-    workers[0].main.with(setup, |arena, search| {
+    context.with_engine(|arena, search| {
         search.load(arena, &root.clone().into(), strategy);
         let (started, mut leaves) = (Instant::now(), Leaves::default());
         while search.is_busy() && search.residue.effort() < tuning.timing_effort {
             if limits.are_reached() {
                 return Ok(Outcome::Stopped { so_far: Estimate::default() });
             }
-            limits.run_slice((arena, search), &mut leaves, u64::MAX)?;
+            limits.run_slice(arena, search, &mut leaves, u64::MAX)?;
         }
         let seconds = started.elapsed().as_secs_f64();
         if !search.is_busy() {
@@ -132,8 +131,8 @@ fn sample(
             && search.residue.effort() - began < budget(nodes.len())
             && nodes.len() < tuning.most_samples
         {
-            let mut path = RandomPath::begin((arena, search), root, strategy);
-            stopped = !path.follow((arena, search), limits, &mut random)?;
+            let mut path = RandomPath::begin(arena, search, root, strategy);
+            stopped = !path.follow(arena, search, limits, &mut random)?;
             if !stopped {
                 solutions.push(path.solutions);
                 nodes.push(path.nodes);

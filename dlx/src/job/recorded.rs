@@ -1,13 +1,12 @@
 //! A count that is recorded, and the questions that its record answers.
 
-use super::driver::NO_RECEIVER;
 use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::question::Recording;
 use crate::record::{Draws, Halt, Interrupt, NodeId, Record};
-use crate::schedule::{Context, Ending, Run};
+use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
 use crate::snapshot::Backlog;
 use num_bigint::BigUint;
 use std::hash::{BuildHasher, RandomState};
@@ -35,12 +34,13 @@ impl Recorded {
         context: &mut Context,
         pass: impl FnOnce(&mut Record, NodeId, Interrupt<'_>) -> Result<T, Halt>,
     ) -> Result<Option<T>, SearchError> {
-        lock(&self.run.question.record).most_bytes = context.record_bytes()?;
+        lock(&self.run.question().record).most_bytes = context.record_bytes()?;
         let threads = if self.is_repeatable { 1 } else { usize::MAX };
         if self.run.go_on(context, threads, NO_RECEIVER)? != Ending::Finished {
             return Ok(None);
         }
-        let (root, mut record) = (*self.run.total(), lock(&self.run.question.record));
+        let (root, mut record) =
+            (*self.run.answer().expect("it is finished"), lock(&self.run.question().record));
         let mut is_stopped = || {
             context.report_if_due(|| (BigUint::ZERO, 1.0));
             context.limits.is_interrupted()

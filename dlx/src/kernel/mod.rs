@@ -250,11 +250,6 @@ impl<'a> Residue<'a> {
         usage.spent += self.journal.effort - since;
     }
 
-    /// Counts more effort for a run that has been noted.
-    pub fn note_more(&mut self, technique: Technique, effort: u64) {
-        self.journal.counters[technique].spent += effort;
-    }
-
     #[inline]
     pub fn note_saving(&mut self, technique: Technique, effort: u64) {
         let saved = &mut self.journal.counters[technique].saved;

@@ -7,7 +7,6 @@ use crate::kernel::Residue;
 use crate::plan::Plan;
 use crate::problem::{Matrix, OptionId};
 use crate::search::Wants;
-use num_bigint::BigUint;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -26,7 +25,6 @@ pub(crate) struct Ranking {
     solutions: BTreeSet<(u64, Vec<OptionId>)>,
     /// The options in all of them.
     options: usize,
-    /// How many solutions have ever been among them.
     entrants: u64,
 }
 
@@ -34,6 +32,11 @@ impl Ranking {
     /// The cheapest first.
     pub fn solutions(&self) -> impl Iterator<Item = &[OptionId]> {
         self.solutions.iter().map(|(_, options)| &options[..])
+    }
+
+    /// How many solutions have ever been among them.
+    pub fn entrants(&self) -> u64 {
+        self.entrants
     }
 
     /// The ranking of just these solutions, whose costs do not count yet.
@@ -127,6 +130,14 @@ impl Question for Cheapest {
         self.multiplies
     }
 
+    fn ranker(&self) -> Option<Cheapest> {
+        Some(self.clone())
+    }
+
+    fn ranking(value: &mut Ranking) -> Option<&mut Ranking> {
+        Some(value)
+    }
+
     fn one(&self) -> Ranking {
         Ranking::unpriced(vec![Vec::new()])
     }
@@ -204,10 +215,6 @@ impl Question for Cheapest {
         self.cheapest(value)
             .map(|(cost, options)| self.enter(&mut sample, cost, || options.to_vec()));
         sample
-    }
-
-    fn progress(&self, value: &Ranking) -> BigUint {
-        value.entrants.into()
     }
 
     fn bytes(&self, value: &Ranking) -> usize {

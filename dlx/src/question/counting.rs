@@ -19,6 +19,10 @@ impl Question for Counting {
         true
     }
 
+    fn count(value: &mut Count) -> Option<&mut Count> {
+        Some(value)
+    }
+
     fn one(&self) -> Count {
         1.into()
     }

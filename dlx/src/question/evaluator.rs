@@ -7,6 +7,7 @@
 use super::interface::{Kind, Question};
 use crate::branching::Rule;
 use crate::cost::{Bar, NO_BAR};
+use crate::credit::Credit;
 use crate::forecast::Forecast;
 use crate::kernel::Residue;
 use crate::memo::key::{self, Form};
@@ -23,6 +24,9 @@ const MOST_SPARED: u64 = 1 << 40;
 
 /// The effort of a look at the memo with a key of one word.
 const SUBSET_EFFORT: u64 = 30;
+
+/// Such looks may miss this often before their hits have to pay for them.
+const FREE_SUBSET_LOOKS: u64 = 4096;
 
 /// The memo, and how the search uses it.
 #[derive(Clone)]
@@ -106,8 +110,8 @@ pub(crate) struct Evaluator<Q: Question> {
     epoch: u64,
     /// The depth and word of the node that the last way leads to.
     next_subset: Option<(usize, u64)>,
-    /// Hits with such keys earn credit, and misses spend it. They are given up when it runs out.
-    subset_credit: i64,
+    /// Such keys have no share of the effort, since they cannot be taken up again half-way.
+    subset_credit: Credit,
 }
 
 impl<Q: Question> Evaluator<Q> {
@@ -127,7 +131,7 @@ impl<Q: Question> Evaluator<Q> {
             words: Vec::new(),
             epoch: 0,
             next_subset: None,
-            subset_credit: 0,
+            subset_credit: Credit::default(),
         }
     }
 
@@ -153,8 +157,8 @@ impl<Q: Question> Evaluator<Q> {
             self.epoch = memory.memo.new_epoch();
             if self.memory.is_none() {
                 self.memory = Some((memory.clone(), Gate::new(tuning, memory.is_narrow)));
-                self.subset_credit =
-                    if memory.subsets.is_some() { tuning.subsets_credit } else { 0 };
+                let looks = if memory.subsets.is_some() { FREE_SUBSET_LOOKS } else { 0 };
+                self.subset_credit = Credit::new(0, looks * SUBSET_EFFORT);
             }
         }
     }
@@ -306,7 +310,7 @@ impl<Q: Question> Evaluator<Q> {
         residue.note_run(Technique::Subsets, began);
         self.keys.extend([Form::Subset.word(self.epoch), word]);
         let is_hit = self.recall(residue, (key, depth, &[option]), Technique::Subsets);
-        self.subset_credit += if is_hit { 4 } else { -1 };
+        self.subset_credit.pay(SUBSET_EFFORT, if is_hit { 5 * SUBSET_EFFORT } else { 0 });
         self.next_subset = (!is_hit).then_some((depth, word));
         is_hit
     }
@@ -381,7 +385,7 @@ impl<Q: Question> Goal for Evaluator<Q> {
 
     #[inline(always)]
     fn knows_way(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool {
-        self.subset_credit > 0 && self.recall_subset(residue, option, depth)
+        self.subset_credit.is_in_funds() && self.recall_subset(residue, option, depth)
     }
 
     #[inline(always)]
@@ -394,7 +398,8 @@ impl<Q: Question> Goal for Evaluator<Q> {
             self.add(residue, &[], value);
             return true;
         }
-        let subset = if self.subset_credit > 0 { self.subset_of(residue, depth) } else { None };
+        let subset =
+            if self.subset_credit.is_in_funds() { self.subset_of(residue, depth) } else { None };
         let Some((memory, gate)) = &self.memory else { return false };
         let (taken, layer) = (residue.taken().len(), key::layer(residue));
         let is_part = (is_first && depth > 1 || memory.follows_tree && !is_half)

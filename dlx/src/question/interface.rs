@@ -1,6 +1,8 @@
 //! What every question must say.
 
+use super::cheapest::{Cheapest, Ranking};
 use crate::cost::{Bar, NO_BAR};
+use crate::count::Count;
 use crate::kernel::Residue;
 use crate::problem::OptionId;
 use crate::search::Wants;
@@ -17,7 +19,7 @@ pub(crate) enum Kind {
     Choose,
 }
 
-pub(crate) trait Question: Clone + Send + Sync {
+pub(crate) trait Question: Clone + Send + Sync + 'static {
     /// The answer for one residue. The default is that of a residue with no solution.
     type Value: Clone + Default + Send + Sync;
 
@@ -37,6 +39,20 @@ pub(crate) trait Question: Clone + Send + Sync {
     /// options they have.
     fn ignores_mirror_images(&self) -> bool {
         Self::KIND == Kind::Count || self.wants().just_one
+    }
+
+    /// The question itself, if it ranks solutions.
+    fn ranker(&self) -> Option<Cheapest> {
+        None
+    }
+
+    /// The value as a ranking or as a count, if it is one. Methods other than a search make those.
+    fn ranking(_value: &mut Self::Value) -> Option<&mut Ranking> {
+        None
+    }
+
+    fn count(_value: &mut Self::Value) -> Option<&mut Count> {
+        None
     }
 
     /// The value of a residue that is solved.

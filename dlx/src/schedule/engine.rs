@@ -1,14 +1,16 @@
 //! A search together with the arena that it lives in, as one owned value.
 
 use crate::kernel::{Kernel, Residue};
+use crate::lock::lock;
 use crate::outcome::{SearchError, Stats};
 use crate::plan::Plan;
 use crate::search::Search;
 use bumpalo::Bump;
 use fearless_simd::Level as InstructionSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// What it takes to start a search.
+#[derive(Clone)]
 pub(crate) struct Setup {
     pub plan: Arc<Plan>,
     pub kernel: Kernel,
@@ -30,6 +32,8 @@ pub(crate) struct Engine {
     spare_arena: Bump,
     /// The work of the searches that it held before.
     earlier: Stats,
+    /// The method that last had it.
+    user: &'static str,
 }
 
 impl Engine {
@@ -38,6 +42,9 @@ impl Engine {
         setup: &Setup,
         work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
     ) -> Result<R, SearchError> {
+        if self.peek(|search| Arc::ptr_eq(&search.residue.plan, &setup.plan)) == Some(false) {
+            self.clear();
+        }
         let built = match &mut self.built {
             Some(built) => built,
             None => {
@@ -60,13 +67,6 @@ impl Engine {
     /// Looks at the search, if there is one.
     pub fn peek<R>(&self, look: impl FnOnce(&Search<'_>) -> R) -> Option<R> {
         Some(self.built.as_ref()?.with_dependent(|_, search| look(search)))
-    }
-
-    /// Leaves the subproblem, and keeps the tables.
-    pub fn abandon(&mut self) {
-        if let Some(built) = &mut self.built {
-            built.with_dependent_mut(|_, search| search.abandon());
-        }
     }
 
     /// Leaves the subproblem, and forgets where it failed.
@@ -96,6 +96,7 @@ impl Engine {
         let mut stats = self.earlier;
         self.peek(|search| {
             stats.nodes += search.nodes;
+            stats.memo_hits += search.memo_hits;
             stats.updates += search.residue.effort();
             stats.counters += *search.residue.counters();
         });
@@ -103,16 +104,41 @@ impl Engine {
     }
 }
 
-/// The engines of one thread.
-#[derive(Default)]
-pub(crate) struct Worker {
-    pub main: Engine,
-    /// For trials and probes, which run while the main search keeps its stack.
-    pub spare: Engine,
-}
+/// An engine that no other method can have until this is dropped.
+pub(crate) type Loan = Arc<Mutex<Engine>>;
 
-impl Worker {
-    pub fn engines(&mut self) -> [&mut Engine; 2] {
-        [&mut self.main, &mut self.spare]
+/// All the engines of a solver. They outlast its runs, so that a run seldom builds one.
+#[derive(Default)]
+pub(crate) struct Engines(Mutex<Vec<Loan>>);
+
+impl Engines {
+    /// A free engine: the one that this user had last, or else any, or else a new one if there are
+    /// fewer than `most`.
+    pub fn lend(&self, user: &'static str, most: usize) -> Option<Loan> {
+        let mut all = lock(&self.0);
+        let mut free = all.iter().filter(|engine| Arc::strong_count(engine) == 1);
+        if let Some(own) = free.clone().find(|engine| lock(engine).user == user) {
+            return Some(Arc::clone(own));
+        }
+        let loan = match free.next().cloned() {
+            Some(loan) => loan,
+            None if all.len() < most => {
+                all.push(Loan::default());
+                Arc::clone(all.last()?)
+            }
+            None => return None,
+        };
+        // What one method has learnt of failures and subtrees would mislead another.
+        let mut engine = lock(&loan);
+        engine.start_afresh();
+        engine.forget();
+        engine.user = user;
+        drop(engine);
+        Some(loan)
+    }
+
+    /// No turn may be under way.
+    pub fn for_each(&self, mut action: impl FnMut(&mut Engine)) {
+        lock(&self.0).iter().for_each(|engine| action(&mut lock(engine)));
     }
 }

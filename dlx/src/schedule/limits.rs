@@ -45,7 +45,8 @@ impl Limits {
     #[inline]
     pub fn run_slice<'a>(
         &self,
-        (arena, search): (&'a Bump, &mut Search<'a>),
+        arena: &'a Bump,
+        search: &mut Search<'a>,
         goal: &mut impl Goal,
         most_nodes: u64,
     ) -> Result<Pause, SearchError> {

@@ -7,6 +7,9 @@ use crate::plan::Plan;
 /// The budget until the caller sets one.
 pub(super) const FIRST_BUDGET: usize = 1 << 30;
 
+/// The memo comes first for this many bytes, since with none a count of seconds may take years.
+const LEAST_MEMO: usize = 1 << 20;
+
 /// What the caller has said.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MemorySettings {
@@ -20,11 +23,13 @@ pub(crate) struct MemorySettings {
 #[derive(Clone, Copy)]
 pub(crate) struct Shares {
     pub threads: usize,
-    /// Whether each thread may have a spare engine, for trials and probes.
-    pub has_spares: bool,
+    /// The most engines that all methods may have at once.
+    pub engines: usize,
     /// Whether the engines may use the relaxation, and a search may look for structure.
     pub has_room_to_reason: bool,
     pub memo: usize,
+    /// For the tables of a method that uses no engine.
+    pub tables: usize,
     /// For the solutions that a search keeps.
     pub answer: usize,
 }
@@ -46,17 +51,19 @@ impl MemorySettings {
         let (matrix, engine) = (&plan.matrix, Residue::most_bytes(plan));
         let memo_beside = |engines: usize| {
             let left = self.budget.saturating_sub(self.problem_bytes.saturating_add(engines));
-            left.max(self.budget.min(plan.tuning.least_memo))
+            left.max(self.budget.min(LEAST_MEMO))
         };
+        // The memo keeps its least bytes whole, and parts with a quarter of the others.
+        let tables_within = |memo: usize| memo.saturating_sub(LEAST_MEMO) / 4;
         let Some(limit) = self.limit else {
             let memo = memo_beside(most_threads.saturating_mul(engine));
-            let (threads, answer) = (most_threads, usize::MAX);
             return Ok(Shares {
-                threads,
-                has_spares: true,
+                threads: most_threads,
+                engines: usize::MAX,
                 has_room_to_reason: true,
-                memo,
-                answer,
+                memo: memo - tables_within(memo),
+                tables: tables_within(memo),
+                answer: usize::MAX,
             });
         };
         let needed = self.problem_bytes + Residue::least_bytes(plan);
@@ -68,13 +75,14 @@ impl MemorySettings {
             12 * matrix.entries.len() + 64 * (matrix.option_count() + matrix.item_count());
         let free = limit - self.problem_bytes;
         // What rescues a search from a stall comes before what makes it a few times as quick.
-        let has_spares = free >= 2 * engine;
         let has_room_to_reason = free >= 2 * (engine + reasoning);
-        let a_thread = (engine + if has_room_to_reason { reasoning } else { 0 })
-            * (1 + usize::from(has_spares));
-        let threads = (free / 4 * 3 / a_thread.max(1)).clamp(1, most_threads);
-        let left = free.saturating_sub(threads * a_thread);
-        let memo = memo_beside(threads * engine).min(left.max(plan.tuning.least_memo.min(free)));
-        Ok(Shares { threads, has_spares, has_room_to_reason, memo, answer: limit - needed })
+        let an_engine = (engine + if has_room_to_reason { reasoning } else { 0 }).max(1);
+        let threads = (free / 4 * 3 / (2 * an_engine)).clamp(1, most_threads);
+        let engines = (free / 2 / an_engine).clamp(2 * threads, 2 * threads + 4);
+        let engines = engines.min(free / an_engine).max(1);
+        let left = free.saturating_sub(engines * an_engine);
+        let memo = memo_beside(threads * engine).min(left.max(LEAST_MEMO.min(free)));
+        let (tables, answer) = (tables_within(memo), limit - needed);
+        Ok(Shares { threads, engines, has_room_to_reason, memo: memo - tables, tables, answer })
     }
 }

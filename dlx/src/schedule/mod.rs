@@ -1,29 +1,27 @@
-//! The schedule: which search runs on which thread, by which strategy, and until when.
+//! The schedule: a portfolio of methods that work on one question and share what they find.
+//!
+//! [`methods`] lists them, the [`ledger`] shares out the effort, and the [`portfolio`] gives them their turns.
 
-mod contest;
 mod context;
 mod engine;
+mod findings;
+mod ledger;
 mod limits;
 mod memory;
-mod mirrors;
-mod pace;
-mod probes;
-mod retreat;
-mod review;
-mod round;
+mod method;
+mod methods;
+mod portfolio;
 mod run;
 mod sampling;
-mod structure;
-mod task;
-#[cfg(feature = "parallel")]
 mod threads;
-mod trials;
-mod turns;
+mod tree_search;
 
 pub(crate) use context::Context;
 pub(crate) use engine::{Engine, Setup};
 pub(crate) use limits::{Limits, Reporter};
 pub(crate) use memory::MemorySettings;
-pub(crate) use round::Deliver;
-pub(crate) use run::{Ending, Run};
+pub(crate) use method::{Deliver, Ending, NO_RECEIVER};
+#[cfg(test)]
+pub(crate) use methods::names as method_names;
+pub(crate) use run::Run;
 pub(crate) use sampling::{Leaves, RandomPath};

@@ -56,14 +56,15 @@ pub(crate) struct RandomPath {
     pub nodes: f64,
     pub effort: f64,
     /// How many nodes the next one stands for.
-    weight: f64,
+    pub weight: f64,
     /// Once the engine's effort passes this, the path ends, and its estimate of the effort is NaN.
     pub last_effort: u64,
 }
 
 impl RandomPath {
     pub fn begin<'a>(
-        (arena, search): (&'a Bump, &mut Search<'a>),
+        arena: &'a Bump,
+        search: &mut Search<'a>,
         root: &Path,
         strategy: &Strategy,
     ) -> Self {
@@ -81,7 +82,8 @@ impl RandomPath {
     /// Follows the path to its end. Returns false if it is stopped first; it can then go on.
     pub fn follow<'a>(
         &mut self,
-        (arena, search): (&'a Bump, &mut Search<'a>),
+        arena: &'a Bump,
+        search: &mut Search<'a>,
         limits: &Limits,
         random: &mut fastrand::Rng,
     ) -> Result<bool, SearchError> {
@@ -93,7 +95,7 @@ impl RandomPath {
                 break;
             }
             let depth = search.frames().len();
-            let pause = limits.run_slice((arena, search), &mut leaves, 1)?;
+            let pause = limits.run_slice(arena, search, &mut leaves, 1)?;
             self.effort += self.weighted(search.residue.effort() - effort);
             if search.nodes > nodes {
                 self.nodes += self.weight;

@@ -127,12 +127,13 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Takes what is forced in a subproblem, runs the filters that `policies` ask for at a root, each within
-    /// any `allowance`, and lets `look` see the result. `None` if that leaves it dead.
+    /// Takes what is forced in a subproblem, runs the filters that `policies` ask for at a root, and
+    /// lets `look` see the result. `None` if that leaves it dead.
     pub fn simplify<R>(
         &mut self,
         arena: &'a Bump,
-        (path, policies, allowance): (&Path, Policies, Option<u64>),
+        path: &Path,
+        policies: Policies,
         look: impl FnOnce(&mut Residue<'a>, Verdict, &mut Advice) -> R,
     ) -> Option<R> {
         self.load(arena, &path.clone().into(), &Strategy { policies, ..Strategy::default() });
@@ -146,8 +147,7 @@ impl<'a> Search<'a> {
                 is_first: true,
                 ahead: f32::INFINITY,
                 bar: None,
-                allowance,
-                steps_only: false,
+                allowance: None,
             };
             verdict =
                 self.filters.apply(&mut self.residue, request, |_, _, _| true).unwrap_or(verdict);

@@ -53,6 +53,7 @@ type Standing = (u32, u64, u64);
 pub(crate) struct Search<'a> {
     pub residue: Residue<'a>,
     pub nodes: u64,
+    pub memo_hits: u64,
     pub brancher: Brancher,
     pub filters: Filters,
     loaded: Loaded,
@@ -72,7 +73,8 @@ impl<'a> Search<'a> {
     pub fn new(residue: Residue<'a>) -> Self {
         Self {
             nodes: 0,
-            brancher: Brancher::new(&residue.plan),
+            memo_hits: 0,
+            brancher: Brancher::new(&residue),
             filters: Filters::default(),
             loaded: Loaded::default(),
             mark_of_path: Mark::default(),
@@ -89,7 +91,7 @@ impl<'a> Search<'a> {
     /// Leaves the subproblem, and forgets where it failed and what its filters spent.
     pub fn start_afresh(&mut self) {
         self.abandon();
-        self.brancher.reset(&self.residue.plan);
+        self.brancher.reset(&self.residue);
         self.filters.reset(self.residue.effort());
         self.slice_end = self.residue.effort() + self.residue.plan.tuning.slice;
     }
@@ -297,14 +299,8 @@ impl<'a> Search<'a> {
         let start = self.residue.taken().len();
         let spent = if costs { self.cost_of_taken(start) } else { 0 };
         let bar = costs.then(|| goal.bar().saturating_sub(spent.into()));
-        let request = Request {
-            depth: place.depth,
-            is_first: place.is_first,
-            ahead,
-            bar,
-            allowance: None,
-            steps_only: false,
-        };
+        let request =
+            Request { depth: place.depth, is_first: place.is_first, ahead, bar, allowance: None };
         self.filters.relaxation.leave_node();
         let verdict = self.filters.apply(&mut self.residue, request, |residue, taken, advice| {
             if let Some(cover) = advice.cover.take().filter(|_| just_one) {

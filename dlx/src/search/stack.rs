@@ -53,6 +53,11 @@ impl Search<'_> {
         paths
     }
 
+    /// The path to the subproblem's first node, once that has branched.
+    pub fn first_node(&self) -> Option<Path> {
+        (self.frames.len() > 1).then(|| self.paths(2).pop())?
+    }
+
     /// The path to the highest node on the stack whose subtree should take at most this effort.
     pub fn subtree_of(&self, effort: u64) -> Option<Path> {
         let is_small = |frame: &Frame| {

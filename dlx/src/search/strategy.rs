@@ -1,10 +1,16 @@
 //! How a search goes about its work. No strategy changes an answer.
 
-use crate::branching::Branching;
+use crate::branching::{Branching, Rule};
 use crate::filter::Policies;
 
 #[derive(Clone, Default)]
 pub(crate) struct Strategy {
     pub branching: Branching,
     pub policies: Policies,
+}
+
+impl Strategy {
+    pub fn with_rule(&self, rule: Rule) -> Self {
+        Self { branching: Branching { rule, ..self.branching.clone() }, ..*self }
+    }
 }

@@ -36,7 +36,7 @@ impl<V: Clone> Piece<V> {
     /// Cuts the piece into those that part from a solution at each of its options, and last the one
     /// that has them all. A search that takes the last first finds that solution at once, and then
     /// those that are nearest to it.
-    pub fn around(&self, solution: &[OptionId]) -> Vec<Self> {
+    fn around(&self, solution: &[OptionId]) -> Vec<Self> {
         let mut path = self.subproblem.path.clone();
         let known: hashbrown::HashSet<_> =
             self.subproblem.path.steps().flat_map(|it| &it.taken).collect();
@@ -80,6 +80,21 @@ pub(crate) struct Product<V> {
 impl<V: Clone + Default> Backlog<V> {
     pub fn of(pending: Vec<Piece<V>>) -> Self {
         Self { total: V::default(), pending, products: Vec::new() }
+    }
+
+    /// Has a search begin with this solution, which is one of a pending piece's.
+    pub fn put_first(&mut self, solution: &[OptionId]) {
+        let has: hashbrown::HashSet<_> = solution.iter().collect();
+        // Pieces differ in their last steps, which are looked at first.
+        let holds = |piece: &Piece<V>| {
+            piece.subproblem.path.steps().all(|step| {
+                step.taken.iter().all(|it| has.contains(it))
+                    && !step.ruled_out.iter().any(|it| has.contains(it))
+            })
+        };
+        let place = self.pending.iter().position(holds).expect("it is a solution of some piece");
+        let piece = self.pending.remove(place);
+        self.pending.extend(piece.around(solution));
     }
 
     pub fn is_done(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::random::Case;
 use super::{Variant, finished, listed};
-use crate::{BigUint, Deduction, OptionId, Shard, Solver};
+use crate::{BigUint, Deduction, OptionId, Shard, Solver, Stats};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
@@ -95,6 +95,20 @@ fn deductions_are_those_of_all_solutions() {
         let answer = if appears { solver.forced_for(item) } else { solver.impossible_for(item) };
         assert_eq!(finished(answer), expected, "{run}");
     });
+}
+
+#[test]
+fn every_method_and_technique_has_a_part_in_these_answers() {
+    let mut stats = Stats::default();
+    for_each_run(256, |_, solver, _| {
+        listed(solver);
+        finished(solver.count());
+        finished(solver.best(1));
+        finished(solver.impossible());
+        stats += solver.stats();
+    });
+    // Dilemmas need more items than brute force can take.
+    super::assert_all_fired(&stats, &["dilemmas"]);
 }
 
 #[test]

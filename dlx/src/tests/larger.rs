@@ -7,7 +7,7 @@ use super::recorded::draw;
 use super::{Forcing, Variant, finished};
 use crate::{
     BigUint, Deduction, ItemKind, Kernel, OptionId, Outcome, Problem, SearchError, Shard, Solution,
-    Solver, Step,
+    Solver, Stats, Step,
 };
 use fastrand::Rng;
 
@@ -114,7 +114,14 @@ impl Case {
             Variant { kernel: Kernel::Bits, portable: true, memory: 100 << 10, ..plain },
             Variant { forcing: Forcing::Tree, ..plain },
         ];
-        let forcings = [Forcing::Sweep, Forcing::Search, Forcing::Filters, Forcing::RandomPrices];
+        let forcings = [
+            Forcing::Table,
+            Forcing::Sweep,
+            Forcing::Relaxed,
+            Forcing::Search,
+            Forcing::Filters,
+            Forcing::RandomPrices,
+        ];
         variants.extend(
             forcings.map(|forcing| Variant { forcing, ..plain }).into_iter().filter(|_| is_small),
         );
@@ -155,7 +162,7 @@ impl Case {
 
 #[test]
 fn every_question_gets_the_answer_of_dynamic_programming() {
-    let mut solvable = 0;
+    let (mut solvable, mut stats) = (0, Stats::default());
     for case in (0..SEEDS).map(Case::new) {
         let Answers { count, cheapest, forced, impossible } = &case.answers;
         solvable += u64::from(*count != BigUint::ZERO);
@@ -181,8 +188,11 @@ fn every_question_gets_the_answer_of_dynamic_programming() {
             }
             assert_eq!(finished(solver.forced()), case.deduction(forced), "{run}");
             assert_eq!(finished(solver.impossible()), case.deduction(impossible), "{run}");
+            stats += solver.stats();
         }
     }
+    // These problems have too many items for keys of one word.
+    super::assert_all_fired(&stats, &["subsets"]);
     assert!((SEEDS / 2..SEEDS - 5).contains(&solvable), "{solvable} of {SEEDS} have solutions");
 }
 

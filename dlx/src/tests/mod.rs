@@ -6,13 +6,14 @@ mod dynamic;
 mod interruption;
 mod larger;
 mod matching;
+mod portfolio;
 mod random;
 mod recorded;
 mod reference;
 mod why;
 
 use crate::tuning::{Technique, Tuning};
-use crate::{Kernel, OptionId, Outcome, Problem, SearchError, Solver, Step};
+use crate::{Kernel, OptionId, Outcome, Problem, SearchError, Solver, Stats, Step};
 use fearless_simd::Level as InstructionSet;
 
 /// Which techniques are forced on.
@@ -20,11 +21,14 @@ use fearless_simd::Level as InstructionSet;
 enum Forcing {
     /// None: the thresholds are the users'.
     None,
-    /// All, each where it applies. Every problem is narrow enough for a tree.
+    /// All, with the tree in the lead. Every problem is narrow enough for one.
     Tree,
-    /// The same without the tree, so that the sweep gets its turn.
+    /// The same with the sweep in the lead: by its table where that serves, and by the memo alone.
+    Table,
     Sweep,
-    /// The same without either, so that trials, probes and the relaxation get theirs.
+    /// With the relaxation in the lead.
+    Relaxed,
+    /// Without a sweep or a tree, so that the helpers get their turns.
     Search,
     /// Every filter at every node.
     Filters,
@@ -34,16 +38,20 @@ enum Forcing {
 
 impl Forcing {
     fn tuning(self) -> Tuning {
-        let sweep = Tuning::FORCED.without(Technique::Separators);
-        let search = sweep.without(Technique::Sweep);
+        let led_by = |favourite| Tuning { favourite, ..Tuning::FORCED };
+        let search = Tuning { methods_off: &["sweep", "tree"], ..Tuning::FORCED };
         let filters = Tuning { filters_always: true, ..search };
         match self {
             Self::None => Tuning { checks: true, ..Tuning::DEFAULT },
-            Self::Tree => Tuning::FORCED,
-            Self::Sweep => sweep,
+            Self::Tree => led_by("tree"),
+            Self::Table => led_by("sweep"),
+            Self::Sweep => led_by("sweep").without(Technique::Table),
+            Self::Relaxed => Tuning { favourite: "relaxed", ..search },
             Self::Search => search,
             Self::Filters => filters,
-            Self::RandomPrices => Tuning { scrambles_prices: true, ..filters },
+            Self::RandomPrices => {
+                Tuning { scrambles_prices: true, favourite: "relaxed", ..filters }
+            }
         }
     }
 }
@@ -88,6 +96,9 @@ impl Variant {
         });
         let others = [
             Self { forcing: Forcing::Search, memory: 0, ..Self::PLAIN },
+            Self { forcing: Forcing::Table, ..Self::PLAIN },
+            Self { forcing: Forcing::Relaxed, ..Self::PLAIN },
+            Self { forcing: Forcing::Relaxed, threads: 3, ..Self::PLAIN },
             Self { forcing: Forcing::RandomPrices, ..Self::PLAIN },
         ];
         plain.chain(forced).chain(others)
@@ -107,6 +118,15 @@ impl Variant {
         let _ = self.threads;
         solver
     }
+}
+
+/// An oracle says nothing of a method or a technique that never ran.
+fn assert_all_fired(stats: &Stats, exempt: &[&str]) {
+    let fired = stats.methods().chain(stats.techniques()).filter(|(_, usage)| usage.runs > 0);
+    let fired: Vec<_> = fired.map(|(name, _)| name).chain(exempt.iter().copied()).collect();
+    let all = crate::schedule::method_names().chain(Technique::ALL.iter().map(|it| it.name()));
+    let idle: Vec<_> = all.filter(|name| !fired.contains(name)).collect();
+    assert!(idle.is_empty(), "{idle:?} never ran");
 }
 
 fn finished<T>(result: Result<Outcome<T>, SearchError>) -> T {

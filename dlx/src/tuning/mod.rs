@@ -1,4 +1,4 @@
-//! Every threshold of the engine, and a switch and counters for each technique.
+//! The thresholds that tests change, and a switch and counters for each technique.
 
 #[cfg(feature = "switches")]
 mod switches;
@@ -7,7 +7,7 @@ mod technique;
 
 pub(crate) use table::Tuning;
 pub use technique::Usage;
-pub(crate) use technique::{Counters, Technique};
+pub(crate) use technique::{Counters, MethodUsages, Technique};
 
 impl Tuning {
     /// The tuning of a new solver.

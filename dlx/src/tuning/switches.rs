@@ -18,7 +18,14 @@ pub(super) fn from_environment() -> Tuning {
 
 fn apply(tuning: Tuning, setting: &str) -> Option<Tuning> {
     match setting.split_once('=')? {
-        (name, "off") => Some(tuning.without(*Technique::ALL.iter().find(|it| it.name() == name)?)),
+        (name, "off") => match Technique::ALL.iter().find(|it| it.name() == name) {
+            Some(&technique) => Some(tuning.without(technique)),
+            None => {
+                let methods_off = [tuning.methods_off, &[&*name.to_owned().leak()]].concat().leak();
+                Some(Tuning { methods_off, ..tuning })
+            }
+        },
+        ("favourite", name) => Some(Tuning { favourite: name.to_owned().leak(), ..tuning }),
         (name, value) => tuning.with(name, value),
     }
 }

@@ -10,10 +10,14 @@ macro_rules! thresholds {
         #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "some are for threads"))]
         pub(crate) struct Tuning {
             $($(#[doc = $why])+ pub $name: $kind,)*
+            /// The methods that must not run.
+            pub methods_off: &'static [&'static str],
+            /// A complete method that has no rivals while it applies, or "".
+            pub favourite: &'static str,
         }
 
         impl Tuning {
-            pub const DEFAULT: Self = Self { $($name: $value,)* };
+            pub const DEFAULT: Self = Self { $($name: $value,)* methods_off: &[], favourite: "" };
 
             #[cfg(test)]
             pub const FORCED: Self = Self { $($($name: $forced,)?)* ..Self::DEFAULT };
@@ -35,6 +39,8 @@ thresholds! {
     // ---- Switches ----
     /// One bit for each technique that must not run.
     switched_off: u32 = 0;
+    /// Whether each method gets its first turns at once, and every race and survey has a winner.
+    is_eager: bool = false, forced true;
     /// Whether debug builds check the bit kernel's invariant at every node, which is slow.
     checks: bool = false, forced true;
     /// Whether random prices replace the simplex's, to show that no answer depends on them.
@@ -83,14 +89,8 @@ thresholds! {
     starved_growth: f32 = 1.0001;
     /// Chain weights choose among the items within this many ways of the fewest.
     chain_spread: u32 = 1;
-    /// Dilemmas are given up once they have blocked nothing at so many nodes in a row.
-    idle_dilemmas: u32 = 40;
     /// A subtree must be worth this many looks for parts.
     parts_worth: f32 = 4.0, forced 0.0;
-    /// So many looks may find no parts before they are rationed.
-    parts_free_looks: u64 = 8;
-    /// After that, the search does this many times a look's effort between looks.
-    parts_wait: u64 = 128, forced 0;
     /// Strong branching trusts an option's pseudo-costs after this many looks.
     reliable_looks: u32 = 2;
     /// The most looks at one node.
@@ -101,47 +101,16 @@ thresholds! {
     lookahead_pivots: u64 = 25;
 
     // ---- Structure ----
-    /// Beyond so many entries, finding a sweep or a tree would take much time and memory.
-    structure_entries: usize = 1_000_000;
-    /// A sweep is sought once the search has taken this effort for each entry, a few times its cost.
-    sweep_wait: u64 = 100, forced 0;
-    /// And a tree decomposition, which costs more.
-    tree_wait: u64 = 1000, forced 0;
-    /// That wait is this many times as long while the search seems too near its end to start again.
-    tree_delay: u64 = 16;
-    /// And symmetry, for at most as much effort again.
-    symmetry_wait: u64 = 500, forced 0;
-    /// It needs a second engine, so it also waits for this effort for each byte that that may take.
-    spare_wait: u64 = 2, forced 0;
-    /// A look for it may always take this effort.
-    symmetry_least_budget: u64 = 2_000_000;
-    /// It waits while the search seems to have less than this many times its effort left.
-    symmetry_times_left: f64 = 1.0, forced 0.0;
     /// With fewer items, any order will do.
     sweep_least_items: usize = 16, forced 0;
-    /// A frontier is narrow if it holds at most this many bits,
-    narrow_bits: i64 = 56;
-    /// and this share of those of the largest part.
+    /// A narrow frontier holds at most this share of the bits of the largest part.
     narrow_share: f64 = 0.55, forced 1.0;
-    /// The most vertices in a bag. Beyond that, no memo could hold its states.
-    widest_bag: usize = 40;
-    /// And the most for each item: a bag that holds much of the problem separates little.
+    /// The most vertices in a bag, for each item. A bag that holds much of the problem separates little.
     widest_bag_share: f64 = 0.25, forced 40.0;
     /// The elimination gives up after so many steps for each entry.
     elimination_steps: usize = 30, forced 1000;
     /// A side of the tree with up to this many options is searched directly, without a separator.
     smallest_side: usize = 8, forced 1;
-    /// A sweep is preferred to a tree where an item takes several of more options than this.
-    counter_options: u32 = 32;
-    /// The effort of one state of a sweep,
-    sweep_state: f64 = 200.0;
-    /// and of a tree, whose nodes each read their whole residue.
-    tree_state: f64 = 2000.0, forced 0.0;
-    /// A tree is used once the search has taken this share of the most that the tree could take.
-    /// Most trees take far less than that.
-    tree_share: f64 = 1.0 / 256.0;
-    /// The same for a tree or a sweep where costs matter, which often do better without either.
-    priced_share: f64 = 1.0 / 16.0, forced 0.0;
 
     // ---- Memo ----
     /// Where nothing recurs, a subtree must be worth this many looks.
@@ -152,18 +121,16 @@ thresholds! {
     least_part_kept: usize = 6, forced 0;
     /// Keys of one word are used with at least this many options for each item.
     subsets_options_an_item: usize = 32, forced 0;
-    /// They may miss this often before their hits have to pay for them.
-    subsets_credit: i64 = 4096;
-    /// The memo comes first for this many bytes, since with none a count of seconds may take years.
-    least_memo: usize = 1 << 20;
     /// A recorded count writes down a choice among so many options or more without a search.
     recorded_choice: u32 = 32, forced 0;
     /// The most options in the rankings that parts multiply and the memo keeps.
     largest_product: usize = 1 << 22;
 
     // ---- Filters ----
-    /// A filter that saves nothing gets one unit of effort for this many of the search's.
-    filter_wait: u64 = 64, forced 1;
+    /// A filter, or the look for parts, gets this share of a search's effort even if it saves nothing.
+    idle_share: f64 = 1.0 / 64.0, forced 1.0;
+    /// Rough prices get this share.
+    rough_share: f64 = 0.5, forced 1.0;
     /// A subtree must be worth this many runs of a filter.
     filter_worth: f32 = 2.0, forced 0.0;
     /// No filter is worth a subtree below this effort.
@@ -172,43 +139,22 @@ thresholds! {
     longest_pause: u64 = 20_000_000, forced 3000;
     /// The matching filter gives up after visiting so many edges, for the same reason.
     matching_visits: usize = 5_000_000;
-    /// A search starts again from its root if at least this share of the options there is blocked.
-    blocked_share: f64 = 0.05, forced 0.0;
     /// Whether every search runs every filter at every node.
     filters_always: bool = false;
 
     // ---- The linear relaxation ----
     /// A residue with fewer live options is quicker to search than to bound.
     relaxation_least_options: usize = 8, forced 0;
-    /// Where costs matter, a subtree must be worth this many runs of the simplex, or else this many
-    /// evaluations of the prices from above.
-    prices_worth: f32 = 1.0, forced 0.0;
     /// Subgradient steps take this share of a subtree's effort,
     subgradient_share: f32 = 0.25, forced 100.0;
     /// and at most this many.
     subgradient_steps: f32 = 20.0;
-    /// They take the simplex's place below the root where options have at most this many items,
-    steps_length: f32 = 5.0, forced 2.0;
-    /// unless the root's bound is within this share of a solution's cost,
-    tight_gap: f64 = 0.04;
-    /// or they have stopped closing that gap after this effort.
-    steps_patience: u64 = 200_000_000;
     /// The simplex's effort for each entry of a residue, until it has been measured.
     simplex_first_price: f32 = 50.0, forced 0.0;
     /// It first pauses after the effort of this many passes over the residue.
     first_run_passes: u64 = 100, forced 1;
     /// It is dropped on a node that has cost more than so many passes over its residue.
     simplex_passes: u64 = 1_000_000, forced 300;
-    /// A search solves its root's relaxation once it seems to have this many times its effort left,
-    root_look_gain: f64 = 16.0, forced 0.0;
-    /// for at most this effort, during which no stop is seen.
-    longest_root_look: u64 = 300_000_000;
-    /// With more primary items than this, a search for costs does without the simplex at first,
-    huge_rows: u64 = 4000;
-    /// for this effort times their number squared.
-    huge_wait: u64 = 4;
-    /// With more colours than this, their columns would swamp the relaxation.
-    relaxed_colours: usize = 20_000;
     /// The core has about this many columns,
     core_columns: usize = 100, forced 2;
     /// and this many more for each option that some item needs.
@@ -225,47 +171,27 @@ thresholds! {
     // ---- Schedule ----
     /// The effort between two looks at the clock, the stop flag and the other threads.
     slice: u64 = 100_000, forced 1;
-    /// A listing, or a search for any solution, does without the memo and parts for this long.
-    plain_effort: u64 = 1_000_000, forced 0;
-    /// Or for this effort for each entry, since on a large problem one descent takes longer.
-    plain_effort_an_entry: u64 = 100, forced 0;
-    /// A search that ends within this many slices is not worth waking a thread for.
-    slices_alone: u32 = 10, forced 0;
+    /// A search for any solution has this effort to itself, and no run starts a thread before it.
+    head_start: u64 = 1_000_000, forced 1;
+    /// Or it has this effort for each entry, since on a large problem one descent takes longer.
+    head_start_passes: u64 = 100, forced 0;
+    /// The share of all effort that every complete method keeps.
+    floor_share: f64 = 1.0 / 16.0;
+    /// The share of a run's expected effort that each helper may take.
+    helper_share: f64 = 1.0 / 64.0, forced 0.25;
+    /// The effort of the first race, and of the first survey. Less says nothing.
+    first_probe: u64 = 600_000, forced 2000;
     /// How many slices threads may wait for the value of a part before they all turn to it.
     slices_stuck: u32 = 50, forced 2;
-    /// The memo is doing the work if it spares this effort in a slice. A second thread would only
-    /// do that work again,
-    memo_aid: u64 = 1_000_000;
-    /// so none is started until this many slices have gone without.
+    /// No second thread starts until the memo has spared little for this many slices.
     slices_unaided: u32 = 20, forced 0;
-    /// The effort that a search has to itself before trials look for a first solution.
-    head_start: u64 = 2_000_000, forced 0;
-    /// Trials get at least this share of the search's effort,
-    least_trial_share: f64 = 1.0 / 32.0, forced 1.0;
-    /// and at most this. It is the price on a hard problem without solutions.
-    most_trial_share: f64 = 0.5, forced 1.0;
-    /// In between, the share is the times over that the search seems to have yet to go, over this.
-    hopeless_factor: f64 = 2000.0;
-    /// Trials use the relaxation once those in random orders have had this effort for each entry.
-    relaxed_trials_wait: u64 = 200, forced 0;
-    /// The shortest trial has this many nodes beyond one for each item.
+    /// The shortest restart has this many nodes beyond one for each item.
     trial_nodes: u64 = 200, forced 1;
     /// A search that is stuck backs up by multiples of this many levels.
     retreat: u64 = 24, forced 1;
-    /// Where costs matter, trials start with this effort in hand for each entry, which is enough for
-    /// a few straight runs to a solution.
-    first_solution_effort: u64 = 100;
-    /// Their share falls once they have had this effort.
-    early_trials: u64 = 20_000_000;
-    /// A listing is cut into pieces, for trials to work on, once it has gone this many times its
+    /// A listing asks for help once it has gone this many times its
     /// usual effort without a solution.
     drought: u64 = 16, forced 1;
-    /// Dives get this share of the effort at first. It halves when one finds nothing cheaper,
-    dive_share: f64 = 0.25;
-    /// down to this.
-    least_dive_share: f64 = 1.0 / 32.0;
-    /// A dive ends after this many dead ends.
-    dive_failures: u64 = 15, forced 1;
     /// Where costs matter, a node's other ways are put off once the search beneath it has taken the
     /// effort of this many average nodes. The piece with the least floor is searched next.
     patience: f64 = 20.0, forced 0.0;
@@ -273,33 +199,6 @@ thresholds! {
     least_patience: f64 = 2_000_000.0, forced 0.0;
     /// Patience doubles whenever the pieces that wait grow by this many bytes.
     waiting_bytes: usize = 8 << 20, forced 2000;
-
-    // ---- Probes ----
-    /// Strategies are first compared after this effort.
-    probes_wait: u64 = 4_000_000, forced 200;
-    /// Probes take at most this share of the search's expected effort,
-    probes_share: f64 = 0.03, forced 1.0;
-    /// and this many times its effort so far.
-    probes_lead: f64 = 0.25, forced 100.0;
-    /// A race shorter than this effort says nothing.
-    shortest_race: u64 = 100_000, forced 1;
-    /// Its winner must be this many times as quick. Small subtrees understate a true gain.
-    race_margin: f64 = 1.25, forced 0.0;
-    /// To switch off the filter for blocked options, it must be this many times as quick again, since
-    /// that filter gains most at the top of the tree.
-    unblocking_margin: f64 = 2.0;
-    /// Even then the filter stays on for subtrees of at least the race's budget over this.
-    blocked_reach: u64 = 16;
-    /// A strategy that wins is not tried again until the effort is this many times as much.
-    race_peace: u64 = 4, forced 1;
-    /// Classes of items are surveyed if the search seems to have this many times its effort left.
-    survey_times_left: f64 = 12.0, forced 0.0;
-    /// Random paths are rough, so by them another strategy must look this many times as quick,
-    survey_margin: f64 = 30.0, forced 0.0;
-    /// from at least this many paths.
-    least_paths: u32 = 8, forced 1;
-    /// A search starts again by a new strategy if it has this many times its effort left.
-    restart_gain: f64 = 3.0;
 
     // ---- Deduction ----
     /// How many options of a cover are tried as the one that a new option replaces.

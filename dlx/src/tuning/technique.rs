@@ -26,14 +26,11 @@ techniques! {
     Memo "memo",
     Subsets "subsets",
     Parts "parts",
-    Sweep "sweep",
+    Table "table",
     Separators "separators",
-    Symmetry "symmetry",
     Weights "weights",
     Dilemmas "dilemmas",
-    Probes "probes",
-    Classes "classes",
-    Restarts "restarts",
+    Retreats "retreats",
     Matching "matching",
     Blocked "blocked",
     Relaxation "prices",
@@ -41,14 +38,14 @@ techniques! {
     Simplex "simplex",
     Cliques "cliques",
     Lookahead "lookahead",
-    Dives "dives",
     BestFirst "best-first",
     Swaps "swaps",
     Survivors "survivors",
     Slots "slots",
 }
 
-/// What one technique has done; see [`Stats::techniques`](crate::Stats::techniques).
+/// What one technique or method has done; see [`Stats::techniques`](crate::Stats::techniques) and
+/// [`Stats::methods`](crate::Stats::methods).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Usage {
@@ -58,6 +55,8 @@ pub struct Usage {
     pub spent: u64,
     /// An estimate of the updates that it spared. It is 0 where the engine cannot tell.
     pub saved: u64,
+    /// For a method, the better solutions and other findings that it gave the others.
+    pub found: u64,
 }
 
 /// The usage of every technique.
@@ -82,10 +81,33 @@ impl IndexMut<Technique> for Counters {
 
 impl AddAssign for Counters {
     fn add_assign(&mut self, other: Self) {
-        for (own, other) in self.0.iter_mut().zip(other.0) {
-            own.runs += other.runs;
-            own.spent += other.spent;
-            own.saved = own.saved.saturating_add(other.saved);
-        }
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own += other);
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.runs += other.runs;
+        self.spent += other.spent;
+        self.saved = self.saved.saturating_add(other.saved);
+        self.found += other.found;
+    }
+}
+
+/// The usage of each method that has had a turn, in the order of their first turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct MethodUsages([Option<(&'static str, Usage)>; 16]);
+
+impl MethodUsages {
+    pub fn add(&mut self, name: &'static str, usage: Usage) {
+        let place = self.0.iter_mut().find(|place| place.is_none_or(|(other, _)| other == name));
+        place
+            .expect("there is a place for every method")
+            .get_or_insert((name, Usage::default()))
+            .1 += usage;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Usage)> {
+        self.0.iter().map_while(|place| *place)
     }
 }

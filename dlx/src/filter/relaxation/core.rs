@@ -84,16 +84,17 @@ impl Core {
         self.columns.clear(subject.model.column_count as usize);
         self.broken.clear();
         self.sums.resize(subject.model.ranges.len(), 0.0);
-        let needs: usize = subject.view.open.iter().map(|open| open.need as usize).sum();
+        let needs: usize =
+            subject.needy_rows().map(|row| subject.ranges[row as usize].0 as usize).sum();
         let wanted = tuning.core_columns + tuning.core_columns_a_need * needs;
         if live.len() <= wanted + wanted / 2 {
             return subject.columns().for_each(|column| self.columns.add(column));
         }
         let is_live = |column: &u32| live.binary_search_by_key(column, |it| it.option.0).is_ok();
         basis.columns.iter().map(|it| it.0).filter(is_live).for_each(|it| self.columns.add(it));
-        subject.columns().skip(live.len()).for_each(|colour| self.columns.add(colour));
+        subject.colours().for_each(|colour| self.columns.add(colour));
         self.keys.clear();
-        self.keys.extend(live.iter().map(|live| live.option.0).map(|column| {
+        self.keys.extend(subject.options().map(|column| {
             // Noise spreads the choice among equal costs over the whole problem.
             ((prices::units(reduced[column as usize]) + 1e-3 * noise(column)) as f32, column)
         }));
@@ -106,7 +107,9 @@ impl Core {
         for &(_, column) in &self.keys {
             let rows = subject.model.rows_of(column).iter().map(|&row| row as usize);
             let need = |row: usize| f64::from(subject.ranges[row].0);
-            if rows.clone().any(|row| need(row) > 0.0 && self.sums[row] < 2.0 * need(row) + spare) {
+            let is_short = |row: usize| self.sums[row] < 2.0 * need(row) + spare;
+            let is_gain = reduced[column as usize] < 0 && self.columns.list.len() < wanted;
+            if is_gain || rows.clone().any(|row| need(row) > 0.0 && is_short(row)) {
                 rows.for_each(|row| self.sums[row] += 1.0);
                 self.columns.add(column);
             }
@@ -151,8 +154,7 @@ impl Core {
     fn choose_rows(&mut self, subject: Subject<'_>, basis: &Basis, tuning: &Tuning) {
         let Self { rows, columns, sums, broken, .. } = self;
         rows.clear(subject.model.ranges.len());
-        let needy = subject.view.open.iter().filter(|open| open.need > 0);
-        needy.for_each(|open| rows.add(open.item.0));
+        subject.needy_rows().for_each(|row| rows.add(row));
         let mut touched = Vec::new();
         for &row in columns.list.iter().flat_map(|&column| subject.model.rows_of(column)) {
             if sums[row as usize] == 0.0 {

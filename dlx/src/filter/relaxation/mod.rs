@@ -21,9 +21,9 @@ use super::interface::{Advice, Filter, Finding, Request};
 use crate::cost::{self, Bar};
 use crate::kernel::{Candidate, Residue, View};
 use crate::problem::OptionId;
-use crate::tuning::Technique;
+use crate::tuning::{Technique, Tuning};
 use core::Basis;
-use model::{Model, Range};
+use model::{Model, Range, StandIns};
 use optimiser::{Ending, Optimiser, Terms};
 use prices::{Fixed, ONE, Subject};
 use simplex::{Limit, TOLERANCE};
@@ -55,6 +55,8 @@ pub(crate) struct Fraction {
 
 #[derive(Default)]
 pub(crate) struct Relaxation {
+    /// See [`Policies::is_rough`](super::Policies::is_rough).
+    pub is_rough: bool,
     model: Option<Arc<Model>>,
     /// Every cost is a multiple of this.
     unit: u64,
@@ -83,9 +85,14 @@ impl Filter for Relaxation {
 
     fn price(&self, residue: &Residue<'_>) -> Option<u64> {
         let (tuning, entries) = (&residue.plan.tuning, residue.plan.matrix.entries.len());
-        let an_entry = self.effort_an_entry.unwrap_or(tuning.simplex_first_price);
+        let simplex = self.effort_an_entry.unwrap_or(tuning.simplex_first_price);
+        let (least, an_entry) = if self.is_rough { (200, 1.5) } else { (2000, simplex) };
         (entries < prices::MOST_ENTRIES && residue.live_count() >= tuning.relaxation_least_options)
-            .then(|| 2000 + (an_entry * residue.entry_count() as f32) as u64)
+            .then(|| least + (an_entry * residue.entry_count() as f32) as u64)
+    }
+
+    fn share(&self, tuning: &Tuning) -> f64 {
+        if self.is_rough { tuning.rough_share } else { tuning.idle_share }
     }
 
     fn run(
@@ -104,12 +111,13 @@ impl Filter for Relaxation {
         };
         let (entries, effort_before) = (residue.entry_count(), self.optimiser.effort());
         let view = residue.view();
-        let mut model = self.start(view, (request, technique), || Model::new(&plan));
+        let mut model = self
+            .start(view, (request, technique), || Model::new(&plan, StandIns::of(&plan.matrix)));
         let budget = request.bar.map_or(0, |bar| budget(bar, model.unit));
         let noise = if is_priced { (0.02 / plan.most_taken as f64).min(1e-4) } else { 1.0 };
         let terms = Terms { tuning, budget, pass, noise };
 
-        let subject = Subject { view, model: &model, ranges: &self.ranges, is_priced };
+        let subject = Subject::new(view, &model, &self.ranges, is_priced);
         if technique == Technique::Subgradient {
             let steps = (request.ahead * tuning.subgradient_share / pass as f32)
                 .min(tuning.subgradient_steps);
@@ -130,7 +138,7 @@ impl Filter for Relaxation {
                 .min(tuning.longest_pause.max(8 * pass));
             ending =
                 self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
-            let is_root = request.depth == 1 && !request.steps_only && request.allowance.is_none();
+            let is_root = request.depth == 1 && request.allowance.is_none();
             if ending == Ending::Optimal
                 && is_root
                 && self.add_cliques(view, &mut model, terms, is_priced)
@@ -150,7 +158,7 @@ impl Filter for Relaxation {
             self.remember(view, &model, request, ending);
         }
         if ending == Ending::Optimal {
-            self.read_cover(view, advice);
+            self.read_cover(view, &model, advice);
         }
         let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
         residue.spend(self.optimiser.effort() - effort_before);
@@ -192,28 +200,23 @@ impl Relaxation {
         pass: u64,
     ) -> Option<Technique> {
         let tuning = &residue.plan.tuning;
-        let is_worth = |effort: f32| request.is_first || request.ahead >= effort;
+        let is_worth = |effort: f32| request.is_first || tuning.is_eager || request.ahead >= effort;
         let Some(bar) = request.bar.filter(|_| self.unfinished.is_none()) else {
             return tuning.allows(Technique::Simplex).then_some(Technique::Simplex);
         };
         // Steps need a bar to aim at, and costs that floating point can tell apart.
         let can_step =
             tuning.allows(Technique::Subgradient) && bar < Bar::from(self.unit.max(1)) << 40;
-        let has_prices = self.starts.first().is_some_and(|start| start.0 < request.depth);
-        // The simplex is at least quadratic in the rows, and a huge problem is often an easy one.
-        let rows = residue.plan.order.len() as u64;
-        let is_early = rows > tuning.huge_rows && residue.effort() < tuning.huge_wait * rows * rows;
-        if is_early && !request.is_first && cost::is_above_all(bar) {
+        // Below the root, rough prices can do nothing until there is a bar.
+        if self.is_rough && !request.is_first && cost::is_above_all(bar) {
             return None;
         }
-        let is_barred = is_early
-            || can_step && request.steps_only && has_prices
-            || !tuning.allows(Technique::Simplex);
-        if !is_barred && is_worth(tuning.prices_worth * self.price(residue)? as f32) {
+        let is_barred = self.is_rough || !tuning.allows(Technique::Simplex);
+        if !is_barred && is_worth(self.price(residue)? as f32) {
             return Some(Technique::Simplex);
         }
         let technique = if can_step { Technique::Subgradient } else { Technique::Relaxation };
-        is_worth(tuning.prices_worth * pass as f32).then_some(technique)
+        is_worth(pass as f32).then_some(technique)
     }
 
     /// Forgets the prices of earlier searches.
@@ -275,12 +278,7 @@ impl Relaxation {
             basis.columns.clone_from(&start.basis.columns);
             basis.rows.clone_from(&start.basis.rows);
         } else {
-            prices.share_out_costs(Subject {
-                view,
-                model: &model,
-                ranges: &self.ranges,
-                is_priced,
-            });
+            prices.share_out_costs(Subject::new(view, &model, &self.ranges, is_priced));
             *basis = Basis::default();
         }
         model
@@ -325,7 +323,7 @@ impl Relaxation {
             return false;
         }
         let fractions = self.support(view).filter(|it| it.1 < 1.0 - TOLERANCE).collect();
-        let subject = Subject { view, model, ranges: &self.ranges, is_priced };
+        let subject = Subject::new(view, model, &self.ranges, is_priced);
         let (cliques, effort) = cliques::find(subject, fractions, tuning.cliques_a_round);
         self.optimiser.spend(effort + 8 * terms.pass);
         let mut grown = model.with_cliques(&cliques);
@@ -336,7 +334,7 @@ impl Relaxation {
     }
 
     /// Notes the fractional cover as a guide, and as a cover if it has no fractions.
-    fn read_cover(&mut self, view: View<'_>, advice: &mut Advice) {
+    fn read_cover(&mut self, view: View<'_>, model: &Model, advice: &mut Advice) {
         let support: Vec<_> = self
             .support(view)
             .map(|(column, value)| Fraction { option: OptionId(column), value })
@@ -344,9 +342,12 @@ impl Relaxation {
         let guide = advice.guide_for(view.matrix);
         view.live.iter().for_each(|live| guide[live.option.index()] = 0.0);
         support.iter().for_each(|it| guide[it.option.index()] = it.value as f32);
+        let stand_ins = || view.open.iter().filter_map(|open| model.stand_ins.of_item(open.item));
+        stand_ins().for_each(|it| guide[it.option.index()] = 1.0 - guide[it.other.index()]);
         self.fractions.extend(support.iter().filter(|it| it.value < 1.0 - TOLERANCE));
         if self.fractions.is_empty() {
-            let cover: Vec<_> = support.iter().map(|it| it.option).collect();
+            let taken = stand_ins().map(|it| it.option).filter(|it| guide[it.index()] > 0.5);
+            let cover: Vec<_> = support.iter().map(|it| it.option).chain(taken).collect();
             advice.cover = view.is_cover(&cover).then_some(cover);
         }
     }

@@ -5,15 +5,23 @@
 //! more colour. The item's row says that all but one of these columns are 1. Options that give the
 //! item one colour and exclude each other share a row with that colour's column, which holds at most
 //! 1. So every coefficient is 1.
+//!
+//! An item with just two options, one of which has no other item, only says that the one is taken
+//! whenever the other is not. Negative costs are restated so. That *stand-in* gets no column and the
+//! item no row: the other option's cost is lowered by the stand-in's.
 
 use crate::adjacency::Adjacency;
 use crate::plan::Plan;
 use crate::problem::{Entry, ItemId, Matrix, OptionId};
 use hashbrown::HashMap;
 use num_integer::Integer;
+use std::sync::Arc;
 
 /// The least and the most that the columns of a row may add up to.
 pub(super) type Range = (u32, u32);
+
+/// With more colours than this, their columns would swamp the relaxation.
+const MOST_COLOURS: usize = 20_000;
 
 pub(super) struct Model {
     /// The rows of each column. The options come first, by their ids, and then the colours.
@@ -26,22 +34,88 @@ pub(super) struct Model {
     pub unit: u64,
     /// How many rounds of clique cuts it has had.
     pub clique_rounds: u32,
+    pub stand_ins: Arc<StandIns>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct StandIn {
+    pub option: OptionId,
+    /// The option that it stands in for.
+    pub other: OptionId,
+}
+
+/// All lists are empty if there are none.
+#[derive(Default)]
+pub(super) struct StandIns {
+    by_item: Vec<Option<StandIn>>,
+    /// By option: whether it is one, and what those that stand in for it cost.
+    is_one: Vec<bool>,
+    rebates: Vec<u128>,
+}
+
+impl StandIns {
+    pub fn of(matrix: &Matrix) -> Self {
+        let lengths = matrix.column_lengths();
+        let is_pair = |item: &ItemId| lengths[item.index()] == 2 && matrix.bounds(*item) == (1, 1);
+        let is_lone = |option: &OptionId| matrix.span(*option).len() == 1;
+        let mut lone = matrix.options().filter(is_lone).peekable();
+        if lone.peek().is_none() {
+            return Self::default();
+        }
+        let mut by_item = vec![None; matrix.item_count()];
+        for option in lone {
+            let item = matrix.items_of(option).find(is_pair);
+            item.into_iter()
+                .for_each(|it| by_item[it.index()] = Some(StandIn { option, other: option }));
+        }
+        let (mut is_one, mut rebates) =
+            (vec![false; matrix.option_count()], vec![0; matrix.option_count()]);
+        for other in matrix.options() {
+            for item in matrix.items_of(other) {
+                if let Some(stand_in) =
+                    by_item[item.index()].as_mut().filter(|it| it.option != other)
+                {
+                    (stand_in.other, is_one[stand_in.option.index()]) = (other, true);
+                    rebates[other.index()] += u128::from(matrix.cost(stand_in.option));
+                }
+            }
+        }
+        if is_one.contains(&true) { Self { by_item, is_one, rebates } } else { Self::default() }
+    }
+
+    #[inline]
+    pub fn of_item(&self, item: ItemId) -> Option<StandIn> {
+        *self.by_item.get(item.index())?
+    }
+
+    #[inline]
+    pub fn has(&self, option: u32) -> bool {
+        self.is_one.get(option as usize).is_some_and(|&is_one| is_one)
+    }
+
+    #[inline]
+    pub fn rebate(&self, option: u32) -> Option<u128> {
+        self.rebates.get(option as usize).copied()
+    }
 }
 
 impl Model {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &Plan, stand_ins: StandIns) -> Self {
         let matrix = &*plan.matrix;
         let mut ranges: Vec<_> =
             matrix.items().map(|item| (0, u32::from(!matrix.is_primary(item)))).collect();
         let mut is_coloured = vec![false; matrix.item_count()];
         matrix.tints.iter().for_each(|(item, _)| is_coloured[item.index()] = true);
-        let is_plain = |entry: &&Entry| !is_coloured[matrix.resolve(**entry).0.index()];
+        let is_plain = |entry: &&Entry| {
+            let item = matrix.resolve(**entry).0;
+            !is_coloured[item.index()] && stand_ins.of_item(item).is_none()
+        };
         let plain = matrix.options().flat_map(|option| {
             let entries = matrix.entries_of(option).iter().filter(is_plain);
             entries.map(move |&entry| (option.0, matrix.resolve(entry).0.0))
         });
         // Leaving the colours out gives a weaker relaxation, but a true one.
-        let has_colours = (1..=plan.tuning.relaxed_colours).contains(&matrix.tints.len());
+        let has_colours = (1..=MOST_COLOURS).contains(&matrix.tints.len());
         let (colours, more) = match has_colours {
             true => colour_entries(matrix, &is_coloured, &mut ranges),
             false => (0, Vec::new()),
@@ -51,7 +125,8 @@ impl Model {
         columns.rebuild(column_count as usize, plain.chain(more.iter().copied()));
         let unit =
             matrix.costs.iter().fold(0, |unit, cost| if unit == 1 { 1 } else { cost.gcd(&unit) });
-        Self { columns, column_count, ranges, unit: unit.max(1), clique_rounds: 0 }
+        let stand_ins = Arc::new(stand_ins);
+        Self { columns, column_count, ranges, unit: unit.max(1), clique_rounds: 0, stand_ins }
     }
 
     /// The model with one more row for each clique, of which at most one option can be taken.
@@ -64,7 +139,7 @@ impl Model {
         columns.rebuild(self.column_count as usize, old.chain(new));
         let mut ranges = self.ranges.clone();
         ranges.resize(ranges.len() + cliques.len(), (0, 1));
-        Self { columns, ranges, ..*self }
+        Self { columns, ranges, stand_ins: Arc::clone(&self.stand_ins), ..*self }
     }
 
     #[inline(always)]

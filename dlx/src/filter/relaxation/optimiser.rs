@@ -126,14 +126,14 @@ impl Optimiser {
         }
     }
 
-    /// The simplex leaves out the prices of the rows that hold a fixed sum.
+    /// The simplex leaves out the stand-ins, and the prices of the rows that hold a fixed sum.
     fn constant_term(&self, subject: Subject<'_>) -> f64 {
         let sums =
             self.prices.list().into_iter().map(|(row, price)| match subject.ranges[row as usize] {
                 (least, most) if least == most => price * Fixed::from(least),
                 _ => 0,
             });
-        prices::units(sums.sum())
+        prices::units(subject.base + sums.sum::<Fixed>())
     }
 
     /// The core has no solution. Either its proof holds for the whole residue, or the columns that
@@ -144,7 +144,9 @@ impl Optimiser {
             true => self.ray.set(subject.model, self.prices.list()),
             false => self.ray.set(subject.model, self.core.ray()),
         }
-        if self.ray.evaluate(Subject { is_priced: false, ..subject }, &mut self.along_ray) > 0 {
+        if self.ray.evaluate(Subject { is_priced: false, base: 0, ..subject }, &mut self.along_ray)
+            > 0
+        {
             return Some(Ending::Refuted);
         }
         let key = |column: u32| {

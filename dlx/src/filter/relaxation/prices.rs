@@ -49,13 +49,33 @@ pub(super) struct Subject<'s> {
     pub ranges: &'s [Range],
     /// Without this, every cost is taken as 0.
     pub is_priced: bool,
+    /// What the live stand-ins cost, in the model's units.
+    pub base: Fixed,
 }
 
-impl Subject<'_> {
-    /// The live options, and then the colours.
+impl<'s> Subject<'s> {
+    pub fn new(view: View<'s>, model: &'s Model, ranges: &'s [Range], is_priced: bool) -> Self {
+        let stand_ins = view.open.iter().filter_map(|open| model.stand_ins.of_item(open.item));
+        let base = stand_ins.map(|it| Fixed::from(view.matrix.cost(it.option) / model.unit) * ONE);
+        Self { view, model, ranges, is_priced, base: if is_priced { base.sum() } else { 0 } }
+    }
+
+    /// The columns of the live options.
+    pub fn options(&self) -> impl Iterator<Item = u32> + Clone {
+        self.view.live.iter().map(|live| live.option.0).filter(|&it| !self.model.stand_ins.has(it))
+    }
+
+    pub fn colours(&self) -> std::ops::Range<u32> {
+        self.view.matrix.option_count() as u32..self.model.column_count
+    }
+
+    /// The rows that need something.
+    pub fn needy_rows(&self) -> impl Iterator<Item = u32> {
+        self.view.open.iter().map(|open| open.item.0).filter(|&row| self.ranges[row as usize].0 > 0)
+    }
+
     pub fn columns(&self) -> impl Iterator<Item = u32> + Clone {
-        let colours = self.view.matrix.option_count() as u32..self.model.column_count;
-        self.view.live.iter().map(|live| live.option.0).chain(colours)
+        self.options().chain(self.colours())
     }
 
     #[inline]
@@ -70,7 +90,8 @@ impl Subject<'_> {
         }
         let (cost, unit) =
             (self.view.matrix.cost(crate::problem::OptionId(column)), self.model.unit);
-        Fixed::from(if unit == 1 { cost } else { cost / unit }) * ONE
+        let rebate = self.model.stand_ins.rebate(column).map_or(0, |it| it / u128::from(unit));
+        (Fixed::from(if unit == 1 { cost } else { cost / unit }) - rebate as Fixed) * ONE
     }
 }
 
@@ -80,7 +101,7 @@ pub(super) fn write_ranges(view: View<'_>, model: &Model, ranges: &mut Vec<Range
     for &row in view.taken.iter().flat_map(|option| model.rows_of(option.0)) {
         ranges[row as usize] = (0, 0);
     }
-    for open in view.open {
+    for open in view.open.iter().filter(|open| model.stand_ins.of_item(open.item).is_none()) {
         ranges[open.item.index()] = (open.need, open.room.min(open.options));
     }
 }
@@ -119,17 +140,16 @@ impl Prices {
         let is_needy = |row: &&u32| subject.ranges[**row as usize].0 > 0;
         let mut least = vec![u64::MAX; matrix.item_count()];
         // Division is quick only in 64 bits, so the largest costs lose their lowest bits first.
-        let highest = subject.view.live.iter().map(|live| subject.cost(live.option.0)).max();
+        let highest = subject.options().map(|column| subject.cost(column).max(0)).max();
         let coarseness = (128 - highest.unwrap_or(0).leading_zeros()).saturating_sub(63);
-        for live in subject.view.live {
-            let needy = subject.model.rows_of(live.option.0).iter().filter(is_needy);
-            let cost = (subject.cost(live.option.0) >> coarseness) as u64;
+        for column in subject.options() {
+            let needy = subject.model.rows_of(column).iter().filter(is_needy);
+            let cost = (subject.cost(column).max(0) >> coarseness) as u64;
             let share = cost / needy.clone().count().max(1) as u64;
             needy.for_each(|&row| least[row as usize] = share.min(least[row as usize]));
         }
-        let needy = subject.view.open.iter().filter(|open| open.need > 0);
         let shares =
-            needy.map(|open| (open.item.0, Fixed::from(least[open.item.index()]) << coarseness));
+            subject.needy_rows().map(|row| (row, Fixed::from(least[row as usize]) << coarseness));
         self.set(subject.model, shares);
     }
 
@@ -142,7 +162,7 @@ impl Prices {
     /// The bound. Each column's reduced cost goes to its place in `reduced`.
     pub fn evaluate(&self, subject: Subject<'_>, reduced: &mut Vec<Fixed>) -> Fixed {
         reduced.resize(subject.model.column_count as usize, 0);
-        let mut bound = 0;
+        let mut bound = subject.base;
         subject.columns().for_each(|column| {
             let cost = self.reduced_cost(&subject, column);
             reduced[column as usize] = cost;

@@ -25,9 +25,9 @@ pub(crate) fn refuting_prices(
     });
     let open: Vec<_> = open.filter(|open| matrix.is_primary(open.item)).collect();
     let view = View { matrix, live: &live, open: &open, taken: &[] };
-    let (model, mut ranges) = (Model::new(plan), Vec::new());
+    let (model, mut ranges) = (Model::new(plan, Default::default()), Vec::new());
     prices::write_ranges(view, &model, &mut ranges);
-    let subject = Subject { view, model: &model, ranges: &ranges, is_priced: false };
+    let subject = Subject::new(view, &model, &ranges, false);
     let pass = 200 + 2 * matrix.entries.len() as u64;
     let terms = Terms { tuning: &plan.tuning, budget: 0, pass, noise: 1.0 };
 

@@ -46,7 +46,7 @@ impl Subgradient {
         steps: u32,
     ) -> u64 {
         self.read(subject, prices);
-        let taken = self.climb(prices::units(budget), steps);
+        let taken = self.climb(prices::units(budget - subject.base), steps);
         prices.set(
             subject.model,
             self.rows.iter().map(|row| (row.number, prices::fixed(row.best_price))),

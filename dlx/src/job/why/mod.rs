@@ -15,12 +15,11 @@ mod shrinking;
 
 pub use conflict::{Conflict, Shortage};
 
-use super::driver::NO_RECEIVER;
 use crate::outcome::{Outcome, SearchError};
 use crate::path::Path;
 use crate::problem::{ItemId, OptionId};
-use crate::question::{Cheapest, Question};
-use crate::schedule::{Context, Ending, Run};
+use crate::question::Cheapest;
+use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
 use crate::snapshot::Backlog;
 use crate::tuning::Technique;
 use num_bigint::BigUint;
@@ -36,7 +35,7 @@ struct Check {
     run: Run<Cheapest>,
 }
 
-enum Verdict {
+enum CheckResult {
     Solved(Vec<OptionId>),
     Refuted,
     Undecided,
@@ -109,12 +108,12 @@ impl Explaining {
                 Some(Check { run, .. }) => {
                     let ending = run.go_on(context, usize::MAX, NO_RECEIVER)?;
                     if ending == Ending::Finished || run.is_spent() {
-                        let verdict = match run.question.cheapest(run.total()) {
-                            Some((_, solution)) => Verdict::Solved(solution.to_vec()),
-                            None if ending == Ending::Finished => Verdict::Refuted,
-                            None => Verdict::Undecided,
+                        let result = match run.solution() {
+                            Some(solution) => CheckResult::Solved(solution.to_vec()),
+                            None if ending == Ending::Finished => CheckResult::Refuted,
+                            None => CheckResult::Undecided,
                         };
-                        self.conclude(context, verdict);
+                        self.conclude(context, result);
                     }
                 }
             }
@@ -166,12 +165,12 @@ impl Explaining {
         self.may_relax = self.relax(context, &rules);
     }
 
-    fn conclude(&mut self, context: &mut Context, verdict: Verdict) {
+    fn conclude(&mut self, context: &mut Context, result: CheckResult) {
         let Check { rules, run } = self.check.take().expect("a check has ended");
         let effort = run.effort() + ENTRY_EFFORT * (100 + rules.matrix.entries.len() as u64);
         self.effort += effort;
         let Some(shrinking) = &mut self.shrinking else {
-            if let Verdict::Refuted = verdict {
+            if let CheckResult::Refuted = result {
                 let patience = context.setup.plan.tuning.why_patience.max(2 * effort);
                 let is_starved = rules.starved().is_some();
                 self.shrinking = Some(Shrinking::new(rules, &self.order, patience));
@@ -184,10 +183,10 @@ impl Explaining {
             }
             return;
         };
-        match verdict {
-            Verdict::Refuted => return shrinking.narrow(rules, None),
-            Verdict::Solved(solution) => shrinking.note_solution(&rules, &solution),
-            Verdict::Undecided => shrinking.note_undecided(),
+        match result {
+            CheckResult::Refuted => return shrinking.narrow(rules, None),
+            CheckResult::Solved(solution) => shrinking.note_solution(&rules, &solution),
+            CheckResult::Undecided => shrinking.note_undecided(),
         }
         if std::mem::take(&mut self.stays_near) {
             self.relax_conflict(context);

@@ -10,7 +10,7 @@ use crate::tuning::Technique;
 
 /// Knuth's reluctant doubling, whose second number runs through Luby's sequence.
 #[derive(Clone, Copy)]
-pub(super) struct Luby(u64, u64);
+pub(in crate::schedule) struct Luby(u64, u64);
 
 impl Default for Luby {
     fn default() -> Self {
@@ -31,7 +31,7 @@ impl Luby {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Retreats {
+pub(in crate::schedule) struct Retreats {
     /// The search's effort when it began, and the most at which it may still retreat.
     began: u64,
     last_effort: Option<u64>,
@@ -54,7 +54,7 @@ impl Retreats {
     pub fn consider(&mut self, search: &mut Search<'_>, goal: &mut impl Goal) -> bool {
         let (tuning, effort) = (&search.residue.plan.tuning, search.residue.effort());
         if dead_ends(search) < self.dead_ends + tuning.trial_nodes
-            || !tuning.allows(Technique::Restarts)
+            || !tuning.allows(Technique::Retreats)
         {
             return false;
         }
@@ -68,7 +68,7 @@ impl Retreats {
         }
         search.retry_from(depth, goal);
         search.brancher.shuffle();
-        search.residue.note_run(Technique::Restarts, effort);
+        search.residue.note_run(Technique::Retreats, effort);
         self.dead_ends = dead_ends(search);
         true
     }

@@ -1,0 +1,150 @@
+//! What the methods of one run are asked, and what they tell each other.
+
+use super::tree_search::Course;
+use crate::branching::Order;
+use crate::cost::Bar;
+use crate::count::Count;
+use crate::forecast::Forecast;
+use crate::path::Path;
+use crate::problem::OptionId;
+use crate::question::{Cheapest, Kind, Question, Ranking};
+use crate::search::{Subproblem, Wants};
+
+/// The question, in terms that every method understands.
+pub(super) struct Brief {
+    pub kind: Kind,
+    pub wants: Wants,
+    pub multiplies: bool,
+    pub ignores_mirror_images: bool,
+    /// Keeps the shared solutions. It is the question itself, or else asks for any solution.
+    pub ranker: Cheapest,
+    /// The order of ways that the caller has asked for.
+    pub order: Order,
+    /// The subproblem to answer, unless the run began with several, as a shard or a checkpoint does.
+    pub whole: Option<Path>,
+}
+
+/// The end of a run.
+pub(super) enum Verdict {
+    /// The shared solutions are all that are wanted. If there are none, there is no solution.
+    Ranked,
+    Counted(Count),
+    /// A tree search for the question itself has finished, and holds the answer.
+    Searched,
+}
+
+/// Subproblems that stand for the whole, since the others only mirror them.
+pub(super) struct Mirrors {
+    pub images: Vec<Image>,
+    /// About how many times as quick they are to search as those before.
+    pub gain: f64,
+    /// The budget of the look that found them. A later look has a larger one.
+    pub budget: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Image {
+    pub path: Path,
+    /// How many solutions each of its own stands for, as a product.
+    pub copies: Vec<usize>,
+    pub share: f64,
+}
+
+/// How a tree search is getting on.
+#[derive(Clone, Copy)]
+pub(super) struct Headway {
+    /// Its effort since it last started, and what it seems to have left.
+    pub effort: u64,
+    pub left: f64,
+    /// How many times as long it would have taken without the memo.
+    pub memo_gain: f64,
+}
+
+impl Default for Headway {
+    fn default() -> Self {
+        Self { effort: 0, left: f64::INFINITY, memo_gain: 1.0 }
+    }
+}
+
+impl Headway {
+    /// Whether it has so much left that it would start again by a better course.
+    pub fn is_long(&self) -> bool {
+        self.left >= 3.0 * self.effort as f64
+    }
+}
+
+/// A subtree that the plain search is in, for strategies to race on.
+#[derive(Default)]
+pub(super) enum Track {
+    #[default]
+    None,
+    /// One that should take at most this effort.
+    Wanted(u64),
+    /// With the search's forecast, so that others pack their tables as it would.
+    Ready(Path, Forecast),
+}
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub verdict: Option<Verdict>,
+    /// The cheapest solutions that any method has found.
+    pub best: Ranking,
+    /// Whether one is known, even if the question keeps none.
+    pub has_solution: bool,
+    /// The solutions that a listing has delivered.
+    pub delivered: u64,
+    /// No solution that is still wanted costs less.
+    pub floor: u64,
+    /// The same, or higher. It is measured at stops too, so it must not shape the run.
+    pub latest_floor: u64,
+    pub mirrors: Option<Mirrors>,
+    /// The first node of the latest piece whose relaxation was solved, with its prices.
+    pub relaxed: Option<Subproblem>,
+    /// The course that the plain search should take, and whether it has yet to hear of it.
+    pub course: Option<Course>,
+    pub is_course_new: bool,
+    /// The plain search's headway, and its share of all effort.
+    pub plain: Headway,
+    pub plain_share: f64,
+    pub track: Track,
+}
+
+impl Findings {
+    /// The cost that a further solution must beat.
+    pub fn bar(&self, brief: &Brief) -> Bar {
+        brief.ranker.bar(&self.best)
+    }
+
+    /// Takes in solutions, and says whether any of them is kept.
+    pub fn rank(&mut self, brief: &Brief, solutions: Ranking) -> bool {
+        let before = self.best.entrants();
+        brief.ranker.merge(&mut self.best, solutions);
+        self.has_solution |= self.best.entrants() > 0;
+        if brief.kind == Kind::Choose && self.bar(brief) <= self.floor.into() {
+            self.verdict.get_or_insert(Verdict::Ranked);
+        }
+        self.best.entrants() > before
+    }
+
+    pub fn raise_floor(&mut self, floor: u64, is_between_turns: bool) {
+        self.latest_floor = self.latest_floor.max(floor);
+        if is_between_turns {
+            self.floor = self.floor.max(floor);
+        }
+    }
+
+    /// The same for one solution.
+    pub fn offer(&mut self, brief: &Brief, solution: &[OptionId]) -> bool {
+        let mut ranking = Ranking::default();
+        brief.ranker.add_solution(&mut ranking, [solution, &[]]);
+        self.rank(brief, ranking)
+    }
+
+    /// Has the plain search change its course.
+    pub fn steer(&mut self, change: impl FnOnce(&mut Course)) {
+        if let Some(course) = &mut self.course {
+            change(course);
+        }
+        self.is_course_new = true;
+    }
+}

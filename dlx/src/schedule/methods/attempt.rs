@@ -1,0 +1,77 @@
+//! A short search on one engine, which a helper begins again and again.
+
+use crate::cost::Bar;
+use crate::outcome::SearchError;
+use crate::question::{Cheapest, Evaluator, Question, Ranking};
+use crate::schedule::engine::Loan;
+use crate::schedule::method::Turn;
+use crate::schedule::tree_search::Retreats;
+use crate::search::{Pause, Search, Strategy, Subproblem};
+
+/// What an attempt is given.
+pub(super) struct Errand {
+    pub question: Cheapest,
+    pub subproblem: Subproblem,
+    pub strategy: Strategy,
+    pub bar: Bar,
+    pub seed: u64,
+}
+
+pub(super) struct Attempt {
+    pub evaluator: Evaluator<Cheapest>,
+    pub retreats: Retreats,
+    /// The engine's nodes when it began.
+    first_node: u64,
+    /// Its effort so far.
+    pub effort: u64,
+}
+
+impl Attempt {
+    pub fn begin(turn: &mut Turn<'_>, engine: &Loan, errand: Errand) -> Result<Self, SearchError> {
+        let memory = turn.scene.memory(&errand.strategy.branching.rule);
+        turn.on(engine, |arena, search| {
+            let mut evaluator = Evaluator::new(errand.question);
+            search.forget_forecast();
+            search.brancher.seed(errand.seed);
+            search.load(arena, &errand.subproblem, &errand.strategy);
+            evaluator.begin(&search.residue, memory.as_ref(), errand.bar);
+            Ok(Self {
+                evaluator,
+                retreats: Retreats::new(search),
+                first_node: search.nodes,
+                effort: 0,
+            })
+        })
+    }
+
+    /// Its nodes so far.
+    pub fn nodes(&self, search: &Search<'_>) -> u64 {
+        search.nodes - self.first_node
+    }
+
+    /// Searches for a slice, until it has had `most_nodes` in all, and then lets `review` see it.
+    pub fn go_on<R>(
+        &mut self,
+        turn: &mut Turn<'_>,
+        engine: &Loan,
+        most_nodes: u64,
+        review: impl FnOnce(&mut Self, &mut Search<'_>, Pause) -> R,
+    ) -> Result<R, SearchError> {
+        let limits = turn.scene.limits;
+        turn.on(engine, |arena, search| {
+            let (began, nodes) = (search.residue.effort(), most_nodes - self.nodes(search));
+            let pause = limits.run_slice(arena, search, &mut self.evaluator, nodes)?;
+            self.effort += search.residue.effort() - began;
+            Ok(review(self, search, pause))
+        })
+    }
+
+    /// Shares the cheapest solution that it has found, and says whether that was kept.
+    pub fn share_solution(&self, turn: &mut Turn<'_>, engine: &Loan) -> Result<bool, SearchError> {
+        let known =
+            |search: &Search<'_>| self.evaluator.so_far(search.residue.taken(), Ranking::clone);
+        let found = turn.on(engine, |_, search| Ok(known(search)))?;
+        let solution = self.evaluator.question.cheapest(&found);
+        Ok(solution.is_some_and(|(_, solution)| turn.findings().offer(turn.scene.brief, solution)))
+    }
+}

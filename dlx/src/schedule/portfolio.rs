@@ -1,0 +1,223 @@
+//! The methods of one run, which take the turns that the ledger grants. It knows none by name.
+//!
+//! All that shapes a run happens between turns or at the ends of slices, and depends only on effort.
+//! So a run on one thread is repeatable, however often it is stopped.
+
+use super::findings::{Brief, Findings};
+use super::ledger::{Grant, Ledger};
+use super::method::{Ending, Method, Offer, Scene, Slot, Turn};
+use super::methods::{self, Listed};
+use super::tree_search::TreeSearch;
+use crate::lock::lock;
+use crate::outcome::{SearchError, Stats};
+use crate::question::{Kind, Question};
+use crate::tuning::Usage;
+use std::sync::{Mutex, MutexGuard};
+
+struct Member {
+    name: &'static str,
+    method: Box<dyn Method>,
+    search: Slot,
+}
+
+pub(super) struct Portfolio {
+    findings: Mutex<Findings>,
+    /// Only the first is here until it has had its head start, which ends most small runs.
+    members: Vec<Member>,
+    ledger: Ledger,
+    /// The turns that are under way. A leader's is last.
+    grants: Vec<Grant>,
+    /// The effort before the methods last began anew.
+    earlier_effort: u64,
+}
+
+impl Portfolio {
+    pub fn new(findings: Findings) -> Self {
+        let (members, grants, ledger) = Default::default();
+        Self { findings: Mutex::new(findings), members, ledger, grants, earlier_effort: 0 }
+    }
+
+    pub fn findings(&self) -> MutexGuard<'_, Findings> {
+        lock(&self.findings)
+    }
+
+    /// The effort of all methods on all threads.
+    pub fn effort(&self) -> u64 {
+        self.earlier_effort + self.ledger.effort
+    }
+
+    pub fn is_between_turns(&self) -> bool {
+        self.grants.is_empty()
+    }
+
+    pub fn searches(&self) -> impl Iterator<Item = &dyn TreeSearch> {
+        self.members.iter().filter_map(|member| member.search.as_deref())
+    }
+
+    pub fn first_search(&mut self) -> Option<&mut dyn TreeSearch> {
+        self.members.first_mut()?.search.as_deref_mut()
+    }
+
+    pub fn lower_bound(&self, brief: &Brief) -> u64 {
+        let findings = lock(&self.findings);
+        let best = brief.ranker.cheapest(&findings.best);
+        best.map_or(u64::MAX, |(cost, _)| cost).min(findings.latest_floor)
+    }
+
+    pub fn disband(&mut self) {
+        self.members.clear();
+        self.grants.clear();
+    }
+
+    /// Starts on other work, and keeps only the course.
+    pub fn begin_anew(&mut self) {
+        let (course, earlier_effort) = (self.findings().course.take(), self.effort());
+        *self = Self { earlier_effort, ..Self::new(Findings { course, ..Findings::default() }) };
+    }
+
+    /// Leaves no work in any engine. Tree searches keep theirs as pieces, and helpers start afresh.
+    pub fn recall_work(&mut self) {
+        self.grants.clear();
+        for Member { name, method, search } in &mut self.members {
+            match search {
+                Some(search) => search.recall_work(),
+                None => *method = methods::make(name),
+            }
+        }
+    }
+
+    fn enlist(&mut self, listed: &Listed) {
+        self.members.push(Member { name: listed.name, method: (listed.make)(), search: None });
+        self.ledger.open(listed.name);
+    }
+
+    /// Runs the turns that are under way, or else those that are due.
+    pub fn take_turns(
+        &mut self,
+        scene: Scene<'_>,
+        stats: &mut Stats,
+    ) -> Result<Ending, SearchError> {
+        if self.grants.is_empty() {
+            self.grant_turns(scene);
+        }
+        let Self { findings, members, ledger, grants, .. } = self;
+        let turn = |member: &Member, grant: &Grant| Turn {
+            scene,
+            name: member.name,
+            findings,
+            allowance: grant.allowance,
+            threads: if grant.is_leader { scene.shares.threads } else { 1 },
+            beside: None,
+            spent: grant.spent,
+            spent_outside: 0,
+            gained: grant.gained,
+            found: 0,
+        };
+        let mut book = |grant: &mut Grant, turn: Turn<'_>, ending: Ending| {
+            let is_over = ending == Ending::Finished;
+            let (runs, spent, found) = (is_over.into(), turn.spent - grant.spent, turn.found);
+            stats.updates += turn.spent_outside;
+            stats.methods.add(turn.name, Usage { runs, spent, found, saved: 0 });
+            (grant.spent, grant.gained) = (turn.spent, turn.gained);
+            if is_over {
+                ledger.pay(*grant);
+            }
+            !is_over
+        };
+        #[cfg(feature = "parallel")]
+        if grants.len() > 1
+            && let Some(pool) = scene.threads.pool(scene.shares.threads)
+        {
+            let mut members: Vec<_> = members.iter_mut().map(Some).collect();
+            let beside = std::sync::atomic::AtomicUsize::new(grants.len() - 1);
+            let jobs = grants.iter().map(|grant| {
+                let member = members[grant.method].take().expect("a method has one turn at a time");
+                let turn = turn(member, grant);
+                Job { member, turn, ending: Ok(Ending::Finished) }
+            });
+            let mut jobs: Vec<_> = jobs.collect();
+            side_by_side(pool, &mut jobs, &beside);
+            let (mut jobs, mut all) = (jobs.into_iter(), Ok(Ending::Finished));
+            grants.retain_mut(|grant| {
+                let Job { turn, ending, .. } = jobs.next().expect("each grant had a job");
+                all = all.clone().and_then(|all| Ok(all.max(ending.clone()?)));
+                ending.is_ok_and(|ending| book(grant, turn, ending))
+            });
+            return all;
+        }
+        let member = &mut members[grants[0].method];
+        let mut turn = turn(member, &grants[0]);
+        let ending = member.method.work(&mut turn, &mut member.search)?;
+        if !book(&mut grants[0], turn, ending) {
+            grants.remove(0);
+        }
+        Ok(ending)
+    }
+
+    fn grant_turns(&mut self, scene: Scene<'_>) {
+        let tuning = &scene.plan().tuning;
+        if self.members.is_empty() {
+            self.enlist(&methods::FIRST);
+            let allowance = match scene.brief.kind == Kind::Count || scene.brief.wants.costs {
+                true => tuning.slice,
+                false => tuning.head_start.max(scene.passes(tuning.head_start_passes)),
+            };
+            return self.grants.push(Grant {
+                method: 0,
+                allowance,
+                is_leader: true,
+                ..Grant::default()
+            });
+        } else if self.members.len() == 1 {
+            let others = methods::OTHERS.iter().filter(|it| !tuning.methods_off.contains(&it.name));
+            others.for_each(|listed| self.enlist(listed));
+        }
+        let mut findings = lock(&self.findings);
+        findings.plain_share = self.ledger.spent_by(0) as f64 / self.ledger.effort.max(1) as f64;
+        let offers = self
+            .members
+            .iter()
+            .map(|member| member.method.offer(scene, &findings, member.search.as_deref()));
+        let mut offers: Vec<_> = offers.collect();
+        // A test may want to see one complete method's answer.
+        if let Some(favourite) = self.members.iter().position(|it| it.name == tuning.favourite)
+            && let Offer::Finish { .. } = offers[favourite]
+        {
+            let others = offers.iter_mut().enumerate().filter(|(place, _)| *place != favourite);
+            let rivals = others.filter(|(_, offer)| matches!(offer, Offer::Finish { .. }));
+            rivals.for_each(|(_, offer)| *offer = Offer::Nothing);
+        }
+        // Waking a thread takes about as long as a head start.
+        let threads = if self.ledger.effort < tuning.head_start { 1 } else { scene.shares.threads };
+        self.grants = self.ledger.grant(&offers, tuning, threads);
+    }
+}
+
+#[cfg(feature = "parallel")]
+struct Job<'j> {
+    member: &'j mut Member,
+    turn: Turn<'j>,
+    ending: Result<Ending, SearchError>,
+}
+
+/// The leader is last. Its own work for the pool waits behind the others' turns, and so takes over
+/// each of their threads when it comes free.
+#[cfg(feature = "parallel")]
+fn side_by_side<'j>(
+    pool: &rayon::ThreadPool,
+    jobs: &mut [Job<'j>],
+    beside: &'j std::sync::atomic::AtomicUsize,
+) {
+    use std::sync::atomic::Ordering::Relaxed;
+    let (last, others) = jobs.split_last_mut().expect("there are several");
+    last.turn.beside = Some(beside);
+    pool.in_place_scope(|scope| {
+        for job in others {
+            scope.spawn(move |_| {
+                let _guard = super::threads::OnDrop(|| _ = beside.fetch_sub(1, Relaxed));
+                job.ending = job.member.method.work(&mut job.turn, &mut job.member.search);
+            });
+        }
+        last.ending = last.member.method.work(&mut last.turn, &mut last.member.search);
+    });
+}

@@ -1,0 +1,267 @@
+//! A round of a tree search: each thread works through pieces, slice by slice, until there is a
+//! reason to pause.
+//!
+//! Between rounds every engine stands still with its stack intact, so progress, checkpoints and
+//! stopping need no locks, and going on costs nothing.
+
+use super::Course;
+use super::retreat::Retreats;
+use super::task::Task;
+use crate::cost::{self, Bar, NO_BAR};
+use crate::lock::lock;
+use crate::outcome::SearchError;
+use crate::question::{Kind, Memory, Question};
+use crate::schedule::engine::Setup;
+use crate::schedule::findings::Findings;
+use crate::schedule::limits::is_past;
+use crate::schedule::method::Scene;
+use crate::search::{Pause, Search};
+use crate::snapshot::{Backlog, Paused, Piece};
+use crate::tuning::Technique;
+use bumpalo::Bump;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+/// Why a round ended. Of several threads' reasons, the last in this list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum RoundEnd {
+    /// No piece is waiting.
+    Idle,
+    /// The turn's allowance is used up.
+    Spent,
+    /// Threads are idle because one of them is working out the value of a part.
+    #[cfg(feature = "parallel")]
+    Stuck,
+    /// A limit is reached, or a report is due.
+    Stopped,
+    /// The receiver of a solution has asked for a pause.
+    Found,
+}
+
+/// What the threads of one round share.
+pub(super) struct Round<'r, Q: Question> {
+    pub scene: Scene<'r>,
+    pub question: &'r Q,
+    pub setup: &'r Setup,
+    pub course: &'r Course,
+    pub memory: Option<Memory>,
+    pub findings: &'r Mutex<Findings>,
+    /// The innermost backlog. If that is a factor's, its solutions are not whole ones.
+    pub backlog: Mutex<&'r mut Backlog<Q::Value>>,
+    pub is_factor: bool,
+    pub allowance: u64,
+    pub beside: Option<&'r AtomicUsize>,
+    pub spent: AtomicU64,
+    pub found: AtomicU64,
+    pub delivered: AtomicU64,
+    pub wants_pause: AtomicBool,
+}
+
+impl<Q: Question> Round<'_, Q> {
+    /// Works on one thread until there is a reason to end, which `between_slices` may give too.
+    pub fn work(
+        &self,
+        task: &mut Task<Q>,
+        mut between_slices: impl FnMut(&mut Search<'_>, &mut Task<Q>) -> Option<RoundEnd>,
+    ) -> Result<RoundEnd, SearchError> {
+        let (engine, limits) = (Arc::clone(&task.engine), self.scene.limits);
+        lock(&engine).with(self.setup, |arena, search| {
+            let mut counted = search.residue.effort();
+            let mut count = |search: &Search<'_>| {
+                let effort = search.residue.effort();
+                self.spent.fetch_add(effort - std::mem::replace(&mut counted, effort), Relaxed);
+            };
+            let end = loop {
+                if task.piece.is_none() && !self.begin_piece(arena, search, task) {
+                    break RoundEnd::Idle;
+                }
+                match limits.run_slice(arena, search, &mut task.evaluator, u64::MAX)? {
+                    Pause::Exhausted => self.end_piece(task)?,
+                    Pause::OutOfNodes => break RoundEnd::Stopped,
+                    Pause::Found => {
+                        if let Some(end) = self.hand_on(search, task) {
+                            break end;
+                        }
+                    }
+                    Pause::SliceEnd => {
+                        self.end_slice(search, task)?;
+                        count(search);
+                        if self.is_spent() {
+                            break RoundEnd::Spent;
+                        } else if limits.are_reached() || is_past(self.scene.report_due) {
+                            break RoundEnd::Stopped;
+                        } else if let Some(end) = between_slices(search, task) {
+                            break end;
+                        }
+                    }
+                }
+            };
+            count(search);
+            search.memo_hits += std::mem::take(&mut task.evaluator.hits);
+            Ok(end)
+        })
+    }
+
+    fn is_spent(&self) -> bool {
+        match self.beside {
+            Some(others) if others.load(Relaxed) > 0 => false,
+            Some(_) if lock(self.findings).verdict.is_some() => true,
+            _ => self.spent.load(Relaxed) >= self.allowance,
+        }
+    }
+
+    /// The bar for whole solutions, and for those of the backlog.
+    fn bar(&self, backlog: &Backlog<Q::Value>) -> Bar {
+        match Q::KIND {
+            Kind::Choose => {
+                lock(self.findings).bar(self.scene.brief).min(self.question.bar(&backlog.total))
+            }
+            _ => NO_BAR,
+        }
+    }
+
+    /// The bar for a piece's own solutions.
+    fn bar_for(&self, backlog: &Backlog<Q::Value>, piece: &Piece<Q::Value>) -> Bar {
+        self.bar(backlog).saturating_sub(piece.offset(self.question).into())
+    }
+
+    /// Loads the next piece that is still wanted, if there is one.
+    fn begin_piece<'a>(
+        &self,
+        arena: &'a Bump,
+        search: &mut Search<'a>,
+        task: &mut Task<Q>,
+    ) -> bool {
+        let mut backlog = lock(&self.backlog);
+        while let Some(mut piece) = backlog.pending.pop() {
+            let bar = self.bar_for(&backlog, &piece);
+            let offset = piece.offset(self.question);
+            let subproblem = &mut piece.subproblem;
+            subproblem.floor = piece.floor.saturating_sub(offset);
+            if Bar::from(subproblem.floor) < bar {
+                drop(backlog);
+                subproblem.warm_start =
+                    subproblem.warm_start.take().or(self.course.warm_start.clone());
+                task.note_start(search);
+                search.load(arena, subproblem, &self.course.strategy);
+                task.evaluator.begin(&search.residue, self.memory.as_ref(), bar);
+                (task.piece, task.retreats) = (Some(piece), Retreats::new(search));
+                return true;
+            }
+        }
+        false
+    }
+
+    fn end_piece(&self, task: &mut Task<Q>) -> Result<(), SearchError> {
+        let (piece, value) =
+            (task.piece.take().expect("it had a piece"), task.evaluator.withdraw());
+        self.bank(&mut lock(&self.backlog), piece.scale(self.question, value))
+    }
+
+    /// Adds a value to the answer. Whole solutions go to the findings, for all methods to beat.
+    fn bank(
+        &self,
+        backlog: &mut Backlog<Q::Value>,
+        mut value: Q::Value,
+    ) -> Result<(), SearchError> {
+        if self.question.is_zero(&value) {
+            return Ok(());
+        }
+        let mut findings = lock(self.findings);
+        match Q::ranking(&mut value).filter(|_| !self.is_factor) {
+            Some(found) => {
+                let is_kept = findings.rank(self.scene.brief, std::mem::take(found));
+                self.found.fetch_add(is_kept.into(), Relaxed);
+            }
+            None => {
+                findings.has_solution |= !self.is_factor && Q::KIND != Kind::List;
+                self.question.merge(&mut backlog.total, value);
+            }
+        }
+        // The caller gets a copy of each solution that is kept.
+        let bytes =
+            self.scene.brief.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
+        if 2 * bytes <= self.scene.shares.answer {
+            Ok(())
+        } else {
+            Err(SearchError::OverMemoryLimit)
+        }
+    }
+
+    /// A receiver may be slow, and its time is no part of a slice, so the limits are checked here.
+    fn hand_on(&self, search: &Search<'_>, task: &mut Task<Q>) -> Option<RoundEnd> {
+        task.is_barren = false;
+        self.delivered.fetch_add(1, Relaxed);
+        if (self.scene.deliver)(task.thread, search.residue.taken()).is_break() {
+            self.wants_pause.store(true, Relaxed);
+            return Some(RoundEnd::Found);
+        }
+        (self.wants_pause.load(Relaxed) || self.scene.limits.is_interrupted())
+            .then_some(RoundEnd::Stopped)
+    }
+
+    /// The chores after a slice.
+    fn end_slice(&self, search: &mut Search<'_>, task: &mut Task<Q>) -> Result<(), SearchError> {
+        if !self.question.fits() {
+            return Err(SearchError::OverMemoryLimit);
+        }
+        let has_found = task.note_slice(search);
+        if Q::KIND == Kind::Choose || has_found && task.is_barren {
+            self.exchange(search, task, has_found)?;
+        }
+        if self.course.is_best_first {
+            self.put_off(search, task);
+        } else if Q::KIND != Kind::Count && !self.question.wants().costs && task.is_barren {
+            task.retreats.consider(search, &mut task.evaluator);
+        }
+        Ok(())
+    }
+
+    /// Tells the others what this thread has found, and takes in their bar.
+    fn exchange(
+        &self,
+        search: &Search<'_>,
+        task: &mut Task<Q>,
+        has_found: bool,
+    ) -> Result<(), SearchError> {
+        let (question, piece) = (self.question, task.piece.as_ref().expect("it has a piece"));
+        let mut backlog = lock(&self.backlog);
+        if has_found {
+            // The accounts need their solutions themselves, so only a copy of the cheapest goes out.
+            let known =
+                task.evaluator.so_far(search.residue.taken(), |value| question.sample_of(value));
+            task.is_barren &= question.is_zero(&known);
+            if Q::KIND == Kind::Choose {
+                self.bank(&mut backlog, piece.scale(question, known))?;
+                self.bank(&mut backlog, piece.scale(question, task.evaluator.withdraw()))?;
+            } else if Q::KIND == Kind::Count {
+                lock(self.findings).has_solution |= !task.is_barren && !self.is_factor;
+            }
+        }
+        task.evaluator.lower_bar(self.bar_for(&backlog, piece));
+        Ok(())
+    }
+
+    /// Depth first alone can spend long under one poor early choice. So the ways that have waited
+    /// too long become pieces, and the one with the least floor is searched next.
+    fn put_off(&self, search: &mut Search<'_>, task: &mut Task<Q>) {
+        let (tuning, mut backlog) = (&self.setup.plan.tuning, lock(&self.backlog));
+        if cost::is_above_all(self.bar(&backlog)) || !tuning.allows(Technique::BestFirst) {
+            return;
+        }
+        let warm_bytes =
+            search.filters.relaxation.start_below(usize::MAX).map_or(0, |it| it.bytes());
+        let room = tuning.waiting_bytes.min(self.scene.shares.answer / 64).max(1);
+        let doublings = (backlog.pending.len() * (500 + warm_bytes)) as f64 / room as f64;
+        let patience = tuning.patience * task.effort as f64 / task.nodes.max(1) as f64;
+        let patience = patience.max(tuning.least_patience) * doublings.exp2();
+        while let Some(depth) = Paused::<Q>::shallowest_to_spare(search)
+            && (search.residue.effort() - search.frames()[depth].began) as f64 >= patience
+        {
+            let piece = task.paused().expect("it has a piece").give_away(search, depth, false);
+            let place = backlog.pending.partition_point(|other| other.floor >= piece.floor);
+            backlog.pending.insert(place, piece);
+            search.residue.note_run(Technique::BestFirst, search.residue.effort());
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The portfolio's guarantee, by effort: no complete method alone is much quicker than all together.
+
+use crate::path::Path;
+use crate::question::{Cheapest, Counting, Listing, Question};
+use crate::schedule::{Context, Ending, Run};
+use crate::snapshot::Backlog;
+use crate::tuning::Tuning;
+use crate::{Problem, plan::Plan};
+use fastrand::Rng;
+use std::ops::ControlFlow;
+
+/// The floor share gives 16. Turns and slices end a little late.
+const FACTOR: u64 = 18;
+
+/// Runs below this effort are over before every method has had a turn.
+const START_UP: u64 = 2_000_000;
+
+/// Problems that suit different methods: a band, which suits a sweep; long options with few solutions,
+/// which suit the plain search; and a set cover, which suits the relaxation. Some have colours.
+fn mixed_problem(seed: u64) -> Problem {
+    let (mut random, mut builder) = (Rng::with_seed(seed), Problem::builder());
+    let (items, options, length, reach, most) = match seed % 3 {
+        0 => (random.usize(60..200), 700, 2, 6, 1),
+        1 => (random.usize(60..76), 700, 6, 100, 1),
+        _ => (random.usize(40..60), 90, 5, 100, u32::MAX),
+    };
+    let ids: Vec<_> =
+        (0..items).map(|it| builder.primary_times(format!("p{it}"), 1..=most)).collect();
+    let shared: Vec<_> = (0..items / 4 + 1).map(|it| builder.secondary(format!("s{it}"))).collect();
+    let colours = ["red", "blue"].map(|name| builder.colour(name));
+    for chunk in ids.chunks(length) {
+        builder.option().items(chunk.iter().copied()).cost(random.u64(50..100)).add().unwrap();
+    }
+    for _ in 0..options {
+        let first = if reach < items { random.usize(..items - reach) } else { 0 };
+        let mut near = ids[first..items.min(first + reach)].to_vec();
+        random.shuffle(&mut near);
+        let mut option = builder.option().items(near.into_iter().take(length));
+        if seed % 2 == 1 && random.u8(..4) == 0 {
+            option = option.coloured(shared[first / 4], colours[random.usize(..2)]);
+        }
+        option.cost(random.u64(..100)).add().unwrap();
+    }
+    builder.build().unwrap()
+}
+
+/// The effort of a run, unless it passes `most_effort`.
+fn effort<Q: Question>(
+    problem: &Problem,
+    question: impl Fn(&Plan) -> Q,
+    favourite: &'static str,
+    most_effort: u64,
+) -> Option<u64> {
+    let mut context = Context::new(&problem.matrix, 0);
+    context.reset(&problem.matrix, 0, Tuning { favourite, ..Tuning::DEFAULT });
+    let backlog = Backlog::of(vec![Path::default().into()]);
+    let mut run = Run::new(&context, question(&context.setup.plan), backlog);
+    run.most_effort = most_effort;
+    let ending = run.go_on(&mut context, 1, &|_, _| ControlFlow::Continue(())).unwrap();
+    // Its helpers are no part of a method's own effort.
+    let own = context.stats().methods().find(|(name, _)| *name == favourite);
+    (ending == Ending::Finished).then(|| own.map_or(run.effort(), |(_, usage)| usage.spent))
+}
+
+/// Returns the place of the method that is quickest alone, if any ends within the portfolio's effort.
+fn check<Q: Question>(
+    problem: &Problem,
+    question: impl Fn(&Plan) -> Q,
+    seed: u64,
+) -> Option<usize> {
+    const MOST: u64 = 100_000_000;
+    let together = effort(problem, &question, "", MOST).unwrap_or(MOST);
+    let alone = ["plain", "relaxed", "sweep", "tree"]
+        .map(|name| effort(problem, &question, name, together));
+    let (least, place) =
+        alone.into_iter().zip(0..).filter_map(|(it, place)| Some((it?, place))).min()?;
+    assert!(together <= FACTOR * least + START_UP, "seed {seed}: {together} against {alone:?}");
+    Some(place)
+}
+
+#[test]
+fn no_method_alone_is_much_quicker() {
+    let mut winners = Vec::new();
+    for seed in 0..18 {
+        let problem = mixed_problem(seed);
+        winners.extend(check(&problem, |plan| Cheapest::new(plan, 1), seed));
+        if seed % 3 < 2 {
+            winners.extend(check(&problem, |_| Counting, seed));
+        }
+    }
+    assert!(
+        (0..3).all(|place| winners.contains(&place)),
+        "the problems are too alike: {winners:?}"
+    );
+}
+
+/// Rough prices may take half of the plain search's effort.
+#[test]
+fn the_best_is_never_much_slower_than_a_listing() {
+    for seed in (1..36).step_by(3) {
+        let problem = mixed_problem(seed);
+        let listing = effort(&problem, |_| Listing, "", u64::MAX).unwrap();
+        let most = 2 * FACTOR * listing + START_UP;
+        let best = effort(&problem, |plan| Cheapest::new(plan, 1), "", most);
+        assert!(best.is_some(), "seed {seed}: a listing takes {listing}");
+    }
+}
