@@ -46,6 +46,7 @@
 
 // The layers, the lowest first. A module imports only from those that come before it.
 mod adjacency;
+mod binomial;
 mod bitset;
 mod cost;
 mod count;
@@ -107,7 +108,7 @@ pub use rust_decimal::Decimal;
 pub use shard::Shard;
 pub use shortcuts::Solutions;
 pub use solution::Solution;
-pub use solver::{ForeignOption, Solver};
+pub use solver::Solver;
 pub use tuning::Usage;
 
 #[allow(unused_macros)]

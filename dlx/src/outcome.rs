@@ -68,8 +68,24 @@ pub enum SearchError {
     #[error("out of memory")]
     OutOfMemory,
     /// The search cannot fit within [`Solver::set_memory_limit`](crate::Solver::set_memory_limit).
-    #[error("the memory limit leaves too little for this search")]
-    OverMemoryLimit,
+    #[error(
+        "the memory limit leaves too little for this search, which needs at least {} MiB more",
+        .lacking.div_ceil(1 << 20)
+    )]
+    #[non_exhaustive]
+    OverMemoryLimit {
+        /// The bytes that it lacked when it gave up. It may need far more to finish.
+        lacking: usize,
+    },
+}
+
+impl SearchError {
+    pub(crate) fn check_memory(needed: usize, allowed: usize) -> Result<(), Self> {
+        match needed.saturating_sub(allowed) {
+            0 => Ok(()),
+            lacking => Err(Self::OverMemoryLimit { lacking }),
+        }
+    }
 }
 
 /// How far a running search has come; see [`Solver::on_progress`](crate::Solver::on_progress).

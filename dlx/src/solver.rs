@@ -50,12 +50,6 @@ pub struct Solver<V = ()> {
     solution: Solution<V>,
 }
 
-/// The error of [`Solver::try_assume`]: this option's id is beyond the problem's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is of another problem")]
-#[non_exhaustive]
-pub struct ForeignOption(pub OptionId);
-
 /// What to search.
 impl<V> Solver<V> {
     pub(crate) fn new(problem: &Problem<V>) -> Self {
@@ -81,24 +75,11 @@ impl<V> Solver<V> {
     /// # Panics
     /// If an id is beyond this problem's.
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
-        self.try_assume(taken, ruled_out).unwrap_or_else(|error| panic!("{error}"));
-    }
-
-    /// The same as [`assume`](Self::assume), with an error in the place of its panic.
-    ///
-    /// # Errors
-    /// If an id is beyond this problem's. The solver is then as it was.
-    pub fn try_assume(
-        &mut self,
-        taken: &[OptionId],
-        ruled_out: &[OptionId],
-    ) -> Result<(), ForeignOption> {
         let options = self.problem().matrix.option_count();
-        if let Some(&foreign) = taken.iter().chain(ruled_out).find(|it| it.index() >= options) {
-            return Err(ForeignOption(foreign));
+        for option in taken.iter().chain(ruled_out) {
+            assert!(option.index() < options, "{option:?} is of another problem");
         }
         self.driver.assume(taken, ruled_out);
-        Ok(())
     }
 
     /// With a seed, [`step`](Self::step) and [`visit`](Self::visit) find the solutions in another
@@ -280,11 +261,6 @@ impl<V> Solver<V> {
     /// Stops any search while `flag` is true, for instance from a signal handler.
     pub fn set_stop_flag(&mut self, flag: Arc<AtomicBool>) {
         self.driver.context.limits.stop_flag = Some(flag);
-    }
-
-    /// Undoes [`set_stop_flag`](Self::set_stop_flag).
-    pub fn clear_stop_flag(&mut self) {
-        self.driver.context.limits.stop_flag = None;
     }
 
     /// Stops any search at this moment, or at none.

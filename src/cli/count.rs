@@ -5,11 +5,13 @@ use super::error::{Error, Status};
 use super::loaded::{ASK_WHY, Loaded, missing_options};
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
+use super::run::Run;
 use super::stop::Stop;
 use crate::format::answer;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
 use dlx::{BigUint, Outcome, SearchError, Sense, Solver};
+use std::fmt;
 use std::io::{self, Write};
 
 /// Count the solutions of a cover problem, exactly
@@ -64,6 +66,7 @@ fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status
     let watch = loaded.watch();
     let counts =
         loaded.solver.count_by_option().map_err(too_large)?.finished().ok_or_else(Stop::cause)?;
+    let counts = in_decimal(counts, &loaded.run)?;
     drop(watch);
     for (option, count) in loaded.file.problem.options().zip(counts) {
         match json {
@@ -78,9 +81,11 @@ fn by_cost(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, 
     let watch = loaded.watch();
     let counts =
         loaded.solver.count_by_cost().map_err(too_large)?.finished().ok_or_else(Stop::cause)?;
+    let (costs, counts): (Vec<_>, _) = counts.into_iter().unzip();
+    let counts = in_decimal(counts, &loaded.run)?;
     drop(watch);
-    for (cost, count) in &counts {
-        let total = loaded.objective.total(*cost);
+    for (cost, count) in costs.into_iter().zip(&counts) {
+        let total = loaded.objective.total(cost);
         match json {
             true => writeln!(out, r#"{{"cost":{total},"count":"{count}"}}"#),
             false => writeln!(out, "{count}\tcost {total}"),
@@ -93,8 +98,25 @@ fn by_cost(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, 
     Ok(Status::Answered)
 }
 
+/// A count's decimal digits in pairs, the highest first. They take little more memory than the count.
+struct Digits(Vec<u8>);
+
+impl fmt::Display for Digits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.0.iter().flat_map(|pair| [pair / 10, pair % 10]);
+        let digits = digits.skip(usize::from(self.0[0] < 10));
+        f.write_str(&digits.map(|digit| char::from(b'0' + digit)).collect::<String>())
+    }
+}
+
+/// Finding the digits of huge counts can take far longer than counting. So it heeds a stop, and is
+/// over before anything is printed.
+fn in_decimal(counts: Vec<BigUint>, run: &Run) -> Result<Vec<Digits>, Stop> {
+    counts.into_iter().map(|count| run.check().map(|()| Digits(count.to_radix_be(100)))).collect()
+}
+
 fn too_large(error: SearchError) -> Error {
-    Error::message(format_args!("{error}, which keeps a record of all solutions; raise --memory"))
+    Error::message(format_args!("{error}; it keeps a record of all solutions, so raise --memory"))
 }
 
 /// Prints a finished count. One that was stopped is no answer, so it goes to standard error.

@@ -1,4 +1,4 @@
-//! `--memory`, and the limit of the control group that the process runs in.
+//! `--memory`, and the limits that the system has set on the process.
 
 use super::output;
 use dlx::Solver;
@@ -13,6 +13,9 @@ const USUAL: usize = 1 << 30;
 
 /// A search that fits in this is never refused: the process's own overhead is several times as much.
 const NEGLIGIBLE: usize = 2 << 20;
+
+/// The addresses that a thread takes without using them: its stack, and a heap of the allocator's.
+const THREAD_ADDRESSES: usize = 66 << 20;
 
 #[derive(clap::Args)]
 pub struct MemoryFlag {
@@ -44,7 +47,9 @@ impl MemoryFlag {
             ));
         }
         let budget = self.memory.unwrap_or(USUAL);
-        let limit = self.memory.into_iter().chain(limit_of_control_group(Path::new("/"))).min();
+        let by_addresses = limit_by_addresses().map(|free| free + OVERHEAD + held);
+        let limits = [self.memory, limit_of_control_group(Path::new("/")), by_addresses];
+        let limit = limits.into_iter().flatten().min();
         Allowance {
             budget: budget.saturating_sub(OVERHEAD + held).max(budget.min(OVERHEAD) / 8),
             limit: limit.map(|limit| limit.saturating_sub(OVERHEAD + held).max(NEGLIGIBLE)),
@@ -63,6 +68,31 @@ impl Allowance {
         solver.set_memory(self.budget / solvers);
         solver.set_memory_limit(self.limit.map(|limit| limit / solvers));
     }
+}
+
+/// The number after a heading in one of Linux's files about the process. "unlimited" is none.
+fn own_figure(file: &str, heading: &str) -> Option<usize> {
+    let text = fs::read_to_string(Path::new("/proc/self").join(file)).ok()?;
+    let line = text.lines().find_map(|line| line.strip_prefix(heading))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+/// The limit that `ulimit -v` sets.
+fn address_space() -> Option<usize> {
+    own_figure("limits", "Max address space")
+}
+
+/// So many threads, or as many as fit in a quarter of the address space.
+pub fn fitting_threads(threads: usize) -> usize {
+    address_space().map_or(threads, |space| threads.min(space / 4 / THREAD_ADDRESSES).max(1))
+}
+
+/// The memory that the addresses still free are good for. A table that has just grown has twice the
+/// addresses that it uses, and a quarter of all is left for threads.
+fn limit_by_addresses() -> Option<usize> {
+    let (space, taken) = (address_space()?, own_figure("status", "VmSize:")? << 10);
+    let for_threads = if fitting_threads(2) > 1 { space / 4 } else { 0 };
+    Some(space.saturating_sub(taken + for_threads) / 2)
 }
 
 /// The least limit of the process's control group and of those above it, on Linux.

@@ -3,7 +3,7 @@
 use super::flags::{KernelFlag, SearchFlags};
 use super::progress::Watch;
 use super::stop::{self, Stop};
-use super::{input, output};
+use super::{input, memory, output};
 use crate::format::text::{Encoding, InputError, Lines};
 use dlx::{Kernel, Problem, Solver, Stats, Usage};
 use std::num::NonZero;
@@ -47,7 +47,7 @@ impl Run {
             KernelFlag::Bits => Kernel::Bits,
         };
         Self {
-            threads,
+            threads: memory::fitting_threads(threads),
             started,
             deadline,
             encoding: flags.text.encoding,

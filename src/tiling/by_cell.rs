@@ -23,7 +23,7 @@ impl Puzzle {
             return self.count_cells_apart(solver);
         }
         match self.count_cells_together(solver) {
-            Err(SearchError::OverMemoryLimit) => self.count_cells_apart(solver),
+            Err(SearchError::OverMemoryLimit { .. }) => self.count_cells_apart(solver),
             counted => counted,
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::support::{dlx, queens};
 use std::io::Read;
+use std::process::Stdio;
 use wait4::Wait4;
 
 /// Runs a command on this problem, and gives its status, its messages and its peak in MiB.
@@ -9,7 +10,7 @@ fn measured(args: &str, problem: &str) -> (Option<i32>, String, u64) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("problem.dlx"), problem).unwrap();
     let mut command = dlx(args).arg(folder.path().join("problem.dlx"));
-    command.command.current_dir(folder.path()).stdout(std::process::Stdio::null());
+    command.command.current_dir(folder.path()).stdout(Stdio::null());
     let (mut child, mut messages) = (command.spawn(), String::new());
     child.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
     let ended = child.wait4().unwrap();
@@ -41,6 +42,26 @@ fn a_job_that_cannot_fit_is_refused() {
         "{messages}"
     );
     assert!(peak <= 64, "{peak} MiB");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_addresses_holds_too() {
+    // Every set of these options has a cost of its own, and the record of a choice of half is huge.
+    let costs: String = (0..40).map(|bit| format!("\na |{}", 1u64 << bit)).collect();
+    for (args, problem, code) in [
+        ("count --by-cost", format!("0:40|a{costs}"), 2),
+        ("sample", "750|a".to_owned() + &"\na".repeat(1500), 2),
+        ("count --threads 64", queens(11, false), 0),
+    ] {
+        let mut limited = dlx("");
+        limited.command = std::process::Command::new("sh");
+        let script = format!("ulimit -v 100000 && exec \"$0\" {args}");
+        limited.command.args(["-c", &script, env!("CARGO_BIN_EXE_dlx")]);
+        limited.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let ran = limited.stdin(problem).run().code(code);
+        assert_eq!(ran.stderr.contains("MiB more"), code == 2, "{ran:?}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! What users stored with the first release, which every later build must take up.
+//! What users stored with earlier releases, which every later build must take up.
 //!
-//! That release's binary wrote the files in tests/data/long-runs/release. Never write them again.
+//! Their binaries wrote the files in tests/data/long-runs: release/ has checkpoints of version 1,
+//! and version-2/ those of commit cc58142. Never write them again.
 
 use crate::support::{data, dlx, read_data};
 use std::fs;
@@ -25,6 +26,17 @@ fn new_record(command: &str, problem: &str, index: usize) -> String {
     dlx(&format!("{command} --shard {index}/5 {FOLDER}/{problem}")).run().code(0).stdout
 }
 
+#[track_caller]
+fn assert_finished(checkpoint: &str, command: &str, problem: &str, answer: &str) {
+    for threads in [1, 3] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("saved");
+        fs::copy(data(&format!("long-runs/{checkpoint}.ckpt")), &file).unwrap();
+        let args = format!("{command} {FOLDER}/{problem}.dlx --threads {threads} --checkpoint");
+        dlx(&args).arg(&file).run().code(0).stdout(answer);
+    }
+}
+
 #[test]
 fn checkpoints_that_were_stopped_midway_are_finished() {
     let cheapest = dlx("merge").stdin(kept_records("costs.jsonl").concat()).run().code(0).stdout;
@@ -36,13 +48,43 @@ fn checkpoints_that_were_stopped_midway_are_finished() {
         ("bounds-shard", "count --shard 2/5", "bounds", &kept_records("bounds.jsonl")[1]),
         ("costs", "best --top 3", "costs", &cheapest),
     ] {
-        for threads in [1, 3] {
-            let folder = tempfile::tempdir().unwrap();
-            let file = folder.path().join("saved");
-            fs::copy(data(&format!("long-runs/release/{kept}.ckpt")), &file).unwrap();
-            let args = format!("{command} {FOLDER}/{problem}.dlx --threads {threads} --checkpoint");
-            dlx(&args).arg(&file).run().code(0).stdout(answer);
-        }
+        assert_finished(&format!("release/{kept}"), command, problem, answer);
+    }
+}
+
+#[test]
+fn checkpoints_of_version_2_are_finished() {
+    let merged = |records: &str| {
+        dlx("merge").stdin(read_data(&format!("long-runs/{records}.jsonl"))).run().code(0).stdout
+    };
+    let shard = format!("count --without 0 --shard 2/5 {FOLDER}/colours.dlx");
+    let record = dlx(&shard).run().code(0).stdout;
+    assert!(record.contains(r#""count":"768""#), "{record}");
+    for (kept, command, problem, answer) in [
+        ("colours", "count", "colours", "4608\n"),
+        ("bounds", "count", "bounds", "19448\n"),
+        ("product", "count", "product", "52120640\n"),
+        ("factor", "count", "product", "52120640\n"),
+        ("shard", "count --without 0 --shard 2/5", "colours", &record),
+        ("costs", "best --top 3", "costs", &merged("release/costs")),
+        ("dearest", "best --maximise --top 3", "costs", &merged("version-2/dearest")),
+    ] {
+        assert_finished(&format!("version-2/{kept}"), command, problem, answer);
+    }
+}
+
+#[test]
+fn records_of_what_ifs_and_of_the_dearest_are_as_they_were() {
+    for (command, problem, records) in [
+        ("count --without 0", "colours", "what-if"),
+        ("best --maximise --top 3", "costs", "dearest"),
+    ] {
+        let run = |flags: &str| {
+            dlx(&format!("{command} {flags} {FOLDER}/{problem}.dlx")).run().code(0).stdout
+        };
+        let kept = read_data(&format!("long-runs/version-2/{records}.jsonl"));
+        assert_eq!([1, 2, 3].map(|index| run(&format!("--shard {index}/3"))).concat(), kept);
+        dlx("merge").stdin(kept).run().code(0).stdout(&run(""));
     }
 }
 

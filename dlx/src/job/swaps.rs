@@ -7,11 +7,16 @@
 use crate::adjacency::Adjacency;
 use crate::problem::{Entry, ItemId, Matrix, OptionId};
 
+/// Comparing two options takes the product of their lengths, so a longer one is left to the search.
+const LONGEST: usize = 256;
+
 /// One cover, by the items that it uses.
 pub(super) struct Cover<'c> {
     matrix: &'c Matrix,
     /// For each item, the options of the cover that have it.
     users: Adjacency,
+    /// For each tint, whether the cover has it.
+    has_tint: Vec<bool>,
     /// Moves on with each test, so that the tests take turns among the users of an item.
     turn: usize,
 }
@@ -23,7 +28,10 @@ impl<'c> Cover<'c> {
             .iter()
             .flat_map(|&option| matrix.items_of(option).map(move |it| (it.0, option.0)));
         users.rebuild(matrix.item_count(), uses);
-        Self { matrix, users, turn: 0 }
+        let mut has_tint = vec![false; matrix.tints.len()];
+        let entries = options.iter().flat_map(|&option| matrix.entries_of(option));
+        entries.filter_map(|entry| entry.tint()).for_each(|tint| has_tint[tint] = true);
+        Self { matrix, users, has_tint, turn: 0 }
     }
 
     fn times(&self, item: ItemId) -> u32 {
@@ -32,10 +40,9 @@ impl<'c> Cover<'c> {
 
     /// Whether the cover leaves room for the entry, if `freed` of the item's users are gone.
     fn has_room(&self, entry: Entry, freed: u32) -> bool {
-        let (item, colour) = self.matrix.resolve(entry);
-        let agrees = |user: &u32| self.matrix.entries_of(OptionId(*user)).contains(&entry);
+        let item = self.matrix.resolve(entry).0;
         self.times(item) - freed < self.matrix.bounds(item).1
-            || colour.is_some() && self.users.of(item.0).first().is_some_and(agrees)
+            || entry.tint().is_some_and(|tint| self.has_tint[tint])
     }
 
     /// Whether the cover can do without one of its options, if `new` takes its place.
@@ -72,6 +79,7 @@ impl<'c> Cover<'c> {
         };
         let mut fitting = tried.filter(|&old| {
             may_leave(old)
+                && entries.len().max(self.matrix.entries_of(old).len()) <= LONGEST
                 && full.clone().all(|&entry| frees(old, entry))
                 && self.can_spare(old, Some(new))
         });

@@ -37,11 +37,8 @@ fn costs_fit(matrix: &Matrix) -> bool {
         let sharers = primaries(option).count() as u64;
         primaries(option).map(move |item| (item, cost(option).div_ceil(sharers)))
     };
-    // The caller may know better than either rule, and have named the scarce item first.
-    let to_first = |option| Some((primaries(option).next()?, cost(option)));
     fits(highest_total(matrix, matrix.options().filter_map(to_scarcest)))
         || fits(highest_total(matrix, matrix.options().flat_map(in_equal_shares)))
-        || fits(highest_total(matrix, matrix.options().filter_map(to_first)))
 }
 
 /// No solution costs more than this, since an item takes no more charges than its upper bound.

@@ -2,6 +2,7 @@
 //! asks whether there is any.
 
 use super::interface::{Kind, Question};
+use crate::binomial::BinomialSum;
 use crate::cost::{self, Bar, NO_BAR};
 use crate::kernel::Residue;
 use crate::plan::Plan;
@@ -223,7 +224,7 @@ impl Question for Cheapest {
 
     /// Where no item needs anything, no more options is as cheap as can be.
     #[inline]
-    fn shortcut(&self, residue: &mut Residue<'_>) -> Option<Ranking> {
+    fn shortcut(&self, residue: &mut Residue<'_>, _: &mut Option<BinomialSum>) -> Option<Ranking> {
         let is_content = self.top == 1
             && residue.plan.bounded
             && residue.select_fewest().need == 0

@@ -1,6 +1,7 @@
 //! How many solutions are there?
 
 use super::interface::{Kind, Question};
+use crate::binomial::BinomialSum;
 use crate::cost::Bar;
 use crate::count::Count;
 use crate::kernel::{Residue, Selection};
@@ -47,12 +48,12 @@ impl Question for Counting {
     }
 
     #[inline(always)]
-    fn shortcut(&self, residue: &mut Residue<'_>) -> Option<Count> {
+    fn shortcut(&self, residue: &mut Residue<'_>, paused: &mut Option<BinomialSum>) -> Option<Count> {
         if residue.open_count() > 1 {
             return None;
         }
         let item = residue.select_fewest();
-        if item.is_exclusive() { Some(u128::from(item.options).into()) } else { subsets(residue) }
+        if item.is_exclusive() { Some(u128::from(item.options).into()) } else { subsets(residue, paused) }
     }
 
     fn progress(&self, value: &Count) -> BigUint {
@@ -91,16 +92,13 @@ pub(super) fn free_choice(residue: &mut Residue<'_>) -> Option<Selection> {
 }
 
 #[inline(never)]
-fn subsets(residue: &mut Residue<'_>) -> Option<Count> {
+fn subsets(residue: &mut Residue<'_>, paused: &mut Option<BinomialSum>) -> Option<Count> {
+    let earlier = paused.take();
     let item = free_choice(residue)?;
-    let most = item.room;
-    let (mut sum, mut binomial) = (BigUint::ZERO, BigUint::from(1u8));
-    for size in 0..=most {
-        if size >= item.need {
-            sum += &binomial;
-        }
-        binomial = binomial * (item.options - size) / (size + 1);
-    }
-    residue.spend(u64::from(most) * (40 + sum.bits() / 16));
-    Some(sum.into())
+    let earlier = earlier.filter(|sum| sum.is_of(item.options, item.need..=item.room));
+    let mut sum = earlier.unwrap_or_else(|| BinomialSum::new(item.options, item.need..=item.room));
+    // Coming back to the node takes a pass over it, so each stretch is worth several of those.
+    let allowance = residue.plan.tuning.slice.max(30 * residue.entry_count());
+    residue.spend(sum.advance(allowance));
+    sum.finish().map_err(|sum| *paused = Some(sum)).ok().map(Count::from)
 }

@@ -4,7 +4,8 @@
 //! is needed: to store it in the memo, or to multiply it by that of another part. When the search
 //! leaves that node, its value is added to the account below.
 
-use super::interface::{Kind, Question};
+use super::interface::{Kind, Question, copying_effort};
+use crate::binomial::BinomialSum;
 use crate::branching::Rule;
 use crate::cost::{Bar, NO_BAR};
 use crate::credit::Credit;
@@ -112,6 +113,8 @@ pub(crate) struct Evaluator<Q: Question> {
     next_subset: Option<(usize, u64)>,
     /// Such keys have no share of the effort, since they cannot be taken up again half-way.
     subset_credit: Credit,
+    /// The value of the node that the search has deferred, in the making.
+    paused: Option<BinomialSum>,
 }
 
 impl<Q: Question> Evaluator<Q> {
@@ -132,6 +135,7 @@ impl<Q: Question> Evaluator<Q> {
             epoch: 0,
             next_subset: None,
             subset_credit: Credit::default(),
+            paused: None,
         }
     }
 
@@ -149,6 +153,7 @@ impl<Q: Question> Evaluator<Q> {
     /// Starts on a subproblem, in place of any earlier one. `memory` must be the same each time.
     pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&Memory>, bar: Bar) {
         (self.top, self.bar, self.next_subset) = (Self::bottom(bar), bar, Some((1, 0)));
+        self.paused = None;
         self.below.clear();
         self.visits.clear();
         self.keys.clear();
@@ -176,8 +181,18 @@ impl<Q: Question> Evaluator<Q> {
     /// The solutions of the whole subproblem that are known so far, of those that `pick` keeps of
     /// each account. `taken` is the search's.
     pub fn so_far(&self, taken: &[OptionId], pick: impl Fn(&Q::Value) -> Q::Value) -> Q::Value {
+        self.sum_up(self.accounts(), taken, pick)
+    }
+
+    /// The same for a run of its accounts. It goes from the top down, and so copies each option once.
+    pub fn sum_up<'v>(
+        &self,
+        accounts: impl DoubleEndedIterator<Item = &'v Account<Q::Value>>,
+        taken: &[OptionId],
+        pick: impl Fn(&Q::Value) -> Q::Value,
+    ) -> Q::Value {
         let (mut inner, mut inner_taken) = (Q::Value::default(), self.top.taken);
-        for account in self.accounts().rev() {
+        for account in accounts.rev() {
             let mut sum = pick(&account.sum);
             self.question.add(&mut sum, &taken[account.taken..inner_taken], inner);
             inner = match account.first_part() {
@@ -187,7 +202,9 @@ impl<Q: Question> Evaluator<Q> {
             };
             inner_taken = account.taken;
         }
-        inner
+        let mut whole = Q::Value::default();
+        self.question.add(&mut whole, &taken[..inner_taken], inner);
+        whole
     }
 
     /// Takes in a bar for the whole subproblem that another search has set.
@@ -238,14 +255,23 @@ impl<Q: Question> Evaluator<Q> {
 
     /// Adds the value of the residue as it stands, after `more` is taken.
     #[inline(always)]
-    fn add(&mut self, residue: &Residue<'_>, more: &[OptionId], value: Q::Value) {
+    fn add(&mut self, residue: &mut Residue<'_>, more: &[OptionId], value: Q::Value) {
         self.finds += u64::from(!self.question.is_zero(&value));
+        self.pay_for_path(residue, residue.taken().len(), &value);
         let path = &residue.taken()[self.top.taken..];
         match Q::KEEPS_SOLUTIONS && !more.is_empty() {
             true => self.question.add(&mut self.top.sum, &[path, more].concat(), value),
             false => self.question.add(&mut self.top.sum, path, value),
         }
         self.update_bar();
+    }
+
+    /// Counts the effort of adding a value to the top account, after the first `taken` options.
+    #[inline(always)]
+    fn pay_for_path(&self, residue: &mut Residue<'_>, taken: usize, value: &Q::Value) {
+        if Q::KEEPS_SOLUTIONS && !self.question.is_zero(value) {
+            residue.spend(copying_effort(taken - self.top.taken));
+        }
     }
 
     #[inline(always)]
@@ -349,6 +375,7 @@ impl<Q: Question> Evaluator<Q> {
                 }
             }
             residue.spend(self.question.bytes(&sum) as u64 / 4);
+            self.pay_for_path(residue, taken, &sum);
             self.question.add(&mut self.top.sum, &residue.taken()[self.top.taken..taken], sum);
         }
         self.update_bar();
@@ -394,8 +421,10 @@ impl<Q: Question> Goal for Evaluator<Q> {
         residue: &mut Residue<'_>,
         Place { depth, is_first, is_half }: Place,
     ) -> bool {
-        if let Some(value) = self.question.shortcut(residue) {
+        if let Some(value) = self.question.shortcut(residue, &mut self.paused) {
             self.add(residue, &[], value);
+            return true;
+        } else if self.has_paused() {
             return true;
         }
         let subset =
@@ -421,6 +450,11 @@ impl<Q: Question> Goal for Evaluator<Q> {
             subset,
         });
         false
+    }
+
+    #[inline(always)]
+    fn has_paused(&self) -> bool {
+        Q::KIND == Kind::Count && self.paused.is_some()
     }
 
     fn split(&mut self, residue: &Residue<'_>, depth: usize) {

@@ -1,9 +1,11 @@
 //! What every question must say.
 
 use super::cheapest::{Cheapest, Ranking};
-use crate::cost::{Bar, NO_BAR};
+use crate::binomial::BinomialSum;
 use crate::count::Count;
+use crate::cost::{Bar, NO_BAR};
 use crate::kernel::Residue;
+use crate::outcome::SearchError;
 use crate::problem::OptionId;
 use crate::search::Wants;
 use num_bigint::BigUint;
@@ -17,6 +19,13 @@ pub(crate) enum Kind {
     Count,
     /// Only some solutions are kept, and meeting one twice does no harm.
     Choose,
+}
+
+/// The effort of copying so many options into a value. A few count for nothing, so that a recorded
+/// count takes the same course as a plain one.
+#[inline(always)]
+pub(super) fn copying_effort(options: usize) -> u64 {
+    if options < 256 { 0 } else { options as u64 / 4 }
 }
 
 pub(crate) trait Question: Clone + Send + Sync + 'static {
@@ -105,13 +114,14 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
         0
     }
 
-    /// Whether all that the question itself keeps is within its memory.
-    fn fits(&self) -> bool {
-        true
+    /// Fails unless all that the question itself keeps is within its memory.
+    fn check_memory(&self) -> Result<(), SearchError> {
+        Ok(())
     }
 
-    /// The value of an open residue that is so simple that it needs no search.
-    fn shortcut(&self, _residue: &mut Residue<'_>) -> Option<Self::Value> {
+    /// The value of an open residue that is so simple that it needs no search. If that takes over a
+    /// slice, the question leaves its work in `paused`, and is asked again.
+    fn shortcut(&self, _residue: &mut Residue<'_>, _paused: &mut Option<BinomialSum>) -> Option<Self::Value> {
         None
     }
 

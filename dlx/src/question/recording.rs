@@ -1,10 +1,12 @@
 //! What are all the solutions, as one diagram? The search is that of a count.
 
 use super::counting::free_choice;
-use super::interface::{Kind, Question};
+use super::interface::{Kind, Question, copying_effort};
+use crate::binomial::BinomialSum;
 use crate::cost::Bar;
 use crate::kernel::Residue;
 use crate::lock::lock;
+use crate::outcome::SearchError;
 use crate::problem::OptionId;
 use crate::record::{Effect, NodeId, Record};
 use num_bigint::BigUint;
@@ -59,8 +61,7 @@ impl Question for Recording {
 
     fn add_solution(&self, sum: &mut NodeId, options: [&[OptionId]; 2]) -> u64 {
         *sum = lock(&self.record).push(*sum, (Effect::Adds, &options), [NodeId::ONE; 2]);
-        // Counting its effort would set the search off on another course than the count's.
-        0
+        copying_effort(options[0].len() + options[1].len())
     }
 
     fn add(&self, sum: &mut NodeId, path: &[OptionId], value: NodeId) {
@@ -87,7 +88,7 @@ impl Question for Recording {
     }
 
     #[inline(always)]
-    fn shortcut(&self, residue: &mut Residue<'_>) -> Option<NodeId> {
+    fn shortcut(&self, residue: &mut Residue<'_>, _: &mut Option<BinomialSum>) -> Option<NodeId> {
         let is_long = residue.live_count() >= residue.plan.tuning.recorded_choice as usize;
         (residue.open_count() == 1 && is_long).then(|| self.choice(residue))?
     }
@@ -96,8 +97,8 @@ impl Question for Recording {
         lock(&self.record).count(*value, &mut || false).cloned().unwrap_or_default()
     }
 
-    fn fits(&self) -> bool {
-        lock(&self.record).fits(0)
+    fn check_memory(&self) -> Result<(), SearchError> {
+        lock(&self.record).check_memory(0)
     }
 
     fn tag(&self) -> u64 {

@@ -2,13 +2,10 @@
 //!
 //! Each node gets a histogram of its solutions' costs, which is dropped after its last use.
 
-use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Record, bytes_of_digits};
+use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, Record, bytes_of_digits};
 use crate::problem::Matrix;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
-
-/// The work between two looks at the interrupt, in additions of small numbers.
-const POLL_WORK: usize = 50_000;
 
 #[derive(Clone, Default)]
 struct Histogram {
@@ -51,9 +48,11 @@ impl Record {
         is_stopped: Interrupt<'_>,
     ) -> Result<Vec<(u64, BigUint)>, Halt> {
         let last_uses = self.last_uses(root);
+        let tables = last_uses.len() * size_of::<Histogram>();
+        self.check_memory(tables)?;
         let mut histograms = vec![Histogram::default(); last_uses.len()];
         histograms[NodeId::ONE.index()].add(0, &1u8.into());
-        let (mut bytes, mut work) = (0, 0);
+        let (mut bytes, mut poll) = (tables, Poll::new(is_stopped));
         for node in (2..=root.index()).filter(|&node| last_uses[node] != 0) {
             let Node { rest, factors: [one, other], effect, .. } = self.nodes[node];
             let is_last = |used: NodeId| last_uses[used.index()] == node as u32;
@@ -61,6 +60,8 @@ impl Record {
                 bytes -= histograms[rest.index()].bytes;
                 std::mem::take(&mut histograms[rest.index()])
             } else {
+                self.check_memory(bytes + histograms[rest.index()].bytes)?;
+                poll.note_bytes(histograms[rest.index()].bytes)?;
                 histograms[rest.index()].clone()
             };
             let own = matrix.total_cost(self.options_of(node));
@@ -72,14 +73,9 @@ impl Record {
                         1 => sum.add(shifted(cost + other_cost), count),
                         _ => sum.add(shifted(cost + other_cost), &(count * other_count)),
                     }
+                    self.check_memory(bytes + sum.bytes)?;
+                    poll.note_bytes(NUMBER_BYTES + bytes_of_digits(count) + bytes_of_digits(other_count))?;
                 }
-                work += first.counts.len();
-                if !self.fits(bytes + sum.bytes) {
-                    return Err(Halt::TooLarge);
-                } else if work >= POLL_WORK && is_stopped() {
-                    return Err(Halt::Stopped);
-                }
-                work %= POLL_WORK;
             }
             for used in [rest, one, other].into_iter().filter(|&used| is_last(used)) {
                 bytes -= std::mem::take(&mut histograms[used.index()]).bytes;

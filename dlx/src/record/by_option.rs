@@ -3,7 +3,7 @@
 //! A node's *completions* are the ways to make one of its solutions into one of the root. A term is
 //! in as many solutions as its node's completions times its own count, and so is each of its options.
 
-use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Record, bytes_of_digits, poll};
+use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, Record, bytes_of_digits};
 use num_bigint::BigUint;
 
 impl Record {
@@ -14,12 +14,14 @@ impl Record {
     ) -> Result<Vec<BigUint>, Halt> {
         let largest = NUMBER_BYTES + bytes_of_digits(self.count(root, is_stopped)?);
         let mut bytes = options * largest + root.index() * size_of::<BigUint>();
+        self.check_memory(bytes)?;
+        let mut poll = Poll::new(is_stopped);
         let (mut totals, mut removed) = (vec![BigUint::ZERO; options], Vec::new());
         let mut completions = vec![BigUint::ZERO; root.index() + 1];
         completions[root.index()] = 1u8.into();
         for node in (2..=root.index()).rev() {
-            poll(node, is_stopped)?;
             let own = std::mem::take(&mut completions[node]);
+            poll.note(&own)?;
             if own == BigUint::ZERO {
                 continue;
             }
@@ -40,18 +42,23 @@ impl Record {
                 solutions *= &self.counts[other.index()];
             }
             bytes = bytes.saturating_sub(bytes_of_digits(&own));
-            if !self.fits(bytes) {
-                return Err(Halt::TooLarge);
-            }
+            self.check_memory(bytes)?;
+            poll.note(&solutions)?;
             match effect {
                 Effect::Adds => {
-                    self.options_of(node).iter().for_each(|it| totals[it.index()] += &solutions)
+                    for option in self.options_of(node) {
+                        totals[option.index()] += &solutions;
+                        poll.note(&solutions)?;
+                    }
                 }
                 Effect::Removes => removed.push((node, solutions)),
             }
         }
         for (node, solutions) in removed {
-            self.options_of(node).iter().for_each(|option| totals[option.index()] -= &solutions);
+            for option in self.options_of(node) {
+                totals[option.index()] -= &solutions;
+                poll.note(&solutions)?;
+            }
         }
         Ok(totals)
     }

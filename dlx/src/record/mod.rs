@@ -61,7 +61,13 @@ fn bytes_of_digits(number: &BigUint) -> usize {
 /// Why a pass over the record gave no answer.
 pub(crate) enum Halt {
     Stopped,
-    TooLarge,
+    Failed(SearchError),
+}
+
+impl From<SearchError> for Halt {
+    fn from(error: SearchError) -> Self {
+        Self::Failed(error)
+    }
 }
 
 impl Halt {
@@ -69,7 +75,7 @@ impl Halt {
     pub fn check(self) -> Result<(), SearchError> {
         match self {
             Self::Stopped => Ok(()),
-            Self::TooLarge => Err(SearchError::OverMemoryLimit),
+            Self::Failed(error) => Err(error),
         }
     }
 }
@@ -77,9 +83,33 @@ impl Halt {
 /// Asked now and then during a pass. It says whether to stop.
 pub(crate) type Interrupt<'i> = &'i mut dyn FnMut() -> bool;
 
-/// Looks at the interrupt for about one node in a thousand.
-fn poll(node: usize, is_stopped: Interrupt<'_>) -> Result<(), Halt> {
-    if node % 1024 == 1023 && is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
+/// The work between two looks at the interrupt, in bytes of numbers that are added.
+const POLL_WORK: usize = 1 << 20;
+
+/// Looks at the interrupt by the work that a pass has done, since its numbers may have any length.
+struct Poll<'i> {
+    is_stopped: Interrupt<'i>,
+    work: usize,
+}
+
+impl<'i> Poll<'i> {
+    fn new(is_stopped: Interrupt<'i>) -> Self {
+        Self { is_stopped, work: 0 }
+    }
+
+    /// Notes that a number was added or multiplied.
+    fn note(&mut self, number: &BigUint) -> Result<(), Halt> {
+        self.note_bytes(NUMBER_BYTES + bytes_of_digits(number))
+    }
+
+    fn note_bytes(&mut self, bytes: usize) -> Result<(), Halt> {
+        self.work += bytes;
+        if self.work < POLL_WORK {
+            return Ok(());
+        }
+        self.work = 0;
+        if (self.is_stopped)() { Err(Halt::Stopped) } else { Ok(()) }
+    }
 }
 
 pub(crate) struct Record {
@@ -125,9 +155,8 @@ impl Record {
         }
         let (options, least, most) = (&key.0, least as usize, most as usize);
         let widest = most.min(options.len() + 1 - least);
-        if !self.fits((options.len() * widest).saturating_mul(size_of::<Node>() + NUMBER_BYTES)) {
-            return None;
-        }
+        let bytes = (options.len() * widest).saturating_mul(size_of::<Node>() + NUMBER_BYTES);
+        self.check_memory(bytes).ok()?;
         // Pascal's triangle: the sets of each size, of the options so far.
         let mut by_size = vec![NodeId::ZERO; most + 1];
         by_size[0] = NodeId::ONE;
@@ -149,25 +178,25 @@ impl Record {
         &self.options[self.nodes[node - 1].end as usize..self.nodes[node].end as usize]
     }
 
-    /// Whether it fits, with a count for each node and so many bytes more.
-    pub fn fits(&self, more: usize) -> bool {
+    /// Fails unless it fits, with a count for each node and so many bytes more.
+    pub fn check_memory(&self, more: usize) -> Result<(), SearchError> {
         let nodes = self.nodes.len() * (size_of::<Node>() + NUMBER_BYTES);
-        let bytes = nodes + size_of_val(&self.options[..]) + self.digit_bytes + more;
-        bytes <= self.most_bytes && bytes as u64 <= MOST_BYTES
+        let bytes = nodes + size_of_val(&self.options[..]) + self.digit_bytes;
+        let most = MOST_BYTES.min(self.most_bytes as u64) as usize;
+        SearchError::check_memory(bytes.saturating_add(more), most)
     }
 
     /// The number of a node's solutions. What has been worked out is kept, even after a halt.
     pub fn count(&mut self, node: NodeId, is_stopped: Interrupt<'_>) -> Result<&BigUint, Halt> {
+        let mut poll = Poll::new(is_stopped);
         for next in self.counts.len()..=node.index() {
-            poll(next, is_stopped)?;
             let Node { rest, factors: [one, other], .. } = self.nodes[next];
             let [rest, one, other] = [rest, one, other].map(|node| &self.counts[node.index()]);
             let count = if other.bits() == 1 { rest + one } else { one * other + rest };
             self.digit_bytes += bytes_of_digits(&count);
             self.counts.push(count);
-            if !self.fits(0) {
-                return Err(Halt::TooLarge);
-            }
+            self.check_memory(0)?;
+            poll.note(&self.counts[next])?;
         }
         Ok(&self.counts[node.index()])
     }

@@ -67,9 +67,7 @@ impl MemorySettings {
             });
         };
         let needed = self.problem_bytes + Residue::least_bytes(plan);
-        if needed > limit {
-            return Err(SearchError::OverMemoryLimit);
-        }
+        SearchError::check_memory(needed, limit)?;
         // The model, the reduced costs and the lists of a relaxation, or the graph of a decomposition.
         let reasoning =
             12 * matrix.entries.len() + 64 * (matrix.option_count() + matrix.item_count());

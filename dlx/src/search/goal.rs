@@ -50,6 +50,11 @@ pub(crate) trait Goal {
     /// Whether the goal has dealt with this open node without a search.
     fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool;
 
+    /// Whether it has stopped half-way through the node that it last knew, and must see it again.
+    fn has_paused(&self) -> bool {
+        false
+    }
+
     /// The node at `depth` falls into two parts.
     fn split(&mut self, residue: &Residue<'_>, depth: usize);
 

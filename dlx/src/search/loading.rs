@@ -45,6 +45,7 @@ impl<'a> Search<'a> {
         self.filters.relaxation.begin(subproblem.warm_start.as_ref());
         self.residue.spend(super::NODE_EFFORT);
         if self.walk_to(arena, &subproblem.path) {
+            self.residue.spend(self.residue.taken().len() as u64 / 4);
             let spent = self.residue.plan.matrix.total_cost(self.residue.taken());
             let root = self.frame(Fork::Root, 0..0, (0, spent, subproblem.floor));
             self.frames.push(Frame { ways: 1, end: 1, ..root });
@@ -107,18 +108,25 @@ impl<'a> Search<'a> {
             && step.taken.len() == 1
             && step.ruled_out.is_empty()
             && step.settled.is_empty();
+        let mut absent = Vec::new();
         for &option in &step.taken {
             let handle = Candidate::at_root(option).handle;
             if residue.is_starved() {
                 return false;
             } else if !residue.is_live(handle) {
-                if !residue.taken().contains(&option) {
-                    return false;
-                }
+                absent.push(option);
             } else if is_alone {
                 self.loaded.is_sealed = residue.take_first(arena, handle);
             } else {
                 residue.take(handle);
+            }
+        }
+        // An option that is not live clashes, unless it has been taken already.
+        if !absent.is_empty() {
+            let taken: hashbrown::HashSet<_> = residue.taken().iter().copied().collect();
+            residue.spend(4 * taken.len() as u64);
+            if !absent.iter().all(|option| taken.contains(option)) {
+                return false;
             }
         }
         if !step.settled.is_empty() {

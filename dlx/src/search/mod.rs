@@ -6,6 +6,7 @@ mod loading;
 mod stack;
 mod strategy;
 
+pub(crate) use frame::Frame;
 pub(crate) use goal::{Goal, Place, Wants};
 pub(crate) use loading::Subproblem;
 pub(crate) use strategy::Strategy;
@@ -18,7 +19,6 @@ use crate::kernel::{Mark, Residue, Verdict};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use bumpalo::Bump;
-use frame::Frame;
 use loading::Loaded;
 use std::ops::Range;
 
@@ -43,7 +43,7 @@ enum Fate {
     Framed,
     /// It needs no frame after all.
     Closed(Verdict),
-    /// A filter has paused, and the node must be visited again.
+    /// A filter or the goal has paused, and the node must be visited again.
     Deferred,
 }
 
@@ -112,7 +112,9 @@ impl<'a> Search<'a> {
         loop {
             let depth = self.frames.len();
             let Some(frame) = self.frames.last_mut() else { return Ok(Pause::Exhausted) };
-            if frame.next == frame.end {
+            // Leaving a node can take long too, so a long way back up is cut into slices as well.
+            let overrun = self.residue.effort().saturating_sub(self.slice_end);
+            if frame.next == frame.end && (overrun <= self.residue.plan.tuning.slice || depth == 1) {
                 if depth > 1 {
                     if frame.is_whole {
                         self.forecast
@@ -239,8 +241,10 @@ impl<'a> Search<'a> {
             floor = floor.max(self.cost_of_taken(self.residue.taken().len()));
             self.filters.relaxation.leave_node();
         }
-        if G::HAS_BAR && Bar::from(floor) >= goal.bar() || goal.knows(&mut self.residue, place) {
+        if G::HAS_BAR && Bar::from(floor) >= goal.bar() {
             return Ok(Fate::Closed(Verdict::Dead));
+        } else if goal.knows(&mut self.residue, place) {
+            return Ok(if goal.has_paused() { Fate::Deferred } else { Fate::Closed(Verdict::Dead) });
         }
         if self.brancher.heeds_dilemmas(&self.residue) {
             let verdict = self.brancher.filter_by_dilemmas(&mut self.residue, place.is_first);

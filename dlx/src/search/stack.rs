@@ -45,12 +45,14 @@ impl Search<'_> {
             self.paths.iter().zip(&self.frames).take_while(|(it, frame)| it.0 == frame.began);
         let mut paths: Vec<_> = known.take(count).map(|(known, _)| known.1.clone()).collect();
         while paths.len() < count {
-            paths.push(match paths.last() {
-                None => self.loaded.path.clone(),
-                Some(above) => above.then(self.step_to(paths.len())),
-            });
+            paths.push(self.path_below(paths.last(), paths.len()));
         }
         paths
+    }
+
+    /// The path to the node of the frame at `depth`, given that of the frame above if there is one.
+    fn path_below(&self, above: Option<&Path>, depth: usize) -> Path {
+        above.map_or_else(|| self.loaded.path.clone(), |above| above.then(self.step_to(depth)))
     }
 
     /// The path to the subproblem's first node, once that has branched.
@@ -135,11 +137,21 @@ impl Search<'_> {
 
     /// Parts with the ways of a frame from `from` on. Only an exclusive fork can keep untried ways.
     pub fn give_away(&mut self, depth: usize, from: u32) -> Subproblem {
-        let paths = self.paths(depth + 1);
-        let gift = self.ways_from(depth, from, &paths[depth]);
-        self.paths = self.frames.iter().map(|frame| frame.began).zip(paths).collect();
+        // The paths that earlier gifts began with are kept, so that a gift costs only its new steps.
+        let is_stale = |(place, (began, _)): (usize, &(u64, Path))| {
+            self.frames.get(place).is_none_or(|frame| frame.began != *began)
+        };
+        let stale = self.paths.iter().enumerate().rev().take_while(|&it| is_stale(it)).count();
+        self.paths.truncate(self.paths.len() - stale);
+        for place in self.paths.len()..=depth {
+            let path = self.path_below(self.paths.last().map(|above| &above.1), place);
+            self.paths.push((self.frames[place].began, path));
+        }
+        let gift = self.ways_from(depth, from, &self.paths[depth].1);
         self.frames[depth].end = from;
-        self.frames[..=depth].iter_mut().for_each(|frame| frame.is_whole = false);
+        // Above a frame that an earlier gift has broken, all are broken.
+        let whole = self.frames[..=depth].iter_mut().rev().take_while(|frame| frame.is_whole);
+        whole.for_each(|frame| frame.is_whole = false);
         gift
     }
 

@@ -4,7 +4,7 @@ use super::backlog::{Backlog, Piece, Product};
 use crate::branching::Fork;
 use crate::path::{Path, Step};
 use crate::question::{Account, Evaluator, Question};
-use crate::search::{Search, Subproblem};
+use crate::search::{Frame, Search, Subproblem};
 use std::iter::Peekable;
 
 /// The piece that a search is in the middle of, and the values on its stack.
@@ -37,13 +37,8 @@ impl<Q: Question> Paused<'_, Q> {
         Q::Value: 'v,
     {
         let question = &self.evaluator.question;
-        let mut backlog = Backlog::of(Vec::new());
-        let whole = |account: &Account<Q::Value>| {
-            let mut value = Q::Value::default();
-            question.add(&mut value, &search.residue.taken()[..account.taken], account.sum.clone());
-            value
-        };
-        for (depth, frame) in search.frames().iter().enumerate().skip(from) {
+        let (mut backlog, outer, mut passed) = (Backlog::of(Vec::new()), scope.clone(), Vec::new());
+        'frames: for (depth, frame) in search.frames().iter().enumerate().skip(from) {
             self.raise_floor(&mut scope, frame.floor);
             while let Some(account) = accounts.next_if(|account| account.depth == depth) {
                 match account.first_part() {
@@ -65,17 +60,19 @@ impl<Q: Question> Paused<'_, Q> {
                                     self.remainder_from((search, paths), depth + 1, inner, accounts)
                                 }
                             };
-                            question.merge(&mut factor.total, whole(account));
+                            let (taken, mut found) = (search.residue.taken(), Q::Value::default());
+                            question.add(&mut found, &taken[..account.taken], account.sum.clone());
+                            question.merge(&mut factor.total, found);
                             backlog.products.push(Product { factor, rest });
-                            return backlog;
+                            break 'frames;
                         };
                         // The second part's first node was deferred, so nothing of it is done.
                         rest.multiply_by(question, first.clone());
                         backlog.pending.push(rest);
-                        return backlog;
+                        break 'frames;
                     }
                 }
-                question.merge(&mut backlog.total, scope.scale(question, whole(account)));
+                passed.push(account);
             }
             if frame.has_ways_left() {
                 let ways = search.ways_from(depth, frame.next, &paths[depth]);
@@ -87,6 +84,8 @@ impl<Q: Question> Paused<'_, Q> {
             }
             scope.share /= f64::from(frame.ways);
         }
+        let known = self.evaluator.sum_up(passed.into_iter(), search.residue.taken(), Clone::clone);
+        question.merge(&mut backlog.total, outer.scale(question, known));
         backlog
     }
 
@@ -107,48 +106,39 @@ impl<Q: Question> Paused<'_, Q> {
         piece
     }
 
-    /// The shallowest frame with ways that another search could take.
-    pub fn shallowest_to_spare(search: &Search<'_>) -> Option<usize> {
+    /// The frames whose ways another search could take.
+    pub fn spare_frames<'s>(search: &'s Search<'_>) -> impl Iterator<Item = &'s Frame> {
         // The deepest frame keeps its ways, or this search would be left with nothing.
         let above = &search.frames()[..search.frames().len().saturating_sub(1)];
-        above.iter().take_while(|frame| !frame.is_in_first_part()).position(|it| it.has_ways_left())
+        above.iter().take_while(|frame| !frame.is_in_first_part())
     }
 
-    /// Gives away the untried ways of that frame, or with `keeps_half` about half of them.
+    /// Gives away the untried ways of the first `count` spare frames, or with `keeps_half` about
+    /// half of them. There is a piece for each frame that had any, the shallowest first.
     pub fn give_away(
         &self,
         search: &mut Search<'_>,
-        depth: usize,
+        count: usize,
         keeps_half: bool,
-    ) -> Piece<Q::Value> {
-        let mut scope = self.scope_at(search, depth);
-        let frame = &search.frames()[depth];
-        // Only exclusive ways can be kept apart so.
-        let kept = if keeps_half && frame.fork == Fork::Exclusive {
-            (frame.end - frame.next) / 2
-        } else {
-            0
-        };
-        let (from, counts) = (frame.next + kept, (frame.end - frame.next - kept, frame.ways));
-        self.raise_floor(&mut scope, frame.floor);
-        self.piece_of(search.give_away(depth, from), &scope, counts)
-    }
-
-    /// The multiplier, share and floor of the node at `depth`, which must not be in a first part.
-    fn scope_at(&self, search: &Search<'_>, depth: usize) -> Piece<Q::Value> {
-        let mut scope = self.piece.clone();
+    ) -> Vec<Piece<Q::Value>> {
+        let (mut scope, mut pieces) = (self.piece.clone(), Vec::new());
         let mut firsts = self.evaluator.accounts().filter_map(|account| account.first_part()?);
-        for frame in &search.frames()[..depth] {
-            self.raise_floor(&mut scope, frame.floor);
-            scope.share /= f64::from(frame.ways);
-            if let Fork::Parts { .. } = frame.fork {
-                scope.multiply_by(
-                    &self.evaluator.question,
-                    firsts.next().expect("it is finished").clone(),
-                );
+        for depth in 0..count {
+            let Frame { fork, next, end, ways, floor, .. } = search.frames()[depth];
+            self.raise_floor(&mut scope, floor);
+            if next < end {
+                // Only exclusive ways can be kept apart so.
+                let kept = if keeps_half && fork == Fork::Exclusive { (end - next) / 2 } else { 0 };
+                let gift = search.give_away(depth, next + kept);
+                pieces.push(self.piece_of(gift, &scope, (end - next - kept, ways)));
+            }
+            scope.share /= f64::from(ways);
+            if let Fork::Parts { .. } = fork {
+                let first = firsts.next().expect("it is finished");
+                scope.multiply_by(&self.evaluator.question, first.clone());
             }
         }
-        scope
+        pieces
     }
 
     /// The least floor of all that the search has yet to do, if there is anything.

@@ -87,6 +87,34 @@ pub fn pairs_of_twins(count: usize) -> Draft {
     draft
 }
 
+/// A path of items, covered by priced singles and pairs. Its search is as deep as it is long.
+pub fn path(length: usize) -> Draft {
+    let (mut draft, mut random) = (Draft::with(named("v", length)), Rng::with_seed(1));
+    for (start, size) in grid(length, 2).filter(|(start, more)| start + more < length) {
+        draft.add((start..=start + size).map(|it| format!("v{it}")), Some(random.u64(1..10)));
+    }
+    draft
+}
+
+/// Items that each may or may not use a shared one, which needs so many of them.
+pub fn star(count: usize, times: RangeInclusive<u32>) -> Draft {
+    let (mut draft, mut random) = (Draft::with(named("v", count)), Rng::with_seed(1));
+    draft.declare(["hub".to_owned()], times);
+    for item in named("v", count) {
+        draft.add([item.clone(), "hub".to_owned()], Some(random.u64(..10)));
+        draft.add([item], Some(random.u64(..10)));
+    }
+    draft
+}
+
+/// One item, which takes so many of its options.
+pub fn subsets(options: usize, times: RangeInclusive<u32>) -> Draft {
+    let mut draft = Draft::default();
+    draft.declare(["a".to_owned()], times);
+    (0..options).for_each(|_| draft.add(["a".to_owned()], None));
+    draft
+}
+
 /// Free choices beside a clique to be paired off, of which the first few corners may go alone.
 pub fn odd_clique(choices: usize, size: usize, spares: usize) -> Draft {
     let mut draft = Draft::with(named("a", choices).chain(named("k", size)));

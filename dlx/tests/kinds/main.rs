@@ -6,6 +6,7 @@ mod bounds;
 mod families;
 mod limits;
 mod questions;
+mod stops;
 mod structure;
 
 use dlx::{BigUint, Deduction, Outcome, Problem, SearchError, Solver, Step};

@@ -90,7 +90,7 @@ fn draws_from_a_huge_count_are_fair() {
 fn a_record_that_cannot_fit_is_refused() {
     let mut solver = queens(13).build().solver();
     solver.set_memory_limit(Some(4 << 20));
-    assert_eq!(solver.count_by_option(), Err(SearchError::OverMemoryLimit));
+    assert!(matches!(solver.count_by_option(), Err(SearchError::OverMemoryLimit { .. })));
     assert_eq!(finished(solver.count()), 73_712u32.into());
 }
 

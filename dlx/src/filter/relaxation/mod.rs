@@ -242,7 +242,8 @@ impl Relaxation {
 
     /// The warm start for the nodes beneath the one at `depth`.
     pub fn start_below(&self, depth: usize) -> Option<&Arc<WarmStart>> {
-        self.starts.iter().rev().find(|start| start.0 <= depth).map(|start| &start.1)
+        let above = self.starts.partition_point(|start| start.0 <= depth);
+        self.starts[..above].last().map(|start| &start.1)
     }
 
     /// Loads the prices and the basis of the nearest node above, and returns their model.

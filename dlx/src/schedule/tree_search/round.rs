@@ -22,6 +22,9 @@ use bumpalo::Bump;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+/// Putting ways off reads the whole stack, so the search works this much for each frame in between.
+const FRAME_EFFORT: u64 = 20;
+
 /// Why a round ended. Of several threads' reasons, the last in this list counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum RoundEnd {
@@ -179,13 +182,8 @@ impl<Q: Question> Round<'_, Q> {
             }
         }
         // The caller gets a copy of each solution that is kept.
-        let bytes =
-            self.scene.brief.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
-        if 2 * bytes <= self.scene.shares.answer {
-            Ok(())
-        } else {
-            Err(SearchError::OverMemoryLimit)
-        }
+        let bytes = self.scene.brief.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
+        SearchError::check_memory(2 * bytes, self.scene.shares.answer)
     }
 
     /// A receiver may be slow, and its time is no part of a slice, so the limits are checked here.
@@ -202,9 +200,7 @@ impl<Q: Question> Round<'_, Q> {
 
     /// The chores after a slice.
     fn end_slice(&self, search: &mut Search<'_>, task: &mut Task<Q>) -> Result<(), SearchError> {
-        if !self.question.fits() {
-            return Err(SearchError::OverMemoryLimit);
-        }
+        self.question.check_memory()?;
         let has_found = task.note_slice(search);
         if Q::KIND == Kind::Choose || has_found && task.is_barren {
             self.exchange(search, task, has_found)?;
@@ -246,7 +242,8 @@ impl<Q: Question> Round<'_, Q> {
     /// too long become pieces, and the one with the least floor is searched next.
     fn put_off(&self, search: &mut Search<'_>, task: &mut Task<Q>) {
         let (tuning, mut backlog) = (&self.setup.plan.tuning, lock(&self.backlog));
-        if cost::is_above_all(self.bar(&backlog)) || !tuning.allows(Technique::BestFirst) {
+        let is_due = task.effort >= task.next_put_off && tuning.allows(Technique::BestFirst);
+        if !is_due || cost::is_above_all(self.bar(&backlog)) {
             return;
         }
         let warm_bytes =
@@ -255,13 +252,15 @@ impl<Q: Question> Round<'_, Q> {
         let doublings = (backlog.pending.len() * (500 + warm_bytes)) as f64 / room as f64;
         let patience = tuning.patience * task.effort as f64 / task.nodes.max(1) as f64;
         let patience = patience.max(tuning.least_patience) * doublings.exp2();
-        while let Some(depth) = Paused::<Q>::shallowest_to_spare(search)
-            && (search.residue.effort() - search.frames()[depth].began) as f64 >= patience
-        {
-            let piece = task.paused().expect("it has a piece").give_away(search, depth, false);
-            let place = backlog.pending.partition_point(|other| other.floor >= piece.floor);
-            backlog.pending.insert(place, piece);
-            search.residue.note_run(Technique::BestFirst, search.residue.effort());
+        let (now, frames) = (search.residue.effort(), Paused::<Q>::spare_frames(search));
+        let old = frames.take_while(|frame| (now - frame.began) as f64 >= patience).enumerate();
+        let last = old.filter(|(_, frame)| frame.has_ways_left()).last().map(|(depth, _)| depth);
+        task.next_put_off = task.effort + FRAME_EFFORT * search.frames().len() as u64;
+        if let Some(last) = last {
+            let pieces = task.paused().expect("it has a piece").give_away(search, last + 1, false);
+            backlog.pending.extend(pieces);
+            backlog.pending.sort_by_key(|piece| std::cmp::Reverse(piece.floor));
+            search.residue.note_run(Technique::BestFirst, now);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::question::Question;
 use crate::schedule::threads::OnDrop;
-use crate::search::Search;
+use crate::search::{Frame, Search};
 use crate::snapshot::Paused;
 use rayon::Scope;
 use std::sync::Mutex;
@@ -72,12 +72,12 @@ impl<'s, Q: Question> SharedRound<'s, '_, Q> {
             return true;
         }
         let pending = &mut lock(&self.round.backlog).pending;
+        let spare = Paused::<Q>::spare_frames(search).position(Frame::has_ways_left);
         if pending.is_empty()
-            && let Some((paused, depth)) =
-                task.paused().zip(Paused::<Q>::shallowest_to_spare(search))
+            && let Some((paused, depth)) = task.paused().zip(spare)
         {
             // Keeping half of the ways saves asking for them back.
-            pending.push(paused.give_away(search, depth, true));
+            pending.extend(paused.give_away(search, depth + 1, true));
         }
         let stay_idle = idle.len().saturating_sub(pending.len());
         idle.drain(stay_idle..).for_each(|task| self.spawn(scope, task));

@@ -22,6 +22,8 @@ pub(super) struct Task<Q: Question> {
     pub effort: u64,
     pub nodes: u64,
     pub retreats: Retreats,
+    /// The effort at which it may next put ways off.
+    pub next_put_off: u64,
     /// Slices since the memo last spared far more than the search did.
     slices_unaided: u32,
     /// What the counters stood at when they were last read.
@@ -47,6 +49,7 @@ impl<Q: Question> Task<Q> {
             effort: 0,
             nodes: 0,
             retreats: Retreats::default(),
+            next_put_off: 0,
             slices_unaided: u32::MAX,
             seen: None,
         }
