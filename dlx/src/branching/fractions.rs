@@ -58,10 +58,12 @@ impl Fractions {
         let (reliable, patience) = (tuning.reliable_looks, tuning.lookahead_patience);
         let mut looks_left =
             if tuning.allows(Technique::Lookahead) { tuning.most_looks } else { 0 };
+        // No stop is seen meanwhile, and on a large problem each look is long.
+        let last_effort = residue.effort() + 5 * tuning.longest_pause;
         let (mut best, mut since_best) = (None, 0);
         for (mut merit, fraction) in ranked {
             let looks = self.by_option.get(&fraction.option).map_or(0, |costs| costs.looks);
-            if looks < reliable && looks_left > 0 {
+            if looks < reliable && looks_left > 0 && residue.effort() < last_effort {
                 looks_left -= 1;
                 let gains = relaxation.look_ahead(residue, fraction.option);
                 if gains.iter().any(|gain| gain.is_infinite()) {

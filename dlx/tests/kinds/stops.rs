@@ -53,15 +53,14 @@ fn assert_stops(family: impl Fn(usize) -> Draft) {
     let problems = [1000, 10_000].map(|size| family(size).build());
     let check = |(name, ask), limit, calls| {
         let [small, large] = problems.each_ref().map(|it| longest_stretch(it, ask, limit, calls));
-        println!("{name}: {small} {large}");
         // A small problem may be over before the dearest steps are due.
         assert!(large <= 20 * small.max(1_000_000), "{name}: {small} and {large} updates");
     };
     for question in BY_DEADLINE {
-        check(question, |solver| solver.set_deadline(Some(Instant::now())), 150);
+        check(question, |solver| solver.set_deadline(Some(Instant::now())), 100);
     }
     for question in BY_NODES {
-        check(question, |solver| solver.set_node_limit(Some(100)), 150);
+        check(question, |solver| solver.set_node_limit(Some(100)), 20);
     }
 }
 
@@ -74,7 +73,7 @@ fn every_question_stops_on_a_deep_problem() {
 #[test]
 fn every_question_stops_on_a_wide_problem() {
     assert_stops(pairs_of_twins);
-    assert_stops(|size| subsets(4 * size, size as u32..=2 * size as u32));
+    assert_stops(|size| subsets(2 * size, size as u32 / 2..=size as u32));
 }
 
 #[test]

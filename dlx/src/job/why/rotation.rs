@@ -5,6 +5,9 @@
 
 use crate::problem::{ItemId, Matrix, OptionId};
 
+/// An option is flipped once for each of its items, so a longer one would take too long.
+const LONGEST: usize = 256;
+
 /// A set of options, and the rules that it breaks.
 struct Attempt<'m> {
     matrix: &'m Matrix,
@@ -89,6 +92,9 @@ pub(super) fn needed_items(
             path.pop();
             continue;
         };
+        if matrix.entries_of(option).len() > LONGEST {
+            continue;
+        }
         attempt.flip(option);
         match attempt.only_broken().filter(|item| !is_needed[item.index()]) {
             Some(item) => {
