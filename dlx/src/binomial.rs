@@ -57,7 +57,8 @@ fn binomial(things: u32, size: u32) -> BigUint {
         if !is_composite[prime as usize] {
             is_composite.iter_mut().step_by(prime as usize).for_each(|it| *it = true);
             let in_factorial = |number: u32| -> u32 {
-                std::iter::successors(Some(number / prime), |&it| (it > 0).then(|| it / prime)).sum()
+                std::iter::successors(Some(number / prime), |&it| (it > 0).then(|| it / prime))
+                    .sum()
             };
             let exponent = in_factorial(things) - in_factorial(size) - in_factorial(things - size);
             powers.extend((exponent > 0).then(|| prime.pow(exponent)));

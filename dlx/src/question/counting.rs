@@ -48,12 +48,20 @@ impl Question for Counting {
     }
 
     #[inline(always)]
-    fn shortcut(&self, residue: &mut Residue<'_>, paused: &mut Option<BinomialSum>) -> Option<Count> {
+    fn shortcut(
+        &self,
+        residue: &mut Residue<'_>,
+        paused: &mut Option<BinomialSum>,
+    ) -> Option<Count> {
         if residue.open_count() > 1 {
             return None;
         }
         let item = residue.select_fewest();
-        if item.is_exclusive() { Some(u128::from(item.options).into()) } else { subsets(residue, paused) }
+        if item.is_exclusive() {
+            Some(u128::from(item.options).into())
+        } else {
+            subsets(residue, paused)
+        }
     }
 
     fn progress(&self, value: &Count) -> BigUint {

@@ -74,7 +74,9 @@ impl Record {
                         _ => sum.add(shifted(cost + other_cost), &(count * other_count)),
                     }
                     self.check_memory(bytes + sum.bytes)?;
-                    poll.note_bytes(NUMBER_BYTES + bytes_of_digits(count) + bytes_of_digits(other_count))?;
+                    poll.note_bytes(
+                        NUMBER_BYTES + bytes_of_digits(count) + bytes_of_digits(other_count),
+                    )?;
                 }
             }
             for used in [rest, one, other].into_iter().filter(|&used| is_last(used)) {

@@ -63,7 +63,8 @@ fn a_deep_checkpoint_is_small_and_makes_headway() {
 
 #[test]
 fn a_search_that_cannot_fit_its_limit_is_refused() {
-    let is_refused = |result: Result<(), _>| matches!(result, Err(SearchError::OverMemoryLimit { .. }));
+    let is_refused =
+        |result: Result<(), _>| matches!(result, Err(SearchError::OverMemoryLimit { .. }));
     let mut solver = pairs_of_twins(10_000).build().solver();
     solver.set_memory_limit(Some(16 << 20));
     assert!(is_refused(solver.best(100_000).map(drop)));
