@@ -28,6 +28,12 @@ impl Count {
         &self.big + self.small
     }
 
+    /// Infinite if it is beyond `f64`.
+    pub fn to_f64(&self) -> f64 {
+        let big = self.big.iter_u64_digits().rev();
+        big.fold(0.0, |high, word| high * 2f64.powi(64) + word as f64) + self.small as f64
+    }
+
     pub fn write_words(&self, into: &mut Vec<u64>) {
         if self.is_small() {
             into.push(self.small as u64);

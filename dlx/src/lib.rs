@@ -94,7 +94,7 @@ mod objective;
 mod tests;
 
 pub use checkpoint::{Checkpoint, ResumeError};
-pub use job::{Approximation, Conflict, Difficulty, Estimate, Shortage};
+pub use job::{Approximation, Conflict, Difficulty, Estimate, Shortage, Unknown};
 pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;

@@ -226,8 +226,10 @@ impl<V> Solver<V> {
         self.driver.difficulty()
     }
 
-    /// Estimates the size of the search from random paths, in under a second, or in a few where
-    /// its nodes are slow. It always starts afresh, and `seed` fixes the paths.
+    /// What a count would find and take on one thread. It runs the count for a second or two, and
+    /// gives exact figures if that ends. Otherwise it samples the count's search for at most as long
+    /// again, and marks any figure that it cannot tell as [`unknown`](crate::Approximation::unknown).
+    /// It always starts afresh, and `seed` fixes the samples.
     pub fn estimate(&mut self, seed: u64) -> Result<Outcome<Estimate>, SearchError> {
         self.driver.estimate(seed)
     }

@@ -145,30 +145,13 @@ fn restarts_find_a_first_solution_of_a_large_problem() {
 }
 
 #[test]
-fn estimates_are_near_the_truth_and_fixed_by_the_seed() {
-    let mut solver = queens(13).solver();
-    let [one, again] = [7, 7].map(|seed| solver.estimate(seed).unwrap().finished().unwrap());
-    assert!(one.samples > 0);
-    assert_eq!((one.solutions, one.nodes), (again.solutions, again.nodes));
-    assert!((one.solutions.mean - 73_712.0).abs() < 5.0 * one.solutions.standard_error, "{one:?}");
-    assert!(one.solutions.standard_error < 7_000.0, "{one:?}");
-
-    let exact = queens(8).solver().estimate(0).unwrap().finished().unwrap();
-    assert_eq!(
-        (exact.solutions.mean, exact.solutions.standard_error, exact.samples),
-        (92.0, 0.0, 0)
-    );
-}
-
-#[test]
-fn a_deep_tree_gets_enough_paths_and_an_infinite_estimate() {
+fn an_estimate_is_exact_if_the_count_soon_ends() {
     let coins = built(|builder| {
-        (0..60_000).for_each(|side| add(builder, &[format!("coin{}", side / 2)], &[], None));
+        (0..400).for_each(|side| add(builder, &[format!("coin{}", side / 2)], &[], None));
     });
     let estimate = coins.solver().estimate(1).unwrap().finished().unwrap();
-    assert!(estimate.samples >= 100, "{estimate:?}");
-    let means = [estimate.solutions, estimate.nodes, estimate.seconds].map(|it| it.mean);
-    assert_eq!(means, [f64::INFINITY; 3]);
+    assert_eq!((estimate.count, estimate.samples), (Some(BigUint::from(1u8) << 200), 0));
+    assert_eq!((estimate.solutions.mean, estimate.solutions.standard_error), (2f64.powi(200), 0.0));
 }
 
 #[test]

@@ -27,21 +27,27 @@ class Solution(tuple[Key_co, ...]):
 
 @dataclass(frozen=True)
 class Approximation:
-    """A mean of samples. Rare, huge subtrees can make the true error far larger."""
+    """One figure of an estimate. Its mean and standard error are NaN if it is unknown."""
 
     mean: float
     standard_error: float
+    at_least: float
+    """What the count had reached when it was broken off."""
+    unknown: str | None
+    """Why the estimate cannot tell, if it cannot."""
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """The expected size of a count's search, on one thread and without the memo."""
+    """What a count would find and take, on one thread."""
 
     solutions: Approximation
     nodes: Approximation
     seconds: Approximation
     samples: int
-    """The random paths followed; 0 if the tree was searched whole, and the figures are exact."""
+    """The random samples of the search; 0 if the count itself ended, and the figures are exact."""
+    count: int | None
+    """The number of solutions with all its digits, if the count itself ended."""
 
 
 @dataclass(frozen=True)

@@ -286,15 +286,15 @@ class Problem(Generic[Key]):
         return finished(is_finished, conflict)
 
     def estimate(self, *, seed: int = 0, **keywords: Unpack[WhatIfs]) -> Estimate:
-        """The expected solutions, nodes and time of a count, from paths that `seed` fixes."""
+        """The solutions, nodes and time of a count: exact if it soon ends, else sampled by `seed`."""
         terms = self._terms(keywords)
-        is_finished, (figures, samples) = _native.estimate(
+        is_finished, (figures, samples, count) = _native.estimate(
             self._model.cover, terms, whole(seed, "seed")
         )
         if not is_finished:
             raise stopped()
         solutions, nodes, seconds = (Approximation(*figure) for figure in figures)
-        return Estimate(solutions, nodes, seconds, samples)
+        return Estimate(solutions, nodes, seconds, samples, count)
 
     def _by_key(self, values: list[Any]) -> dict[Key, Any]:
         keys: Iterable[Any] = self._model.all_keys()

@@ -147,8 +147,10 @@ pub fn deduce(
     Ok((is_finished, Some(options.iter().map(|option| option.index()).collect())))
 }
 
-/// The mean and standard error of the solutions, the nodes and the seconds; then the samples.
-type Estimate = ([(f64, f64); 3], u64);
+/// A mean, its standard error, the least that it can be, and why it is unknown.
+type Figure = (f64, f64, f64, Option<String>);
+/// The solutions, the nodes and the seconds; then the samples, and the exact count.
+type Estimate = ([Figure; 3], u64, Option<BigUint>);
 
 #[pyfunction]
 pub fn estimate(
@@ -158,8 +160,10 @@ pub fn estimate(
     seed: u64,
 ) -> PyResult<Answer<Estimate>> {
     let (is_finished, it) = terms.ask(py, cover, |solver| solver.estimate(seed))?;
-    let pair = |figure: Approximation| (figure.mean, figure.standard_error);
-    Ok((is_finished, ([it.solutions, it.nodes, it.seconds].map(pair), it.samples)))
+    let figure = |it: Approximation| {
+        (it.mean, it.standard_error, it.at_least, it.unknown.map(|reason| reason.to_string()))
+    };
+    Ok((is_finished, ([it.solutions, it.nodes, it.seconds].map(figure), it.samples, it.count)))
 }
 
 /// Items with their weights.

@@ -102,7 +102,9 @@ def test_counts(cases: list[Case]) -> None:
     for case in cases:
         problem, solutions = case.problem, case.solutions
         assert problem.count(**case.keywords) == len(solutions)
-        assert problem.estimate(**case.keywords).solutions.mean == len(solutions)
+        estimate = problem.estimate(**case.keywords)
+        assert estimate.count == estimate.solutions.mean == len(solutions)
+        assert estimate.solutions.unknown is None
         by_option = {key: sum(key in it for it in solutions) for key in case.options}
         assert problem.count_by_option(**case.keywords) == by_option
         by_cost = sorted(Counter(map(case.cost, solutions)).items())

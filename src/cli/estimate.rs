@@ -1,4 +1,4 @@
-//! `dlx estimate`: how large a search would be, from random paths through it.
+//! `dlx estimate`: what a count would find and take.
 
 use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
@@ -8,13 +8,13 @@ use dlx::{Approximation, Estimate};
 use serde_json::json;
 use std::io::{self, Write};
 
-/// Estimate the solutions, nodes and time of a whole search, without the memo
+/// Estimate the solutions, nodes and time of a count
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dlx estimate --seed 7 queens.dlx")]
 pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
-    /// The seed of the random paths
+    /// The seed of the random samples
     #[arg(long, value_name = "N", default_value = "0", conflicts_with = "emit_cover")]
     seed: u64,
 }
@@ -28,34 +28,44 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 fn write_json(out: &mut Output, estimate: &Estimate) -> io::Result<()> {
-    let figure = |x: &Approximation| json!({ "mean": x.mean, "standard_error": x.standard_error });
+    let figure = |x: &Approximation| {
+        json!({
+            "mean": x.mean,
+            "standard_error": x.standard_error,
+            "at_least": x.at_least,
+            "unknown": x.unknown.map(|reason| reason.to_string()),
+        })
+    };
     out.json(&json!({
         "solutions": figure(&estimate.solutions),
         "nodes": figure(&estimate.nodes),
         "seconds": figure(&estimate.seconds),
         "samples": estimate.samples,
-        "memo": false,
+        "memo": true,
+        "count": estimate.count.as_ref().map(ToString::to_string),
     }))
 }
 
 fn write_text(out: &mut Output, estimate: &Estimate) -> io::Result<()> {
-    let figure = |x: &Approximation| match estimate.samples {
-        0 if x.mean.fract() == 0.0 => x.mean.to_string(),
-        0 => rounded(x.mean),
-        _ => format!("{} ± {}", rounded(x.mean), rounded(x.standard_error)),
-    };
-    writeln!(out, "solutions  {}", figure(&estimate.solutions))?;
-    writeln!(out, "nodes      {}", figure(&estimate.nodes))?;
-    writeln!(out, "seconds    {}{}", figure(&estimate.seconds), span(estimate.seconds.mean))?;
-    match estimate.samples {
-        0 => writeln!(out, "From the whole tree, which was small enough to search.")?,
-        paths => writeln!(out, "From {paths} random paths; ± is one standard error.")?,
+    let Estimate { solutions, nodes, seconds, samples, .. } = estimate;
+    if let Some(count) = &estimate.count {
+        writeln!(out, "solutions  {count}")?;
+        writeln!(out, "nodes      {}", nodes.mean)?;
+        writeln!(out, "seconds    {}", rounded(seconds.mean))?;
+        return writeln!(out, "From the count itself, which ended on one thread.");
     }
-    writeln!(out, "This is the search on one thread, without the memo: count may be far quicker.")?;
-    if estimate.samples > 0 && estimate.solutions.mean == 0.0 {
-        writeln!(out, "No path ended in a solution, but rare solutions may still exist.")?;
+    writeln!(out, "solutions  {}", sampled(solutions))?;
+    writeln!(out, "nodes      {}", sampled(nodes))?;
+    writeln!(out, "seconds    {}{}", sampled(seconds), span(seconds.mean))?;
+    writeln!(out, "From {samples} samples of the count on one thread; ± is one standard error.")
+}
+
+fn sampled(figure: &Approximation) -> String {
+    match figure.unknown {
+        None => format!("{} ± {}", rounded(figure.mean), rounded(figure.standard_error)),
+        Some(reason) if figure.at_least == 0.0 => format!("cannot tell: {reason}"),
+        Some(reason) => format!("cannot tell, but at least {}: {reason}", rounded(figure.at_least)),
     }
-    Ok(())
 }
 
 /// To three significant digits.
@@ -79,6 +89,15 @@ fn span(seconds: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_unknown_figure_gives_its_reason_and_no_guess() {
+        let mut figure = Approximation::default();
+        figure.unknown = Some(dlx::Unknown::NoSolutionSampled);
+        assert_eq!(sampled(&figure), "cannot tell: no sample met a solution");
+        figure.at_least = 12.0;
+        assert_eq!(sampled(&figure), "cannot tell, but at least 12: no sample met a solution");
+    }
 
     #[test]
     fn figures_have_three_digits_and_a_fitting_unit() {

@@ -102,18 +102,18 @@ fn statistics_go_to_standard_error() {
 }
 
 #[test]
-fn an_estimate_is_near_the_truth_and_follows_its_seed() {
-    let solutions = |seed| {
-        let ran = dlx("estimate --json --seed").arg(seed).stdin(queens(14, false)).run().code(0);
-        serde_json::from_str::<Value>(&ran.stdout).unwrap()["solutions"]["mean"].as_f64().unwrap()
+fn an_estimate_is_exact_for_a_short_count_and_sampled_for_a_long_one() {
+    let estimate = |size| {
+        let ran = dlx("estimate --json --seed 1").stdin(queens(size, false)).run().code(0);
+        serde_json::from_str::<Value>(&ran.stdout).unwrap()
     };
-    let (one, two) = (solutions("1"), solutions("2"));
-    assert_eq!(solutions("1"), one);
-    assert!(
-        one != two
-            && [one, two].iter().all(|mean| (365_596.0 / 2.0..365_596.0 * 2.0).contains(mean))
-    );
-    assert!(dlx("estimate").arg(DINNER).run().code(0).stdout.contains("without the memo"));
+    let short = estimate(8);
+    assert!(short["count"] == "92" && short["solutions"]["mean"] == 92.0 && short["samples"] == 0);
+    let long = estimate(17);
+    assert!(long["count"].is_null() && long["solutions"]["unknown"].is_null(), "{long}");
+    let share = long["solutions"]["mean"].as_f64().unwrap() / 95_815_104.0;
+    assert!((0.5..2.0).contains(&share), "{long}");
+    assert!(dlx("estimate").arg(DINNER).run().code(0).stdout.contains("From the count itself"));
 }
 
 #[test]

@@ -11,5 +11,5 @@ mod why;
 pub(crate) use deduce::Doubt;
 pub use difficulty::Difficulty;
 pub(crate) use driver::Driver;
-pub use estimate::{Approximation, Estimate};
+pub use estimate::{Approximation, Estimate, Unknown};
 pub use why::{Conflict, Shortage};

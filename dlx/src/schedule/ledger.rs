@@ -37,6 +37,8 @@ pub(super) struct Ledger {
     pub effort: u64,
     /// The method that had the last turn.
     last: usize,
+    /// The method that led when turns were last granted.
+    pub leader: usize,
 }
 
 impl Ledger {
@@ -73,6 +75,7 @@ impl Ledger {
         let leader = complete.min_by(|&one, &other| claim(one).total_cmp(&claim(other)));
         let leader = leader.expect("the plain search always applies");
         let times_left = claim(leader) / self.effort.max(1) as f64;
+        self.leader = leader;
 
         // Turns grow with the run, so that choosing them costs next to nothing.
         let length = (self.effort / 8).min(tuning.longest_pause).max(tuning.slice);

@@ -10,6 +10,7 @@ mod limits;
 mod memory;
 mod method;
 mod methods;
+mod outlook;
 mod portfolio;
 mod run;
 mod sampling;
@@ -23,5 +24,5 @@ pub(crate) use memory::MemorySettings;
 pub(crate) use method::{Deliver, Ending, NO_RECEIVER};
 #[cfg(test)]
 pub(crate) use methods::names as method_names;
+pub(crate) use outlook::Outlook;
 pub(crate) use run::Run;
-pub(crate) use sampling::{Leaves, RandomPath};

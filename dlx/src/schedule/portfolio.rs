@@ -50,6 +50,10 @@ impl Portfolio {
         self.grants.is_empty()
     }
 
+    pub fn is_led_by_plain(&self) -> bool {
+        self.ledger.leader == 0
+    }
+
     pub fn searches(&self) -> impl Iterator<Item = &dyn TreeSearch> {
         self.members.iter().filter_map(|member| member.search.as_deref())
     }

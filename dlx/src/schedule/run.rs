@@ -4,13 +4,13 @@ use super::context::Context;
 use super::findings::{Brief, Findings, Verdict};
 use super::memory::Shares;
 use super::method::{Deliver, Ending, Scene};
+use super::outlook::Outlook;
 use super::portfolio::Portfolio;
 use super::tree_search::{Searching, Start};
 use crate::branching::Order;
 use crate::outcome::{Progress, SearchError};
 use crate::problem::OptionId;
 use crate::question::{Cheapest, Kind, Question};
-use crate::search::Strategy;
 use crate::snapshot::Backlog;
 use crate::tuning::Tuning;
 use std::any::Any;
@@ -73,12 +73,14 @@ impl<Q: Question> Run<Q> {
         (self.brief.order.is_shuffled, self.brief.order.seed) = (seed.is_some(), seed);
     }
 
-    /// The strategy of the plain search, without all that only the memo makes worth while.
-    pub fn plain_strategy(&self) -> Strategy {
-        let course = self.portfolio.findings().course.clone();
-        let mut strategy = course.map(|course| course.strategy).unwrap_or_default();
-        strategy.branching.seeks_parts = false;
-        strategy
+    /// How it would go on, if it has begun and not finished.
+    pub fn outlook(&self, context: &Context) -> Option<Outlook<Q::Value>> {
+        let tree = context.knowledge.tree.get().and_then(Option::as_ref);
+        let programme_from = match self.portfolio.is_led_by_plain() {
+            true => tree.map_or(f64::INFINITY, |tree| tree.states),
+            false => 0.0,
+        };
+        Some(self.searches().next()?.outlook(programme_from))
     }
 
     /// Works on, on at most so many threads.

@@ -3,6 +3,7 @@
 mod answers;
 mod difficulty;
 mod dynamic;
+mod estimates;
 mod interruption;
 mod larger;
 mod matching;

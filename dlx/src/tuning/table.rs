@@ -213,18 +213,6 @@ thresholds! {
     why_others: u64 = 100_000_000;
 
     // ---- Estimates ----
-    /// An estimate first runs the count for this long, to see which strategy it settles on.
-    settling_effort: u64 = 100_000_000, forced 1000;
-    /// It goes on while the count has had fewer nodes than this.
-    settling_nodes: u64 = 50_000, forced 10;
-    /// The effort of the real search that an estimate times.
-    timing_effort: u64 = 25_000_000;
-    /// The effort of its random paths,
-    sampling_effort: u64 = 125_000_000;
-    /// and their greatest number.
-    most_samples: usize = 500_000;
-    /// The paths go on past their effort while they are fewer than this.
-    fair_samples: usize = 100;
-    /// A count or paths that go on take at most this many times their usual effort.
-    patience_of_estimates: u64 = 16;
+    /// An estimate runs the real count for this long, and then samples for at most as long again.
+    estimate_effort: u64 = 1_500_000_000, forced 20_000;
 }

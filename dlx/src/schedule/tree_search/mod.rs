@@ -14,6 +14,7 @@ pub(super) use start::{Origin, Start};
 use super::engine::Setup;
 use super::findings::{Findings, Headway, Verdict};
 use super::method::{Ending, Offer, Turn};
+use super::outlook::Outlook;
 use crate::branching::Rule;
 use crate::filter::WarmStart;
 use crate::lock::lock;
@@ -112,6 +113,17 @@ impl<Q: Question> Searching<Q> {
 
     pub fn effort(&self) -> u64 {
         self.effort
+    }
+
+    pub fn outlook(&self, programme_from: f64) -> Outlook<Q::Value> {
+        Outlook {
+            plan: Arc::clone(&self.course.plan),
+            strategy: self.course.strategy.clone(),
+            start: self.start.pending.clone(),
+            effort: self.headway.effort as f64,
+            memo_gain: self.headway.memo_gain,
+            programme_from,
+        }
     }
 
     /// It keeps one engine, since another method might take the last that there is room for.

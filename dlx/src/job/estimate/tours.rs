@@ -1,0 +1,185 @@
+//! Stratified sampling of a search tree (Chen, 1992), depth first, as in flatPERM (Prellberg and
+//! Krawczyk, 2004).
+//!
+//! A *tour* is the real search, with most nodes left out. Each node has a *weight*, the number of
+//! nodes that it stands for, and a *stratum* of nodes that look like it. A node that is lighter than
+//! its stratum's weight in an average tour is either left out or given that weight, by a fair draw.
+//! So the sums stay unbiased, and a tour enters about one node of each stratum. That finds the few
+//! heavy branches of a lopsided tree, which single random paths nearly always miss.
+
+use crate::cost::{Bar, NO_BAR};
+use crate::forecast::Forecast;
+use crate::kernel::Residue;
+use crate::problem::OptionId;
+use crate::question::{Counting, Question};
+use crate::search::{Goal, Place, Wants};
+use foldhash::fast::FixedState;
+use hashbrown::HashMap;
+use std::ops::ControlFlow;
+
+/// What one tour says of the whole tree.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tour {
+    pub solutions: f64,
+    pub nodes: f64,
+    pub effort: f64,
+}
+
+/// A node's depth, and its live options to within a factor of 1.4.
+#[derive(PartialEq, Eq, Hash)]
+struct Stratum {
+    depth: usize,
+    size: u32,
+}
+
+/// A node that the tour is in.
+#[derive(Clone, Copy)]
+struct Entered {
+    depth: usize,
+    weight: f64,
+    /// Until this effort, no node below it is left out.
+    whole_until: Option<u64>,
+}
+
+/// A node that has fallen into two parts, whose solutions multiply.
+struct Split {
+    depth: usize,
+    /// The tour's solutions before it, and those of the first part once that is finished.
+    before: f64,
+    first: Option<f64>,
+}
+
+pub(super) struct Sampler {
+    random: fastrand::Rng,
+    /// The count's own forecast of its subtrees.
+    forecast: Forecast,
+    /// Subtrees of this effort are searched whole, since failure weights need to learn on the spot.
+    small_effort: u64,
+    /// The weights that have come to each stratum, in all tours.
+    strata: HashMap<Stratum, f64, FixedState>,
+    tours: f64,
+    tour: Tour,
+    /// The engine's effort that is in `tour` already.
+    charged: u64,
+    entered: Vec<Entered>,
+    splits: Vec<Split>,
+    /// A node that a filter has put off. It comes again next, and has had its draw.
+    deferred: Option<Entered>,
+}
+
+impl Sampler {
+    pub fn new(seed: u64, forecast: Forecast, small_effort: u64) -> Self {
+        Self {
+            random: fastrand::Rng::with_seed(seed),
+            forecast,
+            small_effort,
+            strata: HashMap::default(),
+            tours: 0.0,
+            tour: Tour::default(),
+            charged: 0,
+            entered: Vec::new(),
+            splits: Vec::new(),
+            deferred: None,
+        }
+    }
+
+    pub fn begin_tour(&mut self, residue: &Residue<'_>) {
+        (self.tours, self.charged) = (self.tours + 1.0, residue.effort());
+    }
+
+    /// What the tour has seen since this was last asked.
+    pub fn take(&mut self, residue: &Residue<'_>) -> Tour {
+        self.charge(residue);
+        std::mem::take(&mut self.tour)
+    }
+
+    fn weight(&self) -> f64 {
+        self.entered.last().map_or(1.0, |node| node.weight)
+    }
+
+    /// This must come before each change of weight.
+    fn charge(&mut self, residue: &Residue<'_>) {
+        let effort = residue.effort() - std::mem::replace(&mut self.charged, residue.effort());
+        self.tour.effort += self.weight() * effort as f64;
+    }
+
+    /// The node, unless it is left out.
+    fn draw(&mut self, residue: &Residue<'_>, place: Place) -> Option<Entered> {
+        let (depth, mut weight) = (place.depth, self.weight());
+        let whole_until = self.entered.last().and_then(|above| above.whole_until);
+        // Leaving out one part would waste the sample of the other.
+        let is_part = place.is_first && depth > 1;
+        if !is_part && whole_until.is_none_or(|until| residue.effort() >= until) {
+            let size = (residue.live_count() as u64).pow(2).max(1).ilog2();
+            let sum = self.strata.entry(Stratum { depth, size }).or_default();
+            *sum += weight;
+            let usual = *sum / self.tours;
+            if self.random.f64() * usual >= weight {
+                return None;
+            }
+            weight = weight.max(usual);
+        }
+        let is_small = self.forecast.at(residue.taken().len()) <= self.small_effort as f32;
+        let whole_until =
+            whole_until.or(is_small.then(|| residue.effort() + 4 * self.small_effort));
+        Some(Entered { depth, weight, whole_until })
+    }
+}
+
+impl Goal for Sampler {
+    const HAS_BAR: bool = false;
+
+    fn wants(&self) -> Wants {
+        Wants::default()
+    }
+
+    fn bar(&self) -> Bar {
+        NO_BAR
+    }
+
+    fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
+        self.tour.solutions += self.weight();
+        ControlFlow::Continue(())
+    }
+
+    fn knows_way(&mut self, _: &mut Residue<'_>, _: OptionId, _: usize) -> bool {
+        false
+    }
+
+    fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool {
+        if let Some(count) = Counting.shortcut(residue) {
+            self.tour.solutions += self.weight() * count.to_f64();
+            return true;
+        }
+        let node = self.deferred.take().or_else(|| self.draw(residue, place));
+        self.charge(residue);
+        self.entered.extend(node);
+        node.is_none()
+    }
+
+    fn split(&mut self, _: &Residue<'_>, depth: usize) {
+        let before = std::mem::take(&mut self.tour.solutions);
+        self.splits.push(Split { depth, before, first: None });
+    }
+
+    /// A sample without solutions does not show that the first part has none, so the second counts.
+    fn between_parts(&mut self) -> bool {
+        let split = self.splits.last_mut().expect("the node has split");
+        split.first.get_or_insert_with(|| std::mem::take(&mut self.tour.solutions));
+        true
+    }
+
+    fn leave(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool) {
+        self.charge(residue);
+        if let Some(Split { before, first, .. }) = self.splits.pop_if(|it| it.depth == depth) {
+            // Both parts' sums have the node's weight in them.
+            let product = first.unwrap_or(0.0) / self.weight() * self.tour.solutions;
+            self.tour.solutions = before + product;
+        }
+        let node = self.entered.pop_if(|node| node.depth == depth);
+        match is_whole {
+            true => self.tour.nodes += self.weight(),
+            false => self.deferred = node,
+        }
+    }
+}
