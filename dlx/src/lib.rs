@@ -68,6 +68,7 @@ mod kernel;
 mod filter;
 mod frontier;
 mod memo;
+mod moves;
 
 mod branching;
 
@@ -99,7 +100,7 @@ pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;
 pub use objective::{Objective, Sense};
-pub use outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
+pub use outcome::{Deduction, Gap, Outcome, Progress, SearchError, Stats, Step};
 pub use problem::{
     BuildError, Builder, ColourId, ItemId, ItemKind, OptionBuilder, OptionId, Problem,
 };
@@ -110,15 +111,3 @@ pub use shortcuts::Solutions;
 pub use solution::Solution;
 pub use solver::Solver;
 pub use tuning::Usage;
-
-#[allow(unused_macros)]
-#[macro_export]
-#[doc(hidden)]
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var($name).map_or($default as f64, |it| it.parse().unwrap())
-        });
-        *V
-    }};
-}

@@ -29,6 +29,13 @@ impl<T> Outcome<T> {
         }
     }
 
+    pub(crate) fn as_ref(&self) -> Outcome<&T> {
+        match self {
+            Self::Finished(answer) => Outcome::Finished(answer),
+            Self::Stopped { so_far } => Outcome::Stopped { so_far },
+        }
+    }
+
     /// Applies `change` to the answer or to what was found so far.
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
         match self {
@@ -58,6 +65,28 @@ pub enum Deduction {
     Unsolvable,
     /// The options asked for, by rising id.
     Options(Vec<OptionId>),
+}
+
+/// How near to the best a cost must be proved to be; see [`Solver::set_gap`](crate::Solver::set_gap).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gap {
+    pub(crate) share: f64,
+    /// The cost that is 0 in the caller's terms.
+    pub(crate) zero: i128,
+}
+
+impl Gap {
+    /// The bound may fall short of the cost by this share of the cost, such as 0.01.
+    /// [`Objective::gap`](crate::Objective::gap) makes one for signed or maximised costs.
+    pub fn new(share: f64) -> Self {
+        Self { share, zero: 0 }
+    }
+
+    /// Whether a cost is within it of a lower bound.
+    pub fn holds(self, cost: u64, bound: u64) -> bool {
+        cost.saturating_sub(bound) as f64
+            <= self.share * (i128::from(cost) - self.zero).abs() as f64
+    }
 }
 
 /// Why a search could not go on. The solver then starts afresh.

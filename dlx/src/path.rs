@@ -4,6 +4,7 @@
 //! little more memory than one, and a search gets from one to the next by undoing a few steps.
 
 use crate::problem::{ItemId, OptionId};
+use hashbrown::HashSet;
 use std::sync::Arc;
 
 /// Changes to a residue, which are made in the order of the fields.
@@ -62,6 +63,14 @@ impl Path {
     /// The steps, the last first.
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         std::iter::successors(self.split_last(), |(before, _)| before.split_last()).map(|it| it.1)
+    }
+
+    /// Whether a solution of the whole problem is one of this subproblem's.
+    pub fn allows(&self, solution: &HashSet<OptionId>) -> bool {
+        self.steps().all(|step| {
+            step.taken.iter().all(|it| solution.contains(it))
+                && !step.ruled_out.iter().any(|it| solution.contains(it))
+        })
     }
 
     /// A number that clones of this path share, and that no other living path has.

@@ -4,7 +4,7 @@ use crate::checkpoint::{Checkpoint, ResumeError};
 use crate::job::{Conflict, Difficulty, Doubt, Driver, Estimate};
 use crate::kernel::Kernel;
 use crate::lock::lock;
-use crate::outcome::{Deduction, Outcome, Progress, SearchError, Stats, Step};
+use crate::outcome::{Deduction, Gap, Outcome, Progress, SearchError, Stats, Step};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::schedule::{Ending, Reporter};
 use crate::shard::Shard;
@@ -62,10 +62,11 @@ impl<V> Solver<V> {
         self.solution.problem()
     }
 
-    /// Turns to another problem, with no assumptions and no shard. The settings and limits stay,
+    /// Turns to another problem, with no assumptions, shard, start or listener for improvements. The other settings and the limits stay,
     /// and the arena is reused.
     pub fn reset(&mut self, problem: &Problem<V>) {
         self.driver.reset(&problem.matrix, problem.bytes());
+        self.driver.context.listener = None;
         self.solution = Solution::new(problem, &[]);
     }
 
@@ -85,8 +86,22 @@ impl<V> Solver<V> {
     /// With a seed, [`step`](Self::step) and [`visit`](Self::visit) find the solutions in another
     /// order for each seed, which is not uniform, and [`sample`](Self::sample) gives the same draws
     /// each time. All three start afresh, and do not depend on what the solver has done before.
+    /// The next [`best`](Self::best) that begins makes another run of its heuristics.
     pub fn set_seed(&mut self, seed: Option<u64>) {
         self.driver.set_seed(seed);
+    }
+
+    /// Has [`best`](Self::best) start afresh from these options, or from none. They may be a part of a
+    /// solution, or break rules. If they are a solution, none that is dearer is ever given.
+    /// A shard or a resumed checkpoint does without them.
+    ///
+    /// # Panics
+    /// If an id is beyond this problem's.
+    pub fn set_start(&mut self, options: Option<&[OptionId]>) {
+        let count = self.problem().matrix.option_count();
+        let foreign = options.into_iter().flatten().find(|option| option.index() >= count);
+        assert!(foreign.is_none(), "{foreign:?} is of another problem");
+        self.driver.set_start(options);
     }
 
     /// Starts afresh on just one shard of the solutions, or on all again. It applies to
@@ -155,6 +170,17 @@ impl<V> Solver<V> {
     /// equally cheap ones are given is not promised.
     pub fn best(&mut self, top: usize) -> Result<Outcome<Vec<Solution<V>>>, SearchError> {
         self.driver.best(top, |options| Solution::new(self.solution.problem(), options))
+    }
+
+    /// Every solution of the least cost. If it is stopped, the cheapest so far, or some of those.
+    /// It cannot be saved in a checkpoint once it has proved that cost.
+    pub fn all_best(&mut self) -> Result<Outcome<Vec<Solution<V>>>, SearchError> {
+        self.driver.all_best(|options| Solution::new(self.solution.problem(), options))
+    }
+
+    /// After a [`best`](Self::best), whether it has finished, or has stopped because of its [gap](Self::set_gap).
+    pub fn is_within_gap(&self) -> bool {
+        self.driver.is_within_gap()
     }
 
     /// After a [`best`](Self::best), a cost that no solution is below. It shows how far from proved
@@ -275,14 +301,32 @@ impl<V> Solver<V> {
         self.driver.context.limits.nodes_left = nodes.map(Into::into);
     }
 
+    /// Stops [`best`](Self::best) once its solutions are proved to be within this gap of the best.
+    pub fn set_gap(&mut self, gap: Option<Gap>) {
+        self.driver.context.limits.gap = gap;
+    }
+
+    /// Has `each` called with ever cheaper solutions while [`best`](Self::best) finds them, on the thread
+    /// that began it. Of several that come within a few milliseconds, it may get only the last.
+    pub fn on_improvement(&mut self, mut each: impl FnMut(&Solution<V>) + Send + 'static)
+    where
+        V: Send + Sync + 'static,
+    {
+        let mut solution = self.solution.clone();
+        self.driver.context.listener = Some(Box::new(move |options| {
+            solution.set(options);
+            each(&solution);
+        }));
+    }
+
     /// Has `report` called about ten times a second during a search, on the thread that began it.
     pub fn on_progress(&mut self, report: impl FnMut(&Progress) + Send + 'static) {
         self.driver.context.reporter = Reporter::new(Box::new(report));
     }
 
-    /// Undoes [`on_progress`](Self::on_progress).
+    /// Undoes [`on_progress`](Self::on_progress) and [`on_improvement`](Self::on_improvement).
     pub fn clear_progress(&mut self) {
-        self.driver.context.reporter = Reporter::default();
+        (self.driver.context.reporter, self.driver.context.listener) = Default::default();
     }
 
     /// The state of the last search, stopped or finished, if that was a [`count`](Self::count) or

@@ -109,6 +109,11 @@ impl Filters {
         self.least_ahead = if is_constant { 0.0 } else { residue.plan.tuning.filter_least_ahead };
     }
 
+    /// Whether the simplex runs at every node that is worth it.
+    pub fn has_simplex(&self) -> bool {
+        self.policies.relaxation == Policy::Always && !self.policies.is_rough
+    }
+
     /// A quick test that spares most nodes the call of [`Self::apply`].
     #[inline(always)]
     pub fn may_be_due(&self, effort: u64, depth: usize, ahead: f32) -> bool {

@@ -25,6 +25,8 @@ enum Job {
     Visit(Run<Listing>),
     Count(Run<Counting>),
     Best(Run<Cheapest>),
+    /// For all the solutions of the least cost, once that is known.
+    Ties(Run<Cheapest>),
     Deduce(Box<Deducing>),
     Record(Box<Recorded>),
     Why(Box<Explaining>),
@@ -36,6 +38,8 @@ pub(crate) struct Driver {
     matrix: Arc<Matrix>,
     assumed: Path,
     seed: Option<u64>,
+    /// The options that a search for the best begins from.
+    start: Option<Vec<OptionId>>,
     /// How many records have been begun.
     records: u64,
     shard: Option<Shard>,
@@ -53,7 +57,7 @@ macro_rules! with_run {
             Job::None => {}
             Job::Step($run) | Job::Visit($run) => $action,
             Job::Count($run) => $action,
-            Job::Best($run) => $action,
+            Job::Best($run) | Job::Ties($run) => $action,
             Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
             Job::Why(job) => job.run_mut().into_iter().for_each(|$run| $action),
             Job::Record(job) => {
@@ -72,6 +76,7 @@ impl Driver {
             matrix: Arc::clone(matrix),
             assumed: Path::default(),
             seed: None,
+            start: None,
             records: 0,
             shard: None,
             split: None,
@@ -83,7 +88,7 @@ impl Driver {
     pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize) {
         self.context.reset(matrix, problem_bytes, self.context.setup.plan.tuning);
         self.assume(&[], &[]);
-        (self.matrix, self.shard) = (Arc::clone(matrix), None);
+        (self.matrix, self.shard, self.start) = (Arc::clone(matrix), None, None);
     }
 
     fn start_afresh(&mut self) {
@@ -111,6 +116,13 @@ impl Driver {
             Job::Record(job) if job.is_repeatable || seed.is_none() => job.draws = None,
             Job::Record(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
             _ => {}
+        }
+    }
+
+    pub fn set_start(&mut self, options: Option<&[OptionId]>) {
+        self.start = options.map(<[_]>::to_vec);
+        if let Job::Best(_) = self.job {
+            self.job = Job::None;
         }
     }
 
@@ -255,28 +267,47 @@ impl Driver {
         }
         match &mut self.job {
             Job::Best(run) if run.question().top() == top => {
-                let result = run.go_on(&mut self.context, usize::MAX, NO_RECEIVER).map(|ending| {
-                    let so_far = run.answer().is_none().then(|| run.so_far());
-                    let ranking = so_far.as_ref().or(run.answer());
-                    outcome(
-                        ending,
-                        ranking.into_iter().flat_map(Ranking::solutions).map(convert).collect(),
-                    )
-                });
+                let result = rank(run, &mut self.context, convert);
                 self.checked(result)
             }
             _ => {
-                let Some(run) = self.begin(|plan| Cheapest::new(plan, top))? else {
+                let Some(mut run) = self.begin(|plan| Cheapest::new(plan, top))? else {
                     return Ok(not_begun());
                 };
+                run.guide(&self.matrix, self.start.as_deref(), self.seed.unwrap_or(0));
                 self.job = Job::Best(run);
                 self.best(top, convert)
             }
         }
     }
 
+    /// Finds one cheapest solution, and then the others of its cost.
+    pub fn all_best<T>(
+        &mut self,
+        convert: impl Fn(&[OptionId]) -> T,
+    ) -> Result<Outcome<Vec<T>>, SearchError> {
+        if let Job::Ties(run) = &mut self.job {
+            let result = rank(run, &mut self.context, convert);
+            return self.checked(result);
+        }
+        let first = self.best(1, <[_]>::to_vec)?;
+        let Outcome::Finished([solution]) = first.as_ref().map(Vec::as_slice) else {
+            return Ok(first.map(|found| found.iter().map(|it| convert(it)).collect()));
+        };
+        let Some(mut run) = self.begin(|plan| Cheapest::new(plan, usize::MAX))? else {
+            return Ok(Outcome::Stopped { so_far: vec![convert(solution)] });
+        };
+        run.want_ties(solution, self.matrix.total_cost(solution));
+        self.job = Job::Ties(run);
+        self.all_best(convert)
+    }
+
+    pub fn is_within_gap(&self) -> bool {
+        matches!(&self.job, Job::Best(run) if run.answer().is_some() || run.is_within_gap(&self.context))
+    }
+
     pub fn lower_bound(&self) -> Option<u64> {
-        let Job::Best(run) = &self.job else { return None };
+        let (Job::Best(run) | Job::Ties(run)) = &self.job else { return None };
         run.lower_bound()
     }
 
@@ -381,6 +412,17 @@ impl Driver {
     pub fn stats(&self) -> Stats {
         self.context.stats()
     }
+}
+
+fn rank<T>(
+    run: &mut Run<Cheapest>,
+    context: &mut Context,
+    convert: impl Fn(&[OptionId]) -> T,
+) -> Result<Outcome<Vec<T>>, SearchError> {
+    let ending = run.go_on(context, usize::MAX, NO_RECEIVER)?;
+    let so_far = run.answer().is_none().then(|| run.so_far());
+    let ranking = so_far.as_ref().or(run.answer());
+    Ok(outcome(ending, ranking.into_iter().flat_map(Ranking::solutions).map(convert).collect()))
 }
 
 fn outcome<T>(ending: Ending, value: T) -> Outcome<T> {

@@ -1,9 +1,9 @@
 //! Costs that are negative, decimal or to be maximised, restated as the search's whole numbers.
 
 mod scale;
-mod shift;
 
-use crate::problem::{BuildError, OptionId, Problem};
+use crate::outcome::Gap;
+use crate::problem::{BuildError, OptionId, Problem, shift};
 use crate::solution::Solution;
 use rust_decimal::Decimal;
 use scale::Scale;
@@ -110,6 +110,11 @@ impl<V> Objective<V> {
     /// Otherwise it has no trailing zeros.
     pub fn total(&self, cost: u64) -> Decimal {
         self.scale.total(cost)
+    }
+
+    /// The [`Gap`] of this share of a total in your terms, for a solver of [`problem`](Self::problem).
+    pub fn gap(&self, share: f64) -> Gap {
+        Gap { zero: self.scale.offset, ..Gap::new(share) }
     }
 
     /// Your solution that matches this one of [`problem`](Self::problem). Its

@@ -153,6 +153,56 @@ impl Matrix {
             && times.is_empty()
     }
 
+    /// Whether these options are a solution of the whole problem.
+    pub fn is_solution(&self, options: &[OptionId]) -> bool {
+        let primary = self.items().filter(|&item| self.is_primary(item));
+        let mut sorted = options.to_vec();
+        sorted.sort_unstable();
+        sorted.is_sorted_by(|one, other| one < other)
+            && options.iter().all(|&option| self.items_of(option).any(|item| self.is_primary(item)))
+            && self
+                .fits(options, primary.map(|item| (item, self.bounds(item).0, self.bounds(item).1)))
+    }
+
+    /// A cost that no solution is below. Each option's cost is split among its items that need options, and
+    /// each of those is taken to get all that it needs at its least share.
+    pub fn least_total(&self) -> u64 {
+        const PARTS: u32 = 16;
+        let mut shares = vec![u128::MAX; self.item_count()];
+        for option in self.options() {
+            let needy = self.items_of(option).filter(|&item| self.bounds(item).0 > 0);
+            let share =
+                (u128::from(self.cost(option)) << PARTS) / needy.clone().count().max(1) as u128;
+            needy.for_each(|item| shares[item.index()] = share.min(shares[item.index()]));
+        }
+        let needs = self.items().zip(shares).filter(|&(_, share)| share < u128::MAX);
+        let total = needs.fold(0u128, |total, (item, share)| {
+            total.saturating_add(share * u128::from(self.bounds(item).0))
+        });
+        u64::try_from(total.div_ceil(1 << PARTS)).unwrap_or(u64::MAX)
+    }
+
+    /// These options, and for each item that they leave short, the cheapest that have no other item.
+    pub fn topped_up(&self, options: &[OptionId]) -> Vec<OptionId> {
+        let mut needs: Vec<_> = self.items().map(|item| self.bounds(item).0).collect();
+        let mut all = options.to_vec();
+        all.sort_unstable();
+        all.dedup();
+        for item in all.iter().flat_map(|&option| self.items_of(option)) {
+            needs[item.index()] = needs[item.index()].saturating_sub(1);
+        }
+        let is_spare =
+            |option: &OptionId| self.span(*option).len() == 1 && all.binary_search(option).is_err();
+        let mut lone: Vec<_> = self.options().filter(is_spare).collect();
+        lone.sort_by_key(|&option| self.cost(option));
+        for option in lone {
+            let need = &mut needs[self.resolve(self.entries_of(option)[0]).0.index()];
+            all.extend((*need > 0).then_some(option));
+            *need = need.saturating_sub(1);
+        }
+        all
+    }
+
     /// The bits that it takes to say how far each item is covered.
     pub fn bits_of_items(&self) -> impl Iterator<Item = u32> {
         let mut colours = vec![0u32; self.item_count()];

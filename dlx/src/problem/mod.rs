@@ -6,6 +6,7 @@ mod ids;
 mod limits;
 mod matrix;
 mod names;
+pub(crate) mod shift;
 
 pub use builder::{BuildError, Builder, OptionBuilder};
 pub use ids::{ColourId, ItemId, OptionId};

@@ -40,6 +40,14 @@ impl Ranking {
         self.entrants
     }
 
+    /// Those that cost less than the bar.
+    pub fn below(mut self, bar: Bar) -> Self {
+        while self.solutions.last().is_some_and(|(cost, _)| Bar::from(*cost) >= bar) {
+            self.options -= self.solutions.pop_last().map_or(0, |(_, options)| options.len());
+        }
+        self
+    }
+
     /// The ranking of just these solutions, whose costs do not count yet.
     pub fn unpriced(solutions: Vec<Vec<OptionId>>) -> Self {
         Self {

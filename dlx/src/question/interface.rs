@@ -2,8 +2,8 @@
 
 use super::cheapest::{Cheapest, Ranking};
 use crate::binomial::BinomialSum;
-use crate::count::Count;
 use crate::cost::{Bar, NO_BAR};
+use crate::count::Count;
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::problem::OptionId;
@@ -121,7 +121,11 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
 
     /// The value of an open residue that is so simple that it needs no search. If that takes over a
     /// slice, the question leaves its work in `paused`, and is asked again.
-    fn shortcut(&self, _residue: &mut Residue<'_>, _paused: &mut Option<BinomialSum>) -> Option<Self::Value> {
+    fn shortcut(
+        &self,
+        _residue: &mut Residue<'_>,
+        _paused: &mut Option<BinomialSum>,
+    ) -> Option<Self::Value> {
         None
     }
 

@@ -1,7 +1,7 @@
 //! All that outlasts one search: the engines, the limits, the memo and what is known of the problem.
 
 use super::engine::{Engine, Engines, Setup};
-use super::limits::{Limits, Reporter};
+use super::limits::{Limits, Listener, Reporter};
 use super::memory::{FIRST_BUDGET, MemorySettings, Shares};
 use super::methods;
 use super::threads::Threads;
@@ -46,6 +46,7 @@ pub(crate) struct Context {
     pub engines: Engines,
     pub limits: Limits,
     pub reporter: Reporter,
+    pub listener: Option<Listener>,
     pub threads: Threads,
     pub(super) knowledge: Knowledge,
     memory: MemorySettings,
@@ -61,6 +62,7 @@ impl Context {
             engines: Engines::default(),
             limits: Limits::default(),
             reporter: Reporter::default(),
+            listener: None,
             threads: Threads::default(),
             knowledge: Knowledge::default(),
             memory: MemorySettings { budget: FIRST_BUDGET, limit: None, problem_bytes },

@@ -5,10 +5,12 @@ use crate::branching::Order;
 use crate::cost::Bar;
 use crate::count::Count;
 use crate::forecast::Forecast;
+use crate::moves::Model;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::question::{Cheapest, Kind, Question, Ranking};
 use crate::search::{Subproblem, Wants};
+use std::sync::Arc;
 
 /// The question, in terms that every method understands.
 pub(super) struct Brief {
@@ -22,6 +24,11 @@ pub(super) struct Brief {
     pub order: Order,
     /// The subproblem to answer, unless the run began with several, as a shard or a checkpoint does.
     pub whole: Option<Path>,
+    /// Only solutions that cost less are wanted.
+    pub ceiling: Bar,
+    /// The caller's options to begin from, and seed for the heuristics.
+    pub start: Vec<OptionId>,
+    pub seed: u64,
 }
 
 /// The end of a run.
@@ -98,8 +105,11 @@ pub(super) struct Findings {
     /// The same, or higher. It is measured at stops too, so it must not shape the run.
     pub latest_floor: u64,
     pub mirrors: Option<Mirrors>,
+    pub model: Option<Arc<Model>>,
     /// The first node of the latest piece whose relaxation was solved, with its prices.
     pub relaxed: Option<Subproblem>,
+    /// The effort that the first such node took.
+    pub root_effort: u64,
     /// The course that the plain search should take, and whether it has yet to hear of it.
     pub course: Option<Course>,
     pub is_course_new: bool,
@@ -112,13 +122,19 @@ pub(super) struct Findings {
 impl Findings {
     /// The cost that a further solution must beat.
     pub fn bar(&self, brief: &Brief) -> Bar {
-        brief.ranker.bar(&self.best)
+        brief.ranker.bar(&self.best).min(brief.ceiling)
+    }
+
+    /// Whether costs matter, and a solution could be cheaper than any that is known.
+    pub fn may_improve(&self, brief: &Brief) -> bool {
+        brief.wants.costs
+            && brief.ranker.cheapest(&self.best).is_none_or(|(cost, _)| cost > self.floor)
     }
 
     /// Takes in solutions, and says whether any of them is kept.
     pub fn rank(&mut self, brief: &Brief, solutions: Ranking) -> bool {
         let before = self.best.entrants();
-        brief.ranker.merge(&mut self.best, solutions);
+        brief.ranker.merge(&mut self.best, solutions.below(brief.ceiling));
         self.has_solution |= self.best.entrants() > 0;
         if brief.kind == Kind::Choose && self.bar(brief) <= self.floor.into() {
             self.verdict.get_or_insert(Verdict::Ranked);

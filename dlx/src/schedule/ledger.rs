@@ -9,6 +9,9 @@ use super::method::Offer;
 use crate::credit::Credit;
 use crate::tuning::Tuning;
 
+/// Up to this effort, a run is trusted to end when its leader hopes to.
+const TRUSTED_EFFORT: f64 = 200e6;
+
 /// A turn that is due.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Grant {
@@ -63,6 +66,18 @@ impl Ledger {
         (self.effort, self.last) = (self.effort + spent, method);
     }
 
+    /// How many times its effort so far the run seems to have left. Most runs that have no end in sight
+    /// come to one suddenly, as the leader hopes. The longer a run has lasted, the less that is believed.
+    fn times_left(&self, offers: &[Offer], hoped: f64) -> f64 {
+        let lefts = offers.iter().map(|offer| match *offer {
+            Offer::Finish { left, .. } => left,
+            _ => f64::INFINITY,
+        });
+        let effort = self.effort.max(1) as f64;
+        let doubt = (effort / TRUSTED_EFFORT).max(1.0);
+        lefts.fold(hoped * doubt, f64::min) / effort
+    }
+
     /// The turns that should run now, side by side on so many threads.
     pub fn grant(&mut self, offers: &[Offer], tuning: &Tuning, threads: usize) -> Vec<Grant> {
         let claim = |method: usize| match offers[method] {
@@ -74,7 +89,7 @@ impl Ledger {
         let complete = (0..offers.len()).filter(|&method| !claim(method).is_nan());
         let leader = complete.min_by(|&one, &other| claim(one).total_cmp(&claim(other)));
         let leader = leader.expect("the plain search always applies");
-        let times_left = claim(leader) / self.effort.max(1) as f64;
+        let times_left = self.times_left(offers, claim(leader));
         self.leader = leader;
 
         // Turns grow with the run, so that choosing them costs next to nothing.
@@ -89,7 +104,9 @@ impl Ledger {
                     (share.clamp(least_share, most_share), price.max(1))
                 }
             };
-            account.log(if method == leader { 1.0 } else { share }, offer, self.effort);
+            if tuning.is_logged {
+                account.log(if method == leader { 1.0 } else { share }, offer, self.effort);
+            }
             let earned = account.credit.allowance(self.effort, share);
             if earned >= price || tuning.is_eager && price < u64::MAX && account.turns < 3 {
                 let allowance = earned.min(length).max(price).max(tuning.slice);

@@ -1,6 +1,7 @@
 //! The limits on a search, and its reports of progress.
 
-use crate::outcome::{Progress, SearchError};
+use crate::outcome::{Gap, Progress, SearchError};
+use crate::problem::OptionId;
 use crate::search::{Goal, Pause, Search};
 use bumpalo::Bump;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ pub(crate) struct Limits {
     pub stop_flag: Option<Arc<AtomicBool>>,
     pub deadline: Option<Instant>,
     pub nodes_left: Option<AtomicU64>,
+    pub gap: Option<Gap>,
 }
 
 impl Limits {
@@ -66,6 +68,9 @@ pub(crate) fn is_past(moment: Option<Instant>) -> bool {
 }
 
 type Callback = Box<dyn FnMut(&Progress) + Send>;
+
+/// Takes each solution of a search for the best that is cheaper than all before it.
+pub(crate) type Listener = Box<dyn FnMut(&[OptionId]) + Send>;
 
 #[derive(Default)]
 pub(crate) struct Reporter {

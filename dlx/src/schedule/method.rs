@@ -117,7 +117,7 @@ impl Scene<'_> {
 
     /// The price of work that takes this effort, on an engine that has yet to be built.
     pub fn price(&self, effort: u64) -> u64 {
-        effort + self.passes(crate::knob!("EP", 20) as u64)
+        effort + self.passes(20)
     }
 
     /// The memo as a search by this rule should use it, unless it is off.

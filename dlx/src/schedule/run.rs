@@ -8,8 +8,9 @@ use super::outlook::Outlook;
 use super::portfolio::Portfolio;
 use super::tree_search::{Searching, Start};
 use crate::branching::Order;
+use crate::cost::{Bar, NO_BAR};
 use crate::outcome::{Progress, SearchError};
-use crate::problem::OptionId;
+use crate::problem::{Matrix, OptionId};
 use crate::question::{Cheapest, Kind, Question};
 use crate::snapshot::Backlog;
 use crate::tuning::Tuning;
@@ -23,6 +24,8 @@ pub(crate) struct Run<Q: Question> {
     portfolio: Portfolio,
     answer: Option<Q::Value>,
     drought: Drought,
+    /// The cost of the last solution that the listener was given.
+    announced: Bar,
     /// Whether the caller reports the progress itself.
     pub is_quiet: bool,
     /// The run stops at the end of the turn that passes this effort.
@@ -45,6 +48,9 @@ impl<Q: Question> Run<Q> {
             ranker: question.ranker().unwrap_or_else(|| Cheapest::any(&context.setup.plan)),
             order: Order { is_guided: Q::KIND != Kind::Count, ..Order::default() },
             whole,
+            ceiling: NO_BAR,
+            start: Vec::new(),
+            seed: 0,
         };
         let has_solution = !question.is_zero(&backlog.total);
         let best = Q::ranking(&mut backlog.total).map(std::mem::take).unwrap_or_default();
@@ -54,6 +60,7 @@ impl<Q: Question> Run<Q> {
             portfolio: Portfolio::new(Findings { best, has_solution, ..Findings::default() }),
             answer: None,
             drought: Drought::default(),
+            announced: NO_BAR,
             is_quiet: false,
             most_effort: u64::MAX,
         }
@@ -61,6 +68,30 @@ impl<Q: Question> Run<Q> {
 
     pub fn question(&self) -> &Q {
         &self.start.question
+    }
+
+    pub fn set_ceiling(&mut self, ceiling: Bar) {
+        self.brief.ceiling = ceiling;
+    }
+
+    /// Wants only the solutions that cost as much as this one, which is known to be the cheapest.
+    pub fn want_ties(&mut self, solution: &[OptionId], cost: u64) {
+        (self.brief.ceiling, self.announced) = (Bar::from(cost) + 1, cost.into());
+        let mut findings = self.portfolio.findings();
+        findings.raise_floor(cost, true);
+        findings.offer(&self.brief, solution);
+    }
+
+    /// Gives a search for the best a first bound, a seed for its heuristics, and options to begin from. If those are a solution, it is kept at once.
+    pub fn guide(&mut self, matrix: &Matrix, start: Option<&[OptionId]>, seed: u64) {
+        self.brief.seed = seed;
+        self.portfolio.findings().raise_floor(matrix.least_total(), true);
+        let Some((start, whole)) = start.zip(self.brief.whole.as_ref()) else { return };
+        let options = matrix.topped_up(start);
+        if matrix.is_solution(&options) && whole.allows(&options.iter().copied().collect()) {
+            self.portfolio.findings().offer(&self.brief, &options);
+        }
+        self.brief.start = start.to_vec();
     }
 
     /// Has the search try first the options that have been seen in the fewest covers.
@@ -100,11 +131,14 @@ impl<Q: Question> Run<Q> {
                 return Ok(Ending::Stopped);
             }
             let ending = self.take_turns(context, shares, deliver)?;
+            self.announce(context);
             self.settle();
             if ending == Ending::Found {
                 return Ok(ending);
             } else if self.answer.is_some() {
                 break;
+            } else if self.is_within_gap(context) {
+                return Ok(Ending::Stopped);
             } else if context.limits.are_reached() || self.is_quiet && context.reporter.is_due() {
                 return Ok(Ending::Stopped);
             } else if context.reporter.is_due() {
@@ -116,6 +150,25 @@ impl<Q: Question> Run<Q> {
             }
         }
         Ok(Ending::Finished)
+    }
+
+    fn announce(&mut self, context: &mut Context) {
+        if let Some(listener) = context.listener.as_mut().filter(|_| self.brief.wants.costs)
+            && let Some((cost, solution)) =
+                self.brief.ranker.cheapest(&self.portfolio.findings().best)
+            && Bar::from(cost) < self.announced
+        {
+            self.announced = cost.into();
+            listener(solution);
+        }
+    }
+
+    /// Whether all the solutions that are wanted are found, and proved to be near enough to the best.
+    pub fn is_within_gap(&self, context: &Context) -> bool {
+        let Some(gap) = context.limits.gap.filter(|_| self.brief.wants.costs) else { return false };
+        let findings = self.portfolio.findings();
+        u64::try_from(self.brief.ranker.bar(&findings.best))
+            .is_ok_and(|cost| gap.holds(cost, findings.floor))
     }
 
     /// Whether it has come to the end of a turn after its most effort.

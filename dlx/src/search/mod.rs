@@ -114,7 +114,8 @@ impl<'a> Search<'a> {
             let Some(frame) = self.frames.last_mut() else { return Ok(Pause::Exhausted) };
             // Leaving a node can take long too, so a long way back up is cut into slices as well.
             let overrun = self.residue.effort().saturating_sub(self.slice_end);
-            if frame.next == frame.end && (overrun <= self.residue.plan.tuning.slice || depth == 1) {
+            if frame.next == frame.end && (overrun <= self.residue.plan.tuning.slice || depth == 1)
+            {
                 if depth > 1 {
                     if frame.is_whole {
                         self.forecast
@@ -244,7 +245,11 @@ impl<'a> Search<'a> {
         if G::HAS_BAR && Bar::from(floor) >= goal.bar() {
             return Ok(Fate::Closed(Verdict::Dead));
         } else if goal.knows(&mut self.residue, place) {
-            return Ok(if goal.has_paused() { Fate::Deferred } else { Fate::Closed(Verdict::Dead) });
+            return Ok(if goal.has_paused() {
+                Fate::Deferred
+            } else {
+                Fate::Closed(Verdict::Dead)
+            });
         }
         if self.brancher.heeds_dilemmas(&self.residue) {
             let verdict = self.brancher.filter_by_dilemmas(&mut self.residue, place.is_first);
@@ -255,14 +260,18 @@ impl<'a> Search<'a> {
         let layer = self.brancher.layer(&self.residue);
         let ahead = self.forecast.at(layer);
         let (candidates, items) = (self.lists.candidates.len(), self.lists.items.len());
-        let split =
-            self.brancher.split(&mut self.residue, (place.is_first, ahead), &mut self.lists);
+        // The floors of parts are never added up, so the whole is bounded before it is split.
+        let bounds_first = has_costs && place.depth == 1 && self.filters.has_simplex();
+        let mut split = if bounds_first { None } else { self.split(place, ahead) };
         if split.is_none() && self.filters.may_be_due(self.residue.effort(), place.depth, ahead) {
             match self.filter(goal, (place, ahead), &mut floor) {
                 Ok(Verdict::Open) => {}
                 Ok(verdict) => return Ok(Fate::Closed(verdict)),
                 Err(Unfinished) => return Ok(Fate::Deferred),
             }
+        }
+        if bounds_first {
+            split = self.split(place, ahead);
         }
         self.residue.pack_if_it_pays(arena, ahead)?;
         let fork = match split {
@@ -282,6 +291,11 @@ impl<'a> Search<'a> {
         }
         self.frames.push(frame);
         Ok(Fate::Framed)
+    }
+
+    #[inline(always)]
+    fn split(&mut self, place: Place, ahead: f32) -> Option<Fork> {
+        self.brancher.split(&mut self.residue, (place.is_first, ahead), &mut self.lists)
     }
 
     /// The cost of the first `count` options taken, which are at least those of the deepest frame.

@@ -84,14 +84,9 @@ impl<V: Clone + Default> Backlog<V> {
 
     /// Has a search begin with this solution, which is one of a pending piece's.
     pub fn put_first(&mut self, solution: &[OptionId]) {
-        let has: hashbrown::HashSet<_> = solution.iter().collect();
+        let has = solution.iter().copied().collect();
         // Pieces differ in their last steps, which are looked at first.
-        let holds = |piece: &Piece<V>| {
-            piece.subproblem.path.steps().all(|step| {
-                step.taken.iter().all(|it| has.contains(it))
-                    && !step.ruled_out.iter().any(|it| has.contains(it))
-            })
-        };
+        let holds = |piece: &Piece<V>| piece.subproblem.path.allows(&has);
         let place = self.pending.iter().position(holds).expect("it is a solution of some piece");
         let piece = self.pending.remove(place);
         self.pending.extend(piece.around(solution));

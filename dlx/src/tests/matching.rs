@@ -52,7 +52,8 @@ fn the_filter_keeps_just_the_options_of_covers() {
                 Search::new(Residue::new(&arena, plan, kernel, InstructionSet::new()).unwrap());
             let checked = search.simplify(
                 &arena,
-                &Path::default(), Policies::default(),
+                &Path::default(),
+                Policies::default(),
                 |residue, _, advice| {
                     removed += residue.filtered().len();
                     for option in problem.options() {

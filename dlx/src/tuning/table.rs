@@ -41,6 +41,8 @@ thresholds! {
     switched_off: u32 = 0;
     /// Whether each method gets its first turns at once, and every race and survey has a winner.
     is_eager: bool = false, forced true;
+    /// Whether the ledger logs its choices.
+    is_logged: bool = true;
     /// Whether debug builds check the bit kernel's invariant at every node, which is slow.
     checks: bool = false, forced true;
     /// Whether random prices replace the simplex's, to show that no answer depends on them.

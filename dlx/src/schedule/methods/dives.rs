@@ -2,7 +2,6 @@
 
 use super::attempt::{Attempt, Errand};
 use crate::branching::{Branching, Order, Rule};
-use crate::cost::NO_BAR;
 use crate::filter::{Policies, Policy};
 use crate::outcome::SearchError;
 use crate::path::Step;
@@ -21,6 +20,7 @@ pub(super) struct Dives {
     engine: Option<Loan>,
     attempt: Option<Attempt>,
     dives: u64,
+    effort: u64,
 }
 
 impl Dives {
@@ -40,28 +40,32 @@ impl Dives {
                 branching: Branching { rule: Rule::Dive, order, seeks_parts: true },
                 policies: Policies { relaxation: Policy::Always, ..Policies::NONE },
             },
-            bar: brief.ranker.cheapest(&findings.best).map_or(NO_BAR, |(cost, _)| cost.into()),
-            seed: self.dives,
+            bar: brief
+                .ranker
+                .cheapest(&findings.best)
+                .map_or(findings.bar(brief), |(cost, _)| cost.into()),
+            seed: self.dives ^ brief.seed << 32,
         })
     }
 }
 
 impl Method for Dives {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
-        if !scene.brief.wants.costs || findings.relaxed.is_none() {
+        if !findings.may_improve(scene.brief) || findings.relaxed.is_none() {
             return Offer::Nothing;
         }
         // A first bar near the floor spares the search most of its work, so the first dives come at once.
-        let n = crate::knob!("DN", 2) as u64;
-        let is_early = self.dives < n || self.dives == n && self.attempt.is_some();
-        let least_share = if is_early { crate::knob!("DE", 0.6) } else { 0.0 };
-        Offer::Help { price: 0, least_share, most_share: least_share.max(crate::knob!("DS", 0.2)) }
+        let is_early = self.dives - u64::from(self.attempt.is_some()) < 2
+            && self.effort < 2 * findings.root_effort + 5_000_000;
+        let least_share = if is_early { 0.6 } else { 0.0 };
+        Offer::Help { price: 0, least_share, most_share: least_share.max(0.1) }
     }
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         self.engine = self.engine.take().or_else(|| turn.borrow_engine());
         let Some(engine) = self.engine.clone() else { return Ok(Ending::Finished) };
         loop {
+            let before = turn.spent;
             let mut attempt = match self.attempt.take() {
                 Some(attempt) => attempt,
                 None => match self.errand(turn) {
@@ -76,8 +80,9 @@ impl Method for Dives {
             if pause == Pause::OutOfNodes || pause == Pause::SliceEnd && failures <= MOST_FAILURES {
                 self.attempt = Some(attempt);
             } else if attempt.share_solution(turn, &engine)? {
-                turn.gain((crate::knob!("DG", 1) * attempt.effort as f64) as u64);
+                turn.gain(attempt.effort);
             }
+            self.effort += turn.spent - before;
             if let Some(ending) = turn.ending_after(pause) {
                 return Ok(ending);
             }

@@ -1,6 +1,7 @@
 //! The methods. Each is one file here, and one line in the list.
 
 mod attempt;
+mod improving;
 
 use super::method::Method;
 
@@ -32,6 +33,8 @@ methods! {
     races::Races,
     restarts::Restarts,
     dives::Dives,
+    walk::Walk,
+    neighbourhoods::Neighbourhoods,
 }
 
 #[cfg(test)]

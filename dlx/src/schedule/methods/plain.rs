@@ -17,6 +17,9 @@ use crate::tuning::Technique;
 /// With no end in sight, it leads only where no other method applies.
 const HOPE: f64 = 256.0;
 
+/// Rough prices serve short options nearly as well as the simplex, at a small part of the effort.
+const HOPE_WITH_ROUGH_PRICES: f64 = 1.0;
+
 #[derive(Default)]
 pub(super) struct Plain {
     /// Whether its course has all that takes time to set up.
@@ -33,20 +36,13 @@ fn bare_course(scene: Scene<'_>) -> Course {
 fn equip(course: &mut Course, scene: Scene<'_>) {
     let (brief, tuning) = (scene.brief, &scene.plan().tuning);
     let Strategy { branching, policies } = &mut course.strategy;
-    (course.uses_memo, course.is_best_first) =
-        (true, brief.wants.costs && crate::knob!("PB", 1) > 0.0);
+    (course.uses_memo, course.is_best_first) = (true, brief.wants.costs);
     branching.seeks_parts = brief.multiplies && tuning.allows(Technique::Parts);
     if brief.wants.costs {
         branching.rule = Rule::FewestWays;
     }
     if scene.shares.has_room_to_reason {
-        policies.relaxation = if brief.wants.costs {
-            Policy::AtRoot
-        } else if crate::knob!("PX", 1) > 0.0 {
-            Policy::WhileItPays
-        } else {
-            Policy::Never
-        };
+        policies.relaxation = if brief.wants.costs { Policy::AtRoot } else { Policy::WhileItPays };
         policies.is_rough = brief.wants.costs;
     }
     if tuning.filters_always {
@@ -66,7 +62,7 @@ impl Method for Plain {
             && plan.mean_length <= 5.0
             && findings.relaxed.is_some()
             && scene.brief.wants.costs;
-        let hope = if suits_steps { crate::knob!("SH", 1) } else { crate::knob!("PH", HOPE) };
+        let hope = if suits_steps { HOPE_WITH_ROUGH_PRICES } else { HOPE };
         search.map_or(Offer::unbegun(hope), |search| search.offer(hope))
     }
 
@@ -74,7 +70,10 @@ impl Method for Plain {
         let (scene, mut findings) = (turn.scene, turn.findings());
         let is_wanted = scene.brief.kind == Kind::Count || scene.brief.wants.costs;
         findings.course.get_or_insert_with(|| bare_course(scene));
-        if !self.is_equipped && (is_wanted || findings.plain.effort > scene.passes(4 * scene.plan().tuning.head_start_passes)) {
+        if !self.is_equipped
+            && (is_wanted
+                || findings.plain.effort > scene.passes(4 * scene.plan().tuning.head_start_passes))
+        {
             self.is_equipped = true;
             findings.steer(|course| equip(course, scene));
         }

@@ -56,7 +56,7 @@ pub(super) fn quickest(efforts: &[f64], margin: f64) -> Option<usize> {
 fn rivals(tuning: &Tuning, current: &Strategy, budget: u64) -> Vec<Strategy> {
     let mut other = current.clone();
     other.policies.blocked = match current.policies.blocked {
-        Policy::Always => Policy::Above((budget as f64 / crate::knob!("BR", 16)) as u64),
+        Policy::Always => Policy::Above(budget / 16),
         _ => Policy::Always,
     };
     let mut rivals = vec![current.clone()];
@@ -112,11 +112,13 @@ impl Races {
         // One subtree may flatter a rival, so it must win the next race too, which comes at once.
         let is_confirmed = winner == self.last_winner.take();
         match winner {
-            None => self.budget *= crate::knob!("RP", 2) as u64,
+            None => self.budget *= 2,
             Some(_) if !is_confirmed => (self.last_winner, turn.gained) = (winner, self.budget),
             Some(_) => {}
         }
-        if let Some(Strategy { branching, policies }) = winner.filter(|_| is_confirmed).map(|place| &strategies[place]) {
+        if let Some(Strategy { branching, policies }) =
+            winner.filter(|_| is_confirmed).map(|place| &strategies[place])
+        {
             let (rule, blocked) = (&branching.rule, policies.blocked);
             log::debug!(
                 "a race of {efforts:?} is won by {}, with blocked: {blocked:?}",
@@ -141,7 +143,7 @@ impl Method for Races {
             Track::None if !is_swept => scene.price(self.next_budget(&scene.plan().tuning)),
             _ => return Offer::Nothing,
         };
-        Offer::help(price, crate::knob!("RS", 0.2) * findings.plain_share)
+        Offer::help(price, 0.2 * findings.plain_share)
     }
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {

@@ -13,7 +13,7 @@ use crate::search::{Strategy, Subproblem};
 use crate::tuning::Technique;
 
 /// With costs it leads until another method shows that it is nearer to its end. Without, it seldom wins.
-const HOPE_WITH_COSTS: f64 = 8.0;
+const HOPE_WITH_COSTS: f64 = 4.0;
 
 /// Without costs it starts once it has earned this effort for each entry, which is about its least.
 const PASSES: u64 = 50;
@@ -52,11 +52,11 @@ impl Method for Relaxed {
             && !self.is_unable;
         match search {
             _ if !is_able || findings.has_solution && !has_costs => Offer::Nothing,
-            Some(search) if has_costs => search.offer(crate::knob!("XH", HOPE_WITH_COSTS)),
+            Some(search) if has_costs => search.offer(HOPE_WITH_COSTS),
             None if has_costs => Offer::unbegun(HOPE_WITH_COSTS),
             Some(search) if self.is_past_root => search.offer(f64::INFINITY),
-            Some(_) => Offer::help(0, crate::knob!("XS", 0.1)),
-            None => Offer::help(scene.passes(PASSES), crate::knob!("XS", 0.1)),
+            Some(_) => Offer::help(0, 0.1),
+            None => Offer::help(scene.passes(PASSES), 0.1),
         }
     }
 
@@ -68,6 +68,7 @@ impl Method for Relaxed {
         let Some(search) = search else { return Ok(Ending::Finished) };
         let ending = search.work(turn)?;
         if ending == Ending::Finished {
+            let effort = search.headway().effort;
             search.inspect(&mut |search, is_whole| {
                 let Some(path) = search.first_node() else { return };
                 self.is_past_root = true;
@@ -77,6 +78,7 @@ impl Method for Relaxed {
                 };
                 let (mut findings, warm_start) = (turn.findings(), Some(prices.clone()));
                 if findings.relaxed.is_none() && turn.scene.brief.wants.costs {
+                    findings.root_effort = effort;
                     findings.steer(|course| course.warm_start.clone_from(&warm_start));
                 }
                 findings.relaxed = Some(Subproblem { warm_start, ..path.into() });

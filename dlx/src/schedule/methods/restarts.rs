@@ -42,7 +42,7 @@ impl Restarts {
             subproblem: turn.scene.origin.piece(self.attempts as usize)?.clone().into(),
             strategy: Strategy { branching, policies },
             bar: NO_BAR,
-            seed: self.attempts,
+            seed: self.attempts ^ turn.scene.brief.seed << 32,
         })
     }
 }
@@ -54,7 +54,7 @@ impl Method for Restarts {
         let price = if self.engine.is_some() { 0 } else { scene.price(0) };
         match findings.has_solution {
             true => Offer::Nothing,
-            false => Offer::help(price, if is_sought { 0.33 } else { crate::knob!("TS", 0.05) }),
+            false => Offer::help(price, if is_sought { 0.33 } else { 0.05 }),
         }
     }
 

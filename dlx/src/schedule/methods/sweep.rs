@@ -38,7 +38,11 @@ impl Sweep {
     fn begin(turn: &mut Turn<'_>) -> Result<Self, SearchError> {
         let (scene, brief) = (turn.scene, turn.scene.brief);
         let found = scene.knowledge.sweep.get_or_init(|| {
-            turn.spend(if scene.plan().is_small_enough_to_analyse() { scene.passes(PASSES) } else { 0 });
+            turn.spend(if scene.plan().is_small_enough_to_analyse() {
+                scene.passes(PASSES)
+            } else {
+                0
+            });
             sweep::narrowest(&scene.setup.plan)
         });
         // Only one search may list. A count's ties fall along the order, so that more residues recur.

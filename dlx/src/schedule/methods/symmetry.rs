@@ -26,11 +26,7 @@ pub(super) struct Symmetry {
 
 impl Symmetry {
     fn next_budget(&self, scene: Scene<'_>) -> u64 {
-        scene
-            .passes(PASSES)
-            .max(LEAST_BUDGET)
-            .max(4 * self.budget)
-            .min(MOST_BUDGET)
+        scene.passes(PASSES).max(LEAST_BUDGET).max(4 * self.budget).min(MOST_BUDGET)
     }
 }
 

@@ -42,7 +42,9 @@ impl Method for Tree {
             (Some(search), _) => {
                 let sweep = scene.knowledge.sweep.get().filter(|sweep| sweep.is_narrow);
                 let tree = scene.knowledge.tree.get().and_then(Option::as_ref);
-                let is_outdone = sweep.zip(tree).is_some_and(|(sweep, tree)| sweep.states < SWEEP_GAIN * tree.states);
+                let is_outdone = sweep
+                    .zip(tree)
+                    .is_some_and(|(sweep, tree)| sweep.states < SWEEP_GAIN * tree.states);
                 return search.offer(if is_outdone { f64::INFINITY } else { HOPE });
             }
             (None, None) => scene.passes(PASSES),

@@ -226,18 +226,13 @@ impl<Q: Question> Searching<Q> {
         self.headway.memo_gain = 1.0 + spared / effort.max(1) as f64;
         self.headway.left = self.tree_pace.effort_left(effort, self.share_done(), 1.0);
         if let Rule::Fractions | Rule::Dive = self.course.strategy.branching.rule {
-            self.headway.left *= crate::knob!("LS", LOPSIDEDNESS);
+            self.headway.left *= LOPSIDEDNESS;
         }
         let bar = turn.findings().bar(turn.scene.brief);
         if self.question.wants().costs && self.course.is_best_first && bar <= u64::MAX.into() {
             let floor = self.floor() as f64;
             let pace = self.gap_pace.get_or_insert(Pace::starting_at(effort, floor));
             let by_gap = pace.effort_left(effort, floor, bar as f64);
-            log::debug!(
-                "{} effort {effort} tree {:.1e} gap {by_gap:.1e} floor {floor} bar {bar}",
-                turn.name,
-                self.headway.left
-            );
             self.headway.left = self.headway.left.min(by_gap);
         }
     }

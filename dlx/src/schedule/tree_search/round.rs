@@ -182,7 +182,8 @@ impl<Q: Question> Round<'_, Q> {
             }
         }
         // The caller gets a copy of each solution that is kept.
-        let bytes = self.scene.brief.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
+        let bytes =
+            self.scene.brief.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
         SearchError::check_memory(2 * bytes, self.scene.shares.answer)
     }
 

@@ -1,0 +1,83 @@
+//! What the methods that move from solution to solution have in common.
+
+use crate::filter::Policies;
+use crate::kernel::Verdict;
+use crate::moves::Model;
+use crate::outcome::SearchError;
+use crate::problem::OptionId;
+use crate::question::Question;
+use crate::schedule::method::{Offer, Turn};
+use std::sync::Arc;
+
+/// A method that has gained nothing in this effort starts to back off.
+const PATIENCE: f64 = 20e6;
+
+/// The model of the whole subproblem, which the first to want it makes. There is none if taking the
+/// forced options settles the subproblem.
+pub(super) fn model(turn: &mut Turn<'_>) -> Result<Option<Arc<Model>>, SearchError> {
+    let (scene, known) = (turn.scene, turn.findings().model.clone());
+    let Some((whole, engine)) = scene
+        .brief
+        .whole
+        .as_ref()
+        .filter(|_| known.is_none())
+        .and_then(|it| Some((it, turn.borrow_engine()?)))
+    else {
+        return Ok(known);
+    };
+    let model = turn.on(&engine, |arena, search| {
+        Ok(search.simplify(arena, whole, Policies::NONE, |residue, verdict, _| {
+            (verdict == Verdict::Open)
+                .then(|| Arc::new(Model::new(residue.view(), scene.brief.wants.costs)))
+        }))
+    })?;
+    turn.spend(scene.passes(Model::PASSES));
+    turn.findings().model = model.flatten();
+    Ok(turn.findings().model.clone())
+}
+
+/// A method's effort since it last found a better solution.
+#[derive(Default)]
+pub(super) struct Record {
+    effort: u64,
+    last_gain: u64,
+}
+
+impl Record {
+    pub fn has_begun(&self) -> bool {
+        self.effort > 0
+    }
+
+    /// The offer of a method that may have so much of the effort. One that has never gained backs off.
+    pub fn offer(&self, price: u64, most_share: f64) -> Offer {
+        let trust =
+            if self.last_gain > 0 { 1.0 } else { (PATIENCE / self.effort as f64).clamp(0.2, 1.0) };
+        Offer::Help { price, least_share: 0.0, most_share: trust * most_share }
+    }
+
+    pub fn spend(&mut self, turn: &mut Turn<'_>, effort: u64) {
+        self.effort += effort;
+        turn.spend(effort);
+    }
+
+    /// Checks a solution, shares it, and returns its cost. A new best pays for the effort that it took,
+    /// and for as much again, since the next one may well take longer.
+    pub fn share(&mut self, turn: &mut Turn<'_>, solution: &[OptionId]) -> u64 {
+        let (brief, matrix) = (turn.scene.brief, &turn.scene.setup.plan.matrix);
+        let cost = if brief.wants.costs { matrix.total_cost(solution) } else { 0 };
+        let is_valid = matrix.is_solution(solution);
+        debug_assert!(is_valid, "{} has made {solution:?}", turn.name);
+        let mut findings = turn.findings();
+        let old = brief.ranker.cheapest(&findings.best).map(|(cost, _)| cost);
+        if is_valid && findings.offer(brief, solution) && old.is_none_or(|old| cost < old) {
+            log::debug!("{} finds a solution of cost {cost}", turn.name);
+            let took = self.effort - std::mem::replace(&mut self.last_gain, self.effort);
+            // A step that closes next to nothing of the gap is no reason to go on.
+            let closed = old.map_or(1.0, |old| {
+                (old - cost) as f64 / old.saturating_sub(findings.floor).max(1) as f64
+            });
+            turn.gain((2.0 * (closed * 1000.0).min(1.0) * took as f64) as u64);
+        }
+        cost
+    }
+}

@@ -1,0 +1,72 @@
+//! Local search, for a first solution and for cheaper ones.
+
+use super::improving::{self, Record};
+use crate::moves::{self, Model};
+use crate::outcome::SearchError;
+use crate::question::{Kind, Question};
+use crate::schedule::findings::Findings;
+use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
+use crate::schedule::tree_search::TreeSearch;
+
+#[derive(Default)]
+pub(super) struct Walk {
+    walk: Option<moves::Walk>,
+    is_unable: bool,
+    /// The cost of the best solution that the walk knows of.
+    known: Option<u64>,
+    record: Record,
+}
+
+impl Method for Walk {
+    fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
+        let brief = scene.brief;
+        let is_wanted =
+            brief.kind != Kind::Count && !findings.has_solution || findings.may_improve(brief);
+        if !is_wanted || self.is_unable || brief.whole.is_none() || !scene.shares.has_room_to_reason
+        {
+            return Offer::Nothing;
+        }
+        let price = if self.walk.is_some() { 0 } else { scene.passes(Model::PASSES) };
+        match (findings.has_solution, brief.start.is_empty()) {
+            // What the caller has given is likely to be near a solution.
+            (false, false) => Offer::Help { price: 0, least_share: 0.5, most_share: 0.5 },
+            (false, true) if brief.wants.costs => self.record.offer(price, 0.3),
+            (false, true) => Offer::help(price, 0.33),
+            (true, _) => self.record.offer(price, 0.3),
+        }
+    }
+
+    fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
+        let (brief, slice) = (turn.scene.brief, turn.scene.plan().tuning.slice);
+        if self.walk.is_none() {
+            let model = improving::model(turn)?;
+            self.walk = model.map(|model| moves::Walk::new(&model, &brief.start, brief.seed));
+            self.is_unable = self.walk.is_none();
+        }
+        let Some(walk) = &mut self.walk else { return Ok(Ending::Finished) };
+        let mut counted = if self.record.has_begun() { walk.effort() } else { 0 };
+        if let Some((cost, solution)) = brief.ranker.cheapest(&turn.findings().best)
+            && self.known.is_none_or(|known| cost < known)
+        {
+            walk.adopt(solution);
+            self.known = Some(cost);
+        }
+        loop {
+            walk.go_on(slice, !brief.wants.costs);
+            self.record.spend(turn, walk.effort() - std::mem::replace(&mut counted, walk.effort()));
+            // Writing a solution out takes longer than many steps, so it waits for the end of the turn.
+            let is_due = turn.spent >= turn.allowance || self.known.is_none();
+            if is_due && let Some(solution) = walk.take_solution() {
+                self.record
+                    .spend(turn, walk.effort() - std::mem::replace(&mut counted, walk.effort()));
+                self.known = Some(self.record.share(turn, &solution));
+                if !brief.wants.costs {
+                    return Ok(Ending::Finished);
+                }
+            }
+            if let Some(ending) = turn.ending() {
+                return Ok(ending);
+            }
+        }
+    }
+}
