@@ -147,7 +147,7 @@ impl Goal for Sampler {
     }
 
     fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool {
-        if let Some(count) = Counting.shortcut(residue) {
+        if let Some(count) = Counting.shortcut(residue, &mut None) {
             self.tour.solutions += self.weight() * count.to_f64();
             return true;
         }
