@@ -9,11 +9,12 @@ puzzles that the same engine solves.
 """
 
 from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
+from ._controls import Controls, WhatIfs
 from ._grids import Rules
 from ._model import Coloured
 from ._native import VERSION as _VERSION
 from ._pairs import find_the_pairs
-from ._problem import Problem, WhatIfs
+from ._problem import Problem
 from ._read import read
 from ._search import Cost, Progress, Settings, TimeLimitError
 from ._sudoku import Sudoku, generate_sudokus, read_sudokus, solve_sudokus
@@ -25,6 +26,7 @@ __all__ = [
     "Approximation",
     "Coloured",
     "Conflict",
+    "Controls",
     "Cost",
     "Estimate",
     "Packing",

@@ -19,6 +19,9 @@ class Solution(tuple[Key_co, ...]):
     Where nothing has to be covered it is empty, and so false: compare it to None.
     """
 
+    bound: Cost | None = None
+    """In the answer of a search for the best, a cost that no solution is better than."""
+
     @cached_property
     def cost(self) -> Cost:
         """The sum of its options' costs, or their number in a problem without costs."""

@@ -43,11 +43,16 @@ class Labels:
             pass
         raise ValueError(f"{name}: there is no {self.kind} {key!r}")
 
-    def chosen(self, choice: Any, name: str) -> list[int]:
-        """The positions of some keys, or of the true places of a mask."""
+    def chosen(self, choice: Any, name: str, gone: list[Any] | None = None) -> list[int]:
+        """The positions of some keys, or of the true places of a mask.
+
+        A key that is unknown is an error, unless it can be added to `gone`.
+        """
         if choice is None:
             return []
         if isinstance(choice, Mapping) and all(map(is_bool, choice.values())):
+            if gone is not None:
+                return self._known([key for key, mark in choice.items() if mark], name, gone)
             marks = {self.position(key, name): mark for key, mark in choice.items()}
             return [position for position, mark in marks.items() if mark]
         listed = several(choice, name)
@@ -57,12 +62,23 @@ class Labels:
             if len(mask) != len(self.keys):
                 raise ValueError(f"{name}: a mask of {len(mask)} for {len(self.keys)} {self.kind}s")
             return [position for position, mark in enumerate(mask) if mark]
-        positions = [self.position(key, name) for key in listed]
-        if len(listed) == len(self.keys) > len(set(positions)) and set(listed) <= {0, 1}:
+        positions = self._known(listed, name, gone)
+        if len(positions) == len(self.keys) > len(set(positions)) and set(listed) <= {0, 1}:
             raise ValueError(
                 f"{name} may be a mask of 0s and 1s, or may name 0 and 1; "
                 f"give a mask as bools, or name each {self.kind} once"
             )
+        return positions
+
+    def _known(self, keys: list[Any], name: str, gone: list[Any] | None) -> list[int]:
+        positions = []
+        for key in keys:
+            try:
+                positions.append(self.position(key, name))
+            except ValueError:
+                if gone is None:
+                    raise
+                gone.append(key)
         return positions
 
     def costs(self, costs: Any) -> list[Any]:

@@ -11,12 +11,13 @@ from typing import Any, Generic, TypeAlias, TypeVar, overload
 from . import _matrix, _model, _native
 from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
 from ._checks import MOST_TIMES, Times, flag, optional_seed, whole
+from ._controls import Controls, WhatIfs, guidance
 from ._hints import Unpack
 from ._search import (
     Cost,
     Limits,
     Listing,
-    Settings,
+    best_found,
     deadline_after,
     finished,
     limits,
@@ -30,15 +31,6 @@ Terms: TypeAlias = tuple[list[int], list[int], Limits]
 """The options that are taken, those that are ruled out, and the limits."""
 
 _EVERY_ITEM: Any = object()
-
-
-class WhatIfs(Settings, total=False):
-    """The keywords of every question about a `Problem`."""
-
-    take: Iterable[Any] | None
-    """Only the solutions that have all these options count. A mask of bools will do too."""
-    without: Iterable[Any] | None
-    """Only the solutions that have none of these options count."""
 
 
 class Problem(Generic[Key]):
@@ -237,19 +229,33 @@ class Problem(Generic[Key]):
         model, terms, seed = self._model, self._terms(keywords), optional_seed(seed)
         return finished(*_native.sample(model.cover, terms, model.naming, whole(n, "n"), seed))
 
-    def best(self, *, maximise: bool = False, **keywords: Unpack[WhatIfs]) -> Solution[Key] | None:
+    def best(
+        self, *, maximise: bool = False, gap: float | None = None, **keywords: Unpack[Controls]
+    ) -> Solution[Key] | None:
         """A cheapest solution, or a dearest with `maximise`; None if there is none.
 
-        Without costs, each option costs 1. After Ctrl-C, the `KeyboardInterrupt` has `so_far` and
-        `bound`, as a `TimeLimitError` has.
+        Without costs, each option costs 1. With a `gap` such as 0.01, it returns once the cost is
+        proved to be within that share of the best. It takes the keywords of `Controls`.
+        After Ctrl-C, the `KeyboardInterrupt` has `so_far` and `bound`, as a `TimeLimitError` has.
         """
-        return self._rank(1, maximise, keywords, lambda top: top[0] if top else None)
+        return self._rank(1, maximise, gap, keywords, lambda top: top[0] if top else None)
 
     def top(
-        self, n: int, *, maximise: bool = False, **keywords: Unpack[WhatIfs]
+        self,
+        n: int,
+        *,
+        maximise: bool = False,
+        gap: float | None = None,
+        **keywords: Unpack[Controls],
     ) -> list[Solution[Key]]:
         """The `n` best solutions, the best first, or all if there are fewer."""
-        return self._rank(whole(n, "n"), maximise, keywords, list)
+        return self._rank(whole(n, "n"), maximise, gap, keywords, list)
+
+    def all_best(
+        self, *, maximise: bool = False, **keywords: Unpack[Controls]
+    ) -> list[Solution[Key]]:
+        """Every solution of the best cost."""
+        return self._rank(None, maximise, None, keywords, list)
 
     def forced(self, item: Hashable = _EVERY_ITEM, **keywords: Unpack[WhatIfs]) -> list[Key] | None:
         """The options that are in every solution; None if there is no solution.
@@ -286,7 +292,7 @@ class Problem(Generic[Key]):
         return finished(is_finished, conflict)
 
     def estimate(self, *, seed: int = 0, **keywords: Unpack[WhatIfs]) -> Estimate:
-        """The solutions, nodes and time of a count: exact if it soon ends, else sampled by `seed`."""
+        """The solutions, nodes and time of a count: exact if it soon ends, or sampled by `seed`."""
         terms = self._terms(keywords)
         is_finished, (figures, samples, count) = _native.estimate(
             self._model.cover, terms, whole(seed, "seed")
@@ -319,22 +325,44 @@ class Problem(Generic[Key]):
         return objective, terms
 
     def _rank(
-        self, n: int, maximise: bool, keywords: WhatIfs, form: Callable[[list[Solution[Key]]], T]
+        self,
+        n: int | None,
+        maximise: bool,
+        gap: float | None,
+        keywords: Controls,
+        form: Callable[[list[Solution[Key]]], T],
     ) -> T:
-        """The `n` best solutions, in the `form` of the answer."""
-        top: list[Solution[Key]] = []
-        bound = None
-        try:
+        """The `n` best solutions, or all of the best cost, in the `form` of the answer."""
+        guide, naming = guidance(keywords, gap, self._model.labels), self._model.naming
+        improving = keywords.pop("improving", None)
+
+        def search() -> Any:
             objective, terms = self._objective(flag(maximise, "maximise"), keywords)
-            is_finished, (top, bound, raised) = objective.best(terms, self._model.naming, n)
-            if raised is not None:
-                raise raised
-        except KeyboardInterrupt as interrupt:
-            vars(interrupt).update(so_far=form(top), bound=bound)
-            raise
-        if not is_finished:
-            raise stopped(form(top), bound)
-        return form(top)
+            if improving is None:
+                return objective.best(terms, naming, n, guide)
+            take, without, (threads, deadline, memory, progress) = terms
+
+            def hand_on(*report: Any) -> None:
+                for solution in objective.improvements(naming):
+                    improving(solution)
+                if progress is not None and report:
+                    progress(*report)
+
+            terms = take, without, (threads, deadline, memory, hand_on)
+            is_finished, (top, bound, raised) = objective.best(terms, naming, n, guide)
+            if raised is None:
+                try:
+                    hand_on()
+                except KeyboardInterrupt as interrupt:
+                    raised = interrupt
+            return is_finished, (top, bound, raised)
+
+        def bounded(top: list[Solution[Key]] | None, bound: Cost | None) -> T:
+            for solution in top or []:
+                solution.bound = bound
+            return form(top or [])
+
+        return best_found(search, bounded)
 
     def _deduce(self, item: Hashable, keywords: WhatIfs, *, forced: bool) -> list[Key] | None:
         model = self._model

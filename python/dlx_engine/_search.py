@@ -63,7 +63,7 @@ class TimeLimitError(TimeoutError):
     so_far: Any = None
     """What was found until then, in the form of the answer, or None. It is not the answer."""
     bound: Cost | None = None
-    """After `best` or `top`, a cost that no solution is better than."""
+    """After a search for the best, a cost that no solution is better than."""
 
 
 def stopped(so_far: object = None, bound: Cost | None = None) -> TimeLimitError:
@@ -77,6 +77,24 @@ def finished(is_finished: bool, value: T) -> T:
     if not is_finished:
         raise stopped(value)
     return value
+
+
+def best_found(
+    search: Callable[[], tuple[bool, tuple[Any, Cost | None, BaseException | None]]],
+    form: Callable[[Any, Cost | None], T],
+) -> T:
+    """The answer of a search for the best. A stop carries what was found, and the bound."""
+    found, bound = None, None
+    try:
+        is_finished, (found, bound, raised) = search()
+        if raised is not None:
+            raise raised
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt).update(so_far=form(found, bound), bound=bound)
+        raise
+    if not is_finished:
+        raise stopped(form(found, bound), bound)
+    return form(found, bound)
 
 
 def limits(

@@ -11,7 +11,16 @@ from . import _native
 from ._checks import Times, bounds, flag, optional_seed, several
 from ._files import File, opened
 from ._hints import Unpack
-from ._search import Listing, Settings, finished, limits, stopped
+from ._search import (
+    Deadline,
+    Listing,
+    Settings,
+    best_found,
+    deadline_after,
+    finished,
+    limits,
+    stopped,
+)
 from ._shapes import ORIGIN, Cell, moved, origin, outline, places
 
 Shape: TypeAlias = str | tuple[int, ...] | Iterable[Iterable[int]]
@@ -53,6 +62,7 @@ class Tiling:
             and of `Piece`.
         gaps: Let cells stay empty.
         placed: In the place of letters, the pieces on the board, each as its name and its cells.
+        time_limit: The seconds after which building it raises `TimeLimitError`.
     """
 
     def __init__(
@@ -62,7 +72,9 @@ class Tiling:
         *,
         gaps: bool = False,
         placed: Iterable[tuple[str, Iterable[Cell]]] = (),
+        time_limit: float | None = None,
     ) -> None:
+        deadline = deadline_after(time_limit)
         listed = [pieces] if isinstance(pieces, str | Piece) else several(pieces, "pieces")
         if not listed:
             raise ValueError("there are no pieces")
@@ -73,12 +85,15 @@ class Tiling:
             if origin(under) != ORIGIN:
                 raise ValueError(f"placed piece {name!r} is off the board")
             fixed.append((name, under))
-        self._set_up(partial(_make, moved(shape, start), stock, flag(gaps, "gaps"), fixed), start)
+        make = partial(_make, moved(shape, start), stock, flag(gaps, "gaps"), fixed)
+        self._set_up(make, start, deadline)
 
-    def _set_up(self, make: Callable[[], _native.Puzzle], start: Cell = ORIGIN) -> None:
+    def _set_up(
+        self, make: Callable[..., _native.Puzzle], start: Cell = ORIGIN, deadline: Deadline = None
+    ) -> None:
         """`start` is the caller's name for the native puzzle's first row, column and layer."""
         self._make, self._start = make, start
-        self._puzzle = make()
+        self._puzzle = make(deadline=deadline)
 
     def __getstate__(self) -> Any:
         return self._make if self._start == ORIGIN else (self._make, self._start)
@@ -129,6 +144,16 @@ class Tiling:
         """The exact number of `solutions`."""
         return finished(*self._puzzle.count(limits(settings), flag(distinct, "distinct")))
 
+    def fullest(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> Packing | None:
+        """A solution that leaves the fewest cells empty; None if there is none. It needs `gaps`.
+
+        After a stop, `so_far` is the fullest so far, and no solution has fewer gaps than `bound`.
+        """
+        if not self._puzzle.allows_gaps():
+            raise ValueError("this tiling lets no cell stay empty; make it with gaps=True")
+        search = partial(self._puzzle.fullest, limits(settings), optional_seed(seed))
+        return best_found(search, lambda tiles, _: None if tiles is None else Packing(self, tiles))
+
     def count_by_cell(self, **settings: Unpack[Settings]) -> dict[Cell, int]:
         """For each cell, how many solutions leave it empty."""
         is_finished, counts = self._puzzle.count_by_cell(limits(settings))
@@ -177,25 +202,33 @@ class Packing:
         return hash(self.tiles)
 
 
-def read_tiling(file: File, *, gaps: bool = False, encoding: str | None = None) -> Tiling:
+def read_tiling(
+    file: File, *, gaps: bool = False, encoding: str | None = None, time_limit: float | None = None
+) -> Tiling:
     """The puzzle in a file for `dlx tile`, given as a path or open.
 
     `encoding` is that of a file with no byte-order mark, such as `"windows-1252"`, if not UTF-8.
+    `time_limit` is as for `Tiling`.
     """
+    deadline = deadline_after(time_limit)
     with opened(file, encoding) as (name, next_chunk):
         text = next_chunk(-1)
     tiling = Tiling.__new__(Tiling)
-    tiling._set_up(partial(_parse, name, text, flag(gaps, "gaps"), encoding))
+    tiling._set_up(partial(_parse, name, text, flag(gaps, "gaps"), encoding), deadline=deadline)
     return tiling
 
 
-def _make(*arguments: Any) -> _native.Puzzle:
+def _make(
+    board: Any, pieces: Any, gaps: bool, placed: Any, deadline: Deadline = None
+) -> _native.Puzzle:
     """Pickles name this function and the next, so they must keep their names and arguments."""
-    return _native.Puzzle(*arguments)
+    return _native.Puzzle(board, pieces, gaps, placed, deadline)
 
 
-def _parse(name: str, text: bytes, gaps: bool, encoding: str | None = None) -> _native.Puzzle:
-    return _native.Puzzle.read(name, bytes(text), gaps, encoding)
+def _parse(
+    name: str, text: bytes, gaps: bool, encoding: str | None = None, deadline: Deadline = None
+) -> _native.Puzzle:
+    return _native.Puzzle.read(name, bytes(text), gaps, encoding, deadline)
 
 
 def _stock(piece: object) -> str | tuple[Any, ...]:

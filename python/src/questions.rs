@@ -6,14 +6,15 @@ use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::listing::{LARGEST_BATCH, Listing};
 use crate::refused;
-use crate::watch::{Answer, Limits, Watch, ask};
+use crate::watch::{Answer, Limits, Watch, ask, lock};
 use dlx_puzzles::Sought;
 use dlx_puzzles::dlx::{
-    self, Approximation, BigUint, Deduction, ItemId, OptionId, Outcome, Problem, Sense, Solver,
-    Step,
+    self, Approximation, BigUint, Deduction, ItemId, OptionId, Outcome, Problem, Sense, Solution,
+    Solver, Step,
 };
 use dlx_puzzles::text::Explanation;
 use pyo3::prelude::*;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 /// The tuple `Terms` of _problem.py: the options that are taken, those ruled out, and the limits.
@@ -207,7 +208,13 @@ pub fn why(
 pub struct Objective {
     cover: Cover,
     objective: dlx::Objective,
+    /// The better solutions that Python has yet to fetch.
+    improvements: Arc<Mutex<Vec<Solution>>>,
 }
+
+/// The tuple `Guidance` of _controls.py: the start, the gap, the seed, and whether to keep improvements.
+#[derive(FromPyObject)]
+pub struct Guidance(Option<Vec<usize>>, Option<f64>, Option<u64>, bool);
 
 /// The best solutions, a total that none is better than, and any exception that ended the search.
 type Ranking<'py> = (Found<'py>, Option<Bound<'py, PyAny>>, Option<PyErr>);
@@ -217,7 +224,8 @@ impl Objective {
     #[new]
     fn new(py: Python<'_>, cover: &Cover, maximise: bool, deadline: Deadline) -> PyResult<Self> {
         let sense = if maximise { Sense::Maximise } else { Sense::Minimise };
-        Ok(Self { cover: cover.clone(), objective: cover.objective(py, sense, deadline)? })
+        let objective = cover.objective(py, sense, deadline)?;
+        Ok(Self { cover: cover.clone(), objective, improvements: Arc::default() })
     }
 
     /// A cost of the search, in the caller's terms.
@@ -225,23 +233,44 @@ impl Objective {
         Costs::total(self.cover.costs.as_deref(), py, self.objective.total(cost))
     }
 
+    /// The `top` best solutions, or else all of the best cost. It counts as finished within the gap.
     fn best<'py>(
         &self,
         py: Python<'py>,
         terms: Terms,
         naming: Naming<'py>,
-        top: usize,
+        top: Option<usize>,
+        guidance: Guidance,
     ) -> PyResult<Answer<Ranking<'py>>> {
         let mut solver = terms.solver(&self.cover, self.objective.problem())?;
-        let watch = Watch::default();
+        let (watch, Guidance(start, gap, seed, keeps_improvements)) = (Watch::default(), guidance);
         watch.attach(&mut solver, terms.limits(), 1);
+        solver.set_start(start.map(|it| self.cover.option_ids(&it)).transpose()?.as_deref());
+        solver.set_gap(gap.map(|share| self.objective.gap(share)));
+        solver.set_seed(seed);
+        if keeps_improvements {
+            let improvements = Arc::clone(&self.improvements);
+            solver.on_improvement(move |solution| lock(&improvements).push(solution.clone()));
+        }
         let ((is_finished, best), raised) = watch.run_and_keep(py, terms.limits(), |deadline| {
             solver.set_deadline(deadline);
-            solver.best(top)
+            let outcome = if let Some(top) = top { solver.best(top) } else { solver.all_best() };
+            Ok(match outcome? {
+                Outcome::Stopped { so_far } if gap.is_some() && solver.is_within_gap() => {
+                    Outcome::Finished(so_far)
+                }
+                outcome => outcome,
+            })
         })?;
         let found = self.cover.found(best.iter().map(|it| self.objective.original(it)), &naming)?;
         let bound = solver.lower_bound().map(|cost| self.total(py, cost)).transpose()?;
         Ok((is_finished, (found, bound, raised)))
+    }
+
+    /// The better solutions that have been found since the last call. A search may be running.
+    fn improvements<'py>(&self, naming: Naming<'py>) -> PyResult<Found<'py>> {
+        let found = std::mem::take(&mut *lock(&self.improvements));
+        self.cover.found(found.iter().map(|it| self.objective.original(it)), &naming)
     }
 
     /// The costs are those of the search.

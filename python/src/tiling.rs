@@ -2,7 +2,7 @@
 
 use crate::deadline::{Chore, Deadline};
 use crate::listing::Listing;
-use crate::watch::{Answer, Limits, ask};
+use crate::watch::{Answer, Limits, Watch, ask};
 use crate::{refused, source};
 use dlx_puzzles::dlx::{BigUint, Problem, Solution};
 use dlx_puzzles::text::tiling as formats;
@@ -12,6 +12,8 @@ use std::io::Cursor;
 
 /// A tile as its piece's position among the pieces, and its cells' positions on the board.
 pub type Positions = (usize, Vec<usize>);
+/// A packing, the fewest cells that any leaves empty, and any exception that ended the search.
+type Fullest = (Option<Vec<Positions>>, Option<u64>, Option<PyErr>);
 /// A row, a column and a layer.
 type Place = (usize, usize, usize);
 
@@ -91,6 +93,7 @@ impl Puzzle {
         pieces: Vec<Pieces>,
         gaps: bool,
         placed: Vec<(String, Vec<Place>)>,
+        deadline: Deadline,
     ) -> PyResult<Self> {
         let make = move || {
             let pieces =
@@ -106,7 +109,7 @@ impl Puzzle {
             };
             puzzle.map(Self::of)
         };
-        Chore::start(make)?.wait(py, Deadline::default())?
+        Chore::start(make)?.wait(py, deadline)?
     }
 
     #[staticmethod]
@@ -116,11 +119,12 @@ impl Puzzle {
         text: &[u8],
         gaps: bool,
         encoding: Option<&str>,
+        deadline: Deadline,
     ) -> PyResult<Self> {
         let encoding = source::encoding(encoding)?;
         let text = Cursor::new(text.to_vec());
         let read = move || formats::read(&name, text, encoding, rules(gaps)).map(Self::of);
-        Chore::start(read)?.wait(py, Deadline::default())?.map_err(refused)
+        Chore::start(read)?.wait(py, deadline)?.map_err(refused)
     }
 
     fn cells(&self) -> Vec<Place> {
@@ -148,6 +152,30 @@ impl Puzzle {
             true => self.puzzle.count_distinct(solver),
             false => solver.count(),
         })
+    }
+
+    fn allows_gaps(&self) -> bool {
+        self.puzzle.allows_gaps()
+    }
+
+    fn fullest(
+        this: Py<Self>,
+        py: Python<'_>,
+        limits: Limits,
+        seed: Option<u64>,
+    ) -> PyResult<Answer<Fullest>> {
+        let (puzzle, watch) = (this.clone_ref(py), Watch::default());
+        let size = this.get().cover.options().len();
+        let make = move || puzzle.get().puzzle.fullest_cover();
+        let mut solver = Deadline(limits.deadline()).run(py, size, make)?.solver();
+        watch.attach(&mut solver, &limits, 1);
+        solver.set_seed(seed);
+        let ((is_finished, best), raised) = watch.run_and_keep(py, &limits, |deadline| {
+            solver.set_deadline(deadline);
+            solver.best(1)
+        })?;
+        let tiles = best.first().map(|solution| this.get().tiles(solution));
+        Ok((is_finished, (tiles, solver.lower_bound(), raised)))
     }
 
     fn count_by_cell(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer<Vec<BigUint>>> {

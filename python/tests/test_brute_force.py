@@ -120,6 +120,24 @@ def test_the_best(cases: list[Case], maximise: bool) -> None:
         assert len(set(top) & set(case.solutions)) == len(top)
         best = case.problem.best(maximise=maximise, **case.keywords)
         assert ([] if best is None else [best.cost]) == ranked[:1]
+        assert best is None or best.bound == best.cost
+        ties = [it for it in case.solutions if case.cost(it) == ranked[0]]
+        assert Counter(case.problem.all_best(maximise=maximise, **case.keywords)) == Counter(ties)
+
+
+@pytest.mark.parametrize("maximise", [False, True])
+def test_any_start_leads_to_the_best(cases: list[Case], maximise: bool) -> None:
+    for seed, case in enumerate(cases):
+        draw, seen = random.Random(seed), list[Any]()
+        start = [key for key in case.options if draw.random() < 0.4]
+        best = case.problem.best(
+            maximise=maximise, start=start, seed=seed, improving=seen.append, **case.keywords
+        )
+        ranked = sorted(map(case.cost, case.solutions), reverse=maximise)
+        costs = [it.cost for it in seen]
+        assert ([] if best is None else [best.cost]) == ranked[:1] == costs[-1:]
+        assert costs == sorted(set(costs), reverse=not maximise)
+        assert set(seen) <= set(case.solutions)
 
 
 def test_deductions(cases: list[Case]) -> None:

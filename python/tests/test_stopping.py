@@ -42,6 +42,7 @@ ENDLESS: dict[str, Callable[..., object]] = {
     "count_by_cost": QUEENS.count_by_cost,
     "sample": QUEENS.sample,
     "best": HAYSTACK.best,
+    "all_best": HAYSTACK.all_best,
     "forced": HAYSTACK.forced,
     "impossible": HAYSTACK.impossible,
     "why": HAYSTACK.why,
@@ -49,6 +50,9 @@ ENDLESS: dict[str, Callable[..., object]] = {
     "sudoku solutions": lambda **limits: deque(BLANK.solutions(**limits), 0),
     "generate": lambda **limits: dlx.generate_sudokus(100, size=25, **limits),
     "tiling count": TILING.count,
+    "fullest": dlx.Tiling(
+        (23, 23), [dlx.Piece("X", ".#.\n###\n.#.", (0, None))], gaps=True
+    ).fullest,
     "distinct tilings": lambda **limits: deque(TILING.solutions(distinct=True, **limits), 0),
 }
 
@@ -154,6 +158,8 @@ def test_the_set_up_keeps_to_a_time_limit() -> None:
         lambda: dlx.Problem([itertools.count()], time_limit=0.05),
         lambda: dlx.Problem.from_matrix([[1]], time_limit=0),
         lambda: dlx.read(EndlessFile(), time_limit=0.05),
+        lambda: dlx.Tiling((6, 10), "pentominoes", time_limit=0),
+        lambda: dlx.read_tiling(io.StringIO("board 1x2\npieces dominoes"), time_limit=0),
         lambda: dlx.solve_sudokus(["not read"], time_limit=0),
         lambda: dlx.Problem([["a"]]).sample(10**12, time_limit=0.05),
     ):

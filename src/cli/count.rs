@@ -10,7 +10,7 @@ use super::stop::Stop;
 use crate::format::answer;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
-use dlx::{BigUint, Outcome, SearchError, Sense, Solver};
+use dlx::{BigUint, Outcome, SearchError, Sense};
 use std::fmt;
 use std::io::{self, Write};
 
@@ -42,7 +42,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     }
     args.cover.run(Needs::LEAST, out, |loaded, out| {
         let Ending { outcome, shard_job, saved } =
-            args.long_run.search(loaded, Task::Count, Solver::count)?;
+            args.long_run.search(loaded, Task::Count, |it, _| Ok(it.solver.count()?))?;
         let finished = matches!(outcome, Outcome::Finished(_));
         match (outcome, shard_job) {
             (outcome, Some(job)) => {

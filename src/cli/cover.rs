@@ -93,6 +93,10 @@ impl CoverArgs {
         self.json.json
     }
 
+    pub fn reads_standard_input(&self) -> bool {
+        self.file.as_ref().is_none_or(|file| file.as_os_str() == "-")
+    }
+
     /// Reads the file and runs `command` on it, or emits it; then reports the statistics.
     pub fn run(
         &self,

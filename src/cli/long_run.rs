@@ -3,9 +3,10 @@
 use super::checkpoint::CheckpointFile;
 use super::error::Error;
 use super::loaded::Loaded;
+use super::progress::Watch;
 use super::{flags, output, stop};
 use crate::format::job::{Job, Task};
-use dlx::{Outcome, SearchError, Shard, Solver};
+use dlx::{Outcome, Shard};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -61,34 +62,33 @@ impl LongRunFlags {
         &self,
         loaded: &mut Loaded,
         task: Task,
-        search: impl Fn(&mut Solver<()>) -> Result<Outcome<T>, SearchError>,
+        mut search: impl FnMut(&mut Loaded, &Watch) -> Result<Outcome<T>, Error>,
     ) -> Result<Ending<T>, Error> {
         let shard = self.shard.shard;
         let job = (shard.is_some() || self.checkpoint.is_some()).then(|| loaded.job(task, shard));
         let shard_job = job.clone().filter(|_| shard.is_some());
         let watch = loaded.watch();
-        let Loaded { run, solver, prints_record, .. } = loaded;
-        solver.set_shard(shard);
-        *prints_record = shard.is_some();
+        loaded.solver.set_shard(shard);
+        loaded.prints_record = shard.is_some();
         let Some((path, job)) = self.checkpoint.as_ref().zip(job) else {
-            return Ok(Ending { outcome: search(solver)?, shard_job, saved: Ok(()) });
+            return Ok(Ending { outcome: search(loaded, &watch)?, shard_job, saved: Ok(()) });
         };
 
         let file = CheckpointFile::lock(path, job)?;
-        let was_finished = file.resume(solver)?;
+        let was_finished = file.resume(&mut loaded.solver)?;
         stop::set_work_to_save(true);
         let mut instalment = self.checkpoint_every;
         let (outcome, saved) = loop {
             let next_save = Instant::now().checked_add(instalment);
-            solver.set_deadline(next_save.into_iter().chain(run.deadline).min());
-            let nodes_before = solver.stats().nodes;
-            let outcome = search(solver)?;
-            let saved = if was_finished { Ok(()) } else { file.save(solver) };
-            if matches!(outcome, Outcome::Finished(_)) || run.check().is_err() {
+            loaded.solver.set_deadline(next_save.into_iter().chain(loaded.run.deadline).min());
+            let nodes_before = loaded.solver.stats().nodes;
+            let outcome = search(loaded, &watch)?;
+            let saved = if was_finished { Ok(()) } else { file.save(&loaded.solver) };
+            if matches!(outcome, Outcome::Finished(_)) || loaded.run.check().is_err() {
                 break (outcome, saved);
             }
             saved?;
-            if solver.stats().nodes == nodes_before {
+            if loaded.solver.stats().nodes == nodes_before {
                 // The time went on setting up: at this pace the search would never end.
                 instalment = instalment.saturating_mul(2);
             }

@@ -5,7 +5,7 @@ use super::flags::{EncodingFlag, JsonFlag};
 use super::input;
 use super::loaded::ASK_WHY;
 use super::output::{self, Output};
-use crate::format::answer::{self, Priced};
+use crate::format::answer::{self, Priced, Proof};
 use crate::format::job::{Job, Task};
 use crate::format::shard::{Finding, Record};
 use crate::format::text::{Encoding, InputError, Line};
@@ -47,7 +47,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 total.cheapest.sort_by_key(|solution| Reverse(solution.cost));
             }
             total.cheapest.truncate(top);
-            answer::write_cheapest(out, total.cheapest, true, args.json.json)?;
+            answer::write_cheapest(out, 0, total.cheapest, Proof::Whole, args.json.json)?;
         }
     }
     Ok(Status::Answered)

@@ -14,6 +14,7 @@ pub const POLL: Duration = Duration::from_millis(50);
 const GRACE: Duration = Duration::from_secs(1);
 
 static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static PAUSE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
 
@@ -62,6 +63,12 @@ pub fn flag() -> Arc<AtomicBool> {
     Arc::clone(&FLAG)
 }
 
+/// A flag that a signal sets after [`flag`], and that a command may set too, to pause its search.
+/// So lower it first, and only then ask whether a stop is [due](Stop::due).
+pub fn pause_flag() -> Arc<AtomicBool> {
+    Arc::clone(&PAUSE)
+}
+
 /// While this is set, a signal never cuts the process off: it has a checkpoint to write first.
 pub fn set_work_to_save(unsaved: bool) {
     WORK_TO_SAVE.store(unsaved, SeqCst);
@@ -71,6 +78,7 @@ pub fn catch_signals() -> io::Result<()> {
     for signal in signals::to_catch() {
         signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
         signal_hook::flag::register(signal, flag())?;
+        signal_hook::flag::register(signal, pause_flag())?;
     }
     thread::Builder::new().spawn(end_a_stuck_run).map(drop)
 }

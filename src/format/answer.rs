@@ -85,21 +85,37 @@ fn write_positions(out: &mut impl Write, options: &[OptionId]) -> io::Result<()>
     out.write_all(b"}\n")
 }
 
-/// The cheapest solutions; those of a search that was stopped are not `proved` to be.
+/// The mark after a cost that is not proved the best.
+pub const UNPROVED: &str = "(unproved)";
+
+/// How far solutions are proved to be the best.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    Whole,
+    /// No solution has a better total than this, if one is known.
+    Bound(Option<Decimal>),
+}
+
+/// The best solutions, the first of them at this `position` in the output.
 pub fn write_cheapest(
     out: &mut impl Write,
+    position: usize,
     solutions: impl IntoIterator<Item = Priced>,
-    proved: bool,
+    proof: Proof,
     json: bool,
 ) -> io::Result<()> {
-    for (index, Priced { cost, options, text }) in solutions.into_iter().enumerate() {
+    let mark = match (proof, json) {
+        (Proof::Whole, _) => String::new(),
+        (_, false) => format!(" {UNPROVED}"),
+        (Proof::Bound(Some(bound)), true) => format!(r#","proved":false,"bound":{bound}"#),
+        (Proof::Bound(None), true) => r#","proved":false,"bound":null"#.to_owned(),
+    };
+    for (position, Priced { cost, options, text }) in (position..).zip(solutions) {
         if json {
             let options = serde_json::to_string(&options)?;
-            let mark = if proved { "" } else { r#","proved":false"# };
             writeln!(out, r#"{{"options":{options},"cost":{cost}{mark}}}"#)?;
         } else {
-            let gap = if index == 0 { "" } else { "\n" };
-            writeln!(out, "{gap}cost {cost}{}", if proved { "" } else { " (unproved)" })?;
+            writeln!(out, "{}cost {cost}{mark}", if position == 0 { "" } else { "\n" })?;
             text.iter().try_for_each(|option| writeln!(out, "{option}"))?;
         }
     }

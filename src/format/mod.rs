@@ -15,6 +15,8 @@ pub mod matrix;
 pub mod picture;
 #[cfg(feature = "cli")]
 pub mod shard;
+#[cfg(feature = "cli")]
+pub mod start;
 pub mod sudoku;
 pub mod text;
 pub mod tiling;

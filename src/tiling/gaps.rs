@@ -7,7 +7,7 @@
 use super::area::Stock;
 use super::placements::{Kind, Placement};
 use super::{Cell, Puzzle, Shape};
-use dlx::Solution;
+use dlx::{Problem, Solution};
 
 impl Kind {
     /// The gaps of a board of this area. They come last among the kinds.
@@ -33,6 +33,22 @@ impl Puzzle {
         }
         let cells = self.board().cells().iter().zip(is_empty);
         cells.filter(|&(_, is_empty)| is_empty).map(|(&cell, _)| cell).collect()
+    }
+
+    /// The [cover](Self::cover) with costs, so that its cheapest solutions leave the fewest cells
+    /// empty. Each empty cell costs 1, unless all solutions have equally many: then all may be free.
+    pub fn fullest_cover(&self) -> Problem<Placement> {
+        let mut puzzle = self.clone();
+        // The area tells how few gaps there can be, and an item that counts them tells the search.
+        for (counted, kind) in puzzle.counted.iter_mut().zip(&self.kinds) {
+            *counted |= kind.is_gap() && kind.stock.min > 0;
+        }
+        let cover = puzzle.cover();
+        let mut builder = cover.to_builder();
+        for option in cover.options() {
+            builder.set_cost(option, self.is_gap(*cover.value(option)).into());
+        }
+        builder.build().expect("no total is above the board's area")
     }
 
     pub(super) fn is_gap(&self, placement: Placement) -> bool {

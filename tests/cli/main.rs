@@ -1,6 +1,7 @@
 //! The command line from outside. One target, with a module for each area, links once.
 
 mod check;
+mod controls;
 mod costs;
 mod cover;
 mod egyptian;

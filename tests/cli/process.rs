@@ -46,6 +46,14 @@ fn bad_usage_is_status_2() {
         ("solve --shard 1/2 --limit 3", "--limit"),
         ("solve --all --limit 3", "--limit"),
         ("best --top 0", "--top"),
+        ("best --all --top 2", "--top"),
+        ("best --all --checkpoint saved", "--checkpoint"),
+        ("best --gap 5", "write 5% or 500%"),
+        ("best --gap NaN%", "--gap"),
+        ("best --gap 1% --shard 1/2", "--shard"),
+        ("best --start -", "cannot share standard input"),
+        ("best --start no-such-file tests/data/cover/dinner.dlx", "no-such-file"),
+        ("tile --fullest --count", "--count"),
         ("count --checkpoint - tests/data/cover/queens-8.dlx", "must be a file"),
         ("count --emit-cover --json", "--json"),
         ("count --emit-cover --shard 1/2", "--shard"),
@@ -83,7 +91,10 @@ fn a_run_that_ends_early_still_reports_its_statistics() {
 fn the_time_limit_prints_no_partial_answer() {
     dlx("count --time-limit 0.2").stdin(endless()).run().code(3).stdout("");
     let best = dlx("best --json --time-limit 0.5").stdin(queens(60, true)).run().code(3);
-    assert!(best.stdout.lines().all(|line| line.ends_with(",\"proved\":false}")), "{best:?}");
+    assert!(
+        best.stdout.lines().all(|line| line.contains(",\"proved\":false,\"bound\":")),
+        "{best:?}"
+    );
 }
 
 #[test]

@@ -12,6 +12,7 @@ Example:
   dlx tile --pieces pentominoes --board 6x10 --svg pentominoes.svg
   dlx tile --pieces soma --board 3x3x3 --count --distinct
   dlx tile --pieces \"pentominoes without X\" --board 8x8 --gaps
+  dlx tile --pieces \"pentominoes 0..1\" --board 7x7 --fullest
   dlx tile puzzle.txt --all
 
 A puzzle file, where `#` is a cell and `.` a hole, and a line `layer` starts the next layer:
@@ -39,6 +40,9 @@ pub struct Args {
     /// Let cells stay empty; they are printed as `-`
     #[arg(long)]
     pub gaps: bool,
+    /// Find the packing that leaves the fewest cells empty; implies --gaps
+    #[arg(long, conflicts_with_all = ["all", "count", "distinct", "by_cell"])]
+    pub fullest: bool,
     /// Print every solution, not just one
     #[arg(long, conflicts_with_all = ["count", "emit_cover"])]
     pub all: bool,

@@ -19,9 +19,12 @@ use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
 use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
 use cutoff::Cutoff;
-use dlx::{Solution, Solver, Stats};
+use dlx::{Outcome, Solution, Solver, Stats};
 use sheet::Sheet;
 use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
+
+const KEEPS_COUNTS: &str = "; each piece keeps to its count, and one that may be left out has 0..1, as in \"pentominoes 0..1\"";
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     // Which of several threads finds a packing first is chance, and no seed repeats it.
@@ -35,8 +38,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             report_no_search();
         }
     })?;
-    puzzle.obstacle().into_iter().for_each(tell_obstacle);
-    let problem = puzzle.cover();
+    puzzle.obstacle().inspect(|obstacle| tell_obstacle(obstacle, args));
+    let problem = if args.fullest { puzzle.fullest_cover() } else { puzzle.cover() };
     if args.emit.emit_cover {
         drop(set_up);
         emit::cover(out, &problem, &[], Costs::Given)?;
@@ -61,6 +64,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let status = match args {
         Args { by_cell: true, .. } => count_by_cell(&mut search, out),
         Args { count: true, .. } => count(&mut search, out),
+        Args { fullest: true, .. } => fullest(&mut search, out),
         _ => list(&mut search, out),
     };
     run.report(search.solver.stats());
@@ -71,7 +75,8 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
     let pieces = args.pieces.as_deref().map(tiling::piece_list).transpose();
     let pieces: Option<Vec<Piece>> =
         pieces.map_err(|why| Error::message(format_args!("--pieces: {why}")))?;
-    let rules = if args.gaps || args.by_cell { Rules::new().with_gaps() } else { Rules::new() };
+    let has_gaps = args.gaps || args.by_cell || args.fullest;
+    let rules = if has_gaps { Rules::new().with_gaps() } else { Rules::new() };
     match (&args.file, &args.board, pieces) {
         (None, Some(board), Some(pieces)) => {
             Puzzle::with_rules(board.clone(), pieces, &rules).map_err(Error::message)
@@ -94,8 +99,9 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
 }
 
 /// Says why there is no solution, and what would help.
-fn tell_obstacle(obstacle: &Obstacle) {
+fn tell_obstacle(obstacle: &Obstacle, args: &Args) {
     let hint = match obstacle {
+        _ if args.fullest => KEEPS_COUNTS,
         Obstacle::Area { board, least, .. } if least < board => "; --gaps lets cells stay empty",
         _ => "",
     };
@@ -133,12 +139,64 @@ fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error>
     Ok(Status::Answered)
 }
 
+fn fullest(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
+    let Search { args, run, puzzle, solver, .. } = search;
+    let watch = run.watch(solver);
+    let outcome = solver.best(1)?;
+    drop(watch);
+    let (found, bound) = match outcome {
+        Outcome::Finished(found) => (found, None),
+        Outcome::Stopped { so_far } => (so_far, Some(solver.lower_bound().unwrap_or(0))),
+    };
+    if let Some(solution) = found.first() {
+        let picture = Picture::new(puzzle, puzzle.tiles(solution));
+        print(args, out, 0, &picture, bound)?;
+        if let Some(mut sheet) = args.svg.as_deref().map(|path| Sheet::new(path, puzzle)) {
+            sheet.add(picture);
+            sheet.draw(out)?;
+        }
+    }
+    match (found.first(), bound) {
+        (Some(_), None) => return Ok(Status::Answered),
+        (None, None) => {
+            if puzzle.obstacle().is_none() {
+                output::note(format_args!("no solution{KEEPS_COUNTS}"));
+            }
+            return Ok(Status::NoSolution);
+        }
+        (None, Some(_)) => output::note("unfinished: no packing has been found so far"),
+        (Some(solution), Some(bound)) => output::note(format_args!(
+            "unproved: this is only the fullest so far; empty cells {}, lower bound {bound}",
+            puzzle.gaps(solution).len()
+        )),
+    }
+    Err(Stop::cause().into())
+}
+
+/// Prints the packing at this position in the output. `bound` is as for [`json::record`].
+fn print(
+    args: &Args,
+    out: &mut Output,
+    position: u64,
+    picture: &Picture,
+    bound: Option<u64>,
+) -> io::Result<()> {
+    static INK: LazyLock<Ink> =
+        LazyLock::new(|| match anstream::AutoStream::choice(&io::stdout()) {
+            anstream::ColorChoice::Never => Ink::Plain,
+            _ => Ink::Coloured,
+        });
+    if args.json.json {
+        out.json(&json::record(picture, bound))?;
+    } else if !args.svg_replaces_grids() {
+        out.write_all(if position == 0 { b"" } else { b"\n" })?;
+        grid::write(out, picture, *INK)?;
+    }
+    Ok(())
+}
+
 fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let Search { args, run, puzzle, solver, set_up } = search;
-    let ink = match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => Ink::Plain,
-        _ => Ink::Coloured,
-    };
     let mut sheet = args.svg.as_deref().map(|path| Sheet::new(path, puzzle));
     let limit = match &sheet {
         _ if !args.all => 1,
@@ -146,15 +204,10 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         Some(sheet) if args.svg_replaces_grids() => sheet.room() as u64 + 1,
         _ => u64::MAX,
     };
-    let print = |out: &mut Output, position, solution: &Solution<Placement>| {
+    let show = |out: &mut Output, position, solution: &Solution<Placement>| {
         set_up.take();
         let picture = Picture::new(puzzle, puzzle.tiles(solution));
-        if args.json.json {
-            out.json(&json::record(&picture))?;
-        } else if !args.svg_replaces_grids() {
-            out.write_all(if position == 0 { b"" } else { b"\n" })?;
-            grid::write(out, &picture, ink)?;
-        }
+        print(args, out, position, &picture, None)?;
         if let Some(sheet) = &mut sheet {
             sheet.add(picture);
         }
@@ -165,7 +218,7 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         true => puzzle.visit_distinct(solver, each),
         false => solver.visit(each),
     };
-    let Listed { printed, finished, written } = listing::list(out, watch, limit, visit, print)?;
+    let Listed { printed, finished, written } = listing::list(out, watch, limit, visit, show)?;
     set_up.take();
     sheet.map_or(Ok(()), |sheet| sheet.draw(out))?;
     written?;

@@ -11,6 +11,14 @@ pub struct Record<'p> {
     /// Present whenever the puzzle allows gaps.
     #[serde(skip_serializing_if = "Option::is_none")]
     empty: Option<Vec<[usize; 3]>>,
+    #[serde(flatten)]
+    unproved: Option<Unproved>,
+}
+
+#[derive(Serialize)]
+struct Unproved {
+    proved: bool,
+    bound: u64,
 }
 
 #[derive(Serialize)]
@@ -19,13 +27,15 @@ struct PlacedPiece<'p> {
     cells: Vec<[usize; 3]>,
 }
 
-pub fn record<'p>(picture: &'p Picture) -> Record<'p> {
+/// A packing that may not be the fullest has a `bound`: the fewest cells that any leaves empty.
+pub fn record<'p>(picture: &'p Picture, bound: Option<u64>) -> Record<'p> {
     let pieces = picture.tiles.iter().enumerate().map(|(at, tile)| PlacedPiece {
         name: picture.name(at),
         cells: tile.cells.iter().map(coordinates).collect(),
     });
     let empty = picture.puzzle.allows_gaps().then(|| picture.gaps().map(coordinates).collect());
-    Record { pieces: pieces.collect(), empty }
+    let unproved = bound.map(|bound| Unproved { proved: false, bound });
+    Record { pieces: pieces.collect(), empty, unproved }
 }
 
 #[derive(Serialize)]

@@ -168,6 +168,10 @@ fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) -> Pu
     let mut all: Vec<_> = problem.solutions().map(|solution| tiling(&solution)).collect();
     all.sort();
     assert!(all.iter().eq(answer.canonical.keys()), "{about}");
+    let gaps = |tiling: &Tiling| tiling.iter().filter(|(piece, _)| *piece == specs.len()).count();
+    let fullest = puzzle.fullest_cover().best().map(|solution| tiling(&solution));
+    assert_eq!(fullest.as_ref().map(gaps), all.iter().map(gaps).min(), "{about}");
+    assert!(fullest.is_none_or(|it| all.contains(&it)), "{about}");
 
     let classes: BTreeSet<_> = answer.canonical.values().collect();
     let mut solver = problem.solver();
