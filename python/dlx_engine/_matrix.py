@@ -127,7 +127,7 @@ class _Sheet:
             is_numbered = self.columns[0] == 0 and label == column
             if is_unnamed or (is_numbered and self.writes_zeros):
                 return False
-            if self.writes_zeros or (is_numbered and column in (0, len(self.columns) - 1)):
+            if self.writes_zeros or not self._is_between_marks(column):
                 raise ValueError(
                     f"column {label!r} is empty, so it may be an item or a margin; "
                     "drop it, or fill it with 0"
@@ -138,6 +138,10 @@ class _Sheet:
                 "rename it, or make it the index"
             )
         return True
+
+    def _is_between_marks(self, column: int) -> bool:
+        sides = range(column), range(column + 1, len(self.columns))
+        return all(any(self.empty_cells[at] < len(self.rows) for at in side) for side in sides)
 
     def _counts_rows(self, column: int) -> bool:
         return len(self.ones) <= 2 and [column in it for it in self.ones] in ([0], [1], [0, 1])

@@ -49,9 +49,8 @@ def read(
     """
     deadline = deadline_after(time_limit)
     labels = flag(labels, "labels (the command's --labels is label_columns)")
-    if header is not None and not is_bool(
-        header
-    ):  # To pandas, a header of 0 means that there is one.
+    # To pandas, a header of 0 means that there is one.
+    if header is not None and not is_bool(header):
         raise TypeError(f"header must be True or False, not {header!r}")
     settings = {
         "format": format,

@@ -171,7 +171,7 @@ def test_whole_numbers_flags_and_times_in_other_types() -> None:
         "van,p,q,r\nA,y,n,\nB,n,y,y\nC,y,y,\nD,,,y\n",
         "van,p,q,r\nA,TRUE,FALSE,\nB,,TRUE,TRUE\nC,TRUE,TRUE,\nD,,,TRUE\n",
         "van,p,q,r,\nA,1,0,0,\nB,0,1,1,\nC,1,1,0,\nD,0,0,1,\n",
-        "van,p,q,r\nA,1,,\nB,,1,\nC,1,1,\n",
+        "van,p,q,r\nA,1,,\nB,,,1\nC,1,,1\n",
     ],
 )
 @pytest.mark.parametrize(
@@ -199,6 +199,7 @@ def test_empty_cells_of_other_matrices() -> None:
     ("text", "message"),
     [
         ("a,b,notes\n1,0,\n0,1,\n", "column 'notes' is empty"),
+        ("a,b,notes\n1,,\n,1,\n", "column 'notes' is empty"),
         ("a,b\n1,yes\n0,no\n", "expected 0 or 1, not 'yes'"),
         ("van,a\nA,1\n", "labels belong in the index"),
         (",a,b\n0,1,0\n1,0,1\n", "may be an item or the rows' labels"),
