@@ -102,7 +102,8 @@ pub use num_bigint::BigUint;
 pub use objective::{Objective, Sense};
 pub use outcome::{Deduction, Gap, Outcome, Progress, SearchError, Stats, Step};
 pub use problem::{
-    BuildError, Builder, ColourId, ItemId, ItemKind, OptionBuilder, OptionId, Problem,
+    Breach, BuildError, Builder, ColourId, ItemId, ItemKind, OptionBuilder, OptionId, Penalties,
+    Problem,
 };
 /// The type of exact decimal costs, from the `rust_decimal` crate.
 pub use rust_decimal::Decimal;

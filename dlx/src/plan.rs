@@ -15,11 +15,13 @@ pub(crate) struct Plan {
     pub is_reordered: bool,
     /// Each such item's place in `order`.
     pub rank: Vec<u32>,
-    /// The options that have a primary item, and none whose upper bound is 0.
+    /// The options that have a primary item, and fit the upper bound of each item.
     pub usable: Vec<u64>,
     pub usable_count: usize,
     /// Whether any primary item is needed other than exactly once.
     pub bounded: bool,
+    /// Whether any item has weights or a tariff. Only the links can then hold the residue.
+    pub has_scales: bool,
     /// Whether any option is two items that are each needed exactly once.
     pub has_pairs: bool,
     /// Entries in an average option.
@@ -36,7 +38,8 @@ impl Plan {
     pub fn new(matrix: Arc<Matrix>, tuning: Tuning) -> Self {
         let is_open = |&item: &ItemId| matrix.is_primary(item) && matrix.bounds(item).1 > 0;
         let order: Vec<_> = matrix.items().filter(is_open).collect();
-        let bounded = order.iter().any(|&item| matrix.bounds(item) != (1, 1));
+        let has_scales = !matrix.weights.is_empty() || !matrix.tariffs.is_empty();
+        let bounded = has_scales || order.iter().any(|&item| matrix.bounds(item) != (1, 1));
         let is_plain = !bounded && order.len() == matrix.item_count();
         let mut usable = vec![0; bitset::words_for(matrix.option_count())];
         let (mut has_pairs, mut most_primaries, mut all_primaries) = (false, 0, 0);
@@ -54,7 +57,9 @@ impl Plan {
             let primaries = items().filter(|&it| matrix.is_primary(it)).count();
             most_primaries = most_primaries.max(primaries);
             all_primaries += primaries;
-            if primaries > 0 && items().all(|item| matrix.bounds(item).1 > 0) {
+            if primaries > 0
+                && matrix.uses_of(option).all(|(item, weight)| matrix.bounds(item).1 >= weight)
+            {
                 bitset::insert(&mut usable, option.index());
                 has_pairs =
                     has_pairs || length == 2 && items().all(|item| matrix.bounds(item) == (1, 1));
@@ -74,6 +79,7 @@ impl Plan {
             order,
             usable,
             bounded,
+            has_scales,
             has_pairs,
             most_primaries,
         }

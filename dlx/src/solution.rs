@@ -1,7 +1,7 @@
 //! One solution, with the way back to the caller's own values.
 
 use crate::bitset;
-use crate::problem::{OptionId, Problem};
+use crate::problem::{Breach, OptionId, Problem};
 use std::fmt;
 
 /// A set of options that covers every item as it should.
@@ -20,13 +20,16 @@ impl<V> Solution<V> {
     pub(crate) fn set(&mut self, options: &[OptionId]) {
         const SMALL_PROBLEM_WORDS: usize = 16;
         self.options.clear();
-        if self.problem.matrix.option_count() <= 64 * SMALL_PROBLEM_WORDS {
+        let own = self.problem.matrix.option_count();
+        // The search's fines are numbered after the problem's own options.
+        let options = options.iter().filter(|option| option.index() < own);
+        if own <= 64 * SMALL_PROBLEM_WORDS {
             // Sorting through a bitset has no branches to mispredict.
             let mut set = [0; SMALL_PROBLEM_WORDS];
-            options.iter().for_each(|option| bitset::insert(&mut set, option.index()));
+            options.for_each(|option| bitset::insert(&mut set, option.index()));
             bitset::for_each(set, |option| self.options.push(OptionId(option as u32)));
         } else {
-            self.options.extend_from_slice(options);
+            self.options.extend(options);
             self.options.sort_unstable();
         }
     }
@@ -45,9 +48,14 @@ impl<V> Solution<V> {
         self.options.iter().map(|&option| self.problem.value(option))
     }
 
-    /// The sum of its options' costs, which is their number if the problem has no costs.
+    /// The sum of its options' costs and its penalties. If the problem has no costs, that is the number of its options.
     pub fn cost(&self) -> u64 {
-        self.problem.matrix.total_cost(&self.options)
+        self.problem.matrix.total_cost(&self.options) + self.problem.matrix.penalty(&self.options)
+    }
+
+    /// The soft rules that it breaks, by rising item.
+    pub fn breaches(&self) -> Vec<Breach> {
+        self.problem.matrix.breaches(&self.options)
     }
 }
 

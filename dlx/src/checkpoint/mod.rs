@@ -14,6 +14,7 @@ use crate::question::Ranking;
 use crate::snapshot::{Backlog, Piece};
 use hashbrown::HashSet;
 use std::fmt;
+use std::sync::Arc;
 
 /// The state of a [`count`](crate::Solver::count) or a [`best`](crate::Solver::best): the result
 /// so far and the subproblems that are left.
@@ -71,10 +72,12 @@ impl Checkpoint {
         }
     }
 
-    pub(crate) fn open(self, matrix: &Matrix) -> Result<Saved, ResumeError> {
+    pub(crate) fn open(self, matrix: &Arc<Matrix>) -> Result<Saved, ResumeError> {
         if self.fingerprint != matrix.fingerprint() {
             return Err(ResumeError::OtherProblem);
         }
+        let matrix =
+            &if let Saved::Best { .. } = self.saved { matrix.priced() } else { Arc::clone(matrix) };
         let mut check = Check { matrix, sound_paths: HashSet::new() };
         let fits = match &self.saved {
             Saved::Count(backlog) => check.backlog(backlog, &|_, _| true),
@@ -140,10 +143,8 @@ impl Check<'_> {
 
 /// Of some parts, all that can be asked is that the options do not clash.
 fn is_solution(matrix: &Matrix, options: &[OptionId], role: Role) -> bool {
-    let is_usable = |option: &OptionId| {
-        option.index() < matrix.option_count()
-            && matrix.items_of(*option).any(|item| matrix.is_primary(item))
-    };
+    let is_usable =
+        |option: &OptionId| option.index() < matrix.option_count() && matrix.may_be_taken(*option);
     if !options.iter().all(is_usable)
         || options.iter().collect::<HashSet<_>>().len() < options.len()
     {

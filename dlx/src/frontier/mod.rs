@@ -37,14 +37,15 @@ pub(crate) trait Frontier: Send {
     fn effort_left(&self) -> f64;
 }
 
-/// A sweep of the residue by rising `rank` of its items, unless too many are in play at once.
+/// A sweep of the residue by rising `rank` of its items, unless too many are in play at once or
+/// some have tariffs.
 pub(crate) fn new(
     view: View<'_>,
     rank: &[u32],
     wanted: Wanted,
     bytes: usize,
 ) -> Option<Box<dyn Frontier>> {
-    let stages = Stages::new(view, rank)?;
+    let stages = view.matrix.tariffs.is_empty().then(|| Stages::new(view, rank))??;
     let bytes = bytes.checked_sub(stages.bytes())?;
     Some(match wanted {
         Wanted::Count => Box::new(Table::new(stages, Counter, 1.into(), bytes)),

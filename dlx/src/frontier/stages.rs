@@ -168,7 +168,7 @@ impl Fields {
     fn write_move(&mut self, view: View<'_>, option: OptionId, stage: &mut Stage) -> Option<Move> {
         let mut with =
             Move { forbids: 0, sets: 0, adds: 0, option, cost: view.matrix.cost(option) };
-        for &entry in view.matrix.entries_of(option) {
+        for (entry, weight) in view.matrix.weighted_entries(option) {
             let item = view.matrix.resolve(entry).0;
             let field = self.of(item)?;
             let (all, half) = (field.bits(), field.width / 2);
@@ -183,7 +183,7 @@ impl Fields {
                 (Code::Free | Code::AtLeastOnce, _) => (0, all),
                 (Code::Once { .. } | Code::Colours(_), _) => (all, all),
                 (Code::Counter { room, .. }, _) => {
-                    with.adds |= 1 << field.shift;
+                    with.adds |= State::from(weight) << field.shift;
                     stage.overflows.set(field, room + 1);
                     (0, 0)
                 }

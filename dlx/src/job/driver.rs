@@ -36,6 +36,8 @@ pub(crate) struct Driver {
     pub context: Context,
     /// The caller's problem. The context is on another while it checks some of the rules.
     matrix: Arc<Matrix>,
+    /// The same for a search with costs, once one has begun.
+    priced: Option<Arc<Matrix>>,
     assumed: Path,
     seed: Option<u64>,
     /// The options that a search for the best begins from.
@@ -74,6 +76,7 @@ impl Driver {
         Self {
             context,
             matrix: Arc::clone(matrix),
+            priced: None,
             assumed: Path::default(),
             seed: None,
             start: None,
@@ -88,13 +91,23 @@ impl Driver {
     pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize) {
         self.context.reset(matrix, problem_bytes, self.context.setup.plan.tuning);
         self.assume(&[], &[]);
-        (self.matrix, self.shard, self.start) = (Arc::clone(matrix), None, None);
+        (self.matrix, self.priced, self.shard, self.start) = (Arc::clone(matrix), None, None, None);
     }
 
-    fn start_afresh(&mut self) {
+    /// The matrix for a question to which costs matter, or do not.
+    fn matrix_for(&mut self, has_costs: bool) -> Arc<Matrix> {
+        Arc::clone(if has_costs {
+            self.priced.get_or_insert_with(|| self.matrix.priced())
+        } else {
+            &self.matrix
+        })
+    }
+
+    fn start_afresh(&mut self, has_costs: bool) {
         self.job = Job::None;
-        if !Arc::ptr_eq(&self.matrix, &self.context.setup.plan.matrix) {
-            self.context.turn_to(&self.matrix);
+        let matrix = self.matrix_for(has_costs);
+        if !Arc::ptr_eq(&matrix, &self.context.setup.plan.matrix) {
+            self.context.turn_to(&matrix);
         }
         self.context.engines.for_each(Engine::start_afresh);
     }
@@ -167,7 +180,7 @@ impl Driver {
         &mut self,
         question: impl FnOnce(&Plan) -> Q,
     ) -> Result<Option<Run<Q>>, SearchError> {
-        self.start_afresh();
+        self.start_afresh(Q::KIND == Kind::Choose);
         let seed = self.seed.filter(|_| Q::KIND == Kind::List);
         if seed.is_some() {
             self.context.forget();
@@ -177,7 +190,7 @@ impl Driver {
             None => vec![self.assumed.clone()],
             Some(shard) => {
                 self.context.shares()?;
-                let matrix = &self.context.setup.plan.matrix;
+                let matrix = &self.matrix;
                 let split = self
                     .split
                     .get_or_insert_with(|| Box::new(Split::new(shard, matrix, &self.assumed)));
@@ -238,7 +251,7 @@ impl Driver {
         if let Some(Saved::Count(backlog)) =
             self.waiting.take_if(|it| matches!(it, Saved::Count(_)))
         {
-            self.start_afresh();
+            self.start_afresh(false);
             self.job = Job::Count(Run::new(&self.context, Counting, backlog));
         }
         let Job::Count(run) = &mut self.job else {
@@ -260,7 +273,7 @@ impl Driver {
         let is_own =
             |saved: &mut Saved| matches!(saved, Saved::Best { top: own, .. } if *own == top);
         if let Some(Saved::Best { mut backlog, .. }) = self.waiting.take_if(is_own) {
-            self.start_afresh();
+            self.start_afresh(true);
             let question = Cheapest::new(&self.context.setup.plan, top);
             backlog.for_each_value(&|ranking| question.price(ranking));
             self.job = Job::Best(Run::new(&self.context, question, backlog));
@@ -274,7 +287,11 @@ impl Driver {
                 let Some(mut run) = self.begin(|plan| Cheapest::new(plan, top))? else {
                     return Ok(not_begun());
                 };
-                run.guide(&self.matrix, self.start.as_deref(), self.seed.unwrap_or(0));
+                run.guide(
+                    &self.context.setup.plan.matrix,
+                    self.start.as_deref(),
+                    self.seed.unwrap_or(0),
+                );
                 self.job = Job::Best(run);
                 self.best(top, convert)
             }
@@ -297,7 +314,7 @@ impl Driver {
         let Some(mut run) = self.begin(|plan| Cheapest::new(plan, usize::MAX))? else {
             return Ok(Outcome::Stopped { so_far: vec![convert(solution)] });
         };
-        run.want_ties(solution, self.matrix.total_cost(solution));
+        run.want_ties(solution, self.context.setup.plan.matrix.total_cost(solution));
         self.job = Job::Ties(run);
         self.all_best(convert)
     }
@@ -322,7 +339,7 @@ impl Driver {
                 self.checked(result)
             }
             _ => {
-                self.start_afresh();
+                self.start_afresh(false);
                 self.job = Job::Deduce(Box::new(Deducing::new(doubt, item, self.assumed.clone())));
                 self.deduce(doubt, item)
             }
@@ -333,35 +350,37 @@ impl Driver {
     fn ask_record<T>(
         &mut self,
         is_repeatable: bool,
+        has_costs: bool,
         ask: impl FnOnce(&mut Recorded, &mut Context) -> Result<T, SearchError>,
     ) -> Result<T, SearchError> {
+        let suits = Arc::ptr_eq(&self.matrix_for(has_costs), &self.context.setup.plan.matrix);
         match &mut self.job {
-            Job::Record(job) if job.is_repeatable || !is_repeatable => {
+            Job::Record(job) if suits && (job.is_repeatable || !is_repeatable) => {
                 let result = ask(job, &mut self.context);
                 self.checked(result)
             }
             _ => {
-                self.start_afresh();
+                self.start_afresh(has_costs);
                 self.records += 1;
                 let job =
                     Recorded::new(&mut self.context, &self.assumed, self.records, is_repeatable);
                 self.job = Job::Record(Box::new(job));
-                self.ask_record(is_repeatable, ask)
+                self.ask_record(is_repeatable, has_costs, ask)
             }
         }
     }
 
     pub fn count_by_option(&mut self) -> Result<Outcome<Vec<BigUint>>, SearchError> {
         let options = self.matrix.option_count();
-        let counts = self.ask_record(false, |job, context| {
+        let counts = self.ask_record(false, false, |job, context| {
             job.answer(context, |record, root, stop| record.count_by_option((root, options), stop))
         })?;
         Ok(counts.map_or_else(not_begun, Outcome::Finished))
     }
 
     pub fn count_by_cost(&mut self) -> Result<Outcome<Vec<(u64, BigUint)>>, SearchError> {
-        let matrix = Arc::clone(&self.matrix);
-        let counts = self.ask_record(false, |job, context| {
+        let matrix = self.matrix_for(true);
+        let counts = self.ask_record(false, true, |job, context| {
             job.answer(context, |record, root, stop| record.count_by_cost((root, &matrix), stop))
         })?;
         Ok(counts.map_or_else(not_begun, Outcome::Finished))
@@ -370,12 +389,12 @@ impl Driver {
     /// Hands `receive` one draw, if the ending is `Found`.
     pub fn sample(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
         let seed = self.seed;
-        self.ask_record(seed.is_some(), |job, context| job.sample(context, seed, receive))
+        self.ask_record(seed.is_some(), false, |job, context| job.sample(context, seed, receive))
     }
 
     pub fn why(&mut self) -> Result<Outcome<Option<Conflict>>, SearchError> {
         let Job::Why(job) = &mut self.job else {
-            self.start_afresh();
+            self.start_afresh(false);
             self.context.shares()?;
             self.job = Job::Why(Box::new(Explaining::new(&self.context, &self.assumed)));
             return self.why();
@@ -385,12 +404,12 @@ impl Driver {
     }
 
     pub fn difficulty(&mut self) -> Result<Outcome<Difficulty>, SearchError> {
-        self.start_afresh();
+        self.start_afresh(false);
         difficulty::difficulty(&self.context, &self.assumed)
     }
 
     pub fn estimate(&mut self, seed: u64) -> Result<Outcome<Estimate>, SearchError> {
-        self.start_afresh();
+        self.start_afresh(false);
         let result = estimate::estimate(&mut self.context, &self.assumed, seed);
         self.checked(result)
     }

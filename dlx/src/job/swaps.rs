@@ -15,6 +15,7 @@ pub(super) struct Cover<'c> {
     matrix: &'c Matrix,
     /// For each item, the options of the cover that have it.
     users: Adjacency,
+    sums: Vec<u32>,
     /// For each tint, whether the cover has it.
     has_tint: Vec<bool>,
     /// Moves on with each test, so that the tests take turns among the users of an item.
@@ -31,27 +32,32 @@ impl<'c> Cover<'c> {
         let mut has_tint = vec![false; matrix.tints.len()];
         let entries = options.iter().flat_map(|&option| matrix.entries_of(option));
         entries.filter_map(|entry| entry.tint()).for_each(|tint| has_tint[tint] = true);
-        Self { matrix, users, has_tint, turn: 0 }
+        Self { matrix, users, sums: matrix.sums(options.iter().copied()), has_tint, turn: 0 }
     }
 
     fn times(&self, item: ItemId) -> u32 {
         self.users.of(item.0).len() as u32
     }
 
-    /// Whether the cover leaves room for the entry, if `freed` of the item's users are gone.
-    fn has_room(&self, entry: Entry, freed: u32) -> bool {
+    /// What an option gives an item.
+    fn weight(&self, option: OptionId, item: ItemId) -> u32 {
+        self.matrix.uses_of(option).find(|it| it.0 == item).map_or(0, |it| it.1)
+    }
+
+    /// Whether the cover leaves room for the entry, perhaps once an `old` option is gone.
+    fn has_room(&self, (entry, weight): (Entry, u32), old: Option<OptionId>) -> bool {
         let item = self.matrix.resolve(entry).0;
-        self.times(item) - freed < self.matrix.bounds(item).1
+        self.sums[item.index()] - old.map_or(0, |old| self.weight(old, item)) + weight
+            <= self.matrix.bounds(item).1
             || entry.tint().is_some_and(|tint| self.has_tint[tint])
     }
 
     /// Whether the cover can do without one of its options, if `new` takes its place.
     pub fn can_spare(&self, old: OptionId, new: Option<OptionId>) -> bool {
-        let is_made_up =
-            |item| new.is_some_and(|new| self.matrix.items_of(new).any(|it| it == item));
-        self.matrix
-            .items_of(old)
-            .all(|item| self.times(item) > self.matrix.bounds(item).0 || is_made_up(item))
+        self.matrix.uses_of(old).all(|(item, weight)| {
+            let lack = self.matrix.bounds(item).0.saturating_sub(self.sums[item.index()] - weight);
+            lack == 0 || new.is_some_and(|new| self.weight(new, item) >= lack)
+        })
     }
 
     /// Whether an option from outside the cover can join it: `Some` of the option that it then
@@ -64,23 +70,19 @@ impl<'c> Cover<'c> {
     ) -> Option<Option<OptionId>> {
         self.turn += 1;
         let entries = self.matrix.entries_of(new);
-        let full = entries.iter().filter(|&&entry| !self.has_room(entry, 0));
+        let full = self.matrix.weighted_entries(new).filter(|&entry| !self.has_room(entry, None));
         let Some(tightest) =
-            full.clone().map(|&it| self.matrix.resolve(it).0).min_by_key(|&it| self.times(it))
+            full.clone().map(|it| self.matrix.resolve(it.0).0).min_by_key(|&it| self.times(it))
         else {
             return Some(None);
         };
         let users = self.users.of(tightest.0);
         let tried = (0..tries.min(users.len()))
             .map(|step| OptionId(users[(self.turn + step) % users.len()]));
-        let frees = |old, entry: Entry| {
-            self.matrix.items_of(old).any(|item| item == self.matrix.resolve(entry).0)
-                && self.has_room(entry, 1)
-        };
         let mut fitting = tried.filter(|&old| {
             may_leave(old)
                 && entries.len().max(self.matrix.entries_of(old).len()) <= LONGEST
-                && full.clone().all(|&entry| frees(old, entry))
+                && full.clone().all(|entry| self.has_room(entry, Some(old)))
                 && self.can_spare(old, Some(new))
         });
         fitting.next().map(Some)

@@ -191,7 +191,7 @@ pub(super) fn packing_effort(plan: &Plan, shape: Shape, method: Method) -> u64 {
 }
 
 fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
-    if size.items >= bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS {
+    if plan.has_scales || size.items >= bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS {
         return false;
     }
     let matrix = &plan.matrix;

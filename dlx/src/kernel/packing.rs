@@ -110,7 +110,9 @@ impl<'a> Residue<'a> {
 
     #[inline]
     fn pack_survivors(&mut self, arena: &'a Bump, option: OptionId) -> bool {
-        let Some(links) = self.links.as_mut().filter(|_| !self.bits.is_active()) else {
+        let Some(links) =
+            self.links.as_mut().filter(|_| !self.bits.is_active() && !self.plan.has_scales)
+        else {
             return false;
         };
         let Some(pivot) = links.long_column(&self.plan, option) else { return false };

@@ -21,6 +21,16 @@ impl View<'_> {
     pub fn is_cover(&self, options: &[OptionId]) -> bool {
         self.matrix.fits(options, self.open.iter().map(|open| (open.item, open.need, open.room)))
     }
+
+    /// The fines that such a solution brings.
+    pub fn fines(&self, options: &[OptionId]) -> Vec<OptionId> {
+        if self.matrix.tariffs.is_empty() {
+            return Vec::new();
+        }
+        let sums = self.matrix.sums(options.iter().copied());
+        let tariffs = self.open.iter().filter_map(|open| self.matrix.tariff(open.item, open.room));
+        tariffs.flat_map(|(tariff, sum)| tariff.fines(sum + sums[tariff.item.index()])).collect()
+    }
 }
 
 impl Residue<'_> {

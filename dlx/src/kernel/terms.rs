@@ -24,9 +24,9 @@ impl Candidate {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OpenItem {
     pub item: ItemId,
-    /// How many live options have it.
+    /// How many live options have it. Here and below, each counts as much as its weight.
     pub options: u32,
-    /// How many more options it needs.
+    /// How many more it needs.
     pub need: u32,
     /// How many more it can take.
     pub room: u32,

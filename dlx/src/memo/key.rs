@@ -1,10 +1,12 @@
-//! The key of a residue: its live options, and the bounds that its open items have left.
+//! The key of a residue: its live options, the bounds that its open items have left, and the sums of
+//! those with a tariff.
 //!
 //! That fixes the residue whatever led to it, colours and options ruled out included, since the
 //! open items are just the primary items of the live options. So one memo serves every subproblem,
 //! kernel and thread.
 
 use crate::kernel::Residue;
+use std::sync::Arc;
 
 /// The first word of a key says how the rest is written, beside which question it answers.
 #[derive(Clone, Copy)]
@@ -58,10 +60,15 @@ pub(crate) fn write(
         let mut bytes = ByteWriter { key, used: 8 };
         // The bounds come in the plan's order, and the memo outlasts a change of that.
         bytes.push(residue.plan.is_reordered.into());
+        let matrix =
+            (!residue.plan.matrix.tariffs.is_empty()).then(|| Arc::clone(&residue.plan.matrix));
         for open in residue.open_items() {
             bytes.push(open.need);
             // Room beyond the live options cannot be used.
             bytes.push(open.room.min(open.options));
+            if let Some((_, sum)) = matrix.as_ref().and_then(|it| it.tariff(open.item, open.room)) {
+                bytes.push(sum);
+            }
         }
     }
 }

@@ -20,6 +20,7 @@ impl Subsets {
         let matrix = &*plan.matrix;
         if matrix.item_count() > 64
             || !matrix.tints.is_empty()
+            || plan.has_scales
             || matrix.option_count() < plan.tuning.subsets_options_an_item * matrix.item_count()
             || !plan.tuning.allows(Technique::Subsets)
         {

@@ -93,7 +93,7 @@ impl Chooser {
         }
     }
 
-    /// Of a few rows, the one whose fillers cost most.
+    /// Of a few rows, the one whose sum costs most.
     fn dear_row(&mut self, from: &Incumbent) -> Option<u32> {
         let model = &*from.model;
         let rows = (0..self.random.usize(1..200)).filter_map(|_| {
@@ -104,7 +104,7 @@ impl Chooser {
         });
         self.effort += 2000;
         rows.max_by_key(|&row| {
-            model.fillers[row as usize].as_ref().map(|it| it.cost(from.sums[row as usize]))
+            model.prices[row as usize].as_ref().map(|it| it.cost(from.sums[row as usize]))
         })
     }
 
@@ -158,12 +158,14 @@ impl Chooser {
             // A good choice is cheap, and has few in its way.
             let some = (0..others.len().isqrt() + 1).filter_map(|_| draw(others, &mut self.random));
             let Some(wanted) = some.min_by_key(cost) else { continue };
-            for &row in model.rows_of.of(wanted) {
+            for (row, weight) in model.rows_of.edges(wanted) {
                 let (rule, sum) = (model.rules[row as usize], from.sums[row as usize]);
                 // Those that would be spare beside it count too.
                 let is_spare =
                     matches!(rule, Rule::Bounds { least, .. } if least > 0 && sum == least);
-                if (rule.rise(sum) > 0 || is_spare) && self.freed.members().len() < count {
+                if (rule.rise(sum + weight - 1) > 0 || is_spare)
+                    && self.freed.members().len() < count
+                {
                     let members = model.members.of(row);
                     let (before, after) = members.split_at(self.random.usize(..members.len()));
                     let blocker = after.iter().chain(before).find(|&&it| from.chosen.contains(it));

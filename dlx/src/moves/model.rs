@@ -4,7 +4,7 @@
 //! other option is not, and [`Fillers`] make up a sum. The variables of an item that takes exactly one
 //! may be a *group*. A move then swaps one of them for another, and never breaks that item's rule.
 
-use super::row::{Fillers, Rule};
+use super::row::{Fillers, Price, Rule};
 use crate::adjacency::Adjacency;
 use crate::kernel::View;
 use crate::problem::{ItemId, Matrix, OptionId};
@@ -27,7 +27,9 @@ pub(crate) struct Model {
     pub(super) follows: Vec<bool>,
     /// By row.
     pub(super) rules: Vec<Rule>,
-    pub(super) fillers: Vec<Option<Box<Fillers>>>,
+    pub(super) prices: Vec<Option<Box<Price>>>,
+    /// The mean weight of its variables, if any is more than 1, and else 0.
+    pub(super) mean_weights: Vec<f32>,
     pub(super) members: Adjacency,
     /// By option.
     variable_of: Vec<u32>,
@@ -42,7 +44,8 @@ struct Draft<'d> {
     /// By item.
     bounds: Vec<(u32, u32)>,
     columns: Adjacency,
-    is_coloured: Vec<bool>,
+    /// Whether it has colours, weights or a tariff.
+    is_special: Vec<bool>,
     binds: Vec<bool>,
     /// By option.
     costs: Vec<i128>,
@@ -57,24 +60,19 @@ impl<'d> Draft<'d> {
         let mut columns = Adjacency::default();
         let uses = live.clone().flat_map(|it| matrix.items_of(it).map(move |item| (item.0, it.0)));
         columns.rebuild(matrix.item_count(), uses);
-        let mut is_coloured = vec![false; matrix.item_count()];
-        matrix.tints.iter().for_each(|(item, _)| is_coloured[item.index()] = true);
-        let binds = bounds
-            .iter()
-            .zip(columns.lists())
-            .map(|(it, all)| it.0 > 0 || all.len() > it.1 as usize);
+        let mut is_special = vec![false; matrix.item_count()];
+        matrix.tints.iter().for_each(|(item, _)| is_special[item.index()] = true);
+        let mut binds: Vec<_> = columns.lists().map(|all| all.len() > 1).collect();
+        for open in view.open {
+            let has_tariff = matrix.find_tariff(open.item).is_some();
+            binds[open.item.index()] = open.need > 0 || open.options > open.room || has_tariff;
+            is_special[open.item.index()] =
+                has_tariff || open.options as usize > columns.of(open.item.0).len();
+        }
         let mut is_variable = vec![false; matrix.option_count()];
         live.for_each(|option| is_variable[option.index()] = true);
         let costs = matrix.options().map(|it| if has_costs { matrix.cost(it).into() } else { 0 });
-        Self {
-            matrix,
-            binds: binds.collect(),
-            bounds,
-            columns,
-            is_coloured,
-            costs: costs.collect(),
-            is_variable,
-        }
+        Self { matrix, binds, bounds, columns, is_special, costs: costs.collect(), is_variable }
     }
 
     fn binding_items(&self, option: OptionId) -> impl Iterator<Item = ItemId> {
@@ -104,22 +102,26 @@ impl<'d> Draft<'d> {
         stand_ins
     }
 
-    fn take_out_fillers(&mut self, item: ItemId) -> Option<Box<Fillers>> {
+    /// What the item's sum costs, by its tariff or by its fillers, which are then no variables.
+    fn take_price(&mut self, item: ItemId) -> Option<Box<Price>> {
         let options = self.columns.of(item.0).iter().map(|&option| OptionId(option));
-        let lone =
-            options.filter(|&option| self.is_lone(option) && !self.is_coloured[item.index()]);
+        let lone = options.filter(|&option| self.is_lone(option) && !self.is_special[item.index()]);
         let lone: Vec<_> = lone.map(|option| (option, self.costs[option.index()])).collect();
         lone.iter().for_each(|(option, _)| self.is_variable[option.index()] = false);
         let (need, room) = self.bounds[item.index()];
-        (!lone.is_empty()).then(|| Box::new(Fillers::new(need, room, lone)))
+        let tariff =
+            self.matrix.tariff(item, room).map(|(&tariff, sum)| Price::Tariff(tariff, sum));
+        tariff
+            .or_else(|| (!lone.is_empty()).then(|| Price::Fillers(Fillers::new(need, room, lone))))
+            .map(Box::new)
     }
 
     /// Items that take exactly one option and share none, the smallest first.
-    fn groups(&self, has_fillers: impl Fn(ItemId) -> bool) -> Vec<ItemId> {
+    fn groups(&self, has_price: impl Fn(ItemId) -> bool) -> Vec<ItemId> {
         let is_exact =
             |item: &ItemId| self.binds[item.index()] && self.bounds[item.index()] == (1, 1);
         let mut items: Vec<_> =
-            self.matrix.items().filter(is_exact).filter(|&it| !has_fillers(it)).collect();
+            self.matrix.items().filter(is_exact).filter(|&it| !has_price(it)).collect();
         items.sort_by_key(|item| self.columns.of(item.0).len());
         let mut is_grouped = vec![false; self.matrix.option_count()];
         items.retain(|item| {
@@ -143,11 +145,10 @@ impl Model {
     pub fn new(view: View<'_>, has_costs: bool) -> Self {
         let (matrix, mut draft) = (view.matrix, Draft::new(view, has_costs));
         let stand_ins = draft.take_out_stand_ins();
-        let fillers = matrix
-            .items()
-            .map(|item| draft.binds[item.index()].then(|| draft.take_out_fillers(item))?);
-        let mut fillers_of_items: Vec<_> = fillers.collect();
-        let group_items = draft.groups(|item| fillers_of_items[item.index()].is_some());
+        let prices =
+            matrix.items().map(|item| draft.binds[item.index()].then(|| draft.take_price(item))?);
+        let mut prices_of_items: Vec<_> = prices.collect();
+        let group_items = draft.groups(|item| prices_of_items[item.index()].is_some());
         let options: Vec<_> =
             matrix.options().filter(|option| draft.is_variable[option.index()]).collect();
         let mut variable_of = vec![NONE; matrix.option_count()];
@@ -169,38 +170,47 @@ impl Model {
         );
         // By an entry's key: the rows of the items, and then those of the tints.
         let mut row_of = vec![NONE; matrix.item_count() + matrix.tints.len()];
-        let (mut rules, mut fillers) = (Vec::new(), Vec::new());
+        let (mut rules, mut prices) = (Vec::new(), Vec::new());
         for item in matrix.items().filter(|item| draft.binds[item.index()]) {
-            let (item_row, own) = (rules.len() as u32, fillers_of_items[item.index()].take());
+            let (item_row, own) = (rules.len() as u32, prices_of_items[item.index()].take());
             let ((need, most), colours) = (draft.bounds[item.index()], tints.of(item.0));
-            let least = need.saturating_sub(own.as_ref().map_or(0, |it| it.options.len() as u32));
+            let least = match own.as_deref() {
+                Some(Price::Fillers(fillers)) => need.saturating_sub(fillers.options.len() as u32),
+                _ => need,
+            };
             row_of[item.index()] = item_row;
             rules.push(match colours.len() as u32 {
                 0 => Rule::Bounds { least, most },
                 colours => Rule::Pairs { colours },
             });
-            fillers.push(own);
+            prices.push(own);
             for &tint in colours {
                 row_of[matrix.item_count() + tint as usize] = rules.len() as u32;
                 rules.push(Rule::Colour { item_row });
-                fillers.push(None);
+                prices.push(None);
             }
         }
         let (mut rows_of, mut members, mut rows) =
             (Adjacency::default(), Adjacency::default(), Vec::new());
         rows_of.clear();
         for &option in &options {
-            for &entry in matrix.entries_of(option) {
-                rows.push(row_of[matrix.resolve(entry).0.index()]);
-                rows.extend(entry.tint().map(|_| row_of[entry.key(matrix.item_count())]));
+            for (entry, weight) in matrix.weighted_entries(option) {
+                rows.push((row_of[matrix.resolve(entry).0.index()], weight));
+                rows.extend(entry.tint().map(|_| (row_of[entry.key(matrix.item_count())], 1)));
             }
             rows.sort_unstable();
-            rows_of.push(rows.drain(..).filter(|&row| row != NONE));
+            rows_of.push_weighted(rows.drain(..).filter(|&(row, _)| row != NONE));
         }
         members.transpose(&rows_of, rules.len());
+        let mean_weight = |row| {
+            let (sum, count) =
+                (members.edges(row).map(|it| it.1).sum::<u32>(), members.of(row).len());
+            if sum as usize > count { sum as f32 / count as f32 } else { 0.0 }
+        };
+        let mean_weights = (0..rules.len() as u32).map(mean_weight).collect();
         let costs: Vec<_> = options.iter().map(|option| draft.costs[option.index()]).collect();
         let may_gain = rows_of.lists().zip(&costs).zip(&group_of).map(|((rows, &cost), &group)| {
-            group == NONE && (cost < 0 || rows.iter().any(|&row| fillers[row as usize].is_some()))
+            group == NONE && (cost < 0 || rows.iter().any(|&row| prices[row as usize].is_some()))
         });
         let follows = rows_of.lists().zip(&group_of).map(|(rows, &group)| {
             group == NONE
@@ -217,7 +227,8 @@ impl Model {
             group_of,
             groups,
             rules,
-            fillers,
+            prices,
+            mean_weights,
             members,
             variable_of,
             taken: view.taken.to_vec(),
@@ -248,18 +259,20 @@ impl Model {
         let mut sums = vec![0; self.rules.len()];
         variables
             .iter()
-            .flat_map(|&it| self.rows_of.of(it))
-            .for_each(|&row| sums[row as usize] += 1);
+            .flat_map(|&it| self.rows_of.edges(it))
+            .for_each(|(row, weight)| sums[row as usize] += weight);
         sums
     }
 
-    /// All the options of the solution that has these variables.
+    /// All the options of the solution that has these variables, but for its fines.
     pub(super) fn solution(&self, variables: &[u32]) -> Vec<OptionId> {
         let mut options = self.taken.clone();
         options.extend(variables.iter().map(|&variable| self.options[variable as usize]));
-        for (fillers, sum) in self.fillers.iter().zip(self.sums(variables)) {
-            let taken = fillers.iter().flat_map(|fillers| &fillers.options[..fillers.taken(sum)]);
-            options.extend(taken.map(|(option, _)| option));
+        for (price, sum) in self.prices.iter().zip(self.sums(variables)) {
+            if let Some(Price::Fillers(fillers)) = price.as_deref() {
+                options
+                    .extend(fillers.options[..fillers.taken(sum)].iter().map(|(option, _)| option));
+            }
         }
         options.sort_unstable();
         let lacking =
@@ -273,12 +286,15 @@ impl Model {
 fn shared_rows(rows_of: &Adjacency, groups: &Adjacency, rows: usize) -> Adjacency {
     let (mut uses, mut pairs, mut shared) = (vec![0u32; rows], Vec::new(), Adjacency::default());
     for group in groups.lists() {
-        let entries =
-            || group.iter().flat_map(|&it| rows_of.of(it).iter().map(move |&row| (it, row)));
-        entries().for_each(|(_, row)| uses[row as usize] += 1);
-        pairs.extend(entries().filter(|&(_, row)| uses[row as usize] > 1));
-        entries().for_each(|(_, row)| uses[row as usize] = 0);
+        let entries = || {
+            group
+                .iter()
+                .flat_map(|&it| rows_of.edges(it).map(move |(row, weight)| (it, row, weight)))
+        };
+        entries().for_each(|(_, row, _)| uses[row as usize] += 1);
+        pairs.extend(entries().filter(|&(_, row, _)| uses[row as usize] > 1));
+        entries().for_each(|(_, row, _)| uses[row as usize] = 0);
     }
-    shared.rebuild(rows_of.len(), pairs.iter().copied());
+    shared.rebuild_weighted(rows_of.len(), pairs.iter().copied());
     shared
 }

@@ -1,9 +1,11 @@
 //! The small problem that is left when most of a solution is kept.
 
 use super::model::{Model, NONE};
-use super::row::Rule;
+use super::row::{Price, Rule};
 use super::set::Set;
-use crate::problem::{ColourId, Entry, ItemId, ItemKind, Matrix, OptionId, shift};
+use crate::problem::{
+    ColourId, Entry, ItemId, ItemKind, Matrix, OptionId, Penalties, SoftRule, shift,
+};
 use hashbrown::HashMap;
 use std::sync::Arc;
 
@@ -14,7 +16,7 @@ pub(crate) struct Incumbent {
     /// The chosen variable of each group.
     pub(super) values: Vec<u32>,
     pub(super) sums: Vec<u32>,
-    /// Working space: the variables and the rows of a neighbourhood, and how many of those each row has.
+    /// Working space: the variables and the rows of a neighbourhood, and what those can give each row.
     candidates: Set,
     rows: Set,
     uses: Vec<u32>,
@@ -58,9 +60,9 @@ impl Incumbent {
 
     fn set(&mut self, variable: u32, is_chosen: bool) {
         self.chosen.set(variable, is_chosen);
-        for &row in self.model.rows_of.of(variable) {
+        for (row, weight) in self.model.rows_of.edges(variable) {
             let sum = &mut self.sums[row as usize];
-            *sum = if is_chosen { *sum + 1 } else { *sum - 1 };
+            *sum = if is_chosen { *sum + weight } else { *sum - weight };
         }
         if let Some(value) = self.values.get_mut(self.model.group_of[variable as usize] as usize) {
             *value = variable;
@@ -78,10 +80,10 @@ impl Incumbent {
     /// Whether the variable can join those that are chosen.
     fn fits(&mut self, variable: u32) -> bool {
         let mut clashes = 0;
-        for &row in self.model.rows_of.of(variable) {
+        for (row, weight) in self.model.rows_of.edges(variable) {
             self.effort += 2;
             match (self.model.rules[row as usize], self.sums[row as usize]) {
-                (Rule::Bounds { most, .. }, sum) if sum >= most => return false,
+                (Rule::Bounds { most, .. }, sum) if sum + weight > most => return false,
                 (Rule::Bounds { .. }, _) => {}
                 (rule, sum) => clashes += rule.rise(sum),
             }
@@ -145,26 +147,27 @@ impl Incumbent {
         freed.iter().for_each(|&variable| self.set(variable, true));
         let own = freed.iter().map(|&variable| model.costs[variable as usize]).sum::<i128>();
         let fillers = rows.into_iter().map(|Filled { row, fixed_cost }| {
-            model.fillers[row as usize].as_ref().map_or(0, |it| it.cost(self.sums[row as usize]))
+            model.prices[row as usize].as_ref().map_or(0, |it| it.cost(self.sums[row as usize]))
                 - fixed_cost
         });
         let (matrix, offset) = shift::restate(&matrix, costs)?;
         self.effort += 30 * matrix.entries.len() as u64;
+        let matrix = Arc::new(matrix).priced();
         // No total of it may overflow.
         matrix.costs.iter().try_fold(0u64, |sum, &cost| sum.checked_add(cost))?;
         let cost = (own + fillers.sum::<i128>() + offset).try_into().ok()?;
-        Some(Neighbourhood { matrix: Arc::new(matrix), cost, freed, candidates })
+        Some(Neighbourhood { matrix, cost, freed, candidates })
     }
 
     /// The candidates' problem, with signed costs. It leaves out the rules that they cannot break.
     fn write(&mut self, candidates: &[u32]) -> (Matrix, Vec<i128>, Vec<Filled>) {
         let (model, mut matrix) = (Arc::clone(&self.model), Matrix::default());
         let (mut items, mut group_items, mut filled) = (HashMap::new(), HashMap::new(), Vec::new());
-        let mut fillers = Vec::new();
+        let (mut fillers, mut slopes) = (Vec::new(), HashMap::new());
         self.rows.clear();
-        for &row in candidates.iter().flat_map(|&variable| model.rows_of.of(variable)) {
+        for (row, weight) in candidates.iter().flat_map(|&variable| model.rows_of.edges(variable)) {
             self.uses[row as usize] =
-                if self.rows.insert(row) { 1 } else { self.uses[row as usize] + 1 };
+                weight + if self.rows.insert(row) { 0 } else { self.uses[row as usize] };
         }
         let add_item = |kinds: &mut Vec<ItemKind>, kind| {
             kinds.push(kind);
@@ -172,12 +175,37 @@ impl Incumbent {
         };
         for &row in self.rows.members() {
             let (sum, uses) = (self.sums[row as usize], self.uses[row as usize]);
-            let kind = match (model.rules[row as usize], &model.fillers[row as usize]) {
-                (Rule::Bounds { .. }, Some(own)) => {
+            let (mut price, item) =
+                (model.prices[row as usize].as_deref(), ItemId(matrix.kinds.len() as u32));
+            // A tariff whose price is the same for every unit in reach is just a part of the costs.
+            if let Some(own @ Price::Tariff(..)) = price
+                && let slope = own.cost(sum + 1) - own.cost(sum)
+                && own.cost(sum + uses) - own.cost(sum) == slope * i128::from(uses)
+            {
+                filled.push(Filled { row, fixed_cost: own.cost(sum) });
+                slopes.insert(row, slope);
+                price = None;
+            }
+            let kind = match (model.rules[row as usize], price) {
+                (Rule::Bounds { least, most }, Some(&Price::Tariff(tariff, fixed))) => {
+                    let [min, max] =
+                        [tariff.min, tariff.max].map(|bound| bound.saturating_sub(fixed + sum));
+                    let [below, above] =
+                        [0, 1].map(|side| (tariff.most[side] > 0).then_some(tariff.prices[side]));
+                    matrix.soft.push(SoftRule {
+                        item,
+                        min,
+                        max,
+                        penalties: Penalties { below, above },
+                    });
+                    filled.push(Filled { row, fixed_cost: 0 });
+                    ItemKind::Primary { min: least.saturating_sub(sum), max: most - sum }
+                }
+                (Rule::Bounds { .. }, Some(price @ Price::Fillers(own))) => {
                     // The fillers that every choice would take are kept, and those that none would are left out.
                     let open = own.taken(sum + uses)..own.taken(sum);
-                    let (item, kept) = (ItemId(matrix.kinds.len() as u32), sum + open.start as u32);
-                    filled.push(Filled { row, fixed_cost: own.cost(sum + uses) });
+                    let kept = sum + open.start as u32;
+                    filled.push(Filled { row, fixed_cost: price.cost(sum + uses) });
                     fillers.extend(own.options[open].iter().map(|&(_, cost)| (item, cost)));
                     ItemKind::Primary { min: own.need.saturating_sub(kept), max: own.room - kept }
                 }
@@ -202,13 +230,15 @@ impl Incumbent {
         }
         let mut costs = Vec::new();
         for &variable in candidates {
-            for &row in model.rows_of.of(variable) {
+            let mut cost = model.costs[variable as usize];
+            for (row, weight) in model.rows_of.edges(variable) {
+                cost += slopes.get(&row).map_or(0, |slope| slope * i128::from(weight));
                 let entry = items.get(&row);
                 // A colour's row comes next after its item's, and takes its place.
                 if entry.is_some_and(|entry| entry.tint().is_some()) {
                     matrix.entries.pop();
                 }
-                matrix.entries.extend(entry);
+                entry.into_iter().for_each(|&entry| matrix.push_entry(entry, weight));
             }
             let own = &matrix.entries[matrix.starts[costs.len()] as usize..];
             let has_primary = own.iter().any(|&entry| matrix.is_primary(matrix.resolve(entry).0));
@@ -221,7 +251,7 @@ impl Incumbent {
             };
             matrix.entries.extend(item.map(Entry::plain));
             matrix.starts.push(matrix.entries.len() as u32);
-            costs.push(model.costs[variable as usize]);
+            costs.push(cost);
             self.effort += 12 * model.rows_of.of(variable).len() as u64;
         }
         for (item, cost) in fillers {
@@ -233,7 +263,7 @@ impl Incumbent {
     }
 }
 
-/// A row with fillers, and what those of them cost that a neighbourhood keeps.
+/// A row with a price, and the part of that which no choice in the neighbourhood changes.
 struct Filled {
     row: u32,
     fixed_cost: i128,

@@ -1,6 +1,6 @@
 //! A rule, as a function of one sum.
 
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Tariff};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
@@ -36,10 +36,37 @@ impl Rule {
         sum.checked_sub(1).map_or(0, |below| -self.rise(below))
     }
 
+    /// How far a sum is outside the bounds.
+    #[inline(always)]
+    pub fn distance(self, sum: u32) -> i64 {
+        let Self::Bounds { least, most } = self else { return 0 };
+        (least.saturating_sub(sum) + sum.saturating_sub(most)).into()
+    }
+
     /// The row that stands for the whole rule, given this row's number.
     #[inline(always)]
     pub fn head(self, row: u32) -> u32 {
         if let Self::Colour { item_row } = self { item_row } else { row }
+    }
+}
+
+/// What a row's sum costs.
+pub(super) enum Price {
+    Fillers(Fillers),
+    /// With the sum of the options that every solution has.
+    Tariff(Tariff, u32),
+}
+
+impl Price {
+    #[inline]
+    pub fn cost(&self, sum: u32) -> i128 {
+        match self {
+            Self::Fillers(fillers) => fillers.totals[fillers.taken(sum)],
+            Self::Tariff(Tariff { min, max, prices, .. }, fixed) => {
+                i128::from(prices[0]) * i128::from(min.saturating_sub(fixed + sum))
+                    + i128::from(prices[1]) * i128::from((fixed + sum).saturating_sub(*max))
+            }
+        }
     }
 }
 
@@ -71,10 +98,5 @@ impl Fillers {
         let wanted =
             self.gains.max(self.need.saturating_sub(sum)).min(self.room.saturating_sub(sum));
         self.options.len().min(wanted as usize)
-    }
-
-    #[inline]
-    pub fn cost(&self, sum: u32) -> i128 {
-        self.totals[self.taken(sum)]
     }
 }

@@ -5,10 +5,14 @@ use super::row::Rule;
 use super::set::Set;
 use std::sync::Arc;
 
-/// A change to the weighted sum of the broken rules, and to the cost.
+/// A row with weights is broken by so many of its mean weights, rounded up to a multiple of this.
+const GRAIN: f64 = 1.0 / 64.0;
+
+/// A change to the stressed sum of the broken rules, and to the cost.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Score {
-    pub penalty: i64,
+    /// It is a multiple of [`GRAIN`], so that its sums are exact.
+    pub penalty: f64,
     pub cost: f64,
 }
 
@@ -36,10 +40,12 @@ struct Row {
     sum: u32,
     /// The exclusive or of its chosen variables, which is the variable if there is just one.
     mixed: u32,
-    weight: u32,
+    /// How much it counts when it is broken.
+    stress: u32,
+    has_weights: bool,
     /// If it stands for a whole rule, how far that is broken.
     excess: i64,
-    /// Where the fillers' costs for each of its sums start, if it has fillers.
+    /// Where the costs of its sums start, if it has a price and no weights.
     prices: u32,
 }
 
@@ -63,14 +69,15 @@ impl Scores {
     pub fn new(model: Arc<Model>) -> Self {
         let (variables, mut prices, mut broken) =
             (model.options.len(), Vec::new(), Set::new(model.rules.len()));
-        let rows = (0..).zip(&model.rules).zip(&model.fillers).map(|((number, &rule), fillers)| {
+        let rows = (0..).zip(&model.rules).zip(&model.prices).map(|((number, &rule), price)| {
+            let has_weights = model.mean_weights[number as usize] > 0.0;
+            let price = price.as_ref().filter(|_| !has_weights);
             let excess = if let Rule::Bounds { least, .. } = rule { least.into() } else { 0 };
             broken.set(number, excess > 0);
-            let first = fillers.as_ref().map_or(NONE, |_| prices.len() as u32);
+            let first = price.map_or(NONE, |_| prices.len() as u32);
             let sums = 0..model.members.of(number).len() as u32 + 2;
-            prices
-                .extend(fillers.iter().flat_map(|it| sums.clone().map(|sum| it.cost(sum) as f64)));
-            Row { rule, sum: 0, mixed: 0, weight: 1, excess, prices: first }
+            prices.extend(price.iter().flat_map(|it| sums.clone().map(|sum| it.cost(sum) as f64)));
+            Row { rule, sum: 0, mixed: 0, stress: 1, has_weights, excess, prices: first }
         });
         let mut state = Self {
             rows: rows.collect(),
@@ -80,29 +87,66 @@ impl Scores {
             scores: Vec::new(),
             prices,
             broken,
-            cost: model.fillers.iter().flatten().map(|fillers| fillers.cost(0) as f64).sum(),
+            cost: model.prices.iter().flatten().map(|price| price.cost(0) as f64).sum(),
             effort: 4 * model.rows_of.edge_count() as u64,
             model,
         };
-        let scores = state.model.rows_of.lists().zip(&state.model.costs).map(|(rows, &cost)| {
-            let own = Score { penalty: 0, cost: cost as f64 };
-            rows.iter().fold(own, |score, &row| score + state.margins(&state.rows[row as usize])[0])
+        let scores = (0..).zip(&state.model.costs).map(|(variable, &cost)| {
+            state.model.rows_of.edges(variable).fold(
+                Score { penalty: 0.0, cost: cost as f64 },
+                |score, (number, weight)| {
+                    let row = &state.rows[number as usize];
+                    score
+                        + if row.has_weights {
+                            state.level(number, weight) - state.level(number, 0)
+                        } else {
+                            state.margins(row)[0]
+                        }
+                },
+            )
         });
         state.scores = scores.collect();
         state
     }
 
-    /// What one more of the row's variables would do to it, and one fewer.
+    /// What a sum counts for in a row with weights.
+    #[inline(always)]
+    fn level(&self, number: u32, sum: u32) -> Score {
+        let (row, mean) = (&self.rows[number as usize], self.model.mean_weights[number as usize]);
+        let grains =
+            (row.rule.distance(sum) as f64 * (1.0 / GRAIN / f64::from(mean)) + 0.999_999) as i64;
+        // Any breach counts for something, so that the walk does not settle for a small one.
+        let grains = if row.rule.distance(sum) > 0 { grains + 16 } else { 0 };
+        let cost =
+            self.model.prices[number as usize].as_ref().map_or(0.0, |price| price.cost(sum) as f64);
+        Score { penalty: f64::from(row.stress) * GRAIN * grains as f64, cost }
+    }
+
+    /// Adds to the score of each variable of a row with weights its part from that row, times `sign`.
+    fn spread_weights(&mut self, model: &Model, number: u32, sign: f64) {
+        let sum = self.rows[number as usize].sum;
+        let now = self.level(number, sum);
+        for (member, weight) in model.members.edges(number) {
+            let Score { penalty, cost } = self
+                .level(number, if self.is_chosen(member) { sum - weight } else { sum + weight })
+                - now;
+            let score = &mut self.scores[member as usize];
+            *score = *score + Score { penalty: sign * penalty, cost: sign * cost };
+        }
+        self.effort += 4 + 4 * model.members.of(number).len() as u64;
+    }
+
+    /// What one more of the variables of a row without weights would do to it, and one fewer.
     #[inline(always)]
     fn margins(&self, row: &Row) -> [Score; 2] {
-        let (weight, mut costs) = (i64::from(row.weight), [0.0; 2]);
+        let (stress, mut costs) = (f64::from(row.stress), [0.0; 2]);
         if row.prices != NONE {
             let price = |sum: u32| self.prices[(row.prices + sum) as usize];
             costs = [row.sum + 1, row.sum.saturating_sub(1)].map(|sum| price(sum) - price(row.sum));
         }
         [
-            Score { penalty: weight * row.rule.rise(row.sum), cost: costs[0] },
-            Score { penalty: weight * row.rule.fall(row.sum), cost: costs[1] },
+            Score { penalty: stress * row.rule.rise(row.sum) as f64, cost: costs[0] },
+            Score { penalty: stress * row.rule.fall(row.sum) as f64, cost: costs[1] },
         ]
     }
 
@@ -126,15 +170,17 @@ impl Scores {
     #[inline(always)]
     pub fn of_swap(&self, old: u32, new: u32) -> Score {
         let mut score = self.of_flip(old) + self.of_flip(new);
-        let mut others = self.model.shared_rows.of(new);
-        for &row in self.model.shared_rows.of(old) {
-            while let [first, rest @ ..] = others
-                && *first < row
-            {
-                others = rest;
-            }
-            if others.first() == Some(&row) {
-                let [rise, fall] = self.margins(&self.rows[row as usize]);
+        let mut others = self.model.shared_rows.edges(new).peekable();
+        for (number, dropped) in self.model.shared_rows.edges(old) {
+            while others.next_if(|other| other.0 < number).is_some() {}
+            let Some((_, added)) = others.next_if(|other| other.0 == number) else { continue };
+            let row = &self.rows[number as usize];
+            if row.has_weights {
+                let level = |sum| self.level(number, sum);
+                let (both, rise) = (level(row.sum - dropped + added), level(row.sum + added));
+                score = score + both - rise - level(row.sum - dropped) + level(row.sum);
+            } else {
+                let [rise, fall] = self.margins(row);
                 score = score - rise - fall;
             }
         }
@@ -144,8 +190,18 @@ impl Scores {
     pub fn flip(&mut self, variable: u32) {
         let (model, own) = (Arc::clone(&self.model), self.of_flip(variable));
         let is_added = !self.is_chosen(variable);
-        for &number in model.rows_of.of(variable) {
+        for (number, weight) in model.rows_of.edges(variable) {
             let old = self.rows[number as usize];
+            if old.has_weights {
+                let sum = if is_added { old.sum + weight } else { old.sum - weight };
+                self.spread_weights(&model, number, -1.0);
+                (self.rows[number as usize].sum, self.is_chosen[variable as usize]) =
+                    (sum, is_added);
+                self.spread_weights(&model, number, 1.0);
+                self.is_chosen[variable as usize] = !is_added;
+                self.broken.set(number, old.rule.distance(sum) > 0);
+                continue;
+            }
             let sum = if is_added { old.sum + 1 } else { old.sum - 1 };
             let new = Row { sum, mixed: old.mixed ^ variable, ..old };
             self.rows[number as usize] = new;
@@ -185,18 +241,28 @@ impl Scores {
         self.effort += 4 + model.members.of(row).len() as u64;
     }
 
-    /// Makes a broken rule weigh more.
+    /// Makes a broken rule count for more.
     pub fn stress(&mut self, head: u32) {
         let model = Arc::clone(&self.model);
         let colours =
             if let Rule::Pairs { colours } = model.rules[head as usize] { colours } else { 0 };
         for number in head..=head + colours {
             let row = &mut self.rows[number as usize];
-            // A weight that has come so far has long lost its meaning, and must not overflow a score.
-            if row.weight < 1 << 20 {
-                row.weight += 1;
+            // A stress that has come so far has long lost its meaning, and must not overflow a score.
+            if row.stress >= 1 << 20 {
+                return;
+            } else if row.has_weights {
+                self.spread_weights(&model, number, -1.0);
+                self.rows[number as usize].stress += 1;
+                self.spread_weights(&model, number, 1.0);
+            } else {
+                row.stress += 1;
                 let changes = [row.rule.rise(row.sum), row.rule.fall(row.sum)];
-                self.spread(&model, number, changes.map(|penalty| Score { penalty, cost: 0.0 }));
+                self.spread(
+                    &model,
+                    number,
+                    changes.map(|penalty| Score { penalty: penalty as f64, cost: 0.0 }),
+                );
             }
         }
     }

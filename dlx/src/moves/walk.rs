@@ -1,7 +1,7 @@
-//! Local search with weights on the broken rules.
+//! Local search that lays stress on the broken rules.
 //!
 //! Each step mends a broken rule by the move that does the least harm, and the rules that stay broken
-//! weigh more from then on. Once there is a solution, the walk keeps its cost below that solution's: while
+//! count for more from then on. Once there is a solution, the walk keeps its cost below that solution's: while
 //! it is not, a step cuts the cost where that breaks least. So every state without a broken rule is a
 //! new best.
 
@@ -100,7 +100,7 @@ impl Walk {
         self.state.effort += 20 * options.len() as u64;
     }
 
-    /// Goes on from a solution that another method has found. The weights stay.
+    /// Goes on from a solution that another method has found. The stresses stay.
     pub fn adopt(&mut self, solution: &[OptionId]) {
         self.go_to(solution);
         (self.bar, self.found) = (f64::INFINITY, None);
@@ -185,7 +185,7 @@ impl Walk {
 
     fn harm(&self) -> impl Fn(Score) -> f64 + Copy + use<> {
         let rate = self.exchange_rate;
-        move |score| score.penalty as f64 + rate * score.cost
+        move |score| score.penalty + rate * score.cost
     }
 
     fn pay_for(&mut self, pick: &Pick) {
@@ -225,7 +225,7 @@ impl Walk {
     /// Makes the move that breaks least for each unit that it saves, of a sample.
     fn cut_cost(&mut self) {
         let harm = |score: Score| match score.cost < 0.0 {
-            true => (score.penalty as f64 + 0.01) / -score.cost,
+            true => (score.penalty + 0.01) / -score.cost,
             false => f64::INFINITY,
         };
         let (mut pick, cutters) = (Pick::NOTHING, self.cutters.members());

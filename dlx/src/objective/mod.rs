@@ -3,7 +3,7 @@
 mod scale;
 
 use crate::outcome::Gap;
-use crate::problem::{BuildError, OptionId, Problem, shift};
+use crate::problem::{BuildError, ItemId, OptionId, Penalties, Problem, shift};
 use crate::solution::Solution;
 use rust_decimal::Decimal;
 use scale::Scale;
@@ -70,7 +70,8 @@ impl<V> Objective<V> {
         }
     }
 
-    /// With `cost` for each option, in place of the problem's own.
+    /// With `cost` for each option, in place of the problem's own. Its penalties stay, and always count against
+    /// the objective.
     ///
     /// # Errors
     /// [`BuildError::CostRange`] if a total, counted in the costs' largest common unit, might not
@@ -80,10 +81,44 @@ impl<V> Objective<V> {
         sense: Sense,
         cost: impl FnMut(OptionId) -> Decimal,
     ) -> Result<Self, BuildError> {
-        let costs: Vec<_> = problem.options().map(cost).collect();
-        let (mut scale, units) = Scale::of(&costs, sense).ok_or(BuildError::CostRange)?;
-        let (matrix, offset) =
-            shift::restate(&problem.matrix, units).ok_or(BuildError::CostRange)?;
+        Self::with_prices(problem, sense, cost, |item| {
+            let Penalties { below, above } = problem.penalties(item);
+            Penalties { below: below.map(Decimal::from), above: above.map(Decimal::from) }
+        })
+    }
+
+    /// The same, with `penalties` for each soft rule too. The problem says which sides are soft.
+    ///
+    /// # Errors
+    /// As [`with_costs`](Self::with_costs). A negative penalty is out of range.
+    pub fn with_prices(
+        problem: &Problem<V>,
+        sense: Sense,
+        cost: impl FnMut(OptionId) -> Decimal,
+        mut penalties: impl FnMut(ItemId) -> Penalties<Decimal>,
+    ) -> Result<Self, BuildError> {
+        let (own, options) = (&*problem.matrix, problem.options().len());
+        let mut costs: Vec<_> = problem.options().map(cost).collect();
+        let (supplies, mut times) = (own.sums(own.options()), Vec::new());
+        for rule in &own.soft {
+            let Penalties { below, above } = penalties(rule.item);
+            let prices = [rule.penalties.below.and(below), rule.penalties.above.and(above)]
+                .map(Option::unwrap_or_default);
+            costs.extend(prices.map(|price| if sense == Sense::Maximise { -price } else { price }));
+            times.extend(rule.most_units(supplies[rule.item.index()]));
+        }
+        let times = |place: usize| place.checked_sub(options).map_or(1, |side| times[side]);
+        let (mut scale, mut units) =
+            Scale::of(&costs, times, sense).ok_or(BuildError::CostRange)?;
+        let prices = units.split_off(options);
+        let (mut matrix, offset) = shift::restate(own, units).ok_or(BuildError::CostRange)?;
+        let sides = matrix
+            .soft
+            .iter_mut()
+            .flat_map(|rule| [&mut rule.penalties.below, &mut rule.penalties.above]);
+        for (side, price) in sides.zip(prices).filter(|(side, _)| side.is_some()) {
+            *side = Some(price.try_into().map_err(|_| BuildError::CostRange)?);
+        }
         scale.offset = offset;
         let restated = problem.with_matrix(matrix).map_err(|error| match error {
             BuildError::CostOverflow => BuildError::CostRange,

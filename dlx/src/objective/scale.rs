@@ -24,8 +24,12 @@ impl Scale {
         Self { offset: 0, unit: 1, places: 0, keeps_zeros: true, least: 0, most: u64::MAX as i128 };
 
     /// The scale without an offset, and each cost in its units. `None` if a total might have more
-    /// digits than a [`Decimal`] holds.
-    pub fn of(costs: &[Decimal], sense: Sense) -> Option<(Self, Vec<i128>)> {
+    /// digits than a [`Decimal`] holds. Given a cost's place, `times` says how often one total may have it.
+    pub fn of(
+        costs: &[Decimal],
+        times: impl Fn(usize) -> u32,
+        sense: Sense,
+    ) -> Option<(Self, Vec<i128>)> {
         let not_free = || costs.iter().filter(|cost| !cost.is_zero());
         let typed = not_free().map(Decimal::scale).max().unwrap_or(0);
         let keeps_zeros = not_free().all(|cost| cost.scale() == typed);
@@ -39,7 +43,9 @@ impl Scale {
         };
         let mut units: Vec<_> = costs.iter().map(whole).collect::<Option<_>>()?;
         let sum = |part: fn(i128, i128) -> i128| {
-            let sum = units.iter().try_fold(0i128, |sum, &cost| sum.checked_add(part(cost, 0)))?;
+            let sum = units.iter().enumerate().try_fold(0i128, |sum, (place, &cost)| {
+                sum.checked_add(part(cost, 0).checked_mul(times(place).into())?)
+            })?;
             Decimal::try_from_i128_with_scale(sum, places).ok().map(|_| sum)
         };
         let (least, most) = (sum(i128::min)?, sum(i128::max)?);

@@ -1,10 +1,12 @@
 //! Making a [`Problem`], with every rule checked on the way.
 
-use super::limits::{SIZE_LIMIT, check_size, check_whole};
+use super::limits::{MOST_SUPPLY, SIZE_LIMIT, check_size, check_whole, overloaded_item};
 use super::matrix::{Entry, Matrix};
 use super::names::{Interner, Names};
+use super::soft::{Penalties, SoftRule};
 use super::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use hashbrown::HashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -18,6 +20,18 @@ pub enum BuildError {
     /// An option gives this primary item a colour.
     #[error("item `{0}` is primary, and only a secondary item can have a colour")]
     ColouredPrimary(String),
+    /// An option gives this item a weight of 0.
+    #[error("item `{0}` has a weight of 0; leave it out of the option")]
+    ZeroWeight(String),
+    /// An option gives this secondary item a weight.
+    #[error("item `{0}` is secondary, and only a primary item can have a weight")]
+    WeightedSecondary(String),
+    /// This secondary item was given penalties.
+    #[error("item `{0}` is secondary, and only a primary item can have a soft rule")]
+    SoftSecondary(String),
+    /// This item's weights add up to 2³¹ or more.
+    #[error("the weights of item `{0}` add up to more than {MOST_SUPPLY}; use a larger unit")]
+    WeightOverflow(String),
     /// This name was declared again as another kind of item, or with other bounds.
     #[error("item `{0}` was declared twice, in different ways")]
     ConflictingItem(String),
@@ -27,7 +41,7 @@ pub enum BuildError {
     /// An option uses an id that this builder never gave out.
     #[error("the option uses an item or colour of another problem")]
     ForeignId,
-    /// An option's cost, or the sum over the costliest options of each item, is beyond `u64`.
+    /// An option's cost, or the sum over the costliest options and breaches of each item, is beyond `u64`.
     #[error("costs can add up to more than {}", u64::MAX)]
     CostOverflow,
     /// The items, options and entries number 2³¹ or more together.
@@ -62,6 +76,9 @@ pub struct Builder<V = ()> {
     tints: HashMap<(ItemId, ColourId), u32>,
     /// The option being written, which joins the matrix only if it is sound.
     draft: Vec<(ItemId, Option<ColourId>)>,
+    /// The places in it of the items that were given weights, with those.
+    draft_weights: Vec<(usize, u32)>,
+    penalties: BTreeMap<ItemId, Penalties>,
     /// For each item, the last draft that named it.
     last_draft: Vec<u64>,
     drafts: u64,
@@ -77,6 +94,8 @@ impl<V> Default for Builder<V> {
             colours: Interner::default(),
             tints: HashMap::new(),
             draft: Vec::new(),
+            draft_weights: Vec::new(),
+            penalties: BTreeMap::new(),
             last_draft: Vec::new(),
             drafts: 0,
             first_fault: None,
@@ -98,8 +117,19 @@ impl<V> Builder<V> {
         Self::default()
     }
 
-    pub(super) fn holding(matrix: Matrix, items: &Names, colours: &Names, values: Vec<V>) -> Self {
+    pub(super) fn holding(
+        mut matrix: Matrix,
+        items: &Names,
+        colours: &Names,
+        values: Vec<V>,
+    ) -> Self {
+        let mut penalties = BTreeMap::new();
+        for SoftRule { item, min, max, penalties: own } in std::mem::take(&mut matrix.soft) {
+            matrix.kinds[item.index()] = ItemKind::Primary { min, max };
+            penalties.insert(item, own);
+        }
         Self {
+            penalties,
             values,
             items: Interner::of(items),
             colours: Interner::of(colours),
@@ -144,6 +174,23 @@ impl<V> Builder<V> {
         self.declare(None, ItemKind::Secondary)
     }
 
+    /// Lets a solution break the bounds of a primary item, at a price for each unit. That replaces any
+    /// earlier penalties of the item. A problem with a soft rule has costs, so an option without one is free.
+    ///
+    /// ```
+    /// let mut builder = dlx::Problem::builder();
+    /// let hours = builder.primary_times("hours", 20..=20);
+    /// builder.soften(hours, dlx::Penalties { below: Some(10), above: None });
+    /// for length in [6, 8, 12, 13] {
+    ///     builder.option().weighted(hours, length).cost(length.into()).add()?;
+    /// }
+    /// assert_eq!(builder.build()?.best().unwrap().cost(), 8 + 12);
+    /// # Ok::<(), dlx::BuildError>(())
+    /// ```
+    pub fn soften(&mut self, item: ItemId, penalties: Penalties) {
+        self.penalties.insert(item, penalties);
+    }
+
     /// The colour of this name.
     pub fn colour(&mut self, name: impl AsRef<str>) -> ColourId {
         ColourId(self.colours.intern(name.as_ref()))
@@ -160,6 +207,7 @@ impl<V> Builder<V> {
     #[inline]
     pub fn option_for(&mut self, value: V) -> OptionBuilder<'_, V> {
         self.draft.clear();
+        self.draft_weights.clear();
         OptionBuilder { builder: self, value, cost: None }
     }
 
@@ -176,10 +224,27 @@ impl<V> Builder<V> {
     ///
     /// # Errors
     /// [`BuildError::ConflictingItem`] or [`BuildError::EmptyBounds`] for the first item that was
-    /// declared wrongly, [`BuildError::CostOverflow`] and [`BuildError::TooLarge`].
-    pub fn build(self) -> Result<Problem<V>, BuildError> {
+    /// declared wrongly, [`BuildError::SoftSecondary`], [`BuildError::ForeignId`],
+    /// [`BuildError::WeightOverflow`], [`BuildError::CostOverflow`] and [`BuildError::TooLarge`].
+    pub fn build(mut self) -> Result<Problem<V>, BuildError> {
         if let Some(fault) = self.first_fault {
             return Err(fault);
+        }
+        let name = |item| name_in_errors(&self.items.names, item);
+        if let Some(item) = overloaded_item(&self.matrix) {
+            return Err(BuildError::WeightOverflow(name(item)));
+        }
+        for (item, penalties) in
+            self.penalties.into_iter().filter(|it| it.1 != Penalties::default())
+        {
+            let kind = self.matrix.kinds.get_mut(item.index()).ok_or(BuildError::ForeignId)?;
+            let ItemKind::Primary { min, max } = *kind else {
+                return Err(BuildError::SoftSecondary(name(item)));
+            };
+            let rule = SoftRule { item, min, max, penalties };
+            *kind = rule.hard_kind();
+            self.matrix.soft.push(rule);
+            self.matrix.costs.resize(self.values.len(), 0);
         }
         check_whole(&self.matrix)?;
         Ok(Problem::assemble(self.matrix, self.items.names, self.colours.names, self.values))
@@ -225,12 +290,24 @@ impl<V> Builder<V> {
                 }
             }
         }
+        for &(place, weight) in &self.draft_weights {
+            let item = self.draft[place].0;
+            if !self.matrix.is_primary(item) {
+                return Err(BuildError::WeightedSecondary(name_in_errors(&self.items.names, item)));
+            } else if weight == 0 {
+                return Err(BuildError::ZeroWeight(name_in_errors(&self.items.names, item)));
+            }
+        }
         check_size(&self.matrix, self.draft.len() + 1)
     }
 
     #[inline]
     fn commit_draft(&mut self, value: V, cost: Option<u64>) -> OptionId {
-        let Matrix { starts, entries, tints, costs, .. } = &mut self.matrix;
+        let Matrix { starts, entries, weights, tints, costs, .. } = &mut self.matrix;
+        for &(place, weight) in self.draft_weights.iter().filter(|(_, weight)| *weight != 1) {
+            weights.resize(entries.len() + place, 1);
+            weights.push(weight);
+        }
         for &(item, colour) in &self.draft {
             entries.push(match colour {
                 None => Entry::plain(item),
@@ -288,6 +365,13 @@ impl<V> OptionBuilder<'_, V> {
         self
     }
 
+    /// Uses so many units of a primary item, whose bounds are on the sum.
+    #[inline]
+    pub fn weighted(self, item: ItemId, weight: u32) -> Self {
+        self.builder.draft_weights.push((self.builder.draft.len(), weight));
+        self.item(item)
+    }
+
     /// Gives a secondary item a colour. Options that agree on the colour may share the item.
     #[inline]
     pub fn coloured(self, item: ItemId, colour: ColourId) -> Self {
@@ -313,6 +397,7 @@ impl<V> OptionBuilder<'_, V> {
     ///
     /// # Errors
     /// [`BuildError::RepeatedItem`], [`BuildError::ColouredPrimary`], [`BuildError::ForeignId`],
+    /// [`BuildError::ZeroWeight`], [`BuildError::WeightedSecondary`],
     /// [`BuildError::CostOverflow`] or [`BuildError::TooLarge`]. The builder is then as it was.
     #[inline(always)]
     pub fn add(self) -> Result<OptionId, BuildError> {

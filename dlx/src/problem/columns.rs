@@ -12,6 +12,16 @@ impl Matrix {
         columns
     }
 
+    /// The highest weight of each item, or nothing if the matrix has no weights.
+    pub fn heaviest(&self) -> Vec<u32> {
+        let mut heaviest = vec![1; if self.weights.is_empty() { 0 } else { self.item_count() }];
+        for (&entry, &weight) in self.entries.iter().zip(&self.weights) {
+            let known = &mut heaviest[self.resolve(entry).0.index()];
+            *known = weight.max(*known);
+        }
+        heaviest
+    }
+
     /// How many options each item has.
     pub fn column_lengths(&self) -> Vec<u32> {
         let mut lengths = vec![0; self.item_count()];

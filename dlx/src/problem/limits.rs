@@ -11,15 +11,39 @@ pub(super) fn check_size(matrix: &Matrix, more: usize) -> Result<(), BuildError>
     if size < SIZE_LIMIT { Ok(()) } else { Err(BuildError::TooLarge) }
 }
 
+/// The weights of one item add up to no more than this.
+pub(super) const MOST_SUPPLY: u64 = i32::MAX as u64;
+
+/// An item whose weights add up to too much.
+pub(super) fn overloaded_item(matrix: &Matrix) -> Option<ItemId> {
+    let mut supplies = vec![0; matrix.item_count()];
+    let mut uses = matrix
+        .options()
+        .take_while(|_| !matrix.weights.is_empty())
+        .flat_map(|it| matrix.uses_of(it));
+    let (item, _) = uses.find(|&(item, weight)| {
+        supplies[item.index()] += u64::from(weight);
+        supplies[item.index()] > MOST_SUPPLY
+    })?;
+    Some(item)
+}
+
 pub(super) fn check_whole(matrix: &Matrix) -> Result<(), BuildError> {
-    check_size(matrix, 0)?;
+    // A soft rule has at most 64 fines.
+    check_size(matrix, 64 * matrix.soft.len())?;
     if costs_fit(matrix) { Ok(()) } else { Err(BuildError::CostOverflow) }
 }
 
 /// Whether no solution can cost more than a `u64` holds. Each way of charging the options' costs
 /// to their primary items gives a true bound, so one that fits is enough.
 fn costs_fit(matrix: &Matrix) -> bool {
-    let fits = |total: u128| total <= u128::from(u64::MAX);
+    let supplies = if matrix.soft.is_empty() { Vec::new() } else { matrix.sums(matrix.options()) };
+    let penalties = matrix.soft.iter().flat_map(|rule| {
+        let sides = rule.prices().into_iter().zip(rule.most_units(supplies[rule.item.index()]));
+        sides.map(|(price, units)| u128::from(price) * u128::from(units)).max()
+    });
+    let penalties: u128 = penalties.sum();
+    let fits = |total: u128| total + penalties <= u128::from(u64::MAX);
     if fits(matrix.costs.iter().map(|&cost| u128::from(cost)).sum()) {
         return true;
     }

@@ -1,5 +1,6 @@
 //! The problem as the search reads it: numbers only, in flat arrays.
 
+use super::soft::{SoftRule, Tariff};
 use super::{ColourId, ItemId, ItemKind, OptionId};
 use hashbrown::HashMap;
 use std::ops::Range;
@@ -43,13 +44,19 @@ impl Entry {
 /// Option `i` is `entries[starts[i]..starts[i + 1]]`, and names no item twice.
 #[derive(Clone)]
 pub(crate) struct Matrix {
+    /// With only the bounds that cannot be broken.
     pub kinds: Vec<ItemKind>,
     pub starts: Vec<u32>,
     pub entries: Vec<Entry>,
+    /// The entries' weights, up to the last that is not 1.
+    pub weights: Vec<u32>,
     /// Each pair of a secondary item and a colour that some option uses.
     pub tints: Vec<(ItemId, ColourId)>,
     /// One cost for each option, or none at all.
     pub costs: Vec<u64>,
+    /// The soft rules, by rising item. A [priced](Self::priced) matrix has tariffs in their place.
+    pub soft: Vec<SoftRule>,
+    pub tariffs: Vec<Tariff>,
 }
 
 impl Default for Matrix {
@@ -60,6 +67,9 @@ impl Default for Matrix {
             entries: Vec::new(),
             tints: Vec::new(),
             costs: Vec::new(),
+            weights: Vec::new(),
+            soft: Vec::new(),
+            tariffs: Vec::new(),
         }
     }
 }
@@ -108,12 +118,47 @@ impl Matrix {
         self.entries_of(option).iter().map(|&entry| self.resolve(entry).0)
     }
 
+    /// The weight of the entry at this place.
+    #[inline]
+    pub fn weight(&self, place: usize) -> u32 {
+        self.weights.get(place).copied().unwrap_or(1)
+    }
+
+    #[inline]
+    pub fn weighted_entries(&self, option: OptionId) -> impl Iterator<Item = (Entry, u32)> + Clone {
+        self.entries_of(option)
+            .iter()
+            .zip(self.span(option))
+            .map(|(&entry, place)| (entry, self.weight(place)))
+    }
+
+    /// The option's items with their weights.
+    #[inline]
+    pub fn uses_of(&self, option: OptionId) -> impl Iterator<Item = (ItemId, u32)> + Clone {
+        self.weighted_entries(option).map(|(entry, weight)| (self.resolve(entry).0, weight))
+    }
+
+    /// Adds an entry to the option that is being written.
+    #[inline]
+    pub fn push_entry(&mut self, entry: Entry, weight: u32) {
+        if weight != 1 {
+            self.weights.resize(self.entries.len(), 1);
+            self.weights.push(weight);
+        }
+        self.entries.push(entry);
+    }
+
+    pub fn end_option(&mut self, cost: Option<u64>) {
+        self.starts.push(self.entries.len() as u32);
+        self.costs.extend(cost);
+    }
+
     #[inline]
     pub fn is_primary(&self, item: ItemId) -> bool {
         self.kinds[item.index()] != ItemKind::Secondary
     }
 
-    /// The fewest and the most options that may cover `item` without a colour.
+    /// The least and the most that options may give `item` without a colour.
     #[inline]
     pub fn bounds(&self, item: ItemId) -> (u32, u32) {
         match self.kinds[item.index()] {
@@ -134,17 +179,17 @@ impl Matrix {
     }
 
     /// Whether different options agree about every secondary item, and cover each of the `primary`
-    /// items, and no other, from its `need` to its `room` times.
+    /// items, and no other, by a sum from its `need` to its `room`.
     pub fn fits(
         &self,
         options: &[OptionId],
         mut primary: impl Iterator<Item = (ItemId, u32, u32)>,
     ) -> bool {
         let (mut times, mut uses) = (HashMap::<ItemId, u32>::new(), HashMap::new());
-        for &entry in options.iter().flat_map(|&option| self.entries_of(option)) {
+        for (entry, weight) in options.iter().flat_map(|&option| self.weighted_entries(option)) {
             let (item, colour) = self.resolve(entry);
             if self.is_primary(item) {
-                *times.entry(item).or_default() += 1;
+                *times.entry(item).or_default() += weight;
             } else if uses.insert(item, colour).is_some_and(|it| it != colour || it.is_none()) {
                 return false;
             }
@@ -153,13 +198,18 @@ impl Matrix {
             && times.is_empty()
     }
 
+    /// Whether the option has a primary item, or is a fine.
+    pub fn may_be_taken(&self, option: OptionId) -> bool {
+        self.items_of(option).any(|item| self.is_primary(item)) || self.is_fine(option)
+    }
+
     /// Whether these options are a solution of the whole problem.
     pub fn is_solution(&self, options: &[OptionId]) -> bool {
         let primary = self.items().filter(|&item| self.is_primary(item));
         let mut sorted = options.to_vec();
         sorted.sort_unstable();
         sorted.is_sorted_by(|one, other| one < other)
-            && options.iter().all(|&option| self.items_of(option).any(|item| self.is_primary(item)))
+            && options.iter().all(|&option| self.may_be_taken(option))
             && self
                 .fits(options, primary.map(|item| (item, self.bounds(item).0, self.bounds(item).1)))
     }
@@ -170,10 +220,13 @@ impl Matrix {
         const PARTS: u32 = 16;
         let mut shares = vec![u128::MAX; self.item_count()];
         for option in self.options() {
-            let needy = self.items_of(option).filter(|&item| self.bounds(item).0 > 0);
+            let needy = self.uses_of(option).filter(|&(item, _)| self.bounds(item).0 > 0);
             let share =
                 (u128::from(self.cost(option)) << PARTS) / needy.clone().count().max(1) as u128;
-            needy.for_each(|item| shares[item.index()] = share.min(shares[item.index()]));
+            for (item, weight) in needy {
+                let share = if weight == 1 { share } else { share / u128::from(weight) };
+                shares[item.index()] = share.min(shares[item.index()]);
+            }
         }
         let needs = self.items().zip(shares).filter(|&(_, share)| share < u128::MAX);
         let total = needs.fold(0u128, |total, (item, share)| {
@@ -188,8 +241,8 @@ impl Matrix {
         let mut all = options.to_vec();
         all.sort_unstable();
         all.dedup();
-        for item in all.iter().flat_map(|&option| self.items_of(option)) {
-            needs[item.index()] = needs[item.index()].saturating_sub(1);
+        for (item, weight) in all.iter().flat_map(|&option| self.uses_of(option)) {
+            needs[item.index()] = needs[item.index()].saturating_sub(weight);
         }
         let is_spare =
             |option: &OptionId| self.span(*option).len() == 1 && all.binary_search(option).is_err();
@@ -198,7 +251,7 @@ impl Matrix {
         for option in lone {
             let need = &mut needs[self.resolve(self.entries_of(option)[0]).0.index()];
             all.extend((*need > 0).then_some(option));
-            *need = need.saturating_sub(1);
+            *need = need.saturating_sub(self.weight(self.span(option).start));
         }
         all
     }
@@ -207,8 +260,11 @@ impl Matrix {
     pub fn bits_of_items(&self) -> impl Iterator<Item = u32> {
         let mut colours = vec![0u32; self.item_count()];
         self.tints.iter().for_each(|(item, _)| colours[item.index()] += 1);
+        let heaviest = self.heaviest();
         self.items().map(move |item| {
-            let highest = self.bounds(item).1.min(15).max(colours[item.index()].saturating_sub(1));
+            let most = heaviest.get(item.index()).map_or(15, |weight| weight.saturating_mul(15));
+            let highest =
+                self.bounds(item).1.min(most).max(colours[item.index()].saturating_sub(1));
             u32::BITS - highest.leading_zeros()
         })
     }
@@ -218,6 +274,8 @@ impl Matrix {
             + size_of_val(&self.starts[..])
             + size_of_val(&self.entries[..])
             + size_of_val(&self.tints[..])
+            + size_of_val(&self.weights[..])
+            + size_of_val(&self.soft[..])
             + size_of_val(&self.costs[..])
     }
 
@@ -239,6 +297,15 @@ impl Matrix {
                 let (item, colour) = self.resolve(entry);
                 put(u64::from(item.0) << 32 | colour.map_or(0, |colour| u64::from(colour.0) + 1));
             }
+        }
+        for (place, &weight) in self.weights.iter().enumerate().filter(|(_, weight)| **weight != 1)
+        {
+            put((place as u64) << 32 | u64::from(weight));
+        }
+        for rule in &self.soft {
+            put(1 << 63 | u64::from(rule.item.0));
+            put(u64::from(rule.min) << 32 | u64::from(rule.max));
+            rule.prices().into_iter().for_each(&mut put);
         }
         hasher.digest128()
     }

@@ -7,10 +7,13 @@ mod limits;
 mod matrix;
 mod names;
 pub(crate) mod shift;
+mod soft;
 
 pub use builder::{BuildError, Builder, OptionBuilder};
 pub use ids::{ColourId, ItemId, OptionId};
 pub(crate) use matrix::{Entry, Matrix};
+pub use soft::{Breach, Penalties};
+pub(crate) use soft::{SoftRule, Tariff};
 
 use crate::adjacency::Adjacency;
 use names::{Index, Names};
@@ -21,7 +24,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ItemKind {
-    /// From `min` to `max` times; both are 1 for an ordinary primary item.
+    /// From `min` to `max` times, each counted by its weight; both are 1 for an ordinary primary item.
     Primary {
         /// The fewest times.
         min: u32,
@@ -143,9 +146,23 @@ impl<V> Problem<V> {
         self.labels.legend.items.get(item.0)
     }
 
-    /// How often a solution covers the item.
+    /// How often a solution covers the item, unless it pays the item's [`penalties`](Self::penalties).
     pub fn item_kind(&self, item: ItemId) -> ItemKind {
-        self.matrix.kinds[item.index()]
+        let soft = self
+            .matrix
+            .soft_rule(item)
+            .map(|&SoftRule { min, max, .. }| ItemKind::Primary { min, max });
+        soft.unwrap_or(self.matrix.kinds[item.index()])
+    }
+
+    /// What it costs to break the item's bounds. There is no price on a side that is hard.
+    pub fn penalties(&self, item: ItemId) -> Penalties {
+        self.matrix.soft_rule(item).map_or_else(Penalties::default, |rule| rule.penalties)
+    }
+
+    /// Whether any item has penalties.
+    pub fn has_soft_rules(&self) -> bool {
+        !self.matrix.soft.is_empty()
     }
 
     /// The name that the colour was declared by.
@@ -161,9 +178,19 @@ impl<V> Problem<V> {
         self.matrix.entries_of(option).iter().map(|&entry| self.matrix.resolve(entry))
     }
 
-    /// Whether any option was given a cost.
+    /// The weight of each of the option's [`entries`](Self::entries).
+    pub fn weights(&self, option: OptionId) -> impl ExactSizeIterator<Item = u32> {
+        self.matrix.span(option).map(|place| self.matrix.weight(place))
+    }
+
+    /// Whether any weight is more than 1.
+    pub fn has_weights(&self) -> bool {
+        !self.matrix.weights.is_empty()
+    }
+
+    /// Whether any option was given a cost, or any rule is soft.
     pub fn has_costs(&self) -> bool {
-        !self.matrix.costs.is_empty()
+        !self.matrix.costs.is_empty() || self.has_soft_rules()
     }
 
     /// The option's cost; 1 for every option of a problem without costs.
@@ -178,7 +205,7 @@ impl<V> Problem<V> {
         &self.labels.values[option.index()]
     }
 
-    /// A hash of the items, options, colours and costs, in their order. Names and values do not
+    /// A hash of the items, options, colours, weights, costs and penalties, in their order. Names and values do not
     /// count. It is the same on every machine and in every release.
     pub fn fingerprint(&self) -> u128 {
         self.matrix.fingerprint()

@@ -2,7 +2,8 @@
 //!
 //! If every solution covers an item exactly k times, then a surcharge of d on each of its options
 //! adds k·d to every total, and changes no ranking. So each negative cost is lifted to 0 or more by
-//! a surcharge on one of its option's items. It takes the first of these that it has:
+//! a surcharge on one of its option's items. Of those without weights or penalties, it takes
+//! the first of these that it has:
 //!
 //! 1. an item that is covered an exact number of times;
 //! 2. an item with a slack of one, such as `0:1` or a secondary item that has no colours. It becomes
@@ -25,7 +26,8 @@ pub fn restate(matrix: &Matrix, mut costs: Vec<i128>) -> Option<(Matrix, i128)> 
     matrix.options().filter(|&it| !is_usable(it)).for_each(|it| costs[it.index()] = 0);
     let surcharges = surcharges(matrix, &mut costs, is_usable);
 
-    let mut restated = Matrix { tints: matrix.tints.clone(), ..Matrix::default() };
+    let mut restated =
+        Matrix { tints: matrix.tints.clone(), soft: matrix.soft.clone(), ..Matrix::default() };
     let (mut offset, mut slack_options) = (0i128, Vec::new());
     for (item, &surcharge) in matrix.items().zip(&surcharges) {
         let (min, max) = matrix.bounds(item);
@@ -39,7 +41,9 @@ pub fn restate(matrix: &Matrix, mut costs: Vec<i128>) -> Option<(Matrix, i128)> 
     }
     for (option, cost) in matrix.options().zip(costs) {
         if is_usable(option) {
-            restated.entries.extend_from_slice(matrix.entries_of(option));
+            matrix
+                .weighted_entries(option)
+                .for_each(|(entry, weight)| restated.push_entry(entry, weight));
         }
         if cost < 0 {
             let own = ItemId(restated.item_count() as u32);
@@ -77,6 +81,12 @@ fn surcharges(
     let mut slack: Vec<_> =
         matrix.items().map(|item| matrix.bounds(item)).map(|(min, max)| max - min).collect();
     matrix.tints.iter().for_each(|(item, _)| slack[item.index()] = u32::MAX);
+    matrix.soft.iter().for_each(|rule| slack[rule.item.index()] = u32::MAX);
+    slack
+        .iter_mut()
+        .zip(matrix.heaviest())
+        .filter(|it| it.1 > 1)
+        .for_each(|(slack, _)| *slack = u32::MAX);
 
     let lengths = matrix.column_lengths();
     for option in matrix.options().filter(|option| costs[option.index()] < 0) {

@@ -230,11 +230,12 @@ impl Question for Cheapest {
         size_of::<OptionId>() * value.options + 80 * value.solutions.len()
     }
 
-    /// Where no item needs anything, no more options is as cheap as can be.
+    /// Where no item needs anything and none has a tariff, no more options is as cheap as can be.
     #[inline]
     fn shortcut(&self, residue: &mut Residue<'_>, _: &mut Option<BinomialSum>) -> Option<Ranking> {
         let is_content = self.top == 1
             && residue.plan.bounded
+            && self.matrix.tariffs.is_empty()
             && residue.select_fewest().need == 0
             && residue.open_items().iter().all(|open| open.need == 0);
         is_content.then(|| self.one())

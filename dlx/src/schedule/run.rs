@@ -87,7 +87,7 @@ impl<Q: Question> Run<Q> {
         self.brief.seed = seed;
         self.portfolio.findings().raise_floor(matrix.least_total(), true);
         let Some((start, whole)) = start.zip(self.brief.whole.as_ref()) else { return };
-        let options = matrix.topped_up(start);
+        let options = matrix.with_fines(&matrix.topped_up(start));
         if matrix.is_solution(&options) && whole.allows(&options.iter().copied().collect()) {
             self.portfolio.findings().offer(&self.brief, &options);
         }

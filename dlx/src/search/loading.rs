@@ -113,6 +113,8 @@ impl<'a> Search<'a> {
             let handle = Candidate::at_root(option).handle;
             if residue.is_starved() {
                 return false;
+            } else if residue.plan.matrix.is_fine(option) {
+                // The kernel takes it again when it closes the item.
             } else if !residue.is_live(handle) {
                 absent.push(option);
             } else if is_alone {

@@ -1,7 +1,7 @@
 //! Every search gives brute force's answer.
 
 use super::random::Case;
-use super::{Variant, finished, listed};
+use super::{Variant, finished, listed, reference};
 use crate::{BigUint, Deduction, OptionId, Shard, Solver, Stats};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -22,7 +22,7 @@ pub fn for_each_run(seeds: u64, mut check: impl FnMut(&Case, &mut Solver, &str))
 }
 
 pub fn cheapest_costs(case: &Case, top: usize) -> Vec<u64> {
-    let cost = |options: &Vec<OptionId>| options.iter().map(|&it| case.problem.cost(it)).sum();
+    let cost = |options: &Vec<OptionId>| reference::cost(&case.problem, options);
     let mut costs: Vec<u64> = case.solutions.iter().map(cost).collect();
     costs.sort_unstable();
     costs.truncate(top);

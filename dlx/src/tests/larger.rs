@@ -4,10 +4,10 @@
 use super::dynamic::{self, Answers, TOP};
 use super::interruption::stored;
 use super::recorded::draw;
-use super::{Forcing, Variant, finished};
+use super::{Forcing, Variant, finished, reference};
 use crate::{
-    BigUint, Deduction, ItemKind, Kernel, OptionId, Outcome, Problem, SearchError, Shard, Solution,
-    Solver, Stats, Step,
+    BigUint, Deduction, ItemKind, Kernel, OptionId, Outcome, Penalties, Problem, SearchError,
+    Shard, Solution, Solver, Stats, Step,
 };
 use fastrand::Rng;
 
@@ -69,15 +69,24 @@ impl Case {
         let mut builder = Problem::builder();
         let mut places: Vec<_> = (0..items).collect();
         random.shuffle(&mut places);
-        let mut ids = vec![None; items];
+        let (weights, soft) = (seed % 5 == 1, seed % 7 == 2);
+        let (mut ids, mut scales) = (vec![None; items], vec![1; items]);
         for item in places {
             let (min, slack) = if bounds && random.u8(..4) == 0 {
                 (random.u32(..3), random.u32(..2))
             } else {
                 (1, 0)
             };
-            ids[item] =
-                Some(builder.primary_times(format!("p{item}"), min.min(1 + slack)..=min + slack));
+            scales[item] = if weights && random.u8(..4) == 0 { 3 } else { 1 };
+            let id = builder.primary_times(
+                format!("p{item}"),
+                min.min(1 + slack)..=(min + slack) * scales[item],
+            );
+            if soft && random.u8(..5) == 0 {
+                let [below, above] = [(); 2].map(|()| random.bool().then(|| random.u64(..20)));
+                builder.soften(id, Penalties { below, above });
+            }
+            ids[item] = Some(id);
         }
         let mut places: Vec<_> = (0..drafts.len()).collect();
         random.shuffle(&mut places);
@@ -90,7 +99,11 @@ impl Case {
                     colour.map(|it| builder.colour(it.to_string())),
                 )
             });
-            let mut option = builder.option().items(primaries.iter().flat_map(|&item| ids[item]));
+            let mut option = builder.option();
+            for &item in primaries {
+                let weight = if scales[item] > 1 { random.u32(1..=scales[item]) } else { 1 };
+                option = option.weighted(ids[item].unwrap(), weight);
+            }
             option = match secondary {
                 Some((item, Some(colour))) => option.coloured(item, colour),
                 Some((item, None)) => option.item(item),
@@ -140,7 +153,11 @@ impl Case {
         }
         let holds =
             self.problem.items().zip(uses).all(|(item, uses)| match self.problem.item_kind(item) {
-                ItemKind::Primary { min, max } => (min..=max).contains(&(uses.len() as u32)),
+                ItemKind::Primary { .. } => {
+                    let sum =
+                        options.iter().map(|&it| reference::weight(&self.problem, it, item)).sum();
+                    reference::penalty(&self.problem, item, sum).is_some()
+                }
                 ItemKind::Secondary => {
                     uses.len() < 2 || uses.iter().all(|it| it.is_some() && *it == uses[0])
                 }
@@ -207,11 +224,13 @@ fn records_agree_with_dynamic_programming() {
             (finished(solver.count_by_option()), finished(solver.count_by_cost()));
         assert_eq!(by_cost.iter().map(|it| &it.1).sum::<BigUint>(), *count, "seed {}", case.seed);
         assert_eq!(by_cost.first().map(|it| it.0), cheapest.first().copied());
-        // Both sides are the cost of all solutions together.
+        // Both sides are the cost of all solutions together, but for penalties.
         let options = || case.problem.options().zip(&by_option);
-        assert_eq!(
-            options().map(|(option, count)| count * case.problem.cost(option)).sum::<BigUint>(),
-            by_cost.iter().map(|(cost, count)| count * cost).sum::<BigUint>()
+        let without_penalties: BigUint =
+            options().map(|(option, count)| count * case.problem.cost(option)).sum();
+        let all: BigUint = by_cost.iter().map(|(cost, count)| count * cost).sum();
+        assert!(
+            without_penalties == all || case.problem.has_soft_rules() && without_penalties < all
         );
         if let Some(drawn) = draw(&mut solver) {
             case.assert_is_solution(&drawn);

@@ -4,6 +4,7 @@ mod answers;
 mod difficulty;
 mod dynamic;
 mod estimates;
+mod improving;
 mod interruption;
 mod larger;
 mod matching;

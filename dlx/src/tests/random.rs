@@ -1,7 +1,7 @@
 //! Random problems with every mix of features.
 
 use super::reference;
-use crate::{ItemId, OptionId, Problem};
+use crate::{ItemId, OptionId, Penalties, Problem};
 use fastrand::Rng;
 
 pub struct Case {
@@ -14,18 +14,30 @@ pub struct Case {
 
 impl Case {
     /// The seed's low bits say which features there are, so that 128 seeds in a row have every mix.
+    /// Weights and soft rules go by the seed's remainders, and so meet every mix too.
     pub fn new(seed: u64) -> Self {
         let [secondary, colours, bounds, costs, assumptions, banded, padded] =
             std::array::from_fn(|bit| seed >> bit & 1 == 1);
         let mut random = Rng::with_seed(seed);
-        let mut builder = Problem::builder();
+        let (weights, soft) = (seed.is_multiple_of(5), seed % 7 < 2);
+        let (mut builder, mut scaled) = (Problem::builder(), Vec::new());
         let mut most_taken = 0;
         let primaries: Vec<_> = (0..random.usize(1..=if banded { 11 } else { 7 }))
             .map(|item| {
                 let min = if bounds && random.bool() { random.u32(0..3) } else { 1 };
                 let slack = if bounds && random.bool() { random.u32(0..3) } else { 0 };
+                let scale = if weights { [1, 1, 3, 4, 1000][random.usize(..5)] } else { 1 };
+                let (min, slack) =
+                    (min * scale, slack * scale + if scale > 1 { random.u32(..scale) } else { 0 });
                 most_taken += u64::from(min + slack).max(1);
-                builder.primary_times(format!("p{item}"), min..=min + slack)
+                let item = builder.primary_times(format!("p{item}"), min..=min + slack);
+                scaled.push(scale);
+                if soft && random.u8(..3) == 0 {
+                    let [below, above] =
+                        [(); 2].map(|()| (random.u8(..4) > 0).then(|| random.u64(..12)));
+                    builder.soften(item, Penalties { below, above });
+                }
+                item
             })
             .collect();
         let secondaries: Vec<_> = (0..if secondary || colours { random.usize(1..5) } else { 0 })
@@ -36,11 +48,24 @@ impl Case {
         let trap = padded.then(|| [builder.primary("trap"), builder.primary("bait")]);
         let padding = random.usize(..40);
 
-        let options = random.usize(..=if bounds { 14 } else { 24 }).max(primaries.len() + 2);
+        let options = random
+            .usize(
+                ..=if soft {
+                    11
+                } else if bounds || weights {
+                    14
+                } else {
+                    24
+                },
+            )
+            .max(primaries.len() + 2);
         let cost_scale = [1, 1, 1000, 1 << 53][random.usize(..4)];
         // Some totals then pass 2⁶³, and differ only in their last digits.
-        let offset =
-            if random.u8(..4) == 0 && cost_scale == 1 { (u64::MAX - 1000) / most_taken } else { 0 };
+        let offset = if random.u8(..4) == 0 && cost_scale == 1 && !soft {
+            (u64::MAX - 1000) / most_taken
+        } else {
+            0
+        };
         for position in 0..options {
             // A banded problem has a narrow frontier, and falls into parts.
             let centre = position * primaries.len() / options;
@@ -51,7 +76,13 @@ impl Case {
             };
             let size =
                 if random.u8(..20) == 0 { 0 } else { random.usize(1..=3).min(random.usize(1..=3)) };
-            let mut option = builder.option().items(sample(&mut random, near, size));
+            let mut option = builder.option();
+            for item in sample(&mut random, near, size) {
+                option = match scaled[item.index()] {
+                    1 => option.item(item),
+                    scale => option.weighted(item, random.u32(1..=scale + 1)),
+                };
+            }
             let size = random.usize(0..=2).min(random.usize(0..=3));
             for item in sample(&mut random, &secondaries, size) {
                 option = match colours && (!secondary || random.u8(..4) > 0) {

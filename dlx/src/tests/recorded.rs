@@ -3,7 +3,7 @@
 use super::answers::for_each_run;
 use super::interruption::interrupted;
 use super::random::Case;
-use super::{Variant, finished, listed};
+use super::{Variant, finished, listed, reference};
 use crate::{BigUint, OptionId, Outcome, Solver, Step};
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ fn by_option(case: &Case) -> Vec<BigUint> {
 fn by_cost(case: &Case) -> Vec<(u64, BigUint)> {
     let mut counts = BTreeMap::<u64, BigUint>::new();
     for solution in &case.solutions {
-        *counts.entry(solution.iter().map(|&it| case.problem.cost(it)).sum()).or_default() += 1u8;
+        *counts.entry(reference::cost(&case.problem, solution)).or_default() += 1u8;
     }
     counts.into_iter().collect()
 }

@@ -1,6 +1,40 @@
 //! Brute force, written from the definition of a solution and sharing nothing with the engine.
 
-use crate::{ColourId, ItemKind, OptionId, Problem};
+use crate::{ColourId, ItemId, ItemKind, OptionId, Problem};
+
+/// What it costs to give an item this sum, unless that breaks a hard bound.
+pub fn penalty(problem: &Problem, item: ItemId, sum: u32) -> Option<u64> {
+    match problem.item_kind(item) {
+        ItemKind::Primary { min, .. } if sum < min => {
+            Some(problem.penalties(item).below? * u64::from(min - sum))
+        }
+        ItemKind::Primary { max, .. } if sum > max => {
+            Some(problem.penalties(item).above? * u64::from(sum - max))
+        }
+        _ => Some(0),
+    }
+}
+
+pub fn is_overfull(problem: &Problem, item: ItemId, sum: u32) -> bool {
+    matches!(problem.item_kind(item), ItemKind::Primary { max, .. } if sum > max)
+        && problem.penalties(item).above.is_none()
+}
+
+/// What an option gives an item.
+pub fn weight(problem: &Problem, option: OptionId, item: ItemId) -> u32 {
+    problem
+        .entries(option)
+        .zip(problem.weights(option))
+        .find(|it| it.0.0 == item)
+        .map_or(0, |it| it.1)
+}
+
+/// The cost of options that keep to the hard bounds.
+pub fn cost(problem: &Problem, options: &[OptionId]) -> u64 {
+    let sum = |item| options.iter().map(|&option| weight(problem, option, item)).sum();
+    let penalties = problem.items().map(|item| penalty(problem, item, sum(item)).unwrap());
+    options.iter().map(|&option| problem.cost(option)).chain(penalties).sum()
+}
 
 /// Every solution, sorted, found by taking or leaving each option in turn.
 pub fn solutions(
@@ -30,7 +64,8 @@ struct Walk<'p> {
     skipped: Vec<bool>,
     /// For each item, the position after its last option.
     last_chance: Vec<usize>,
-    uses: Vec<Vec<Option<ColourId>>>,
+    /// For each item, the colours and weights of its uses.
+    uses: Vec<Vec<(Option<ColourId>, u32)>>,
     chosen: Vec<OptionId>,
     found: Vec<Vec<OptionId>>,
 }
@@ -44,13 +79,14 @@ impl Walk<'_> {
         let is_hopeless = problem.items().any(|item| {
             let uses = &self.uses[item.index()];
             match problem.item_kind(item) {
-                ItemKind::Primary { min, max } => {
+                ItemKind::Primary { .. } => {
+                    let sum = uses.iter().map(|it| it.1).sum();
                     let is_last = self.last_chance[item.index()] <= position;
-                    uses.len() > max as usize || is_last && uses.len() < min as usize
+                    is_overfull(problem, item, sum)
+                        || is_last && penalty(problem, item, sum).is_none()
                 }
                 ItemKind::Secondary => {
-                    uses.len() > 1
-                        && uses.iter().any(|colour| colour.is_none() || *colour != uses[0])
+                    uses.len() > 1 && uses.iter().any(|it| it.0.is_none() || *it != uses[0])
                 }
             }
         });
@@ -62,7 +98,9 @@ impl Walk<'_> {
         };
         self.from(position + 1);
         if problem.entries(option).any(|(item, _)| problem.item_kind(item) != ItemKind::Secondary) {
-            problem.entries(option).for_each(|(item, colour)| self.uses[item.index()].push(colour));
+            problem.entries(option).zip(problem.weights(option)).for_each(
+                |((item, colour), weight)| self.uses[item.index()].push((colour, weight)),
+            );
             self.chosen.push(option);
             self.from(position + 1);
             self.chosen.pop();

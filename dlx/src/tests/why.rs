@@ -20,7 +20,9 @@ fn solutions_with(case: &Case, items: &[ItemId]) -> Vec<Vec<OptionId>> {
         .map(|item| match old.item_kind(item) {
             _ if !items.contains(&item) => None,
             ItemKind::Primary { min, max } => {
-                Some(builder.primary_times(old.item_name(item), min..=max))
+                let own = builder.primary_times(old.item_name(item), min..=max);
+                builder.soften(own, old.penalties(item));
+                Some(own)
             }
             ItemKind::Secondary => Some(builder.secondary(old.item_name(item))),
         })
@@ -32,9 +34,10 @@ fn solutions_with(case: &Case, items: &[ItemId]) -> Vec<Vec<OptionId>> {
         let is_usable = kinds().any(|(_, kind)| kind != ItemKind::Secondary);
         let own = is_usable.then(|| builder.primary_times(format!("own {option:?}"), 0..=1));
         let mut new = builder.option().items(own);
-        for (item, colour) in old.entries(option) {
+        for ((item, colour), weight) in old.entries(option).zip(old.weights(option)) {
             new = match (ids[item.index()], colour) {
                 (Some(item), Some(colour)) => new.coloured(item, colours[colour.index()]),
+                (Some(item), None) if weight > 1 => new.weighted(item, weight),
                 (item, _) => new.items(item),
             };
         }
@@ -50,13 +53,14 @@ fn solutions_with(case: &Case, items: &[ItemId]) -> Vec<Vec<OptionId>> {
 /// No set of options within the upper bounds of `gives` brings `needs` more than is said.
 fn check_shortage(case: &Case, conflict: &Conflict, shortage: &Shortage) {
     let (problem, Shortage { needs, gives, needed, given }) = (&case.problem, shortage);
-    let has = |option, item| problem.entries(option).any(|entry| entry.0 == item);
-    let taken =
-        |item| problem.options().filter(|&it| case.taken.contains(&it) && has(it, item)).count();
-    let left = |item, bound: u32| u64::from(bound).saturating_sub(taken(item) as u64);
+    let units = |option, item| u64::from(reference::weight(problem, option, item));
+    let taken = |item| {
+        problem.options().filter(|it| case.taken.contains(it)).map(|it| units(it, item)).sum()
+    };
+    let left = |item, bound: u32| u64::from(bound).saturating_sub(taken(item));
     let bounds = |item| problem.matrix.bounds(item);
     let weight = |terms: &[(ItemId, u64)], option| {
-        terms.iter().filter(|term| has(option, term.0)).map(|term| term.1).sum::<u64>()
+        terms.iter().map(|term| term.1 * units(option, term.0)).sum::<u64>()
     };
     let is_free = |it: &OptionId| !case.taken.contains(it) && !case.ruled_out.contains(it);
     let surplus = |option| weight(needs, option).saturating_sub(weight(gives, option));

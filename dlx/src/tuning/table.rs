@@ -165,8 +165,8 @@ thresholds! {
     core_columns_a_row: usize = 4, forced 0;
     /// With up to this many rows that need nothing, all are in the core from the start.
     core_rows: usize = 200, forced 0;
-    /// The most rounds of clique cuts.
-    clique_rounds: u32 = 5, forced 2;
+    /// The most rounds of cuts.
+    cut_rounds: u32 = 5, forced 2;
     /// The most cuts in one round.
     cliques_a_round: usize = 200;
 

@@ -37,6 +37,7 @@ techniques! {
     Subgradient "subgradient",
     Simplex "simplex",
     Cliques "cliques",
+    Covers "covers",
     Lookahead "lookahead",
     BestFirst "best-first",
     Swaps "swaps",

@@ -6,18 +6,22 @@
 //! all vertices. Labels are hashes and only suggest the map, which is then checked edge by edge.
 
 use crate::adjacency::Adjacency;
-use crate::kernel::View;
-use hashbrown::HashMap;
+use crate::kernel::{OpenItem, View};
+use hashbrown::{HashMap, HashSet};
 
 /// No more vertices than this are singled out for one automorphism.
 const DEEPEST: u32 = 16;
 
-/// The live options come first, by their places in the view, then the colours, and then the items.
+/// The kind of a vertex that stands for one weight of an item.
+const WEIGHT: u8 = 5;
+
+/// The live options come first, by their places in the view, then the colours, the
+/// items, and each weight of an item.
 /// No edge joins two vertices of one of these kinds.
 pub(super) struct Graph {
     pub neighbours: Adjacency,
     options: usize,
-    /// What an automorphism must keep: the kind of vertex, and its cost or bounds.
+    /// What an automorphism must keep: the kind of vertex, and its cost, weight or rule.
     kinds: Vec<(u8, u64)>,
     /// The vertex of each open item.
     pub open: Vec<u32>,
@@ -44,37 +48,56 @@ impl Graph {
         let mut kinds: Vec<_> =
             live.iter().map(|it| (0, if has_costs { matrix.cost(it.option) } else { 0 })).collect();
         let (mut vertices, mut edges) = (HashMap::new(), Vec::new());
-        let mut vertex = |key: usize, kind| {
-            *vertices.entry(key).or_insert_with(|| {
+        let mut vertex = |key: usize, kind: (u8, u64)| {
+            *vertices.entry((key, if kind.0 == WEIGHT { kind.1 } else { 1 })).or_insert_with(|| {
                 kinds.push(kind);
                 kinds.len() as u32 - 1
             })
         };
         let entries = || {
             (0..).zip(live).flat_map(|(place, it)| {
-                matrix.entries_of(it.option).iter().map(move |entry| (place, *entry))
+                matrix
+                    .weighted_entries(it.option)
+                    .map(move |(entry, weight)| (place, entry, weight))
             })
         };
-        let mut colours: Vec<_> = entries().filter_map(|(_, entry)| entry.tint()).collect();
+        let mut colours: Vec<_> = entries().filter_map(|(_, entry, _)| entry.tint()).collect();
         colours.sort_unstable();
         colours.dedup();
         let colours: Vec<_> = colours
             .into_iter()
             .map(|tint| (vertex(matrix.item_count() + tint, (1, 0)), tint))
             .collect();
-        let bounds = |need: u32, room: u32| (2, u64::from(need) << 32 | u64::from(room));
-        let open = open
-            .iter()
-            .map(|it| vertex(it.item.index(), bounds(it.need, it.room.min(it.options))))
-            .collect();
+        let mut tariffs = HashMap::new();
+        let mut rule = |open: &OpenItem| {
+            let bounds = u64::from(open.need) << 32 | u64::from(open.room.min(open.options));
+            let Some((tariff, sum)) = matrix.tariff(open.item, open.room) else {
+                return (2, bounds);
+            };
+            let number = tariffs.len() as u64;
+            (
+                4,
+                *tariffs
+                    .entry((bounds, tariff.min, tariff.max, tariff.prices, sum))
+                    .or_insert(number),
+            )
+        };
+        let open = open.iter().map(|it| vertex(it.item.index(), rule(it))).collect();
         edges.extend(
             colours
                 .into_iter()
                 .map(|(colour, tint)| (colour, vertex(matrix.tints[tint].0.index(), (3, 0)))),
         );
-        edges.extend(
-            entries().map(|(place, entry)| (place, vertex(entry.key(matrix.item_count()), (3, 0)))),
-        );
+        let mut weighted = HashSet::new();
+        for (place, entry, weight) in entries() {
+            let key = entry.key(matrix.item_count());
+            let mut end = vertex(key, (3, 0));
+            if weight > 1 {
+                let item = std::mem::replace(&mut end, vertex(key, (WEIGHT, weight.into())));
+                edges.extend(weighted.insert(end).then_some((end, item)));
+            }
+            edges.push((place, end));
+        }
         let mut neighbours = Adjacency::default();
         neighbours.rebuild(
             kinds.len(),

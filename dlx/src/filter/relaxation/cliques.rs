@@ -1,6 +1,7 @@
 //! Clique cuts. Of options that all clash with each other, at most one can be taken, though no
 //! single item may say so. A clique whose fractions add up to more than 1 is a row worth adding.
 
+use super::model::Cut;
 use super::prices::Subject;
 use crate::adjacency::Adjacency;
 use crate::bitset;
@@ -13,7 +14,10 @@ type Members = u128;
 /// Whether at most one of the row's options can be taken, in any residue.
 fn is_exclusive(subject: &Subject<'_>, row: u32) -> bool {
     let matrix = subject.view.matrix;
-    row as usize >= matrix.item_count() || matrix.bounds(ItemId(row)).1 == 1
+    match (row as usize) < matrix.item_count() {
+        true => matrix.bounds(ItemId(row)).1 == 1,
+        false => subject.model.ranges[row as usize].1 == 1,
+    }
 }
 
 /// Cliques that the fractions, given as (column, value), break. Also returns the effort.
@@ -21,7 +25,7 @@ pub(super) fn find(
     subject: Subject<'_>,
     mut fractions: Vec<(u32, f64)>,
     most: usize,
-) -> (Vec<Vec<u32>>, u64) {
+) -> (Vec<Cut>, u64) {
     fractions.sort_by(|one, other| other.1.total_cmp(&one.1));
     fractions.truncate(2048);
     let exclusive =
@@ -76,7 +80,7 @@ pub(super) fn find(
         let others = exclusive(clique[0]).flat_map(|&row| options_of.of(row));
         effort += 20 * others.clone().count() as u64;
         extend(&mut clique, others, |column| exclusive(column), &mut masks);
-        clique
+        Cut { options: clique.into_iter().map(|option| (option, 1)).collect(), most: 1 }
     });
     (cliques.collect(), effort)
 }

@@ -7,6 +7,7 @@
 //! The simplex gets reduced costs in place of costs, and so only finds corrections to the prices.
 //! Its numbers are then small even where the costs are far beyond the precision of floating point.
 
+use super::model::Model;
 use super::prices::{self, Fixed, Prices, Subject};
 use super::simplex::{Simplex, TOLERANCE, Variable};
 use crate::tuning::Tuning;
@@ -85,14 +86,14 @@ impl Core {
         self.broken.clear();
         self.sums.resize(subject.model.ranges.len(), 0.0);
         let needs: usize =
-            subject.needy_rows().map(|row| subject.ranges[row as usize].0 as usize).sum();
+            subject.needy_rows().map(|row| subject.scaled_range(row).0.ceil() as usize).sum();
         let wanted = tuning.core_columns + tuning.core_columns_a_need * needs;
         if live.len() <= wanted + wanted / 2 {
             return subject.columns().for_each(|column| self.columns.add(column));
         }
         let is_live = |column: &u32| live.binary_search_by_key(column, |it| it.option.0).is_ok();
         basis.columns.iter().map(|it| it.0).filter(is_live).for_each(|it| self.columns.add(it));
-        subject.colours().for_each(|colour| self.columns.add(colour));
+        subject.others().for_each(|column| self.columns.add(column));
         self.keys.clear();
         self.keys.extend(subject.options().map(|column| {
             // Noise spreads the choice among equal costs over the whole problem.
@@ -106,7 +107,7 @@ impl Core {
         let spare = tuning.core_columns_a_row as f64;
         for &(_, column) in &self.keys {
             let rows = subject.model.rows_of(column).iter().map(|&row| row as usize);
-            let need = |row: usize| f64::from(subject.ranges[row].0);
+            let need = |row: usize| subject.scaled_range(row as u32).0;
             let is_short = |row: usize| self.sums[row] < 2.0 * need(row) + spare;
             let is_gain = reduced[column as usize] < 0 && self.columns.list.len() < wanted;
             if is_gain || rows.clone().any(|row| need(row) > 0.0 && is_short(row)) {
@@ -138,13 +139,14 @@ impl Core {
         let before = self.broken.len();
         let used = || self.columns.list.iter().zip(&self.values).filter(|it| *it.1 > TOLERANCE);
         for (&column, value) in used() {
-            subject.model.rows_of(column).iter().for_each(|&row| self.sums[row as usize] += value);
+            subject
+                .model
+                .scaled_entries(column)
+                .for_each(|(row, weight)| self.sums[row as usize] += value * weight);
         }
         for &row in used().flat_map(|(&column, _)| subject.model.rows_of(column)) {
             let sum = std::mem::take(&mut self.sums[row as usize]);
-            if sum > f64::from(subject.ranges[row as usize].1) + 1e-4
-                && self.rows.number(row).is_none()
-            {
+            if sum > subject.scaled_range(row).1 + 1e-4 && self.rows.number(row).is_none() {
                 self.broken.push(row);
             }
         }
@@ -156,11 +158,11 @@ impl Core {
         rows.clear(subject.model.ranges.len());
         subject.needy_rows().for_each(|row| rows.add(row));
         let mut touched = Vec::new();
-        for &row in columns.list.iter().flat_map(|&column| subject.model.rows_of(column)) {
+        for (row, weight) in columns.list.iter().flat_map(|&column| subject.model.entries(column)) {
             if sums[row as usize] == 0.0 {
                 touched.push(row);
             }
-            sums[row as usize] += 1.0;
+            sums[row as usize] += f64::from(weight);
         }
         let takes_all = touched.len() <= rows.list.len() + tuning.core_rows;
         for &row in &touched {
@@ -186,12 +188,16 @@ impl Core {
         let Self { simplex, columns, rows, dead, .. } = self;
         let kept: Vec<_> = rows.list.iter().map(|&row| (row, prices.of(row))).collect();
         prices.set(subject.model, kept);
-        let rows_of =
-            |column| subject.model.rows_of(column).iter().filter_map(|&it| rows.number(it));
+        let rows_of = |column| {
+            subject
+                .model
+                .scaled_entries(column)
+                .filter_map(|(row, weight)| Some((rows.number(row)?, weight)))
+        };
         simplex.columns.clear();
         simplex.variables.clear();
         for &column in &columns.list {
-            simplex.columns.push(rows_of(column));
+            simplex.columns.push_weighted(rows_of(column));
             // Prices for slightly lower costs leave no true reduced cost below 0, so the bound loses
             // little. Without costs, the noise favours few options and no colours.
             let noise = if subject.is_option(column) && !subject.is_priced {
@@ -209,15 +215,19 @@ impl Core {
             } else if rows_of(column).next().is_some() {
                 // A fixed variable may have any cost, and 0 leaves the prices as they are.
                 dead.push(column);
-                simplex.columns.push(rows_of(column));
+                simplex.columns.push_weighted(rows_of(column));
                 simplex.variables.push(Variable { weight, ..Variable::default() });
             }
         }
         let first_slack = simplex.variables.len();
         simplex.variables.extend(rows.list.iter().map(|&row| {
-            let (least, most) = subject.ranges[row as usize];
-            let cost = if least == most { 0.0 } else { -prices::units(prices.of(row)) };
-            Variable { cost, lower: -f64::from(most), upper: -f64::from(least), weight: 1.0 }
+            let (least, most) = subject.scaled_range(row);
+            let cost = if least == most {
+                0.0
+            } else {
+                -prices::units(prices.of(row)) / subject.model.scale(row)
+            };
+            Variable { cost, lower: -most, upper: -least, weight: 1.0 }
         }));
         for (number, weight) in basis.rows.iter().filter_map(|it| Some((rows.number(it.0)?, it.1)))
         {
@@ -251,7 +261,10 @@ impl Core {
             if slack.weight == 0.0 || slack.lower == slack.upper {
                 let correction = self.simplex.dual(number);
                 largest = largest.max(correction.abs());
-                corrected.push((row, prices.of(row) + prices::fixed(correction)));
+                corrected.push((
+                    row,
+                    prices.of(row) + prices::fixed(correction * subject.model.scale(row)),
+                ));
             }
         }
         prices.set(subject.model, corrected);
@@ -259,9 +272,16 @@ impl Core {
     }
 
     /// The prices that prove the core infeasible.
-    pub fn ray(&self) -> impl Iterator<Item = (u32, Fixed)> {
+    pub fn ray(&self, model: &Model) -> impl Iterator<Item = (u32, Fixed)> {
         // A ray may have any length, and a long one loses less to rounding.
-        let price = |number| prices::fixed(1024.0 * self.simplex.ray(number));
-        self.rows.list.iter().enumerate().map(move |(number, &row)| (row, price(number)))
+        let price = |number, row| {
+            prices::fixed(
+                1024.0
+                    * f64::from(model.weight_bits).exp2()
+                    * model.scale(row)
+                    * self.simplex.ray(number),
+            )
+        };
+        self.rows.list.iter().enumerate().map(move |(number, &row)| (row, price(number, row)))
     }
 }

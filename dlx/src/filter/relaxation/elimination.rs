@@ -1,4 +1,4 @@
-//! Sparse Gaussian elimination of a 0/1 matrix, with Markowitz's choice of pivots.
+//! Sparse Gaussian elimination with Markowitz's choice of pivots.
 
 /// A place and its value.
 pub(super) type Cell = (u32, f64);
@@ -43,9 +43,9 @@ fn empty<T>(lists: &mut Vec<Vec<T>>, count: usize) {
 
 impl Elimination {
     /// Starts on these columns. The rows that are not `is_open` count as eliminated already.
-    pub fn start<'c>(
+    pub fn start(
         &mut self,
-        columns: impl ExactSizeIterator<Item = &'c [u32]>,
+        columns: impl ExactSizeIterator<Item = impl Iterator<Item = Cell>>,
         is_open: &[bool],
     ) {
         let count = columns.len();
@@ -55,13 +55,14 @@ impl Elimination {
         self.place_of_row.resize(is_open.len(), NOWHERE);
         self.effort = 4 * is_open.len() as u64;
         for (column, rows) in columns.enumerate() {
-            self.effort += 20 + 8 * rows.len() as u64;
-            for &row in rows {
+            self.effort += 20;
+            for (row, value) in rows {
+                self.effort += 8;
                 if is_open[row as usize] {
-                    self.columns[column].push((row, 1.0));
+                    self.columns[column].push((row, value));
                     self.rows[row as usize].push(column as u32);
                 } else {
-                    self.upper[column].push((row, 1.0));
+                    self.upper[column].push((row, value));
                 }
             }
         }

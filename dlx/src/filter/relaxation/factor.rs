@@ -100,9 +100,9 @@ impl Factor {
 
     /// Makes a basis from the slacks of the rows that are not tight and as many of the offered
     /// columns as are independent. Rows that are left over get their slacks too.
-    pub fn build<'c>(
+    pub fn build(
         &mut self,
-        offered: impl ExactSizeIterator<Item = &'c [u32]>,
+        offered: impl ExactSizeIterator<Item = impl Iterator<Item = Cell>>,
         is_tight: &[bool],
     ) -> Vec<Member> {
         let mut pivots = Vec::new();

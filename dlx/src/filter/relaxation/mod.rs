@@ -6,6 +6,7 @@
 
 mod cliques;
 mod core;
+mod covers;
 mod elimination;
 mod factor;
 mod model;
@@ -74,6 +75,8 @@ pub(crate) struct Relaxation {
     effort_an_entry: Option<f32>,
     /// What the options taken cost and the budget for the rest, if this node was bounded.
     bounded: Option<(u64, Fixed)>,
+    /// The techniques that have made cuts in this run.
+    cuts_made: Vec<Technique>,
     /// The fractional cover of this node, if one was found.
     pub fractions: Vec<Fraction>,
 }
@@ -141,7 +144,7 @@ impl Filter for Relaxation {
             let is_root = request.depth == 1 && request.allowance.is_none();
             if ending == Ending::Optimal
                 && is_root
-                && self.add_cliques(view, &mut model, terms, is_priced)
+                && self.add_cuts(view, &mut model, terms, is_priced)
             {
                 ending = Ending::Unfinished;
             }
@@ -163,6 +166,9 @@ impl Filter for Relaxation {
         let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
         residue.spend(self.optimiser.effort() - effort_before);
         residue.note_run(technique, began);
+        self.cuts_made
+            .drain(..)
+            .for_each(|technique| residue.note_run(technique, residue.effort()));
         advice.floor = cost_of(self.optimiser.bound.max(first_bound), model.unit);
         match ending {
             Ending::Refuted => Finding::Refuted,
@@ -311,8 +317,8 @@ impl Relaxation {
         all.filter(move |&(column, value)| column < options && value > TOLERANCE)
     }
 
-    /// Adds a round of clique cuts to the model, and says whether there were any.
-    fn add_cliques(
+    /// Adds a round of cuts to the model, and says whether there were any.
+    fn add_cuts(
         &mut self,
         view: View<'_>,
         model: &mut Arc<Model>,
@@ -320,16 +326,25 @@ impl Relaxation {
         is_priced: bool,
     ) -> bool {
         let tuning = terms.tuning;
-        if !tuning.allows(Technique::Cliques) || model.clique_rounds >= tuning.clique_rounds {
+        if model.cut_rounds >= tuning.cut_rounds {
             return false;
         }
-        let fractions = self.support(view).filter(|it| it.1 < 1.0 - TOLERANCE).collect();
+        let mut support: Vec<_> = self.support(view).collect();
+        let covers = tuning.allows(Technique::Covers).then(|| covers::find(view, &support));
+        support.retain(|it| it.1 < 1.0 - TOLERANCE);
         let subject = Subject::new(view, model, &self.ranges, is_priced);
-        let (cliques, effort) = cliques::find(subject, fractions, tuning.cliques_a_round);
-        self.optimiser.spend(effort + 8 * terms.pass);
-        let mut grown = model.with_cliques(&cliques);
-        let is_done = cliques.is_empty();
-        grown.clique_rounds = if is_done { u32::MAX } else { model.clique_rounds + 1 };
+        let cliques = tuning
+            .allows(Technique::Cliques)
+            .then(|| cliques::find(subject, support, tuning.cliques_a_round));
+        let mut cuts = Vec::new();
+        for (technique, found) in [(Technique::Cliques, cliques), (Technique::Covers, covers)] {
+            let (more, effort) = found.unwrap_or_default();
+            self.optimiser.spend(effort + 4 * terms.pass);
+            self.cuts_made.extend((!more.is_empty()).then_some(technique));
+            cuts.extend(more);
+        }
+        let (mut grown, is_done) = (model.with_cuts(&cuts), cuts.is_empty());
+        grown.cut_rounds = if is_done { u32::MAX } else { model.cut_rounds + 1 };
         *model = Arc::new(grown);
         !is_done
     }
@@ -349,7 +364,7 @@ impl Relaxation {
         if self.fractions.is_empty() {
             let taken = stand_ins().map(|it| it.option).filter(|it| guide[it.index()] > 0.5);
             let cover: Vec<_> = support.iter().map(|it| it.option).chain(taken).collect();
-            advice.cover = view.is_cover(&cover).then_some(cover);
+            advice.cover = view.is_cover(&cover).then(|| [view.fines(&cover), cover].concat());
         }
     }
 

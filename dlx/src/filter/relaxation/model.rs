@@ -4,13 +4,16 @@
 //! a column that is 1 where the item does not have that colour, and all uncoloured uses count as one
 //! more colour. The item's row says that all but one of these columns are 1. Options that give the
 //! item one colour and exclude each other share a row with that colour's column, which holds at most
-//! 1. So every coefficient is 1.
+//! 1. So every coefficient is positive, and is 1 unless it is a weight.
+//!
+//! An item with a tariff has two more columns. One makes up what its sum is short. The other is what
+//! its sum could still be over by, which the row's range allows for, and so it has a negative cost.
 //!
 //! An item with just two options, one of which has no other item, only says that the one is taken
 //! whenever the other is not. Negative costs are restated so. That *stand-in* gets no column and the
 //! item no row: the other option's cost is lowered by the stand-in's.
 
-use crate::adjacency::Adjacency;
+use crate::adjacency::{Adjacency, Edges};
 use crate::plan::Plan;
 use crate::problem::{Entry, ItemId, Matrix, OptionId};
 use hashbrown::HashMap;
@@ -24,17 +27,29 @@ pub(super) type Range = (u32, u32);
 const MOST_COLOURS: usize = 20_000;
 
 pub(super) struct Model {
-    /// The rows of each column. The options come first, by their ids, and then the colours.
+    /// The rows of each column. The options come first, by their ids, then the colours,
+    /// and from `first_of_tariffs` on two for each tariff.
     columns: Adjacency,
+    pub first_of_tariffs: u32,
     pub column_count: u32,
     /// Each row's range while no option is taken, but `(0, 0)` for a primary item, whose range is
     /// the residue's to say. The items come first, by their ids.
     pub ranges: Vec<Range>,
+    /// By row, one over its highest weight, which brings it to the size of other rows. Those beyond have 1.
+    scales: Vec<f64>,
+    /// No coefficient has more bits than this beyond the first.
+    pub weight_bits: u32,
     /// Every cost is a multiple of this.
     pub unit: u64,
-    /// How many rounds of clique cuts it has had.
-    pub clique_rounds: u32,
+    /// How many rounds of cuts it has had.
+    pub cut_rounds: u32,
     pub stand_ins: Arc<StandIns>,
+}
+
+/// A row that every solution keeps to: the weights of its options add up to at most `most`.
+pub(super) struct Cut {
+    pub options: Vec<(u32, u32)>,
+    pub most: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -106,13 +121,14 @@ impl Model {
             matrix.items().map(|item| (0, u32::from(!matrix.is_primary(item)))).collect();
         let mut is_coloured = vec![false; matrix.item_count()];
         matrix.tints.iter().for_each(|(item, _)| is_coloured[item.index()] = true);
-        let is_plain = |entry: &&Entry| {
-            let item = matrix.resolve(**entry).0;
+        let is_plain = |&(item, _): &(ItemId, u32)| {
             !is_coloured[item.index()] && stand_ins.of_item(item).is_none()
         };
         let plain = matrix.options().flat_map(|option| {
-            let entries = matrix.entries_of(option).iter().filter(is_plain);
-            entries.map(move |&entry| (option.0, matrix.resolve(entry).0.0))
+            matrix
+                .uses_of(option)
+                .filter(is_plain)
+                .map(move |(item, weight)| (option.0, item.0, weight))
         });
         // Leaving the colours out gives a weaker relaxation, but a true one.
         let has_colours = (1..=MOST_COLOURS).contains(&matrix.tints.len());
@@ -120,26 +136,76 @@ impl Model {
             true => colour_entries(matrix, &is_coloured, &mut ranges),
             false => (0, Vec::new()),
         };
+        let first_of_tariffs = matrix.option_count() as u32 + colours;
+        let sides =
+            matrix.tariffs.iter().flat_map(|tariff| tariff.most.map(|most| (tariff.item.0, most)));
+        let sides =
+            (first_of_tariffs..).zip(sides).map(|(column, (row, most))| (column, row, most));
         let (mut columns, column_count) =
-            (Adjacency::default(), matrix.option_count() as u32 + colours);
-        columns.rebuild(column_count as usize, plain.chain(more.iter().copied()));
+            (Adjacency::default(), first_of_tariffs + 2 * matrix.tariffs.len() as u32);
+        let more = more
+            .iter()
+            .map(|&(column, row)| (column, row, 1))
+            .chain(sides.clone().filter(|it| it.2 > 0));
+        columns.rebuild_weighted(column_count as usize, plain.chain(more));
+        let heaviest = matrix.heaviest();
+        let weight_bits =
+            heaviest.iter().copied().chain(sides.map(|it| it.2)).fold(1, u32::max).ilog2();
+        let scales = heaviest.into_iter().map(|weight| f64::from(weight).recip()).collect();
         let unit =
             matrix.costs.iter().fold(0, |unit, cost| if unit == 1 { 1 } else { cost.gcd(&unit) });
         let stand_ins = Arc::new(stand_ins);
-        Self { columns, column_count, ranges, unit: unit.max(1), clique_rounds: 0, stand_ins }
+        Self {
+            columns,
+            first_of_tariffs,
+            column_count,
+            ranges,
+            scales,
+            weight_bits,
+            unit: unit.max(1),
+            cut_rounds: 0,
+            stand_ins,
+        }
     }
 
-    /// The model with one more row for each clique, of which at most one option can be taken.
-    pub fn with_cliques(&self, cliques: &[Vec<u32>]) -> Self {
-        let old = (0..self.column_count)
-            .flat_map(|column| self.rows_of(column).iter().map(move |&row| (column, row)));
-        let new = (cliques.iter().zip(self.ranges.len() as u32..))
-            .flat_map(|(clique, row)| clique.iter().map(move |&column| (column, row)));
+    /// The model with one more row for each cut.
+    pub fn with_cuts(&self, cuts: &[Cut]) -> Self {
+        let old = (0..self.column_count).flat_map(|column| {
+            self.entries(column).map(move |(row, weight)| (column, row, weight))
+        });
+        let new = (cuts.iter().zip(self.ranges.len() as u32..)).flat_map(|(cut, row)| {
+            cut.options.iter().map(move |&(column, weight)| (column, row, weight))
+        });
         let mut columns = Adjacency::default();
-        columns.rebuild(self.column_count as usize, old.chain(new));
-        let mut ranges = self.ranges.clone();
-        ranges.resize(ranges.len() + cliques.len(), (0, 1));
-        Self { columns, ranges, stand_ins: Arc::clone(&self.stand_ins), ..*self }
+        columns.rebuild_weighted(self.column_count as usize, old.chain(new.clone()));
+        let ranges =
+            self.ranges.iter().copied().chain(cuts.iter().map(|cut| (0, cut.most))).collect();
+        let weight_bits = new.map(|it| it.2.ilog2()).fold(self.weight_bits, u32::max);
+        Self {
+            columns,
+            ranges,
+            scales: self.scales.clone(),
+            weight_bits,
+            stand_ins: Arc::clone(&self.stand_ins),
+            ..*self
+        }
+    }
+
+    /// The column's rows with its coefficients.
+    #[inline(always)]
+    pub fn entries(&self, column: u32) -> Edges<'_, u32> {
+        self.columns.edges(column)
+    }
+
+    #[inline(always)]
+    pub fn scale(&self, row: u32) -> f64 {
+        self.scales.get(row as usize).copied().unwrap_or(1.0)
+    }
+
+    /// The entries as floating point should have them.
+    #[inline(always)]
+    pub fn scaled_entries(&self, column: u32) -> impl Iterator<Item = (u32, f64)> + Clone {
+        self.entries(column).map(|(row, weight)| (row, f64::from(weight) * self.scale(row)))
     }
 
     #[inline(always)]

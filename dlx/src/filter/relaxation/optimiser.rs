@@ -142,7 +142,7 @@ impl Optimiser {
         self.other_effort += terms.pass;
         match terms.tuning.scrambles_prices {
             true => self.ray.set(subject.model, self.prices.list()),
-            false => self.ray.set(subject.model, self.core.ray()),
+            false => self.ray.set(subject.model, self.core.ray(subject.model)),
         }
         if self.ray.evaluate(Subject { is_priced: false, base: 0, ..subject }, &mut self.along_ray)
             > 0

@@ -1,7 +1,7 @@
 //! A lower bound on the cost of covering a residue, in integers.
 //!
 //! Give each row a price, and let a column's *reduced cost* be its cost less the prices of its
-//! rows. A cover costs the sum of its reduced costs plus each price times the row's sum. So it costs
+//! rows, each times its weight there. A cover costs the sum of its reduced costs plus each price times the row's sum. So it costs
 //! at least the sum of all negative reduced costs, plus each price times the least that its row may
 //! hold (or the most, if the price is negative). Any prices give a true bound, and the best give
 //! that of the linear relaxation. If every cost is taken as 0, a bound above 0 proves that there is
@@ -20,7 +20,7 @@ pub(super) type Fixed = i128;
 /// The parts in one unit.
 pub(super) const ONE: Fixed = 1 << 30;
 
-/// No price is beyond this, so that a sum over [`MOST_ENTRIES`] entries cannot overflow.
+/// No price times a weight is much beyond this, so that a sum over [`MOST_ENTRIES`] entries cannot overflow.
 const HIGHEST: Fixed = 1 << 96;
 pub(super) const MOST_ENTRIES: usize = 1 << 27;
 
@@ -49,7 +49,7 @@ pub(super) struct Subject<'s> {
     pub ranges: &'s [Range],
     /// Without this, every cost is taken as 0.
     pub is_priced: bool,
-    /// What the live stand-ins cost, in the model's units.
+    /// What the live stand-ins and the greatest excess of each open item cost, in the model's units.
     pub base: Fixed,
 }
 
@@ -57,7 +57,9 @@ impl<'s> Subject<'s> {
     pub fn new(view: View<'s>, model: &'s Model, ranges: &'s [Range], is_priced: bool) -> Self {
         let stand_ins = view.open.iter().filter_map(|open| model.stand_ins.of_item(open.item));
         let base = stand_ins.map(|it| Fixed::from(view.matrix.cost(it.option) / model.unit) * ONE);
-        Self { view, model, ranges, is_priced, base: if is_priced { base.sum() } else { 0 } }
+        let subject = Self { view, model, ranges, is_priced, base: 0 };
+        let excesses = subject.sides().map(|column| (-subject.cost(column)).max(0));
+        Self { base: if is_priced { base.chain(excesses).sum() } else { 0 }, ..subject }
     }
 
     /// The columns of the live options.
@@ -65,8 +67,27 @@ impl<'s> Subject<'s> {
         self.view.live.iter().map(|live| live.option.0).filter(|&it| !self.model.stand_ins.has(it))
     }
 
-    pub fn colours(&self) -> std::ops::Range<u32> {
-        self.view.matrix.option_count() as u32..self.model.column_count
+    /// The columns of the tariffs of the open items.
+    fn sides(&self) -> impl Iterator<Item = u32> + Clone {
+        let View { matrix, open, .. } = self.view;
+        let open = if matrix.tariffs.is_empty() { &[] } else { open };
+        let firsts = open.iter().filter_map(|open| matrix.find_tariff(open.item));
+        let columns = firsts.flat_map(|place| {
+            [0, 1].map(|side| self.model.first_of_tariffs + 2 * place as u32 + side)
+        });
+        columns.filter(|&column| !self.model.rows_of(column).is_empty())
+    }
+
+    /// The columns that are no options.
+    pub fn others(&self) -> impl Iterator<Item = u32> + Clone {
+        (self.view.matrix.option_count() as u32..self.model.first_of_tariffs).chain(self.sides())
+    }
+
+    /// The row's range as floating point should have it.
+    #[inline]
+    pub fn scaled_range(&self, row: u32) -> (f64, f64) {
+        let ((least, most), scale) = (self.ranges[row as usize], self.model.scale(row));
+        (f64::from(least) * scale, f64::from(most) * scale)
     }
 
     /// The rows that need something.
@@ -75,7 +96,7 @@ impl<'s> Subject<'s> {
     }
 
     pub fn columns(&self) -> impl Iterator<Item = u32> + Clone {
-        self.options().chain(self.colours())
+        self.options().chain(self.others())
     }
 
     #[inline]
@@ -85,24 +106,45 @@ impl<'s> Subject<'s> {
 
     #[inline(always)]
     pub fn cost(&self, column: u32) -> Fixed {
-        if !self.is_priced || !self.is_option(column) {
+        if !self.is_priced {
             return 0;
+        } else if !self.is_option(column) {
+            return self.cost_of_side(column);
         }
         let (cost, unit) =
             (self.view.matrix.cost(crate::problem::OptionId(column)), self.model.unit);
         let rebate = self.model.stand_ins.rebate(column).map_or(0, |it| it / u128::from(unit));
         (Fixed::from(if unit == 1 { cost } else { cost / unit }) - rebate as Fixed) * ONE
     }
+
+    #[inline(never)]
+    fn cost_of_side(&self, column: u32) -> Fixed {
+        let Some(place) = column.checked_sub(self.model.first_of_tariffs) else { return 0 };
+        let (tariff, side) = (&self.view.matrix.tariffs[place as usize / 2], place as usize % 2);
+        Fixed::from(tariff.prices[side] / self.model.unit)
+            * Fixed::from(tariff.most[side])
+            * [ONE, -ONE][side]
+    }
 }
 
 /// Writes the range of each row in the residue.
 pub(super) fn write_ranges(view: View<'_>, model: &Model, ranges: &mut Vec<Range>) {
     ranges.clone_from(&model.ranges);
-    for &row in view.taken.iter().flat_map(|option| model.rows_of(option.0)) {
-        ranges[row as usize] = (0, 0);
+    for (row, weight) in view.taken.iter().flat_map(|option| model.entries(option.0)) {
+        ranges[row as usize].1 = ranges[row as usize].1.saturating_sub(weight);
     }
     for open in view.open.iter().filter(|open| model.stand_ins.of_item(open.item).is_none()) {
-        ranges[open.item.index()] = (open.need, open.room.min(open.options));
+        ranges[open.item.index()] = match view.matrix.tariff(open.item, open.room) {
+            None => (open.need, open.room.min(open.options)),
+            Some((tariff, sum)) => {
+                let [short, over] = tariff.most;
+                let left = |bound: u32| (bound + over).saturating_sub(sum);
+                (
+                    left(tariff.min),
+                    left(tariff.max).min((open.options + over).saturating_add(short)),
+                )
+            }
+        };
     }
 }
 
@@ -120,7 +162,8 @@ impl Prices {
         self.priced.drain(..).for_each(|row| self.by_row[row as usize] = 0);
         self.by_row.resize(model.ranges.len(), 0);
         for (row, price) in prices.into_iter().filter(|&(_, price)| price != 0) {
-            self.by_row[row as usize] = price.clamp(-HIGHEST, HIGHEST);
+            self.by_row[row as usize] =
+                price.clamp(-HIGHEST >> model.weight_bits, HIGHEST >> model.weight_bits);
             self.priced.push(row);
         }
     }
@@ -137,16 +180,18 @@ impl Prices {
     /// First prices: each needy item gets the least share that any of its options has for it.
     pub fn share_out_costs(&mut self, subject: Subject<'_>) {
         let matrix: &Matrix = subject.view.matrix;
-        let is_needy = |row: &&u32| subject.ranges[**row as usize].0 > 0;
+        let is_needy = |&(row, _): &(u32, u32)| subject.ranges[row as usize].0 > 0;
         let mut least = vec![u64::MAX; matrix.item_count()];
         // Division is quick only in 64 bits, so the largest costs lose their lowest bits first.
         let highest = subject.options().map(|column| subject.cost(column).max(0)).max();
         let coarseness = (128 - highest.unwrap_or(0).leading_zeros()).saturating_sub(63);
         for column in subject.options() {
-            let needy = subject.model.rows_of(column).iter().filter(is_needy);
+            let needy = subject.model.entries(column).filter(is_needy);
             let cost = (subject.cost(column).max(0) >> coarseness) as u64;
             let share = cost / needy.clone().count().max(1) as u64;
-            needy.for_each(|&row| least[row as usize] = share.min(least[row as usize]));
+            needy.for_each(|(row, weight)| {
+                least[row as usize] = (share / u64::from(weight)).min(least[row as usize])
+            });
         }
         let shares =
             subject.needy_rows().map(|row| (row, Fixed::from(least[row as usize]) << coarseness));
@@ -155,8 +200,10 @@ impl Prices {
 
     #[inline(always)]
     pub fn reduced_cost(&self, subject: &Subject<'_>, column: u32) -> Fixed {
-        let rows = subject.model.rows_of(column).iter();
-        rows.fold(subject.cost(column), |cost, &row| cost - self.by_row[row as usize])
+        let rows = subject.model.entries(column);
+        rows.fold(subject.cost(column), |cost, (row, weight)| {
+            cost - self.by_row[row as usize] * Fixed::from(weight)
+        })
     }
 
     /// The bound. Each column's reduced cost goes to its place in `reduced`.

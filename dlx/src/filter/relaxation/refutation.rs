@@ -19,7 +19,7 @@ pub(crate) fn refuting_prices(
         return (None, 0);
     }
     let live: Vec<_> = matrix.options().map(Candidate::at_root).collect();
-    let open = matrix.items().zip(matrix.column_lengths()).map(|(item, options)| {
+    let open = matrix.items().zip(matrix.sums(matrix.options())).map(|(item, options)| {
         let (need, room) = matrix.bounds(item);
         OpenItem { item, options, need, room }
     });

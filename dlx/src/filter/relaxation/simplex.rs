@@ -1,4 +1,4 @@
-//! The dual simplex method, for a 0/1 matrix whose variables all have both bounds.
+//! The dual simplex method, for a matrix whose variables all have both bounds.
 //!
 //! Each row has a *slack*, which is minus the sum of its columns. With both bounds on everything,
 //! any basis can be a start: each other variable goes to the bound that its reduced cost favours.
@@ -7,7 +7,7 @@
 //! entering one by the ratio test that flips bounds.
 
 use super::factor::{Factor, Member};
-use crate::adjacency::Adjacency;
+use crate::adjacency::WeightedAdjacency;
 
 /// A value this little beyond its bound is within it.
 pub(super) const TOLERANCE: f64 = 1e-6;
@@ -82,8 +82,8 @@ pub(super) struct Simplex {
     /// The columns, and then the slacks.
     pub variables: Vec<Variable>,
     /// The rows of each column.
-    pub columns: Adjacency,
-    rows: Adjacency,
+    pub columns: WeightedAdjacency<f64>,
+    rows: WeightedAdjacency<f64>,
     column_count: usize,
     factor: Factor,
     state: State,
@@ -130,7 +130,8 @@ impl Simplex {
         let offered: Vec<_> =
             (0..columns.len() as u32).filter(|&it| columns[it as usize].weight > 0.0).collect();
         let is_tight: Vec<_> = slacks.iter().map(|slack| slack.weight == 0.0).collect();
-        let members = self.factor.build(offered.iter().map(|&it| self.columns.of(it)), &is_tight);
+        let members =
+            self.factor.build(offered.iter().map(|&it| self.columns.edges(it)), &is_tight);
         self.state.basics.clear();
         self.state.basics.extend(members.into_iter().map(|member| {
             let variable = match member {
@@ -158,7 +159,9 @@ impl Simplex {
             let cost = variable.cost
                 - match row_of_slack(number, self.column_count) {
                     Some(row) => dual(&row),
-                    None => self.columns.of(number).iter().map(dual).sum(),
+                    None => {
+                        self.columns.edges(number).map(|(row, weight)| weight * dual(&row)).sum()
+                    }
                 };
             // A variable changes its bound only for more than a rounding error.
             let is_upper = cost < -1e-9 || cost < 1e-9 && *value > variable.lower;
@@ -185,11 +188,12 @@ impl Simplex {
 
     #[inline]
     fn add_column(&self, vector: &mut [f64], variable: u32, times: f64) {
-        let mut add =
-            |row: u32| vector[self.factor.position_of_row[row as usize] as usize] += times;
+        let mut add = |(row, weight): (u32, f64)| {
+            vector[self.factor.position_of_row[row as usize] as usize] += weight * times
+        };
         match row_of_slack(variable, self.column_count) {
-            Some(row) => add(row),
-            None => self.columns.of(variable).iter().copied().for_each(add),
+            Some(row) => add((row, 1.0)),
+            None => self.columns.edges(variable).for_each(add),
         }
     }
 
@@ -358,7 +362,9 @@ impl Simplex {
             let entry = self.inverse_row[position as usize];
             if entry.abs() > 1e-11 {
                 *slack = entry;
-                self.rows.of(row).iter().for_each(|&column| columns[column as usize] += entry);
+                self.rows
+                    .edges(row)
+                    .for_each(|(column, weight)| columns[column as usize] += weight * entry);
                 self.factor.effort += 4 + self.rows.of(row).len() as u64;
             }
         }

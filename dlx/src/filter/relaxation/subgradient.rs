@@ -4,7 +4,7 @@
 //! that they leave short and lowers those of the rows that they overfill.
 
 use super::prices::{self, Fixed, Prices, Subject};
-use crate::adjacency::Adjacency;
+use crate::adjacency::WeightedAdjacency;
 
 const NO_ROW: u32 = u32::MAX;
 
@@ -28,7 +28,7 @@ struct Row {
 pub(super) struct Subgradient {
     place_of_row: Vec<u32>,
     rows: Vec<Row>,
-    columns: Adjacency,
+    columns: WeightedAdjacency<f64>,
     costs: Vec<f64>,
     /// By row: the price on trial, and how many columns with a negative reduced cost have it.
     trial: Vec<f64>,
@@ -49,7 +49,9 @@ impl Subgradient {
         let taken = self.climb(prices::units(budget - subject.base), steps);
         prices.set(
             subject.model,
-            self.rows.iter().map(|row| (row.number, prices::fixed(row.best_price))),
+            self.rows.iter().map(|row| {
+                (row.number, prices::fixed(row.best_price * subject.model.scale(row.number)))
+            }),
         );
         u64::from(taken + 3)
             * (self.columns.edge_count() + 2 * self.costs.len() + 6 * self.rows.len()) as u64
@@ -63,21 +65,17 @@ impl Subgradient {
         costs.clear();
         subject.columns().for_each(|column| {
             costs.push(prices::units(subject.cost(column)));
-            columns.push(subject.model.rows_of(column).iter().map(|&number| {
+            columns.push_weighted(subject.model.scaled_entries(column).map(|(number, weight)| {
                 let place = &mut place_of_row[number as usize];
                 if *place == NO_ROW {
                     *place = rows.len() as u32;
-                    let ((least, most), best_price) =
-                        (subject.ranges[number as usize], prices::units(prices.of(number)));
-                    rows.push(Row {
-                        number,
-                        least: least.into(),
-                        most: most.into(),
-                        best_price,
-                        direction: 0.0,
-                    });
+                    let ((least, most), best_price) = (
+                        subject.scaled_range(number),
+                        prices::units(prices.of(number)) / subject.model.scale(number),
+                    );
+                    rows.push(Row { number, least, most, best_price, direction: 0.0 });
                 }
-                *place
+                (*place, weight)
             }));
         });
     }
@@ -113,11 +111,14 @@ impl Subgradient {
         self.usage.clear();
         self.usage.resize(self.rows.len(), 0.0);
         let mut bound = 0.0;
-        for (rows, &cost) in self.columns.lists().zip(&self.costs) {
-            let reduced = rows.iter().fold(cost, |cost, &row| cost - self.trial[row as usize]);
+        for (column, &cost) in (0..).zip(&self.costs) {
+            let rows = self.columns.edges(column);
+            let reduced = rows
+                .clone()
+                .fold(cost, |cost, (row, weight)| cost - weight * self.trial[row as usize]);
             if reduced < 0.0 {
                 bound += reduced;
-                rows.iter().for_each(|&row| self.usage[row as usize] += 1.0);
+                rows.for_each(|(row, weight)| self.usage[row as usize] += weight);
             }
         }
         let terms = self.rows.iter().zip(&self.trial);

@@ -24,7 +24,7 @@ impl Conflict {
 
 /// Some items need more than the options can give them, within the upper bounds of some others.
 ///
-/// Each use of an item counts as much as the item's weight, which is most often 1. Options that are
+/// Each unit of an item counts as much as the item's weight, which is most often 1. Options that are
 /// assumed taken do not count: the figures are of what is left after them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -42,7 +42,7 @@ impl<'m> Attempt<'m> {
     fn flip(&mut self, option: OptionId) {
         self.is_chosen[option.index()] ^= true;
         let change = if self.is_chosen[option.index()] { 1 } else { -1 };
-        for &entry in self.matrix.entries_of(option) {
+        for (entry, weight) in self.matrix.weighted_entries(option) {
             if let Some(users) = entry.tint().map(|tint| &mut self.users[tint]) {
                 let before = std::mem::replace(users, users.wrapping_add_signed(change));
                 if before.min(*users) > 0 {
@@ -51,7 +51,8 @@ impl<'m> Attempt<'m> {
             }
             let item = self.matrix.resolve(entry).0;
             let was_broken = self.fault(item) > 0;
-            self.loads[item.index()] = self.loads[item.index()].wrapping_add_signed(change);
+            self.loads[item.index()] =
+                self.loads[item.index()].wrapping_add_signed(change * weight as i32);
             if was_broken != (self.fault(item) > 0) {
                 self.broken = if was_broken { self.broken - 1 } else { self.broken + 1 };
                 self.which ^= item.0;

@@ -37,22 +37,22 @@ impl Rules {
         let (kinds, tints) = (problem.kinds.clone(), problem.tints.clone());
         let (mut matrix, mut colours) =
             (Matrix { kinds, tints, ..Matrix::default() }, HashMap::new());
-        for &entry in taken.iter().flat_map(|&option| problem.entries_of(option)) {
+        for (entry, weight) in taken.iter().flat_map(|&option| problem.weighted_entries(option)) {
             let (item, colour) = problem.resolve(entry);
             if colour.is_some() && colours.get(&item) == Some(&entry) {
                 continue;
             }
             let (min, max) = matrix.bounds(item);
-            let max = max.checked_sub(1).ok_or(Some(item))?;
-            matrix.kinds[item.index()] = ItemKind::Primary { min: min.saturating_sub(1), max };
+            let max = max.checked_sub(weight).ok_or(Some(item))?;
+            matrix.kinds[item.index()] = ItemKind::Primary { min: min.saturating_sub(weight), max };
             colours.extend(colour.map(|_| (item, entry)));
         }
         for option in problem.options().filter(|option| is_free[option.index()]) {
-            for &entry in problem.entries_of(option) {
+            for (entry, weight) in problem.weighted_entries(option) {
                 let item = problem.resolve(entry).0;
                 if colours.get(&item) != Some(&entry) {
                     let is_plain = matrix.is_primary(item);
-                    matrix.entries.push(if is_plain { Entry::plain(item) } else { entry });
+                    matrix.push_entry(if is_plain { Entry::plain(item) } else { entry }, weight);
                 }
             }
             matrix.starts.push(matrix.entries.len() as u32);
@@ -66,14 +66,13 @@ impl Rules {
         let old = &*self.matrix;
         let is_needy = |item| is_kept(item) && old.bounds(item).0 > 0;
         let options: Vec<_> = old.options().filter(|&it| old.items_of(it).any(is_needy)).collect();
-        let mut lengths = vec![0; old.item_count()];
-        options.iter().flat_map(|&it| old.items_of(it)).for_each(|it| lengths[it.index()] += 1);
+        let supplies = old.sums(options.iter().copied());
 
         let (mut matrix, mut items) = (Matrix::default(), Vec::new());
         let mut numbers = vec![None; old.item_count()];
         for item in old.items().filter(|&item| is_kept(item)) {
             let (min, max) = old.bounds(item);
-            if min > 0 || max < lengths[item.index()] {
+            if min > 0 || max < supplies[item.index()] {
                 numbers[item.index()] = Some(ItemId(items.len() as u32));
                 items.push(self.items[item.index()]);
                 let is_single = (min, max) == (0, 1);
@@ -83,16 +82,17 @@ impl Rules {
         }
         let mut tints = vec![None; old.tints.len()];
         for &option in &options {
-            for &entry in old.entries_of(option) {
+            for (entry, weight) in old.weighted_entries(option) {
                 let (item, colour) = old.resolve(entry);
                 let Some(item) = numbers[item.index()] else { continue };
-                matrix.entries.push(match entry.tint().zip(colour) {
+                let entry = match entry.tint().zip(colour) {
                     None => Entry::plain(item),
                     Some((tint, colour)) => *tints[tint].get_or_insert_with(|| {
                         matrix.tints.push((item, colour));
                         Entry::tinted(matrix.tints.len() as u32 - 1)
                     }),
-                });
+                };
+                matrix.push_entry(entry, weight);
             }
             matrix.starts.push(matrix.entries.len() as u32);
         }
@@ -111,9 +111,9 @@ impl Rules {
         self.keeping(|item| is_kept[item.index()])
     }
 
-    /// Just the rule of an item that has fewer options than it needs, if there is one.
+    /// Just the rule of an item whose options cannot give what it needs, if there is one.
     pub fn starved(&self) -> Option<Self> {
-        let mut items = self.matrix.items().zip(self.matrix.column_lengths());
+        let mut items = self.matrix.items().zip(self.matrix.sums(self.matrix.options()));
         let (starved, _) = items.find(|&(item, options)| options < self.matrix.bounds(item).0)?;
         Some(self.keeping(|item| item == starved))
     }

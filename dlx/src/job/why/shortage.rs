@@ -65,7 +65,13 @@ fn round(rules: &Rules, prices: &[f64]) -> Option<(Rules, Shortage)> {
 fn check(rules: &Rules, weights: &[i64]) -> Option<Shortage> {
     let matrix = &*rules.matrix;
     let weight = |item: ItemId| i128::from(weights[item.index()]);
-    let surplus = |option| matrix.items_of(option).map(weight).sum::<i128>().max(0);
+    let surplus = |option| {
+        matrix
+            .uses_of(option)
+            .map(|(item, units)| weight(item) * i128::from(units))
+            .sum::<i128>()
+            .max(0)
+    };
     let (mut needed, mut given) = (0, matrix.options().map(surplus).sum::<i128>());
     let (mut needs, mut gives) = (Vec::new(), Vec::new());
     for item in matrix.items() {

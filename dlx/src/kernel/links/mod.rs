@@ -1,5 +1,6 @@
 //! Dancing links: the kernel that takes any problem.
 
+mod scales;
 mod select;
 mod survivors;
 
@@ -44,6 +45,8 @@ enum Undo {
         needed: bool,
     },
     Closed(u32),
+    /// The last of `old_scales` was changed.
+    Weighed,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,6 +76,10 @@ pub(super) struct Links<'a> {
     starved: bool,
     pushes: u64,
     index: survivors::Index,
+    /// One for each item, or none if no item needs one.
+    scales: Vec<scales::Scale>,
+    /// Items with the sums and the heaviest weights that their scales had.
+    old_scales: Vec<(ItemId, u32, u32)>,
 }
 
 impl<'a> Links<'a> {
@@ -114,7 +121,7 @@ impl<'a> Links<'a> {
 
         let live = filled(arena, plan.usable.len(), 0)?;
         live.copy_from_slice(&plan.usable);
-        Ok(Self {
+        let mut links = Self {
             nodes,
             columns,
             live,
@@ -127,7 +134,13 @@ impl<'a> Links<'a> {
             starved: false,
             pushes: 0,
             index: survivors::Index::default(),
-        })
+            scales: Vec::new(),
+            old_scales: Vec::new(),
+        };
+        if plan.has_scales {
+            links.set_up_scales(plan);
+        }
+        Ok(links)
     }
 
     pub fn least_bytes(matrix: &Matrix) -> usize {
@@ -164,6 +177,7 @@ impl<'a> Links<'a> {
                     column.need += i32::from(needed);
                 }
                 Undo::Closed(item) => self.reopen(item),
+                Undo::Weighed => self.restore_scale(),
             }
         }
         self.alarms.truncate(level.alarms);
@@ -180,8 +194,10 @@ impl<'a> Links<'a> {
     }
 
     pub fn starved_item(&self) -> Option<ItemId> {
-        let is_starved =
-            |item: &&u32| self.columns[**item as usize].len < self.columns[**item as usize].need;
+        let is_starved = |item: &&u32| match self.scale(**item) {
+            Some(scale) => scale.supply < scale.need(),
+            None => self.columns[**item as usize].len < self.columns[**item as usize].need,
+        };
         self.alarms.iter().rev().find(is_starved).map(|&item| ItemId(item))
     }
 
@@ -204,6 +220,9 @@ impl<'a> Links<'a> {
                 self.alarms.push(item);
             }
         }
+        if !self.scales.is_empty() {
+            self.lighten(matrix, option);
+        }
         bitset::remove(self.live, option.index());
         self.live_count -= 1;
         self.trail.push(Undo::Hidden(option));
@@ -217,6 +236,9 @@ impl<'a> Links<'a> {
             self.nodes[up as usize].down = node as u32;
             self.nodes[down as usize].up = node as u32;
             self.columns[item as usize].len += 1;
+        }
+        if !self.scales.is_empty() {
+            self.burden(matrix, option);
         }
         bitset::insert(self.live, option.index());
         self.live_count += 1;
@@ -277,6 +299,9 @@ impl<'a> Links<'a> {
                 self.trail.push(Undo::Used { item: item.0, needed });
             }
         }
+        if plan.has_scales {
+            self.add_weights(matrix, option);
+        }
         if self.is_live(option) {
             self.hide(matrix, option, journal);
         }
@@ -293,6 +318,9 @@ impl<'a> Links<'a> {
                 self.trail.push(Undo::Used { item: item.0, needed: false });
                 self.hide_column(matrix, item.0, journal, |place| matrix.entries[place] != entry);
             }
+        }
+        if plan.has_scales {
+            self.hide_heavy(matrix, option, journal);
         }
     }
 
@@ -327,6 +355,7 @@ impl<'a> Links<'a> {
             self.answered += 1;
             match self.columns[item as usize] {
                 Column { need: ..0, .. } => {}
+                _ if self.scale(item).is_some() => self.weigh(plan, item, journal),
                 Column { len, need, .. } if len < need => self.starved = true,
                 Column { len, need, .. } if len > need => {}
                 Column { len: 0, .. } => self.close(item),
@@ -362,7 +391,9 @@ impl<'a> Links<'a> {
     pub fn open_items(&self, into: &mut Vec<OpenItem>) {
         into.extend(self.ring().map(|item| {
             let Column { len, need, room, .. } = self.columns[item as usize];
-            OpenItem { item: ItemId(item), options: len as u32, need: need as u32, room }
+            let weighed = self.scale(item).map(|scale| (scale.supply, scale.need(), scale.room()));
+            let (options, need, room) = weighed.unwrap_or((len as u32, need as u32, room));
+            OpenItem { item: ItemId(item), options, need, room }
         }));
     }
 

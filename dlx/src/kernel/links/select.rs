@@ -12,13 +12,17 @@ impl Links<'_> {
         std::iter::successors(next(&root), next).take_while(move |&item| item != root)
     }
 
-    fn select(&self, item: u32, journal: &mut Journal) {
+    #[inline(always)]
+    fn selection(&self, item: u32) -> Selection {
         let Column { len, need, room, .. } = self.columns[item as usize];
-        journal.selection = Selection { item, options: len as u32, need: need as u32, room };
+        match self.scale(item) {
+            Some(scale) => scale.selection(item, len as u32),
+            None => Selection { item, options: len as u32, need: need as u32, room },
+        }
     }
 
     pub fn select_first(&self, journal: &mut Journal) {
-        self.select(self.columns[self.heads()].next, journal);
+        journal.selection = self.selection(self.columns[self.heads()].next);
     }
 
     /// Selects the item with the fewest ways or, given weights, the most weight for each way.
@@ -47,8 +51,8 @@ impl Links<'_> {
         let (mut best, mut seen) = ((None, 0), 0);
         for item in items {
             seen += 1;
-            let Column { len, need, .. } = self.columns[item as usize];
-            let rating = Selection::rating(len as u32, need as u32);
+            let Selection { options, need, .. } = self.selection(item);
+            let rating = Selection::rating(options, need);
             let merit = weights.map_or(!rating, |it| Selection::merit(it[item as usize], rating));
             if Some(merit) > best.0 {
                 best = (Some(merit), item);
@@ -58,6 +62,6 @@ impl Links<'_> {
             }
         }
         journal.effort += 3 * seen;
-        self.select(best.1, journal);
+        journal.selection = self.selection(best.1);
     }
 }

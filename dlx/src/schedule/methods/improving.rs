@@ -64,6 +64,7 @@ impl Record {
     /// and for as much again, since the next one may well take longer.
     pub fn share(&mut self, turn: &mut Turn<'_>, solution: &[OptionId]) -> u64 {
         let (brief, matrix) = (turn.scene.brief, &turn.scene.setup.plan.matrix);
+        let solution = &matrix.with_fines(solution);
         let cost = if brief.wants.costs { matrix.total_cost(solution) } else { 0 };
         let is_valid = matrix.is_solution(solution);
         debug_assert!(is_valid, "{} has made {solution:?}", turn.name);

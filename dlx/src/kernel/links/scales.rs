@@ -1,0 +1,161 @@
+//! Items whose options must be weighed and not just counted: those with weights or a tariff.
+//!
+//! To the rest of the links such an item needs nothing and has room for all, and closes when it has
+//! no option left. Its [`Scale`] keeps its true bounds. An option that outweighs the room is hidden at
+//! once, and one is forced if the others together are too light.
+
+use super::{Links, Undo};
+use crate::kernel::journal::Journal;
+use crate::kernel::terms::Selection;
+use crate::plan::Plan;
+use crate::problem::{ItemId, Matrix, OptionId};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scale {
+    min: u32,
+    max: u32,
+    /// The weight of the options that are taken, and of those that are live.
+    sum: u32,
+    pub supply: u32,
+    /// No live option weighs more. It is 0 for an item that needs no scale.
+    heaviest: u32,
+    /// The place of its latest alarm.
+    alarm: usize,
+}
+
+impl Scale {
+    pub fn need(&self) -> u32 {
+        self.min.saturating_sub(self.sum)
+    }
+
+    pub fn room(&self) -> u32 {
+        self.max.saturating_sub(self.sum)
+    }
+
+    /// The item as a rule of branching sees it, which counts options.
+    pub fn selection(&self, item: u32, options: u32) -> Selection {
+        let room = if self.room() == 1 { 1 } else { options.max(2) };
+        Selection { item, options, need: self.need().div_ceil(self.heaviest), room }
+    }
+}
+
+impl Links<'_> {
+    pub(super) fn set_up_scales(&mut self, plan: &Plan) {
+        let (matrix, heaviest) = (&*plan.matrix, plan.matrix.heaviest());
+        let supplies = matrix.sums(matrix.options().filter(|&option| self.is_live(option)));
+        self.scales.resize(matrix.item_count(), Scale::default());
+        for &item in &plan.order {
+            let ((min, max), heaviest) =
+                (matrix.bounds(item), heaviest.get(item.index()).copied().unwrap_or(1));
+            if heaviest > 1 || matrix.find_tariff(item).is_some() {
+                let (supply, heaviest) = (supplies[item.index()], heaviest.min(max));
+                self.scales[item.index()] =
+                    Scale { min, max, supply, heaviest, ..Scale::default() };
+                (self.columns[item.index()].need, self.columns[item.index()].room) = (0, u32::MAX);
+                self.alarms.push(item.0);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn scale(&self, item: u32) -> Option<&Scale> {
+        self.scales.get(item as usize).filter(|scale| scale.heaviest > 0)
+    }
+
+    /// Takes a hidden option off its scales.
+    #[inline(never)]
+    pub(super) fn lighten(&mut self, matrix: &Matrix, option: OptionId) {
+        for (item, weight) in matrix.uses_of(option) {
+            let scale = &mut self.scales[item.index()];
+            if scale.heaviest > 0 {
+                scale.supply -= weight;
+                let spare = scale.supply.checked_sub(scale.need());
+                if scale.need() > 0
+                    && spare < Some(scale.heaviest)
+                    && self.columns[item.index()].need >= 0
+                {
+                    self.starved |= spare.is_none();
+                    scale.alarm = self.alarms.len();
+                    self.alarms.push(item.0);
+                }
+            }
+        }
+    }
+
+    /// Undoes that.
+    #[inline(never)]
+    pub(super) fn burden(&mut self, matrix: &Matrix, option: OptionId) {
+        for (item, weight) in matrix.uses_of(option) {
+            let scale = &mut self.scales[item.index()];
+            scale.supply += if scale.heaviest > 0 { weight } else { 0 };
+        }
+    }
+
+    /// Adds an option that is being taken to its items' sums.
+    #[inline(never)]
+    pub(super) fn add_weights(&mut self, matrix: &Matrix, option: OptionId) {
+        for (item, weight) in matrix.uses_of(option) {
+            let scale = &mut self.scales[item.index()];
+            if scale.heaviest > 0 {
+                self.old_scales.push((item, scale.sum, scale.heaviest));
+                self.trail.push(Undo::Weighed);
+                scale.sum += weight;
+            }
+        }
+    }
+
+    /// Undoes that for one item, and all that followed from it.
+    pub(super) fn restore_scale(&mut self) {
+        let (item, sum, heaviest) = self.old_scales.pop().expect("the trail says so");
+        (self.scales[item.index()].sum, self.scales[item.index()].heaviest) = (sum, heaviest);
+    }
+
+    /// Hides the options that no longer fit beside one that was just taken.
+    #[inline(never)]
+    pub(super) fn hide_heavy(&mut self, matrix: &Matrix, option: OptionId, journal: &mut Journal) {
+        for item in matrix.items_of(option) {
+            let scale = self.scales[item.index()];
+            if scale.room() < scale.heaviest {
+                journal.effort += 2 * self.columns[item.index()].len as u64;
+                self.hide_column(matrix, item.0, journal, |place| {
+                    matrix.weight(place) > scale.room()
+                });
+                let weights = self.column(item.0).map(|(place, _)| matrix.weight(place));
+                self.scales[item.index()].heaviest = weights.max().unwrap_or(1);
+            }
+        }
+    }
+
+    /// The item's live options, each with the place of its entry.
+    fn column(&self, item: u32) -> impl Iterator<Item = (usize, OptionId)> {
+        let down = |node: &u32| Some(self.nodes[*node as usize].down);
+        let nodes = std::iter::successors(down(&item), down).take_while(move |&node| node != item);
+        nodes.map(|node| (node as usize - self.heads(), OptionId(self.nodes[node as usize].option)))
+    }
+
+    /// Answers an open item's alarm. An item that closes pays its fines.
+    #[inline(never)]
+    pub(super) fn weigh(&mut self, plan: &Plan, item: u32, journal: &mut Journal) {
+        let (matrix, scale, len) =
+            (&*plan.matrix, self.scales[item as usize], self.columns[item as usize].len);
+        let Some(spare) = scale.supply.checked_sub(scale.need()) else {
+            return self.starved = true;
+        };
+        let is_last = scale.alarm < self.answered || self.alarms.get(scale.alarm) != Some(&item);
+        if len == 0 {
+            self.close(item);
+            let tariff = matrix.tariff(ItemId(item), scale.room());
+            journal.taken.extend(tariff.into_iter().flat_map(|(tariff, sum)| tariff.fines(sum)));
+        } else if is_last && spare < scale.heaviest {
+            journal.effort += 2 * len as u64;
+            let forced: Vec<_> =
+                self.column(item).filter(|&(place, _)| matrix.weight(place) > spare).collect();
+            for (_, option) in forced {
+                if self.starved || !self.is_live(option) {
+                    return self.starved = true;
+                }
+                self.take(plan, option, journal);
+            }
+        }
+    }
+}
