@@ -33,8 +33,8 @@ use std::io::{BufWriter, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// How to read cover files. Its settings are the command's `--format`, `--secondary`, `--cost`,
-/// `--header`, `--labels` and `--times`, and messages call them so.
+/// How to read cover files. Its settings are the command's flags, such as `--format` and `--cost`,
+/// and messages call them so.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     format: Option<Format>,
@@ -43,6 +43,14 @@ pub struct Reader {
     header: Option<bool>,
     labels: Vec<String>,
     times: Option<(u32, u32)>,
+    named_times: Vec<(String, (u32, u32))>,
+    items: Vec<String>,
+    options_column: Option<String>,
+    split: Option<String>,
+    at_least: Option<String>,
+    at_most: Option<String>,
+    transpose: bool,
+    sheet: Option<String>,
     encoding: Encoding,
 }
 
@@ -93,6 +101,57 @@ impl Reader {
         Self { times: Some(times.into_inner()), ..self }
     }
 
+    /// How often one item is covered, or each of a column of [`items`](Self::items).
+    #[must_use]
+    pub fn times_of(mut self, name: impl Into<String>, times: RangeInclusive<u32>) -> Self {
+        self.named_times.push((name.into(), times.into_inner()));
+        self
+    }
+
+    /// Reads a table whose cells in these columns name items. With several columns, an item is
+    /// named `COLUMN=VALUE`.
+    #[must_use]
+    pub fn items(mut self, columns: impl Into<String>) -> Self {
+        self.items.push(columns.into());
+        self
+    }
+
+    /// With [`items`](Self::items), makes one option of the rows that have one value in this column.
+    #[must_use]
+    pub fn options_column(self, column: impl Into<String>) -> Self {
+        Self { options_column: Some(column.into()), ..self }
+    }
+
+    /// With [`items`](Self::items), what divides the items in a cell; or `space`, `line` or `none`.
+    #[must_use]
+    pub fn split(self, divider: impl Into<String>) -> Self {
+        Self { split: Some(divider.into()), ..self }
+    }
+
+    /// Reads a matrix, with each item's lower bound in the row of this label.
+    #[must_use]
+    pub fn at_least(self, label: impl Into<String>) -> Self {
+        Self { at_least: Some(label.into()), ..self }
+    }
+
+    /// Reads a matrix, with each item's upper bound in the row of this label.
+    #[must_use]
+    pub fn at_most(self, label: impl Into<String>) -> Self {
+        Self { at_most: Some(label.into()), ..self }
+    }
+
+    /// Reads a matrix whose columns are the options.
+    #[must_use]
+    pub fn transpose(self) -> Self {
+        Self { transpose: true, ..self }
+    }
+
+    /// The sheet to read, of a workbook that has several.
+    #[must_use]
+    pub fn sheet(self, name: impl Into<String>) -> Self {
+        Self { sheet: Some(name.into()), ..self }
+    }
+
     /// The encoding of a file that has no byte-order mark, as `--encoding` gives it.
     #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
@@ -126,9 +185,17 @@ impl Reader {
             header: self.header,
             labels: &self.labels,
             times: self.times,
+            named_times: &self.named_times,
+            items: &self.items,
+            options_column: self.options_column.as_deref(),
+            split: self.split.as_deref(),
+            at_least: self.at_least.as_deref(),
+            at_most: self.at_most.as_deref(),
+            transpose: self.transpose,
             keep_texts: true,
         };
-        cover::read(&mut Lines::new(name, source).encoded(self.encoding), settings)
+        let lines = Lines::new(name, source).encoded(self.encoding);
+        cover::read(&mut lines.or_sheet(self.sheet.clone()), settings)
     }
 }
 
@@ -139,7 +206,7 @@ impl Reader {
 /// | [`Format::Knuth`] | every problem | names with a space, `:`, `\|` or `//`: a comment gives each one's new name |
 /// | [`Format::Matrix`] | items that are covered once, and costs, in a last column `cost` | |
 /// | [`Format::Indices`] | all but multiplicities | names |
-/// | [`Format::Sets`] | items that are covered once | the order of the items |
+/// | [`Format::Sets`] | items that are covered once, and costs | the order of the items |
 pub struct Writer<'a, V = ()>(Annotated<'a, V>);
 
 impl<'a, V> Writer<'a, V> {

@@ -30,7 +30,7 @@ fn each_format_gives_back_what_it_holds_and_refuses_the_rest() {
         ),
         ("1 0 x\n1 0 // p\nx // q\n", &[Knuth, Indices, Sets]),
         ("0 1\n1 // p\n0 // q\n", &[Knuth, Matrix, Indices, Sets]),
-        ("a cost\na |-1.50 // p\ncost |2 // q\na cost |0 // r\n", &[Knuth, Matrix, Indices]),
+        ("a cost\na |-1.50 // p\ncost |2 // q\na cost |0 // r\n", &[Knuth, Matrix, Indices, Sets]),
         ("a b | x\na x:red |1\nb x:red |2.5\nb x:blue // odd\nx\n", &[Knuth, Indices]),
         ("2:|a 0:1|long_name\na\na long_name\na\n", &[Knuth]),
     ] {

@@ -71,7 +71,8 @@ fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status
     for (option, count) in loaded.file.problem.options().zip(counts) {
         match json {
             true => writeln!(out, r#"{{"option":{},"count":"{count}"}}"#, option.index()),
-            false => writeln!(out, "{count}\t{}", loaded.file.text(option)),
+            false => (loaded.file.text(option).split('\n'))
+                .try_for_each(|line| writeln!(out, "{count}\t{line}")),
         }?;
     }
     Ok(Status::Answered)

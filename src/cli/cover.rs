@@ -14,13 +14,12 @@ use crate::format::cover_file::{CoverFile, draft};
 use crate::format::knuth::Costs;
 use dlx::Sense;
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(mut_arg("json", flags::not_with_emit_cover))]
 pub struct CoverArgs {
-    /// The problem, in Knuth's format, as a 0/1 matrix or as lists [default: standard input]
+    /// The problem, in Knuth's format, as a table, a 0/1 matrix or lists [default: standard input]
     file: Option<PathBuf>,
     /// The file's format [default: by its heading, extension and first lines]
     #[arg(long, value_enum, display_order = 80)]
@@ -28,7 +27,7 @@ pub struct CoverArgs {
     /// The secondary items of a matrix or of lists: names, numbers from 1 or ranges, as in x,y or 5-9
     #[arg(long, value_name = "COLUMNS", display_order = 81)]
     secondary: Vec<String>,
-    /// A matrix's column of costs: its name, or its cell's number from 1
+    /// A table's column of costs: its name, or its cell's number from 1
     #[arg(long, value_name = "COLUMN", display_order = 82)]
     cost: Option<String>,
     /// Whether the first line of a matrix, or of sets, names the items [default: as the file shows]
@@ -37,9 +36,31 @@ pub struct CoverArgs {
     /// A matrix's columns of labels or notes, or none; all others are items [default: as the file shows]
     #[arg(long, value_name = "COLUMNS", display_order = 85)]
     labels: Vec<String>,
-    /// How often each primary item without bounds of its own is covered: 1: is set cover, 0:1 is packing [default: 1]
-    #[arg(long, value_name = "RANGE", value_parser = times, display_order = 83)]
-    times: Option<(u32, u32)>,
+    /// How often each primary item without bounds of its own is covered: 1: is set cover, 0:1 is packing.
+    /// NAME=RANGE is for one item, or for a column of --items. May be repeated [default: 1]
+    #[arg(long, value_name = "[NAME=]RANGE", value_parser = times, display_order = 83)]
+    times: Vec<(String, (u32, u32))>,
+    /// A table's columns whose cells name items. With several, an item is named COLUMN=VALUE
+    #[arg(long, value_name = "COLUMNS", display_order = 70)]
+    items: Vec<String>,
+    /// With --items: the rows that have one value in this column make one option [default: each row]
+    #[arg(long, value_name = "COLUMN", display_order = 71)]
+    options: Option<String>,
+    /// With --items: what divides the items in a cell, or space, line or none [default: as the file shows]
+    #[arg(long, value_name = "DIVIDER", display_order = 72)]
+    split: Option<String>,
+    /// The label of a matrix's row that holds each item's lower bound
+    #[arg(long, value_name = "ROW", display_order = 73)]
+    at_least: Option<String>,
+    /// The label of a matrix's row that holds each item's upper bound
+    #[arg(long, value_name = "ROW", display_order = 74)]
+    at_most: Option<String>,
+    /// The matrix's columns are the options. Other flags then speak of the swapped matrix
+    #[arg(long, display_order = 75)]
+    transpose: bool,
+    /// A workbook's sheet [default: the only one that is not empty]
+    #[arg(long, value_name = "NAME", display_order = 76)]
+    sheet: Option<String>,
     #[command(flatten)]
     what_if: WhatIfFlags,
     #[command(flatten)]
@@ -60,6 +81,8 @@ enum FormatFlag {
     Matrix,
     Indices,
     Sets,
+    Scp,
+    Spp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -68,10 +91,12 @@ enum HeaderFlag {
     No,
 }
 
-fn times(text: &str) -> Result<(u32, u32), String> {
+/// The name is empty for a range on its own.
+fn times(text: &str) -> Result<(String, (u32, u32)), String> {
+    let (name, range) = text.rsplit_once('=').unwrap_or(("", text));
     let expected =
         || Err("expected a number or a range, such as 2, 0:1, or 1: for at least once".into());
-    draft::range(text).unwrap_or_else(expected).map(RangeInclusive::into_inner)
+    Ok((name.to_owned(), draft::range(range).unwrap_or_else(expected)?.into_inner()))
 }
 
 /// What a command needs of its run and its file.
@@ -136,18 +161,32 @@ impl CoverArgs {
             FormatFlag::Matrix => Format::Matrix,
             FormatFlag::Indices => Format::Indices,
             FormatFlag::Sets => Format::Sets,
+            FormatFlag::Scp => Format::Scp,
+            FormatFlag::Spp => Format::Spp,
         });
+        let (usual, named): (Vec<_>, Vec<_>) =
+            self.times.iter().cloned().partition(|(name, _)| name.is_empty());
+        if usual.len() > 1 {
+            return Err(Error::message("--times takes only one range without a name"));
+        }
         let settings = Settings {
             format,
             secondary: &self.secondary,
             cost_column: self.cost.as_deref(),
             header: self.header.map(|flag| flag == HeaderFlag::Yes),
             labels: &self.labels,
-            times: self.times,
+            times: usual.first().map(|&(_, times)| times),
+            named_times: &named,
+            items: &self.items,
+            options_column: self.options.as_deref(),
+            split: self.split.as_deref(),
+            at_least: self.at_least.as_deref(),
+            at_most: self.at_most.as_deref(),
+            transpose: self.transpose,
             keep_texts,
         };
         settings.contradiction().map_or(Ok(()), |cause| Err(Error::message(cause)))?;
-        let mut lines = run.open(self.file.as_deref())?;
+        let mut lines = run.open(self.file.as_deref())?.or_sheet(self.sheet.clone());
         let head = lines.peek()?;
         Ok(cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head))?)
     }

@@ -16,10 +16,12 @@ pub struct Priced {
 
 impl Priced {
     pub fn new(cost: Decimal, options: &[OptionId], texts: &OptionTexts) -> Self {
+        let heading = texts.heading().strip_suffix('\n');
+        let text = heading.into_iter().chain(options.iter().map(|&option| texts.get(option)));
         Self {
             cost,
             options: options.iter().map(|option| option.index()).collect(),
-            text: options.iter().map(|&option| texts.get(option).to_owned()).collect(),
+            text: text.map(str::to_owned).collect(),
         }
     }
 }
@@ -70,6 +72,7 @@ pub fn write_solution(
         return write_positions(out, options);
     }
     out.write_all(if position == 0 { b"" } else { b"\n" })?;
+    out.write_all(texts.heading().as_bytes())?;
     options.iter().try_for_each(|&option| {
         out.write_all(texts.get(option).as_bytes())?;
         out.write_all(b"\n")

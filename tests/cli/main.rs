@@ -20,4 +20,5 @@ mod side_by_side;
 mod sudoku;
 mod sudoku_variants;
 mod support;
+mod tables;
 mod tile;

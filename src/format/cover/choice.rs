@@ -15,17 +15,25 @@ pub enum Dialect {
     Matrix,
     SizedMatrix,
     Display,
+    Transposed,
+    /// Its cells name items.
+    Table,
     Indices,
     Sets,
+    Json,
+    Scp,
+    Spp,
 }
 
 impl Dialect {
     pub fn format(self) -> Format {
         match self {
             Knuth | SizedKnuth | Brackets => Format::Knuth,
-            Matrix | SizedMatrix | Display => Format::Matrix,
+            Matrix | SizedMatrix | Display | Transposed | Table => Format::Matrix,
             Indices => Format::Indices,
-            Sets => Format::Sets,
+            Sets | Json => Format::Sets,
+            Scp => Format::Scp,
+            Spp => Format::Spp,
         }
     }
 
@@ -35,6 +43,8 @@ impl Dialect {
             Format::Matrix => Matrix,
             Format::Indices => Indices,
             Format::Sets => Sets,
+            Format::Scp => Scp,
+            Format::Spp => Spp,
         }
     }
 }
@@ -42,17 +52,25 @@ impl Dialect {
 /// The dialect by the flags, a heading, the extension and the first lines, or why there is none.
 pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect, String> {
     let asked = settings.asked_format();
+    let named = asked.or(Format::of_extension(file));
+    match named {
+        _ if !settings.items.is_empty() => return Ok(Table),
+        _ if settings.transpose => return Ok(Transposed),
+        _ if settings.has_table_flags() => return Ok(Matrix),
+        Some(format @ (Format::Scp | Format::Spp)) => return Ok(Dialect::plainest(format)),
+        _ => {}
+    }
     let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
     let start = Start::of(head, settings);
     if let Some(dialect) = start.heading().filter(is_allowed) {
         return Ok(dialect);
     }
-    if asked.is_none() && start.is_nested_list() {
-        return Err("nested lists, as in JSON, are not read; write one set on each line and say \
-                    --format sets, or one row of a 0/1 matrix on each line, without brackets"
-            .into());
+    // `--header` alone means a matrix, but JSON takes it too.
+    let is_free =
+        Settings { header: None, ..settings }.asked_format().is_none_or(|it| it == Format::Sets);
+    if is_free && start.is_nested_list() {
+        return Ok(Json);
     }
-    let named = asked.or(Format::of_extension(file));
     let is_named = |it: &Dialect| Some(it.format()) == named;
     let mut fitting = start.fitting();
     fitting.retain(is_allowed);
@@ -82,13 +100,21 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
 pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<String> {
     let start = Start::of(head, settings);
     match start.heading().or(start.fitting().first().copied()) {
+        _ if matches!(tried, Scp | Spp) => {
+            Some("scp lists the columns of each row, and spp the rows of each column".into())
+        }
         Some(other) if other.format() != tried.format() && settings.format.is_some() => {
             let (name, flag) = other.format().names();
             Some(format!("it starts like {name}, so try --format {flag}, or without --format"))
         }
+        _ if tried == Json || settings.has_table_flags() => None,
+        None if settings.asked_format().is_none() && start.is_like_or_library() => Some(
+            "if it is from OR-Library, say --format scp or spp; if every line is a set, --format sets".into(),
+        ),
         None if settings.asked_format().is_none() && sets::are_likely(&start.texts) => {
             Some("if every line is a set, and none declares the items, say --format sets".into())
         }
+        None => matrix::named::advice(&start.texts),
         _ => None,
     }
 }
@@ -131,6 +157,12 @@ impl<'a> Start<'a> {
             first if matrix::declared_separator(first).is_some() => Matrix,
             _ => return None,
         })
+    }
+
+    fn is_like_or_library(&self) -> bool {
+        let mut words = self.body.iter().flat_map(|text| text.split_ascii_whitespace());
+        self.sizes.as_ref().is_some_and(|sizes| sizes.numbers.len() == 2)
+            && words.all(|word| word.parse::<u64>().is_ok())
     }
 
     fn is_nested_list(&self) -> bool {

@@ -11,7 +11,7 @@ use dlx::ItemId;
 use std::collections::HashSet;
 
 /// The most by which the items may outnumber the entries, so that a size alone takes no memory.
-const UNUSED_LIMIT: usize = 100_000;
+pub const UNUSED_LIMIT: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Heading {

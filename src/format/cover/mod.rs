@@ -5,6 +5,8 @@
 mod brackets;
 mod choice;
 mod indices;
+mod json;
+mod or_library;
 #[cfg(test)]
 mod properties;
 mod sets;
@@ -52,6 +54,10 @@ fn parse(
         Dialect::SizedMatrix => sizes::read_above(matrix::read, lines, settings),
         Dialect::Display => matrix::display::read(lines, settings),
         Dialect::Indices => indices::read(lines, settings),
+        Dialect::Transposed => matrix::transpose::read(lines, settings),
+        Dialect::Table => matrix::named::read(lines, settings),
         Dialect::Sets => sets::read(lines, settings),
+        Dialect::Json => json::read(lines, settings),
+        Dialect::Scp | Dialect::Spp => or_library::read(lines, settings),
     }
 }

@@ -4,7 +4,7 @@ use super::indices;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::splitter::{Splitter, unquoted};
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, each_line, look_ahead, over_limit,
+    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
     trailing_comment,
 };
 use crate::format::matrix;
@@ -16,11 +16,13 @@ const CLOSING: [char; 3] = ['}', ']', ')'];
 const DIVIDERS: [char; 3] = [',', ';', '\t'];
 const UNIVERSE_NAMES: [&str; 6] = ["u", "ω", "universe", "universal set", "items", "elements"];
 
-/// The parts of `A = {1, 2} // comment`, `A: 1 2` or `1 2`.
+/// The parts of `A = {1, 2} // comment`, `A: 1 2 |7` or `1 2`.
 struct Parts<'a> {
     name: &'a str,
     members: &'a str,
     has_brackets: bool,
+    /// What follows its `|`.
+    cost: Option<&'a str>,
     comment: &'a str,
 }
 
@@ -34,6 +36,9 @@ impl<'a> Parts<'a> {
         }
         let cut = [" //", "\t//", " # "].iter().filter_map(|mark| text.find(mark)).min();
         let (set, comment) = text.split_at(cut.unwrap_or(text.len()));
+        let priced = set.trim_ascii_end().trim_end_matches([',', ';']).rsplit_once('|');
+        let priced = priced.filter(|(set, _)| set.ends_with([' ', '\t', ',', '}', ']', ')']));
+        let (set, cost) = priced.map_or((set, None), |(set, cost)| (set, Some(cost.trim_ascii())));
         let is_named = |(name, rest): &(&str, &str)| {
             !name.contains(OPENING)
                 && !name.trim_ascii().contains(DIVIDERS)
@@ -43,7 +48,7 @@ impl<'a> Parts<'a> {
         let set = set.trim_ascii().trim_end_matches([',', ';']);
         let inside = set.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(CLOSING));
         let (name, members) = (unquoted(unquoted(name, '"'), '\''), inside.unwrap_or(set));
-        Some(Self { name, members, has_brackets: inside.is_some(), comment })
+        Some(Self { name, members, has_brackets: inside.is_some(), cost, comment })
     }
 
     fn is_bare(&self) -> bool {
@@ -57,7 +62,10 @@ pub fn are_likely(texts: &[&str]) -> bool {
     let words = sets.iter().map(|set| set.members.split([',', ';', '\t', ' ']));
     let words: Vec<Vec<_>> = words.map(|it| it.filter(|it| !it.is_empty()).collect()).collect();
     let all = || words.iter().flatten();
-    let is_plain = |set: &Parts<'_>| !set.members.contains(['|', ':', '=', '[', '{', '(']);
+    let is_plain = |set: &Parts<'_>| {
+        !set.members.contains(['|', ':', '=', '[', '{', '('])
+            && (set.cost.is_none() || !set.is_bare())
+    };
     let repeats = |set: &Vec<&str>| HashSet::<&&str>::from_iter(set).len() < set.len();
     let recurs = |word: &&str| all().filter(|other| *other == word).nth(1).is_some();
     let is_ragged = words.iter().any(|set| set.len() != words[0].len());
@@ -113,8 +121,9 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         places.iter().try_for_each(|&place| list.check_spaces(place, line))?;
         let is_first = std::mem::take(&mut is_first);
         if is_first && has_header {
-            return Ok(());
+            return set.cost.map_or(Ok(()), |_| Err(line.error("the list of items has no cost")));
         } else if settings.header.is_none()
+            && set.cost.is_none()
             && let Some(other) = list.other_meaning(&set, &places, is_first)
         {
             let cause =
@@ -122,6 +131,10 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
             return Err(line.error(cause));
         }
         places.iter().for_each(|&place| draft.push(items[place], None));
+        if let Some(text) = set.cost {
+            let added = cost::after_mark('|', text).and_then(|cost| draft.add_cost(cost));
+            added.map_err(|cause| line.error_at(text, cause))?;
+        }
         draft.end_option(line, line.text.trim_ascii())?;
         draft.texts.label_last(set.name);
         draft.texts.label_last(trailing_comment(set.comment));
@@ -138,6 +151,9 @@ fn members(
     let is_equation = !set.has_brackets && !set.name.is_empty() && line.text.contains('=');
     if indices::is_p_line(line.text) || is_equation && set.members.parse::<f64>().is_ok() {
         return Err(line.error("the line states a size; if it is a set, put it in braces"));
+    }
+    if set.cost.is_some() && set.members.trim_ascii().is_empty() && !set.has_brackets {
+        return Err(line.error("a cost follows no set; write an empty one as `{}`"));
     }
     let cells = splitter.split(&set.members.replace(", \"", ",\"").replace([';', '\t'], ","));
     if cells.end_in_quotes() {
@@ -216,7 +232,7 @@ impl List {
     fn other_meaning(&self, set: &Parts<'_>, places: &[usize], is_first: bool) -> Option<&str> {
         let others = Some(self.sets - 1).filter(|&others| others > 0)?;
         let has_all = places.len() == self.names.len();
-        let is_universe = || UNIVERSE_NAMES.contains(&&*set.name.to_lowercase());
+        let is_universe = || is_universe(set.name);
         if is_first && (is_universe() || has_all && !is_series(set.name, &self.second_set_name)) {
             return Some("the list of all items; if it is that list, say --header yes");
         } else if has_all && is_universe() {
@@ -241,6 +257,11 @@ impl List {
         (is_header && is_apart && self.uses.iter().any(|&uses| uses > 1))
             .then_some("the header of a table, whose rows are no sets")
     }
+}
+
+/// Whether a set of this name may be the list of all items.
+pub fn is_universe(name: &str) -> bool {
+    UNIVERSE_NAMES.contains(&&*name.to_lowercase())
 }
 
 /// Whether the word belongs to the layout of a list, as `-`, `1.` and `->` do.

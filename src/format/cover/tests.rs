@@ -1,6 +1,8 @@
 mod costs;
 mod dialects;
 mod doubts;
+mod packed;
+mod tables;
 
 use super::*;
 use crate::format::cover_file::ITEM_LIMIT;

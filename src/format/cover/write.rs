@@ -29,10 +29,10 @@ pub fn write<V>(
     file: &Annotated<'_, V>,
     format: Format,
 ) -> Result<(), WriteError> {
-    if let Some(what) = unsupported(file, format) {
-        return Err(WriteError::Unsupported { format, what });
-    }
+    let refuse = |what| Err(WriteError::Unsupported { format, what });
+    unsupported(file, format).map_or(Ok(()), refuse)?;
     Ok(match format {
+        Format::Scp | Format::Spp => return refuse("a problem that dlx writes".into()),
         Format::Knuth => knuth::write_whole(out, file),
         Format::Matrix => write_matrix(out, file),
         Format::Indices => write_indices(out, file),
@@ -67,7 +67,6 @@ fn unsupported<V>(file: &Annotated<'_, V>, format: Format) -> Option<String> {
         Format::Knuth => None,
         _ if problem.items().len() == 0 => Some("a problem without items".into()),
         Format::Matrix if problem.options().len() == 0 => Some("a problem without options".into()),
-        Format::Sets if file.has_costs() => Some("costs".into()),
         _ => problem.items().find_map(of_item),
     }
 }
@@ -141,7 +140,9 @@ fn write_sets<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()
     let problem = file.problem;
     problem.options().try_for_each(|option| {
         let names: Vec<_> = problem.entries(option).map(|it| problem.item_name(it.0)).collect();
-        writeln!(out, "{{{}}}{}", names.join(", "), comment(file, option))
+        let cost =
+            if file.has_costs() { format!(" |{}", file.cost(option)) } else { String::new() };
+        writeln!(out, "{{{}}}{cost}{}", names.join(", "), comment(file, option))
     })
 }
 

@@ -5,10 +5,11 @@ use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Warnings
 use super::{cost, number, over_limit};
 use crate::format::text::{InputError, Line, Lines, quoted};
 use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// How often an item is covered.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Times {
     /// It is primary, and has no bounds of its own.
     Usual,
@@ -19,6 +20,8 @@ pub enum Times {
 pub struct Draft {
     builder: Builder,
     usual_times: (u32, u32),
+    /// Those of `--times NAME=RANGE` that no item has taken yet.
+    pub named_times: BTreeMap<String, (u32, u32)>,
     is_primary: Vec<bool>,
     options: usize,
     /// The option that is being read.
@@ -35,6 +38,7 @@ impl Draft {
         Self {
             builder: Builder::new(),
             usual_times: settings.times.unwrap_or((1, 1)),
+            named_times: settings.named_times.iter().cloned().collect(),
             is_primary: Vec::new(),
             options: 0,
             entries: Vec::new(),
@@ -52,6 +56,12 @@ impl Draft {
         if self.find(name).is_some() {
             return Err(format!("item {} is declared twice", quoted(name)));
         }
+        let times = match self.named_times.remove(name) {
+            Some(_) if times == Times::Secondary => {
+                return Err(format!("--times: item {} is secondary", quoted(name)));
+            }
+            named => named.map_or(times, |(min, max)| Times::Between(min..=max)),
+        };
         self.is_primary.push(times != Times::Secondary);
         let (min, max) = self.usual_times;
         Ok(match times {
@@ -69,9 +79,19 @@ impl Draft {
         primary: usize,
         settings: Settings<'_>,
     ) -> Result<Vec<ItemId>, String> {
-        let selected = Names::new(names).select("--secondary", settings.secondary)?;
-        let times =
-            |at| if at >= primary || selected[at] { Times::Secondary } else { Times::Usual };
+        let times = |at| if at < primary { Times::Usual } else { Times::Secondary };
+        self.declare_each(names, settings.secondary, times)
+    }
+
+    /// Declares items with the `times` of their places, but for those that `secondary` selects.
+    pub fn declare_each(
+        &mut self,
+        names: &[String],
+        secondary: &[String],
+        times: impl Fn(usize) -> Times,
+    ) -> Result<Vec<ItemId>, String> {
+        let selected = Names::new(names).select("--secondary", secondary)?;
+        let times = |at| if selected[at] { Times::Secondary } else { times(at) };
         names.iter().enumerate().map(|(at, name)| self.declare(name, times(at))).collect()
     }
 
@@ -110,8 +130,27 @@ impl Draft {
     /// Ends the option on this line, with the last of its text.
     #[inline]
     pub fn end_option(&mut self, line: Line<'_>, text: &str) -> Result<(), InputError> {
+        self.end(text, |cause| line.error(cause), |error| place(error, line))
+    }
+
+    /// The same, where `fault` knows the option's place.
+    pub fn end_option_with(
+        &mut self,
+        text: &str,
+        fault: impl Fn(String) -> InputError,
+    ) -> Result<(), InputError> {
+        self.end(text, &fault, |error| fault(error.to_string()))
+    }
+
+    #[inline]
+    fn end(
+        &mut self,
+        text: &str,
+        fault: impl Fn(String) -> InputError,
+        refusal: impl Fn(&BuildError) -> InputError,
+    ) -> Result<(), InputError> {
         if self.options == OPTION_LIMIT {
-            return Err(line.error(over_limit(OPTION_LIMIT, "options")));
+            return Err(fault(over_limit(OPTION_LIMIT, "options")));
         }
         let mut option = self.builder.option();
         for &(item, colour) in &self.entries {
@@ -120,12 +159,12 @@ impl Draft {
                 Some(colour) => option.coloured(item, colour),
             };
         }
-        let option = option.add().map_err(|error| place(&error, line))?;
+        let option = option.add().map_err(|error| refusal(&error))?;
         self.costs.extend(self.cost.take().map(|cost| (option, cost)));
         if !self.entries.iter().any(|(item, _)| self.is_primary[item.index()]) {
             let position = self.options;
             self.warnings.push(|| {
-                line.error(format!(
+                fault(format!(
                     "the option has no primary item, so it is dropped; it keeps position {position}"
                 ))
             });
@@ -137,6 +176,10 @@ impl Draft {
     }
 
     pub fn finish(mut self, lines: &Lines) -> Result<CoverFile, InputError> {
+        if let Some(name) = self.named_times.keys().next() {
+            let cause = format!("--times: no item or column of --items is named {}", quoted(name));
+            return Err(lines.error(cause));
+        }
         let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
         let costs = if plain().count() == self.costs.len() {
             plain().for_each(|(option, cost)| self.builder.set_cost(option, cost));

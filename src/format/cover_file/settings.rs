@@ -1,5 +1,6 @@
 //! What the caller says about a cover file, beyond what the file says itself.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 /// A format of cover files. Each has several dialects, which are told apart when reading.
@@ -12,15 +13,19 @@ pub enum Format {
     Matrix,
     /// Lists of item numbers, below a line of sizes, `p ec` or `p xcc`.
     Indices,
-    /// A bare list of sets. It is never detected, so it must be asked for.
+    /// A list of sets. Unless it is JSON, it must be asked for.
     Sets,
+    /// OR-Library's set covers, which list the columns of each row. It must be asked for.
+    Scp,
+    /// OR-Library's set partitions, which list the rows of each column. It must be asked for.
+    Spp,
 }
 
 impl Format {
     pub(crate) fn of_extension(file: &str) -> Option<Self> {
-        match &*Path::new(file).extension()?.to_str()?.to_ascii_lowercase() {
+        match Path::new(file.to_ascii_lowercase().trim_end_matches(".gz")).extension()?.to_str()? {
             "dlx" => Some(Self::Knuth),
-            "csv" | "tsv" => Some(Self::Matrix),
+            "csv" | "tsv" | "xlsx" | "xlsm" | "ods" => Some(Self::Matrix),
             _ => None,
         }
     }
@@ -32,6 +37,8 @@ impl Format {
             Self::Matrix => ("a 0/1 matrix", "matrix"),
             Self::Indices => ("lists of indices", "indices"),
             Self::Sets => ("a list of sets", "sets"),
+            Self::Scp => ("OR-Library's scp format", "scp"),
+            Self::Spp => ("OR-Library's spp format", "spp"),
         }
     }
 }
@@ -50,6 +57,19 @@ pub struct Settings<'a> {
     pub labels: &'a [String],
     /// The bounds of each primary item that has none of its own, if not 1 and 1.
     pub times: Option<(u32, u32)>,
+    /// The bounds of single items, or of all those of a column of `items`.
+    pub named_times: &'a [(String, (u32, u32))],
+    /// A table's columns whose cells name items; empty: it is a 0/1 matrix.
+    pub items: &'a [String],
+    /// The rows that have one value in this column make one option.
+    pub options_column: Option<&'a str>,
+    /// What divides the items in a cell; None: the file shows it.
+    pub split: Option<&'a str>,
+    /// The labels of a matrix's rows that hold each item's bounds.
+    pub at_least: Option<&'a str>,
+    pub at_most: Option<&'a str>,
+    /// The matrix's columns are the options.
+    pub transpose: bool,
     /// Whether to keep each option's text and label.
     pub keep_texts: bool,
 }
@@ -59,12 +79,37 @@ impl Settings<'_> {
     pub fn asked_format(&self) -> Option<Format> {
         let is_table =
             self.cost_column.is_some() || !self.labels.is_empty() || self.header.is_some();
-        self.format.or(is_table.then_some(Format::Matrix))
+        self.format.or((is_table || self.has_table_flags()).then_some(Format::Matrix))
+    }
+
+    /// Whether the file is a table or matrix whose solutions are printed under its header.
+    pub fn has_table_flags(&self) -> bool {
+        !self.items.is_empty() || self.reshapes_matrix()
+    }
+
+    fn reshapes_matrix(&self) -> bool {
+        self.transpose || self.at_least.or(self.at_most).is_some()
     }
 
     /// Why no file can be read with these settings, if none can.
     pub fn contradiction(&self) -> Option<&'static str> {
+        let mut names = HashSet::new();
         match self.format {
+            _ if !self.named_times.iter().all(|(name, _)| names.insert(name)) => {
+                Some("--times gives one name twice")
+            }
+            _ if self.items.is_empty() && self.options_column.or(self.split).is_some() => Some(
+                "--options and --split are for a table whose cells name items; say --items too",
+            ),
+            _ if !self.items.is_empty() && (self.reshapes_matrix() || !self.labels.is_empty()) => {
+                Some(
+                    "--at-least, --at-most, --labels and --transpose are for 0/1 matrices, and not for --items",
+                )
+            }
+            _ if self.split == Some("") => Some("--split takes a divider, or space, line or none"),
+            Some(format) if format != Format::Matrix && self.has_table_flags() => Some(
+                "--items, --at-least, --at-most and --transpose are for tables; leave out --format",
+            ),
             Some(Format::Knuth) if !self.secondary.is_empty() => Some(
                 "--secondary is for matrices and lists; in Knuth's format, secondary items follow a `|`",
             ),
@@ -74,7 +119,9 @@ impl Settings<'_> {
             Some(format) if format != Format::Matrix && !self.labels.is_empty() => {
                 Some("--labels is for matrices")
             }
-            Some(Format::Knuth | Format::Indices) if self.header.is_some() => {
+            Some(format)
+                if !matches!(format, Format::Matrix | Format::Sets) && self.header.is_some() =>
+            {
                 Some("--header is for matrices and lists of sets")
             }
             _ => None,

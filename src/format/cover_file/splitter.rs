@@ -5,6 +5,8 @@ use std::io::{Cursor, SeekFrom};
 pub struct Splitter {
     /// A space stands for any run of white space.
     pub separator: u8,
+    /// What a line end within quotes becomes.
+    pub line_end: char,
     csv: csv::Reader<Cursor<Vec<u8>>>,
 }
 
@@ -12,7 +14,7 @@ impl Splitter {
     pub fn new(separator: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true);
-        Self { separator, csv: builder.from_reader(Cursor::default()) }
+        Self { separator, line_end: ' ', csv: builder.from_reader(Cursor::default()) }
     }
 
     pub fn is_space(&self) -> bool {
@@ -38,6 +40,7 @@ impl Splitter {
 }
 
 /// The cells of a line, without their quotes and the spaces around them.
+#[derive(Clone)]
 pub struct Cells(csv::StringRecord);
 
 impl Cells {

@@ -1,11 +1,14 @@
 //! What the file wrote for each option: its text, and perhaps a label.
 
 use dlx::OptionId;
+use std::borrow::Cow;
 
 /// Each option as the file wrote it, if a command wants to print options or to find them.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct OptionTexts {
     wanted: bool,
+    /// The header of a table, with its line end. A solution is printed under it.
+    heading: String,
     texts: Strings,
     labels: Strings,
     /// The position of each label's option, rising.
@@ -39,20 +42,28 @@ impl Strings {
 
 impl OptionTexts {
     pub fn new(wanted: bool) -> Self {
-        Self { wanted, texts: Strings::default(), labels: Strings::default(), labelled: Vec::new() }
+        Self { wanted, ..Self::default() }
+    }
+
+    pub fn set_heading(&mut self, line: &str) {
+        self.heading = format!("{}\n", printable(line));
+    }
+
+    pub fn heading(&self) -> &str {
+        &self.heading
     }
 
     /// Adds to the start of the text that is pushed next.
     pub fn begin(&mut self, text: &str) {
         if self.wanted {
-            self.texts.text.push_str(text);
+            self.texts.text.push_str(&printable(text));
         }
     }
 
     #[inline]
     pub fn push(&mut self, text: &str) {
         if self.wanted {
-            self.texts.push(text);
+            self.texts.push(&printable(text));
         }
     }
 
@@ -62,7 +73,7 @@ impl OptionTexts {
         let (label, last) = (label.trim_ascii(), self.texts.ends.len().checked_sub(1));
         if !label.is_empty() && self.labelled.last().copied() != last {
             self.labelled.extend(last);
-            self.labels.push(label);
+            self.labels.push(&printable(label));
         }
     }
 
@@ -86,6 +97,14 @@ impl OptionTexts {
     pub fn bytes(&self) -> usize {
         self.texts.bytes() + self.labels.bytes() + size_of_val(&self.labelled[..])
     }
+}
+
+/// The text with nothing in it that a terminal would obey.
+#[inline]
+fn printable(text: &str) -> Cow<'_, str> {
+    let is_obeyed = |letter: char| letter.is_control() && !matches!(letter, '\t' | '\n');
+    let shown = |it: char| if is_obeyed(it) { it.escape_default().to_string() } else { it.into() };
+    if text.contains(is_obeyed) { text.chars().map(shown).collect() } else { text.into() }
 }
 
 /// What follows the `//` of a line's trailing comment, or nothing.

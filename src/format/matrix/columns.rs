@@ -23,6 +23,14 @@ fn is_among(names: &[&str], name: &str) -> bool {
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
+pub fn is_cost_name(name: &str) -> bool {
+    is_among(COST_NAMES, name)
+}
+
+pub fn is_total_name(name: &str) -> bool {
+    is_among(TOTAL_NAMES, name)
+}
+
 /// How many cells of each kind a column has.
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -71,6 +79,7 @@ impl Columns {
         lines.mark();
         table.each_row(lines, |row| columns.count(row, marks))?;
         lines.rewind();
+        table.bound_rows.check(cost, lines)?;
 
         let corner = table.names.iter().position(|name| !name.is_empty()).unwrap_or(0);
         let candidates = (corner..width).filter(|&column| Some(column) != cost);
@@ -129,13 +138,13 @@ impl Columns {
         Ok(())
     }
 
-    /// Whether both its label and its cells say that the row gives totals or demands.
+    /// Whether its label says that the row gives demands, or both that and its cells say totals.
     pub fn is_summary(&self, row: &Record) -> bool {
         let is_labelled = |names| self.aside.iter().any(|&it| is_among(names, row.cells.get(it)));
         let cell = |column: usize| u32::from(matches!(row.value(column), Value::One(_)));
         is_labelled(TOTAL_NAMES)
             && self.items.iter().all(|&it| self.tallies[it].ones == 2 * cell(it))
-            || is_labelled(DEMAND_NAMES) && self.items.iter().all(|&it| cell(it) == 1)
+            || is_labelled(DEMAND_NAMES)
     }
 }
 

@@ -2,15 +2,19 @@
 //!
 //! `records` splits the lines, `table` finds the rows and the header, and `columns` the items.
 
+mod bounds;
 mod cells;
 mod columns;
 mod costs;
 pub mod display;
+pub mod named;
 mod records;
 mod shape;
 mod table;
+pub mod transpose;
 
 pub use cells::{declared_separator, is_bit};
+pub use columns::is_cost_name;
 pub use shape::{grid, is_table};
 
 use super::cover_file::draft::Draft;
@@ -35,12 +39,18 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
             name => name.to_owned(),
         });
     let names: Vec<_> = names.collect();
-    let items = draft.declare_all(&names, names.len(), settings).map_err(|it| lines.error(it))?;
+    let times = columns.items.iter().map(|&column| table.bound_rows.times(column));
+    let times = times.collect::<Result<Vec<_>, _>>()?;
+    let items = draft.declare_each(&names, settings.secondary, |item| times[item].clone());
+    let (items, separator) = (items.map_err(|it| lines.error(it))?, table.splitter.separator);
+    if let Some(header) = table.header.as_ref().filter(|_| settings.has_table_flags()) {
+        draft.texts.set_heading(&header.shown(separator));
+    }
     // Labels stand before the items, or else just after them.
     let before = columns.aside.partition_point(|&column| column < columns.items[0]);
     let labels = &columns.aside[..before.max(1).min(columns.aside.len())];
     let (marks, width) = (table.marks, columns.items[items.len() - 1] + 1);
-    let mut costs = CostCells::new(table.splitter.separator);
+    let mut costs = CostCells::new(separator);
     let (mut has_zero, mut first_blank) = (false, None);
     table.each_row(lines, |row| {
         if row.values.len() < width {
@@ -64,13 +74,13 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         if columns.is_summary(row) {
             return Err(row.error(
                 "the row may be an option, or give each column's total or demand; \
-                 remove it, or give it another label if it is an option",
+                 name it with --at-least, remove it, or give it another label if it is an option",
             ));
         }
         if let Some(column) = columns.cost {
             draft.add_cost(costs.read(row, column)?).map_err(|cause| row.error(cause))?;
         }
-        draft.end_option(row.line.get(), row.text().trim_matches(' '))?;
+        draft.end_option(row.line.get(), &row.shown(separator))?;
         // Of a number and a name, the name is the label.
         let is_name = |&&it: &&usize| {
             row.value(it).is_other_than(Marks::Bits) && row.value(it) != Value::Number
@@ -91,7 +101,13 @@ fn stray_cell(row: &Record, column: usize, marks: Marks) -> InputError {
         Some(_) => "list the columns that are no items with --labels, or say --labels none",
         None => "if its column holds labels or notes, name it with --labels",
     };
-    row.error_at(column, format!("{cause}; {advice}"))
+    let is_bound = row.cells.get(column).parse::<u32>().is_ok() && row.value(0).is_text();
+    let bounds = if is_bound {
+        "; if its row holds bounds, name it with --at-least or --at-most"
+    } else {
+        ""
+    };
+    row.error_at(column, format!("{cause}; {advice}{bounds}"))
 }
 
 fn not_a_mark(text: &str, marks: Marks) -> String {

@@ -3,12 +3,13 @@
 use super::cells::{Marks, Value, declared_separator};
 use crate::format::cover_file::splitter::{Cells, Splitter};
 use crate::format::cover_file::{ITEM_LIMIT, over_limit};
-use crate::format::text::{InputError, KeptLine, Line, Lines};
+use crate::format::text::{InputError, KeptLine, Line, Lines, csv_cell};
 use std::fmt::Display;
 
 /// The most line ends within the quotes of one row.
 const BREAK_LIMIT: usize = 100;
 
+#[derive(Clone)]
 pub struct Record {
     pub line: KeptLine,
     pub cells: Cells,
@@ -16,7 +17,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// The next line that has something in it. A line end within quotes becomes a space.
+    /// The next line that has something in it.
     pub fn next(lines: &mut Lines, splitter: &mut Splitter) -> Result<Option<Self>, InputError> {
         while let Some(line) = lines.next_line()? {
             if is_filler(line.text) {
@@ -27,7 +28,7 @@ impl Record {
                 let mut line = record.line.get();
                 let next = lines.next_line()?.filter(|_| breaks < BREAK_LIMIT);
                 let next = next.ok_or_else(|| line.error("a quote is not closed"))?;
-                let text = format!("{} {}", line.text, next.text);
+                let text = format!("{}{}{}", line.text, splitter.line_end, next.text);
                 line.text = &text;
                 (record, breaks) = (Self::of(line, splitter), breaks + 1);
             }
@@ -47,6 +48,24 @@ impl Record {
 
     pub fn text(&self) -> &str {
         self.line.get().text
+    }
+
+    /// The row as a solution shows it. A `'` keeps a spreadsheet from taking text for a formula.
+    pub fn shown(&self, separator: u8) -> String {
+        let is_amount =
+            |text: &str| text.chars().all(|it| it.is_ascii_digit() || ".,eE $€£¥₹".contains(it));
+        let is_formula = |cell: &str| match cell.strip_prefix(['+', '-']) {
+            Some(rest) => !is_amount(&rest.replacen("e-", "", 1).replacen("e+", "", 1)),
+            None => cell.starts_with(['=', '@']),
+        };
+        if !self.cells.iter().any(is_formula) {
+            return self.text().trim_matches(' ').replace('\r', "\n");
+        }
+        let shown = |cell: &str| {
+            let mark = if is_formula(cell) { "'" } else { "" };
+            csv_cell(&format!("{mark}{cell}"), separator).replace('\r', "\n")
+        };
+        Vec::from_iter(self.cells.iter().map(shown)).join(&char::from(separator).to_string())
     }
 
     pub fn value(&self, column: usize) -> Value {

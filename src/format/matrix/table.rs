@@ -2,12 +2,13 @@
 //!
 //! The first lines settle that, so a table is never held as cells.
 
+use super::bounds::BoundRows;
 use super::cells::{Marks, Value, counts_up, splitter_for};
 use super::records::{Record, is_comment};
 use super::{NO_ROWS, not_a_mark};
 use crate::format::cover_file::splitter::Splitter;
 use crate::format::cover_file::{Head, Settings, Warnings, number};
-use crate::format::text::{InputError, KeptLine, Lines, quoted};
+use crate::format::text::{InputError, Lines, quoted};
 use std::collections::HashSet;
 
 /// The most lines above the first row, comments aside.
@@ -18,7 +19,8 @@ pub struct Table {
     pub marks: Marks,
     /// The cells of the first rows that do not start as comments do.
     plain_rows: Vec<Vec<Value>>,
-    pub header: Option<KeptLine>,
+    pub header: Option<Record>,
+    pub bound_rows: BoundRows,
     /// One for each column; empty for a column without a name.
     pub names: Vec<String>,
     /// At least one.
@@ -35,10 +37,11 @@ impl Table {
         let head = Head::of(lines)?;
         let (mut splitter, mut records) = (splitter_for(&head.texts()), Vec::new());
         let end = head.lines().last().map_or(0, |line| line.number);
+        let mut bound_rows = BoundRows::new(settings);
         lines.mark();
         while lines.number() < end {
             let Some(record) = Record::next(lines, &mut splitter)? else { break };
-            records.push(record);
+            records.extend((!bound_rows.take(&record)?).then_some(record));
         }
         lines.rewind();
         let plain = Vec::from_iter(records.iter().filter(|it| !is_comment(it.text())));
@@ -49,7 +52,8 @@ impl Table {
         }
         let plain_rows = plain.iter().filter(|it| it.has(marks)).map(|it| it.values.clone());
         let (plain_rows, names, first_rows) = (plain_rows.collect(), Vec::new(), Vec::new());
-        let mut table = Self { splitter, marks, plain_rows, header: None, names, first_rows };
+        let mut table =
+            Self { splitter, marks, plain_rows, header: None, bound_rows, names, first_rows };
         let mut comment_above = None;
         for record in records {
             if !table.is_comment(&record)? {
@@ -78,20 +82,22 @@ impl Table {
     ) -> Result<(), InputError> {
         let (start, width) = (self.first_rows[0].line.get().number, self.names.len());
         while let Some(row) = Record::next(lines, &mut self.splitter)? {
-            if row.line.get().number < start || self.is_comment(&row)? {
+            let is_bounds = self.bound_rows.take(&row)?;
+            if !is_bounds && (row.line.get().number < start || self.is_comment(&row)?) {
                 continue;
             } else if row.filled_end() > width {
                 let cause = format!("the row has more cells than the {width} of the first line");
                 return Err(row.error_at(row.filled_end() - 1, cause));
+            } else if !is_bounds {
+                take(&row)?;
             }
-            take(&row)?;
         }
         Ok(())
     }
 
     /// A fault in the header, or in the first row if there is none.
     pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
-        self.header.as_ref().unwrap_or(&self.first_rows[0].line).get().error(cause)
+        self.header.as_ref().unwrap_or(&self.first_rows[0]).error(cause)
     }
 
     /// Tells a comment from a row whose label starts like one, by the labels of the other rows.
@@ -234,7 +240,7 @@ impl Table {
             }
             self.names.insert(0, String::new());
         }
-        self.header = Some(header.line.clone());
+        self.header = Some(header);
         Ok(())
     }
 
@@ -250,7 +256,7 @@ impl Table {
             && !text.trim_ascii().is_empty()
         {
             self.names = names.into_iter().map(str::to_owned).collect();
-            self.header = Some(comment.line.clone());
+            self.header = Some(comment.clone());
         }
     }
 }

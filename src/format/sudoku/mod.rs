@@ -30,6 +30,7 @@ mod written;
 pub use answer::{Answer, NewPuzzle, Style};
 pub use entry::{Entry, Puzzle};
 pub use hints::Hints;
+pub use json::node::Node;
 pub use map::Map;
 pub use symbols::Symbols;
 pub use write::write_puzzle;

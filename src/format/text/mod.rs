@@ -5,13 +5,19 @@
 
 mod decode;
 mod error;
+mod packed;
 #[cfg(test)]
 mod tests;
+mod whole;
+mod workbook;
 
 pub use decode::{Encoding, UnknownEncoding};
 pub use error::{InputError, Interrupted, quoted};
+pub use whole::Whole;
 
 use encoding_rs::Decoder;
+use packed::Packed;
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -22,6 +28,14 @@ pub const LINE_LIMIT: usize = 256 << 20;
 const CHUNK: usize = 64 << 10;
 const ZERO_BYTE: &str = "a zero byte: this is not a text file, or it is UTF-16 without a \
                          byte-order mark, which needs --encoding utf-16le or utf-16be";
+
+/// A cell as CSV writes it.
+pub fn csv_cell(text: &str, separator: u8) -> Cow<'_, str> {
+    match text.contains([separator.into(), '"', '\n', '\r', ',', ';', '\t']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
+        false => text.into(),
+    }
+}
 
 /// One line, lent by [`Lines`].
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +117,7 @@ impl Lines {
     pub fn new(file: impl Into<Arc<str>>, source: impl Read + Send + 'static) -> Self {
         Self {
             file: file.into(),
-            source: Box::new(source),
+            source: Box::new(Packed::new(Box::new(source), packed::GZIP, packed::gunzip)),
             chunk: vec![0; CHUNK],
             decoder: Encoding::default().decoder(),
             end: None,
@@ -120,6 +134,12 @@ impl Lines {
     /// Sets the encoding. Call it before reading.
     pub fn encoded(self, encoding: Encoding) -> Self {
         Self { decoder: encoding.decoder(), ..self }
+    }
+
+    /// Reads a workbook as the CSV of this sheet, or of its only one. Call it before reading.
+    pub fn or_sheet(self, sheet: Option<String>) -> Self {
+        let unpack = move |bytes: Vec<u8>| workbook::to_csv(&bytes, sheet.as_deref());
+        Self { source: Box::new(Packed::new(self.source, workbook::ZIP, unpack)), ..self }
     }
 
     /// The lines of a file named `test`.

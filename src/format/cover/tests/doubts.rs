@@ -3,16 +3,30 @@
 use super::*;
 
 /// The outline or the fault, under flags such as `sets` and `labels=a,b`.
-fn under(flags: &str, text: &str) -> String {
+pub fn under(flags: &str, text: &str) -> String {
     let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
-    let [labels, secondary] =
-        ["labels=", "secondary="].map(|it| Vec::from_iter(value(it).map(String::from)));
-    let formats = [Format::Knuth, Format::Matrix, Format::Indices, Format::Sets];
+    let [labels, secondary, items] =
+        ["labels=", "secondary=", "items="].map(|it| Vec::from_iter(value(it).map(String::from)));
+    let formats =
+        [Format::Knuth, Format::Matrix, Format::Indices, Format::Sets, Format::Scp, Format::Spp];
+    let range =
+        |text| crate::format::cover_file::draft::range(text)?.ok().map(|it| it.into_inner());
+    let named = flags.split(' ').filter_map(|flag| flag.strip_prefix("times=")?.rsplit_once('='));
+    let named = Vec::from_iter(named.map(|(name, times)| (name.to_owned(), range(times).unwrap())));
     let settings = Settings {
         format: formats.into_iter().find(|format| flags.starts_with(format.names().1)),
         header: value("header=").map(|it| it == "yes"),
         labels: &labels,
         secondary: &secondary,
+        cost_column: value("cost="),
+        times: value("times=").and_then(range),
+        named_times: &named,
+        items: &items,
+        options_column: value("options="),
+        split: value("split="),
+        at_least: value("at-least="),
+        at_most: value("at-most="),
+        transpose: value("transpose").is_some(),
         ..Settings::default()
     };
     read_with(text, settings).map_or_else(|error| error.to_string(), |file| outline(&file.problem))
@@ -90,8 +104,6 @@ fn each_refusal_names_a_flag_that_settles_it() {
 #[test]
 fn what_is_not_understood_is_refused() {
     for (flags, text, expected) in [
-        ("", "[[1,4],[2,3]]", "nested lists"),
-        ("", "[\n  [1, 4],\n  [2, 3]\n]", "nested lists"),
         ("", "who,a\nAnn,1\n# Bo,1\n", "line 3: the line may be a comment"),
         ("", "who,a,note\nAnn,1,\"open\nBo,1,\n", "line 2: a quote is not closed"),
         ("", "who,a,b\nAnn,1,0\nBo,0,1\nTotal,1,1\n", "line 4: the row may be an option"),

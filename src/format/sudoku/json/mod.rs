@@ -3,7 +3,7 @@
 //! A file is values one after another. Each is parsed whole, and `walk` accounts for all of it.
 
 mod grid;
-mod node;
+pub mod node;
 mod walk;
 
 use super::{Collector, Draft, split, words};

@@ -1,0 +1,116 @@
+//! gzip files and workbooks.
+
+use super::*;
+use std::io::{Cursor, Write};
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// With the sheets `One` and `Two`, each given as its cells' elements.
+fn xlsx(one: &str, two: &str) -> Vec<u8> {
+    let sheet = |cells| format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>");
+    let link = |id: &str, kind: &str, target: &str| {
+        let kind =
+            format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!(r#"<Relationship Id="{id}" Type="{kind}" Target="{target}"/>"#)
+    };
+    let links = |all: &[String]| format!("<Relationships>{}</Relationships>", all.concat());
+    let sheets = r#"<sheet name="One" r:id="a"/><sheet name="Two" r:id="b"/>"#;
+    zip(&[
+        ("_rels/.rels", &links(&[link("w", "officeDocument", "xl/workbook.xml")])),
+        ("xl/workbook.xml", &format!("<workbook><sheets>{sheets}</sheets></workbook>")),
+        (
+            "xl/_rels/workbook.xml.rels",
+            &links(&["a", "b"].map(|id| link(id, "worksheet", &format!("worksheets/{id}.xml")))),
+        ),
+        ("xl/worksheets/a.xml", &sheet(one)),
+        ("xl/worksheets/b.xml", &sheet(two)),
+    ])
+}
+
+/// Rows of cells, each with how often it repeats. A cell without a value is empty.
+fn ods(rows: &[(u32, &[(u32, &str)])]) -> Vec<u8> {
+    let cell = |(repeats, value): &(u32, &str)| {
+        let value = match *value {
+            "" => String::new(),
+            _ => format!(r#"office:value-type="string" office:string-value="{value}""#),
+        };
+        format!(r#"<table:table-cell table:number-columns-repeated="{repeats}" {value}/>"#)
+    };
+    let row = |(repeats, cells): &(u32, &[_])| {
+        let cells = String::from_iter(cells.iter().map(cell));
+        format!(
+            r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#
+        )
+    };
+    let rows = String::from_iter(rows.iter().map(row));
+    zip(&[
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &format!(r#"<table:table table:name="One">{rows}</table:table>"#)),
+    ])
+}
+
+/// The outline or the fault, which must be the same from a pipe that gives a byte at a time.
+fn unpacked(bytes: &[u8], sheet: Option<&str>) -> String {
+    let (start, rest) = bytes.split_at(bytes.len().min(6));
+    let bursts = Vec::from_iter(start.chunks(1).chain(rest.chunks(1000)));
+    let [whole, piped] = [Lines::of(bytes), Lines::in_bursts(&bursts)].map(|lines| {
+        let file = read(&mut lines.or_sheet(sheet.map(String::from)), Settings::default());
+        file.map_or_else(|error| error.to_string(), |file| outline(&file.problem))
+    });
+    assert_eq!(whole, piped);
+    whole
+}
+
+const DIAGONAL: &str = r#"<c r="B2"><v>1</v></c><c r="C2"><v>0</v></c>
+    <c r="B3"><v>0</v></c><c r="C3"><f>1</f><v>0.99999999999999989</v></c>"#;
+
+#[test]
+fn what_is_unpacked_is_read_as_its_text_is() {
+    assert_eq!(unpacked(&[gzip("a b\na\n"), gzip("b\n")].concat(), None), "a b / a / b");
+    assert_eq!(unpacked(b"PK b\nPK b\n", None), "PK b / PK b");
+    assert_eq!(unpacked(&xlsx("", DIAGONAL), None), "1 2 / 1 / 2");
+    assert_eq!(unpacked(&xlsx(r#"<c r="A1"><v>7</v></c>"#, DIAGONAL), Some("two")), "1 2 / 1 / 2");
+    let rows: [(_, &[_]); 3] =
+        [(1, &[(1, "a, b"), (1, "c"), (16000, "")]), (2, &[(2, "1")]), (1_000_000, &[(16000, "")])];
+    assert_eq!(unpacked(&ods(&rows), None), "a, b c / a, b c / a, b c");
+}
+
+#[test]
+fn damage_doubt_and_size_are_refused() {
+    let (packed, long) = (gzip("a b\na\nb\n"), "a\n".repeat(600_000));
+    let too_large = "unpacks to over the limit";
+    for (bytes, expected) in [
+        (packed[..packed.len() - 3].to_vec(), "damaged or cut short"),
+        (zip(&[("a.csv", "1,0\n")]), "no xlsx or ods workbook"),
+        (
+            xlsx(DIAGONAL, DIAGONAL),
+            "--sheet with one sheet that is not empty; there are `One`, `Two`",
+        ),
+        (xlsx(r#"<c r="B4"><f>1</f></c>"#, ""), "row 4, column 2: the formula has no value"),
+        (xlsx(r#"<c r="A1" t="e"><v>#N/A</v></c>"#, ""), "row 1, column 1: `#N/A`"),
+        (xlsx(&format!(r#"{DIAGONAL}<c r="C5"><v>7</v></c>"#), ""), "line 5"),
+        (gzip(&long), too_large),
+        (xlsx(DIAGONAL, &long), too_large),
+        (xlsx(r#"<c r="XFD1048576"><v>1</v></c>"#, ""), too_large),
+        (ods(&[(1_000_000, &[(90, "1")])]), too_large),
+        (ods(&[(1, &[(1, "1")]), (900_000, &[]), (1, &[(99, ""), (1, "1")])]), too_large),
+        (ods(&[(100, &[(100, &long[..50_000])])]), too_large),
+    ] {
+        let message = unpacked(&bytes, None);
+        assert!(message.contains(expected), "{expected}: {message}");
+    }
+}

@@ -1,0 +1,45 @@
+//! Problems as people keep them: what is printed, and the files of tests/data/tables.
+
+use crate::support::dlx;
+
+#[test]
+fn each_sample_has_its_optimum() {
+    for (file, flags, cost) in [
+        ("long-pairs.csv", "--times 1: --options person --items skill", 3),
+        ("list-in-cell.csv", "--times 1: --options person --items skills", 3),
+        (
+            "assignments.csv",
+            "--items paper,reviewer --cost cost --times paper=2 --times reviewer=2:3",
+            61,
+        ),
+        ("demand-row.csv", "--cost pay --at-least needed", 62),
+        ("sets-in-columns.csv", "--times 1: --transpose", 3),
+        ("workbook.xlsx", "--times 1:", 3),
+        ("weighted-sets.txt", "--times 1: --format sets", 14),
+        ("orlib-scp.txt", "--format scp", 30),
+        ("orlib-spp.txt", "--format spp", 1048),
+    ] {
+        let ran = dlx(&format!("best {flags} tests/data/tables/{file}")).run().code(0).quiet();
+        assert!(ran.stdout.starts_with(&format!("cost {cost}\n")), "{ran:?}");
+    }
+    dlx("count tests/data/tables/gzip.dlx.gz").run().code(0).stdout("2\n");
+    dlx("count tests/data/tables/json-sets.json").run().code(0).stdout("2\n");
+}
+
+#[test]
+fn a_solution_is_the_table_s_own_rows_and_text_stays_text() {
+    let table = "who;can;=pay\n=Ann();a;-2,5\nBo;\"b\";3\n=Ann();c;\n@Cy\x1b[0m;+d;1\n";
+    let rows = "who;can;'=pay\n'=Ann();a;-2,5\n'=Ann();c;\nBo;\"b\";3\n'@Cy\\u{1b}[0m;'+d;1\n";
+    dlx("solve --options who --items can").stdin(table).run().code(0).stdout(rows);
+    let best = dlx("best --options who --items can --cost =pay").stdin(table).run();
+    best.code(0).stdout(&format!("cost 1.5\n{rows}"));
+    dlx("solve").stdin("who,a\n-Ann,1\n").run().code(0).stdout("'-Ann,1\n");
+}
+
+#[test]
+fn a_row_goes_by_its_own_label_or_by_its_items() {
+    let table = "p,r\n1,a\n1,b\n2,a\n2,b\n";
+    dlx("solve --items p,r --take 1,b").stdin(table).run().code(0).stdout("p,r\n1,b\n2,a\n");
+    let named = "who,can\nAnn,a\nBo,a\n";
+    dlx("solve --items can --without Ann").stdin(named).run().code(0).stdout("who,can\nBo,a\n");
+}
