@@ -5,7 +5,7 @@ use dlx::Solver;
 use std::fs;
 use std::path::Path;
 
-/// What the process needs besides the problem and the search: code, stacks and buffers.
+/// The least that the process needs besides the problem and the search: code, stacks and buffers.
 const OVERHEAD: usize = 8 << 20;
 
 /// The memo's budget without the flag.
@@ -47,12 +47,15 @@ impl MemoryFlag {
             ));
         }
         let budget = self.memory.unwrap_or(USUAL);
-        let by_addresses = limit_by_addresses().map(|free| free + OVERHEAD + held);
+        // Some builds have far more code in memory than others.
+        let code = own_figure("status", "RssFile:").unwrap_or(0) << 10;
+        let besides = OVERHEAD.max(code + OVERHEAD / 2) + held;
+        let by_addresses = limit_by_addresses().map(|free| free + besides);
         let limits = [self.memory, limit_of_control_group(Path::new("/")), by_addresses];
         let limit = limits.into_iter().flatten().min();
         Allowance {
-            budget: budget.saturating_sub(OVERHEAD + held).max(budget.min(OVERHEAD) / 8),
-            limit: limit.map(|limit| limit.saturating_sub(OVERHEAD + held).max(NEGLIGIBLE)),
+            budget: budget.saturating_sub(besides).max(budget.min(OVERHEAD) / 8),
+            limit: limit.map(|limit| limit.saturating_sub(besides).max(NEGLIGIBLE)),
         }
     }
 }
