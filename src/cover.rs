@@ -24,9 +24,9 @@ pub use crate::format::cover_file::{CoverFile, ObjectiveError};
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
 
 use crate::format::cover::{self, Settings};
-use crate::format::cover_file::Annotated;
+use crate::format::cover_file::{Annotated, Prices};
 use crate::format::text::Lines;
-use dlx::{Decimal, OptionId, Problem};
+use dlx::{Decimal, OptionId, Penalties, Problem};
 use std::fmt;
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
@@ -44,6 +44,8 @@ pub struct Reader {
     labels: Vec<String>,
     times: Option<(u32, u32)>,
     named_times: Vec<(String, (u32, u32))>,
+    soft: Vec<(String, Prices)>,
+    weights: Vec<String>,
     items: Vec<String>,
     options_column: Option<String>,
     split: Option<String>,
@@ -105,6 +107,22 @@ impl Reader {
     #[must_use]
     pub fn times_of(mut self, name: impl Into<String>, times: RangeInclusive<u32>) -> Self {
         self.named_times.push((name.into(), times.into_inner()));
+        self
+    }
+
+    /// Lets the bounds of one item be broken, or those of a column of [`items`](Self::items). An
+    /// empty name is for every primary item that has no penalties of its own.
+    #[must_use]
+    pub fn soft(mut self, name: impl Into<String>, penalties: Penalties<Decimal>) -> Self {
+        self.soft.push((name.into(), penalties));
+        self
+    }
+
+    /// Names more columns whose cells are weights. With [`items`](Self::items), `ITEMS=COLUMN`
+    /// weighs the items of another column.
+    #[must_use]
+    pub fn weights(mut self, columns: impl Into<String>) -> Self {
+        self.weights.push(columns.into());
         self
     }
 
@@ -186,6 +204,8 @@ impl Reader {
             labels: &self.labels,
             times: self.times,
             named_times: &self.named_times,
+            soft: &self.soft,
+            weights: &self.weights,
             items: &self.items,
             options_column: self.options_column.as_deref(),
             split: self.split.as_deref(),
@@ -205,7 +225,7 @@ impl Reader {
 /// | --- | --- | --- |
 /// | [`Format::Knuth`] | every problem | names with a space, `:`, `\|` or `//`: a comment gives each one's new name |
 /// | [`Format::Matrix`] | items that are covered once, and costs, in a last column `cost` | |
-/// | [`Format::Indices`] | all but multiplicities | names |
+/// | [`Format::Indices`] | all but multiplicities, weights and soft rules | names |
 /// | [`Format::Sets`] | items that are covered once, and costs | the order of the items |
 pub struct Writer<'a, V = ()>(Annotated<'a, V>);
 

@@ -33,6 +33,8 @@ fn each_format_gives_back_what_it_holds_and_refuses_the_rest() {
         ("a cost\na |-1.50 // p\ncost |2 // q\na cost |0 // r\n", &[Knuth, Matrix, Indices, Sets]),
         ("a b | x\na x:red |1\nb x:red |2.5\nb x:blue // odd\nx\n", &[Knuth, Indices]),
         ("2:|a 0:1|long_name\na\na long_name\na\n", &[Knuth]),
+        ("a b\na\nb\n2|a b\n", &[Knuth]),
+        ("1|a|2.5: 0|b|:3\na\na 4|b |1\n", &[Knuth]),
     ] {
         let file = Reader::new().read("in", text.as_bytes()).unwrap();
         assert!(!solutions(&file).is_empty());

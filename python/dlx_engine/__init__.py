@@ -1,4 +1,4 @@
-"""An exact-cover engine: Algorithm X with colours, multiplicities, costs and exact counts.
+"""An exact-cover engine: Algorithm X with colours, weights, soft rules and exact counts.
 
 Start with `Problem`, or `read` one from a file. `Sudoku`, `Tiling` and `find_the_pairs` are
 puzzles that the same engine solves.
@@ -11,7 +11,7 @@ puzzles that the same engine solves.
 from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
 from ._controls import Controls, WhatIfs
 from ._grids import Rules
-from ._model import Coloured
+from ._model import Coloured, Weighted
 from ._native import VERSION as _VERSION
 from ._pairs import find_the_pairs
 from ._problem import Problem
@@ -41,6 +41,7 @@ __all__ = [
     "Tile",
     "Tiling",
     "TimeLimitError",
+    "Weighted",
     "WhatIfs",
     "find_the_pairs",
     "generate_sudokus",

@@ -24,8 +24,13 @@ class Solution(tuple[Key_co, ...]):
 
     @cached_property
     def cost(self) -> Cost:
-        """The sum of its options' costs, or their number in a problem without costs."""
+        """Its options' costs and its penalties, or its size in a problem without costs."""
         return len(self)  # Where there are costs, the native module has stored their sum.
+
+    @cached_property
+    def breaches(self) -> dict[Hashable, int]:
+        """The soft rules that it breaks: each item's excess, which is negative for a shortfall."""
+        return {}  # The native module has stored any that there are.
 
 
 @dataclass(frozen=True)

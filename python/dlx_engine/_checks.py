@@ -6,14 +6,18 @@ import math
 import numbers
 import operator
 from collections.abc import Callable, Hashable, Iterable
+from decimal import Decimal
 from typing import Any, TypeAlias, TypeVar
 
-from ._values import is_array, is_bool, is_frame, scalar, unfloated
+from ._values import amount, is_array, is_bool, is_frame, is_missing, scalar, unfloated
 
 T = TypeVar("T")
 
 Times: TypeAlias = int | tuple[int, int | None] | range
 """How often: exactly, from the least to the most (None for no most), or as a range."""
+
+Penalties: TypeAlias = tuple[int | float | Decimal | None, int | float | Decimal | None]
+"""What each unit below an item's bounds costs, and each unit above. None is a hard side."""
 
 MOST_TIMES = 2**32 - 1
 """As an upper bound, it means none."""
@@ -108,6 +112,18 @@ def bounds(times: Any, name: str) -> tuple[int, int]:
     if least > most:
         raise ValueError(f"{name}: the least, {least}, is above the most, {most}")
     return least, most
+
+
+def penalties(pair: Any, name: str) -> Penalties:
+    """A pair of numbers from 0, or of None."""
+    if not isinstance(pair, tuple) or len(pair) != 2:
+        raise TypeError(f"{name} must be (below, above), with None for a hard side, not {pair!r}")
+    for side in pair:
+        if side is not None and (is_bool(side) or not isinstance(side, numbers.Real | Decimal)):
+            raise TypeError(f"{name}: a penalty is a number or None, not {side!r}")
+        if side is not None and (is_missing(side) or side < 0):
+            raise ValueError(f"{name}: a penalty is a number from 0, not {side!r}")
+    return amount(pair[0]), amount(pair[1])
 
 
 def square(rows: Any, name: str, check: Callable[[Any, str], T]) -> list[list[T]]:

@@ -10,7 +10,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ._by_label import Labels
-from ._checks import hashable, in_order
+from ._checks import hashable, in_order, whole
+from ._model import MOST_WEIGHT, Weighted
 from ._search import Deadline, check_time
 from ._values import is_empty, is_frame, scalar
 
@@ -38,7 +39,17 @@ class Table(NamedTuple):
     secondary: list[Hashable]
 
 
-def read_table(matrix: Any, rows: Any, columns: Any, secondary: Any, deadline: Deadline) -> Table:
+class Layout(NamedTuple):
+    """The arguments of `from_matrix` that say what its rows and columns are."""
+
+    rows: Any
+    columns: Any
+    secondary: Any
+    weights: Any
+
+
+def read_table(matrix: Any, layout: Layout, deadline: Deadline) -> Table:
+    rows, columns, secondary, weights = layout
     frame = matrix if is_frame(matrix) else None
     if frame is not None:
         matrix = frame.to_numpy()
@@ -61,7 +72,7 @@ def read_table(matrix: Any, rows: Any, columns: Any, secondary: Any, deadline: D
 
     keys = _labels(rows, None if frame is None else frame.index, height, "row")
     items = _labels(columns, None if frame is None else frame.columns, width, "column")
-    sheet = _Sheet(keys.keys, items.keys)
+    sheet = _Sheet(keys.keys, items.keys, set(items.chosen(weights, "weights")))
     for line in lines:
         check_time(deadline)
         sheet.add(*line)
@@ -69,7 +80,10 @@ def read_table(matrix: Any, rows: Any, columns: Any, secondary: Any, deadline: D
     primary = [items.keys[at] for at in range(width) if at not in chosen and sheet.is_item(at)]
     if sheet.writes_zeros and any(0 < it < height for it in sheet.empty_cells.values()):
         warnings.warn("empty cells are read as 0", stacklevel=3)  # They may be lost data.
-    options = ([items.keys[at] for at in ones] for ones in sheet.ones)
+    options = (
+        [items.keys[at] for at in ones] + sheet.weights.get(row, [])
+        for row, ones in enumerate(sheet.ones)
+    )
     rows = Labels("option", keys.keys, keys.are_from_pandas)
     return Table(rows, options, primary, [items.keys[at] for at in chosen])
 
@@ -84,8 +98,11 @@ def split_off(frame: Any, column: Hashable) -> tuple[Any, Any]:
 class _Sheet:
     """The ones of a matrix, with what it takes to tell its items from its margins."""
 
-    def __init__(self, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> None:
-        self.rows, self.columns = rows, columns
+    def __init__(
+        self, rows: Sequence[Hashable], columns: Sequence[Hashable], weighted: set[int]
+    ) -> None:
+        self.rows, self.columns, self.weighted = rows, columns, weighted
+        self.weights: dict[int, list[Weighted]] = {}
         self.ones: list[list[int]] = []
         self.empty_cells: Counter[int] = Counter()
         self.kind: str | None = None
@@ -93,7 +110,9 @@ class _Sheet:
 
     def add(self, columns: list[int], cells: list[Any], empty: list[int]) -> None:
         """Takes a row: the `cells` in some `columns`, and `empty` ones. The rest have 0."""
-        if len(columns) + len(empty) < len(self.columns):
+        if self.weighted:
+            columns, cells, empty = self._weigh(columns, cells, empty)
+        if len(columns) + len(empty) < len(self.columns) - len(self.weighted):
             self.writes_zeros = True
             self.kind = self.kind or _BITS
         if empty:
@@ -104,6 +123,18 @@ class _Sheet:
             ]
         self.ones.append(columns)
 
+    def _weigh(self, columns: list[int], cells: list[Any], empty: list[int]) -> _Line:
+        """Takes a row's weights, and leaves the rest of it."""
+        row, rest = len(self.ones), {}
+        for at, cell in zip(columns, cells, strict=True):
+            if at not in self.weighted:
+                rest[at] = cell
+            elif not is_empty(scalar(cell)):
+                place = f"row {self.rows[row]!r}, column {self.columns[at]!r}: a weight"
+                if weight := whole(cell, place, most=MOST_WEIGHT):
+                    self.weights.setdefault(row, []).append(Weighted(self.columns[at], weight))
+        return list(rest), list(rest.values()), [at for at in empty if at not in self.weighted]
+
     def _is_one(self, column: int, cell: Any) -> bool:
         cell = scalar(cell)
         if is_empty(cell):
@@ -113,6 +144,8 @@ class _Sheet:
         if mark is None or mark[0] != (self.kind or mark[0]):
             place = f"row {self.rows[len(self.ones)]!r}, column {self.columns[column]!r}"
             hint = "; labels belong in the index or in rows=" if isinstance(cell, str) else ""
+            if not hint and mark is None:
+                hint = "; a column of weights belongs in weights="
             raise ValueError(f"{place}: expected {self.kind or _BITS}, not {cell!r}{hint}")
         self.kind, is_one = mark
         self.writes_zeros |= not is_one

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, final
 from . import _native
 from ._answers import Solution
 from ._by_label import Labels, pairs
-from ._checks import bounds, hashable
+from ._checks import bounds, hashable, penalties, whole
 from ._search import Deadline, check_time
 from ._values import has_missing, is_array, is_bool, is_series
 
@@ -18,6 +18,7 @@ Declared: TypeAlias = dict[Hashable, tuple[int, int] | None]
 """Items with the least and most times that they are covered; None for a secondary item."""
 
 ONCE = (1, 1)
+MOST_WEIGHT = 2**31 - 1
 
 
 @final
@@ -27,6 +28,23 @@ class Coloured:
 
     item: Hashable
     colour: Hashable
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class Weighted:
+    """So many units of a primary item, whose `times` are then bounds on the sum."""
+
+    item: Hashable
+    weight: int
+
+    def __post_init__(self) -> None:
+        if type(self.weight) is not int or not 1 <= self.weight <= MOST_WEIGHT:
+            weight = whole(self.weight, f"the weight of item {self.item!r}", 1, MOST_WEIGHT)
+            object.__setattr__(self, "weight", weight)
+
+
+_CLASSES = Coloured, Weighted
 
 
 class Model:
@@ -46,16 +64,17 @@ class Model:
         self.labels = Labels("option", self.all_keys(), are_from_pandas)
         self.items = items
         self.colours = colours
-        self.naming = keys, Solution
+        self.naming = keys, list(items), Solution
         """What the native module needs to make solutions."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         costs, are_from_pandas = self.cover.costs(), self.labels.are_from_pandas
-        return _rebuild, (self.options, self.keys, self.declared(), costs, are_from_pandas)
+        parts = self.options, self.keys, self.declared(), costs, are_from_pandas
+        return _rebuild, (*parts, self.cover.soft_rules())
 
     @cached_property
     def options(self) -> list[tuple[Hashable, ...]]:
-        return self.cover.options(list(self.items), list(self.colours), Coloured)
+        return self.cover.options(list(self.items), list(self.colours), _CLASSES)
 
     def declared(self) -> Declared:
         return dict(zip(self.items, self.cover.times(), strict=True))
@@ -81,6 +100,7 @@ class ItemRules(NamedTuple):
     primary: Any
     secondary: Any
     times: Any
+    soft: Any
 
 
 def of_options(options: Any, rules: ItemRules, costs: Any, deadline: Deadline) -> Model:
@@ -98,7 +118,7 @@ def build(
     deadline: Deadline,
 ) -> Model:
     declared, others = _declare(rules, deadline)
-    cover, items, colours = _native.build(options, keys, declared, others, Coloured, deadline)
+    cover, items, colours = _native.build(options, keys, declared, others, _CLASSES, deadline)
     model = Model(cover, keys, items, colours, are_from_pandas)
     _check_missing(model)
     if declared and rules.primary is None:
@@ -109,9 +129,26 @@ def build(
             "give a dict or a tuple"
         )
     check_time(deadline)
-    if costs is not None:
-        model.cover = cover.with_costs(model.labels.costs(costs), keys, deadline)
+    soft_rules = _soft_rules(rules.soft, model)
+    if costs is not None or soft_rules:
+        listed = model.labels.costs({} if costs is None else costs)
+        model.cover = cover.with_costs(listed, soft_rules, keys, deadline)
     return model
+
+
+def _soft_rules(soft: Any, model: Model) -> list[Any]:
+    """Each soft item's position, with its penalties."""
+    if soft is None:
+        return []
+    declared = model.declared()
+    if not hasattr(soft, "keys"):
+        soft = dict.fromkeys((it for it in declared if declared[it]), penalties(soft, "soft"))
+    rules = []
+    for item, pair in pairs(soft, "soft"):
+        if declared.get(item) is None:
+            raise ValueError(f"soft: {item!r} is not a primary item")
+        rules.append((model.items[item], *penalties(pair, f"soft of item {item!r}")))
+    return [rule for rule in rules if rule[1:] != (None, None)]
 
 
 def _rebuild(
@@ -120,11 +157,12 @@ def _rebuild(
     declared: Declared,
     costs: Any,
     are_from_pandas: bool = False,
+    soft_rules: Iterable[Any] = (),
 ) -> Model:
-    """Pickles name this function, so its name and arguments must stay as they are."""
-    cover, items, colours = _native.build(options, keys, declared, None, Coloured, None)
+    """Pickles name this function, so its name must stay, and a new argument needs a default."""
+    cover, items, colours = _native.build(options, keys, declared, None, _CLASSES, None)
     if costs is not None:
-        cover = cover.with_costs(costs, keys, None)
+        cover = cover.with_costs(costs, list(soft_rules), keys, None)
     return Model(cover, keys, items, colours, are_from_pandas)
 
 
@@ -153,7 +191,7 @@ def _may_be_matrix(array: Any) -> bool:
 
 def _declare(rules: ItemRules, deadline: Deadline) -> tuple[Declared, tuple[int, int] | None]:
     """The items that the arguments name, and the times of any other; None if there may be none."""
-    primary, secondary, times = rules
+    primary, secondary, times, _ = rules
     if is_array(times) and times.ndim:
         raise TypeError("times must be a dict or a series by item, or one value for all items")
     is_by_item = hasattr(times, "keys")
@@ -188,7 +226,8 @@ def _check_missing(model: Model) -> None:
         return
     for key, option in zip(model.all_keys(), model.options, strict=True):
         for entry in option:
-            if has_missing([entry.item, entry.colour] if type(entry) is Coloured else [entry]):
+            inner = entry.item if isinstance(entry, _CLASSES) else entry
+            if has_missing([inner, entry.colour] if type(entry) is Coloured else [inner]):
                 raise ValueError(f"option {key!r}: {entry!r} has a missing value; drop it")
     item = next(item for item in model.items if has_missing([item]))
     raise ValueError(f"item {item!r} has a missing value; drop it")

@@ -42,7 +42,8 @@ _T = TypeVar("_T")
 _Answer: TypeAlias = tuple[bool, _T]
 _NextChunk: TypeAlias = Callable[[int], bytes]
 _Times: TypeAlias = tuple[int, int] | None
-_Naming: TypeAlias = tuple[list[Any] | None, type]
+_Naming: TypeAlias = tuple[list[Any] | None, list[Hashable], type]
+_SoftRules: TypeAlias = list[tuple[int, Cost | None, Cost | None]]
 _Found: TypeAlias = Solution[Any]
 _Weights: TypeAlias = list[tuple[int, int]]
 _Conflict: TypeAlias = tuple[list[int], tuple[_Weights, _Weights, int, int] | None, str]
@@ -56,13 +57,16 @@ VERSION: str
 @final
 class Cover:
     def __len__(self) -> int: ...
-    def with_costs(self, costs: list[Any], keys: list[Any] | None, deadline: Deadline) -> Cover: ...
+    def with_costs(
+        self, costs: list[Any], soft_rules: _SoftRules, keys: list[Any] | None, deadline: Deadline
+    ) -> Cover: ...
     def useless_options(self) -> list[tuple[int, int]]: ...
     def unused_items(self) -> list[int]: ...
     def costs(self) -> list[Cost] | None: ...
+    def soft_rules(self) -> _SoftRules: ...
     def times(self) -> list[_Times]: ...
     def options(
-        self, items: list[Hashable], colours: list[Hashable], coloured: type
+        self, items: list[Hashable], colours: list[Hashable], classes: tuple[type, type]
     ) -> list[tuple[Hashable, ...]]: ...
 
 def build(
@@ -70,7 +74,7 @@ def build(
     keys: list[Any] | None,
     declared: dict[Hashable, _Times],
     times: _Times,
-    coloured: type,
+    classes: tuple[type, type],
     deadline: Deadline,
 ) -> tuple[Cover, dict[Hashable, int], dict[Hashable, int]]: ...
 def read_cover(

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeAlias, TypeVar, overload
 
 from . import _matrix, _model, _native
 from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
-from ._checks import MOST_TIMES, Times, flag, optional_seed, whole
+from ._checks import MOST_TIMES, Penalties, Times, flag, optional_seed, whole
 from ._controls import Controls, WhatIfs, guidance
 from ._hints import Unpack
 from ._search import (
@@ -47,13 +47,15 @@ class Problem(Generic[Key]):
     `threads`, `time_limit`, `memory` and `progress`: see `WhatIfs` and `Settings`.
 
     Args:
-        options: A list or dict of options. Each is a list of hashable items, or of `Coloured`
-            ones. Answers name an option by its key in a dict, or its position in a list.
+        options: A list or dict of options. Each is a list of hashable items, or of `Coloured` or
+            `Weighted` ones. Answers name an option by its key in a dict, or its position in a list.
         primary: All the primary items, so that one in no option means that there is no solution,
             and a misspelt one is an error. By default, all that are not secondary.
         secondary: The items that are covered at most once, or any number of times in one colour.
         times: How often primary items are covered: `2`, `(1, 3)`, or `(1, None)` for at least
             once. A dict gives it by item, and one value is for them all.
+        soft: What each unit below and above an item's `times` costs: `(100, 1)`, with None for a
+            side that is hard. A dict gives it by item. Options without a cost are then free.
         costs: An int, float or Decimal for each option, in a list or in a dict, where a missing
             one is 0. They are added exactly, and a float means the digits of its `repr`.
             A pandas series goes by its labels, and must have every option's.
@@ -71,6 +73,7 @@ class Problem(Generic[Key]):
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] | None = None,
         times: Times | Mapping[Any, Times] | None = None,
+        soft: Penalties | Mapping[Any, Penalties] | None = None,
         costs: Mapping[Key, Cost] | Iterable[Cost] | None = None,
         time_limit: float | None = None,
     ) -> None: ...
@@ -83,6 +86,7 @@ class Problem(Generic[Key]):
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] | None = None,
         times: Times | Mapping[Any, Times] | None = None,
+        soft: Penalties | Mapping[Any, Penalties] | None = None,
         costs: Mapping[int, Cost] | Iterable[Cost] | None = None,
         time_limit: float | None = None,
     ) -> None: ...
@@ -94,10 +98,11 @@ class Problem(Generic[Key]):
         primary: Any = None,
         secondary: Any = None,
         times: Any = None,
+        soft: Any = None,
         costs: Any = None,
         time_limit: float | None = None,
     ) -> None:
-        rules = _model.ItemRules(primary, secondary, times)
+        rules = _model.ItemRules(primary, secondary, times, soft)
         self._set_up(_model.of_options(options, rules, costs, deadline_after(time_limit)))
 
     def _set_up(self, model: _model.Model) -> None:
@@ -115,7 +120,9 @@ class Problem(Generic[Key]):
         rows: Iterable[Hashable] | None = None,
         columns: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] | None = None,
+        weights: Iterable[Hashable] | None = None,
         times: Times | Mapping[Any, Times] | None = None,
+        soft: Penalties | Mapping[Any, Penalties] | None = None,
         costs: Mapping[Any, Cost] | Iterable[Cost] | str | None = None,
         time_limit: float | None = None,
     ) -> Problem[Any]:
@@ -127,7 +134,9 @@ class Problem(Generic[Key]):
             rows: The options' keys. By default a frame's index, or else positions from 0.
             columns: The items. By default a frame's columns, or else positions from 0.
             secondary: The columns that are covered at most once, by label or as a mask.
+            weights: The columns whose cells are weights, given in the same way.
             times: As for `Problem`.
+            soft: As for `Problem`.
             costs: As for `Problem`, or the name of the frame's column that holds them.
             time_limit: As for `Problem`.
         """
@@ -135,10 +144,10 @@ class Problem(Generic[Key]):
         if isinstance(costs, str):
             matrix, costs = _matrix.split_off(matrix, costs)
         labels, options, primary, others = _matrix.read_table(
-            matrix, rows, columns, secondary, deadline
+            matrix, _matrix.Layout(rows, columns, secondary, weights), deadline
         )
         keys = None if isinstance(labels.keys, range) else list(labels.keys)
-        problem, rules = cls.__new__(cls), _model.ItemRules(primary, others, times)
+        problem, rules = cls.__new__(cls), _model.ItemRules(primary, others, times, soft)
         problem._set_up(_model.build(options, keys, labels.are_from_pandas, rules, costs, deadline))
         return problem
 
@@ -167,6 +176,12 @@ class Problem(Generic[Key]):
         return MappingProxyType(
             {item: (least, None if most == MOST_TIMES else most) for item, (least, most) in primary}
         )
+
+    @cached_property
+    def soft(self) -> Mapping[Hashable, Penalties]:
+        """Each soft item, with its penalties below and above its `times`."""
+        items, rules = list(self._model.items), self._model.cover.soft_rules()
+        return MappingProxyType({items[at]: (below, above) for at, below, above in rules})
 
     @property
     def primary(self) -> tuple[Hashable, ...]:

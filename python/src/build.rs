@@ -16,18 +16,22 @@ const BETWEEN_LOOKS: usize = 64;
 /// How often a primary item is covered: the least and the most. A secondary item has `None`.
 pub type Times = Option<(u32, u32)>;
 
+/// Python's classes for an item in a colour, and for one with a weight.
+#[derive(FromPyObject)]
+pub struct Classes<'py>(pub Bound<'py, PyType>, pub Bound<'py, PyType>);
+
 /// The cover, and each item and each colour with its position.
 type Built<'py> = (Cover, Bound<'py, PyDict>, Bound<'py, PyDict>);
 
 /// `keys` name the options in messages, in place of their positions. An item that is not `declared`
-/// is primary and covered `times`, or without those a fault. `coloured` is the class `Coloured`.
+/// is primary and covered `times`, or without those a fault.
 #[pyfunction]
 pub fn build<'py>(
     options: &Bound<'py, PyAny>,
     keys: Option<&Bound<'py, PyList>>,
     declared: &Bound<'py, PyDict>,
     times: Times,
-    coloured: &Bound<'py, PyType>,
+    classes: Classes<'py>,
     deadline: Deadline,
 ) -> PyResult<Built<'py>> {
     let py = options.py();
@@ -38,7 +42,7 @@ pub fn build<'py>(
         colours: Numbering::new(py),
         entries: Vec::new(),
         times,
-        coloured: coloured.clone(),
+        classes,
         deadline,
         steps: 0,
     };
@@ -50,8 +54,11 @@ pub fn build<'py>(
         draft.add(&option?).map_err(|fault| fault.in_option(keys, position))?;
     }
     let Draft { builder, items, colours, steps, .. } = draft;
-    let cover = deadline.run(py, steps, || builder.build().map(Cover::new))?.map_err(refused)?;
-    Ok((cover, items.positions, colours.positions))
+    let cover = deadline.run(py, steps, || builder.build().map(Cover::new))?;
+    match cover {
+        Ok(cover) => Ok((cover, items.positions, colours.positions)),
+        Err(error) => Err(refused(explain(&error, &items)?)),
+    }
 }
 
 /// What is wrong with an option, before it is known what the option is called.
@@ -116,14 +123,17 @@ impl<'py, Id: Copy> Numbering<'py, Id> {
     }
 }
 
+/// An item, with its colour or its weight.
+type Entry = (ItemId, Option<ColourId>, Option<u32>);
+
 struct Draft<'py> {
     builder: Builder,
     items: Numbering<'py, ItemId>,
     colours: Numbering<'py, ColourId>,
     /// Those of the latest option.
-    entries: Vec<(ItemId, Option<ColourId>)>,
+    entries: Vec<Entry>,
     times: Times,
-    coloured: Bound<'py, PyType>,
+    classes: Classes<'py>,
     deadline: Deadline,
     steps: usize,
 }
@@ -158,15 +168,16 @@ impl<'py> Draft<'py> {
             self.entries.push(entry);
         }
         let mut option = self.builder.option();
-        for &(item, colour) in &self.entries {
-            option = match colour {
-                Some(colour) => option.coloured(item, colour),
-                None => option.item(item),
+        for &entry in &self.entries {
+            option = match entry {
+                (item, Some(colour), _) => option.coloured(item, colour),
+                (item, _, Some(weight)) => option.weighted(item, weight),
+                (item, ..) => option.item(item),
             };
         }
         match option.add() {
             Ok(_) => Ok(()),
-            Err(error) => Err(Fault::Value(self.explain(&error)?)),
+            Err(error) => Err(Fault::Value(explain(&error, &self.items)?)),
         }
     }
 
@@ -175,11 +186,24 @@ impl<'py> Draft<'py> {
         if self.steps.is_multiple_of(BETWEEN_LOOKS) { self.deadline.check(py) } else { Ok(()) }
     }
 
-    fn entry(&mut self, entry: &Bound<'py, PyAny>) -> Result<(ItemId, Option<ColourId>), Fault> {
-        if !entry.get_type().is(&self.coloured) {
-            return Ok((self.item(entry)?, None));
+    fn entry(&mut self, entry: &Bound<'py, PyAny>) -> Result<Entry, Fault> {
+        let (class, Classes(coloured, weighted)) = (entry.get_type(), &self.classes);
+        let is_weighted = class.is(weighted);
+        if !is_weighted && !class.is(coloured) {
+            return Ok((self.item(entry)?, None, None));
         }
-        let item = self.item(&entry.getattr(intern!(entry.py(), "item"))?)?;
+        let item = entry.getattr(intern!(entry.py(), "item"))?;
+        if item.get_type().is(coloured) || item.get_type().is(weighted) {
+            return Err(Fault::Value(format!("{entry:?} has more than one colour or weight")));
+        }
+        let item = self.item(&item)?;
+        if is_weighted {
+            return Ok((
+                item,
+                None,
+                Some(entry.getattr(intern!(entry.py(), "weight"))?.extract()?),
+            ));
+        }
         let colour = entry.getattr(intern!(entry.py(), "colour"))?;
         let colour = match self.colours.find(&colour, "colour")? {
             Some(id) => id,
@@ -188,7 +212,7 @@ impl<'py> Draft<'py> {
                 self.colours.push(&colour, id)?
             }
         };
-        Ok((item, Some(colour)))
+        Ok((item, Some(colour), None))
     }
 
     fn item(&mut self, item: &Bound<'py, PyAny>) -> Result<ItemId, Fault> {
@@ -198,20 +222,25 @@ impl<'py> Draft<'py> {
             None => Err(Fault::Value(format!("item {item:?} is in neither primary nor secondary"))),
         }
     }
+}
 
-    /// The engine's message, with Python's name for the item that it calls `#3`.
-    #[cold]
-    fn explain(&self, error: &BuildError) -> PyResult<String> {
-        let message = error.to_string();
-        let (BuildError::RepeatedItem(item) | BuildError::ColouredPrimary(item)) = error else {
-            return Ok(message);
-        };
-        let value = self.items.value(item.trim_start_matches('#').parse()?)?;
-        let is_a_cell = [0, 1].into_iter().any(|cell| value.eq(cell).unwrap_or(false));
-        let hint = match error {
-            BuildError::RepeatedItem(_) if is_a_cell => "; for a 0/1 matrix, use from_matrix",
-            _ => "",
-        };
-        Ok(message.replace(&format!("`{item}`"), &format!("{value:?}")) + hint)
-    }
+/// The engine's message, with Python's name for the item that it calls `#3`.
+#[cold]
+fn explain(error: &BuildError, items: &Numbering<'_, ItemId>) -> PyResult<String> {
+    use BuildError::{ColouredPrimary, RepeatedItem, WeightOverflow, WeightedSecondary};
+    let message = error.to_string();
+    let (RepeatedItem(item)
+    | ColouredPrimary(item)
+    | WeightedSecondary(item)
+    | WeightOverflow(item)) = error
+    else {
+        return Ok(message);
+    };
+    let value = items.value(item.trim_start_matches('#').parse()?)?;
+    let is_a_cell = [0, 1].into_iter().any(|cell| value.eq(cell).unwrap_or(false));
+    let hint = match error {
+        RepeatedItem(_) if is_a_cell => "; for a 0/1 matrix, use from_matrix",
+        _ => "",
+    };
+    Ok(message.replace(&format!("`{item}`"), &format!("{value:?}")) + hint)
 }

@@ -3,12 +3,14 @@
 use crate::build::Fault;
 use crate::deadline::Deadline;
 use crate::exit::Calling;
-use dlx_puzzles::dlx::{Decimal, OptionId};
+use crate::refused;
+use dlx_puzzles::dlx::{Decimal, ItemId, OptionId, Penalties};
 use dlx_puzzles::text::exact_number;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFloat, PyInt, PyList, PyType};
+use std::collections::BTreeMap;
 
 /// The type that totals have in Python: the last of these that any cost had.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,9 +20,13 @@ enum Kind {
     Decimal,
 }
 
-/// A cost for each option.
+/// An item's position, and its penalties below and above its bounds.
+pub type SoftRule<'py> = (usize, Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>);
+
+/// A cost for each option, and the penalties of the soft rules.
 pub struct Costs {
     values: Vec<Decimal>,
+    pub penalties: BTreeMap<ItemId, Penalties<Decimal>>,
     kind: Kind,
 }
 
@@ -32,7 +38,11 @@ impl Costs {
         deadline: Deadline,
     ) -> PyResult<Self> {
         let _calling = Calling::begin(costs.py())?;
-        let mut all = Self { values: Vec::with_capacity(costs.len()), kind: Kind::Int };
+        let mut all = Self {
+            values: Vec::with_capacity(costs.len()),
+            penalties: BTreeMap::new(),
+            kind: Kind::Int,
+        };
         for (position, cost) in costs.iter().enumerate() {
             deadline.check(costs.py())?;
             let (value, kind) = read(&cost).map_err(|fault| fault.in_option(keys, position))?;
@@ -42,10 +52,25 @@ impl Costs {
         Ok(all)
     }
 
-    /// Costs that were written in a file.
-    pub fn written(values: Vec<Decimal>) -> Self {
-        let are_whole = values.iter().all(|value| value.scale() == 0);
-        Self { values, kind: if are_whole { Kind::Int } else { Kind::Decimal } }
+    /// Adds the penalties of a soft rule, which Python has checked to be numbers from 0.
+    pub fn soften(&mut self, item: ItemId, (_, below, above): SoftRule<'_>) -> PyResult<()> {
+        let mut price = |side: Bound<'_, PyAny>| {
+            let (price, kind) = read(&side).map_err(|_| {
+                refused(format!("soft: {side:?} is not a number of at most 28 digits and places"))
+            })?;
+            self.kind = self.kind.max(kind);
+            PyResult::Ok(price)
+        };
+        let (below, above) = (below.map(&mut price).transpose()?, above.map(price).transpose()?);
+        self.penalties.insert(item, Penalties { below, above });
+        Ok(())
+    }
+
+    /// Costs and penalties that were written in a file.
+    pub fn written(values: Vec<Decimal>, penalties: BTreeMap<ItemId, Penalties<Decimal>>) -> Self {
+        let prices = penalties.values().flat_map(|it| it.below.iter().chain(&it.above));
+        let are_whole = values.iter().chain(prices).all(|value| value.scale() == 0);
+        Self { values, penalties, kind: if are_whole { Kind::Int } else { Kind::Decimal } }
     }
 
     pub fn of(&self, option: OptionId) -> Decimal {
@@ -54,15 +79,21 @@ impl Costs {
 
     /// Numbers that [`read`](Self::read) turns into the same costs.
     pub fn list<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let cost = |&value: &Decimal| {
-            py.check_signals()?;
-            // An int among floats may have more digits than a float holds.
-            let cost = number(py, value, self.kind)?;
-            let is_lost =
-                self.kind == Kind::Float && read(&cost).ok() != Some((value, Kind::Float));
-            if is_lost { number(py, value, Kind::Int) } else { Ok(cost) }
-        };
-        self.values.iter().map(cost).collect()
+        self.values.iter().map(|&value| self.exactly(py, value)).collect()
+    }
+
+    pub fn soft_rules<'py>(&self, py: Python<'py>) -> PyResult<Vec<SoftRule<'py>>> {
+        let price = |side: Option<Decimal>| side.map(|it| self.exactly(py, it)).transpose();
+        let rules = self.penalties.iter();
+        rules.map(|(item, it)| Ok((item.index(), price(it.below)?, price(it.above)?))).collect()
+    }
+
+    fn exactly<'py>(&self, py: Python<'py>, value: Decimal) -> PyResult<Bound<'py, PyAny>> {
+        py.check_signals()?;
+        // An int among floats may have more digits than a float holds.
+        let cost = number(py, value, self.kind)?;
+        let is_lost = self.kind == Kind::Float && read(&cost).ok() != Some((value, Kind::Float));
+        if is_lost { number(py, value, Kind::Int) } else { Ok(cost) }
     }
 
     pub fn total<'py>(

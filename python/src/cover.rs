@@ -1,25 +1,27 @@
 //! A cover problem with its costs. Items, colours and options go by their positions here, and
 //! _model.py turns those into the caller's own values.
 
-use crate::build::Times;
-use crate::costs::Costs;
+use crate::build::{Classes, Times};
+use crate::costs::{Costs, SoftRule};
 use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::listing::LARGEST_BATCH;
 use crate::refused;
 use dlx_puzzles::cover::explain_costs;
-use dlx_puzzles::dlx::{Decimal, ItemKind, Objective, OptionId, Problem, Sense, Solution};
+use dlx_puzzles::dlx::{
+    Breach, Decimal, ItemKind, Objective, OptionId, Penalties, Problem, Sense, Solution,
+};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 use std::sync::Arc;
 
 /// Solutions as Python has them.
 pub type Found<'py> = Vec<Bound<'py, PyAny>>;
 
-/// The options' keys, unless they go by their positions, and the class `Solution`.
+/// The options' keys, unless they go by their positions; the items; and the class `Solution`.
 #[derive(FromPyObject)]
-pub struct Naming<'py>(Option<Bound<'py, PyList>>, Bound<'py, PyType>);
+pub struct Naming<'py>(Option<Bound<'py, PyList>>, Bound<'py, PyList>, Bound<'py, PyType>);
 
 #[pyclass(frozen, module = "dlx_engine._native")]
 #[derive(Clone)]
@@ -59,8 +61,10 @@ impl Cover {
             (self.clone(), self.problem.options().len() + self.problem.items().len());
         let restate = move || {
             let (problem, cost) = (&cover.problem, |option| cover.cost(option));
-            let objective = match cover.costs {
-                Some(_) => Objective::with_costs(problem, sense, cost),
+            let objective = match &cover.costs {
+                Some(costs) => {
+                    Objective::with_prices(problem, sense, cost, |it| costs.penalties[&it])
+                }
                 None => Objective::new(problem, sense),
             };
             objective.map_err(|error| explain_costs(&error, problem, cost))
@@ -74,10 +78,12 @@ impl Cover {
     }
 
     /// Python's `Solution` for each of these. Making them in Python would take as long as finding them.
+    /// Penalties count against the `sense`.
     pub fn found<'py>(
         &self,
         solutions: impl IntoIterator<Item = Solution>,
-        Naming(keys, class): &Naming<'py>,
+        Naming(keys, items, class): &Naming<'py>,
+        sense: Sense,
     ) -> PyResult<Found<'py>> {
         let py = class.py();
         let convert = |solution: &Solution| {
@@ -91,7 +97,19 @@ impl Cover {
             };
             let made = class.call1((named?,))?;
             if let Some(costs) = self.costs.as_deref() {
-                let total = solution.options().iter().map(|&option| costs.of(option)).sum();
+                let mut total: Decimal =
+                    solution.options().iter().map(|&option| costs.of(option)).sum();
+                let mut breaches = None;
+                for Breach { item, units, is_below, .. } in solution.breaches() {
+                    let (prices, units) = (costs.penalties[&item], i64::from(units));
+                    let (price, by) =
+                        if is_below { (prices.below, -units) } else { (prices.above, units) };
+                    let penalty = price.unwrap_or_default() * Decimal::from(units);
+                    total += if sense == Sense::Maximise { -penalty } else { penalty };
+                    let breaches = breaches.get_or_insert_with(|| PyDict::new(py));
+                    breaches.set_item(items.get_item(item.index())?, by)?;
+                }
+                breaches.map(|it| made.setattr(intern!(py, "breaches"), it)).transpose()?;
                 made.setattr(intern!(py, "cost"), Costs::total(Some(costs), py, total)?)?;
             }
             Ok(made)
@@ -116,13 +134,27 @@ impl Cover {
     fn with_costs(
         &self,
         costs: &Bound<'_, PyList>,
+        soft_rules: Vec<SoftRule<'_>>,
         keys: Option<&Bound<'_, PyList>>,
         deadline: Deadline,
     ) -> PyResult<Self> {
         if costs.len() != self.__len__() {
             return Err(refused(format!("{} costs for {} options", costs.len(), self.__len__())));
         }
-        self.priced(costs.py(), Costs::read(costs, keys, deadline)?, deadline)
+        let (py, mut costs) = (costs.py(), Costs::read(costs, keys, deadline)?);
+        if soft_rules.is_empty() {
+            return self.priced(py, costs, deadline);
+        }
+        let (mut builder, items) =
+            (self.problem.to_builder(), Vec::from_iter(self.problem.items()));
+        for rule in soft_rules {
+            let item = *items.get(rule.0).ok_or_else(|| refused("no such item"))?;
+            // The problem only says which sides are soft, since its numbers are whole.
+            let [below, above] = [&rule.1, &rule.2].map(|side| side.as_ref().map(|_| 0));
+            builder.soften(item, Penalties { below, above });
+            costs.soften(item, rule)?;
+        }
+        Self::new(builder.build().map_err(refused)?).priced(py, costs, deadline)
     }
 
     /// The options that have no primary item, each with whether it costs less or more than nothing.
@@ -144,6 +176,10 @@ impl Cover {
         self.costs.as_ref().map(|costs| costs.list(py)).transpose()
     }
 
+    fn soft_rules<'py>(&self, py: Python<'py>) -> PyResult<Vec<SoftRule<'py>>> {
+        self.costs.as_ref().map_or(Ok(Vec::new()), |costs| costs.soft_rules(py))
+    }
+
     fn times(&self) -> Vec<Times> {
         let times = |item| match self.problem.item_kind(item) {
             ItemKind::Primary { min, max } => Some((min, max)),
@@ -152,20 +188,23 @@ impl Cover {
         self.problem.items().map(times).collect()
     }
 
-    /// Each option as a tuple of the `items` that it has, and of `coloured(item, colour)`.
+    /// Each option as a tuple of the `items` that it has, each perhaps with its colour or weight.
     fn options<'py>(
         &self,
         items: &Bound<'py, PyList>,
         colours: &Bound<'py, PyList>,
-        coloured: &Bound<'py, PyAny>,
+        classes: Classes<'py>,
     ) -> PyResult<Vec<Bound<'py, PyTuple>>> {
         let _calling = Calling::begin(items.py())?;
+        let Classes(coloured, weighted) = classes;
         let option = |option| {
             Deadline::default().check(items.py())?;
-            let entries = self.problem.entries(option).map(|(item, colour)| {
+            let entries = self.problem.entries(option).zip(self.problem.weights(option));
+            let entries = entries.map(|((item, colour), weight)| {
                 let item = items.get_item(item.index())?;
                 match colour {
                     Some(colour) => coloured.call1((item, colours.get_item(colour.index())?)),
+                    None if weight > 1 => weighted.call1((item, weight)),
                     None => Ok(item),
                 }
             });

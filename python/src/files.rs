@@ -6,6 +6,7 @@ use crate::cover::Cover;
 use crate::deadline::Deadline;
 use crate::{refused, source};
 use dlx_puzzles::cover::{CoverFile, Format, Reader};
+use dlx_puzzles::dlx::Penalties;
 use pyo3::prelude::*;
 use std::collections::BTreeSet;
 
@@ -75,7 +76,9 @@ pub fn read_cover(
 
 fn costs(file: &CoverFile) -> Option<Costs> {
     let costs = file.problem().options().map(|option| file.cost(option));
-    file.has_costs().then(|| Costs::written(costs.collect()))
+    let penalties = file.problem().items().map(|item| (item, file.penalties(item)));
+    let soft = penalties.filter(|(_, penalties)| *penalties != Penalties::default());
+    file.has_costs().then(|| Costs::written(costs.collect(), soft.collect()))
 }
 
 fn contents(file: &CoverFile, wants_labels: bool) -> Contents {

@@ -71,7 +71,7 @@ impl Solutions {
         limits: Limits,
     ) -> PyResult<Answer<Found<'py>>> {
         let (is_last, solutions) = self.listing.more(py, &limits)?;
-        Ok((is_last, self.cover.found(solutions, &naming)?))
+        Ok((is_last, self.cover.found(solutions, &naming, Sense::Minimise)?))
     }
 }
 
@@ -120,7 +120,7 @@ pub fn sample<'py>(
             Ok(Outcome::Finished(()))
         })?;
         let is_last = batch.is_empty() || batch.len() == left;
-        drawn.extend(cover.found(batch, &naming)?);
+        drawn.extend(cover.found(batch, &naming, Sense::Minimise)?);
         if is_last || !is_finished {
             return Ok((is_finished, drawn));
         }
@@ -219,6 +219,13 @@ pub struct Guidance(Option<Vec<usize>>, Option<f64>, Option<u64>, bool);
 /// The best solutions, a total that none is better than, and any exception that ended the search.
 type Ranking<'py> = (Found<'py>, Option<Bound<'py, PyAny>>, Option<PyErr>);
 
+impl Objective {
+    fn found<'py>(&self, found: &[Solution], naming: &Naming<'py>) -> PyResult<Found<'py>> {
+        let own = found.iter().map(|solution| self.objective.original(solution));
+        self.cover.found(own, naming, self.objective.sense())
+    }
+}
+
 #[pymethods]
 impl Objective {
     #[new]
@@ -262,7 +269,7 @@ impl Objective {
                 outcome => outcome,
             })
         })?;
-        let found = self.cover.found(best.iter().map(|it| self.objective.original(it)), &naming)?;
+        let found = self.found(&best, &naming)?;
         let bound = solver.lower_bound().map(|cost| self.total(py, cost)).transpose()?;
         Ok((is_finished, (found, bound, raised)))
     }
@@ -270,7 +277,7 @@ impl Objective {
     /// The better solutions that have been found since the last call. A search may be running.
     fn improvements<'py>(&self, naming: Naming<'py>) -> PyResult<Found<'py>> {
         let found = std::mem::take(&mut *lock(&self.improvements));
-        self.cover.found(found.iter().map(|it| self.objective.original(it)), &naming)
+        self.found(&found, &naming)
     }
 
     /// The costs are those of the search.

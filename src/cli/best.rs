@@ -198,8 +198,7 @@ impl<'a> Search<'a> {
 fn priced(loaded: &Loaded, found: &[Solution]) -> impl Iterator<Item = Priced> {
     let Loaded { objective, file, .. } = loaded;
     found.iter().map(|solution| {
-        let own = objective.original(solution);
-        Priced::new(objective.total(solution.cost()), own.options(), &file.texts)
+        Priced::new(objective.total(solution.cost()), &objective.original(solution), file)
     })
 }
 
@@ -208,6 +207,7 @@ fn finding(cheapest: impl Iterator<Item = Priced>, limit: Option<usize>) -> Resu
     let mut bytes = 0;
     let fitting = cheapest.map(|solution| {
         bytes += solution.text.iter().map(|text| 80 + 3 * text.len()).sum::<usize>();
+        bytes += 256 * solution.penalties.len();
         let fits = limit.is_none_or(|limit| bytes <= limit);
         fits.then_some(solution)
             .ok_or_else(|| Error::message("the shard's record is over the memory limit"))

@@ -10,7 +10,7 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::what_if::WhatIfFlags;
 use crate::format::cover::{self, Format, Settings};
-use crate::format::cover_file::{CoverFile, draft};
+use crate::format::cover_file::{CoverFile, Prices, draft, soft};
 use crate::format::knuth::Costs;
 use dlx::Sense;
 use std::io::{self, Write};
@@ -40,6 +40,13 @@ pub struct CoverArgs {
     /// NAME=RANGE is for one item, or for a column of --items. May be repeated [default: 1]
     #[arg(long, value_name = "[NAME=]RANGE", value_parser = times, display_order = 83)]
     times: Vec<(String, (u32, u32))>,
+    /// Let the bounds be broken, at these penalties for each unit below and above them: 100:1, or 100: to
+    /// keep the upper bound. NAME= is as for --times. May be repeated
+    #[arg(long, value_name = "[NAME=]BELOW:ABOVE", value_parser = prices, display_order = 83)]
+    soft: Vec<(String, Prices)>,
+    /// The columns whose cells are weights. With --items, ITEMS=COLUMN weighs the items of another column
+    #[arg(long, value_name = "COLUMNS", display_order = 72)]
+    weights: Vec<String>,
     /// A table's columns whose cells name items. With several, an item is named COLUMN=VALUE
     #[arg(long, value_name = "COLUMNS", display_order = 70)]
     items: Vec<String>,
@@ -97,6 +104,11 @@ fn times(text: &str) -> Result<(String, (u32, u32)), String> {
     let expected =
         || Err("expected a number or a range, such as 2, 0:1, or 1: for at least once".into());
     Ok((name.to_owned(), draft::range(range).unwrap_or_else(expected)?.into_inner()))
+}
+
+fn prices(text: &str) -> Result<(String, Prices), String> {
+    let (name, prices) = text.rsplit_once('=').unwrap_or(("", text));
+    Ok((name.to_owned(), soft::parse(prices)?))
 }
 
 /// What a command needs of its run and its file.
@@ -177,6 +189,8 @@ impl CoverArgs {
             labels: &self.labels,
             times: usual.first().map(|&(_, times)| times),
             named_times: &named,
+            soft: &self.soft,
+            weights: &self.weights,
             items: &self.items,
             options_column: self.options.as_deref(),
             split: self.split.as_deref(),

@@ -37,10 +37,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         let sought = if args.impossible { Sought::Impossible } else { Sought::Forced };
         let outcome = sought.deduce(&mut loaded.solver, item)?;
         drop(watch);
-        let texts = &loaded.file.texts;
+        let file = &loaded.file;
         match outcome {
             Outcome::Finished(Deduction::Options(options)) => {
-                answer::write_solution(out, 0, &options, texts, json)?;
+                answer::write_options(out, &options, &[], file, json)?;
                 Ok(Status::Answered)
             }
             Outcome::Stopped { so_far: Deduction::Options(options) } => {
@@ -53,7 +53,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                         "unfinished: these options are in {solutions}, and more may be:"
                     ));
                     let mut errors = BufWriter::new(io::stderr());
-                    answer::write_solution(&mut errors, 0, &options, texts, json).ok();
+                    answer::write_options(&mut errors, &options, &[], file, json).ok();
                 }
                 Err(Stop::cause().into())
             }

@@ -6,11 +6,11 @@ use super::output;
 use super::progress::Watch;
 use super::run::Run;
 use crate::format::cover_file::rounding::explain_costs;
-use crate::format::cover_file::{CoverFile, ObjectiveError};
+use crate::format::cover_file::{CoverFile, ObjectiveError, rules, soft};
 use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
-use dlx::{ItemKind, Objective, Problem, Sense, Shard, Solver};
+use dlx::{Objective, Problem, Sense, Shard, Solver};
 
 const ITEMS_NAMED: usize = 5;
 
@@ -80,6 +80,7 @@ impl Loaded {
     pub fn job(&self, task: Task, shard: Option<Shard>) -> Job {
         let job = Job::new(task, self.objective.problem(), shard).under(&self.what_if);
         let costs = self.file.problem.options().map(|option| self.file.cost(option));
+        let costs = costs.chain(self.file.prices.values().flat_map(|&it| soft::both_sides(it)));
         if self.is_restated { job.with_costs(costs) } else { job }
     }
 
@@ -105,17 +106,15 @@ fn bytes_held(file: &CoverFile, is_restated: bool) -> usize {
 
 /// Names the items that have too few options, if any do.
 pub fn missing_options(problem: &Problem) -> Option<String> {
-    let mut supply = vec![0; problem.items().len()];
-    for (item, _) in problem.options().flat_map(|option| problem.entries(option)) {
-        supply[item.index()] += 1;
-    }
-    let mut starved = problem.items().zip(supply).filter_map(|(item, options)| {
-        let ItemKind::Primary { min, .. } = problem.item_kind(item) else { return None };
-        (options < min).then_some((item, options, min))
-    });
-    let describe = |(item, options, min)| match (quoted(problem.item_name(item)), options) {
+    let supplies = problem.items().zip(rules::sums(problem, problem.options()));
+    let needs = supplies.map(|(item, supply)| (item, supply, rules::hard_bounds(problem, item).0));
+    let mut starved = needs.filter(|(_, supply, min)| supply < min);
+    let describe = |(item, supply, min)| match (quoted(problem.item_name(item)), supply) {
         (name, 0) => format!("item {name} is in no option"),
-        (name, _) => format!("item {name} needs {min} options and is in {options}"),
+        (name, _) if problem.has_weights() => {
+            format!("item {name} needs {min}, and all its options give {supply}")
+        }
+        (name, _) => format!("item {name} needs {min} options and is in {supply}"),
     };
     let mut reasons: Vec<_> = starved.by_ref().take(ITEMS_NAMED).map(describe).collect();
     if let others @ 1.. = starved.count() {

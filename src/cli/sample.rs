@@ -33,11 +33,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             let step = loaded.solver.sample().map_err(too_large)?;
             drop(watch.take());
             let solution = match step {
-                Step::Solution(solution) => solution.options(),
+                Step::Solution(solution) => solution,
                 Step::Finished => return Ok(loaded.no_solution()),
                 Step::Stopped => return Err(Stop::cause().into()),
             };
-            answer::write_solution(out, position, solution, &loaded.file.texts, json)?;
+            answer::write_solution(out, position, solution, &loaded.file, json)?;
         }
         Ok(Status::Answered)
     })

@@ -47,7 +47,7 @@ fn solve(args: &Args, loaded: &mut Loaded, out: &mut Output) -> Result<Status, E
     solver.set_seed(args.seed);
     let limit = if args.all { u64::MAX } else { args.limit.unwrap_or(1) };
     let print = |out: &mut Output, position, solution: &Solution<()>| {
-        answer::write_solution(out, position, solution.options(), &file.texts, args.cover.json())
+        answer::write_solution(out, position, solution, file, args.cover.json())
     };
     let Listed { printed, finished, written } =
         listing::list(out, run.watch(solver), limit, |each| solver.visit(each), print)?;

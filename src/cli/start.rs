@@ -3,9 +3,10 @@
 use super::error::Error;
 use super::loaded::Loaded;
 use super::output;
+use crate::format::cover_file::{CoverFile, rules};
 use crate::format::start::{self, Start};
 use crate::format::text::quoted;
-use dlx::{ItemId, ItemKind, OptionId, Problem, Sense};
+use dlx::{Decimal, ItemId, OptionId, Sense};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -19,9 +20,8 @@ pub fn read(path: &Path, loaded: &Loaded) -> Result<Vec<OptionId>, Error> {
     let cut_short = start::read(&mut lines, file, |mut start| {
         start.options.retain(|option| !what_if.ruled_out.contains(option));
         start.options.extend(&what_if.taken);
-        let total: dlx::Decimal = start.options.iter().map(|&option| file.cost(option)).sum();
-        let cost = if objective.sense() == Sense::Maximise { -total } else { total };
-        let rank = (broken_rules(&file.problem, &start.options).len(), cost);
+        let (broken, cost) = judge(file, &start.options, objective.sense());
+        let rank = (broken.len(), cost);
         if best.as_ref().is_none_or(|(least, _)| rank < *least) {
             best = Some((rank, start));
         }
@@ -41,7 +41,7 @@ pub fn read(path: &Path, loaded: &Loaded) -> Result<Vec<OptionId>, Error> {
     if lost.len() > NAMED {
         output::warn(lines.error(format_args!("{} more options are left out", lost.len() - NAMED)));
     }
-    let broken = broken_rules(&file.problem, &options);
+    let (broken, _) = judge(file, &options, objective.sense());
     if !broken.is_empty() {
         let names = broken.iter().take(NAMED).map(|&item| quoted(file.problem.item_name(item)));
         let more = (broken.len() > NAMED).then(|| format!("and {} more", broken.len() - NAMED));
@@ -57,18 +57,17 @@ pub fn read(path: &Path, loaded: &Loaded) -> Result<Vec<OptionId>, Error> {
     Ok(Vec::from_iter(options))
 }
 
-/// The items whose rules keep these options from being a solution.
-fn broken_rules(problem: &Problem, options: &BTreeSet<OptionId>) -> Vec<ItemId> {
-    let mut sums = vec![0; problem.items().len()];
-    let mut colours = vec![None; sums.len()];
-    for (item, colour) in options.iter().flat_map(|&option| problem.entries(option)) {
-        // Options that agree on a colour use the item once between them.
-        let earlier = std::mem::replace(&mut colours[item.index()], colour);
-        sums[item.index()] += u32::from(colour.is_none() || colour != earlier);
+/// The items whose rules keep these options from being a solution, and a cost that is best when lowest.
+fn judge(file: &CoverFile, options: &BTreeSet<OptionId>, sense: Sense) -> (Vec<ItemId>, Decimal) {
+    let total: Decimal = options.iter().map(|&option| file.cost(option)).sum();
+    let (mut broken, mut cost) =
+        (Vec::new(), if sense == Sense::Maximise { -total } else { total });
+    for (item, sum) in file.problem.items().zip(rules::sums(&file.problem, options.iter().copied()))
+    {
+        match file.penalty(item, sum) {
+            Some(penalty) => cost = cost.saturating_add(penalty),
+            None => broken.push(item),
+        }
     }
-    let is_broken = |item: &ItemId| match problem.item_kind(*item) {
-        ItemKind::Primary { min, max } => !(min..=max).contains(&sums[item.index()]),
-        _ => sums[item.index()] > 1,
-    };
-    problem.items().filter(is_broken).collect()
+    (broken, cost)
 }

@@ -1,7 +1,8 @@
 //! The answers of the cover commands, as text and as JSON Lines.
 
-use super::cover_file::OptionTexts;
-use dlx::{BigUint, Decimal, OptionId};
+use super::cover_file::{CoverFile, printable};
+use super::text::csv_cell;
+use dlx::{BigUint, Breach, Decimal, OptionId, Solution};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 
@@ -12,16 +13,65 @@ pub struct Priced {
     pub cost: Decimal,
     pub options: Vec<usize>,
     pub text: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub penalties: Vec<Penalty>,
+}
+
+/// A soft rule that a solution breaks.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Penalty {
+    item: String,
+    /// The units above the bounds, which are negative below them.
+    by: i64,
+    #[serde(with = "stored_cost")]
+    cost: Decimal,
+}
+
+impl Penalty {
+    fn all_of(solution: &Solution, file: &CoverFile) -> Vec<Self> {
+        let of = |Breach { item, sum, units, is_below, .. }| Self {
+            item: file.problem.item_name(item).to_owned(),
+            by: if is_below { -i64::from(units) } else { units.into() },
+            cost: file.penalty(item, sum).expect("a solution keeps the hard bounds"),
+        };
+        solution.breaches().into_iter().map(of).collect()
+    }
+
+    /// Whether [`write_penalties`] could have written this line.
+    pub fn is_printed_as(line: &str) -> bool {
+        let line = line.trim_ascii().trim_matches('"');
+        line.starts_with("penalty ") && (line.ends_with(" short") || line.ends_with(" over"))
+    }
+}
+
+/// A line for each, which is one cell in a spreadsheet; or in JSON a key, if there are any.
+fn write_penalties(out: &mut impl Write, penalties: &[Penalty], json: bool) -> io::Result<()> {
+    for (place, Penalty { item, by, cost }) in penalties.iter().enumerate() {
+        if json {
+            let start = if place == 0 { r#","penalties":["# } else { "," };
+            let end = if place + 1 == penalties.len() { "]" } else { "" };
+            let item = serde_json::to_string(item)?;
+            write!(out, r#"{start}{{"item":{item},"by":{by},"cost":{cost}}}{end}"#)?;
+        } else {
+            let side = if *by < 0 { "short" } else { "over" };
+            let line =
+                format!("penalty {cost}: {} is {} {side}", printable(item), by.unsigned_abs());
+            writeln!(out, "{}", csv_cell(&line, b','))?;
+        }
+    }
+    Ok(())
 }
 
 impl Priced {
-    pub fn new(cost: Decimal, options: &[OptionId], texts: &OptionTexts) -> Self {
+    pub fn new(cost: Decimal, solution: &Solution, file: &CoverFile) -> Self {
+        let (options, texts) = (solution.options(), &file.texts);
         let heading = texts.heading().strip_suffix('\n');
         let text = heading.into_iter().chain(options.iter().map(|&option| texts.get(option)));
         Self {
             cost,
             options: options.iter().map(|option| option.index()).collect(),
             text: text.map(str::to_owned).collect(),
+            penalties: Penalty::all_of(solution, file),
         }
     }
 }
@@ -60,32 +110,40 @@ pub fn write_count(out: &mut impl Write, count: &BigUint, json: bool) -> io::Res
     if json { writeln!(out, r#"{{"count":"{count}"}}"#) } else { writeln!(out, "{count}") }
 }
 
-/// Options as the file wrote them, one a line. Unless `position` is 0, a blank line comes first.
+/// Its options and penalties. Unless `position` is 0, a blank line comes before its text.
 pub fn write_solution(
     out: &mut impl Write,
     position: u64,
-    options: &[OptionId],
-    texts: &OptionTexts,
+    solution: &Solution,
+    file: &CoverFile,
     json: bool,
 ) -> io::Result<()> {
-    if json {
-        return write_positions(out, options);
-    }
-    out.write_all(if position == 0 { b"" } else { b"\n" })?;
-    out.write_all(texts.heading().as_bytes())?;
-    options.iter().try_for_each(|&option| {
-        out.write_all(texts.get(option).as_bytes())?;
-        out.write_all(b"\n")
-    })
+    out.write_all(if json || position == 0 { b"" } else { b"\n" })?;
+    write_options(out, solution.options(), &Penalty::all_of(solution, file), file, json)
 }
 
-/// `{"options":[0,3,4]}`
-fn write_positions(out: &mut impl Write, options: &[OptionId]) -> io::Result<()> {
+/// Options as the file wrote them, one a line; or `{"options":[0,3,4]}`.
+pub fn write_options(
+    out: &mut impl Write,
+    options: &[OptionId],
+    penalties: &[Penalty],
+    file: &CoverFile,
+    json: bool,
+) -> io::Result<()> {
     use serde::Serializer as _;
-    out.write_all(br#"{"options":"#)?;
-    let positions = options.iter().map(|option| option.index());
-    serde_json::Serializer::new(&mut *out).collect_seq(positions)?;
-    out.write_all(b"}\n")
+    if json {
+        out.write_all(br#"{"options":"#)?;
+        let positions = options.iter().map(|option| option.index());
+        serde_json::Serializer::new(&mut *out).collect_seq(positions)?;
+    } else {
+        out.write_all(file.texts.heading().as_bytes())?;
+        for &option in options {
+            out.write_all(file.text(option).as_bytes())?;
+            out.write_all(b"\n")?;
+        }
+    }
+    write_penalties(out, penalties, json)?;
+    out.write_all(if json { b"}\n" } else { b"" })
 }
 
 /// The mark after a cost that is not proved the best.
@@ -113,13 +171,16 @@ pub fn write_cheapest(
         (Proof::Bound(Some(bound)), true) => format!(r#","proved":false,"bound":{bound}"#),
         (Proof::Bound(None), true) => r#","proved":false,"bound":null"#.to_owned(),
     };
-    for (position, Priced { cost, options, text }) in (position..).zip(solutions) {
+    for (position, Priced { cost, options, text, penalties }) in (position..).zip(solutions) {
         if json {
             let options = serde_json::to_string(&options)?;
-            writeln!(out, r#"{{"options":{options},"cost":{cost}{mark}}}"#)?;
+            write!(out, r#"{{"options":{options},"cost":{cost}"#)?;
+            write_penalties(out, &penalties, json)?;
+            writeln!(out, "{mark}}}")?;
         } else {
             writeln!(out, "{}cost {cost}{mark}", if position == 0 { "" } else { "\n" })?;
             text.iter().try_for_each(|option| writeln!(out, "{option}"))?;
+            write_penalties(out, &penalties, json)?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 //!
 //! The problem may have changed since, so a line that names no option is no error.
 
-use super::answer;
+use super::answer::{self, Penalty};
 use super::cover_file::{CoverFile, cost, each_line, trailing_comment};
 use super::text::{InputError, KeptLine, Line, Lines, quoted};
 use dlx::OptionId;
@@ -147,6 +147,7 @@ impl<'a> Index<'a> {
 
     fn add(&self, line: Line<'_>, start: &mut Start) {
         match self.find(line.text) {
+            [] if Penalty::is_printed_as(line.text) => {}
             [] => start.lost.push(line.error(format_args!(
                 "the problem has no option {}, so it is left out",
                 quoted(line.text.trim_ascii())

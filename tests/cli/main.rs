@@ -22,3 +22,4 @@ mod sudoku_variants;
 mod support;
 mod tables;
 mod tile;
+mod weights;

@@ -29,7 +29,7 @@ fn each_sample_has_its_optimum() {
 #[test]
 fn a_solution_is_the_table_s_own_rows_and_text_stays_text() {
     let table = "who;can;=pay\n=Ann();a;-2,5\nBo;\"b\";3\n=Ann();c;\n@Cy\x1b[0m;+d;1\n";
-    let rows = "who;can;'=pay\n'=Ann();a;-2,5\n'=Ann();c;\nBo;\"b\";3\n'@Cy\\u{1b}[0m;'+d;1\n";
+    let rows = "who;can;'=pay\n'=Ann();a;\"-2,5\"\n'=Ann();c;\nBo;\"b\";3\n'@Cy\\u{1b}[0m;'+d;1\n";
     dlx("solve --options who --items can").stdin(table).run().code(0).stdout(rows);
     let best = dlx("best --options who --items can --cost =pay").stdin(table).run();
     best.code(0).stdout(&format!("cost 1.5\n{rows}"));

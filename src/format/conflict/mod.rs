@@ -2,6 +2,7 @@
 
 mod runs;
 
+use super::cover_file::rules;
 use dlx::{Conflict, ItemId, ItemKind, OptionId, Problem, Shortage};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -87,12 +88,8 @@ impl Explanation<'_> {
 
     fn write_shortage(&self, out: &mut impl Write, shortage: &Shortage) -> io::Result<()> {
         let Shortage { needs, gives, needed, given, .. } = shortage;
-        let mut used = HashMap::<ItemId, u64>::new();
-        for (item, _) in self.taken.iter().flat_map(|&it| self.problem.entries(it)) {
-            *used.entry(item).or_default() += 1;
-        }
-        let left =
-            |item, bound: u32| u64::from(bound).saturating_sub(*used.get(&item).unwrap_or(&0));
+        let used = rules::sums(self.problem, self.taken.iter().copied());
+        let left = |item: ItemId, bound: u32| u64::from(bound.saturating_sub(used[item.index()]));
         let needs = needs.iter().map(|&(it, weight)| (it, (left(it, self.bounds(it).0), weight)));
         let gives = gives.iter().map(|&(it, weight)| (it, (left(it, self.bounds(it).1), weight)));
         let in_points = shortage.needs.iter().chain(&shortage.gives).any(|&(_, weight)| weight > 1);
@@ -107,7 +104,8 @@ impl Explanation<'_> {
             }
         };
 
-        let after = if used.is_empty() { "" } else { " in what is left after the options taken" };
+        let after =
+            if self.taken.is_empty() { "" } else { " in what is left after the options taken" };
         let unit = if in_points { " points" } else { "" };
         writeln!(out, "\nThe numbers do not add up{after}. These need at least {needed}{unit}:")?;
         self.write_groups(out, needs, sum)?;
@@ -150,32 +148,38 @@ impl Explanation<'_> {
     }
 
     fn rule(&self, item: ItemId) -> String {
-        let times = |times| match times {
-            1 => "once".to_owned(),
-            2 => "twice".to_owned(),
-            _ => format!("{times} times"),
-        };
         let problem = self.problem;
         let is_coloured = || {
             let mut entries = problem.options_of(item).flat_map(|option| problem.entries(option));
             entries.any(|(other, colour)| other == item && colour.is_some())
         };
+        let is_weighted = || {
+            let uses = |option| problem.entries(option).zip(problem.weights(option));
+            problem
+                .options_of(item)
+                .flat_map(uses)
+                .any(|((it, _), weight)| it == item && weight > 1)
+        };
+        let is_weighted = problem.has_weights() && is_weighted();
+        let (total, unit) = if is_weighted { ("a total of ", "") } else { ("", " times") };
+        let times = |times| match times {
+            1 if !is_weighted => "once".to_owned(),
+            2 if !is_weighted => "twice".to_owned(),
+            _ => format!("{times}{unit}"),
+        };
         match self.bounds(item) {
             _ if problem.item_kind(item) == ItemKind::Secondary && is_coloured() => {
                 "in one colour at most".to_owned()
             }
-            (min, max) if min == max => format!("exactly {}", times(min)),
-            (0, max) => format!("at most {}", times(max)),
-            (min, u32::MAX) => format!("at least {}", times(min)),
-            (min, max) => format!("{min} to {max} times"),
+            (min, max) if min == max => format!("{total}exactly {}", times(min)),
+            (0, max) => format!("{total}at most {}", times(max)),
+            (min, u32::MAX) => format!("{total}at least {}", times(min)),
+            (min, max) => format!("{total}{min} to {max}{unit}"),
         }
     }
 
     fn bounds(&self, item: ItemId) -> (u32, u32) {
-        match self.problem.item_kind(item) {
-            ItemKind::Primary { min, max } => (min, max),
-            _ => (0, 1),
-        }
+        rules::hard_bounds(self.problem, item)
     }
 
     fn names(&self, items: &[ItemId]) -> Vec<String> {

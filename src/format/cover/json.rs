@@ -13,8 +13,11 @@ const SHAPES: &str = r#"sets in JSON are `[["a", "b"], ["c"]]` or `{"A": ["a", "
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     let whole = Whole::of(lines)?;
-    let value: &RawValue = serde_json::from_str(&whole.text)
-        .map_err(|why| lines.error(format!("this is not JSON: {why}; {SHAPES}")))?;
+    let value: &RawValue = serde_json::from_str(&whole.text).map_err(|why| {
+        lines.error(format!(
+            "it starts with two brackets or a key, but is not JSON: {why}; {SHAPES}"
+        ))
+    })?;
     let sets = match Node::of(value) {
         Node::Object(sets) => sets,
         Node::Array(sets) => sets.into_iter().map(|set| (String::new(), set)).collect(),

@@ -3,10 +3,11 @@ mod dialects;
 mod doubts;
 mod packed;
 mod tables;
+mod weights;
 
 use super::*;
 use crate::format::cover_file::ITEM_LIMIT;
-use dlx::{ItemKind, Problem};
+use dlx::{ItemKind, Penalties, Problem};
 
 pub fn read_with(text: impl AsRef<[u8]>, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     read(&mut Lines::of(text), settings)
@@ -14,13 +15,21 @@ pub fn read_with(text: impl AsRef<[u8]>, settings: Settings<'_>) -> Result<Cover
 
 /// The problem on one line: its items, then each option after a slash.
 pub fn outline(problem: &Problem) -> String {
-    let items = problem.items().map(|item| match problem.item_kind(item) {
+    let rule = |item| match problem.item_kind(item) {
         ItemKind::Primary { min: 1, max: 1 } => problem.item_name(item).to_owned(),
         ItemKind::Primary { min, max } => format!("{min}:{max}|{}", problem.item_name(item)),
         _ => format!("({})", problem.item_name(item)),
+    };
+    let items = problem.items().map(|item| {
+        let Penalties { below, above } = problem.penalties(item);
+        let side = |price: Option<u64>| price.map_or_else(String::new, |it| it.to_string());
+        let soft = below.or(above).map(|_| format!("|{}:{}", side(below), side(above)));
+        rule(item) + &soft.unwrap_or_default()
     });
     let options = problem.options().map(|option| {
-        let entries = problem.entries(option).map(|(item, colour)| match colour {
+        let entries = problem.entries(option).zip(problem.weights(option));
+        let entries = entries.map(|((item, colour), weight)| match colour {
+            None if weight > 1 => format!("{weight}|{}", problem.item_name(item)),
             None => problem.item_name(item).to_owned(),
             Some(colour) => format!("{}:{}", problem.item_name(item), problem.colour_name(colour)),
         });

@@ -65,6 +65,8 @@ fn unsupported<V>(file: &Annotated<'_, V>, format: Format) -> Option<String> {
     };
     match format {
         Format::Knuth => None,
+        _ if problem.has_weights() => Some("weights".into()),
+        _ if problem.has_soft_rules() => Some("soft rules".into()),
         _ if problem.items().len() == 0 => Some("a problem without items".into()),
         Format::Matrix if problem.options().len() == 0 => Some("a problem without options".into()),
         _ => problem.items().find_map(of_item),

@@ -1,10 +1,11 @@
 //! A problem being read, item by item and option by option.
 
 use super::selection::Names;
+use super::soft::{self, Prices};
 use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Warnings};
 use super::{cost, number, over_limit};
 use crate::format::text::{InputError, Line, Lines, quoted};
-use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId};
+use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId, Penalties};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -17,15 +18,27 @@ pub enum Times {
     Secondary,
 }
 
+/// What an option does to an item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Plain,
+    Coloured(ColourId),
+    Weighted(u32),
+}
+
 pub struct Draft {
     builder: Builder,
     usual_times: (u32, u32),
     /// Those of `--times NAME=RANGE` that no item has taken yet.
     pub named_times: BTreeMap<String, (u32, u32)>,
+    usual_prices: Option<Prices>,
+    /// Those of `--soft NAME=PENALTIES` that no column has taken.
+    pub named_prices: BTreeMap<String, Prices>,
+    pub prices: BTreeMap<ItemId, Prices>,
     is_primary: Vec<bool>,
     options: usize,
     /// The option that is being read.
-    entries: Vec<(ItemId, Option<ColourId>)>,
+    entries: Vec<(ItemId, Use)>,
     cost: Option<Decimal>,
     /// Of the options that have one. Only the last tells whether the problem can hold them all.
     costs: Vec<(OptionId, Decimal)>,
@@ -35,10 +48,14 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(settings: Settings<'_>) -> Self {
+        let mut named_prices = BTreeMap::from_iter(settings.soft.iter().cloned());
         Self {
             builder: Builder::new(),
             usual_times: settings.times.unwrap_or((1, 1)),
             named_times: settings.named_times.iter().cloned().collect(),
+            usual_prices: named_prices.remove(""),
+            named_prices,
+            prices: BTreeMap::new(),
             is_primary: Vec::new(),
             options: 0,
             entries: Vec::new(),
@@ -64,11 +81,13 @@ impl Draft {
         };
         self.is_primary.push(times != Times::Secondary);
         let (min, max) = self.usual_times;
-        Ok(match times {
+        let item = match times {
             Times::Usual => self.builder.primary_times(name, min..=max),
             Times::Between(times) => self.builder.primary_times(name, times),
-            Times::Secondary => self.builder.secondary(name),
-        })
+            Times::Secondary => return Ok(self.builder.secondary(name)),
+        };
+        self.prices.extend(self.usual_prices.map(|prices| (item, prices)));
+        Ok(item)
     }
 
     /// Declares items without bounds. Those of `--secondary` are secondary, and so are all after
@@ -113,12 +132,17 @@ impl Draft {
 
     #[inline]
     pub fn push(&mut self, item: ItemId, colour: Option<&str>) {
-        self.entries.push((item, colour.map(|colour| self.builder.colour(colour))));
+        let usage = colour.map_or(Use::Plain, |colour| Use::Coloured(self.builder.colour(colour)));
+        self.entries.push((item, usage));
+    }
+
+    pub fn push_weighted(&mut self, item: ItemId, weight: u32) {
+        self.entries.push((item, Use::Weighted(weight)));
     }
 
     /// Takes back the item that was pushed last, if it has no colour.
     pub fn pop_uncoloured(&mut self) -> Option<ItemId> {
-        self.entries.pop().filter(|(_, colour)| colour.is_none()).map(|(item, _)| item)
+        self.entries.pop().filter(|(_, usage)| *usage == Use::Plain).map(|(item, _)| item)
     }
 
     #[inline]
@@ -153,10 +177,11 @@ impl Draft {
             return Err(fault(over_limit(OPTION_LIMIT, "options")));
         }
         let mut option = self.builder.option();
-        for &(item, colour) in &self.entries {
-            option = match colour {
-                None => option.item(item),
-                Some(colour) => option.coloured(item, colour),
+        for &(item, usage) in &self.entries {
+            option = match usage {
+                Use::Plain => option.item(item),
+                Use::Coloured(colour) => option.coloured(item, colour),
+                Use::Weighted(weight) => option.weighted(item, weight),
             };
         }
         let option = option.add().map_err(|error| refusal(&error))?;
@@ -176,12 +201,27 @@ impl Draft {
     }
 
     pub fn finish(mut self, lines: &Lines) -> Result<CoverFile, InputError> {
+        let unknown = |flag, name: &str| {
+            lines.error(format!("{flag}: no item or column of --items is named {}", quoted(name)))
+        };
         if let Some(name) = self.named_times.keys().next() {
-            let cause = format!("--times: no item or column of --items is named {}", quoted(name));
-            return Err(lines.error(cause));
+            return Err(unknown("--times", name));
         }
+        for (name, &prices) in &self.named_prices {
+            self.prices.insert(self.find(name).ok_or_else(|| unknown("--soft", name))?, prices);
+        }
+        self.prices.retain(|_, prices| *prices != Prices::default());
         let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
-        let costs = if plain().count() == self.costs.len() {
+        let mut sides = self.prices.values().flat_map(|&prices| soft::both_sides(prices));
+        let are_plain =
+            plain().count() == self.costs.len() && sides.all(|it| cost::plain(it).is_some());
+        for (&item, prices) in &self.prices {
+            // Otherwise the problem only says which sides are soft.
+            let held = |price| cost::plain(price).filter(|_| are_plain).unwrap_or(0);
+            let [below, above] = [prices.below, prices.above].map(|side| side.map(held));
+            self.builder.soften(item, Penalties { below, above });
+        }
+        let costs = if are_plain {
             plain().for_each(|(option, cost)| self.builder.set_cost(option, cost));
             None
         } else {
@@ -190,7 +230,13 @@ impl Draft {
             Some(all)
         };
         let problem = self.builder.build().map_err(|why| lines.error(why))?;
-        Ok(CoverFile { problem, costs, texts: self.texts, warnings: self.warnings })
+        Ok(CoverFile {
+            problem,
+            costs,
+            prices: self.prices,
+            texts: self.texts,
+            warnings: self.warnings,
+        })
     }
 }
 
@@ -198,13 +244,30 @@ impl Draft {
 #[cold]
 fn place(error: &BuildError, line: Line<'_>) -> InputError {
     let words = line.text.split_ascii_whitespace();
-    let naming = |name| words.filter(move |word| word.split(':').next() == Some(name));
+    let naming = |name| words.filter(move |word| parts_of_entry(word).1 == name);
     let word = match error {
         BuildError::RepeatedItem(name) => naming(&**name).nth(1),
         BuildError::ColouredPrimary(name) => naming(name).find(|word| word.contains(':')),
+        BuildError::ZeroWeight(name) | BuildError::WeightedSecondary(name) => naming(name).next(),
         _ => None,
     };
     word.map_or_else(|| line.error(error), |word| line.error_at(word, error))
+}
+
+/// The weight, the name and the colour of an option's word, as in `8|hours` or `wine:red`.
+pub fn parts_of_entry(word: &str) -> (Option<&str>, &str, Option<&str>) {
+    let (rest, colour) = split_colour(word);
+    let weighted = rest.split_once('|').filter(|(weight, _)| !weight.is_empty());
+    weighted.map_or((None, rest, colour), |(weight, name)| (Some(weight), name, colour))
+}
+
+#[inline]
+pub fn split_colour(word: &str) -> (&str, Option<&str>) {
+    // Words are short: a plain loop is quicker here than `split_once`.
+    match word.bytes().position(|byte| byte == b':') {
+        None => (word, None),
+        Some(colon) => (&word[..colon], Some(&word[colon + 1..])),
+    }
 }
 
 /// The bounds that two words give, or `None` if one of them is no number.

@@ -5,18 +5,22 @@ pub mod cost;
 pub mod draft;
 mod head;
 pub mod rounding;
+pub mod rules;
 pub mod selection;
 mod settings;
+pub mod soft;
 pub mod splitter;
 mod texts;
 
 pub use annotated::Annotated;
 pub use head::{Head, Size, is_comment};
 pub use settings::{Format, Settings};
-pub use texts::{OptionTexts, trailing_comment};
+pub use soft::Prices;
+pub use texts::{OptionTexts, printable, trailing_comment};
 
 use crate::format::text::{InputError, Line, Lines};
-use dlx::{BuildError, Decimal, ItemKind, Objective, OptionId, Problem, Sense};
+use dlx::{BuildError, Decimal, ItemId, ItemKind, Objective, OptionId, Penalties, Problem, Sense};
+use std::collections::BTreeMap;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
@@ -32,20 +36,21 @@ const WARNINGS_KEPT: usize = 10;
 #[derive(Debug)]
 pub struct CoverFile {
     pub(crate) problem: Problem,
-    /// One for each option, if the problem cannot hold them.
+    /// One for each option, if the problem cannot hold them and the prices.
     pub(crate) costs: Option<Vec<Decimal>>,
+    pub(crate) prices: BTreeMap<ItemId, Prices>,
     pub(crate) texts: OptionTexts,
     pub(crate) warnings: Warnings,
 }
 
 impl CoverFile {
-    /// Its items and options. The problem has the file's costs only if all are whole numbers from
-    /// 0, so optimise through [`objective`](Self::objective), which always has them.
+    /// Its items and options. The problem has the file's costs and penalties only if all are whole
+    /// numbers from 0, so optimise through [`objective`](Self::objective), which always has them.
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
 
-    /// Whether the file gives any cost.
+    /// Whether the file gives any cost or penalty.
     pub fn has_costs(&self) -> bool {
         self.costs.is_some() || self.problem.has_costs()
     }
@@ -54,6 +59,21 @@ impl CoverFile {
     pub fn cost(&self, option: OptionId) -> Decimal {
         let own = || self.problem.cost(option).into();
         self.costs.as_ref().map_or_else(own, |costs| costs[option.index()])
+    }
+
+    /// What each unit beyond the item's bounds costs, as it was typed.
+    pub fn penalties(&self, item: ItemId) -> Penalties<Decimal> {
+        self.prices.get(&item).copied().unwrap_or_default()
+    }
+
+    /// What it costs to give the item this sum; `None` if that breaks a hard bound.
+    pub(crate) fn penalty(&self, item: ItemId, sum: u32) -> Option<Decimal> {
+        let ((min, max), prices) = (rules::bounds(&self.problem, item), self.penalties(item));
+        match sum.abs_diff(sum.clamp(min, max)) {
+            0 => Some(Decimal::ZERO),
+            units if sum < min => prices.below.map(|price| price.saturating_mul(units.into())),
+            units => prices.above.map(|price| price.saturating_mul(units.into())),
+        }
     }
 
     /// The problem with the file's costs, to be minimised or maximised.
@@ -73,8 +93,9 @@ impl CoverFile {
         if let Some(option) = self.lost_gain(sense, ruled_out) {
             return Err(ObjectiveError::LostGain(option));
         }
+        let (cost, penalties) = (|option| self.cost(option), |item| self.penalties(item));
         Ok(match self.costs {
-            Some(_) => Objective::with_costs(&self.problem, sense, |option| self.cost(option)),
+            Some(_) => Objective::with_prices(&self.problem, sense, cost, penalties),
             None => Objective::new(&self.problem, sense),
         }?)
     }
@@ -111,7 +132,12 @@ impl CoverFile {
 
     pub(crate) fn annotated(&self) -> Annotated<'_, ()> {
         let labels = Box::new(|option| self.label(option));
-        Annotated { problem: &self.problem, costs: self.costs.as_deref(), labels }
+        Annotated {
+            problem: &self.problem,
+            costs: self.costs.as_deref(),
+            prices: Some(&self.prices),
+            labels,
+        }
     }
 }
 

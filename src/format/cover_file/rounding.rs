@@ -14,6 +14,10 @@ pub fn explain_costs<V>(
 ) -> String {
     if !matches!(error, BuildError::CostRange) {
         return error.to_string();
+    } else if problem.has_soft_rules() {
+        return "the costs and penalties span too many digits to be added exactly in 64 bits; \
+                round them"
+            .into();
     }
     let fits = |&places: &i32| {
         [Sense::Minimise, Sense::Maximise].into_iter().all(|sense| {

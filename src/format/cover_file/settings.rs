@@ -1,5 +1,6 @@
 //! What the caller says about a cover file, beyond what the file says itself.
 
+use super::Prices;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -59,6 +60,10 @@ pub struct Settings<'a> {
     pub times: Option<(u32, u32)>,
     /// The bounds of single items, or of all those of a column of `items`.
     pub named_times: &'a [(String, (u32, u32))],
+    /// The penalties of single items, of a column of `items`, or with an empty name of all others.
+    pub soft: &'a [(String, Prices)],
+    /// The columns whose cells are weights. With `items`, each may follow `ITEMS=`.
+    pub weights: &'a [String],
     /// A table's columns whose cells name items; empty: it is a 0/1 matrix.
     pub items: &'a [String],
     /// The rows that have one value in this column make one option.
@@ -84,7 +89,7 @@ impl Settings<'_> {
 
     /// Whether the file is a table or matrix whose solutions are printed under its header.
     pub fn has_table_flags(&self) -> bool {
-        !self.items.is_empty() || self.reshapes_matrix()
+        !self.items.is_empty() || !self.weights.is_empty() || self.reshapes_matrix()
     }
 
     fn reshapes_matrix(&self) -> bool {
@@ -93,10 +98,13 @@ impl Settings<'_> {
 
     /// Why no file can be read with these settings, if none can.
     pub fn contradiction(&self) -> Option<&'static str> {
-        let mut names = HashSet::new();
+        let [mut names, mut soft_names] = [HashSet::new(), HashSet::new()];
         match self.format {
             _ if !self.named_times.iter().all(|(name, _)| names.insert(name)) => {
                 Some("--times gives one name twice")
+            }
+            _ if !self.soft.iter().all(|(name, _)| soft_names.insert(name)) => {
+                Some("--soft gives one name twice, or two pairs of penalties without a name")
             }
             _ if self.items.is_empty() && self.options_column.or(self.split).is_some() => Some(
                 "--options and --split are for a table whose cells name items; say --items too",
@@ -108,7 +116,7 @@ impl Settings<'_> {
             }
             _ if self.split == Some("") => Some("--split takes a divider, or space, line or none"),
             Some(format) if format != Format::Matrix && self.has_table_flags() => Some(
-                "--items, --at-least, --at-most and --transpose are for tables; leave out --format",
+                "--items, --weights, --at-least, --at-most and --transpose are for tables; leave out --format",
             ),
             Some(Format::Knuth) if !self.secondary.is_empty() => Some(
                 "--secondary is for matrices and lists; in Knuth's format, secondary items follow a `|`",

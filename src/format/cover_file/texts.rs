@@ -101,7 +101,7 @@ impl OptionTexts {
 
 /// The text with nothing in it that a terminal would obey.
 #[inline]
-fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let is_obeyed = |letter: char| letter.is_control() && !matches!(letter, '\t' | '\n');
     let shown = |it: char| if is_obeyed(it) { it.escape_default().to_string() } else { it.into() };
     if text.contains(is_obeyed) { text.chars().map(shown).collect() } else { text.into() }

@@ -1,28 +1,40 @@
-//! One word of the item line: a name, and perhaps its bounds.
+//! One word of the item line: a name, and perhaps its bounds and penalties.
 
 use crate::format::cover_file::draft::{Times, range};
+use crate::format::cover_file::{Prices, soft};
 use crate::format::text::quoted;
 use std::ops::RangeInclusive;
 
-pub fn parse(word: &str, secondary: bool) -> Result<(&str, Times), String> {
+pub fn parse(word: &str, secondary: bool) -> Result<(&str, Times, Option<Prices>), String> {
     let (name, prefix) = split(word);
+    let prices = word.splitn(3, '|').nth(2).map(soft::parse).transpose()?;
     if secondary && prefix.is_some() {
         return Err(format!("{} is secondary, so it takes no multiplicity", quoted(word)));
     }
-    let times = prefix.map_or(Ok(Times::Usual), |it| multiplicity(it).map(Times::Between))?;
+    let times = match prefix {
+        None => Times::Usual,
+        Some("0" | "0:0" | ":0") if prices.is_some() => Times::Between(0..=0),
+        Some(text) if range(text).is_none() && soft::parse(name).is_ok() => {
+            return Err(format!(
+                "a soft rule starts with its bounds: {}",
+                quoted(&format!("1|{word}"))
+            ));
+        }
+        Some(text) => Times::Between(multiplicity(text)?),
+    };
     if name.is_empty() {
         return Err(format!("no item name with the multiplicity {}", quoted(word)));
     }
     if name.contains([':', '|']) {
         return Err(format!("the item name {} holds a `:` or a `|`", quoted(name)));
     }
-    Ok((name, if secondary { Times::Secondary } else { times }))
+    Ok((name, if secondary { Times::Secondary } else { times }, prices))
 }
 
-/// The name and the bounds of `1:3|name` or `name[1:3]`. But `name[2]` is a name.
+/// The name and the bounds of `1:3|name`, `1:3|name|100:1` or `name[1:3]`. But `name[2]` is a name.
 pub fn split(word: &str) -> (&str, Option<&str>) {
-    if let Some((prefix, name)) = word.split_once('|') {
-        return (name, Some(prefix));
+    if let Some((prefix, rest)) = word.split_once('|') {
+        return (rest.split_once('|').map_or(rest, |(name, _)| name), Some(prefix));
     }
     match word.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
         Some((name, suffix)) if suffix.contains(':') => (name, Some(suffix)),

@@ -1,9 +1,9 @@
 //! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
 
 use super::{item, slashes};
-use crate::format::cover_file::draft::Draft;
+use crate::format::cover_file::draft::{Draft, parts_of_entry, split_colour};
 use crate::format::cover_file::{
-    CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, over_limit, trailing_comment,
+    CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, number, over_limit, trailing_comment,
 };
 use crate::format::text::{InputError, Line, Lines, quoted};
 use std::collections::HashSet;
@@ -43,7 +43,8 @@ pub fn options_in(texts: &[&str]) -> Option<usize> {
     names.filter(|name| !name.is_empty()).all(|name| items.insert(name)).then_some(())?;
     let is_option = |text: &str| {
         let mut used = HashSet::new();
-        let mut names = words(text).filter(|it| !it.starts_with('|')).map(|it| split_colour(it).0);
+        let mut names =
+            words(text).filter(|it| !it.starts_with('|')).map(|it| parts_of_entry(it).1);
         names.all(|name| items.contains(name) && used.insert(name))
     };
     lines.try_fold(0, |count, text| is_option(text).then_some(count + 1)).filter(|&count| count > 0)
@@ -110,9 +111,10 @@ impl Parser {
                 word = rest;
             }
             if !word.is_empty() {
-                item::parse(word, self.past_divider)
-                    .and_then(|(name, times)| self.draft.declare(name, times))
-                    .map_err(|cause| line.error_at(word, cause))?;
+                let fault = |cause| line.error_at(word, cause);
+                let (name, times, prices) = item::parse(word, self.past_divider).map_err(fault)?;
+                let item = self.draft.declare(name, times).map_err(fault)?;
+                self.draft.prices.extend(prices.map(|prices| (item, prices)));
             }
         }
         Ok(())
@@ -157,12 +159,30 @@ impl Parser {
             };
         }
         let (name, colour) = split_colour(word);
-        let Some(item) = self.draft.find(name) else { return Ok(false) };
+        let Some(item) = self.draft.find(name) else { return self.take_weighted(word, line) };
         if colour == Some("") {
             return Err(line.error_at(word, format!("no colour after the `:` of {}", quoted(word))));
         }
         self.draft.push(item, colour);
         Ok(true)
+    }
+
+    /// Takes a word such as `8|hours`, and says whether it is one.
+    fn take_weighted(&mut self, word: &str, line: Line<'_>) -> Result<bool, InputError> {
+        let (Some(weight), name, colour) = parts_of_entry(word) else { return Ok(false) };
+        let Some(item) = self.draft.find(name).filter(|_| !weight.contains("//")) else {
+            return Ok(false);
+        };
+        let cause = match (number(weight), colour) {
+            (Some(Ok(weight)), None) => {
+                self.draft.push_weighted(item, weight);
+                return Ok(true);
+            }
+            (_, Some(_)) => "has both a weight and a colour".into(),
+            _ if self.draft.find(weight).is_some() => return Ok(false),
+            _ => format!("has no weight: a whole number from 1 to {}, as in `8|hours`", i32::MAX),
+        };
+        Err(line.error_at(word, format!("{} {cause}", quoted(word))))
     }
 
     #[cold]
@@ -181,6 +201,14 @@ impl Parser {
 
     #[cold]
     fn unknown_item(&self, word: &str) -> String {
+        let word = match parts_of_entry(word) {
+            (Some(weight), name, _)
+                if cost::parse(weight).is_some() && self.draft.find(weight).is_none() =>
+            {
+                name
+            }
+            _ => word,
+        };
         let hint = if word.starts_with('#') || self.draft.find("#").is_some() {
             "; a comment starts with `|` or `//`, not with `#`"
         } else if word.contains('|') {
@@ -196,15 +224,6 @@ impl Parser {
         let name = Some(split_colour(word).0).filter(|name| !name.is_empty()).unwrap_or(word);
         let item_line = self.item_line;
         format!("unknown item {}: it is not among those of line {item_line}{hint}", quoted(name))
-    }
-}
-
-#[inline]
-pub fn split_colour(word: &str) -> (&str, Option<&str>) {
-    // Words are short: a plain loop is quicker here than `split_once`.
-    match word.bytes().position(|byte| byte == b':') {
-        None => (word, None),
-        Some(colon) => (&word[..colon], Some(&word[colon + 1..])),
     }
 }
 

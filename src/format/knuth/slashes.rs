@@ -2,8 +2,8 @@
 //! in a name, so the options have to show which is meant.
 
 use super::item;
-use super::parser::{offset, split_colour};
-use crate::format::cover_file::draft::Draft;
+use super::parser::offset;
+use crate::format::cover_file::draft::{Draft, parts_of_entry};
 use crate::format::cover_file::{Format, Settings, look_ahead};
 use crate::format::text::{InputError, Line, Lines, quoted};
 use std::collections::HashSet;
@@ -31,7 +31,7 @@ pub fn uncommented<'a>(
         let words = option.text.split_ascii_whitespace().filter(|word| !word.starts_with('|'));
         let mut is_past_slashes = false;
         for word in words.take_while(|_| !option.text.trim_ascii_start().starts_with('|')) {
-            let name = split_colour(word).0;
+            let name = parts_of_entry(word).1;
             if !declared.contains(name) && earlier.find(name).is_none() && name != "\\" {
                 has_comment |= is_past_slashes && !name.contains("//");
                 break;

@@ -5,7 +5,7 @@
 
 use super::audience::Audience;
 use super::limits::{Demands, fewest_levels};
-use crate::format::cover_file::{Annotated, cost};
+use crate::format::cover_file::{Annotated, Prices, cost, rules};
 use dlx::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
@@ -40,6 +40,10 @@ pub fn write<V>(
     costs: Costs,
 ) -> io::Result<Option<String>> {
     let with_costs = file.has_costs() || costs == Costs::Always;
+    if file.problem.has_weights() || file.problem.has_soft_rules() {
+        write_spelt(out, &Spelling::new(file, what_if, with_costs, Audience::Own))?;
+        return Ok(Some("they take no weights and no soft rules".into()));
+    }
     write_spelt(out, &Spelling::new(file, what_if, with_costs, Audience::Knuth))
         .map(|it| it.unmet())
 }
@@ -106,7 +110,7 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
         audience: Audience,
     ) -> Self {
         let problem = file.problem;
-        let barred = |item| matches!(problem.item_kind(item), ItemKind::Primary { max: 0, .. });
+        let barred = |item| rules::hard_bounds(problem, item).1 == 0;
         let ruled_out: HashSet<_> = (problem.options())
             .filter(|&option| problem.entries(option).any(|(item, _)| barred(item)))
             .chain(what_if.ruled_out.iter().copied())
@@ -185,7 +189,9 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
         let mut secondary = Vec::new();
         for (item, names) in self.problem.items().zip(&self.names) {
             match self.problem.item_kind(item) {
-                ItemKind::Primary { min, max } => primary.push(self.bounds(min, max) + &names[0]),
+                ItemKind::Primary { min, max } => {
+                    primary.push(self.rule(min, max, &names[0], self.file.prices(item)))
+                }
                 _ => secondary.extend(names.iter().cloned()),
             }
         }
@@ -194,17 +200,21 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
         writeln!(out, "{}{divider}{}", primary.join(" "), secondary.join(" "))
     }
 
-    fn bounds(&self, min: u32, max: u32) -> String {
+    fn rule(&self, min: u32, max: u32, name: &str, prices: Prices) -> String {
         // No item is covered more often than there are options.
         let beyond_reach = self.problem.options().len() as u32 + 1;
         let largest = if self.audience == Audience::Own { u32::MAX } else { LARGEST_BOUND };
         let shorten = |bound: u32| bound.min(beyond_reach.max(largest));
-        match (shorten(min), shorten(max).max(1)) {
-            (1, 1) => String::new(),
-            (min, u32::MAX) => format!("{min}:|"),
-            (min, max) if min == max => format!("{max}|"),
-            (min, max) => format!("{min}:{max}|"),
-        }
+        let is_soft = prices != Prices::default();
+        let hard = match (shorten(min), shorten(max).max(u32::from(!is_soft))) {
+            (1, 1) if !is_soft => name.to_owned(),
+            (min, u32::MAX) => format!("{min}:|{name}"),
+            (min, max) if min == max => format!("{max}|{name}"),
+            (min, max) => format!("{min}:{max}|{name}"),
+        };
+        let [below, above] =
+            [prices.below, prices.above].map(|it| it.map_or_else(String::new, |it| it.to_string()));
+        if is_soft { format!("{hard}|{below}:{above}") } else { hard }
     }
 
     fn write_option(&self, out: &mut impl Write, option: OptionId) -> io::Result<()> {
@@ -213,8 +223,11 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
         }
         let problem = self.problem;
         let mut separator = "";
-        for (item, colour) in problem.entries(option) {
+        for ((item, colour), weight) in problem.entries(option).zip(problem.weights(option)) {
             out.write_all(std::mem::replace(&mut separator, " ").as_bytes())?;
+            if weight > 1 {
+                write!(out, "{weight}|")?;
+            }
             self.write_entry(out, item, colour)?;
         }
         if let Some(filler) = self.filler.as_ref().filter(|_| separator.is_empty()) {

@@ -1,9 +1,9 @@
 //! The rows of a matrix that hold bounds: those of `--at-least` and `--at-most`.
 
-use super::cells::Value;
+use super::cells::{Value, whole_number};
 use super::records::Record;
+use crate::format::cover_file::Settings;
 use crate::format::cover_file::draft::Times;
-use crate::format::cover_file::{Settings, cost};
 use crate::format::text::{InputError, Lines, quoted};
 
 /// A row that a flag names by its label.
@@ -65,15 +65,10 @@ impl BoundRows {
         let Some(last) = most.or(least) else { return Ok(Times::Usual) };
         let bound = |row: &Record, open: u32| match (row.cells.get(column), open) {
             ("any", _) | ("" | "-", 0) => Ok(open),
-            (cell, _) => {
-                let number = cost::exact_number(&cell.replacen(',', ".", 1));
-                // `1,000` is no way to write 1.
-                let whole = number.filter(|it| it.is_integer() && it.scale() != 3);
-                whole.and_then(|it| it.try_into().ok()).ok_or_else(|| {
-                    let advice = "a whole number from 0, or `any`";
-                    row.error_at(column, format!("{} is not a bound: {advice}", quoted(cell)))
-                })
-            }
+            (cell, _) => whole_number(cell).ok_or_else(|| {
+                let advice = "a whole number from 0, or `any`";
+                row.error_at(column, format!("{} is not a bound: {advice}", quoted(cell)))
+            }),
         };
         let min = least.map_or(Ok(self.usual.0), |row| bound(row, 0))?;
         let max = most.map_or(Ok(self.usual.1), |row| bound(row, u32::MAX))?;

@@ -1,6 +1,7 @@
 //! What a cell of a table means, and which separator makes cells of a file's lines.
 
 use super::records::is_comment;
+use crate::format::cover_file::cost;
 use crate::format::cover_file::splitter::Splitter;
 
 /// The ways of marking a cell. A matrix keeps to one, so `x` may be a name among 0s and 1s.
@@ -106,6 +107,12 @@ pub fn is_bit(text: &str) -> bool {
     Value::of(text).is(Marks::Bits)
 }
 
+/// The value of a cell such as `8` or `8.0`. But `1,000` is no way to write 1.
+pub fn whole_number(text: &str) -> Option<u32> {
+    let number = cost::exact_number(&text.replacen(',', ".", 1))?;
+    Some(number).filter(|it| it.is_integer() && it.scale() != 3)?.try_into().ok()
+}
+
 /// Whether the cells are whole numbers, each one more than the last.
 pub fn counts_up(cells: &[&str]) -> bool {
     let first = cells.first().and_then(|cell| cell.parse::<u32>().ok());
@@ -127,6 +134,15 @@ pub fn declared_separator(text: &str) -> Option<u8> {
 
 /// The splitter that makes the most marks and blanks of a file's first lines, or else splits most.
 pub fn splitter_for(texts: &[&str]) -> Splitter {
+    splitter_with(texts, false)
+}
+
+/// The same, where any number counts as a mark if there are weights.
+pub fn splitter_with(texts: &[&str], has_weights: bool) -> Splitter {
+    let is_mark = |value: &&Value| match value {
+        Value::Number => has_weights,
+        _ => !value.is_text(),
+    };
     let declared = texts.iter().find_map(|text| declared_separator(text));
     let mut texts = Vec::from_iter(texts.iter().filter(|it| declared_separator(it).is_none()));
     // One line that is no comment may be the header of rows that all look like comments.
@@ -137,7 +153,7 @@ pub fn splitter_for(texts: &[&str]) -> Splitter {
         let mut splitter = Splitter::new(separator);
         let rows = texts.iter().map(|text| values(&mut splitter, text));
         let rows: Vec<_> = rows.filter(|row| row.len() > 1 || separator == b' ').collect();
-        let marks = rows.iter().flatten().filter(|it| **it == Value::Blank || it.marks().is_some());
+        let marks = rows.iter().flatten().filter(is_mark);
         (!rows.is_empty()).then(|| (marks.count(), if separator == b' ' { 0 } else { rows.len() }))
     };
     let occurs = |&byte: &u8| byte == b' ' || texts.iter().any(|it| it.contains(char::from(byte)));

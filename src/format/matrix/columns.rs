@@ -18,6 +18,9 @@ const LABEL_NAMES: &[&str] = &[
 const COST_NAMES: &[&str] = &["cost", "costs", "price", "weight"];
 const TOTAL_NAMES: &[&str] = &["total", "totals", "total:", "grand total", "sum", "count"];
 const DEMAND_NAMES: &[&str] = &["required", "need", "needed", "demand", "rhs"];
+/// Among weights, a row of these looks like any other.
+const LIMIT_NAMES: &[&str] =
+    &["capacity", "limit", "budget", "available", "min", "minimum", "max", "maximum"];
 
 fn is_among(names: &[&str], name: &str) -> bool {
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
@@ -50,6 +53,8 @@ pub struct Columns {
     pub cost: Option<usize>,
     /// Labels, notes, and empty margins.
     pub aside: Vec<usize>,
+    /// Some items have weights.
+    has_weights: bool,
     tallies: Vec<Tally>,
     rows: u32,
 }
@@ -104,6 +109,7 @@ impl Columns {
             let is_unnamed = table.header.is_some() && table.names[column].is_empty();
             let is_item = match &given {
                 _ if is_unnamed && columns.tallies[column].filled == 0 => false,
+                _ if table.is_weighted(column) => true,
                 Some(given) => !given[column],
                 None => judge.is_item(column)?,
             };
@@ -115,7 +121,7 @@ impl Columns {
         if items.is_empty() {
             Err(table.error(NO_ROWS))
         } else {
-            Ok(Self { items, aside, ..columns })
+            Ok(Self { items, aside, has_weights: !settings.weights.is_empty(), ..columns })
         }
     }
 
@@ -145,6 +151,7 @@ impl Columns {
         is_labelled(TOTAL_NAMES)
             && self.items.iter().all(|&it| self.tallies[it].ones == 2 * cell(it))
             || is_labelled(DEMAND_NAMES)
+            || self.has_weights && (is_labelled(TOTAL_NAMES) || is_labelled(LIMIT_NAMES))
     }
 }
 

@@ -52,13 +52,18 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let (marks, width) = (table.marks, columns.items[items.len() - 1] + 1);
     let mut costs = CostCells::new(separator);
     let (mut has_zero, mut first_blank) = (false, None);
+    let weighted = Vec::from_iter(columns.items.iter().map(|&column| table.is_weighted(column)));
     table.each_row(lines, |row| {
         if row.values.len() < width {
             let cause = format!("the row has {} cells, not {width}", row.values.len());
             return Err(row.error(cause).at_column(row.text().chars().count() + 1));
         }
-        for (&column, &item) in columns.items.iter().zip(&items) {
+        for ((&column, &item), &is_weighted) in columns.items.iter().zip(&items).zip(&weighted) {
             match row.values[column] {
+                _ if is_weighted => match row.weight(column)? {
+                    0 => {}
+                    weight => draft.push_weighted(item, weight),
+                },
                 Value::One(sort) if sort == marks || !settings.labels.is_empty() => {
                     draft.push(item, None)
                 }
@@ -74,7 +79,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         if columns.is_summary(row) {
             return Err(row.error(
                 "the row may be an option, or give each column's total or demand; \
-                 name it with --at-least, remove it, or give it another label if it is an option",
+                 name it with --at-least or --at-most, remove it, or give it another label if it is an option",
             ));
         }
         if let Some(column) = columns.cost {
@@ -112,6 +117,10 @@ fn stray_cell(row: &Record, column: usize, marks: Marks) -> InputError {
 
 fn not_a_mark(text: &str, marks: Marks) -> String {
     let is_number = Value::of(text) == Value::Number;
-    let advice = if is_number { "; if its column holds costs, name it with --cost" } else { "" };
+    let advice = if is_number {
+        "; if its column holds costs, name it with --cost, or if weights, with --weights"
+    } else {
+        ""
+    };
     format!("{} is not {}{advice}", quoted(text), marks.in_words())
 }

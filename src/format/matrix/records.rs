@@ -1,9 +1,9 @@
 //! The lines of a table, each split into cells.
 
-use super::cells::{Marks, Value, declared_separator};
+use super::cells::{Marks, Value, declared_separator, whole_number};
 use crate::format::cover_file::splitter::{Cells, Splitter};
 use crate::format::cover_file::{ITEM_LIMIT, over_limit};
-use crate::format::text::{InputError, KeptLine, Line, Lines, csv_cell};
+use crate::format::text::{InputError, KeptLine, Line, Lines, csv_cell, quoted};
 use std::fmt::Display;
 
 /// The most line ends within the quotes of one row.
@@ -70,6 +70,25 @@ impl Record {
 
     pub fn value(&self, column: usize) -> Value {
         self.values.get(column).copied().unwrap_or(Value::Blank)
+    }
+
+    /// The weight in a cell, which is 0 if that is empty.
+    pub fn weight(&self, column: usize) -> Result<u32, InputError> {
+        let cell = self.cells.get(column);
+        let cause = || format!("{} is not a weight: a whole number from 0", quoted(cell));
+        let weight = if matches!(cell, "" | "-") { Some(0) } else { whole_number(cell) };
+        weight.ok_or_else(|| self.error_at(column, cause()))
+    }
+
+    /// Takes the numbers in some columns for marks, as weights are.
+    pub fn mark_numbers(&mut self, marks: Marks, is_weighted: impl Fn(usize) -> bool) {
+        for (_, value) in self.values.iter_mut().enumerate().filter(|(at, _)| is_weighted(*at)) {
+            match value {
+                Value::Zero(Marks::Bits) => *value = Value::Zero(marks),
+                Value::One(Marks::Bits) | Value::Number => *value = Value::One(marks),
+                _ => {}
+            }
+        }
     }
 
     /// One past the last cell that is not blank.

@@ -3,9 +3,10 @@
 //! The first lines settle that, so a table is never held as cells.
 
 use super::bounds::BoundRows;
-use super::cells::{Marks, Value, counts_up, splitter_for};
+use super::cells::{Marks, Value, counts_up, splitter_with};
 use super::records::{Record, is_comment};
 use super::{NO_ROWS, not_a_mark};
+use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::splitter::Splitter;
 use crate::format::cover_file::{Head, Settings, Warnings, number};
 use crate::format::text::{InputError, Lines, quoted};
@@ -23,6 +24,8 @@ pub struct Table {
     pub bound_rows: BoundRows,
     /// One for each column; empty for a column without a name.
     pub names: Vec<String>,
+    /// Whether each column holds weights; empty if none does.
+    weighted: Vec<bool>,
     /// At least one.
     pub first_rows: Vec<Record>,
 }
@@ -35,7 +38,8 @@ impl Table {
         warnings: &mut Warnings,
     ) -> Result<Self, InputError> {
         let head = Head::of(lines)?;
-        let (mut splitter, mut records) = (splitter_for(&head.texts()), Vec::new());
+        let has_weights = !settings.weights.is_empty();
+        let (mut splitter, mut records) = (splitter_with(&head.texts(), has_weights), Vec::new());
         let end = head.lines().last().map_or(0, |line| line.number);
         let mut bound_rows = BoundRows::new(settings);
         lines.mark();
@@ -44,16 +48,27 @@ impl Table {
             records.extend((!bound_rows.take(&record)?).then_some(record));
         }
         lines.rewind();
-        let plain = Vec::from_iter(records.iter().filter(|it| !is_comment(it.text())));
-        let marks = commonest_marks(&plain);
+        let is_plain = |record: &&Record| !is_comment(record.text());
+        let marks = commonest_marks(&Vec::from_iter(records.iter().filter(is_plain)));
+        // Until the header is known, any column may hold the weights.
+        records.iter_mut().for_each(|record| record.mark_numbers(marks, |_| has_weights));
+        let plain = Vec::from_iter(records.iter().filter(is_plain));
         let above = plain.iter().take_while(|it| !it.has(marks));
         if let Some(too_many) = above.filter(|it| it.filled_end() > 1).nth(PREAMBLE_LIMIT) {
             return Err(too_many.error(NO_ROWS));
         }
         let plain_rows = plain.iter().filter(|it| it.has(marks)).map(|it| it.values.clone());
         let (plain_rows, names, first_rows) = (plain_rows.collect(), Vec::new(), Vec::new());
-        let mut table =
-            Self { splitter, marks, plain_rows, header: None, bound_rows, names, first_rows };
+        let mut table = Self {
+            splitter,
+            marks,
+            plain_rows,
+            header: None,
+            bound_rows,
+            names,
+            weighted: Vec::new(),
+            first_rows,
+        };
         let mut comment_above = None;
         for record in records {
             if !table.is_comment(&record)? {
@@ -71,7 +86,15 @@ impl Table {
         if settings.header.map_or_else(|| table.starts_with_header(settings), Ok)? {
             table.take_header()?;
         }
+        if has_weights {
+            let selected = Names::new(&table.names).select("--weights", settings.weights);
+            table.weighted = selected.map_err(|cause| table.error(cause))?;
+        }
         Ok(table)
+    }
+
+    pub fn is_weighted(&self, column: usize) -> bool {
+        self.weighted.get(column) == Some(&true)
     }
 
     /// Gives `take` each row, up to its first fault.
@@ -81,7 +104,10 @@ impl Table {
         mut take: impl FnMut(&Record) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
         let (start, width) = (self.first_rows[0].line.get().number, self.names.len());
-        while let Some(row) = Record::next(lines, &mut self.splitter)? {
+        while let Some(mut row) = Record::next(lines, &mut self.splitter)? {
+            if !self.weighted.is_empty() {
+                row.mark_numbers(self.marks, |column| self.is_weighted(column));
+            }
             let is_bounds = self.bound_rows.take(&row)?;
             if !is_bounds && (row.line.get().number < start || self.is_comment(&row)?) {
                 continue;
@@ -193,6 +219,11 @@ impl Table {
             return Err(first.error_at(column, format!("{cause}; {advice}")));
         }
         let Some(second) = body.first() else { return Ok(false) };
+        if !settings.weights.is_empty() && is_numbered && numbers.len() > 1 {
+            return Err(
+                first.error("the line may number the columns, or be a row; say --header yes or no")
+            );
+        }
         // Only 0s and 1s are left, but pandas numbers its columns from 0.
         let is_like_pandas = is_numbered && numbers[0] == "0";
         let has_corner = first.value(0) == Value::Blank && second.value(0) != Value::Blank;

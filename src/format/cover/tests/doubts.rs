@@ -1,18 +1,21 @@
 //! Ordinary files are read, and one with two readings is refused with the flag that settles it.
 
 use super::*;
+use crate::format::cover_file::soft;
 
 /// The outline or the fault, under flags such as `sets` and `labels=a,b`.
 pub fn under(flags: &str, text: &str) -> String {
     let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
-    let [labels, secondary, items] =
-        ["labels=", "secondary=", "items="].map(|it| Vec::from_iter(value(it).map(String::from)));
+    let [labels, secondary, items, weights] = ["labels=", "secondary=", "items=", "weights="]
+        .map(|it| Vec::from_iter(value(it).map(String::from)));
     let formats =
         [Format::Knuth, Format::Matrix, Format::Indices, Format::Sets, Format::Scp, Format::Spp];
     let range =
         |text| crate::format::cover_file::draft::range(text)?.ok().map(|it| it.into_inner());
     let named = flags.split(' ').filter_map(|flag| flag.strip_prefix("times=")?.rsplit_once('='));
     let named = Vec::from_iter(named.map(|(name, times)| (name.to_owned(), range(times).unwrap())));
+    let soft = value("soft=").map(|text| text.rsplit_once('=').unwrap_or(("", text)));
+    let soft = soft.map(|(name, prices)| (name.to_owned(), soft::parse(prices).unwrap()));
     let settings = Settings {
         format: formats.into_iter().find(|format| flags.starts_with(format.names().1)),
         header: value("header=").map(|it| it == "yes"),
@@ -21,6 +24,8 @@ pub fn under(flags: &str, text: &str) -> String {
         cost_column: value("cost="),
         times: value("times=").and_then(range),
         named_times: &named,
+        soft: soft.as_slice(),
+        weights: &weights,
         items: &items,
         options_column: value("options="),
         split: value("split="),

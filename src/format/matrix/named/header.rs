@@ -18,9 +18,17 @@ pub struct Header {
     pub items: Vec<usize>,
     pub options: Option<usize>,
     pub cost: Option<usize>,
+    /// For each of `items`, the column of its weights. One that weighs itself is a single item.
+    pub weights: Vec<Option<usize>>,
 }
 
 impl Header {
+    /// The columns of `--items`, which come before those that are single items.
+    pub fn naming(&self) -> &[usize] {
+        let columns = self.items.iter().zip(&self.weights);
+        &self.items[..columns.filter(|(column, weights)| Some(**column) != **weights).count()]
+    }
+
     /// Looks at the first lines, and reads those above the first row.
     pub fn read(
         lines: &mut Lines,
@@ -89,7 +97,7 @@ impl Header {
                 None => Ok(columns),
             }
         };
-        let items = columns("--items", settings.items)?;
+        let mut items = columns("--items", settings.items)?;
         let one = |flag, value: Option<&str>| match *columns(
             flag,
             value.map(str::to_owned).as_slice(),
@@ -100,6 +108,23 @@ impl Header {
         };
         let (options, cost) =
             (one("--options", settings.options_column)?, one("--cost", settings.cost_column)?);
-        Ok(Self { splitter: Splitter::new(separator), first, names, items, options, cost })
+        let mut weights = vec![None; items.len()];
+        for word in settings.weights.iter().flat_map(|value| value.split(',')) {
+            let (weighed, weight) = word.split_once('=').unwrap_or((word, word));
+            let (weighed, weight) =
+                (one("--weights", Some(weighed))?, one("--weights", Some(weight))?);
+            match items.iter().position(|&column| Some(column) == weighed) {
+                Some(at) if weighed != weight && weights[at].is_none() => weights[at] = weight,
+                None if weighed == weight => {
+                    items.extend(weight);
+                    weights.push(weight);
+                }
+                _ => {
+                    let forms = "ITEMS=COLUMN once for a column of --items, or another COLUMN";
+                    return Err(format!("--weights takes {forms}, and not {}", quoted(word)));
+                }
+            }
+        }
+        Ok(Self { splitter: Splitter::new(separator), first, names, items, options, cost, weights })
     }
 }

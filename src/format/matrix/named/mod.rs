@@ -1,18 +1,19 @@
 //! A table whose cells name items, for `--items`. A row is an option, or a part of one.
 
 mod header;
+mod items;
 mod lists;
 
 use super::cells::{Value, splitter_for};
 use super::columns::{is_cost_name, is_total_name};
 use super::costs::CostCells;
 use super::records::{Record, is_comment, is_filler};
-use crate::format::cover_file::draft::{Draft, Times};
-use crate::format::cover_file::selection::Names;
+use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{CoverFile, OPTION_LIMIT, Settings, over_limit};
 use crate::format::text::{InputError, Lines, quoted};
 use header::Header;
-use std::collections::{HashMap, HashSet};
+use items::ItemCells;
+use std::collections::HashMap;
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
@@ -40,17 +41,13 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         lists::divider(rows.iter().map(|row| row.cells.get(column)), settings.split)
             .map_err(|(row, cause)| rows[row].error_at(column, cause))
     };
-    let dividers = header.items.iter().map(divider).collect::<Result<_, _>>()?;
+    let dividers = header.naming().iter().map(divider).collect::<Result<_, _>>()?;
     let cells = ItemCells { header: &header, dividers };
     cells.declare(&rows, &mut draft, settings).map_err(|cause| lines.error(cause))?;
 
     let mut costs = CostCells::new(separator);
     for group in groups(&rows, header.options) {
-        let mut named = HashSet::new();
-        for (_, name) in group.iter().flat_map(|row| cells.names(row)) {
-            let item = draft.find(&name).filter(|&item| named.insert(item));
-            item.into_iter().for_each(|item| draft.push(item, None));
-        }
+        cells.push(&group, &mut draft)?;
         if let Some(column) = header.cost {
             let mut given = group.iter().filter(|row| row.value(column) != Value::Blank);
             let cost = costs.read(given.next().unwrap_or(&group[0]), column)?;
@@ -96,7 +93,7 @@ pub fn advice(texts: &[&str]) -> Option<String> {
 /// Whether it is a row, and no comment. A line that could be something else is refused.
 fn is_row(row: &Record, header: &Header, settings: Settings<'_>) -> Result<bool, InputError> {
     let (width, cells, first) = (header.names.len(), row.values.len(), row.cells.get(0));
-    let used = || header.items.iter().chain(&header.options).copied();
+    let used = || header.naming().iter().chain(&header.options).copied();
     let is_numbered = first.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_numeric));
     let repeats = |column: usize| row.cells.get(column) == header.names[column];
     let empty = used().find(|&column| row.value(column) == Value::Blank);
@@ -112,7 +109,7 @@ fn is_row(row: &Record, header: &Header, settings: Settings<'_>) -> Result<bool,
     } else if row.cells.iter().find(|it| !it.is_empty()).is_some_and(is_total_name) {
         "the row may give totals; remove it, or give it another name if it is an option".into()
     } else if let Some(column) =
-        empty.filter(|&it| header.items.len() > 1 || Some(it) == header.options)
+        empty.filter(|&it| header.naming().len() > 1 || Some(it) == header.options)
     {
         let name = quoted(&header.names[column]);
         let none = if Some(column) == header.options { "" } else { ", or write `-` for none" };
@@ -139,60 +136,6 @@ fn groups(rows: &[Record], column: Option<usize>) -> Vec<Vec<&Record>> {
 fn label(row: &Record, header: &Header) -> String {
     let is_read = header.items[0] == 0 || header.cost == Some(0);
     let own = header.options.or((!is_read && row.value(0) != Value::Blank).then_some(0));
-    let columns = if own.is_some() { own.as_slice() } else { &header.items };
+    let columns = if own.is_some() { own.as_slice() } else { header.naming() };
     Vec::from_iter(columns.iter().map(|&column| row.cells.get(column))).join(",").replace('\r', " ")
-}
-
-/// The columns of `--items`, each with its divider.
-struct ItemCells<'a> {
-    header: &'a Header,
-    dividers: Vec<Option<&'a str>>,
-}
-
-impl ItemCells<'_> {
-    /// The row's items, each with the place of its column among these.
-    fn names<'r>(&'r self, row: &'r Record) -> impl Iterator<Item = (usize, String)> {
-        let Header { items, names, .. } = self.header;
-        items.iter().zip(&self.dividers).enumerate().flat_map(move |(at, (&column, &divider))| {
-            lists::items(row.cells.get(column), divider).map(move |value| match items.len() {
-                1 => (at, value.replace('\r', " ")),
-                _ => (at, format!("{}={}", names[column], value.replace('\r', " "))),
-            })
-        })
-    }
-
-    /// Declares the items column by column. `--times` and `--secondary` may name a whole column.
-    fn declare(
-        &self,
-        rows: &[Record],
-        draft: &mut Draft,
-        settings: Settings<'_>,
-    ) -> Result<(), String> {
-        let columns =
-            Vec::from_iter(self.header.items.iter().map(|&it| self.header.names[it].clone()));
-        let mut seen = HashSet::new();
-        let all = rows.iter().flat_map(|row| self.names(row));
-        let mut found = Vec::from_iter(all.filter(|(_, name)| seen.insert(name.clone())));
-        found.sort_by_key(|&(column, _)| column);
-        let (places, names): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-        if names.is_empty() {
-            return Err("no row names an item".into());
-        }
-        let mut times = vec![Times::Usual; columns.len()];
-        let columns = Names::new(&columns);
-        for (name, (min, max)) in settings.named_times {
-            if let Some(column) = columns.find(name) {
-                times[column] = Times::Between(*min..=*max);
-                draft.named_times.remove(name);
-            }
-        }
-        let mut secondary = Vec::new();
-        for value in settings.secondary {
-            match value.split(',').map(|it| columns.find(it.trim())).collect::<Option<Vec<_>>>() {
-                Some(whole) => whole.into_iter().for_each(|it| times[it] = Times::Secondary),
-                None => secondary.push(value.clone()),
-            }
-        }
-        draft.declare_each(&names, &secondary, |item| times[places[item]].clone()).map(drop)
-    }
 }
