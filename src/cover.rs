@@ -227,6 +227,7 @@ impl Reader {
 /// | [`Format::Matrix`] | items that are covered once, and costs, in a last column `cost` | |
 /// | [`Format::Indices`] | all but multiplicities, weights and soft rules | names |
 /// | [`Format::Sets`] | items that are covered once, and costs | the order of the items |
+/// | [`Format::Lp`] | every problem, and alone the [sense](CoverFile::sense) of a 0/1 program | names with signs or spaces. Colours and soft rules add variables after the options |
 pub struct Writer<'a, V = ()>(Annotated<'a, V>);
 
 impl<'a, V> Writer<'a, V> {

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ._by_label import Labels
-from ._checks import hashable, in_order, whole
+from ._by_label import Labels, pairs
+from ._checks import bounds, hashable, in_order, whole
 from ._model import MOST_WEIGHT, Weighted
 from ._search import Deadline, check_time
 from ._values import is_empty, is_frame, scalar
@@ -93,6 +93,31 @@ def split_off(frame: Any, column: Hashable) -> tuple[Any, Any]:
     if not is_frame(frame) or column not in frame.columns:
         raise ValueError(f"costs: {column!r} is not a column of a pandas frame")
     return frame.drop(columns=[column]), frame[column].to_numpy()
+
+
+def split_bounds(frame: Any, labels: tuple[Any, Any]) -> tuple[Any, list[Any]]:
+    """The frame without its rows of lower and upper bounds, and the cells of those."""
+    given = [label for label in labels if label is not None]
+    for label in given:
+        if not is_frame(frame) or list(frame.index).count(label) != 1:
+            raise ValueError(f"at_least and at_most: {label!r} is not one row of a pandas frame")
+    sides = [None if label is None else frame.loc[label] for label in labels]
+    return frame.drop(index=given) if given else frame, sides
+
+
+def times_of(sides: list[Any], items: Iterable[Hashable], times: Any) -> dict[Hashable, Any]:
+    """The items' bounds by those rows. `times` gives a side without one, or some items' own."""
+    is_by_item = hasattr(times, "keys")
+    usual = (0, None) if times is None or is_by_item else bounds(times, "times")
+
+    def bound(side: int, item: Hashable) -> Any:
+        cell = usual[side] if sides[side] is None else sides[side][item]
+        if isinstance(cell, str) and cell.strip().isdecimal():
+            return int(cell)  # A column of marks such as "x" holds text.
+        return 0 if side == 0 and is_empty(cell) else cell
+
+    by_rows = {item: (bound(0, item), bound(1, item)) for item in items}
+    return by_rows | (dict(pairs(times, "times")) if is_by_item else {})
 
 
 class _Sheet:

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import Any, Generic, TypeAlias, TypeVar, overload
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
 
-from . import _matrix, _model, _native
+from . import _matrix, _model, _native, _table
 from ._answers import Approximation, Conflict, Estimate, Shortage, Solution
 from ._checks import MOST_TIMES, Penalties, Times, flag, optional_seed, whole
 from ._controls import Controls, WhatIfs, guidance
@@ -121,6 +121,8 @@ class Problem(Generic[Key]):
         columns: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] | None = None,
         weights: Iterable[Hashable] | None = None,
+        at_least: Hashable = None,
+        at_most: Hashable = None,
         times: Times | Mapping[Any, Times] | None = None,
         soft: Penalties | Mapping[Any, Penalties] | None = None,
         costs: Mapping[Any, Cost] | Iterable[Cost] | str | None = None,
@@ -135,20 +137,69 @@ class Problem(Generic[Key]):
             columns: The items. By default a frame's columns, or else positions from 0.
             secondary: The columns that are covered at most once, by label or as a mask.
             weights: The columns whose cells are weights, given in the same way.
+            at_least: The label of a frame's row of lower bounds, where an empty cell is 0.
+            at_most: The label of its row of upper bounds. A side without a row is open.
             times: As for `Problem`.
             soft: As for `Problem`.
             costs: As for `Problem`, or the name of the frame's column that holds them.
             time_limit: As for `Problem`.
         """
         deadline = deadline_after(time_limit)
+        matrix, sides = _matrix.split_bounds(matrix, (at_least, at_most))
+        has_bounds = at_least is not None or at_most is not None
+        if has_bounds and columns is not None:
+            raise ValueError("at_least and at_most go by the frame's columns; rename those instead")
         if isinstance(costs, str):
             matrix, costs = _matrix.split_off(matrix, costs)
         labels, options, primary, others = _matrix.read_table(
             matrix, _matrix.Layout(rows, columns, secondary, weights), deadline
         )
+        times = _matrix.times_of(sides, primary, times) if has_bounds else times
         keys = None if isinstance(labels.keys, range) else list(labels.keys)
         problem, rules = cls.__new__(cls), _model.ItemRules(primary, others, times, soft)
         problem._set_up(_model.build(options, keys, labels.are_from_pandas, rules, costs, deadline))
+        return problem
+
+    @classmethod
+    def from_table(
+        cls,
+        frame: Any,
+        *,
+        items: Hashable | Iterable[Hashable],
+        options: Hashable = None,
+        split: str | Literal[False] | None = None,
+        weights: Mapping[Any, Hashable] | Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        times: Times | Mapping[Any, Times] | None = None,
+        soft: Penalties | Mapping[Any, Penalties] | None = None,
+        costs: Hashable = None,
+        time_limit: float | None = None,
+    ) -> Problem[Any]:
+        """The problem of a pandas frame whose cells name items. Its index names the options.
+
+        Args:
+            frame: A row is an option, or a part of one.
+            items: The column or columns whose cells are items, or lists of them. With several
+                columns, an item is the tuple `(column, value)`.
+            options: The rows that have one value in this column make one option, with that key.
+            split: What divides the items in a cell of text, or False if nothing does.
+            weights: For a column of `items`, the column of its weights, as in `{"van": "kg"}`.
+                A column that is listed, or given for itself, is one item with those weights.
+            secondary: As for `Problem`. Here, and in the next two, a column is all its items.
+            times: As for `Problem`.
+            soft: As for `Problem`.
+            costs: The column of costs. An option's other rows repeat its cost, or are empty.
+            time_limit: As for `Problem`.
+        """
+        deadline = deadline_after(time_limit)
+        table = _table.Table(frame, _table.Layout(items, options, split, weights), deadline)
+        listed, keys = (list(option.values()) for option in table.options), list(table.rows)
+        rules, prices = (
+            table.rules(secondary, times, soft),
+            None if costs is None else table.costs(costs),
+        )
+        problem = cls.__new__(cls)
+        problem._set_up(_model.build(listed, keys, True, rules, prices, deadline))
         return problem
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -7,6 +7,7 @@ use crate::deadline::Deadline;
 use crate::{refused, source};
 use dlx_puzzles::cover::{CoverFile, Format, Reader};
 use dlx_puzzles::dlx::Penalties;
+use dlx_puzzles::text::exact_number;
 use pyo3::prelude::*;
 use std::collections::BTreeSet;
 
@@ -19,6 +20,7 @@ pub struct Contents {
     /// Empty unless they were asked for.
     labels: Vec<Option<String>>,
     warnings: Vec<String>,
+    is_program: bool,
 }
 
 /// The keywords of `read`, in a dict.
@@ -31,27 +33,61 @@ pub struct Settings {
     header: Option<bool>,
     label_columns: Vec<String>,
     times: Times,
+    named_times: Vec<(String, (u32, u32))>,
+    /// A name, which is empty for all items, and its penalties as text.
+    soft: Vec<(String, Option<String>, Option<String>)>,
+    items: Vec<String>,
+    options: Option<String>,
+    split: Option<String>,
+    weights: Vec<String>,
+    at_least: Option<String>,
+    at_most: Option<String>,
+    transpose: bool,
+    sheet: Option<String>,
     encoding: Option<String>,
 }
 
 impl Settings {
     fn reader(self) -> PyResult<Reader> {
-        let Self { format, secondary, costs, header, label_columns, times, encoding } = self;
-        let mut reader = Reader::new().encoding(source::encoding(encoding.as_deref())?);
-        reader = secondary.into_iter().fold(reader, Reader::secondary);
-        reader = costs.into_iter().fold(reader, Reader::cost_column);
-        reader = header.into_iter().fold(reader, Reader::header);
-        reader = label_columns.into_iter().fold(reader, Reader::labels);
-        if let Some((least, most)) = times {
+        let mut reader = Reader::new().encoding(source::encoding(self.encoding.as_deref())?);
+        reader = self.secondary.into_iter().fold(reader, Reader::secondary);
+        reader = self.costs.into_iter().fold(reader, Reader::cost_column);
+        reader = self.header.into_iter().fold(reader, Reader::header);
+        reader = self.label_columns.into_iter().fold(reader, Reader::labels);
+        reader = self.items.into_iter().fold(reader, Reader::items);
+        reader = self.options.into_iter().fold(reader, Reader::options_column);
+        reader = self.split.into_iter().fold(reader, Reader::split);
+        reader = self.weights.into_iter().fold(reader, Reader::weights);
+        reader = self.at_least.into_iter().fold(reader, Reader::at_least);
+        reader = self.at_most.into_iter().fold(reader, Reader::at_most);
+        reader = self.sheet.into_iter().fold(reader, Reader::sheet);
+        if self.transpose {
+            reader = reader.transpose();
+        }
+        if let Some((least, most)) = self.times {
             reader = reader.times(least..=most);
         }
-        let Some(format) = format else { return Ok(reader) };
+        for (name, (least, most)) in self.named_times {
+            reader = reader.times_of(name, least..=most);
+        }
+        let price = |text: String| {
+            exact_number(&text).ok_or_else(|| refused(format!("soft: {text} has over 28 digits")))
+        };
+        for (name, below, above) in self.soft {
+            let (below, above) = (below.map(price).transpose()?, above.map(price).transpose()?);
+            reader = reader.soft(name, Penalties { below, above });
+        }
+        let Some(format) = self.format else { return Ok(reader) };
         Ok(reader.format(match &*format {
             "knuth" => Format::Knuth,
             "matrix" => Format::Matrix,
             "indices" => Format::Indices,
             "sets" => Format::Sets,
-            _ => Err(refused(format!("format is knuth, matrix, indices or sets, not {format:?}")))?,
+            "scp" => Format::Scp,
+            "spp" => Format::Spp,
+            _ => Err(refused(format!(
+                "format is knuth, matrix, indices, sets, scp or spp, not {format:?}"
+            )))?,
         }))
     }
 }
@@ -99,5 +135,6 @@ fn contents(file: &CoverFile, wants_labels: bool) -> Contents {
         colours,
         labels: labels.collect(),
         warnings: warnings.collect(),
+        is_program: file.is_program(),
     }
 }

@@ -192,7 +192,9 @@ pub fn why(
         option_name: &|it| option(it).unwrap_or_default(),
         taken: &taken,
         ruled_out: &ruled_out,
-        conflict: &conflict,
+        rule_text: &|_| None,
+        items: conflict.items(),
+        shortage: conflict.shortage(),
         is_minimal: is_finished,
     };
     explanation.write_text(&mut text)?;

@@ -9,6 +9,7 @@ use super::progress::{self, Watch};
 use super::start;
 use super::stop::{self, Stop};
 use crate::format::answer::{self, Priced, Proof};
+use crate::format::cover_file::CoverFile;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
 use clap::builder::RangedU64ValueParser;
@@ -29,27 +30,27 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print the K best solutions, the best first
-    #[arg(long, value_name = "K", default_value = "1", conflicts_with = "emit_cover")]
+    #[arg(long, value_name = "K", default_value = "1", conflicts_with = "emitting")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     top: usize,
     /// Print every solution of the best cost
-    #[arg(long, conflicts_with_all = ["top", "gap", "checkpoint", "shard", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["top", "gap", "checkpoint", "shard", "emitting"])]
     all: bool,
     /// Find the dearest solutions instead of the cheapest
     #[arg(long, visible_alias = "maximize", conflicts_with = "emit_cover")]
     maximise: bool,
     /// Begin from these options, as `best` or `solve` printed them. They may be a part of a solution, or break rules
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "emit_cover"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "emitting"])]
     start: Option<PathBuf>,
     /// Stop, with status 0, once the cost is proved to be within this share of the best, such as 1% or 0.01
     #[arg(long, value_name = "SHARE", value_parser = share)]
-    #[arg(conflicts_with_all = ["shard", "emit_cover"])]
+    #[arg(conflicts_with_all = ["shard", "emitting"])]
     gap: Option<f64>,
     /// Print each better solution as it is found
-    #[arg(long, conflicts_with_all = ["shard", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["shard", "emitting"])]
     improving: bool,
     /// Make another run of the heuristics for each seed
-    #[arg(long, value_name = "S", conflicts_with = "emit_cover")]
+    #[arg(long, value_name = "S", conflicts_with = "emitting")]
     seed: Option<u64>,
     #[command(flatten)]
     long_run: LongRunFlags,
@@ -69,11 +70,7 @@ fn share(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    let top = args.top;
-    let (sense, task) = match args.maximise {
-        true => (Sense::Maximise, Task::Dearest { top }),
-        false => (Sense::Minimise, Task::Best { top }),
-    };
+    let sense = if args.maximise { |_: &CoverFile| Sense::Maximise } else { CoverFile::sense };
     if args.start.as_ref().is_some_and(|it| it.as_os_str() == "-")
         && args.cover.reads_standard_input()
     {
@@ -81,6 +78,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     }
     let needs = Needs { option_texts: true, sense: Some(sense), ..Needs::LEAST };
     args.cover.run(needs, out, |loaded, out| {
+        let task = match loaded.objective.sense() {
+            Sense::Maximise => Task::Dearest { top: args.top },
+            _ => Task::Best { top: args.top },
+        };
         let mut search = Search::set_up(args, loaded, out)?;
         let Ending { outcome, shard_job, saved } =
             args.long_run.search(loaded, task, |loaded, watch| search.go_on(loaded, watch))?;

@@ -21,10 +21,10 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print for each option how many solutions hold it
-    #[arg(long, conflicts_with_all = ["by_cost", "checkpoint", "shard", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["by_cost", "checkpoint", "shard", "emitting"])]
     by_option: bool,
     /// Print for each total cost how many solutions have it; without costs, for each size
-    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "emitting"])]
     by_cost: bool,
     #[command(flatten)]
     long_run: LongRunFlags,
@@ -37,7 +37,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         return args.cover.run(needs, out, |loaded, out| by_option(loaded, out, json));
     }
     if args.by_cost {
-        let needs = Needs { sense: Some(Sense::Minimise), ..Needs::LEAST };
+        let needs = Needs { sense: Some(|_| Sense::Minimise), ..Needs::LEAST };
         return args.cover.run(needs, out, |loaded, out| by_cost(loaded, out, json));
     }
     args.cover.run(Needs::LEAST, out, |loaded, out| {
@@ -52,7 +52,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             (outcome, None) => {
                 print(out, &outcome, json)?;
                 if outcome == Outcome::Finished(BigUint::ZERO) {
-                    missing_options(&loaded.file.problem)
+                    missing_options(&loaded.file)
                         .inspect(|it| output::note(format_args!("{it}; {ASK_WHY}")));
                 }
             }
@@ -68,7 +68,7 @@ fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status
         loaded.solver.count_by_option().map_err(too_large)?.finished().ok_or_else(Stop::cause)?;
     let counts = in_decimal(counts, &loaded.run)?;
     drop(watch);
-    for (option, count) in loaded.file.problem.options().zip(counts) {
+    for (option, count) in loaded.file.options().zip(counts) {
         match json {
             true => writeln!(out, r#"{{"option":{},"count":"{count}"}}"#, option.index()),
             false => (loaded.file.text(option).split('\n'))

@@ -10,16 +10,16 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::what_if::WhatIfFlags;
 use crate::format::cover::{self, Format, Settings};
-use crate::format::cover_file::{CoverFile, Prices, draft, soft};
+use crate::format::cover_file::{Annotated, CoverFile, Prices, draft, soft};
 use crate::format::knuth::Costs;
 use dlx::Sense;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(mut_arg("json", flags::not_with_emit_cover))]
+#[command(mut_arg("json", flags::not_with_emit))]
 pub struct CoverArgs {
-    /// The problem, in Knuth's format, as a table, a 0/1 matrix or lists [default: standard input]
+    /// The problem, in Knuth's format, as a table, a 0/1 matrix, lists or a 0/1 program [default: standard input]
     file: Option<PathBuf>,
     /// The file's format [default: by its heading, extension and first lines]
     #[arg(long, value_enum, display_order = 80)]
@@ -90,6 +90,8 @@ enum FormatFlag {
     Sets,
     Scp,
     Spp,
+    Lp,
+    Mps,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -117,7 +119,7 @@ pub struct Needs {
     pub threads: DefaultThreads,
     pub option_texts: bool,
     /// Set if the answer depends on the costs.
-    pub sense: Option<Sense>,
+    pub sense: Option<fn(&CoverFile) -> Sense>,
 }
 
 impl Needs {
@@ -142,19 +144,21 @@ impl CoverArgs {
         command: impl FnOnce(&mut Loaded, &mut Output) -> Result<Status, Error>,
     ) -> Result<Status, Error> {
         let run = Run::start(&self.search, needs.threads);
-        let file =
-            self.read(&run, needs.option_texts || self.what_if.any() || self.emit.emit_cover)?;
+        let file = self
+            .read(&run, needs.option_texts || self.what_if.any() || self.emit.form().is_some())?;
         file.warnings.first.iter().for_each(output::warn);
         if file.warnings.others > 0 {
             output::warn(format_args!("and {} more warnings", file.warnings.others));
         }
         let what_if = self.what_if.find_in(&file)?;
-        if self.emit.emit_cover {
-            let costs = if needs.sense.is_some() { Costs::Always } else { Costs::Given };
-            emit::file(out, &file.annotated(), &what_if, costs)?;
+        let sense = needs.sense.map(|sense_of| sense_of(&file));
+        if let Some(form) = self.emit.form() {
+            let costs = if sense.is_some() { Costs::Always } else { Costs::Given };
+            let annotated = Annotated { sense: sense.unwrap_or(file.sense()), ..file.annotated() };
+            emit::file(out, form, &annotated, &what_if, costs)?;
             return Ok(Status::Answered);
         }
-        let mut loaded = Loaded::new(run, file, what_if, needs.sense, &self.memory)?;
+        let mut loaded = Loaded::new(run, file, what_if, sense, &self.memory)?;
         let ending = command(&mut loaded, out);
         run.report(loaded.solver.stats());
         match (ending, loaded.prints_record.then(|| out.flush())) {
@@ -175,6 +179,8 @@ impl CoverArgs {
             FormatFlag::Sets => Format::Sets,
             FormatFlag::Scp => Format::Scp,
             FormatFlag::Spp => Format::Spp,
+            FormatFlag::Lp => Format::Lp,
+            FormatFlag::Mps => Format::Mps,
         });
         let (usual, named): (Vec<_>, Vec<_>) =
             self.times.iter().cloned().partition(|(name, _)| name.is_empty());

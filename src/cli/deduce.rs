@@ -17,10 +17,10 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print instead the options that are in no solution
-    #[arg(long, conflicts_with = "emit_cover")]
+    #[arg(long, conflicts_with = "emitting")]
     impossible: bool,
     /// Ask only about the options of this item, which is quicker
-    #[arg(long, value_name = "NAME", conflicts_with = "emit_cover")]
+    #[arg(long, value_name = "NAME", conflicts_with = "emitting")]
     item: Option<String>,
 }
 
@@ -46,7 +46,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             Outcome::Stopped { so_far: Deduction::Options(options) } => {
                 // It is no answer, so it stays off standard output.
                 let solutions = if args.impossible { "no solution" } else { "every solution" };
-                if options.is_empty() {
+                if file.own(&options).is_empty() {
                     output::note("unfinished: nothing is proved so far");
                 } else {
                     output::note(format_args!(

@@ -8,7 +8,6 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::sudoku::no_solution;
 use crate::format::judge::egyptian::{self, Square, Squares};
-use crate::format::knuth::Costs;
 use crate::format::text::InputError;
 use crate::sudoku::{Change, Grid, Shape, Solver};
 use dlx::Stats;
@@ -106,14 +105,19 @@ pub fn why_unsolvable(square: &Grid, tried_repair: bool) -> String {
     }
 }
 
-fn emit_cover(squares: Squares, case: u64, args: &Args, out: &mut Output) -> Result<Status, Error> {
+fn emit_cover(
+    squares: Squares,
+    (case, form): (u64, emit::Form),
+    args: &Args,
+    out: &mut Output,
+) -> Result<Status, Error> {
     let mut cases = 0;
     for square in squares {
         let Square { number, grid, .. } = square?;
         if number == case {
             match args.repair {
-                true => emit::cover(out, &grid.repair_cover(MOST_CHANGES), &[], Costs::Given)?,
-                false => emit::cover(out, &grid.shape().cover(), &grid.givens(), Costs::Given)?,
+                true => emit::cover(out, form, &grid.repair_cover(MOST_CHANGES), &[])?,
+                false => emit::cover(out, form, &grid.shape().cover(), &grid.givens())?,
             }
             return Ok(Status::Answered);
         }

@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// The seed of the random samples
-    #[arg(long, value_name = "N", default_value = "0", conflicts_with = "emit_cover")]
+    #[arg(long, value_name = "N", default_value = "0", conflicts_with = "emitting")]
     seed: u64,
 }
 

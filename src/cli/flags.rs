@@ -1,5 +1,6 @@
 //! The flags that mean the same in every command. Add a group with `#[command(flatten)]`.
 
+use super::emit::Form;
 use super::error::Error;
 use crate::format::text::Encoding;
 use clap::builder::RangedU64ValueParser;
@@ -52,32 +53,42 @@ pub struct JsonFlag {
 }
 
 #[derive(Args)]
+#[group(id = "emitting", multiple = false)]
 pub struct EmitFlag {
     /// Print the cover problem in Knuth's format, instead of the answer
     #[arg(long, display_order = 110)]
-    pub emit_cover: bool,
+    emit_cover: bool,
+    /// Print the problem as a 0/1 program for a MIP solver, instead of the answer
+    #[arg(long, value_enum, value_name = "FORMAT", display_order = 110)]
+    emit: Option<Form>,
 }
 
-/// For a shared flag that shapes the answer, which `--emit-cover` does not print.
-pub fn not_with_emit_cover(flag: Arg) -> Arg {
-    flag.conflicts_with("emit_cover")
+impl EmitFlag {
+    pub fn form(&self) -> Option<Form> {
+        self.emit.or(self.emit_cover.then_some(Form::Knuth))
+    }
 }
 
-/// `--emit-cover` for a file of many cases.
+/// For a shared flag that shapes the answer, which is not printed when the problem is.
+pub fn not_with_emit(flag: Arg) -> Arg {
+    flag.conflicts_with("emitting")
+}
+
+/// `--emit-cover` and `--emit` for a file of many cases.
 #[derive(Args)]
 pub struct EmitCaseFlags {
     #[command(flatten)]
     emit: EmitFlag,
-    /// The case that --emit-cover prints, from 1 [default: 1]
-    #[arg(long, value_name = "K", requires = "emit_cover", display_order = 111)]
+    /// The case that --emit-cover or --emit prints, from 1 [default: 1]
+    #[arg(long, value_name = "K", requires = "emitting", display_order = 111)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     case: Option<u64>,
 }
 
 impl EmitCaseFlags {
-    /// The case to emit, from 1, if `--emit-cover` was given.
-    pub fn case(&self) -> Option<u64> {
-        self.emit.emit_cover.then_some(self.case.unwrap_or(1))
+    /// The case to emit, from 1, and its form, if one was asked for.
+    pub fn case(&self) -> Option<(u64, Form)> {
+        Some((self.case.unwrap_or(1), self.emit.form()?))
     }
 
     /// The error for an input that ended after `cases` cases, before the one asked for.

@@ -10,7 +10,7 @@ use crate::format::cover_file::{CoverFile, ObjectiveError, rules, soft};
 use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
-use dlx::{Objective, Problem, Sense, Shard, Solver};
+use dlx::{Objective, Sense, Shard, Solver};
 
 const ITEMS_NAMED: usize = 5;
 
@@ -86,8 +86,7 @@ impl Loaded {
 
     /// Says that there is no solution, and why if that is plain.
     pub fn no_solution(&self) -> Status {
-        let reason =
-            missing_options(&self.file.problem).map_or_else(String::new, |it| format!(": {it}"));
+        let reason = missing_options(&self.file).map_or_else(String::new, |it| format!(": {it}"));
         output::note(format_args!("no solution{reason}; {ASK_WHY}"));
         Status::NoSolution
     }
@@ -105,7 +104,9 @@ fn bytes_held(file: &CoverFile, is_restated: bool) -> usize {
 }
 
 /// Names the items that have too few options, if any do.
-pub fn missing_options(problem: &Problem) -> Option<String> {
+pub fn missing_options(file: &CoverFile) -> Option<String> {
+    // The numbers of a program's items are not the user's.
+    let problem = Some(&file.problem).filter(|_| !file.is_program())?;
     let supplies = problem.items().zip(rules::sums(problem, problem.options()));
     let needs = supplies.map(|(item, supply)| (item, supply, rules::hard_bounds(problem, item).0));
     let mut starved = needs.filter(|(_, supply, min)| supply < min);

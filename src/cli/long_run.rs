@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 pub struct ShardFlag {
     /// Search only part I of N, from 1, and print a record for `dlx merge`
     #[arg(long, value_name = "I/N", value_parser = shard, display_order = 72)]
-    #[arg(conflicts_with = "emit_cover")]
+    #[arg(conflicts_with = "emitting")]
     pub shard: Option<Shard>,
 }
 
@@ -22,7 +22,7 @@ pub struct ShardFlag {
 pub struct LongRunFlags {
     /// Save the search to this file as it goes, and resume from it if it exists
     #[arg(long, value_name = "FILE", display_order = 70)]
-    #[arg(conflicts_with = "emit_cover")]
+    #[arg(conflicts_with = "emitting")]
     checkpoint: Option<PathBuf>,
     /// The time between saves
     #[arg(long, value_name = "SECONDS", default_value = "60", display_order = 71)]

@@ -8,7 +8,6 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use crate::format::judge::pairs::{self, Case, Reader};
-use crate::format::knuth::Costs;
 use crate::format::text::InputError;
 use crate::pairs::{Board, Pairing};
 use dlx::{Deduction, Problem, Solver, Stats};
@@ -90,7 +89,7 @@ fn deduce(
 
 fn emit_cover(
     reader: Reader,
-    wanted: u64,
+    (wanted, form): (u64, emit::Form),
     flags: &EmitCaseFlags,
     out: &mut Output,
 ) -> Result<Status, Error> {
@@ -101,8 +100,8 @@ fn emit_cover(
         if cases == wanted {
             case.warnings().for_each(output::warn);
             match case.board {
-                Ok(board) => emit::cover(out, &board.cover(), &[], Costs::Given)?,
-                Err(_) => emit::cover(out, &unsolvable(), &[], Costs::Given)?,
+                Ok(board) => emit::cover(out, form, &board.cover(), &[])?,
+                Err(_) => emit::cover(out, form, &unsolvable(), &[])?,
             }
             return Ok(Status::Answered);
         }

@@ -14,11 +14,11 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// How many to draw. The draws are independent, so a solution may come again
-    #[arg(short = 'n', long, value_name = "N", default_value = "1", conflicts_with = "emit_cover")]
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", conflicts_with = "emitting")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
     /// Draw the same solutions as the last time with this seed [default: new ones]
-    #[arg(long, value_name = "S", conflicts_with = "emit_cover")]
+    #[arg(long, value_name = "S", conflicts_with = "emitting")]
     seed: Option<u64>,
 }
 

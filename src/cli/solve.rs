@@ -21,14 +21,14 @@ pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
     /// Print every solution
-    #[arg(long, conflicts_with_all = ["limit", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["limit", "emitting"])]
     all: bool,
     /// Print up to this many solutions [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    #[arg(conflicts_with = "emit_cover")]
+    #[arg(conflicts_with = "emitting")]
     limit: Option<u64>,
     /// Search in another order for each seed. It is not uniform, but needs no count, as `sample` does
-    #[arg(long, value_name = "S", conflicts_with_all = ["shard", "emit_cover"])]
+    #[arg(long, value_name = "S", conflicts_with_all = ["shard", "emitting"])]
     seed: Option<u64>,
     #[command(flatten)]
     shard: ShardFlag,

@@ -20,6 +20,7 @@ pub fn read(path: &Path, loaded: &Loaded) -> Result<Vec<OptionId>, Error> {
     let cut_short = start::read(&mut lines, file, |mut start| {
         start.options.retain(|option| !what_if.ruled_out.contains(option));
         start.options.extend(&what_if.taken);
+        add_helpers(file, &mut start.options);
         let (broken, cost) = judge(file, &start.options, objective.sense());
         let rank = (broken.len(), cost);
         if best.as_ref().is_none_or(|(least, _)| rank < *least) {
@@ -55,6 +56,16 @@ pub fn read(path: &Path, loaded: &Loaded) -> Result<Vec<OptionId>, Error> {
         )));
     }
     Ok(Vec::from_iter(options))
+}
+
+/// Adds the options that go with these variables of a 0/1 program being 1, and the others 0.
+fn add_helpers(file: &CoverFile, options: &mut BTreeSet<OptionId>) {
+    let Some(program) = &file.program else { return };
+    for (helper, opposite) in file.problem.options().skip(program.variables).zip(&program.helpers) {
+        if opposite.and_then(|it| file.option(it)).is_none_or(|it| !options.contains(&it)) {
+            options.insert(helper);
+        }
+    }
 }
 
 /// The items whose rules keep these options from being a solution, and a cost that is best when lowest.

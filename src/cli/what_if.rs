@@ -47,12 +47,11 @@ fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
         Some(("label", label)) => ("", label),
         _ => (word, word),
     };
-    let (problem, shown) = (&file.problem, quoted(if label.is_empty() { word } else { label }));
-    let at_position = number(position).and_then(|position| problem.option(position.ok()?));
-    let labelled: Vec<_> =
-        file.texts.with_label(label).filter_map(|it| problem.option(it)).collect();
+    let shown = quoted(if label.is_empty() { word } else { label });
+    let at_position = number(position).and_then(|position| file.option(position.ok()?));
+    let labelled: Vec<_> = file.texts.with_label(label).filter_map(|it| file.option(it)).collect();
     let other = labelled.iter().find(|&&option| Some(option) != at_position);
-    let cause = match (at_position, &labelled[..], problem.options().len()) {
+    let cause = match (at_position, &labelled[..], file.options().len()) {
         (Some(_), ..) if other.is_some() => format!(
             "{shown} is a position, and also the label of the option at position {}; \
              say {flag} position:{word} or {flag} label:{word}",
@@ -61,7 +60,7 @@ fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
         (Some(option), ..) | (None, &[option], _) => return Ok(option),
         (None, [], 0) => "the problem has no options".to_owned(),
         (None, [], options) => {
-            let example = problem.options().find_map(|option| file.label(option));
+            let example = file.options().find_map(|option| file.label(option));
             let labels = example.map_or_else(
                 || "no option has a label".to_owned(),
                 |label| format!("a label is written whole, as in {}", quoted(label)),

@@ -64,7 +64,7 @@ fn write_penalties(out: &mut impl Write, penalties: &[Penalty], json: bool) -> i
 
 impl Priced {
     pub fn new(cost: Decimal, solution: &Solution, file: &CoverFile) -> Self {
-        let (options, texts) = (solution.options(), &file.texts);
+        let (options, texts) = (file.own(solution.options()), &file.texts);
         let heading = texts.heading().strip_suffix('\n');
         let text = heading.into_iter().chain(options.iter().map(|&option| texts.get(option)));
         Self {
@@ -131,6 +131,7 @@ pub fn write_options(
     json: bool,
 ) -> io::Result<()> {
     use serde::Serializer as _;
+    let options = file.own(options);
     if json {
         out.write_all(br#"{"options":"#)?;
         let positions = options.iter().map(|option| option.index());

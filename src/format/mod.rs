@@ -13,6 +13,7 @@ pub mod judge;
 pub mod knuth;
 pub mod matrix;
 pub mod picture;
+pub mod program;
 #[cfg(feature = "cli")]
 pub mod shard;
 #[cfg(feature = "cli")]

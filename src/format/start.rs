@@ -91,7 +91,7 @@ fn read_json(
         for positions in printed.options.into_iter().chain(inner) {
             let mut start = Start { is_by_position: true, ..Start::default() };
             for position in positions {
-                match file.problem.option(position) {
+                match file.option(position) {
                     Some(option) => _ = start.options.insert(option),
                     None => start.lost.push(kept[line].get().error(format_args!(
                         "the problem has no option at position {position}, so it is left out"
@@ -107,6 +107,8 @@ fn read_json(
 
 /// Finds the options that a printed line may stand for, even if their costs or cells have changed.
 struct Index<'a> {
+    /// A table's header, which is printed above each solution.
+    heading: &'a str,
     by_words: HashMap<String, Vec<OptionId>>,
     by_items: HashMap<String, Vec<OptionId>>,
     by_label: HashMap<&'a str, Vec<OptionId>>,
@@ -115,8 +117,8 @@ struct Index<'a> {
 impl<'a> Index<'a> {
     fn of(file: &'a CoverFile) -> Self {
         let (by_words, by_items, by_label) = Default::default();
-        let mut index = Self { by_words, by_items, by_label };
-        for option in file.problem.options() {
+        let mut index = Self { heading: file.texts.heading(), by_words, by_items, by_label };
+        for option in file.options() {
             for text in file.text(option).lines() {
                 index.by_words.entry(words(text)).or_default().push(option);
                 index.by_items.entry(items(text)).or_default().push(option);
@@ -147,7 +149,8 @@ impl<'a> Index<'a> {
 
     fn add(&self, line: Line<'_>, start: &mut Start) {
         match self.find(line.text) {
-            [] if Penalty::is_printed_as(line.text) => {}
+            [] if Penalty::is_printed_as(line.text)
+                || self.heading.lines().any(|it| words(it) == words(line.text)) => {}
             [] => start.lost.push(line.error(format_args!(
                 "the problem has no option {}, so it is left out",
                 quoted(line.text.trim_ascii())

@@ -14,6 +14,7 @@ mod memory;
 mod pairs;
 mod pairs_oracle;
 mod process;
+mod programs;
 mod questions;
 mod release;
 mod side_by_side;

@@ -18,6 +18,8 @@ fn each_sample_has_its_optimum() {
         ("weighted-sets.txt", "--times 1: --format sets", 14),
         ("orlib-scp.txt", "--format scp", 30),
         ("orlib-spp.txt", "--format spp", 1048),
+        ("model-lp.lp", "", 52),
+        ("model-mps.mps", "", 25),
     ] {
         let ran = dlx(&format!("best {flags} tests/data/tables/{file}")).run().code(0).quiet();
         assert!(ran.stdout.starts_with(&format!("cost {cost}\n")), "{ran:?}");
@@ -42,4 +44,11 @@ fn a_row_goes_by_its_own_label_or_by_its_items() {
     dlx("solve --items p,r --take 1,b").stdin(table).run().code(0).stdout("p,r\n1,b\n2,a\n");
     let named = "who,can\nAnn,a\nBo,a\n";
     dlx("solve --items can --without Ann").stdin(named).run().code(0).stdout("who,can\nBo,a\n");
+}
+
+#[test]
+fn a_printed_table_is_a_start() {
+    let command = "best tests/data/tables/long-pairs.csv --times 1: --options person --items skill";
+    let plan = dlx(command).run().code(0).stdout;
+    dlx(&format!("{command} --start -")).stdin(plan).run().code(0).quiet();
 }

@@ -22,8 +22,8 @@ Examples:
 
 /// Solve Sudoku puzzles, from files in any common layout
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP, group(ArgGroup::new("question").conflicts_with("emit_cover")))]
-#[command(mut_arg("json", flags::not_with_emit_cover))]
+#[command(after_help = AFTER_HELP, group(ArgGroup::new("question").conflicts_with("emitting")))]
+#[command(mut_arg("json", flags::not_with_emit))]
 pub struct Args {
     /// Files of puzzles; none or `-` is standard input
     #[arg(value_name = "FILE")]
@@ -42,7 +42,7 @@ pub struct Args {
     all: bool,
     /// Stop --all after N solutions, or --count at N, which prints `N+`
     #[arg(long, value_name = "N", requires = "many")]
-    #[arg(conflicts_with_all = ["first", "unique", "deduce", "rate", "unsolved", "emit_cover"])]
+    #[arg(conflicts_with_all = ["first", "unique", "deduce", "rate", "unsolved", "emitting"])]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     /// Print the cells that all solutions share, and `.` elsewhere
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, group = "question")]
     rate: bool,
     /// Also draw the solutions in this file; `-` prints the picture instead of the lines
-    #[arg(long, value_name = "OUT", conflicts_with_all = ["count", "rate", "emit_cover"])]
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["count", "rate", "emitting"])]
     pub svg: Option<PathBuf>,
     /// Only draw the puzzles, without solving them
     #[arg(long, group = "question", requires = "svg", conflicts_with = "json")]
@@ -63,7 +63,7 @@ pub struct Args {
     #[command(flatten)]
     pub grid: GridFlags,
     /// How to print a solution [default: grid on a terminal, or else line]
-    #[arg(long, value_enum, value_name = "STYLE", conflicts_with_all = ["json", "emit_cover"])]
+    #[arg(long, value_enum, value_name = "STYLE", conflicts_with_all = ["json", "emitting"])]
     output: Option<OutputFlag>,
     #[command(flatten)]
     pub json: JsonFlag,

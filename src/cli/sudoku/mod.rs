@@ -22,7 +22,6 @@ use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
-use crate::format::knuth::Costs;
 use crate::format::sudoku::{Entry, Style};
 use crate::sudoku::Question;
 use crate::sudoku::{Rules, Unanswered};
@@ -101,7 +100,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     ended.map(|()| status)
 }
 
-fn emit_cover(files: Files, case: u64, args: &Args, out: &mut Output) -> Result<Status, Error> {
+fn emit_cover(
+    files: Files,
+    (case, form): (u64, emit::Form),
+    args: &Args,
+    out: &mut Output,
+) -> Result<Status, Error> {
     let mut cases = 0;
     for (item, _) in files {
         let puzzle = match item? {
@@ -116,7 +120,7 @@ fn emit_cover(files: Files, case: u64, args: &Args, out: &mut Output) -> Result<
                 true => (grid.shape().cover(), grid.givens()),
                 false => (grid.cover(), Vec::new()),
             };
-            emit::cover(out, &cover, &taken, Costs::Given)?;
+            emit::cover(out, form, &cover, &taken)?;
             return Ok(Status::Answered);
         }
     }

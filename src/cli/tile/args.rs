@@ -26,7 +26,7 @@ A puzzle file, where `#` is a cell and `.` a hole, and a line `layer` starts the
 
 /// Pack polyominoes or polycubes into a board
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP, mut_arg("json", flags::not_with_emit_cover))]
+#[command(after_help = AFTER_HELP, mut_arg("json", flags::not_with_emit))]
 pub struct Args {
     /// The puzzle; `-` or none is standard input. Not needed with both --board and --pieces
     pub file: Option<PathBuf>,
@@ -44,22 +44,22 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["all", "count", "distinct", "by_cell"])]
     pub fullest: bool,
     /// Print every solution, not just one
-    #[arg(long, conflicts_with_all = ["count", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["count", "emitting"])]
     pub all: bool,
     /// Print the number of solutions
-    #[arg(long, conflicts_with_all = ["svg", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["svg", "emitting"])]
     pub count: bool,
     /// Take solutions as one if a turn or a reflection of the board makes them alike
-    #[arg(long, conflicts_with = "emit_cover")]
+    #[arg(long, conflicts_with = "emitting")]
     pub distinct: bool,
     /// For each cell, print how many packings leave it empty; implies --gaps
-    #[arg(long, conflicts_with_all = ["all", "distinct", "svg", "emit_cover"])]
+    #[arg(long, conflicts_with_all = ["all", "distinct", "svg", "emitting"])]
     pub by_cell: bool,
     /// Find a random packing, another for each seed; searches on one thread by default
-    #[arg(long, value_name = "S", conflicts_with_all = ["count", "by_cell", "emit_cover"])]
+    #[arg(long, value_name = "S", conflicts_with_all = ["count", "by_cell", "emitting"])]
     pub seed: Option<u64>,
     /// Also draw the solutions in this file; `-` prints the picture instead of the grids
-    #[arg(long, value_name = "OUT", conflicts_with = "emit_cover")]
+    #[arg(long, value_name = "OUT", conflicts_with = "emitting")]
     pub svg: Option<PathBuf>,
     #[command(flatten)]
     pub json: JsonFlag,

@@ -13,7 +13,6 @@ use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
-use crate::format::knuth::Costs;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
@@ -40,9 +39,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     })?;
     puzzle.obstacle().inspect(|obstacle| tell_obstacle(obstacle, args));
     let problem = if args.fullest { puzzle.fullest_cover() } else { puzzle.cover() };
-    if args.emit.emit_cover {
+    if let Some(form) = args.emit.form() {
         drop(set_up);
-        emit::cover(out, &problem, &[], Costs::Given)?;
+        emit::cover(out, form, &problem, &[])?;
         return Ok(Status::Answered);
     }
     let mut solver = run.solver(&problem);

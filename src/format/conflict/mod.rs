@@ -3,7 +3,7 @@
 mod runs;
 
 use super::cover_file::rules;
-use dlx::{Conflict, ItemId, ItemKind, OptionId, Problem, Shortage};
+use dlx::{ItemId, ItemKind, OptionId, Problem, Shortage};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::{self, Write};
@@ -19,12 +19,16 @@ pub struct Explanation<'a> {
     pub item_name: &'a dyn Fn(ItemId) -> String,
     /// What to call an option, as in `option 3: north`.
     pub option_name: &'a dyn Fn(OptionId) -> String,
+    /// How to word an item's rule, if not by its bounds.
+    pub rule_text: &'a dyn Fn(ItemId) -> Option<String>,
     /// The options that the solver was told to take.
     pub taken: &'a [OptionId],
     /// The options that it was told to do without.
     pub ruled_out: &'a [OptionId],
-    /// What [`dlx::Solver::why`] gave.
-    pub conflict: &'a Conflict,
+    /// The items of the conflict that [`dlx::Solver::why`] gave.
+    pub items: &'a [ItemId],
+    /// Its counting argument.
+    pub shortage: Option<&'a Shortage>,
     /// Whether that search finished.
     pub is_minimal: bool,
 }
@@ -35,7 +39,7 @@ impl Explanation<'_> {
     /// # Errors
     /// If `out` fails.
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
-        let items = serde_json::to_string(&self.names(self.conflict.items()))?;
+        let items = serde_json::to_string(&self.names(self.items))?;
         writeln!(out, r#"{{"items":{items},"minimal":{}}}"#, self.is_minimal)
     }
 
@@ -49,7 +53,7 @@ impl Explanation<'_> {
                 .iter()
                 .try_for_each(|&it| writeln!(out, "{word} {}", (self.option_name)(it)))?;
         }
-        let items = self.conflict.items();
+        let items = self.items;
         match (items.len(), self.is_minimal) {
             (0, _) => return self.write_clash_of_what_ifs(out),
             (1, _) => writeln!(out, "This rule cannot hold:"),
@@ -63,12 +67,14 @@ impl Explanation<'_> {
                 "These {rules} rules cannot all hold. The search was stopped, so fewer may clash:"
             ),
         }?;
-        let rules = items.iter().map(|&item| (item, self.rule(item)));
+        let rules = items
+            .iter()
+            .map(|&item| (item, (self.rule_text)(item).unwrap_or_else(|| self.rule(item))));
         self.write_groups(out, rules, |rule, items| match items {
             1 => rule.clone(),
             _ => format!("{rule} each"),
         })?;
-        self.conflict.shortage().map_or(Ok(()), |shortage| self.write_shortage(out, shortage))
+        self.shortage.map_or(Ok(()), |shortage| self.write_shortage(out, shortage))
     }
 
     fn write_clash_of_what_ifs(&self, out: &mut impl Write) -> io::Result<()> {
@@ -196,13 +202,16 @@ mod tests {
     /// The text and the JSON for a problem that has no solution.
     fn explain(text: &str, is_minimal: bool) -> [String; 2] {
         let problem = &cover::read(&mut Lines::of(text), Settings::default()).unwrap().problem;
+        let conflict = problem.solver().why().unwrap().finished().flatten().unwrap();
         let explanation = Explanation {
+            rule_text: &|_| None,
             problem,
             item_name: &|item| problem.item_name(item).to_owned(),
             option_name: &|option| option.index().to_string(),
             taken: &[],
             ruled_out: &[],
-            conflict: &problem.solver().why().unwrap().finished().flatten().unwrap(),
+            items: conflict.items(),
+            shortage: conflict.shortage(),
             is_minimal,
         };
         let [mut text, mut json] = [Vec::new(), Vec::new()];

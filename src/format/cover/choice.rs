@@ -3,7 +3,7 @@
 use super::sizes::{self, Sizes};
 use super::{indices, sets};
 use crate::format::cover_file::{Format, Head, Settings, is_comment};
-use crate::format::{knuth, matrix};
+use crate::format::{knuth, matrix, program};
 use Dialect::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub enum Dialect {
     Json,
     Scp,
     Spp,
+    Lp,
+    Mps,
 }
 
 impl Dialect {
@@ -34,6 +36,8 @@ impl Dialect {
             Sets | Json => Format::Sets,
             Scp => Format::Scp,
             Spp => Format::Spp,
+            Lp => Format::Lp,
+            Mps => Format::Mps,
         }
     }
 
@@ -45,6 +49,8 @@ impl Dialect {
             Format::Sets => Sets,
             Format::Scp => Scp,
             Format::Spp => Spp,
+            Format::Lp => Lp,
+            Format::Mps => Mps,
         }
     }
 }
@@ -57,7 +63,9 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
         _ if !settings.items.is_empty() => return Ok(Table),
         _ if settings.transpose => return Ok(Transposed),
         _ if settings.has_table_flags() => return Ok(Matrix),
-        Some(format @ (Format::Scp | Format::Spp)) => return Ok(Dialect::plainest(format)),
+        Some(format @ (Format::Scp | Format::Spp | Format::Lp | Format::Mps)) => {
+            return Ok(Dialect::plainest(format));
+        }
         _ => {}
     }
     let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
@@ -107,7 +115,7 @@ pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<Str
             let (name, flag) = other.format().names();
             Some(format!("it starts like {name}, so try --format {flag}, or without --format"))
         }
-        _ if tried == Json || settings.has_table_flags() => None,
+        _ if matches!(tried, Json | Lp | Mps) || settings.has_table_flags() => None,
         None if settings.asked_format().is_none() && start.is_like_or_library() => Some(
             "if it is from OR-Library, say --format scp or spp; if every line is a set, --format sets".into(),
         ),
@@ -155,7 +163,7 @@ impl<'a> Start<'a> {
             first if indices::is_p_line(first) => Indices,
             first if matrix::display::is_heading(first) => Display,
             first if matrix::declared_separator(first).is_some() => Matrix,
-            _ => return None,
+            _ => return program::heading(&self.texts).map(Dialect::plainest),
         })
     }
 

@@ -20,7 +20,7 @@ pub use write::{WriteError, write};
 
 use super::cover_file::{CoverFile, Head};
 use super::text::{InputError, Lines};
-use super::{knuth, matrix};
+use super::{knuth, matrix, program};
 use choice::Dialect;
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
@@ -59,5 +59,6 @@ fn parse(
         Dialect::Sets => sets::read(lines, settings),
         Dialect::Json => json::read(lines, settings),
         Dialect::Scp | Dialect::Spp => or_library::read(lines, settings),
+        Dialect::Lp | Dialect::Mps => program::read(lines, dialect.format(), settings),
     }
 }

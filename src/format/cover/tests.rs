@@ -2,6 +2,7 @@ mod costs;
 mod dialects;
 mod doubts;
 mod packed;
+mod programs;
 mod tables;
 mod weights;
 

@@ -2,7 +2,7 @@
 
 use crate::format::cover_file::{Annotated, Format};
 use crate::format::text::quoted;
-use crate::format::{knuth, matrix};
+use crate::format::{knuth, matrix, program};
 use dlx::{ItemId, ItemKind, OptionId};
 use std::io::{self, Write};
 
@@ -19,6 +19,9 @@ pub enum WriteError {
         /// The first thing that it cannot hold, in words.
         what: String,
     },
+    /// There is a reader of this format, but no writer.
+    #[error("{} is read, but not written", .0.names().0)]
+    OnlyRead(Format),
     /// The output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -32,7 +35,8 @@ pub fn write<V>(
     let refuse = |what| Err(WriteError::Unsupported { format, what });
     unsupported(file, format).map_or(Ok(()), refuse)?;
     Ok(match format {
-        Format::Scp | Format::Spp => return refuse("a problem that dlx writes".into()),
+        Format::Scp | Format::Spp | Format::Mps => return Err(WriteError::OnlyRead(format)),
+        Format::Lp => program::write(out, file, &knuth::WhatIf::default()),
         Format::Knuth => knuth::write_whole(out, file),
         Format::Matrix => write_matrix(out, file),
         Format::Indices => write_indices(out, file),
@@ -64,7 +68,7 @@ fn unsupported<V>(file: &Annotated<'_, V>, format: Format) -> Option<String> {
         Some(format!("{fault} {}", quoted(name)))
     };
     match format {
-        Format::Knuth => None,
+        Format::Knuth | Format::Lp | Format::Scp | Format::Spp | Format::Mps => None,
         _ if problem.has_weights() => Some("weights".into()),
         _ if problem.has_soft_rules() => Some("soft rules".into()),
         _ if problem.items().len() == 0 => Some("a problem without items".into()),

@@ -1,7 +1,7 @@
 //! A problem with all else that a cover file can say of it, ready for writing.
 
 use super::Prices;
-use dlx::{Decimal, ItemId, OptionId, Penalties, Problem};
+use dlx::{Decimal, ItemId, OptionId, Penalties, Problem, Sense};
 use std::collections::BTreeMap;
 
 pub struct Annotated<'a, V> {
@@ -10,12 +10,19 @@ pub struct Annotated<'a, V> {
     pub costs: Option<&'a [Decimal]>,
     /// Those of the soft rules, in place of the problem's own.
     pub prices: Option<&'a BTreeMap<ItemId, Prices>>,
+    pub sense: Sense,
     pub labels: Box<dyn Fn(OptionId) -> Option<&'a str> + 'a>,
 }
 
 impl<'a, V> Annotated<'a, V> {
     pub fn plain(problem: &'a Problem<V>) -> Self {
-        Self { problem, costs: None, prices: None, labels: Box::new(|_| None) }
+        Self {
+            problem,
+            costs: None,
+            prices: None,
+            sense: Sense::Minimise,
+            labels: Box::new(|_| None),
+        }
     }
 
     pub fn has_costs(&self) -> bool {

@@ -90,6 +90,12 @@ impl Draft {
         Ok(item)
     }
 
+    /// An item that is no rule of the file's own.
+    pub fn declare_unnamed(&mut self, times: RangeInclusive<u32>) -> ItemId {
+        self.is_primary.push(true);
+        self.builder.unnamed_primary_times(times)
+    }
+
     /// Declares items without bounds. Those of `--secondary` are secondary, and so are all after
     /// the first `primary`.
     pub fn declare_all(
@@ -234,6 +240,7 @@ impl Draft {
             problem,
             costs,
             prices: self.prices,
+            program: None,
             texts: self.texts,
             warnings: self.warnings,
         })

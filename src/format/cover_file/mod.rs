@@ -4,6 +4,7 @@ mod annotated;
 pub mod cost;
 pub mod draft;
 mod head;
+mod program;
 pub mod rounding;
 pub mod rules;
 pub mod selection;
@@ -14,6 +15,7 @@ mod texts;
 
 pub use annotated::Annotated;
 pub use head::{Head, Size, is_comment};
+pub use program::{Program, Rule};
 pub use settings::{Format, Settings};
 pub use soft::Prices;
 pub use texts::{OptionTexts, printable, trailing_comment};
@@ -39,6 +41,7 @@ pub struct CoverFile {
     /// One for each option, if the problem cannot hold them and the prices.
     pub(crate) costs: Option<Vec<Decimal>>,
     pub(crate) prices: BTreeMap<ItemId, Prices>,
+    pub(crate) program: Option<Program>,
     pub(crate) texts: OptionTexts,
     pub(crate) warnings: Warnings,
 }
@@ -48,6 +51,33 @@ impl CoverFile {
     /// numbers from 0, so optimise through [`objective`](Self::objective), which always has them.
     pub fn problem(&self) -> &Problem {
         &self.problem
+    }
+
+    /// The file's own options. The problem of a 0/1 program has more after its variables: the
+    /// opposites of some, and one for a constant cost.
+    pub fn options(&self) -> impl ExactSizeIterator<Item = OptionId> + use<> {
+        self.problem.options().take(self.program.as_ref().map_or(usize::MAX, |it| it.variables))
+    }
+
+    /// The file's own option at this position from 0.
+    pub(crate) fn option(&self, position: usize) -> Option<OptionId> {
+        self.problem.option(position).filter(|_| position < self.options().len())
+    }
+
+    /// The file's own among these options, which are by rising id, as a solution's are.
+    pub fn own<'a>(&self, options: &'a [OptionId]) -> &'a [OptionId] {
+        let own = self.options().len();
+        &options[..options.partition_point(|option| option.index() < own)]
+    }
+
+    /// Which way is better. Only a 0/1 program can say that it is the dearest.
+    pub fn sense(&self) -> Sense {
+        self.program.as_ref().map_or(Sense::Minimise, |program| program.sense)
+    }
+
+    /// Whether the file is a 0/1 program.
+    pub fn is_program(&self) -> bool {
+        self.program.is_some()
     }
 
     /// Whether the file gives any cost or penalty.
@@ -136,6 +166,7 @@ impl CoverFile {
             problem: &self.problem,
             costs: self.costs.as_deref(),
             prices: Some(&self.prices),
+            sense: self.sense(),
             labels,
         }
     }

@@ -20,6 +20,10 @@ pub enum Format {
     Scp,
     /// OR-Library's set partitions, which list the rows of each column. It must be asked for.
     Spp,
+    /// A program whose variables are all 0 or 1, in CPLEX's LP format.
+    Lp,
+    /// The same in MPS.
+    Mps,
 }
 
 impl Format {
@@ -27,6 +31,8 @@ impl Format {
         match Path::new(file.to_ascii_lowercase().trim_end_matches(".gz")).extension()?.to_str()? {
             "dlx" => Some(Self::Knuth),
             "csv" | "tsv" | "xlsx" | "xlsm" | "ods" => Some(Self::Matrix),
+            "lp" => Some(Self::Lp),
+            "mps" => Some(Self::Mps),
             _ => None,
         }
     }
@@ -40,6 +46,8 @@ impl Format {
             Self::Sets => ("a list of sets", "sets"),
             Self::Scp => ("OR-Library's scp format", "scp"),
             Self::Spp => ("OR-Library's spp format", "spp"),
+            Self::Lp => ("the LP format", "lp"),
+            Self::Mps => ("the MPS format", "mps"),
         }
     }
 }
@@ -118,6 +126,14 @@ impl Settings<'_> {
             Some(format) if format != Format::Matrix && self.has_table_flags() => Some(
                 "--items, --weights, --at-least, --at-most and --transpose are for tables; leave out --format",
             ),
+            Some(Format::Lp | Format::Mps)
+                if self.times.is_some()
+                    || self.named_times.len() + self.soft.len() + self.secondary.len() > 0 =>
+            {
+                Some(
+                    "a 0/1 program states its own rules, and takes no --times, --soft or --secondary",
+                )
+            }
             Some(Format::Knuth) if !self.secondary.is_empty() => Some(
                 "--secondary is for matrices and lists; in Knuth's format, secondary items follow a `|`",
             ),

@@ -8,8 +8,16 @@ pub fn under(flags: &str, text: &str) -> String {
     let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
     let [labels, secondary, items, weights] = ["labels=", "secondary=", "items=", "weights="]
         .map(|it| Vec::from_iter(value(it).map(String::from)));
-    let formats =
-        [Format::Knuth, Format::Matrix, Format::Indices, Format::Sets, Format::Scp, Format::Spp];
+    let formats = [
+        Format::Knuth,
+        Format::Matrix,
+        Format::Indices,
+        Format::Sets,
+        Format::Scp,
+        Format::Spp,
+        Format::Lp,
+        Format::Mps,
+    ];
     let range =
         |text| crate::format::cover_file::draft::range(text)?.ok().map(|it| it.into_inner());
     let named = flags.split(' ').filter_map(|flag| flag.strip_prefix("times=")?.rsplit_once('='));

@@ -1,0 +1,203 @@
+//! MPS, fixed or free, in which no name holds a space.
+
+use super::model::{Constraint, INFINITY, Model};
+use super::tokens::{Section, section};
+use crate::format::text::{InputError, Whole};
+use dlx::Decimal;
+use std::collections::{HashMap, HashSet};
+
+const SECTIONS: [&str; 7] = ["OBJSENSE", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"];
+
+pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
+    let (rows, sides, sets, seen, are_integers) = Default::default();
+    let mut parser = Parser { model: Model::new(whole), rows, sides, sets, seen, are_integers };
+    let mut current = "";
+    for line in whole.text.lines().map(str::trim_ascii) {
+        // PuLP states the sense in a comment alone.
+        if let Some(sense) = line.strip_prefix("*SENSE:") {
+            parser.sense(sense)?;
+        }
+        let words = Vec::from_iter(line.split_ascii_whitespace());
+        match (current, &words[..]) {
+            _ if line.is_empty() || line.starts_with('*') => {}
+            ("ENDATA", _) => return Err(parser.model.expected("nothing after `ENDATA`", line)),
+            ("" | "OBJSENSE", ["NAME", ..]) => {}
+            (_, &[heading]) if SECTIONS.contains(&heading) => current = heading,
+            ("OBJSENSE", &[sense]) | (_, &["OBJSENSE", sense]) => parser.sense(sense)?,
+            ("ROWS", &[kind, name]) => parser.row(kind, name)?,
+            ("COLUMNS", &[_, "'MARKER'", mark @ ("'INTORG'" | "'INTEND'")]) => {
+                parser.are_integers = mark == "'INTORG'";
+            }
+            ("COLUMNS", [name, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => {
+                pairs.chunks(2).try_for_each(|pair| parser.entry(name, pair[0], pair[1]))?;
+            }
+            ("RHS" | "RANGES", [_, _, ..]) => {
+                let (set, pairs) = words.split_at(words.len() % 2);
+                parser.check_set(current, set)?;
+                pairs.chunks(2).try_for_each(|pair| parser.side(current, pair[0], pair[1]))?;
+            }
+            ("BOUNDS", [kind, rest @ ..]) if (1..=3).contains(&rest.len()) => {
+                parser.bound(kind, rest)?
+            }
+            _ => {
+                let what = "a line of a linear program in MPS, with no spaces in its names";
+                return Err(parser.model.expected(what, line));
+            }
+        }
+    }
+    if current == "ENDATA" { parser.finish() } else { Err(parser.model.expected("`ENDATA`", "")) }
+}
+
+#[derive(Clone, Copy)]
+enum Row {
+    Objective,
+    /// A later row of the type `N`, which rules nothing out.
+    Free,
+    Constraint(usize),
+}
+
+/// What gives a row a number.
+#[derive(PartialEq, Eq, Hash)]
+enum Giver<'a> {
+    Column(usize),
+    Section(&'a str),
+}
+
+/// What makes a constraint's limits.
+struct Sides<'a> {
+    kind: &'a str,
+    rhs: Decimal,
+    range: Option<Decimal>,
+}
+
+struct Parser<'a> {
+    model: Model<'a>,
+    rows: HashMap<&'a str, Row>,
+    sides: Vec<Sides<'a>>,
+    /// The name of each section's one set.
+    sets: HashMap<&'a str, Option<&'a str>>,
+    /// The rows that each column or section has given a number. Solvers differ over a second one.
+    seen: HashSet<(Giver<'a>, &'a str)>,
+    are_integers: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn sense(&mut self, word: &str) -> Result<(), InputError> {
+        let Some(Section::Objective(sense)) = section(word.trim_ascii()) else {
+            return Err(self.model.expected("`MIN` or `MAX`", word));
+        };
+        self.model.sense = sense;
+        Ok(())
+    }
+
+    fn row(&mut self, kind: &'a str, name: &'a str) -> Result<(), InputError> {
+        let row = match kind {
+            "N" if self.rows.len() == self.sides.len() => Row::Objective,
+            "N" => Row::Free,
+            "L" | "G" | "E" => {
+                let (terms, limits) = Default::default();
+                self.model.constraints.push(Constraint {
+                    name: Some(name),
+                    place: name,
+                    terms,
+                    limits,
+                });
+                self.sides.push(Sides { kind, rhs: Decimal::ZERO, range: None });
+                Row::Constraint(self.sides.len() - 1)
+            }
+            _ => return Err(self.model.expected("`N`, `L`, `G` or `E`", kind)),
+        };
+        self.rows.insert(name, row).map_or(Ok(()), |_| Err(self.model.expected("a new name", name)))
+    }
+
+    fn find_row(&mut self, giver: Giver<'a>, name: &'a str) -> Result<Row, InputError> {
+        match self.rows.get(name) {
+            Some(&row) if self.seen.insert((giver, name)) => Ok(row),
+            Some(_) => Err(self.model.expected("a row that has no number here yet", name)),
+            None => Err(self.model.expected("a name from `ROWS`", name)),
+        }
+    }
+
+    fn entry(&mut self, name: &'a str, row: &'a str, value: &str) -> Result<(), InputError> {
+        let (at, number) = (self.model.variable(name), self.model.number(value)?);
+        let number = self.model.add(Decimal::ZERO, number, value)?;
+        match self.find_row(Giver::Column(at), row)? {
+            Row::Objective => self.model.variables[at].cost = number,
+            Row::Free => {}
+            Row::Constraint(row) => self.model.constraints[row].terms.push((at, number)),
+        }
+        // An integer is binary until it is given a bound.
+        let variable = &mut self.model.variables[at];
+        (variable.is_integer, variable.is_binary) = (self.are_integers, self.are_integers);
+        Ok(())
+    }
+
+    fn check_set(&mut self, section: &'a str, set: &[&'a str]) -> Result<(), InputError> {
+        let (name, sets) = (set.first().copied(), &mut self.sets);
+        match (*sets.entry(section).or_insert(name), name) {
+            (Some(first), Some(name)) if first != name => {
+                Err(self.model.expected(&format!("only one set in `{section}`"), name))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn side(&mut self, section: &'a str, row: &'a str, value: &str) -> Result<(), InputError> {
+        let number = self.model.number(value)?;
+        match (self.find_row(Giver::Section(section), row)?, section) {
+            (Row::Objective, "RHS") => {
+                self.model.constant = self.model.add(Decimal::ZERO, -number, value)?
+            }
+            (Row::Constraint(at), "RHS") => self.sides[at].rhs = number,
+            (Row::Constraint(at), _) => self.sides[at].range = Some(number),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The words are a set's name, which may be left out; a variable; and for most kinds a number.
+    fn bound(&mut self, kind: &str, words: &[&'a str]) -> Result<(), InputError> {
+        let is_variable = |word: &&str| self.model.positions.contains_key(*word);
+        let has_number = !matches!(kind, "BV" | "FR" | "MI" | "PL");
+        let has_set = words.len() == 3 || !has_number && words.get(1).is_some_and(is_variable);
+        let (set, words) = words.split_at(has_set.into());
+        self.check_set("BOUNDS", set)?;
+        let unknown = || self.model.expected("a name from `COLUMNS`", words[0]);
+        let at = *self.model.positions.get(words[0]).ok_or_else(unknown)?;
+        let number = || self.model.number(words[1]);
+        let [least, most] = self.model.variables[at].limits;
+        let limits = match kind {
+            _ if has_number && words.len() < 2 => {
+                return Err(self.model.expected("a number after the name", words[0]));
+            }
+            "BV" => [Decimal::ZERO, Decimal::ONE],
+            "LO" | "LI" => [number()?, most],
+            "UP" | "UI" => [least, number()?],
+            "FX" => [number()?; 2],
+            "MI" => [-INFINITY, most],
+            "PL" => [least, INFINITY],
+            "FR" => [-INFINITY, INFINITY],
+            _ => {
+                return Err(self.model.expected(
+                    &format!("a bound that keeps `{}` 0 or 1", words[0].escape_debug()),
+                    kind,
+                ));
+            }
+        };
+        let variable = &mut self.model.variables[at];
+        (variable.limits, variable.is_binary) = (limits, false);
+        variable.is_integer |= matches!(kind, "BV" | "LI" | "UI");
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Model<'a>, InputError> {
+        for (at, Sides { kind, rhs, range }) in self.sides.into_iter().enumerate() {
+            let width = range.unwrap_or(if kind == "E" { Decimal::ZERO } else { INFINITY });
+            let is_below = kind == "L" || kind == "E" && width < Decimal::ZERO;
+            let width = if is_below { -width.abs() } else { width.abs() };
+            let other = self.model.shift(width, rhs, self.model.constraints[at].place)?;
+            self.model.constraints[at].limits = if is_below { [other, rhs] } else { [rhs, other] };
+        }
+        Ok(self.model)
+    }
+}
