@@ -67,8 +67,10 @@ mod kernel;
 
 mod filter;
 mod frontier;
+mod learning;
 mod memo;
 mod moves;
+mod parity;
 
 mod branching;
 
@@ -95,7 +97,7 @@ mod objective;
 mod tests;
 
 pub use checkpoint::{Checkpoint, ResumeError};
-pub use job::{Approximation, Conflict, Difficulty, Estimate, Shortage, Unknown};
+pub use job::{Approximation, Conflict, Difficulty, Estimate, Parity, Shortage, Unknown};
 pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;

@@ -18,6 +18,10 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    pub fn is_empty(&self) -> bool {
+        self.ruled_out.is_empty() && self.taken.is_empty() && self.settled.is_empty()
+    }
+
     pub fn taking(taken: Vec<OptionId>) -> Self {
         Self { taken, ..Self::default() }
     }
@@ -44,7 +48,7 @@ struct Link {
 impl Path {
     /// This path with one more step, unless that changes nothing.
     pub fn then(&self, step: Step) -> Self {
-        if step.ruled_out.is_empty() && step.taken.is_empty() && step.settled.is_empty() {
+        if step.is_empty() {
             return self.clone();
         }
         Self(Some(Arc::new(Link { before: self.clone(), step, len: self.len() + 1 })))

@@ -7,10 +7,14 @@
 
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// A narrow frontier holds at most this many bits.
 const NARROW_BITS: i64 = 56;
+
+/// A table of a frontier with this many bits fits in memory, however many states are reached.
+const SMALL_BITS: i64 = 28;
 
 pub(crate) struct Sweep {
     /// The plan with the order.
@@ -31,6 +35,14 @@ struct Frontier {
 
 pub(crate) fn narrowest(plan: &Arc<Plan>) -> Sweep {
     let (matrix, tuning, given) = (&*plan.matrix, &plan.tuning, plan.order.clone());
+    let bits: i64 = matrix.bits_of_items().map(i64::from).sum();
+    if bits <= SMALL_BITS && plan.usable_count >= tuning.dense_options_an_item * given.len() {
+        // The first items meet few states, so they get the most options. One that takes several comes last.
+        let (supplies, mut order) = (matrix.sums(matrix.options()), given);
+        order.sort_by_key(|&item| (matrix.bounds(item).1 > 1, Reverse(supplies[item.index()])));
+        let plan = Arc::new(plan.with_order(order));
+        return Sweep { plan, is_narrow: true, states: (bits as f64).exp2() };
+    }
     if given.len() < tuning.sweep_least_items || !plan.is_small_enough_to_analyse() {
         return Sweep { plan: Arc::clone(plan), is_narrow: false, states: f64::INFINITY };
     }

@@ -2,7 +2,7 @@
 //!
 //! An option that clashes with every live option of some item is in no solution. Ruling these out
 //! until none is left is Knuth's DLX-PRE at the root, domain consistency at a node, and locked
-//! candidates in Sudoku. The bit kernel does the looking, so the filter waits for a table.
+//! candidates in Sudoku. It keeps the domains of coloured items too. The kernels do the looking.
 
 use super::interface::{Advice, Filter, Finding, Request};
 use crate::kernel::{Residue, Since, Verdict};
@@ -18,7 +18,7 @@ impl Filter for BlockedFilter {
 
     fn price(&self, residue: &Residue<'_>) -> Option<u64> {
         let price = 100 + residue.open_count() * (50 + residue.entry_count() as usize / 256);
-        residue.is_packed().then_some(price as u64)
+        Some(price as u64)
     }
 
     fn run(&mut self, residue: &mut Residue<'_>, request: &Request, _: &mut Advice) -> Finding {
@@ -26,7 +26,7 @@ impl Filter for BlockedFilter {
         let last_effort = began + request.allowance.unwrap_or(tuning.longest_pause);
         let mut since = if request.is_first { Since::Ever } else { Since::Parent };
         let mut finding = Finding::Nothing;
-        while residue.effort() < last_effort && residue.filter_out_blocked(since) {
+        while residue.effort() < last_effort && residue.filter_out_blocked(since, last_effort) {
             (finding, since) = (Finding::Narrowed, Since::LastLook);
             match residue.examine() {
                 Verdict::Open => continue,

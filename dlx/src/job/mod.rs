@@ -12,4 +12,4 @@ pub(crate) use deduce::Doubt;
 pub use difficulty::Difficulty;
 pub(crate) use driver::Driver;
 pub use estimate::{Approximation, Estimate, Unknown};
-pub use why::{Conflict, Shortage};
+pub use why::{Conflict, Parity, Shortage};

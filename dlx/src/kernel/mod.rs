@@ -175,10 +175,15 @@ impl<'a> Residue<'a> {
         self.journal.filtered.len() > before
     }
 
-    /// Rules out the options that clash with every option of some item. Says
-    /// whether there were any. The links do not look.
-    pub fn filter_out_blocked(&mut self, since: Since) -> bool {
-        self.bits.is_active() && self.bits.rule_out_blocked(since, &mut self.journal)
+    /// Rules out options that clash with every option of some item, and says whether there were any.
+    /// The links see only clashes over one shared item, and give up at `last_effort`.
+    pub fn filter_out_blocked(&mut self, since: Since, last_effort: u64) -> bool {
+        match &mut self.links {
+            Some(links) if !self.bits.is_active() => {
+                links.rule_out_blocked(&self.plan, last_effort, &mut self.journal)
+            }
+            _ => self.bits.rule_out_blocked(since, &mut self.journal),
+        }
     }
 
     /// Whether some item has just two options, and the kernel can reason about such dilemmas. The

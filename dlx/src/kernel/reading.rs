@@ -63,12 +63,6 @@ impl Residue<'_> {
         &self.journal.counters
     }
 
-    /// Whether the top level is in a table of bits.
-    #[inline(always)]
-    pub fn is_packed(&self) -> bool {
-        self.bits.is_active()
-    }
-
     /// Whether the option is live. On a level that is already dead, it may wrongly say so; taking
     /// the option is then not allowed, so ask [`Self::is_starved`] too.
     #[inline]

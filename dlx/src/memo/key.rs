@@ -10,16 +10,14 @@ use std::sync::Arc;
 
 /// The first word of a key says how the rest is written, beside which question it answers.
 #[derive(Clone, Copy)]
-pub(crate) enum Form {
+enum Form {
     Set,
     List,
-    /// See [`Subsets`](super::Subsets).
-    Subset,
 }
 
 impl Form {
     #[inline]
-    pub fn word(self, question: u64) -> u64 {
+    fn word(self, question: u64) -> u64 {
         question << 2 | self as u64
     }
 }

@@ -3,9 +3,7 @@
 mod gate;
 pub(crate) mod key;
 mod store;
-mod subsets;
 mod thinning;
 
 pub(crate) use gate::Gate;
 pub(crate) use store::Memo;
-pub(crate) use subsets::Subsets;

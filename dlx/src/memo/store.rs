@@ -5,7 +5,6 @@ use crate::lock::lock;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
 /// Each stripe has a lock of its own, so that threads seldom wait.
@@ -24,7 +23,6 @@ pub(crate) struct Memo {
     stripes: [Mutex<Stripe>; STRIPES],
     hasher: FixedState,
     thinning: Thinning,
-    epochs: AtomicU64,
     /// The limits of each generation.
     most_words: usize,
     most_slots: usize,
@@ -80,7 +78,6 @@ impl Memo {
             stripes: Default::default(),
             hasher: FixedState::default(),
             thinning: Thinning::default(),
-            epochs: AtomicU64::new(0),
             most_words: (generation / 4 * 3 / 8).min(u32::MAX as usize),
             most_slots: generation / 4 / BYTES_FOR_SLOT,
         }
@@ -100,11 +97,6 @@ impl Memo {
     fn stripe(&self, key: &[u64]) -> (MutexGuard<'_, Stripe>, u32) {
         let hash = self.hasher.hash_one(key);
         (lock(&self.stripes[(hash >> 32) as usize % STRIPES]), hash as u32)
-    }
-
-    /// A number that no other caller gets, for keys that mean something only to one.
-    pub fn new_epoch(&self) -> u64 {
-        self.epochs.fetch_add(1, Relaxed)
     }
 
     /// What `read` makes of the key's value, and the effort that it would take without the memo.

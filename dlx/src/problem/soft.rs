@@ -81,11 +81,14 @@ fn bits(number: u32) -> u32 {
 }
 
 impl Tariff {
-    /// The fines that add up to the penalty for this sum.
+    /// The fines that add up to the penalty for this sum. One that breaks a hard bound has none.
     pub fn fines(&self, sum: u32) -> impl Iterator<Item = OptionId> + use<> {
         let (first, units) = match sum < self.min {
-            true => (self.first_fine, self.min - sum),
-            false => (self.first_fine + bits(self.most[0]), sum.saturating_sub(self.max)),
+            true => (self.first_fine, (self.min - sum).min(self.most[0])),
+            false => (
+                self.first_fine + bits(self.most[0]),
+                sum.saturating_sub(self.max).min(self.most[1]),
+            ),
         };
         (0..bits(units))
             .filter(move |bit| units >> bit & 1 == 1)

@@ -8,11 +8,10 @@ use super::interface::{Kind, Question, copying_effort};
 use crate::binomial::BinomialSum;
 use crate::branching::Rule;
 use crate::cost::{Bar, NO_BAR};
-use crate::credit::Credit;
 use crate::forecast::Forecast;
 use crate::kernel::Residue;
-use crate::memo::key::{self, Form};
-use crate::memo::{Gate, Memo, Subsets};
+use crate::memo::key;
+use crate::memo::{Gate, Memo};
 use crate::problem::OptionId;
 use crate::search::{Goal, Place, Wants};
 use crate::tuning::Technique;
@@ -23,17 +22,10 @@ use std::sync::Arc;
 /// Caps the effort that a hit stands for, so that sums of them stay in range.
 const MOST_SPARED: u64 = 1 << 40;
 
-/// The effort of a look at the memo with a key of one word.
-const SUBSET_EFFORT: u64 = 30;
-
-/// Such looks may miss this often before their hits have to pay for them.
-const FREE_SUBSET_LOOKS: u64 = 4096;
-
 /// The memo, and how the search uses it.
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub memo: Arc<Memo>,
-    pub subsets: Option<Arc<Subsets>>,
     /// Whether the search is a dynamic programme. Residues then recur under many bars, so each is
     /// answered in full, once.
     pub is_narrow: bool,
@@ -87,8 +79,6 @@ struct Visit {
     taken: usize,
     layer: usize,
     plain_effort: u64,
-    /// Its word for [`Subsets`], if nothing but taking options has led to it.
-    subset: Option<u64>,
 }
 
 pub(crate) struct Evaluator<Q: Question> {
@@ -107,12 +97,6 @@ pub(crate) struct Evaluator<Q: Question> {
     forecast: Forecast,
     keys: Vec<u64>,
     words: Vec<u64>,
-    /// Keys of one word hold only within one subproblem, which this number names.
-    epoch: u64,
-    /// The depth and word of the node that the last way leads to.
-    next_subset: Option<(usize, u64)>,
-    /// Such keys have no share of the effort, since they cannot be taken up again half-way.
-    subset_credit: Credit,
     /// The value of the node that the search has deferred, in the making.
     paused: Option<BinomialSum>,
 }
@@ -132,9 +116,6 @@ impl<Q: Question> Evaluator<Q> {
             forecast: Forecast::default(),
             keys: Vec::new(),
             words: Vec::new(),
-            epoch: 0,
-            next_subset: None,
-            subset_credit: Credit::default(),
             paused: None,
         }
     }
@@ -152,19 +133,12 @@ impl<Q: Question> Evaluator<Q> {
 
     /// Starts on a subproblem, in place of any earlier one. `memory` must be the same each time.
     pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&Memory>, bar: Bar) {
-        (self.top, self.bar, self.next_subset) = (Self::bottom(bar), bar, Some((1, 0)));
-        self.paused = None;
+        (self.top, self.bar, self.paused) = (Self::bottom(bar), bar, None);
         self.below.clear();
         self.visits.clear();
         self.keys.clear();
-        if let Some(memory) = memory {
-            let tuning = &residue.plan.tuning;
-            self.epoch = memory.memo.new_epoch();
-            if self.memory.is_none() {
-                self.memory = Some((memory.clone(), Gate::new(tuning, memory.is_narrow)));
-                let looks = if memory.subsets.is_some() { FREE_SUBSET_LOOKS } else { 0 };
-                self.subset_credit = Credit::new(0, looks * SUBSET_EFFORT);
-            }
+        if let Some(memory) = memory.filter(|_| self.memory.is_none()) {
+            self.memory = Some((memory.clone(), Gate::new(&residue.plan.tuning, memory.is_narrow)));
         }
     }
 
@@ -230,16 +204,13 @@ impl<Q: Question> Evaluator<Q> {
         }
     }
 
-    /// What the options taken cost, with `more`.
-    fn spent(&self, residue: &Residue<'_>, more: &[OptionId]) -> u64 {
+    /// What the options taken cost.
+    fn spent(&self, residue: &Residue<'_>) -> u64 {
         if !self.question.wants().costs {
             return 0;
         }
-        let cost = |options| residue.plan.matrix.total_cost(options);
-        self.top
-            .spent
-            .saturating_add(cost(&residue.taken()[self.top.taken..]))
-            .saturating_add(cost(more))
+        let since = &residue.taken()[self.top.taken..];
+        self.top.spent.saturating_add(residue.plan.matrix.total_cost(since))
     }
 
     fn open(
@@ -253,16 +224,13 @@ impl<Q: Question> Evaluator<Q> {
         self.update_bar();
     }
 
-    /// Adds the value of the residue as it stands, after `more` is taken.
+    /// Adds the value of the residue as it stands.
     #[inline(always)]
-    fn add(&mut self, residue: &mut Residue<'_>, more: &[OptionId], value: Q::Value) {
+    fn add(&mut self, residue: &mut Residue<'_>, value: Q::Value) {
         self.finds += u64::from(!self.question.is_zero(&value));
         self.pay_for_path(residue, residue.taken().len(), &value);
         let path = &residue.taken()[self.top.taken..];
-        match Q::KEEPS_SOLUTIONS && !more.is_empty() {
-            true => self.question.add(&mut self.top.sum, &[path, more].concat(), value),
-            false => self.question.add(&mut self.top.sum, path, value),
-        }
+        self.question.add(&mut self.top.sum, path, value);
         self.update_bar();
     }
 
@@ -279,79 +247,33 @@ impl<Q: Question> Evaluator<Q> {
         residue.effort().wrapping_add(self.spared)
     }
 
-    /// Adds the value under the key `keys[key..]` if the memo has it, and otherwise opens an account
-    /// for it. The residue in question is the one after `more` is taken.
-    #[inline(always)]
-    fn recall(
-        &mut self,
-        residue: &mut Residue<'_>,
-        (key, depth, more): (usize, usize, &[OptionId]),
-        technique: Technique,
-    ) -> bool {
-        let Some((memory, _)) = &self.memory else { return false };
-        let spent = self.spent(residue, more);
+    /// Adds the residue's value if the memo has it, and otherwise opens an account for it.
+    #[inline(never)]
+    fn recall(&mut self, residue: &mut Residue<'_>, depth: usize) -> bool {
+        let (key, began, spent) = (self.keys.len(), residue.effort(), self.spent(residue));
+        let Some((memory, gate)) = &mut self.memory else { return false };
+        residue.spend(Gate::effort(residue));
+        residue.note_run(Technique::Memo, began);
+        key::write(residue, self.question.tag(), &mut self.keys, &mut self.words);
         let bar = self.bar.saturating_sub(spent.into());
-        let Some((value, effort)) =
-            memory.memo.get(&self.keys[key..], |it| self.question.read(it, bar))
-        else {
+        let known = memory.memo.get(&self.keys[key..], |it| self.question.read(it, bar));
+        gate.record(known.is_some());
+        let Some((value, effort)) = known else {
             let limit = if memory.is_narrow { NO_BAR } else { self.bar };
             let purpose = Purpose::Memo { key, began: self.plain_effort(residue) };
-            self.open((depth, residue.taken().len() + more.len(), spent), limit, purpose);
+            self.open((depth, residue.taken().len(), spent), limit, purpose);
             return false;
         };
         self.keys.truncate(key);
-        self.add(residue, more, value);
+        self.add(residue, value);
         self.spared = self.spared.wrapping_add(effort);
         self.hits += 1;
-        residue.note_saving(technique, effort);
+        residue.note_saving(Technique::Memo, effort);
         true
     }
 
     #[inline(never)]
-    fn recall_residue(&mut self, residue: &mut Residue<'_>, depth: usize) -> bool {
-        let (key, began) = (self.keys.len(), residue.effort());
-        residue.spend(Gate::effort(residue));
-        residue.note_run(Technique::Memo, began);
-        key::write(residue, self.question.tag(), &mut self.keys, &mut self.words);
-        let is_hit = self.recall(residue, (key, depth, &[]), Technique::Memo);
-        self.memory.iter_mut().for_each(|(_, gate)| gate.record(is_hit));
-        is_hit
-    }
-
-    #[inline(never)]
-    fn recall_subset(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool {
-        let subsets = self.memory.as_ref().and_then(|(memory, _)| memory.subsets.as_ref());
-        let (Some(subsets), Some(&Visit { taken, subset: Some(word), .. })) =
-            (subsets, self.visits.last())
-        else {
-            return false;
-        };
-        // What a bar has ruled out depends on the way to the residue.
-        if self.question.wants().costs && !residue.filtered().is_empty() {
-            return false;
-        }
-        let word = subsets.after(subsets.after(word, &residue.taken()[taken..]), &[option]);
-        let (key, began) = (self.keys.len(), residue.effort());
-        residue.spend(SUBSET_EFFORT);
-        residue.note_run(Technique::Subsets, began);
-        self.keys.extend([Form::Subset.word(self.epoch), word]);
-        let is_hit = self.recall(residue, (key, depth, &[option]), Technique::Subsets);
-        self.subset_credit.pay(SUBSET_EFFORT, if is_hit { 5 * SUBSET_EFFORT } else { 0 });
-        self.next_subset = (!is_hit).then_some((depth, word));
-        is_hit
-    }
-
-    /// The word of a node that the search has just come to.
-    #[inline(never)]
-    fn subset_of(&mut self, residue: &Residue<'_>, depth: usize) -> Option<u64> {
-        let (_, word) = self.next_subset.take().filter(|next| next.0 == depth)?;
-        let subsets = self.memory.as_ref()?.0.subsets.as_ref()?;
-        Some(subsets.after(word, &residue.taken()[self.top.taken..]))
-    }
-
-    #[inline(never)]
     fn close(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool) {
-        self.next_subset = None;
         while self.top.depth == depth {
             let below = self.below.pop().expect("the bottom account has no node");
             let Account { taken, spent, limit, mut sum, purpose, .. } =
@@ -411,24 +333,17 @@ impl<Q: Question> Goal for Evaluator<Q> {
     }
 
     #[inline(always)]
-    fn knows_way(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool {
-        self.subset_credit.is_in_funds() && self.recall_subset(residue, option, depth)
-    }
-
-    #[inline(always)]
     fn knows(
         &mut self,
         residue: &mut Residue<'_>,
         Place { depth, is_first, is_half }: Place,
     ) -> bool {
         if let Some(value) = self.question.shortcut(residue, &mut self.paused) {
-            self.add(residue, &[], value);
+            self.add(residue, value);
             return true;
         } else if self.has_paused() {
             return true;
         }
-        let subset =
-            if self.subset_credit.is_in_funds() { self.subset_of(residue, depth) } else { None };
         let Some((memory, gate)) = &self.memory else { return false };
         let (taken, layer) = (residue.taken().len(), key::layer(residue));
         let is_part = (is_first && depth > 1 || memory.follows_tree && !is_half)
@@ -439,16 +354,10 @@ impl<Q: Question> Goal for Evaluator<Q> {
                 && memory
                     .memo
                     .keeps(self.visits.last().map_or(usize::MAX, |above| above.layer), layer);
-        if is_kept && self.recall_residue(residue, depth) {
+        if is_kept && self.recall(residue, depth) {
             return true;
         }
-        self.visits.push(Visit {
-            depth,
-            taken,
-            layer,
-            plain_effort: self.plain_effort(residue),
-            subset,
-        });
+        self.visits.push(Visit { depth, taken, layer, plain_effort: self.plain_effort(residue) });
         false
     }
 
@@ -458,7 +367,7 @@ impl<Q: Question> Goal for Evaluator<Q> {
     }
 
     fn split(&mut self, residue: &Residue<'_>, depth: usize) {
-        let node = (depth, residue.taken().len(), self.spent(residue, &[]));
+        let node = (depth, residue.taken().len(), self.spent(residue));
         self.open(node, self.bar, Purpose::Parts { first: None });
     }
 

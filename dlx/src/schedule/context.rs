@@ -8,7 +8,7 @@ use super::threads::Threads;
 use crate::branching::{Decomposition, sweep};
 use crate::kernel::Kernel;
 use crate::lock::lock;
-use crate::memo::{Memo, Subsets};
+use crate::memo::Memo;
 use crate::outcome::{Progress, SearchError, Stats};
 use crate::plan::Plan;
 use crate::problem::Matrix;
@@ -33,7 +33,6 @@ impl Knowledge {
     pub fn memory(&self, plan: &Plan, bytes: usize) -> Option<&Memory> {
         let memory = self.memory.get_or_init(|| Memory {
             memo: Arc::new(Memo::new(bytes)),
-            subsets: Subsets::new(plan).map(Arc::new),
             is_narrow: false,
             follows_tree: false,
         });

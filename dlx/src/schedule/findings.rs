@@ -1,12 +1,12 @@
 //! What the methods of one run are asked, and what they tell each other.
 
-use super::tree_search::Course;
+use super::tree_search::{COURSE_GAIN, Course};
 use crate::branching::Order;
 use crate::cost::Bar;
 use crate::count::Count;
 use crate::forecast::Forecast;
 use crate::moves::Model;
-use crate::path::Path;
+use crate::path::{Path, Step};
 use crate::problem::OptionId;
 use crate::question::{Cheapest, Kind, Question, Ranking};
 use crate::search::{Subproblem, Wants};
@@ -40,13 +40,13 @@ pub(super) enum Verdict {
     Searched,
 }
 
-/// Subproblems that stand for the whole, since the others only mirror them.
+/// Subproblems that stand for the whole, since the others only mirror them or have no solution.
 pub(super) struct Mirrors {
     pub images: Vec<Image>,
     /// About how many times as quick they are to search as those before.
     pub gain: f64,
-    /// The budget of the look that found them. A later look has a larger one.
-    pub budget: u64,
+    /// How many times they have been reduced.
+    pub edition: u32,
 }
 
 #[derive(Clone)]
@@ -154,6 +154,25 @@ impl Findings {
         let mut ranking = Ranking::default();
         brief.ranker.add_solution(&mut ranking, [solution, &[]]);
         self.rank(brief, ranking)
+    }
+
+    /// The subproblems that stand for the whole. There are none if the run began with several.
+    pub fn images(&self, brief: &Brief) -> Vec<Image> {
+        let whole = brief.whole.clone().map(|path| Image { path, copies: Vec::new(), share: 1.0 });
+        self.mirrors.as_ref().map_or(Vec::from_iter(whole), |mirrors| mirrors.images.clone())
+    }
+
+    /// Gives the tree searches new images, which should be so many times as quick.
+    pub fn set_images(&mut self, images: Vec<Image>, gain: f64) {
+        let edition = self.mirrors.as_ref().map_or(0, |mirrors| mirrors.edition) + 1;
+        self.mirrors = Some(Mirrors { images, gain, edition });
+    }
+
+    /// Has the tree searches make a step that no solution disagrees with.
+    pub fn narrow(&mut self, brief: &Brief, step: &Step) {
+        let mut images = self.images(brief);
+        images.iter_mut().for_each(|image| image.path = image.path.then(step.clone()));
+        self.set_images(images, COURSE_GAIN);
     }
 
     /// Has the plain search change its course.

@@ -40,6 +40,7 @@ pub(super) struct Ledger {
     pub effort: u64,
     /// The method that had the last turn.
     last: usize,
+    is_side_by_side: bool,
     /// The method that led when turns were last granted.
     pub leader: usize,
 }
@@ -59,11 +60,15 @@ impl Ledger {
         self.accounts[method].spent
     }
 
-    pub fn pay(&mut self, Grant { method, spent, gained, .. }: Grant) {
+    pub fn pay(&mut self, Grant { method, spent, gained, is_leader, .. }: Grant) {
         let account = &mut self.accounts[method];
         account.credit.pay(spent, gained);
         (account.spent, account.turns) = (account.spent + spent, account.turns.saturating_add(1));
-        (self.effort, self.last) = (self.effort + spent, method);
+        self.effort += spent;
+        // On threads the leader has a turn beside every other, which must not break their round.
+        if !(is_leader && self.is_side_by_side) {
+            self.last = method;
+        }
     }
 
     /// How many times its effort so far the run seems to have left. Most runs that have no end in sight
@@ -90,7 +95,7 @@ impl Ledger {
         let leader = complete.min_by(|&one, &other| claim(one).total_cmp(&claim(other)));
         let leader = leader.expect("the plain search always applies");
         let times_left = self.times_left(offers, claim(leader));
-        self.leader = leader;
+        (self.leader, self.is_side_by_side) = (leader, threads > 1);
 
         // Turns grow with the run, so that choosing them costs next to nothing.
         let length = (self.effort / 8).min(tuning.longest_pause).max(tuning.slice);
@@ -109,7 +114,9 @@ impl Ledger {
             }
             let earned = account.credit.allowance(self.effort, share);
             if earned >= price || tuning.is_eager && price < u64::MAX && account.turns < 3 {
-                let allowance = earned.min(length).max(price).max(tuning.slice);
+                // Methods that are due take turns, so a large share needs longer ones.
+                let longest = length.max((3.0 * share * length as f64) as u64);
+                let allowance = earned.min(longest).max(price).max(tuning.slice);
                 due.push(Grant {
                     method,
                     allowance,

@@ -28,8 +28,9 @@ pub(crate) struct Shares {
     /// Whether the engines may use the relaxation, and a search may look for structure.
     pub has_room_to_reason: bool,
     pub memo: usize,
-    /// For the tables of a method that uses no engine.
+    /// For the sweep's table, and for what each helper that uses no engine writes down.
     pub tables: usize,
+    pub notes: usize,
     /// For the solutions that a search keeps.
     pub answer: usize,
 }
@@ -53,16 +54,18 @@ impl MemorySettings {
             let left = self.budget.saturating_sub(self.problem_bytes.saturating_add(engines));
             left.max(self.budget.min(LEAST_MEMO))
         };
-        // The memo keeps its least bytes whole, and parts with a quarter of the others.
-        let tables_within = |memo: usize| memo.saturating_sub(LEAST_MEMO) / 4;
+        // The memo keeps its least bytes whole. Of the others, it parts with three sixteenths for
+        // tables, and with one each for the notes of parity and of learning.
+        let sixteenth = |memo: usize| memo.saturating_sub(LEAST_MEMO) / 16;
         let Some(limit) = self.limit else {
             let memo = memo_beside(most_threads.saturating_mul(engine));
             return Ok(Shares {
                 threads: most_threads,
                 engines: usize::MAX,
                 has_room_to_reason: true,
-                memo: memo - tables_within(memo),
-                tables: tables_within(memo),
+                memo: memo - 5 * sixteenth(memo),
+                tables: 3 * sixteenth(memo),
+                notes: sixteenth(memo),
                 answer: usize::MAX,
             });
         };
@@ -80,7 +83,8 @@ impl MemorySettings {
         let engines = engines.min(free / an_engine).max(1);
         let left = free.saturating_sub(engines * an_engine);
         let memo = memo_beside(threads * engine).min(left.max(LEAST_MEMO.min(free)));
-        let (tables, answer) = (tables_within(memo), limit - needed);
-        Ok(Shares { threads, engines, has_room_to_reason, memo: memo - tables, tables, answer })
+        let (notes, answer) = (sixteenth(memo), limit - needed);
+        let (memo, tables) = (memo - 5 * notes, 3 * notes);
+        Ok(Shares { threads, engines, has_room_to_reason, memo, tables, notes, answer })
     }
 }

@@ -33,10 +33,6 @@ impl Goal for Leaves {
         ControlFlow::Continue(())
     }
 
-    fn knows_way(&mut self, _: &mut Residue<'_>, _: OptionId, _: usize) -> bool {
-        false
-    }
-
     fn knows(&mut self, _: &mut Residue<'_>, _: Place) -> bool {
         false
     }

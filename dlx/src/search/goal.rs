@@ -43,10 +43,6 @@ pub(crate) trait Goal {
         rest: &[OptionId],
     ) -> ControlFlow<()>;
 
-    /// Whether the goal has dealt with the way that takes this option, and so leads to a node at
-    /// `depth`, without a search.
-    fn knows_way(&mut self, residue: &mut Residue<'_>, option: OptionId, depth: usize) -> bool;
-
     /// Whether the goal has dealt with this open node without a search.
     fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool;
 

@@ -204,14 +204,7 @@ impl<'a> Search<'a> {
             }
         }
         let verdict = match frame.fork {
-            Fork::Exclusive => {
-                let candidate = self.lists.candidates[place];
-                if goal.knows_way(&mut self.residue, candidate.option, depth) {
-                    return None;
-                }
-                self.residue.descend(arena, candidate.handle)
-            }
-            Fork::Cumulative { .. } if way < frame.len => {
+            Fork::Exclusive | Fork::Cumulative { .. } if way < frame.len => {
                 self.residue.descend(arena, self.lists.candidates[place].handle)
             }
             fork => {

@@ -209,7 +209,7 @@ fn every_question_gets_the_answer_of_dynamic_programming() {
         }
     }
     // These problems have too many items for keys of one word.
-    super::assert_all_fired(&stats, &["subsets"]);
+    super::assert_all_fired(&stats, &[]);
     assert!((SEEDS / 2..SEEDS - 5).contains(&solvable), "{solvable} of {SEEDS} have solutions");
 }
 

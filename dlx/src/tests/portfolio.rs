@@ -9,6 +9,8 @@ use crate::{Problem, plan::Plan};
 use fastrand::Rng;
 use std::ops::ControlFlow;
 
+const COMPLETE: [&str; 4] = ["plain", "relaxed", "sweep", "tree"];
+
 /// The floor share gives 16. Turns and slices end a little late.
 const FACTOR: u64 = 18;
 
@@ -58,8 +60,11 @@ fn effort<Q: Question>(
     run.most_effort = most_effort;
     let ending = run.go_on(&mut context, 1, &|_, _| ControlFlow::Continue(())).unwrap();
     // Its helpers are no part of a method's own effort.
-    let own = context.stats().methods().find(|(name, _)| *name == favourite);
-    (ending == Ending::Finished).then(|| own.map_or(run.effort(), |(_, usage)| usage.spent))
+    let stats = context.stats();
+    let helpers =
+        stats.methods().filter(|(name, _)| !favourite.is_empty() && !COMPLETE.contains(name));
+    (ending == Ending::Finished)
+        .then(|| run.effort() - helpers.map(|(_, usage)| usage.spent).sum::<u64>())
 }
 
 /// Returns the place of the method that is quickest alone, if any ends within the portfolio's effort.
@@ -70,8 +75,7 @@ fn check<Q: Question>(
 ) -> Option<usize> {
     const MOST: u64 = 100_000_000;
     let together = effort(problem, &question, "", MOST).unwrap_or(MOST);
-    let alone = ["plain", "relaxed", "sweep", "tree"]
-        .map(|name| effort(problem, &question, name, together));
+    let alone = COMPLETE.map(|name| effort(problem, &question, name, together));
     let (least, place) =
         alone.into_iter().zip(0..).filter_map(|(it, place)| Some((it?, place))).min()?;
     assert!(together <= FACTOR * least + START_UP, "seed {seed}: {together} against {alone:?}");

@@ -49,6 +49,7 @@ fn records_go_on_after_stops() {
             solver.set_memory((1 << 20) + solver.stats().nodes.min(60) as usize);
             let by_option = solver.count_by_option()?;
             let is_done = matches!(by_option, Outcome::Finished(_));
+            solver.set_node_limit(None);
             let others = is_done.then(|| (finished(solver.count_by_cost()), draw(solver)));
             Ok(by_option.map(|by_option| others.map(|others| (by_option, others))))
         });

@@ -107,6 +107,8 @@ thresholds! {
     sweep_least_items: usize = 16, forced 0;
     /// A narrow frontier holds at most this share of the bits of the largest part.
     narrow_share: f64 = 0.55, forced 1.0;
+    /// With this many options for each item, a frontier of few bits need not be narrow.
+    dense_options_an_item: usize = 32, forced 8;
     /// The most vertices in a bag, for each item. A bag that holds much of the problem separates little.
     widest_bag_share: f64 = 0.25, forced 40.0;
     /// The elimination gives up after so many steps for each entry.
@@ -121,8 +123,6 @@ thresholds! {
     memo_worth_in_sweep: f32 = 4.0, forced 0.0;
     /// A part with fewer live options is quicker to search than to look up.
     least_part_kept: usize = 6, forced 0;
-    /// Keys of one word are used with at least this many options for each item.
-    subsets_options_an_item: usize = 32, forced 0;
     /// A recorded count writes down a choice among so many options or more without a search.
     recorded_choice: u32 = 32, forced 0;
     /// The most options in the rankings that parts multiply and the memo keeps.

@@ -24,7 +24,6 @@ macro_rules! techniques {
 
 techniques! {
     Memo "memo",
-    Subsets "subsets",
     Parts "parts",
     Table "table",
     Separators "separators",

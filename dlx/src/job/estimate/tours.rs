@@ -142,10 +142,6 @@ impl Goal for Sampler {
         ControlFlow::Continue(())
     }
 
-    fn knows_way(&mut self, _: &mut Residue<'_>, _: OptionId, _: usize) -> bool {
-        false
-    }
-
     fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool {
         if let Some(count) = Counting.shortcut(residue, &mut None) {
             self.tour.solutions += self.weight() * count.to_f64();

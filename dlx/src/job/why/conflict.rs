@@ -7,7 +7,24 @@ use crate::problem::ItemId;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
     pub(super) items: Vec<ItemId>,
-    pub(super) shortage: Option<Shortage>,
+    pub(super) argument: Option<Argument>,
+}
+
+/// A proof that a person can check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Argument {
+    Shortage(Shortage),
+    Parity(Parity),
+}
+
+impl Argument {
+    pub fn items(&self) -> impl Iterator<Item = ItemId> {
+        let terms: [&[_]; 2] = match self {
+            Self::Shortage(shortage) => [&shortage.needs, &shortage.gives],
+            Self::Parity(parity) => [&parity.points, &[]],
+        };
+        terms.into_iter().flatten().map(|term| term.0)
+    }
 }
 
 impl Conflict {
@@ -18,7 +35,12 @@ impl Conflict {
 
     /// A counting argument among these items, if one was found.
     pub fn shortage(&self) -> Option<&Shortage> {
-        self.shortage.as_ref()
+        if let Some(Argument::Shortage(shortage)) = &self.argument { Some(shortage) } else { None }
+    }
+
+    /// An argument by parity among these items, if one was found and no counting argument was.
+    pub fn parity(&self) -> Option<&Parity> {
+        if let Some(Argument::Parity(parity)) = &self.argument { Some(parity) } else { None }
     }
 }
 
@@ -37,4 +59,18 @@ pub struct Shortage {
     pub needed: u64,
     /// The most that they can get, which is less.
     pub given: u64,
+}
+
+/// Every option gives some items a multiple of a number of points, but what they need is no multiple.
+///
+/// Options that are assumed taken do not count: the figures are of what is left after them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parity {
+    /// That number, which is 2 or 3.
+    pub modulus: u64,
+    /// The items by rising id, each with the points for one of its units. Modulo 2 they all have 1.
+    pub points: Vec<(ItemId, u64)>,
+    /// The points that they need together.
+    pub needed: u64,
 }

@@ -1,19 +1,20 @@
 //! Why there is no solution: a minimal set of items whose rules cannot all hold.
 //!
 //! Once the whole problem is refuted, rules are dropped for as long as the rest have no solution.
-//! Each such *check* is an ordinary search of a smaller problem. Where the linear relaxation refutes
-//! the rules, it also says which of them it used, and all others go at once.
+//! Each such *check* is an ordinary search of a smaller problem. Where the linear relaxation or parity
+//! refutes the rules, it also says which of them it used, and all others go at once.
 //!
 //! A minimal set need not be a small one. So the search then looks for others among the remaining
 //! rules, for about as long again, and keeps the smallest.
 
 mod conflict;
+mod parity;
 mod rotation;
 mod rules;
 mod shortage;
 mod shrinking;
 
-pub use conflict::{Conflict, Shortage};
+pub use conflict::{Conflict, Parity, Shortage};
 
 use crate::outcome::{Outcome, SearchError};
 use crate::path::Path;
@@ -24,7 +25,7 @@ use crate::snapshot::Backlog;
 use crate::tuning::Technique;
 use num_bigint::BigUint;
 use rules::Rules;
-use shrinking::Shrinking;
+use shrinking::{Proof, Shrinking};
 
 /// The effort of setting up a check, for each entry of its problem.
 const ENTRY_EFFORT: u64 = 50;
@@ -48,7 +49,7 @@ pub(super) struct Explaining {
     order: Vec<ItemId>,
     /// Whether to drop far items first. The relaxation's proof may roam.
     stays_near: bool,
-    /// Whether the relaxation may refute the rules that are being shrunk.
+    /// Whether the relaxation or parity may refute the rules that are being shrunk.
     may_relax: bool,
     shrinking: Option<Shrinking>,
     check: Option<Check>,
@@ -65,7 +66,7 @@ impl Explaining {
         let (mut order, mut smallest) = (Vec::new(), None);
         let unused = Rules::under(problem, assumed)
             .map_err(|item| {
-                smallest = Some(Conflict { items: Vec::from_iter(item), shortage: None })
+                smallest = Some(Conflict { items: Vec::from_iter(item), argument: None })
             })
             .ok();
         if let Some(rules) = &unused {
@@ -144,7 +145,7 @@ impl Explaining {
         self.check = Some(Check { rules, run });
     }
 
-    /// Narrows the conflict to the relaxation's proof against these rules, if it has one.
+    /// Narrows the conflict to the proof that the relaxation or parity has against these rules, if any.
     fn relax(&mut self, context: &mut Context, rules: &Rules) -> bool {
         let shrinking = self.shrinking.as_mut().expect("there is a conflict to shrink");
         let tuning = context.setup.plan.tuning;
@@ -156,10 +157,18 @@ impl Explaining {
         });
         context.note_run(Technique::Simplex, effort);
         self.effort += effort + ENTRY_EFFORT * rules.matrix.entries.len() as u64;
-        proof.map(|(rules, shortage)| shrinking.narrow(rules, shortage)).is_some()
+        let (bytes, last_effort) =
+            (context.shares().map_or(0, |it| it.notes), self.effort + allowance);
+        let proof = proof.or_else(|| {
+            parity::refute(rules, bytes, |effort| {
+                self.effort += effort;
+                self.effort < last_effort && !context.limits.is_interrupted()
+            })
+        });
+        proof.map(|proof| shrinking.narrow(proof)).is_some()
     }
 
-    /// If the relaxation cannot refute the conflict, it cannot refute any part of it.
+    /// If they cannot refute the conflict, they cannot refute any part of it.
     fn relax_conflict(&mut self, context: &mut Context) {
         let rules = self.shrinking.as_ref().expect("there is a conflict to shrink").rules.clone();
         self.may_relax = self.relax(context, &rules);
@@ -184,7 +193,7 @@ impl Explaining {
             return;
         };
         match result {
-            CheckResult::Refuted => return shrinking.narrow(rules, None),
+            CheckResult::Refuted => return shrinking.narrow(Proof { rules, argument: None }),
             CheckResult::Solved(solution) => shrinking.note_solution(&rules, &solution),
             CheckResult::Undecided => shrinking.note_undecided(),
         }
@@ -194,7 +203,7 @@ impl Explaining {
     }
 
     fn note_minimal(&mut self, context: &mut Context) {
-        let is_explained = |it: &Shrinking| it.conflict().shortage.is_some();
+        let is_explained = |it: &Shrinking| it.conflict().argument.is_some();
         if !self.shrinking.as_ref().is_some_and(is_explained) {
             self.relax_conflict(context);
         }

@@ -1,7 +1,8 @@
 //! Counting arguments: the relaxation's refuting prices, as small whole weights.
 
-use super::conflict::Shortage;
+use super::conflict::{Argument, Shortage};
 use super::rules::Rules;
+use super::shrinking::Proof;
 use crate::filter::refuting_prices;
 use crate::plan::Plan;
 use crate::problem::ItemId;
@@ -20,18 +21,18 @@ pub(super) fn refute(
     rules: &Rules,
     tuning: Tuning,
     goes_on: impl FnMut(u64) -> bool,
-) -> (Option<(Rules, Option<Shortage>)>, u64) {
+) -> (Option<Proof>, u64) {
     if let Some(starved) = rules.starved() {
-        let shortage = check(&starved, &[1]);
-        return (Some((starved, shortage)), 0);
+        let argument = check(&starved, &[1]).map(Argument::Shortage);
+        return (Some(Proof { rules: starved, argument }), 0);
     }
     let mut is_plain = vec![true; rules.items.len()];
     rules.matrix.tints.iter().for_each(|(item, _)| is_plain[item.index()] = false);
     let plain = rules.keeping(|item| is_plain[item.index()]);
     let (prices, effort) = refuting_prices(&Plan::new(Arc::clone(&plain.matrix), tuning), goes_on);
     let proof = prices.map(|prices| match round(&plain, &prices) {
-        Some((rules, shortage)) => (rules, Some(shortage)),
-        None => (plain.keeping(|item| prices[item.index()] != 0.0), None),
+        Some((rules, shortage)) => Proof { rules, argument: Some(Argument::Shortage(shortage)) },
+        None => Proof { rules: plain.keeping(|item| prices[item.index()] != 0.0), argument: None },
     });
     (proof, effort)
 }

@@ -4,7 +4,7 @@
 //! conflict of k items among n takes about k log(n / k) checks. A rule that is needed stays needed as
 //! others go, so it is never tried again.
 
-use super::conflict::{Conflict, Shortage};
+use super::conflict::{Argument, Conflict};
 use super::rotation;
 use super::rules::Rules;
 use crate::problem::{ItemId, OptionId};
@@ -13,11 +13,17 @@ use hashbrown::HashSet;
 /// A check that runs out of effort gets this many times as much in the next round.
 const PATIENCE_GROWTH: u64 = 4;
 
+/// Rules that have no solution, and perhaps the reason.
+pub(super) struct Proof {
+    pub rules: Rules,
+    pub argument: Option<Argument>,
+}
+
 pub(super) struct Shrinking {
     /// They have no solution.
     pub rules: Rules,
-    /// A counting argument among them.
-    shortage: Option<Shortage>,
+    /// An argument among them.
+    argument: Option<Argument>,
     /// The caller's ids of the rules that are not known to be needed, the next to try last.
     untried: Vec<ItemId>,
     /// Those whose check has run out of effort in this round.
@@ -33,11 +39,11 @@ impl Shrinking {
         let untried: Vec<_> =
             order.iter().copied().filter(|&it| rules.find(it).is_some()).collect();
         let block = untried.len();
-        Self { rules, shortage: None, untried, undecided: Vec::new(), block, patience }
+        Self { rules, argument: None, untried, undecided: Vec::new(), block, patience }
     }
 
     pub fn conflict(&self) -> Conflict {
-        Conflict { items: self.rules.items.clone(), shortage: self.shortage.clone() }
+        Conflict { items: self.rules.items.clone(), argument: self.argument.clone() }
     }
 
     /// The rules without the next block, unless they are minimal.
@@ -52,12 +58,12 @@ impl Shrinking {
     }
 
     /// Takes in fewer rules that have no solution either.
-    pub fn narrow(&mut self, rules: Rules, shortage: Option<Shortage>) {
+    pub fn narrow(&mut self, Proof { rules, argument }: Proof) {
         let is_kept = |item: &ItemId| rules.find(*item).is_some();
         self.untried.retain(is_kept);
         self.undecided.retain(is_kept);
-        let holds = |old: &Shortage| old.needs.iter().chain(&old.gives).all(|it| is_kept(&it.0));
-        self.shortage = shortage.or(self.shortage.take().filter(holds));
+        let holds = |old: &Argument| old.items().all(|item| is_kept(&item));
+        self.argument = argument.or(self.argument.take().filter(holds));
         (self.rules, self.block) = (rules, 2 * self.block);
     }
 

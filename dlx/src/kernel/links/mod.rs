@@ -1,5 +1,6 @@
 //! Dancing links: the kernel that takes any problem.
 
+mod blocked;
 mod scales;
 mod select;
 mod survivors;
@@ -57,6 +58,7 @@ struct Level {
     alarms: usize,
     answered: usize,
     starved: bool,
+    looked_at: Option<usize>,
 }
 
 /// Invariant: a column links exactly the live options that have its item, and `len` counts them.
@@ -76,6 +78,9 @@ pub(super) struct Links<'a> {
     starved: bool,
     pushes: u64,
     index: survivors::Index,
+    look: blocked::Look,
+    /// The trail's length at the last look for blocked options on the way to this level.
+    looked_at: Option<usize>,
     /// One for each item, or none if no item needs one.
     scales: Vec<scales::Scale>,
     /// Items with the sums and the heaviest weights that their scales had.
@@ -134,6 +139,8 @@ impl<'a> Links<'a> {
             starved: false,
             pushes: 0,
             index: survivors::Index::default(),
+            look: blocked::Look::default(),
+            looked_at: None,
             scales: Vec::new(),
             old_scales: Vec::new(),
         };
@@ -162,6 +169,7 @@ impl<'a> Links<'a> {
             alarms: self.alarms.len(),
             answered: self.answered,
             starved: self.starved,
+            looked_at: self.looked_at,
         });
     }
 
@@ -181,7 +189,8 @@ impl<'a> Links<'a> {
             }
         }
         self.alarms.truncate(level.alarms);
-        (self.answered, self.starved) = (level.answered, level.starved);
+        (self.answered, self.starved, self.looked_at) =
+            (level.answered, level.starved, level.looked_at);
     }
 
     #[inline]

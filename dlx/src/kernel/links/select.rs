@@ -13,7 +13,7 @@ impl Links<'_> {
     }
 
     #[inline(always)]
-    fn selection(&self, item: u32) -> Selection {
+    pub(super) fn selection(&self, item: u32) -> Selection {
         let Column { len, need, room, .. } = self.columns[item as usize];
         match self.scale(item) {
             Some(scale) => scale.selection(item, len as u32),

@@ -5,7 +5,7 @@ use crate::filter::Policies;
 use crate::kernel::{Residue, Verdict};
 use crate::outcome::SearchError;
 use crate::path::Step;
-use crate::schedule::findings::{Findings, Image, Mirrors};
+use crate::schedule::findings::{Findings, Image};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
 
@@ -49,9 +49,7 @@ impl Method for Symmetry {
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         let Some(engine) = turn.borrow_engine() else { return Ok(Ending::Finished) };
         let (brief, budget) = (turn.scene.brief, self.next_budget(turn.scene));
-        let whole = brief.whole.clone().map(|path| Image { path, copies: Vec::new(), share: 1.0 });
-        let known = turn.findings().mirrors.as_ref().map(|mirrors| mirrors.images.clone());
-        let mut waiting = known.unwrap_or_else(|| Vec::from_iter(whole));
+        let mut waiting = turn.findings().images(brief);
         let (mut images, mut gain) = (Vec::new(), None);
         while let Some(image) = waiting.pop() {
             let left = budget.saturating_sub(turn.spent);
@@ -77,7 +75,7 @@ impl Method for Symmetry {
         if let Some(gain) = gain {
             log::debug!("symmetry leaves {} pieces, and should gain {gain:.1} times", images.len());
             turn.gain((gain.min(4.0) * turn.spent as f64) as u64);
-            turn.findings().mirrors = Some(Mirrors { images, gain, budget });
+            turn.findings().set_images(images, gain);
         }
         Ok(Ending::Finished)
     }

@@ -53,6 +53,8 @@ impl Method for Walk {
         }
         loop {
             walk.go_on(slice, !brief.wants.costs);
+            // It has no step to make, as when another thread has given it all that was wanted.
+            let is_idle = walk.effort() == counted;
             self.record.spend(turn, walk.effort() - std::mem::replace(&mut counted, walk.effort()));
             // Writing a solution out takes longer than many steps, so it waits for the end of the turn.
             let is_due = turn.spent >= turn.allowance || self.known.is_none();
@@ -64,7 +66,7 @@ impl Method for Walk {
                     return Ok(Ending::Finished);
                 }
             }
-            if let Some(ending) = turn.ending() {
+            if let Some(ending) = is_idle.then(|| turn.forfeit()).or(turn.ending()) {
                 return Ok(ending);
             }
         }

@@ -33,7 +33,7 @@ use task::Task;
 
 /// A new course is expected to be this many times as quick. So a search starts again by it if it has
 /// over three times its effort left.
-const COURSE_GAIN: f64 = 4.0 / 3.0;
+pub(super) const COURSE_GAIN: f64 = 4.0 / 3.0;
 
 /// The way that takes an option is far smaller than the way without it, and comes first. So a search
 /// that forks on single options has about this many times as much left as its share of the tree says.
@@ -84,8 +84,8 @@ pub(super) struct Searching<Q: Question> {
     backlog: Backlog<Q::Value>,
     /// The backlog as it was at first, for starting again.
     start: Backlog<Q::Value>,
-    /// The budget of the latest look for symmetry that has reduced it.
-    mirrors_heeded: u64,
+    /// The edition of the mirrors that it was made from.
+    mirrors_heeded: u32,
     tasks: Vec<Task<Q>>,
     /// Its effort in all turns.
     effort: u64,
@@ -147,12 +147,13 @@ impl<Q: Question> Searching<Q> {
     }
 
     fn heed_mirrors(&mut self, findings: &Findings) {
-        // In a dynamic programme the memo already shares the work.
+        // In a dynamic programme the memo already shares the work. A listing may have been sent to a solution.
         if let Some(mirrors) = &findings.mirrors
-            && mirrors.budget > self.mirrors_heeded
+            && mirrors.edition > self.mirrors_heeded
             && !self.course.strategy.branching.rule.is_narrow()
+            && !(Q::KIND == Kind::List && findings.has_solution)
         {
-            self.mirrors_heeded = mirrors.budget;
+            self.mirrors_heeded = mirrors.edition;
             self.start = start::mirrored(&self.question, mirrors);
             if self.should_start_again(mirrors.gain, findings) {
                 self.start_again(self.start.clone());
@@ -308,6 +309,10 @@ impl<Q: Question> TreeSearch for Searching<Q> {
             self.tasks.push(Task::new(0, engine, self.question.clone()));
         }
         let ending = loop {
+            // Work that was taken back from the engines may have brought solutions with it.
+            if let Some(found) = Q::ranking(&mut self.backlog.total) {
+                turn.findings().rank(turn.scene.brief, std::mem::take(found));
+            }
             match self.round(turn)? {
                 RoundEnd::Idle if self.is_finished() => {
                     let mut findings = turn.findings();
