@@ -6,7 +6,7 @@
 //! to any solution, so if the items' needs have some, there is no solution.
 
 use crate::adjacency::Adjacency;
-use crate::path::Step;
+use crate::path::Change;
 use crate::problem::{ItemId, Matrix, OptionId};
 
 /// In these, each number is its own inverse.
@@ -19,7 +19,7 @@ pub(crate) enum Conclusion {
     /// The points of some items. Each option has a multiple of the modulus, and their needs do not.
     Refuted(Vec<(ItemId, u8)>),
     /// The options that are in no solution, and those that are in all.
-    Settled(Step),
+    Settled(Change),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -147,7 +147,7 @@ impl Elimination {
 
     fn conclude(&self) -> Conclusion {
         let needs = self.points_of((0..).zip(self.items.iter().map(|item| item.1)));
-        let mut step = Step::default();
+        let mut step = Change::default();
         for (combination, (&owner, &points)) in self.owners.iter().zip(&needs).enumerate() {
             match (owner, points) {
                 (Owner::Nobody, 1..) => {

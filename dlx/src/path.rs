@@ -1,7 +1,7 @@
-//! A subproblem, as the steps that lead to it from the whole problem.
+//! A subproblem, as the changes that lead to it from the whole problem.
 //!
-//! Subproblems of one search share the steps that they have in common. So thousands of them take
-//! little more memory than one, and a search gets from one to the next by undoing a few steps.
+//! Subproblems of one search share the changes that they have in common. So thousands of them take
+//! little more memory than one, and a search gets from one to the next by undoing a few changes.
 
 use crate::problem::{ItemId, OptionId};
 use hashbrown::HashSet;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// Changes to a residue, which are made in the order of the fields.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Step {
+pub(crate) struct Change {
     pub ruled_out: Vec<OptionId>,
     pub taken: Vec<OptionId>,
     /// The items of independent parts that are answered elsewhere. They are left out, with their
@@ -17,7 +17,7 @@ pub(crate) struct Step {
     pub settled: Vec<ItemId>,
 }
 
-impl Step {
+impl Change {
     pub fn is_empty(&self) -> bool {
         self.ruled_out.is_empty() && self.taken.is_empty() && self.settled.is_empty()
     }
@@ -41,39 +41,39 @@ pub(crate) struct Path(Option<Arc<Link>>);
 
 struct Link {
     before: Path,
-    step: Step,
+    change: Change,
     len: usize,
 }
 
 impl Path {
-    /// This path with one more step, unless that changes nothing.
-    pub fn then(&self, step: Step) -> Self {
-        if step.is_empty() {
+    /// This path with one more change, unless that changes nothing.
+    pub fn then(&self, change: Change) -> Self {
+        if change.is_empty() {
             return self.clone();
         }
-        Self(Some(Arc::new(Link { before: self.clone(), step, len: self.len() + 1 })))
+        Self(Some(Arc::new(Link { before: self.clone(), change, len: self.len() + 1 })))
     }
 
-    /// The number of steps.
+    /// The number of changes.
     pub fn len(&self) -> usize {
         self.0.as_ref().map_or(0, |link| link.len)
     }
 
-    /// The path before the last step, and that step.
-    pub fn split_last(&self) -> Option<(&Self, &Step)> {
-        self.0.as_ref().map(|link| (&link.before, &link.step))
+    /// The path before the last change, and that change.
+    pub fn split_last(&self) -> Option<(&Self, &Change)> {
+        self.0.as_ref().map(|link| (&link.before, &link.change))
     }
 
-    /// The steps, the last first.
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+    /// The changes, the last first.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
         std::iter::successors(self.split_last(), |(before, _)| before.split_last()).map(|it| it.1)
     }
 
     /// Whether a solution of the whole problem is one of this subproblem's.
     pub fn allows(&self, solution: &HashSet<OptionId>) -> bool {
-        self.steps().all(|step| {
-            step.taken.iter().all(|it| solution.contains(it))
-                && !step.ruled_out.iter().any(|it| solution.contains(it))
+        self.changes().all(|change| {
+            change.taken.iter().all(|it| solution.contains(it))
+                && !change.ruled_out.iter().any(|it| solution.contains(it))
         })
     }
 
@@ -82,12 +82,12 @@ impl Path {
         self.0.as_ref().map_or(0, |link| Arc::as_ptr(link).addr())
     }
 
-    /// The steps that this path shares with another.
+    /// The changes that this path shares with another.
     pub fn common_start<'p>(&'p self, other: &'p Self) -> &'p Self {
         let (mut one, mut other) = (self, other);
         while one.identity() != other.identity() {
             let longer = if one.len() >= other.len() { &mut one } else { &mut other };
-            *longer = longer.split_last().expect("only the whole problem has no step").0;
+            *longer = longer.split_last().expect("only the whole problem has no change").0;
         }
         one
     }

@@ -8,7 +8,7 @@
 use crate::filter::Policies;
 use crate::kernel::{Kernel, OpenItem, Residue, Verdict};
 use crate::outcome::SearchError;
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::plan::Plan;
 use crate::problem::{Matrix, OptionId};
 use crate::schedule::{Engine, Limits, Setup};
@@ -127,18 +127,18 @@ impl Split {
 
 /// An item that takes exactly one more option gives a piece for each. Any other gives two: with
 /// its first option, and without.
-fn split(residue: &mut Residue<'_>, weight: u64, mut add: impl FnMut(u64, Step)) {
+fn split(residue: &mut Residue<'_>, weight: u64, mut add: impl FnMut(u64, Change)) {
     let &OpenItem { item, options, need, room } = (residue.open_items().iter())
         .min_by_key(|open| (open.need == 0, open.options - open.need, open.item))
         .expect("an open residue has an open item");
     let is_exclusive = (need, room) == (1, 1);
     let candidates = residue.first_options(item, if is_exclusive { options } else { 1 });
-    let with = |option: OptionId| Step::taking(vec![option]);
+    let with = |option: OptionId| Change::taking(vec![option]);
     if is_exclusive {
         candidates.into_iter().for_each(|option| add(weight / u64::from(options), with(option)));
     } else {
         let taken_weight = weight / (u64::from(options) + 1) * u64::from(need.max(1));
         add(taken_weight, with(candidates[0]));
-        add(weight - taken_weight, Step::ruling_out(candidates));
+        add(weight - taken_weight, Change::ruling_out(candidates));
     }
 }

@@ -195,6 +195,7 @@ pub fn why(
         rule_text: &|_| None,
         items: conflict.items(),
         shortage: conflict.shortage(),
+        parity: conflict.parity(),
         is_minimal: is_finished,
     };
     explanation.write_text(&mut text)?;

@@ -44,8 +44,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let lines = run.open(args.file.as_deref())?;
     let file = Arc::clone(lines.file());
     let squares = Squares::new(lines)?;
-    if let Some(case) = args.emit.case() {
-        return emit_cover(squares, case, args, out);
+    if let Some((case, form)) = args.emit.case() {
+        return emit_cover(squares, case, form, args, out);
     }
     let start = || {
         let mut solver = Solver::new(Shape::CLASSIC);
@@ -107,7 +107,8 @@ pub fn why_unsolvable(square: &Grid, tried_repair: bool) -> String {
 
 fn emit_cover(
     squares: Squares,
-    (case, form): (u64, emit::Form),
+    case: u64,
+    form: emit::Form,
     args: &Args,
     out: &mut Output,
 ) -> Result<Status, Error> {

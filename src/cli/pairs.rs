@@ -29,8 +29,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::One);
     let mut reader = Reader::new(run.open(args.file.as_deref())?);
-    if let Some(wanted) = args.emit.case() {
-        return emit_cover(reader, wanted, &args.emit, out);
+    if let Some((wanted, form)) = args.emit.case() {
+        return emit_cover(reader, wanted, form, &args.emit, out);
     }
     let work = |solver: &mut _, case: Result<Case, InputError>| {
         let case = case?;
@@ -89,7 +89,8 @@ fn deduce(
 
 fn emit_cover(
     reader: Reader,
-    (wanted, form): (u64, emit::Form),
+    wanted: u64,
+    form: emit::Form,
     flags: &EmitCaseFlags,
     out: &mut Output,
 ) -> Result<Status, Error> {

@@ -60,6 +60,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             shortage: conflict
                 .shortage()
                 .filter(|it| it.needs.iter().chain(&it.gives).all(is_the_user_s)),
+            parity: conflict.parity().filter(|it| it.points.iter().all(is_the_user_s)),
             is_minimal,
         };
         if args.cover.json() { explanation.write_json(out) } else { explanation.write_text(out) }?;

@@ -151,13 +151,14 @@ impl Brancher {
     pub fn split(
         &mut self,
         residue: &mut Residue<'_>,
-        node: (bool, f32),
+        is_first: bool,
+        ahead: f32,
         lists: &mut Lists,
     ) -> Option<Fork> {
         if !self.settings.seeks_parts {
             return None;
         }
-        let split = self.parts.split(residue, node, &mut lists.items)?;
+        let split = self.parts.split(residue, is_first, ahead, &mut lists.items)?;
         Some(Fork::Parts { split: split as u32 })
     }
 
@@ -196,14 +197,15 @@ impl Brancher {
                 None => residue.select_fewest(),
             },
         };
-        self.branch_on_item(residue, (selection, &filters.advice.guide), &mut lists.candidates)
+        self.branch_on_item(residue, selection, &filters.advice.guide, &mut lists.candidates)
     }
 
     #[inline(always)]
     fn branch_on_item(
         &mut self,
         residue: &mut Residue<'_>,
-        (selection, guide): (Selection, &[f32]),
+        selection: Selection,
+        guide: &[f32],
         candidates: &mut Vec<Candidate>,
     ) -> Fork {
         let is_exclusive = selection.is_exclusive();

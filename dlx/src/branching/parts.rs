@@ -37,7 +37,8 @@ impl PartFinder {
     pub fn split(
         &mut self,
         residue: &mut Residue<'_>,
-        (is_first, ahead): (bool, f32),
+        is_first: bool,
+        ahead: f32,
         items: &mut Vec<ItemId>,
     ) -> Option<usize> {
         if !is_first && residue.effort() < self.next_look {
@@ -47,14 +48,15 @@ impl PartFinder {
         if !is_first && ahead < residue.plan.tuning.parts_worth * effort as f32 {
             return None;
         }
-        self.pay_and_look(residue, (is_first, effort), items)
+        self.pay_and_look(residue, is_first, effort, items)
     }
 
     #[inline(never)]
     fn pay_and_look(
         &mut self,
         residue: &mut Residue<'_>,
-        (is_first, effort): (bool, u64),
+        is_first: bool,
+        effort: u64,
         items: &mut Vec<ItemId>,
     ) -> Option<usize> {
         let began = residue.effort();

@@ -83,7 +83,7 @@ impl Separators {
         let shared = self.touched.iter().copied().filter(|&item| self.flags(item) == SHARED);
         let fork = match shared.max_by_key(|&item| tree.rank_of_item(item)) {
             None => self.parts(view, &mut lists.items),
-            Some(item) => self.divide(view, (tree, item), side, &mut lists.candidates),
+            Some(item) => self.divide(view, tree, item, side, &mut lists.candidates),
         };
         self.touched.drain(..).for_each(|item| self.uses[item.index()] = None);
         Some(fork)
@@ -109,7 +109,8 @@ impl Separators {
     fn divide(
         &self,
         view: View<'_>,
-        (tree, item): (&Decomposition, ItemId),
+        tree: &Decomposition,
+        item: ItemId,
         side: impl Fn(&Candidate) -> u8,
         candidates: &mut Vec<Candidate>,
     ) -> Fork {

@@ -162,7 +162,7 @@ pub(super) fn read<V: Storable>(search: Search<V::Stored>) -> Result<snapshot::B
     let mut paths = vec![Path::default()];
     for Step { after, ruled_out, taken, settled } in search.steps {
         let settled = settled.into_iter().map(ItemId).collect();
-        let step = path::Step { ruled_out: options(ruled_out), taken: options(taken), settled };
+        let step = path::Change { ruled_out: options(ruled_out), taken: options(taken), settled };
         paths.push(find(&paths, after, "path")?.then(step));
     }
     let multipliers = search.multipliers.into_iter().map(|stored| V::read(stored).map(Arc::new));

@@ -9,7 +9,7 @@ use crate::bitset;
 use crate::filter::{EDGE_EFFORT, Matched, Policies, match_whole};
 use crate::kernel::Verdict;
 use crate::outcome::{Deduction, Outcome, SearchError};
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::problem::{ItemId, OptionId};
 use crate::question::Cheapest;
 use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
@@ -125,7 +125,7 @@ impl Deducing {
                 taken.iter().for_each(|option| bitset::insert(&mut self.taken, option.index()));
                 let is_exact = advice.is_exact || verdict == Verdict::Solved;
                 let ruled_out = if is_exact { Vec::new() } else { residue.filtered().to_vec() };
-                self.known = known.then(Step { taken, ruled_out, settled: Vec::new() });
+                self.known = known.then(Change { taken, ruled_out, settled: Vec::new() });
                 is_exact
             }))
         })?;
@@ -172,10 +172,10 @@ impl Deducing {
         }
         self.first_doubts = options;
         self.appearances = Some((0..options).map(|_| AtomicU32::new(0)).collect());
-        Ok(self.search(context, None, Step::default()))
+        Ok(self.search(context, None, Change::default()))
     }
 
-    fn search(&self, context: &Context, subject: Option<OptionId>, step: Step) -> Stage {
+    fn search(&self, context: &Context, subject: Option<OptionId>, step: Change) -> Stage {
         let backlog = Backlog::of(vec![self.known.then(step).into()]);
         let question = Cheapest::any_fresh(&context.setup.plan, self.covers);
         let mut run = Run::new(context, question, backlog);
@@ -196,8 +196,8 @@ impl Deducing {
             (None, Some(option)) => {
                 // What is proved holds in every cover, so it shortens all later searches.
                 self.known = self.known.then(match self.doubt {
-                    Doubt::Forced => Step::taking(vec![option]),
-                    Doubt::Impossible => Step::ruling_out(vec![option]),
+                    Doubt::Forced => Change::taking(vec![option]),
+                    Doubt::Impossible => Change::ruling_out(vec![option]),
                 });
                 self.simplify(context, Policies::NONE)?;
             }
@@ -265,8 +265,8 @@ impl Deducing {
             let option = OptionId(self.next as u32);
             if bitset::contains(&self.live, self.next) {
                 let step = match self.doubt {
-                    Doubt::Forced => Step::ruling_out(vec![option]),
-                    Doubt::Impossible => Step::taking(vec![option]),
+                    Doubt::Forced => Change::ruling_out(vec![option]),
+                    Doubt::Impossible => Change::taking(vec![option]),
                 };
                 return self.search(context, Some(option), step);
             }

@@ -8,7 +8,7 @@ use super::why::{Conflict, Explaining};
 use crate::checkpoint::Saved;
 use crate::kernel::Kernel;
 use crate::outcome::{Deduction, Outcome, SearchError, Stats};
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use crate::question::{Cheapest, Counting, Kind, Listing, Question, Ranking};
@@ -21,7 +21,7 @@ use std::sync::Arc;
 /// The job that the engines are in the middle of, or have finished.
 enum Job {
     None,
-    Step(Run<Listing>),
+    Change(Run<Listing>),
     Visit(Run<Listing>),
     Count(Run<Counting>),
     Best(Run<Cheapest>),
@@ -57,7 +57,7 @@ macro_rules! with_run {
     ($job:expr, $run:ident => $action:expr) => {
         match $job {
             Job::None => {}
-            Job::Step($run) | Job::Visit($run) => $action,
+            Job::Change($run) | Job::Visit($run) => $action,
             Job::Count($run) => $action,
             Job::Best($run) | Job::Ties($run) => $action,
             Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
@@ -114,7 +114,7 @@ impl Driver {
 
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
         let step =
-            Step { taken: taken.to_vec(), ruled_out: ruled_out.to_vec(), settled: Vec::new() };
+            Change { taken: taken.to_vec(), ruled_out: ruled_out.to_vec(), settled: Vec::new() };
         (self.job, self.split, self.waiting, self.assumed) =
             (Job::None, None, None, Path::default().then(step));
     }
@@ -127,7 +127,7 @@ impl Driver {
         self.seed = seed;
         match &mut self.job {
             Job::Record(job) if job.is_repeatable || seed.is_none() => job.draws = None,
-            Job::Record(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
+            Job::Record(_) | Job::Change(_) | Job::Visit(_) => self.job = Job::None,
             _ => {}
         }
     }
@@ -141,7 +141,7 @@ impl Driver {
 
     pub fn set_kernel(&mut self, kernel: Kernel) {
         if kernel != self.context.setup.kernel {
-            if let Job::Step(_) | Job::Deduce(_) = self.job {
+            if let Job::Change(_) | Job::Deduce(_) = self.job {
                 self.job = Job::None;
             }
             with_run!(&mut self.job, run => run.recall_work());
@@ -216,9 +216,9 @@ impl Driver {
 
     /// Hands `receive` the next solution, if the ending is `Found`.
     pub fn step(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
-        let Job::Step(run) = &mut self.job else {
+        let Job::Change(run) = &mut self.job else {
             let Some(run) = self.begin(|_| Listing)? else { return Ok(Ending::Stopped) };
-            self.job = Job::Step(run);
+            self.job = Job::Change(run);
             return self.step(receive);
         };
         if self.context.limits.are_reached() {
@@ -373,7 +373,7 @@ impl Driver {
     pub fn count_by_option(&mut self) -> Result<Outcome<Vec<BigUint>>, SearchError> {
         let options = self.matrix.option_count();
         let counts = self.ask_record(false, false, |job, context| {
-            job.answer(context, |record, root, stop| record.count_by_option((root, options), stop))
+            job.answer(context, |record, root, stop| record.count_by_option(root, options, stop))
         })?;
         Ok(counts.map_or_else(not_begun, Outcome::Finished))
     }
@@ -381,7 +381,7 @@ impl Driver {
     pub fn count_by_cost(&mut self) -> Result<Outcome<Vec<(u64, BigUint)>>, SearchError> {
         let matrix = self.matrix_for(true);
         let counts = self.ask_record(false, true, |job, context| {
-            job.answer(context, |record, root, stop| record.count_by_cost((root, &matrix), stop))
+            job.answer(context, |record, root, stop| record.count_by_cost(root, &matrix, stop))
         })?;
         Ok(counts.map_or_else(not_begun, Outcome::Finished))
     }

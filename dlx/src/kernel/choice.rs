@@ -1,6 +1,6 @@
 //! Which kernel runs, and when a residue is packed.
 
-use super::bits::{self, Method, Shape, fields, slots, tallies};
+use super::bits::{self, Layout, Shape, fields, slots, tallies};
 use super::links::UPDATE_EFFORT;
 use crate::plan::Plan;
 use crate::tuning::Technique;
@@ -59,66 +59,66 @@ impl Chooser {
     pub fn packing(
         &self,
         plan: &Plan,
-        table: Option<(Shape, Method)>,
+        table: Option<(Shape, Layout)>,
         size: Size,
         ahead: f32,
-    ) -> Option<Method> {
+    ) -> Option<Layout> {
         let packed = self.shape(size);
         if table.is_none() && (self.kernel == Kernel::Links || !fits(plan, size, packed)) {
             return None;
         }
-        let effort = |shape, method| self.effort_on_bits(plan, size, shape, method);
+        let effort = |shape, layout| self.effort_on_bits(plan, size, shape, layout);
         // Where nothing is known, the search may well run straight down to a solution.
         let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
         let ahead = if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
         // Dilemmas need fields; see `Residue::has_dilemmas`.
         let keeps_fields =
-            size.items > bits::FEW_ITEMS && matches!(table, Some((_, Method::Fields)));
+            size.items > bits::FEW_ITEMS && matches!(table, Some((_, Layout::Fields)));
         let markup =
             if keeps_fields { plan.tuning.refielding_price } else { plan.tuning.packing_price };
-        let gain = |method| {
-            let after = effort(packed, method);
-            let price = markup * packing_effort(plan, packed, method) as f32;
+        let gain = |layout| {
+            let after = effort(packed, layout);
+            let price = markup * packing_effort(plan, packed, layout) as f32;
             ahead * (before - after) / ((before + after) / 2.0) - price
         };
         // Tables shrink by a constant factor, so that all of them fit where the first does.
-        let is_new = |method: Method| {
+        let is_new = |layout: Layout| {
             table.is_none_or(|(shape, old)| {
-                8 * area(packed) <= 5 * area(shape) || method.has_masks() && old != method
+                8 * area(packed) <= 5 * area(shape) || layout.has_masks() && old != layout
             })
         };
-        let mut methods = methods(plan, size, packed)
-            .filter(|&method| is_new(method) && (method == Method::Fields || !keeps_fields));
+        let mut layouts = layouts(plan, size, packed)
+            .filter(|&layout| is_new(layout) && (layout == Layout::Fields || !keeps_fields));
         if plan.tuning.packs_blindly {
-            let count = methods.clone().count().max(1);
+            let count = layouts.clone().count().max(1);
             let is_due = self.kernel == Kernel::Bits || 2 * size.options <= plan.usable_count;
-            return methods
+            return layouts
                 .nth(size.options % count)
                 .filter(|_| is_due && (size.options > 0 || table.is_none()));
         }
-        let gains = methods.map(|method| (gain(method), method));
-        let (gain, method) = gains.max_by(|one, other| one.0.total_cmp(&other.0))?;
-        (gain > 0.0 || table.is_none() && self.kernel == Kernel::Bits).then_some(method)
+        let gains = layouts.map(|layout| (gain(layout), layout));
+        let (gain, layout) = gains.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (gain > 0.0 || table.is_none() && self.kernel == Kernel::Bits).then_some(layout)
     }
 
-    /// The method for a table that is likely to be used for a single node, if it fits.
-    pub fn brief_packing(&self, plan: &Plan, size: Size) -> Option<Method> {
+    /// The layout for a table that is likely to be used for a single node, if it fits.
+    pub fn brief_packing(&self, plan: &Plan, size: Size) -> Option<Layout> {
         let fits = fits(plan, size, self.shape(size));
-        fits.then_some(if plan.bounded { Method::Bounded } else { Method::Columns })
+        fits.then_some(if plan.bounded { Layout::Bounded } else { Layout::Columns })
     }
 
     /// The effort of taking two options, which is about what one count finds forced, and of that
     /// count.
-    fn effort_on_bits(&self, plan: &Plan, size: Size, shape: Shape, method: Method) -> f32 {
+    fn effort_on_bits(&self, plan: &Plan, size: Size, shape: Shape, layout: Layout) -> f32 {
         let takes = 2.0 * plan.mean_length * (1 + shape.width / 4) as f32;
         NODE_EFFORT
-            + match method {
-                Method::Slots => (10 + shape.width + 6 * slots::blocks(shape)) as f32,
-                Method::Fields => {
+            + match layout {
+                Layout::Slots => (10 + shape.width + 6 * slots::blocks(shape)) as f32,
+                Layout::Fields => {
                     let block = if bits::has_wide_vectors(self.simd) { 5 } else { 8 };
-                    (40 + shape.width + block * blocks(plan, shape, method)) as f32
+                    (40 + shape.width + block * blocks(plan, shape, layout)) as f32
                 }
-                Method::Tallies => {
+                Layout::Tallies => {
                     let gone = 1.5 * hidden_by_one(plan, size);
                     takes + tallies::effort(shape, gone as usize, plan.most_primaries) as f32
                 }
@@ -127,38 +127,38 @@ impl Chooser {
     }
 }
 
-/// The methods that can hold the residue.
-fn methods(plan: &Plan, size: Size, shape: Shape) -> impl Iterator<Item = Method> + Clone {
-    let has_masks = |method| {
+/// The layouts that can hold the residue.
+fn layouts(plan: &Plan, size: Size, shape: Shape) -> impl Iterator<Item = Layout> + Clone {
+    let has_masks = |layout| {
         !plan.bounded
-            && bytes_of_masks(plan, shape, method) <= plan.tuning.mask_bytes
+            && bytes_of_masks(plan, shape, layout) <= plan.tuning.mask_bytes
             && plan.tuning.allows(Technique::Slots)
     };
     let suits_slots = size.items <= bits::FEW_ITEMS && size.longest <= slots::SLOTS;
     let suits_fields = (bits::FEW_ITEMS + 1..fields::MOST_ITEMS).contains(&size.items)
         && size.longest <= fields::MOST_OPTIONS;
     [
-        (Method::Bounded, plan.bounded),
-        (Method::Columns, !plan.bounded),
-        (Method::Tallies, !plan.bounded && size.longest < tallies::MOST_OPTIONS),
-        (Method::Slots, suits_slots && has_masks(Method::Slots)),
-        (Method::Fields, suits_fields && has_masks(Method::Fields)),
+        (Layout::Bounded, plan.bounded),
+        (Layout::Columns, !plan.bounded),
+        (Layout::Tallies, !plan.bounded && size.longest < tallies::MOST_OPTIONS),
+        (Layout::Slots, suits_slots && has_masks(Layout::Slots)),
+        (Layout::Fields, suits_fields && has_masks(Layout::Fields)),
     ]
     .into_iter()
-    .filter_map(|(method, is_able)| is_able.then_some(method))
+    .filter_map(|(layout, is_able)| is_able.then_some(layout))
 }
 
 /// The vectors in one mask of slots or fields.
-fn blocks(plan: &Plan, shape: Shape, method: Method) -> usize {
-    match method {
-        Method::Fields => fields::blocks(shape, plan.mean_primaries),
+fn blocks(plan: &Plan, shape: Shape, layout: Layout) -> usize {
+    match layout {
+        Layout::Fields => fields::blocks(shape, plan.mean_primaries),
         _ => slots::blocks(shape),
     }
 }
 
-fn bytes_of_masks(plan: &Plan, shape: Shape, method: Method) -> usize {
-    let each = 64 * blocks(plan, shape, method) + 8 * shape.width;
-    if method.has_masks() { shape.options * each } else { 0 }
+fn bytes_of_masks(plan: &Plan, shape: Shape, layout: Layout) -> usize {
+    let each = 64 * blocks(plan, shape, layout) + 8 * shape.width;
+    if layout.has_masks() { shape.options * each } else { 0 }
 }
 
 fn area(shape: Shape) -> usize {
@@ -176,16 +176,16 @@ fn effort_on_links(plan: &Plan, size: Size) -> f32 {
 }
 
 #[inline]
-pub(super) fn packing_effort(plan: &Plan, shape: Shape, method: Method) -> u64 {
+pub(super) fn packing_effort(plan: &Plan, shape: Shape, layout: Layout) -> u64 {
     let entries = shape.options as f32 * plan.mean_length;
-    let masks = match method {
-        Method::Slots => 2.0 + plan.mean_primaries + (shape.items / 32) as f32,
-        Method::Fields => 4.0 + plan.mean_primaries + blocks(plan, shape, method) as f32,
+    let masks = match layout {
+        Layout::Slots => 2.0 + plan.mean_primaries + (shape.items / 32) as f32,
+        Layout::Fields => 4.0 + plan.mean_primaries + blocks(plan, shape, layout) as f32,
         _ => 0.0,
     };
     // Large masks push all else out of the caches, and often need pages from the system.
     let memory =
-        bytes_of_masks(plan, shape, method).saturating_sub(plan.tuning.cached_mask_bytes) / 2;
+        bytes_of_masks(plan, shape, layout).saturating_sub(plan.tuning.cached_mask_bytes) / 2;
     (300.0 + (6.0 + masks) * entries) as u64
         + (shape.items * (4 + shape.options / 64) + memory) as u64
 }

@@ -1,7 +1,7 @@
 //! Moving a residue into a new table of bits.
 
 use super::Residue;
-use super::bits::{Action, Method};
+use super::bits::{Action, Layout};
 use super::choice::{self, Size};
 use super::terms::{Candidate, Handle, OpenItem};
 use crate::bitset;
@@ -31,10 +31,10 @@ impl<'a> Residue<'a> {
             }
         }
         self.live.extend(matrix.options().map(Candidate::at_root));
-        let Some(method) = self.chooser.packing(plan, None, self.listed_size(), ENDLESS) else {
+        let Some(layout) = self.chooser.packing(plan, None, self.listed_size(), ENDLESS) else {
             return Ok(false);
         };
-        self.bits.pack(arena, (plan, method), (&self.live, &self.open))?;
+        self.bits.pack(arena, plan, layout, &self.live, &self.open)?;
         if plan.usable_count < self.live.len() {
             for unusable in
                 self.live.iter().filter(|it| !bitset::contains(&plan.usable, it.option.index()))
@@ -76,25 +76,25 @@ impl<'a> Residue<'a> {
         }
         let longest = self.open_items().iter().map(|open| open.options as usize).max().unwrap_or(0);
         let size = Size { options, items, longest };
-        if let Some(method) = self.chooser.packing(&self.plan, table, size, ahead) {
+        if let Some(layout) = self.chooser.packing(&self.plan, table, size, ahead) {
             self.view();
-            self.pack_listed(arena, method)?;
+            self.pack_listed(arena, layout)?;
             self.act(Action::Examine);
         }
         Ok(())
     }
 
-    fn pack_listed(&mut self, arena: &'a Bump, method: Method) -> Result<(), SearchError> {
+    fn pack_listed(&mut self, arena: &'a Bump, layout: Layout) -> Result<(), SearchError> {
         let before = self.effort();
         self.spend(choice::packing_effort(
             &self.plan,
             self.chooser.shape(self.listed_size()),
-            method,
+            layout,
         ));
-        if method.has_masks() {
+        if layout.has_masks() {
             self.note_run(Technique::Slots, before);
         }
-        self.bits.pack(arena, (&self.plan, method), (&self.live, &self.open))
+        self.bits.pack(arena, &self.plan, layout, &self.live, &self.open)
     }
 
     /// Takes an option as the first change to a level. If few options survive that, they are packed,
@@ -120,13 +120,13 @@ impl<'a> Residue<'a> {
         let hiding = super::links::UPDATE_EFFORT * links.live_count as u64;
         self.is_listed = false;
         if !self.plan.tuning.allows(Technique::Survivors)
-            || !links.list_survivors(&self.plan.matrix, (option, pivot), lists)
+            || !links.list_survivors(&self.plan.matrix, option, pivot, lists)
         {
             return false;
         }
-        let method = self.chooser.brief_packing(&self.plan, self.listed_size());
+        let layout = self.chooser.brief_packing(&self.plan, self.listed_size());
         // Without memory for a table, the links can still do the job.
-        let is_packed = method.is_some_and(|method| self.pack_listed(arena, method).is_ok());
+        let is_packed = layout.is_some_and(|layout| self.pack_listed(arena, layout).is_ok());
         if is_packed {
             self.journal.taken.push(option);
             self.note_run(Technique::Survivors, before);

@@ -160,7 +160,7 @@ impl Residue<'_> {
             let Selection { options, need, .. } = self.journal.selection;
             let least = Selection::rating(options, need);
             let (selection, effort) =
-                self.bits.heaviest_item(weights, (least, least.saturating_add(spread)));
+                self.bits.heaviest_item(weights, least, least.saturating_add(spread));
             self.journal.selection = selection;
             self.journal.effort += effort;
         }

@@ -108,7 +108,7 @@ impl Memo {
         }
         let (value, effort) = stripe.old.get(hash, key)?;
         let value = value.to_vec();
-        self.put_on(&mut stripe, hash, key, (&value, effort));
+        self.put_on(&mut stripe, hash, key, &value, effort);
         Some((read(&value)?, effort))
     }
 
@@ -116,10 +116,10 @@ impl Memo {
     pub fn put(&self, key: &[u64], value: &[u64], effort: u64) {
         let (mut stripe, hash) = self.stripe(key);
         self.thinning.note_store(hash);
-        self.put_on(&mut stripe, hash, key, (value, effort));
+        self.put_on(&mut stripe, hash, key, value, effort);
     }
 
-    fn put_on(&self, stripe: &mut Stripe, hash: u32, key: &[u64], (value, effort): (&[u64], u64)) {
+    fn put_on(&self, stripe: &mut Stripe, hash: u32, key: &[u64], value: &[u64], effort: u64) {
         let len = HEADER_WORDS + key.len() + value.len();
         if len > self.most_words {
             return;

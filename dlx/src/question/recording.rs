@@ -60,7 +60,7 @@ impl Question for Recording {
     }
 
     fn add_solution(&self, sum: &mut NodeId, options: [&[OptionId]; 2]) -> u64 {
-        *sum = lock(&self.record).push(*sum, (Effect::Adds, &options), [NodeId::ONE; 2]);
+        *sum = lock(&self.record).push(*sum, Effect::Adds, &options, [NodeId::ONE; 2]);
         copying_effort(options[0].len() + options[1].len())
     }
 
@@ -68,7 +68,7 @@ impl Question for Recording {
         if self.is_zero(sum) && path.is_empty() {
             *sum = value;
         } else if !self.is_zero(&value) {
-            *sum = lock(&self.record).push(*sum, (Effect::Adds, &[path]), [value, NodeId::ONE]);
+            *sum = lock(&self.record).push(*sum, Effect::Adds, &[path], [value, NodeId::ONE]);
         }
     }
 
@@ -76,7 +76,7 @@ impl Question for Recording {
         if self.is_zero(one) || self.is_zero(other) {
             return NodeId::ZERO;
         }
-        lock(&self.record).push(NodeId::ZERO, (Effect::Adds, &[]), [*one, *other])
+        lock(&self.record).push(NodeId::ZERO, Effect::Adds, &[], [*one, *other])
     }
 
     fn strip(&self, value: &mut NodeId, options: &[OptionId]) {
@@ -84,7 +84,7 @@ impl Question for Recording {
         options.sort_unstable();
         options.dedup();
         let factors = [*value, NodeId::ONE];
-        *value = lock(&self.record).push(NodeId::ZERO, (Effect::Removes, &[&options]), factors);
+        *value = lock(&self.record).push(NodeId::ZERO, Effect::Removes, &[&options], factors);
     }
 
     #[inline(always)]

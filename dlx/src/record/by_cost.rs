@@ -44,7 +44,8 @@ impl Record {
 
     pub fn count_by_cost(
         &self,
-        (root, matrix): (NodeId, &Matrix),
+        root: NodeId,
+        matrix: &Matrix,
         is_stopped: Interrupt<'_>,
     ) -> Result<Vec<(u64, BigUint)>, Halt> {
         let last_uses = self.last_uses(root);

@@ -9,7 +9,8 @@ use num_bigint::BigUint;
 impl Record {
     pub fn count_by_option(
         &mut self,
-        (root, options): (NodeId, usize),
+        root: NodeId,
+        options: usize,
         is_stopped: Interrupt<'_>,
     ) -> Result<Vec<BigUint>, Halt> {
         let largest = NUMBER_BYTES + bytes_of_digits(self.count(root, is_stopped)?);

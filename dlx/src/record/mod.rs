@@ -139,7 +139,8 @@ impl Record {
     pub fn push(
         &mut self,
         rest: NodeId,
-        (effect, options): (Effect, &[&[OptionId]]),
+        effect: Effect,
+        options: &[&[OptionId]],
         factors: [NodeId; 2],
     ) -> NodeId {
         options.iter().for_each(|options| self.options.extend_from_slice(options));
@@ -164,11 +165,11 @@ impl Record {
             let fewest = least.saturating_sub(options.len() - earlier - 1).max(1);
             for size in (fewest..=most.min(earlier + 1)).rev() {
                 let term = [by_size[size - 1], NodeId::ONE];
-                by_size[size] = self.push(by_size[size], (Effect::Adds, &[&[option]]), term);
+                by_size[size] = self.push(by_size[size], Effect::Adds, &[&[option]], term);
             }
         }
         let sum = by_size[least..].iter().fold(NodeId::ZERO, |sum, &sets| {
-            self.push(sum, (Effect::Adds, &[]), [sets, NodeId::ONE])
+            self.push(sum, Effect::Adds, &[], [sets, NodeId::ONE])
         });
         self.choices.insert(key, sum);
         Some(sum)

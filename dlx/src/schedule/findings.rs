@@ -6,7 +6,7 @@ use crate::cost::Bar;
 use crate::count::Count;
 use crate::forecast::Forecast;
 use crate::moves::Model;
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::problem::OptionId;
 use crate::question::{Cheapest, Kind, Question, Ranking};
 use crate::search::{Subproblem, Wants};
@@ -32,7 +32,7 @@ pub(super) struct Brief {
 }
 
 /// The end of a run.
-pub(super) enum Verdict {
+pub(super) enum Settlement {
     /// The shared solutions are all that are wanted. If there are none, there is no solution.
     Ranked,
     Counted(Count),
@@ -93,7 +93,7 @@ pub(super) enum Track {
 
 #[derive(Default)]
 pub(super) struct Findings {
-    pub verdict: Option<Verdict>,
+    pub settlement: Option<Settlement>,
     /// The cheapest solutions that any method has found.
     pub best: Ranking,
     /// Whether one is known, even if the question keeps none.
@@ -137,7 +137,7 @@ impl Findings {
         brief.ranker.merge(&mut self.best, solutions.below(brief.ceiling));
         self.has_solution |= self.best.entrants() > 0;
         if brief.kind == Kind::Choose && self.bar(brief) <= self.floor.into() {
-            self.verdict.get_or_insert(Verdict::Ranked);
+            self.settlement.get_or_insert(Settlement::Ranked);
         }
         self.best.entrants() > before
     }
@@ -169,7 +169,7 @@ impl Findings {
     }
 
     /// Has the tree searches make a step that no solution disagrees with.
-    pub fn narrow(&mut self, brief: &Brief, step: &Step) {
+    pub fn narrow(&mut self, brief: &Brief, step: &Change) {
         let mut images = self.images(brief);
         images.iter_mut().for_each(|image| image.path = image.path.then(step.clone()));
         self.set_images(images, COURSE_GAIN);

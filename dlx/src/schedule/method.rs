@@ -151,7 +151,7 @@ impl<'t> Turn<'t> {
 
     /// Why the turn must end now, if it must.
     pub fn ending(&self) -> Option<Ending> {
-        if self.spent >= self.allowance || self.findings().verdict.is_some() {
+        if self.spent >= self.allowance || self.findings().settlement.is_some() {
             return Some(Ending::Finished);
         }
         self.scene.limits.are_reached().then_some(Ending::Stopped)

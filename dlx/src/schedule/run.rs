@@ -1,7 +1,7 @@
 //! One run for the answer to one question. It makes an answer of what the portfolio finds.
 
 use super::context::Context;
-use super::findings::{Brief, Findings, Verdict};
+use super::findings::{Brief, Findings, Settlement};
 use super::memory::Shares;
 use super::method::{Deliver, Ending, Scene};
 use super::outlook::Outlook;
@@ -137,9 +137,10 @@ impl<Q: Question> Run<Q> {
                 return Ok(ending);
             } else if self.answer.is_some() {
                 break;
-            } else if self.is_within_gap(context) {
-                return Ok(Ending::Stopped);
-            } else if context.limits.are_reached() || self.is_quiet && context.reporter.is_due() {
+            } else if self.is_within_gap(context)
+                || context.limits.are_reached()
+                || self.is_quiet && context.reporter.is_due()
+            {
                 return Ok(Ending::Stopped);
             } else if context.reporter.is_due() {
                 let progress = self.progress(context);
@@ -207,17 +208,19 @@ impl<Q: Question> Run<Q> {
         self.portfolio.searches().filter_map(|search| (search as &dyn Any).downcast_ref())
     }
 
-    /// Takes the answer, if there is a verdict. The methods then give back their engines.
+    /// Takes the answer, if there is a settlement. The methods then give back their engines.
     fn settle(&mut self) {
-        let Some(verdict) = self.portfolio.findings().verdict.take() else { return };
-        let mut answer = match verdict {
-            Verdict::Searched => self.searches().find_map(Searching::answer).cloned(),
+        let Some(settlement) = self.portfolio.findings().settlement.take() else { return };
+        let mut answer = match settlement {
+            Settlement::Searched => self.searches().find_map(Searching::answer).cloned(),
             _ => None,
         }
         .unwrap_or_else(|| self.start.backlog.total.clone());
         if let Some(ranking) = Q::ranking(&mut answer) {
             *ranking = std::mem::take(&mut self.portfolio.findings().best);
-        } else if let (Verdict::Counted(count), Some(total)) = (verdict, Q::count(&mut answer)) {
+        } else if let (Settlement::Counted(count), Some(total)) =
+            (settlement, Q::count(&mut answer))
+        {
             *total = count;
         }
         self.answer = Some(answer);

@@ -1,4 +1,4 @@
-//! Bringing the residue to a subproblem. Each step of its path has a level of its own, so the steps
+//! Bringing the residue to a subproblem. Each change of its path has a level of its own, so the changes
 //! that it shares with the last subproblem stay where they are.
 
 use super::frame::Frame;
@@ -6,7 +6,7 @@ use super::{Search, Strategy};
 use crate::branching::Fork;
 use crate::filter::{Advice, Policies, Request, WarmStart};
 use crate::kernel::{Candidate, Mark, Residue, Verdict};
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use bumpalo::Bump;
 use std::sync::Arc;
 
@@ -25,13 +25,13 @@ impl From<Path> for Subproblem {
     }
 }
 
-/// The steps that have been made.
+/// The changes that have been made.
 #[derive(Default)]
 pub(super) struct Loaded {
     pub path: Path,
-    /// The journal's mark before each step.
+    /// The journal's mark before each change.
     marks: Vec<Mark>,
-    /// Whether the last step packed the residue, so that no step can follow it.
+    /// Whether the last change packed the residue, so that no change can follow it.
     is_sealed: bool,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Search<'a> {
         if self.walk_to(arena, &subproblem.path) {
             self.residue.spend(self.residue.taken().len() as u64 / 4);
             let spent = self.residue.plan.matrix.total_cost(self.residue.taken());
-            let root = self.frame(Fork::Root, 0..0, (0, spent, subproblem.floor));
+            let root = self.frame(Fork::Root, 0..0, 0, spent, subproblem.floor);
             self.frames.push(Frame { ways: 1, end: 1, ..root });
         }
     }
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Returns false if a step clashes with those before it.
+    /// Returns false if a change clashes with those before it.
     fn walk_to(&mut self, arena: &'a Bump, path: &Path) -> bool {
         let mut kept = path.common_start(&self.loaded.path).len();
         if self.loaded.is_sealed {
@@ -78,8 +78,8 @@ impl<'a> Search<'a> {
             self.loaded.marks.push(self.residue.mark());
             self.loaded.path = next.clone();
             self.residue.push();
-            let (_, step) = next.split_last().expect("it is longer than the part that is kept");
-            is_sound = self.make_step(arena, step, missing.is_empty());
+            let (_, change) = next.split_last().expect("it is longer than the part that is kept");
+            is_sound = self.make_change(arena, change, missing.is_empty());
             if !is_sound {
                 self.undo_step();
             }
@@ -89,27 +89,27 @@ impl<'a> Search<'a> {
     }
 
     fn undo_step(&mut self) {
-        let mark = self.loaded.marks.pop().expect("a step was made");
-        let before = self.loaded.path.split_last().expect("a step was made").0.clone();
+        let mark = self.loaded.marks.pop().expect("a change was made");
+        let before = self.loaded.path.split_last().expect("a change was made").0.clone();
         (self.loaded.path, self.loaded.is_sealed) = (before, false);
         self.residue.pop();
         self.residue.rewind(mark);
     }
 
-    fn make_step(&mut self, arena: &'a Bump, step: &Step, is_last: bool) -> bool {
+    fn make_change(&mut self, arena: &'a Bump, change: &Change, is_last: bool) -> bool {
         let residue = &mut self.residue;
-        residue.spend(step.ruled_out.len() as u64);
-        for handle in step.ruled_out.iter().map(|&option| Candidate::at_root(option).handle) {
+        residue.spend(change.ruled_out.len() as u64);
+        for handle in change.ruled_out.iter().map(|&option| Candidate::at_root(option).handle) {
             if residue.is_live(handle) {
                 residue.rule_out(handle);
             }
         }
         let is_alone = is_last
-            && step.taken.len() == 1
-            && step.ruled_out.is_empty()
-            && step.settled.is_empty();
+            && change.taken.len() == 1
+            && change.ruled_out.is_empty()
+            && change.settled.is_empty();
         let mut absent = Vec::new();
-        for &option in &step.taken {
+        for &option in &change.taken {
             let handle = Candidate::at_root(option).handle;
             if residue.is_starved() {
                 return false;
@@ -131,8 +131,8 @@ impl<'a> Search<'a> {
                 return false;
             }
         }
-        if !step.settled.is_empty() {
-            residue.settle(&step.settled);
+        if !change.settled.is_empty() {
+            residue.settle(&change.settled);
         }
         true
     }

@@ -47,9 +47,6 @@ enum Fate {
     Deferred,
 }
 
-/// A node's layer, what the options taken cost, and the least that they can cost in a solution.
-type Standing = (u32, u64, u64);
-
 pub(crate) struct Search<'a> {
     pub residue: Residue<'a>,
     pub nodes: u64,
@@ -257,7 +254,7 @@ impl<'a> Search<'a> {
         let bounds_first = has_costs && place.depth == 1 && self.filters.has_simplex();
         let mut split = if bounds_first { None } else { self.split(place, ahead) };
         if split.is_none() && self.filters.may_be_due(self.residue.effort(), place.depth, ahead) {
-            match self.filter(goal, (place, ahead), &mut floor) {
+            match self.filter(goal, place, ahead, &mut floor) {
                 Ok(Verdict::Open) => {}
                 Ok(verdict) => return Ok(Fate::Closed(verdict)),
                 Err(Unfinished) => return Ok(Fate::Deferred),
@@ -278,7 +275,7 @@ impl<'a> Search<'a> {
             candidates..self.lists.candidates.len()
         };
         let spent = if has_costs { self.cost_of_taken(self.residue.taken().len()) } else { 0 };
-        let frame = self.frame(fork, span, (layer as u32, spent, floor.max(spent)));
+        let frame = self.frame(fork, span, layer as u32, spent, floor.max(spent));
         if has_costs {
             self.note_floors(&frame);
         }
@@ -288,7 +285,7 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn split(&mut self, place: Place, ahead: f32) -> Option<Fork> {
-        self.brancher.split(&mut self.residue, (place.is_first, ahead), &mut self.lists)
+        self.brancher.split(&mut self.residue, place.is_first, ahead, &mut self.lists)
     }
 
     /// The cost of the first `count` options taken, which are at least those of the deepest frame.
@@ -303,7 +300,8 @@ impl<'a> Search<'a> {
     fn filter<G: Goal>(
         &mut self,
         goal: &mut G,
-        (place, ahead): (Place, f32),
+        place: Place,
+        ahead: f32,
         floor: &mut u64,
     ) -> Result<Verdict, Unfinished> {
         let Wants { costs, just_one } = goal.wants();
@@ -349,7 +347,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn frame(&self, fork: Fork, span: Range<usize>, (layer, spent, floor): Standing) -> Frame {
+    fn frame(&self, fork: Fork, span: Range<usize>, layer: u32, spent: u64, floor: u64) -> Frame {
         let ways = match fork {
             Fork::Root | Fork::Exclusive => span.len() as u32,
             Fork::Cumulative { ways } => ways,

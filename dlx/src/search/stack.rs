@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::loading::Subproblem;
 use crate::branching::Fork;
 use crate::kernel::Candidate;
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::problem::{ItemId, OptionId};
 
 fn options(candidates: &[Candidate]) -> Vec<OptionId> {
@@ -71,21 +71,21 @@ impl Search<'_> {
     }
 
     /// From the node of the frame above to the node of the frame at `depth`.
-    fn step_to(&self, depth: usize) -> Step {
+    fn step_to(&self, depth: usize) -> Change {
         let (above, to) = (&self.frames[depth - 1], self.frames[depth].mark);
         let way = above.next as usize - 1;
         let mut step = match above.fork {
-            Fork::Root | Fork::Exclusive => Step::default(),
+            Fork::Root | Fork::Exclusive => Change::default(),
             Fork::Cumulative { .. } => {
-                Step::ruling_out(options(&self.lists.candidates[above.span()][..way]))
+                Change::ruling_out(options(&self.lists.candidates[above.span()][..way]))
             }
             Fork::Halves { split } => {
                 let (first, second) = self.lists.candidates[above.span()].split_at(split as usize);
-                Step::ruling_out(options(if way == 0 { second } else { first }))
+                Change::ruling_out(options(if way == 0 { second } else { first }))
             }
             Fork::Parts { .. } => {
                 let (first, second) = self.parts(above);
-                Step::settling(if way == 0 { second } else { first }.to_vec())
+                Change::settling(if way == 0 { second } else { first }.to_vec())
             }
         };
         // A split further down may rest on what the filters ruled out, so that is part of the step.
@@ -115,17 +115,17 @@ impl Search<'_> {
         let is_alone = frame.end < frame.ways;
         let step = match frame.fork {
             Fork::Exclusive => {
-                Step::ruling_out(options(&[&candidates[..from_at], &candidates[end..]].concat()))
+                Change::ruling_out(options(&[&candidates[..from_at], &candidates[end..]].concat()))
             }
             Fork::Halves { split } if is_alone => {
-                Step::ruling_out(options(&candidates[split as usize..]))
+                Change::ruling_out(options(&candidates[split as usize..]))
             }
             Fork::Halves { split } => {
-                Step::ruling_out(options(&candidates[..(from * split) as usize]))
+                Change::ruling_out(options(&candidates[..(from * split) as usize]))
             }
-            _ => Step {
+            _ => Change {
                 taken: if is_alone { options(&candidates[from_at..end]) } else { Vec::new() },
-                ..Step::ruling_out(options(&candidates[..from_at]))
+                ..Change::ruling_out(options(&candidates[..from_at]))
             },
         };
         Subproblem {

@@ -1,6 +1,6 @@
 //! An answer in the making: what is known, and the work that is still to do.
 
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::problem::OptionId;
 use crate::question::Question;
 use crate::search::Subproblem;
@@ -39,13 +39,13 @@ impl<V: Clone> Piece<V> {
     fn around(&self, solution: &[OptionId]) -> Vec<Self> {
         let mut path = self.subproblem.path.clone();
         let known: hashbrown::HashSet<_> =
-            self.subproblem.path.steps().flat_map(|it| &it.taken).collect();
+            self.subproblem.path.changes().flat_map(|it| &it.taken).collect();
         let (mut pieces, mut share) = (Vec::new(), self.share);
         for &option in solution.iter().filter(|option| !known.contains(option)) {
             share /= 2.0;
-            let subproblem = path.then(Step::ruling_out(vec![option])).into();
+            let subproblem = path.then(Change::ruling_out(vec![option])).into();
             pieces.push(Self { subproblem, share, ..self.clone() });
-            path = path.then(Step::taking(vec![option]));
+            path = path.then(Change::taking(vec![option]));
         }
         pieces.push(Self { subproblem: path.into(), share, ..self.clone() });
         pieces
@@ -85,7 +85,7 @@ impl<V: Clone + Default> Backlog<V> {
     /// Has a search begin with this solution, which is one of a pending piece's.
     pub fn put_first(&mut self, solution: &[OptionId]) {
         let has = solution.iter().copied().collect();
-        // Pieces differ in their last steps, which are looked at first.
+        // Pieces differ in their last changes, which are looked at first.
         let holds = |piece: &Piece<V>| piece.subproblem.path.allows(&has);
         let place = self.pending.iter().position(holds).expect("it is a solution of some piece");
         let piece = self.pending.remove(place);
@@ -135,7 +135,7 @@ impl<V: Clone + Default> Backlog<V> {
         } else if !question.is_zero(&factor.total) {
             // The options taken before the split are in the solutions of both parts.
             let shared: Vec<_> =
-                rest.subproblem.path.steps().flat_map(|it| &it.taken).copied().collect();
+                rest.subproblem.path.changes().flat_map(|it| &it.taken).copied().collect();
             question.strip(&mut factor.total, &shared);
             rest.multiply_by(question, factor.total);
             self.pending.push(rest);

@@ -2,7 +2,7 @@
 
 use super::backlog::{Backlog, Piece, Product};
 use crate::branching::Fork;
-use crate::path::{Path, Step};
+use crate::path::{Change, Path};
 use crate::question::{Account, Evaluator, Question};
 use crate::search::{Frame, Search, Subproblem};
 use std::iter::Peekable;
@@ -18,7 +18,8 @@ impl<Q: Question> Paused<'_, Q> {
     pub fn remainder(&self, search: &Search<'_>) -> Backlog<Q::Value> {
         let paths = search.paths(search.frames().len());
         self.remainder_from(
-            (search, &paths),
+            search,
+            &paths,
             0,
             self.piece.clone(),
             &mut self.evaluator.accounts().peekable(),
@@ -28,7 +29,8 @@ impl<Q: Question> Paused<'_, Q> {
     /// `scope` has the multiplier, share and floor of the node at depth `from`.
     fn remainder_from<'v>(
         &self,
-        (search, paths): (&Search<'_>, &[Path]),
+        search: &Search<'_>,
+        paths: &[Path],
         from: usize,
         mut scope: Piece<Q::Value>,
         accounts: &mut Peekable<impl Iterator<Item = &'v Account<Q::Value>>>,
@@ -50,15 +52,13 @@ impl<Q: Question> Paused<'_, Q> {
                         let (one, other) = search.parts(frame);
                         scope.share /= 2.0;
                         let part =
-                            |settled: &[_]| paths[depth].then(Step::settling(settled.to_vec()));
+                            |settled: &[_]| paths[depth].then(Change::settling(settled.to_vec()));
                         let mut rest = Piece { subproblem: part(one).into(), ..scope.clone() };
                         let Some(first) = first else {
                             let inner = Piece { share: scope.share, ..part(other).into() };
                             let mut factor = match frame.next {
                                 0 => Backlog::of(vec![inner]),
-                                _ => {
-                                    self.remainder_from((search, paths), depth + 1, inner, accounts)
-                                }
+                                _ => self.remainder_from(search, paths, depth + 1, inner, accounts),
                             };
                             let (taken, mut found) = (search.residue.taken(), Q::Value::default());
                             question.add(&mut found, &taken[..account.taken], account.sum.clone());
@@ -79,7 +79,8 @@ impl<Q: Question> Paused<'_, Q> {
                 backlog.pending.push(self.piece_of(
                     ways,
                     &scope,
-                    (frame.end - frame.next, frame.ways),
+                    frame.end - frame.next,
+                    frame.ways,
                 ));
             }
             scope.share /= f64::from(frame.ways);
@@ -98,7 +99,8 @@ impl<Q: Question> Paused<'_, Q> {
         &self,
         subproblem: Subproblem,
         scope: &Piece<Q::Value>,
-        (count, ways): (u32, u32),
+        count: u32,
+        ways: u32,
     ) -> Piece<Q::Value> {
         let (floor, share) = (subproblem.floor, scope.share * f64::from(count) / f64::from(ways));
         let mut piece = Piece { subproblem, share, ..scope.clone() };
@@ -130,7 +132,7 @@ impl<Q: Question> Paused<'_, Q> {
                 // Only exclusive ways can be kept apart so.
                 let kept = if keeps_half && fork == Fork::Exclusive { (end - next) / 2 } else { 0 };
                 let gift = search.give_away(depth, next + kept);
-                pieces.push(self.piece_of(gift, &scope, (end - next - kept, ways)));
+                pieces.push(self.piece_of(gift, &scope, end - next - kept, ways));
             }
             scope.share /= f64::from(ways);
             if let Fork::Parts { .. } = fork {

@@ -208,7 +208,6 @@ fn every_question_gets_the_answer_of_dynamic_programming() {
             stats += solver.stats();
         }
     }
-    // These problems have too many items for keys of one word.
     super::assert_all_fired(&stats, &[]);
     assert!((SEEDS / 2..SEEDS - 5).contains(&solvable), "{solvable} of {SEEDS} have solutions");
 }

@@ -3,7 +3,7 @@
 use super::interruption::interrupted;
 use super::random::Case;
 use super::{finished, reference};
-use crate::{Conflict, ItemId, ItemKind, OptionId, Outcome, Problem, Shortage, Solver};
+use crate::{Conflict, ItemId, ItemKind, OptionId, Outcome, Parity, Problem, Shortage, Solver};
 
 const SEEDS: u64 = 64;
 
@@ -74,6 +74,22 @@ fn check_shortage(case: &Case, conflict: &Conflict, shortage: &Shortage) {
     assert!(needs.iter().chain(gives).all(|term| conflict.items().contains(&term.0)));
 }
 
+/// Every option that could join the taken ones gives a multiple, and what is left to give is none.
+fn check_parity(case: &Case, Parity { modulus, points, needed }: &Parity) {
+    let problem = &case.problem;
+    let gives = |option| -> u64 {
+        points.iter().map(|it| it.1 * u64::from(reference::weight(problem, option, it.0))).sum()
+    };
+    let is_taken = |option: &OptionId| case.taken.contains(option);
+    let whole: u64 = points.iter().map(|it| it.1 * u64::from(problem.matrix.bounds(it.0).0)).sum();
+    let taken: u64 = problem.options().filter(is_taken).map(gives).sum();
+    assert!(whole - taken == *needed && needed % modulus != 0, "seed {}", case.seed);
+    if case.taken.is_empty() {
+        let mut free = problem.options().filter(|it| !case.ruled_out.contains(it));
+        assert!(free.all(|option| gives(option) % modulus == 0), "seed {}", case.seed);
+    }
+}
+
 fn check(case: &Case, conflict: &Option<Conflict>) {
     assert_eq!(conflict.is_some(), case.solutions.is_empty(), "seed {}", case.seed);
     let Some(conflict) = conflict else { return };
@@ -84,6 +100,7 @@ fn check(case: &Case, conflict: &Option<Conflict>) {
         assert!(!solutions_with(case, &others).is_empty(), "seed {}: {conflict:?}", case.seed);
     }
     conflict.shortage().into_iter().for_each(|shortage| check_shortage(case, conflict, shortage));
+    conflict.parity().into_iter().for_each(|parity| check_parity(case, parity));
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    fn with(items: impl IntoIterator<Item = String>) -> Self {
+    pub fn with(items: impl IntoIterator<Item = String>) -> Self {
         let mut draft = Self::default();
         draft.declare(items, 1..=1);
         draft
@@ -57,11 +57,11 @@ impl Draft {
     }
 }
 
-fn named(kind: &str, count: usize) -> impl Iterator<Item = String> {
+pub fn named(kind: &str, count: usize) -> impl Iterator<Item = String> {
     (0..count).map(move |number| format!("{kind}{number}"))
 }
 
-fn grid(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
+pub fn grid(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
 }
 

@@ -6,6 +6,7 @@ mod bounds;
 mod families;
 mod limits;
 mod questions;
+mod reasoning;
 mod stops;
 mod structure;
 

@@ -13,7 +13,8 @@ use crate::sudoku::Solver;
 pub fn list(
     items: impl Iterator<Item = (Item, u64)>,
     limit: u64,
-    (task, solver): (&Task, &mut Option<Solver>),
+    task: &Task,
+    solver: &mut Option<Solver>,
     printer: &mut Printer,
 ) -> Result<(), Error> {
     for (item, bytes) in items {

@@ -45,8 +45,8 @@ impl From<Unanswered> for Error {
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::AllCores);
     let mut files = Files::new(&args.files, args.grid.read(args.size, &run)?, run);
-    if let Some(case) = args.emit.case() {
-        return emit_cover(files, case, args, out);
+    if let Some((case, form)) = args.emit.case() {
+        return emit_cover(files, case, form, args, out);
     }
     let inputs = args.files.iter().map(PathBuf::as_path).chain(args.grid.map_file());
     let sheet = Sheet::new(args.svg.as_deref(), inputs, args.json.json)?;
@@ -75,7 +75,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let items = first.into_iter().chain(files);
     let (solvers, ended) = if let Some(limit) = listing {
         let mut solver = None;
-        let ended = listing::list(items, limit, (&task, &mut solver), &mut printer);
+        let ended = listing::list(items, limit, &task, &mut solver, &mut printer);
         (vec![solver], ended)
     } else {
         ordered::map_bursts(
@@ -102,7 +102,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 
 fn emit_cover(
     files: Files,
-    (case, form): (u64, emit::Form),
+    case: u64,
+    form: emit::Form,
     args: &Args,
     out: &mut Output,
 ) -> Result<Status, Error> {

@@ -3,7 +3,7 @@
 mod runs;
 
 use super::cover_file::rules;
-use dlx::{ItemId, ItemKind, OptionId, Problem, Shortage};
+use dlx::{ItemId, ItemKind, OptionId, Parity, Problem, Shortage};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::{self, Write};
@@ -29,6 +29,8 @@ pub struct Explanation<'a> {
     pub items: &'a [ItemId],
     /// Its counting argument.
     pub shortage: Option<&'a Shortage>,
+    /// Its argument by parity.
+    pub parity: Option<&'a Parity>,
     /// Whether that search finished.
     pub is_minimal: bool,
 }
@@ -74,7 +76,25 @@ impl Explanation<'_> {
             1 => rule.clone(),
             _ => format!("{rule} each"),
         })?;
-        self.shortage.map_or(Ok(()), |shortage| self.write_shortage(out, shortage))
+        self.shortage.map_or(Ok(()), |shortage| self.write_shortage(out, shortage))?;
+        self.parity.map_or(Ok(()), |parity| self.write_parity(out, parity))
+    }
+
+    fn write_parity(&self, out: &mut impl Write, parity: &Parity) -> io::Result<()> {
+        let Parity { modulus, points, needed, .. } = parity;
+        let (after, points) = (self.after_taken(), points.iter().copied());
+        if *modulus == 2 {
+            writeln!(out, "\nThese items are needed an odd number of times{after}:")?;
+            self.write_groups(out, points, |_, _| format!("{needed} in all"))?;
+            return writeln!(out, "But every option covers them an even number of times.");
+        }
+        writeln!(out, "\nWith these points for each use, the items need {needed}{after}:")?;
+        self.write_groups(out, points, |points, _| points.to_string())?;
+        writeln!(out, "But every option gives a multiple of {modulus}, and {needed} is none.")
+    }
+
+    fn after_taken(&self) -> &'static str {
+        if self.taken.is_empty() { "" } else { " in what is left after the options taken" }
     }
 
     fn write_clash_of_what_ifs(&self, out: &mut impl Write) -> io::Result<()> {
@@ -110,8 +130,7 @@ impl Explanation<'_> {
             }
         };
 
-        let after =
-            if self.taken.is_empty() { "" } else { " in what is left after the options taken" };
+        let after = self.after_taken();
         let unit = if in_points { " points" } else { "" };
         writeln!(out, "\nThe numbers do not add up{after}. These need at least {needed}{unit}:")?;
         self.write_groups(out, needs, sum)?;
@@ -212,6 +231,7 @@ mod tests {
             ruled_out: &[],
             items: conflict.items(),
             shortage: conflict.shortage(),
+            parity: conflict.parity(),
             is_minimal,
         };
         let [mut text, mut json] = [Vec::new(), Vec::new()];
@@ -227,6 +247,14 @@ mod tests {
             "{text}"
         );
         assert_eq!(json, "{\"items\":[\"a\",\"b\",\"x\"],\"minimal\":false}\n");
+    }
+
+    #[test]
+    fn parity_is_put_in_words() {
+        let [text, _] = explain("a b c\na b\nb c\na c", true);
+        assert!(text.contains("odd number of times:\n  a, b, c: 3 in all\nBut every"), "{text}");
+        let [text, _] = explain("a b c d\na b c\nb c d\na c d\na b d", true);
+        assert!(text.contains("a multiple of 3"), "{text}");
     }
 
     #[test]

@@ -35,7 +35,7 @@ pub(super) struct Graph {
 
 impl Graph {
     /// Gives up after about so many visits to edges. The other methods need a perfect matching.
-    pub fn analyse(&mut self, (vertices, edges): (usize, &[Edge]), most_visits: usize) -> Matching {
+    pub fn analyse(&mut self, vertices: usize, edges: &[Edge], most_visits: usize) -> Matching {
         if !self.find_sides(vertices, edges) {
             return Matching::Unknown;
         }

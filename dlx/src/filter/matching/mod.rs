@@ -41,7 +41,7 @@ pub(crate) fn match_whole(plan: &Plan) -> Matched {
     // An entry without a colour is its item's number.
     let (edges, items): (&[Edge], _) = (bytemuck::cast_slice(&matrix.entries), matrix.item_count());
     let mut graph = Graph::default();
-    match graph.analyse((items, edges), tuning.matching_visits) {
+    match graph.analyse(items, edges, tuning.matching_visits) {
         Matching::Unknown => Matched::Unknown,
         Matching::Impossible => Matched::Impossible,
         Matching::Perfect => {
@@ -92,7 +92,7 @@ impl Filter for MatchingFilter {
         if !self.read_edges(view) {
             return Finding::Nothing;
         }
-        match self.graph.analyse((view.open.len(), &self.edges), most_visits) {
+        match self.graph.analyse(view.open.len(), &self.edges, most_visits) {
             Matching::Perfect => {}
             Matching::Unknown => return Finding::Nothing,
             Matching::Impossible => return Finding::Refuted,

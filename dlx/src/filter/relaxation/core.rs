@@ -181,8 +181,10 @@ impl Core {
     pub fn build(
         &mut self,
         subject: Subject<'_>,
-        (prices, basis): (&mut Prices, &Basis),
-        (tuning, noise_size): (&Tuning, f64),
+        prices: &mut Prices,
+        basis: &Basis,
+        tuning: &Tuning,
+        noise_size: f64,
     ) {
         self.choose_rows(subject, basis, tuning);
         let Self { simplex, columns, rows, dead, .. } = self;

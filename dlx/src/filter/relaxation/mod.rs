@@ -25,7 +25,7 @@ use crate::problem::OptionId;
 use crate::tuning::{Technique, Tuning};
 use core::Basis;
 use model::{Model, Range, StandIns};
-use optimiser::{Ending, Optimiser, Terms};
+use optimiser::{Optimiser, Pricing, Terms};
 use prices::{Fixed, ONE, Subject};
 use simplex::{Limit, TOLERANCE};
 use std::sync::Arc;
@@ -114,8 +114,8 @@ impl Filter for Relaxation {
         };
         let (entries, effort_before) = (residue.entry_count(), self.optimiser.effort());
         let view = residue.view();
-        let mut model = self
-            .start(view, (request, technique), || Model::new(&plan, StandIns::of(&plan.matrix)));
+        let mut model =
+            self.start(view, request, technique, || Model::new(&plan, StandIns::of(&plan.matrix)));
         let budget = request.bar.map_or(0, |bar| budget(bar, model.unit));
         let noise = if is_priced { (0.02 / plan.most_taken as f64).min(1e-4) } else { 1.0 };
         let terms = Terms { tuning, budget, pass, noise };
@@ -128,13 +128,16 @@ impl Filter for Relaxation {
                 self.subgradient.improve(subject, &mut self.optimiser.prices, budget, steps as u32);
             self.optimiser.spend(effort);
         }
-        let mut ending =
-            if self.optimiser.evaluate(subject, terms) { Ending::Refuted } else { Ending::Dropped };
+        let mut ending = if self.optimiser.evaluate(subject, terms) {
+            Pricing::Refuted
+        } else {
+            Pricing::Dropped
+        };
         let first_bound = self.optimiser.bound;
         let earlier = self.unfinished.take().unwrap_or(0);
-        if ending != Ending::Refuted && technique == Technique::Subgradient {
+        if ending != Pricing::Refuted && technique == Technique::Subgradient {
             self.stepped.push((request.depth, self.optimiser.prices.list()));
-        } else if ending != Ending::Refuted && technique == Technique::Simplex {
+        } else if ending != Pricing::Refuted && technique == Technique::Simplex {
             // Each pause costs a fresh start, so the runs between pauses grow.
             let own_allowance = (tuning.first_run_passes * pass)
                 .max(earlier)
@@ -142,14 +145,14 @@ impl Filter for Relaxation {
             ending =
                 self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
             let is_root = request.depth == 1 && request.allowance.is_none();
-            if ending == Ending::Optimal
+            if ending == Pricing::Optimal
                 && is_root
                 && self.add_cuts(view, &mut model, terms, is_priced)
             {
-                ending = Ending::Unfinished;
+                ending = Pricing::Unfinished;
             }
             let spent = earlier + self.optimiser.effort() - effort_before;
-            if ending == Ending::Unfinished
+            if ending == Pricing::Unfinished
                 && request.allowance.is_none()
                 && spent < tuning.simplex_passes * pass
             {
@@ -160,7 +163,7 @@ impl Filter for Relaxation {
             }
             self.remember(view, &model, request, ending);
         }
-        if ending == Ending::Optimal {
+        if ending == Pricing::Optimal {
             self.read_cover(view, &model, advice);
         }
         let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
@@ -171,12 +174,12 @@ impl Filter for Relaxation {
             .for_each(|technique| residue.note_run(technique, residue.effort()));
         advice.floor = cost_of(self.optimiser.bound.max(first_bound), model.unit);
         match ending {
-            Ending::Refuted => Finding::Refuted,
+            Pricing::Refuted => Finding::Refuted,
             _ if self.unfinished.is_some() => Finding::Unfinished,
             _ if !is_priced => Finding::Nothing,
             _ => {
                 self.bounded = Some((spent, budget));
-                self.fix_options(residue, (budget, ending == Ending::Optimal), advice)
+                self.fix_options(residue, budget, ending == Pricing::Optimal, advice)
             }
         }
     }
@@ -256,7 +259,8 @@ impl Relaxation {
     fn start(
         &mut self,
         view: View<'_>,
-        (request, technique): (&Request, Technique),
+        request: &Request,
+        technique: Technique,
         new_model: impl FnOnce() -> Model,
     ) -> Arc<Model> {
         while self.starts.pop_if(|start| start.0 >= request.depth).is_some() {}
@@ -291,11 +295,11 @@ impl Relaxation {
         model
     }
 
-    fn remember(&mut self, view: View<'_>, model: &Arc<Model>, request: &Request, ending: Ending) {
-        if ending == Ending::Refuted {
+    fn remember(&mut self, view: View<'_>, model: &Arc<Model>, request: &Request, ending: Pricing) {
+        if ending == Pricing::Refuted {
             return;
         }
-        let has_cover = request.depth == 1 && ending == Ending::Optimal;
+        let has_cover = request.depth == 1 && ending == Pricing::Optimal;
         let whole =
             self.support(view).take_while(|_| has_cover).filter(|it| it.1 > 1.0 - TOLERANCE);
         let start = Arc::new(WarmStart {
@@ -372,7 +376,8 @@ impl Relaxation {
     fn fix_options(
         &mut self,
         residue: &mut Residue<'_>,
-        (budget, has_cover): (Fixed, bool),
+        budget: Fixed,
+        has_cover: bool,
         advice: &mut Advice,
     ) -> Finding {
         let (reduced, spare) = (&self.optimiser.reduced, budget - self.optimiser.bound);

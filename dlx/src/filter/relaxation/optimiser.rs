@@ -7,7 +7,7 @@ use crate::tuning::Tuning;
 
 /// How the search for prices ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum Pricing {
     /// The core's values are a cheapest fractional cover.
     Optimal,
     /// Integers have shown that there is no cover, or none within the budget.
@@ -73,13 +73,13 @@ impl Optimiser {
     }
 
     /// Goes on from the prices, which must just have been evaluated, and from the basis.
-    pub fn optimise(&mut self, subject: Subject<'_>, terms: Terms<'_>, allowance: u64) -> Ending {
+    pub fn optimise(&mut self, subject: Subject<'_>, terms: Terms<'_>, allowance: u64) -> Pricing {
         let last_effort = self.effort().saturating_add(allowance);
         self.core.choose(subject, &self.reduced, &self.basis, terms.tuning);
         self.other_effort += terms.pass / 2;
         let (mut has_cut_off, mut refinements) = (subject.is_priced, 0);
         loop {
-            self.core.build(subject, (&mut self.prices, &self.basis), (terms.tuning, terms.noise));
+            self.core.build(subject, &mut self.prices, &self.basis, terms.tuning, terms.noise);
             self.offset = self.constant_term(subject);
             let cut_off = if has_cut_off { self.cut_off(terms.budget) } else { f64::INFINITY };
             let effort = last_effort.saturating_sub(self.effort()).max(allowance / 4);
@@ -92,11 +92,11 @@ impl Optimiser {
             }
             if (subject.is_priced || status == Status::Infeasible) && self.evaluate(subject, terms)
             {
-                return Ending::Refuted;
+                return Pricing::Refuted;
             }
             match status {
-                Status::Failed => return Ending::Dropped,
-                Status::Unfinished => return Ending::Unfinished,
+                Status::Failed => return Pricing::Dropped,
+                Status::Unfinished => return Pricing::Unfinished,
                 Status::Infeasible => {
                     if let Some(ending) = self.follow_ray(subject, terms) {
                         return ending;
@@ -114,14 +114,14 @@ impl Optimiser {
                     refinements += u32::from(is_rough);
                     if !has_grown && !is_rough {
                         if status == Status::Optimal {
-                            return Ending::Optimal;
+                            return Pricing::Optimal;
                         }
                         has_cut_off = false;
                     }
                 }
             }
             if self.effort() > last_effort {
-                return Ending::Unfinished;
+                return Pricing::Unfinished;
             }
         }
     }
@@ -138,7 +138,7 @@ impl Optimiser {
 
     /// The core has no solution. Either its proof holds for the whole residue, or the columns that
     /// spoil the proof join the core.
-    fn follow_ray(&mut self, subject: Subject<'_>, terms: Terms<'_>) -> Option<Ending> {
+    fn follow_ray(&mut self, subject: Subject<'_>, terms: Terms<'_>) -> Option<Pricing> {
         self.other_effort += terms.pass;
         match terms.tuning.scrambles_prices {
             true => self.ray.set(subject.model, self.prices.list()),
@@ -147,14 +147,14 @@ impl Optimiser {
         if self.ray.evaluate(Subject { is_priced: false, base: 0, ..subject }, &mut self.along_ray)
             > 0
         {
-            return Some(Ending::Refuted);
+            return Some(Pricing::Refuted);
         }
         let key = |column: u32| {
             let (cost, gain) =
                 (self.reduced[column as usize].max(0), -self.along_ray[column as usize]);
             (gain > ONE >> 12).then(|| (prices::units(cost) + 1e-3) / prices::units(gain))
         };
-        (!self.core.add_columns(subject, key)).then_some(Ending::Dropped)
+        (!self.core.add_columns(subject, key)).then_some(Pricing::Dropped)
     }
 
     /// Puts random prices in the place of the simplex's, to show that no answer depends on them.

@@ -1,7 +1,7 @@
 //! The prices that refute a whole problem, for those who want the proof and not only the verdict.
 
 use super::model::Model;
-use super::optimiser::{Ending, Optimiser, Terms};
+use super::optimiser::{Optimiser, Pricing, Terms};
 use super::prices::{self, Subject};
 use crate::kernel::{Candidate, OpenItem, View};
 use crate::plan::Plan;
@@ -33,14 +33,14 @@ pub(crate) fn refuting_prices(
 
     let mut optimiser = Optimiser::default();
     optimiser.prices.set(&model, []);
-    let mut ending = Ending::Unfinished;
-    while ending == Ending::Unfinished && goes_on(optimiser.effort()) {
+    let mut ending = Pricing::Unfinished;
+    while ending == Pricing::Unfinished && goes_on(optimiser.effort()) {
         ending = match optimiser.evaluate(subject, terms) {
-            true => Ending::Refuted,
+            true => Pricing::Refuted,
             false => optimiser.optimise(subject, terms, plan.tuning.longest_pause.max(8 * pass)),
         };
     }
-    let proof = (ending == Ending::Refuted).then(|| optimiser.proof());
+    let proof = (ending == Pricing::Refuted).then(|| optimiser.proof());
     let by_item = |proof: &prices::Prices| {
         matrix.items().map(|item| prices::units(proof.of(item.0))).collect()
     };

@@ -62,7 +62,7 @@ pub(super) struct Explaining {
 impl Explaining {
     pub fn new(context: &Context, assumed: &Path) -> Self {
         let problem = &*context.setup.plan.matrix;
-        let taken = || assumed.steps().flat_map(|step| &step.taken);
+        let taken = || assumed.changes().flat_map(|it| &it.taken);
         let (mut order, mut smallest) = (Vec::new(), None);
         let unused = Rules::under(problem, assumed)
             .map_err(|item| {

@@ -25,8 +25,8 @@ impl Rules {
             .options()
             .map(|option| problem.items_of(option).any(|item| problem.is_primary(item)))
             .collect();
-        assumed.steps().flat_map(|it| &it.ruled_out).for_each(|it| is_free[it.index()] = false);
-        let mut taken: Vec<_> = assumed.steps().flat_map(|step| &step.taken).copied().collect();
+        assumed.changes().flat_map(|it| &it.ruled_out).for_each(|it| is_free[it.index()] = false);
+        let mut taken: Vec<_> = assumed.changes().flat_map(|it| &it.taken).copied().collect();
         taken.sort_unstable();
         taken.dedup();
         if !taken.iter().all(|option| std::mem::take(&mut is_free[option.index()])) {

@@ -5,7 +5,7 @@
 //! vectors that still have a suspect are kept.
 
 use super::lanes::{Lanes, lane};
-use super::shape::{Method, SMALL};
+use super::shape::{Layout, SMALL};
 use super::table::Table;
 use crate::bitset;
 
@@ -54,7 +54,7 @@ pub(super) fn find(
     space: &mut Suspects,
 ) -> u64 {
     let (parts, has_clashes) =
-        (table.shape.width / SMALL, table.method.has_clashes(table.shape.width));
+        (table.shape.width / SMALL, table.layout.has_clashes(table.shape.width));
     let Suspects { blocked, gone, live, lost, suspects, own, rows } = space;
     list_chunks(&state[..table.shape.words], live);
     list_chunks(gone, lost);
@@ -94,7 +94,7 @@ pub(super) fn find(
                 rows.push(option * parts);
             } else {
                 let is_cleared = |row: &usize| {
-                    table.method != Method::Bounded
+                    table.layout != Layout::Bounded
                         || *row >= table.shape.items
                         || lane(rooms, *row) == 1
                 };

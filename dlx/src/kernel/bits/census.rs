@@ -1,4 +1,4 @@
-//! What a count of the items leaves behind, by any method.
+//! What a count of the items leaves behind, in any layout.
 
 use super::fields::SPARE_PLACES;
 use super::lanes::{Lanes, Words};

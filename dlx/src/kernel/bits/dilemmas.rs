@@ -8,7 +8,7 @@
 use super::Bits;
 use super::fields::MOST_ITEMS;
 use super::lanes::Lanes;
-use super::shape::{Method, SMALL};
+use super::shape::{Layout, SMALL};
 use super::table::Table;
 use crate::bitset::{self, Drain};
 use crate::kernel::journal::Journal;
@@ -44,8 +44,8 @@ macro_rules! with_look {
 impl Bits<'_> {
     /// Whether the top table allows the other methods here.
     pub fn shows_dilemmas(&self) -> bool {
-        let Table { shape, method, .. } = &self.table;
-        self.is_active() && *method == Method::Fields && shape.words <= MOST_PARTS * SMALL
+        let Table { shape, layout, .. } = &self.table;
+        self.is_active() && *layout == Layout::Fields && shape.words <= MOST_PARTS * SMALL
     }
 
     /// Rules out the options that the dilemmas block, and says if there are any. It looks at `all` of
@@ -165,7 +165,7 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
     #[inline(always)]
     fn best(&self, weights: &[f32], list: &mut [u16]) -> (u32, u64) {
         let (simd, fields, items) = (self.simd, &self.table.fields, &*self.table.items);
-        let count = fields.list_at_most(simd, (self.fields, 2), list);
+        let count = fields.list_at_most(simd, self.fields, 2, list);
         // Repeating a dilemma fills the last round, so that every round is the same code.
         let last = list[count - 1];
         list[count..][..RIVALS].fill(last);

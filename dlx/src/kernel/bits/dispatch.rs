@@ -2,7 +2,7 @@
 
 use super::Bits;
 use super::node::Node;
-use super::shape::{Method, SMALL};
+use super::shape::{Layout, SMALL};
 use crate::kernel::journal::Journal;
 use crate::kernel::terms::{Handle, Verdict};
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -49,11 +49,11 @@ target!(Avx2, 4, as_avx2);
 #[cfg(target_arch = "aarch64")]
 target!(fearless_simd::Neon, 4, as_neon);
 
-const COLUMNS: u8 = Method::Columns as u8;
-const BOUNDED: u8 = Method::Bounded as u8;
-const TALLIES: u8 = Method::Tallies as u8;
-const SLOTS: u8 = Method::Slots as u8;
-const FIELDS: u8 = Method::Fields as u8;
+const COLUMNS: u8 = Layout::Columns as u8;
+const BOUNDED: u8 = Layout::Bounded as u8;
+const TALLIES: u8 = Layout::Tallies as u8;
+const SLOTS: u8 = Layout::Slots as u8;
+const FIELDS: u8 = Layout::Fields as u8;
 
 impl<'a> Bits<'a> {
     /// The verdict means nothing after [`Action::Take`].
@@ -71,47 +71,47 @@ impl<'a> Bits<'a> {
             InstructionSet::Avx2(_) => self.code_for::<Avx2>(),
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(_) => self.code_for::<fearless_simd::Neon>(),
-            _ => match self.table.method {
-                Method::Columns => Self::act_anywhere::<COLUMNS>,
-                Method::Bounded => Self::act_anywhere::<BOUNDED>,
-                Method::Tallies => Self::act_anywhere::<TALLIES>,
-                Method::Slots => Self::act_anywhere::<SLOTS>,
-                Method::Fields => Self::act_anywhere::<FIELDS>,
+            _ => match self.table.layout {
+                Layout::Columns => Self::act_anywhere::<COLUMNS>,
+                Layout::Bounded => Self::act_anywhere::<BOUNDED>,
+                Layout::Tallies => Self::act_anywhere::<TALLIES>,
+                Layout::Slots => Self::act_anywhere::<SLOTS>,
+                Layout::Fields => Self::act_anywhere::<FIELDS>,
             },
         };
     }
 
     fn code_for<T: Target>(&self) -> Act<'a> {
-        match (self.table.method, self.table.shape.width, self.table.extra_blocks) {
-            (Method::Columns, SMALL, _) => Self::act_on::<T, SMALL, COLUMNS, 0>,
-            (Method::Columns, 8, _) => Self::act_on::<T, 8, COLUMNS, 0>,
-            (Method::Columns, 12, _) if const { T::WIDTHS == 4 } => {
+        match (self.table.layout, self.table.shape.width, self.table.extra_blocks) {
+            (Layout::Columns, SMALL, _) => Self::act_on::<T, SMALL, COLUMNS, 0>,
+            (Layout::Columns, 8, _) => Self::act_on::<T, 8, COLUMNS, 0>,
+            (Layout::Columns, 12, _) if const { T::WIDTHS == 4 } => {
                 Self::act_on::<T, 12, COLUMNS, 0>
             }
-            (Method::Columns, 16, _) => Self::act_on::<T, 16, COLUMNS, 0>,
-            (Method::Columns, ..) => Self::act_on::<T, 0, COLUMNS, 0>,
-            (Method::Bounded, SMALL, _) => Self::act_on::<T, SMALL, BOUNDED, 0>,
-            (Method::Bounded, ..) => Self::act_on::<T, 0, BOUNDED, 0>,
-            (Method::Tallies, 8, _) => Self::act_on::<T, 8, TALLIES, 0>,
-            (Method::Tallies, 12, _) if const { T::WIDTHS == 4 } => {
+            (Layout::Columns, 16, _) => Self::act_on::<T, 16, COLUMNS, 0>,
+            (Layout::Columns, ..) => Self::act_on::<T, 0, COLUMNS, 0>,
+            (Layout::Bounded, SMALL, _) => Self::act_on::<T, SMALL, BOUNDED, 0>,
+            (Layout::Bounded, ..) => Self::act_on::<T, 0, BOUNDED, 0>,
+            (Layout::Tallies, 8, _) => Self::act_on::<T, 8, TALLIES, 0>,
+            (Layout::Tallies, 12, _) if const { T::WIDTHS == 4 } => {
                 Self::act_on::<T, 12, TALLIES, 0>
             }
-            (Method::Tallies, 16, _) => Self::act_on::<T, 16, TALLIES, 0>,
-            (Method::Tallies, 24, _) => Self::act_on::<T, 24, TALLIES, 0>,
-            (Method::Tallies, ..) => Self::act_on::<T, 0, TALLIES, 0>,
-            (Method::Slots, SMALL, 1) => Self::act_on::<T, SMALL, SLOTS, 1>,
-            (Method::Slots, SMALL, _) => Self::act_on::<T, SMALL, SLOTS, 2>,
-            (Method::Slots, 8, _) => Self::act_on::<T, 8, SLOTS, 0>,
-            (Method::Slots, ..) => Self::act_on::<T, 0, SLOTS, 0>,
-            (Method::Fields, 8, 2) => Self::act_on::<T, 8, FIELDS, 2>,
-            (Method::Fields, 8, 3) => Self::act_on::<T, 8, FIELDS, 3>,
-            (Method::Fields, _, 7) => Self::act_on::<T, 0, FIELDS, 7>,
-            (Method::Fields, ..) => Self::act_on::<T, 0, FIELDS, 0>,
+            (Layout::Tallies, 16, _) => Self::act_on::<T, 16, TALLIES, 0>,
+            (Layout::Tallies, 24, _) => Self::act_on::<T, 24, TALLIES, 0>,
+            (Layout::Tallies, ..) => Self::act_on::<T, 0, TALLIES, 0>,
+            (Layout::Slots, SMALL, 1) => Self::act_on::<T, SMALL, SLOTS, 1>,
+            (Layout::Slots, SMALL, _) => Self::act_on::<T, SMALL, SLOTS, 2>,
+            (Layout::Slots, 8, _) => Self::act_on::<T, 8, SLOTS, 0>,
+            (Layout::Slots, ..) => Self::act_on::<T, 0, SLOTS, 0>,
+            (Layout::Fields, 8, 2) => Self::act_on::<T, 8, FIELDS, 2>,
+            (Layout::Fields, 8, 3) => Self::act_on::<T, 8, FIELDS, 3>,
+            (Layout::Fields, _, 7) => Self::act_on::<T, 0, FIELDS, 7>,
+            (Layout::Fields, ..) => Self::act_on::<T, 0, FIELDS, 0>,
         }
     }
 
     /// `BLOCKS` is the vectors that a state has beside its bits, or 0 if only the table knows.
-    fn act_on<T: Target, const WIDTH: usize, const METHOD: u8, const BLOCKS: usize>(
+    fn act_on<T: Target, const WIDTH: usize, const LAYOUT: u8, const BLOCKS: usize>(
         &mut self,
         action: Action,
         journal: &mut Journal,
@@ -119,24 +119,24 @@ impl<'a> Bits<'a> {
         let simd = T::from_level(self.simd).expect("the code was picked for this processor");
         simd.vectorize(
             #[inline(always)]
-            || self.act_with::<T, WIDTH, METHOD, BLOCKS>(simd, action, journal),
+            || self.act_with::<T, WIDTH, LAYOUT, BLOCKS>(simd, action, journal),
         )
     }
 
     /// The portable path, for any other processor.
-    fn act_anywhere<const METHOD: u8>(&mut self, action: Action, journal: &mut Journal) -> Verdict {
-        fearless_simd::dispatch!(self.simd, simd => self.act_with::<_, 0, METHOD, 0>(simd, action, journal))
+    fn act_anywhere<const LAYOUT: u8>(&mut self, action: Action, journal: &mut Journal) -> Verdict {
+        fearless_simd::dispatch!(self.simd, simd => self.act_with::<_, 0, LAYOUT, 0>(simd, action, journal))
     }
 
     #[inline(always)]
-    fn act_with<S: Simd, const WIDTH: usize, const METHOD: u8, const BLOCKS: usize>(
+    fn act_with<S: Simd, const WIDTH: usize, const LAYOUT: u8, const BLOCKS: usize>(
         &mut self,
         simd: S,
         action: Action,
         journal: &mut Journal,
     ) -> Verdict {
         let mut node =
-            self.node::<WIDTH, METHOD, BLOCKS>(matches!(action, Action::Descend(_)), journal);
+            self.node::<WIDTH, LAYOUT, BLOCKS>(matches!(action, Action::Descend(_)), journal);
         if let Action::Take(handle) | Action::Descend(handle) = action {
             node.take(simd, handle.0 as usize);
         }
@@ -144,13 +144,13 @@ impl<'a> Bits<'a> {
     }
 
     #[inline(always)]
-    fn node<'n, const WIDTH: usize, const METHOD: u8, const BLOCKS: usize>(
+    fn node<'n, const WIDTH: usize, const LAYOUT: u8, const BLOCKS: usize>(
         &'n mut self,
         push: bool,
         journal: &'n mut Journal,
-    ) -> Node<'n, 'a, WIDTH, METHOD> {
-        let len = Node::<WIDTH, METHOD>::width(&self.table);
-        let is_known = BLOCKS > 0 || Method::numbered(METHOD) == Method::Columns;
+    ) -> Node<'n, 'a, WIDTH, LAYOUT> {
+        let len = Node::<WIDTH, LAYOUT>::width(&self.table);
+        let is_known = BLOCKS > 0 || Layout::numbered(LAYOUT) == Layout::Columns;
         let blocks = if is_known { BLOCKS } else { self.table.extra_blocks };
         if push {
             if self.states.len() < self.top + 2 * len

@@ -1,7 +1,7 @@
 //! Reading the top state. Ratings are right only just after an examination, which counted them.
 
 use super::lanes::lane;
-use super::shape::Method;
+use super::shape::Layout;
 use super::table::Table;
 use super::{Bits, columns, slots, tallies};
 use crate::bitset;
@@ -25,9 +25,9 @@ impl Bits<'_> {
     pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
         let (table, extra, item) = (&self.table, &self.extras[self.top_extra..], item as usize);
         let push = |option| into.push(self.candidate(option));
-        match table.method {
-            Method::Slots => table.slots.options_of(extra, item).for_each(push),
-            Method::Fields => table.fields.for_each_option(extra, item, push),
+        match table.layout {
+            Layout::Slots => table.slots.options_of(extra, item).for_each(push),
+            Layout::Fields => table.fields.for_each_option(extra, item, push),
             _ => bitset::for_each(self.options_of(item), push),
         }
     }
@@ -38,11 +38,11 @@ impl Bits<'_> {
 
     #[inline(always)]
     pub(super) fn rating(&self, item: usize) -> u32 {
-        match self.table.method {
-            Method::Columns | Method::Bounded => lane(&self.scratch.ratings, item),
-            Method::Tallies => tallies::of(&self.extras[self.top_extra..], item),
-            Method::Slots => slots::of(&self.extras[self.top_extra..], item).count_ones(),
-            Method::Fields => {
+        match self.table.layout {
+            Layout::Columns | Layout::Bounded => lane(&self.scratch.ratings, item),
+            Layout::Tallies => tallies::of(&self.extras[self.top_extra..], item),
+            Layout::Slots => slots::of(&self.extras[self.top_extra..], item).count_ones(),
+            Layout::Fields => {
                 self.table.fields.of(&self.extras[self.top_extra..], item).0.count_ones()
             }
         }
@@ -50,7 +50,7 @@ impl Bits<'_> {
 
     #[inline(always)]
     fn need_and_room(&self, item: usize) -> (u32, u32) {
-        if self.table.method != Method::Bounded {
+        if self.table.layout != Layout::Bounded {
             return (1, 1);
         }
         let room = lane(&self.extras[self.top_extra..], item);
@@ -70,29 +70,25 @@ impl Bits<'_> {
 
     /// The item with the most weight for each way, among those whose rating is at most `most`. None
     /// has a rating below `least`.
-    pub fn heaviest_item(
-        &mut self,
-        weights: &[f32],
-        (least, most): (u32, u32),
-    ) -> (Selection, u64) {
-        if self.table.method == Method::Fields {
-            return self.heaviest_field(weights, (least, most));
+    pub fn heaviest_item(&mut self, weights: &[f32], least: u32, most: u32) -> (Selection, u64) {
+        if self.table.layout == Layout::Fields {
+            return self.heaviest_field(weights, least, most);
         }
         let (extra, ratings) =
             (&self.extras[self.top_extra..][..self.table.extra_blocks], &self.scratch.ratings);
-        dispatch!(self.simd, simd => match self.table.method {
-            Method::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
-            Method::Slots => self.heaviest_by(weights, #[inline(always)] |_| slots::at_most(simd, extra, most), |item| slots::of(extra, item).count_ones()),
+        dispatch!(self.simd, simd => match self.table.layout {
+            Layout::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
+            Layout::Slots => self.heaviest_by(weights, #[inline(always)] |_| slots::at_most(simd, extra, most), |item| slots::of(extra, item).count_ones()),
             _ => self.heaviest_by(weights, #[inline(always)] |word| columns::at_most(simd, ratings, word, most), |item| lane(ratings, item)),
         })
     }
 
-    fn heaviest_field(&mut self, weights: &[f32], (least, most): (u32, u32)) -> (Selection, u64) {
+    fn heaviest_field(&mut self, weights: &[f32], least: u32, most: u32) -> (Selection, u64) {
         let Table { fields, items, extra_blocks, .. } = &self.table;
         let (state, list) =
             (&self.extras[self.top_extra..][..*extra_blocks], &mut self.scratch.taken);
         let (best, rivals) = dispatch!(self.simd, simd => {
-            let count = fields.list_at_most(simd, (state, most), list);
+            let count = fields.list_at_most(simd, state, most, list);
             let rivals = &list[..count];
             let (mut best, mut merit, mut bar, items) = (0, 0, 0.0, &**items);
             for item in rivals.iter().map(|&item| usize::from(item)) {
@@ -150,7 +146,7 @@ impl Bits<'_> {
     pub fn starved_item(&self) -> Option<ItemId> {
         let (open, extra) =
             (self.state().1, &self.extras[self.top_extra..][..self.table.extra_blocks]);
-        let starved = if self.table.method == Method::Fields {
+        let starved = if self.table.layout == Layout::Fields {
             dispatch!(self.simd, simd => self.table.fields.first_at_most(simd, extra, 0))
         } else if let Some(option) = self.scratch.lost_option {
             // The ratings are those from before the forced options were taken.
@@ -162,9 +158,9 @@ impl Bits<'_> {
             dispatch!(self.simd, simd => {
                 let mut starved = None;
                 for (word, open) in open[..self.table.shape.item_words()].iter().enumerate().rev() {
-                    let items = open & match self.table.method {
-                        Method::Tallies => tallies::at_most(simd, extra, word, 0),
-                        Method::Slots => slots::at_most(simd, extra, 0),
+                    let items = open & match self.table.layout {
+                        Layout::Tallies => tallies::at_most(simd, extra, word, 0),
+                        Layout::Slots => slots::at_most(simd, extra, 0),
                         _ => columns::at_most(simd, &self.scratch.ratings, word, 0),
                     };
                     starved = if items != 0 { Some(64 * word + items.trailing_zeros() as usize) } else { starved };

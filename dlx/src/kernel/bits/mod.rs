@@ -17,7 +17,7 @@ pub(super) mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
 pub(super) use dispatch::Action;
-pub(super) use shape::{FEW_ITEMS, Method, Shape, has_wide_vectors};
+pub(super) use shape::{FEW_ITEMS, Layout, Shape, has_wide_vectors};
 
 use super::journal::Journal;
 use super::terms::{Candidate, Handle, OpenItem, Selection, Verdict};
@@ -86,8 +86,8 @@ impl<'a> Bits<'a> {
     }
 
     #[inline]
-    pub fn shape(&self) -> (Shape, Method) {
-        (self.table.shape, self.table.method)
+    pub fn shape(&self) -> (Shape, Layout) {
+        (self.table.shape, self.table.layout)
     }
 
     /// Makes sure that two states fit from `top` on: the top one and its child.
@@ -110,14 +110,23 @@ impl<'a> Bits<'a> {
     pub fn pack(
         &mut self,
         arena: &'a Bump,
-        (plan, method): (&Plan, Method),
-        (live, open): (&[Candidate], &[OpenItem]),
+        plan: &Plan,
+        layout: Layout,
+        live: &[Candidate],
+        open: &[OpenItem],
     ) -> Result<(), SearchError> {
         if self.others.len() == self.depth {
             self.others.push(Table::default());
         }
         let numbering = self.numbering.get_or_insert_with(|| Numbering::new(&plan.matrix));
-        self.others[self.depth].pack(arena, plan, (numbering, self.simd, method), (live, open))?;
+        self.others[self.depth].pack(
+            arena,
+            plan,
+            numbering,
+            table::Form { simd: self.simd, layout },
+            live,
+            open,
+        )?;
         if self.is_active() {
             self.raise_top();
         }
@@ -136,17 +145,17 @@ impl<'a> Bits<'a> {
         bitset::fill_below(live_set, live.len());
         bitset::fill_below(open_set, open.len());
         let extra = &mut self.extras[self.top_extra..];
-        match self.table.method {
-            Method::Columns => {}
-            Method::Slots => self.table.slots.start(shape, extra),
-            Method::Fields => {
+        match self.table.layout {
+            Layout::Columns => {}
+            Layout::Slots => self.table.slots.start(shape, extra),
+            Layout::Fields => {
                 self.table.fields.start(shape.items, extra);
                 self.scratch.fit_fields(shape.items, self.table.extra_blocks);
             }
-            Method::Bounded => {
+            Layout::Bounded => {
                 open.iter().enumerate().for_each(|(item, open)| *lane_mut(extra, item) = open.room);
             }
-            Method::Tallies => {
+            Layout::Tallies => {
                 let options = open.iter().map(|open| open.options);
                 tallies::start(shape, extra, options, &self.states[self.top..][..shape.words]);
             }
@@ -205,7 +214,7 @@ impl<'a> Bits<'a> {
     pub fn rule_out(&mut self, handle: Handle) {
         let option = handle.0 as usize;
         bitset::remove(self.state_mut().0, option);
-        if self.table.method.has_masks() {
+        if self.table.layout.has_masks() {
             self.clear_bits_of(option);
         }
     }
@@ -214,7 +223,7 @@ impl<'a> Bits<'a> {
     #[inline(never)]
     fn clear_bits_of(&mut self, option: usize) {
         let (table, extra) = (&self.table, &mut self.extras[self.top_extra..]);
-        if table.method == Method::Fields {
+        if table.layout == Layout::Fields {
             return table.fields.rule_out(extra, table.span(option));
         }
         for item in table.links_of(option).iter().map(|&row| row as usize) {
@@ -232,9 +241,9 @@ impl<'a> Bits<'a> {
         }
         for item in items.iter().filter_map(|&item| numbering.get(item)) {
             let (state, extra) = (&mut states[self.top..], &mut extras[self.top_extra..]);
-            if table.method == Method::Slots {
+            if table.layout == Layout::Slots {
                 table.slots.clear_row(table.shape, extra, item);
-            } else if table.method == Method::Fields {
+            } else if table.layout == Layout::Fields {
                 let options = state[..table.shape.words].iter().zip(table.row(item));
                 bitset::for_each(options.map(|(live, row)| live & row), |option| {
                     table.fields.rule_out(extra, table.span(option));

@@ -1,10 +1,10 @@
 //! The work of one search node on a table: take options, count the rest, find the fewest ways.
 //!
-//! Everything here is inlined into one function for each instruction set, width and method.
+//! Everything here is inlined into one function for each instruction set, width and layout.
 
 use super::census::{Least, Scratch};
 use super::lanes::{Lanes, lane, lane_mut};
-use super::shape::{Method, SMALL};
+use super::shape::{Layout, SMALL};
 use super::slots;
 use super::table::Table;
 use crate::bitset;
@@ -12,12 +12,12 @@ use crate::kernel::journal::Journal;
 use crate::kernel::terms::{Selection, Verdict};
 use fearless_simd::{prelude::*, u64x4};
 
-/// `WIDTH` is the words in a state, or 0 if only the table knows. `METHOD` is the number of the
-/// table's method.
-pub(super) struct Node<'n, 'a, const WIDTH: usize, const METHOD: u8> {
+/// `WIDTH` is the words in a state, or 0 if only the table knows. `LAYOUT` is the number of the
+/// table's layout.
+pub(super) struct Node<'n, 'a, const WIDTH: usize, const LAYOUT: u8> {
     pub table: &'n Table<'a>,
     pub state: &'n mut [u64],
-    /// The rooms, the tallies, the slots or the fields, as the method has them.
+    /// The rooms, the tallies, the slots or the fields, as the layout has them.
     pub extra: &'n mut [Lanes],
     pub scratch: &'n mut Scratch,
     pub journal: &'n mut Journal,
@@ -28,9 +28,9 @@ fn combine(into: &mut [u64], row: &[u64], with: impl Fn(u64, u64) -> u64) {
     into.iter_mut().zip(row).for_each(|(word, &row)| *word = with(*word, row));
 }
 
-impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
-    const KIND: Method = Method::numbered(METHOD);
-    const BOUNDED: bool = matches!(Self::KIND, Method::Bounded);
+impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
+    const KIND: Layout = Layout::numbered(LAYOUT);
+    const BOUNDED: bool = matches!(Self::KIND, Layout::Bounded);
 
     #[inline(always)]
     pub fn width(table: &Table<'_>) -> usize {
@@ -39,10 +39,10 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
 
     #[inline(always)]
     pub fn take<S: Simd>(&mut self, simd: S, option: usize) {
-        if Self::KIND == Method::Slots {
+        if Self::KIND == Layout::Slots {
             self.journal.effort += self.extra.len() as u64;
             self.table.slots.take(simd, self.extra, option);
-        } else if Self::KIND == Method::Fields {
+        } else if Self::KIND == Layout::Fields {
             self.journal.effort += self.extra.len() as u64;
             self.table.fields.take(simd, self.extra, &[option as u16]);
         }
@@ -94,7 +94,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     /// Takes every forced option, and then says what is left.
     #[inline(always)]
     pub fn examine<S: Simd>(&mut self, simd: S) -> Verdict {
-        if Self::KIND == Method::Fields {
+        if Self::KIND == Layout::Fields {
             return self.examine_fields(simd);
         }
         self.scratch.lost_option = None;
@@ -116,8 +116,8 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
         let Table { shape, columns, tallies, slack, .. } = self.table;
         let bounds = Self::BOUNDED.then_some((&*self.extra, &**slack));
         let (least, effort) = match Self::KIND {
-            Method::Tallies => tallies.count(simd, *shape, (self.state, self.extra), self.scratch),
-            Method::Slots => {
+            Layout::Tallies => tallies.count(simd, *shape, self.state, self.extra, self.scratch),
+            Layout::Slots => {
                 let state = (self.state[shape.words], &*self.extra);
                 (slots::count(simd, state, self.scratch), 8 + 3 * self.extra.len() as u64)
             }
@@ -132,7 +132,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     fn take_forced<S: Simd>(&mut self, simd: S) -> bool {
         let table = self.table;
         let (rows, width, words) = (&*table.rows, Self::width(table), table.shape.words);
-        if Self::KIND == Method::Slots {
+        if Self::KIND == Layout::Slots {
             return self.take_forced_slots(simd);
         }
         let Scratch { items, options, .. } = &mut *self.scratch;
@@ -189,7 +189,7 @@ impl<const WIDTH: usize, const METHOD: u8> Node<'_, '_, WIDTH, METHOD> {
     fn examine_fields<S: Simd>(&mut self, simd: S) -> Verdict {
         let (table, parts) = (self.table, self.state.len() / SMALL);
         let (count, is_alive, effort) =
-            table.fields.take_forced(simd, (self.state, self.extra), self.scratch);
+            table.fields.take_forced(simd, self.state, self.extra, self.scratch);
         let taken = &self.scratch.taken[..count];
         self.journal.taken.extend(taken.iter().map(|&option| table.option(option.into())));
         self.journal.effort += effort;

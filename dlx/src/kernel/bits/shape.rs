@@ -1,4 +1,4 @@
-//! The sizes of a table and its method, which together fix the cost of working on it.
+//! The sizes of a table and its layout, which together fix the cost of working on it.
 
 use super::lanes::LANES;
 use crate::bitset;
@@ -55,7 +55,7 @@ impl Shape {
 
 /// How a table counts the options of its items.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::kernel) enum Method {
+pub(in crate::kernel) enum Layout {
     #[default]
     Columns,
     /// Columns, where each state also has the room of each item.
@@ -65,13 +65,13 @@ pub(in crate::kernel) enum Method {
     Fields,
 }
 
-impl Method {
+impl Layout {
     /// Whether it clears ready-made masks, which take long to make and are then the quickest.
     pub(in crate::kernel) fn has_masks(self) -> bool {
         matches!(self, Self::Slots | Self::Fields)
     }
 
-    /// A method as a number, since an enum cannot be a const generic.
+    /// A layout as a number, since an enum cannot be a const generic.
     pub(super) const fn numbered(number: u8) -> Self {
         [Self::Columns, Self::Bounded, Self::Tallies, Self::Slots, Self::Fields][number as usize]
     }

@@ -75,7 +75,9 @@ impl<'a> Slots<'a> {
     pub fn fill<'l>(
         &mut self,
         arena: &'a Bump,
-        (simd, shape, row_count): (InstructionSet, Shape, usize),
+        simd: InstructionSet,
+        shape: Shape,
+        row_count: usize,
         links: impl Iterator<Item = &'l [u32]> + Clone,
         colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
     ) -> Result<(), SearchError> {

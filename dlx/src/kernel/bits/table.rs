@@ -16,7 +16,7 @@ use super::columns::Columns;
 use super::fields::{Fields, Links};
 use super::lanes::{Lanes, Words, lane, lane_mut};
 use super::runs::Runs;
-use super::shape::{Method, SMALL, Shape};
+use super::shape::{Layout, SMALL, Shape};
 use super::slots::{self, Slots};
 use super::tallies::{self, Tallies};
 use crate::bitset;
@@ -34,7 +34,7 @@ const UNNUMBERED: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Table<'a> {
     pub shape: Shape,
-    pub method: Method,
+    pub layout: Layout,
     /// The vectors that each state has beside its bits: rooms, tallies, slots or fields.
     pub extra_blocks: usize,
     /// Empty until the memo first needs them.
@@ -47,7 +47,7 @@ pub(super) struct Table<'a> {
     pub starts: Buffer<'a, u32>,
     pub links: Buffer<'a, u32>,
     pub rows: Words<Buffer<'a, Lanes>>,
-    /// For each option, all its rows in one; see [`Method::has_clashes`].
+    /// For each option, all its rows in one; see [`Layout::has_clashes`].
     pub clashes: Words<Buffer<'a, Lanes>>,
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
@@ -113,13 +113,21 @@ pub(super) fn invert_colours(
     }
 }
 
+/// How a table is laid out, and the instructions that it is laid out for.
+pub(super) struct Form {
+    pub simd: InstructionSet,
+    pub layout: Layout,
+}
+
 impl<'a> Table<'a> {
     pub fn pack(
         &mut self,
         arena: &'a Bump,
         plan: &Plan,
-        (numbering, simd, method): (&mut Numbering, InstructionSet, Method),
-        (live, open): (&[Candidate], &[OpenItem]),
+        numbering: &mut Numbering,
+        Form { simd, layout }: Form,
+        live: &[Candidate],
+        open: &[OpenItem],
     ) -> Result<(), SearchError> {
         self.shape = Shape::new(simd, live.len(), open.len());
         self.runs.clear();
@@ -130,41 +138,43 @@ impl<'a> Table<'a> {
         }
         self.link_options(arena, &plan.matrix, numbering, live)?;
         self.fill_rows(arena, &plan.matrix, numbering, live.len())?;
-        self.method = method;
-        self.extra_blocks = match self.method {
-            Method::Columns => 0,
-            Method::Bounded => self.shape.blocks(),
-            Method::Tallies => tallies::blocks(self.shape),
-            Method::Slots => slots::blocks(self.shape),
-            Method::Fields => {
+        self.layout = layout;
+        self.extra_blocks = match self.layout {
+            Layout::Columns => 0,
+            Layout::Bounded => self.shape.blocks(),
+            Layout::Tallies => tallies::blocks(self.shape),
+            Layout::Slots => slots::blocks(self.shape),
+            Layout::Fields => {
                 let starts = &self.starts[..=live.len()];
                 let links = &self.links[..starts[live.len()] as usize];
                 let links = Links { starts, links, rows: numbering.numbered.len() };
-                self.fields.fill(
-                    (arena, simd),
-                    open,
-                    links,
-                    numbering.colour_rows(&plan.matrix),
-                )?;
+                self.fields.fill(arena, simd, open, links, numbering.colour_rows(&plan.matrix))?;
                 self.fields.blocks
             }
         };
-        if method.has_clashes(self.shape.width) {
+        if layout.has_clashes(self.shape.width) {
             self.fill_clashes(arena, simd, live.len())?;
         }
-        if method == Method::Fields {
+        if layout == Layout::Fields {
             return Ok(());
         }
         let spans = self.starts[..=live.len()].windows(2);
         let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
-        if method == Method::Tallies {
-            return self.tallies.fill(arena, (self.shape, plan.most_primaries), links);
+        if layout == Layout::Tallies {
+            return self.tallies.fill(arena, self.shape, plan.most_primaries, links);
         }
-        if method == Method::Slots {
-            let sizes = (simd, self.shape, numbering.numbered.len());
-            return self.slots.fill(arena, sizes, links, numbering.colour_rows(&plan.matrix));
+        if layout == Layout::Slots {
+            let rows = numbering.numbered.len();
+            return self.slots.fill(
+                arena,
+                simd,
+                self.shape,
+                rows,
+                links,
+                numbering.colour_rows(&plan.matrix),
+            );
         }
-        if self.method == Method::Bounded {
+        if self.layout == Layout::Bounded {
             let slack = self.slack.reserve(arena, self.shape.blocks())?;
             for (item, open) in open.iter().enumerate() {
                 *lane_mut(slack, item) = open.room - open.need;

@@ -81,7 +81,8 @@ impl<'a> Tallies<'a> {
     pub fn fill<'l>(
         &mut self,
         arena: &'a Bump,
-        (shape, longest): (Shape, usize),
+        shape: Shape,
+        longest: usize,
         links: impl ExactSizeIterator<Item = &'l [u32]>,
     ) -> Result<(), SearchError> {
         self.stride = longest.div_ceil(4).max(1);
@@ -122,7 +123,8 @@ impl<'a> Tallies<'a> {
         &self,
         simd: S,
         shape: Shape,
-        (state, lanes): (&[u64], &mut [Lanes]),
+        state: &[u64],
+        lanes: &mut [Lanes],
         scratch: &mut Scratch,
     ) -> (Least, u64) {
         let (live, open) = state.split_at(shape.words);

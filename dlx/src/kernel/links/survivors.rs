@@ -41,7 +41,8 @@ impl Links<'_> {
     pub fn list_survivors(
         &mut self,
         matrix: &Matrix,
-        (option, pivot): (OptionId, Entry),
+        option: OptionId,
+        pivot: Entry,
         (live, open): (&mut Vec<Candidate>, &mut Vec<OpenItem>),
     ) -> bool {
         let parent = self.levels.iter().rev().nth(1).map_or(0, |level| level.serial);

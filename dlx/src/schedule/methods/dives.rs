@@ -4,7 +4,7 @@ use super::attempt::{Attempt, Errand};
 use crate::branching::{Branching, Order, Rule};
 use crate::filter::{Policies, Policy};
 use crate::outcome::SearchError;
-use crate::path::Step;
+use crate::path::Change;
 use crate::question::{Cheapest, Question};
 use crate::schedule::engine::Loan;
 use crate::schedule::findings::Findings;
@@ -30,7 +30,8 @@ impl Dives {
         // Every other dive first takes all that the fractional cover takes whole, which leaves a far
         // smaller problem.
         let whole = warm_start.as_ref().filter(|_| self.dives.is_multiple_of(2));
-        let path = path.then(Step::taking(whole.map_or(Vec::new(), |it| it.whole_options.clone())));
+        let path =
+            path.then(Change::taking(whole.map_or(Vec::new(), |it| it.whole_options.clone())));
         self.dives += 1;
         let order = Order { is_guided: true, is_shuffled: true, ..Order::default() };
         Some(Errand {

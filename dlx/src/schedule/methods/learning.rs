@@ -4,11 +4,11 @@
 //! goes on to meet the others one by one.
 
 use crate::filter::Policies;
-use crate::kernel::Verdict as Node;
+use crate::kernel::Verdict;
 use crate::learning::{Event, Learner};
 use crate::outcome::SearchError;
 use crate::question::Kind;
-use crate::schedule::findings::{Findings, Verdict};
+use crate::schedule::findings::{Findings, Settlement};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
 
@@ -31,7 +31,7 @@ impl Learning {
         turn.spend(scene.passes(Learner::PASSES));
         turn.on(&engine, |arena, search| {
             let learner = search.simplify(arena, whole, Policies::NONE, |residue, node, _| {
-                (node == Node::Open).then(|| Learner::new(residue.view()))
+                (node == Verdict::Open).then(|| Learner::new(residue.view()))
             });
             Ok(learner.flatten())
         })
@@ -43,7 +43,7 @@ impl Learning {
         let mut findings = turn.findings();
         turn.gain(0);
         let Event::Solution(solution) = event else {
-            findings.verdict = Some(Verdict::Counted(self.solutions.into()));
+            findings.settlement = Some(Settlement::Counted(self.solutions.into()));
             return false;
         };
         let solution = matrix.with_fines(&solution);

@@ -1,10 +1,10 @@
 //! Parity at the root, which refutes at once what a search would take for ever to.
 
 use crate::filter::Policies;
-use crate::kernel::Verdict as Node;
+use crate::kernel::Verdict;
 use crate::outcome::SearchError;
 use crate::parity::{Conclusion, Elimination, MODULI};
-use crate::schedule::findings::{Findings, Verdict};
+use crate::schedule::findings::{Findings, Settlement};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
 
@@ -26,7 +26,7 @@ impl Parity {
         turn.spend(scene.passes(4));
         turn.on(&engine, |arena, search| {
             let elimination = search.simplify(arena, whole, Policies::NONE, |residue, node, _| {
-                let view = (node == Node::Open).then(|| residue.view())?;
+                let view = (node == Verdict::Open).then(|| residue.view())?;
                 let fixed = view.open.iter().filter(|open| open.need == open.room);
                 let items = fixed.map(|open| (open.item, open.need)).collect();
                 let options = view.live.iter().map(|live| live.option).collect();
@@ -59,7 +59,7 @@ impl Method for Parity {
                 (None, Some(ending)) => return Ok(ending),
                 (Some(Conclusion::Refuted(_)), _) => {
                     turn.gain(0);
-                    turn.findings().verdict = Some(Verdict::Ranked);
+                    turn.findings().settlement = Some(Settlement::Ranked);
                 }
                 (Some(Conclusion::Settled(step)), _) if step.is_empty() => {}
                 (Some(Conclusion::Settled(step)), _) => {

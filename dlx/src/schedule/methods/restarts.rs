@@ -10,7 +10,7 @@ use crate::filter::Policies;
 use crate::outcome::SearchError;
 use crate::question::{Cheapest, Kind};
 use crate::schedule::engine::Loan;
-use crate::schedule::findings::{Findings, Verdict};
+use crate::schedule::findings::{Findings, Settlement};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::{Luby, TreeSearch};
 use crate::search::{Goal, Pause, Strategy};
@@ -88,7 +88,7 @@ impl Method for Restarts {
             } else if pause == Pause::Exhausted && turn.scene.brief.whole.is_some() {
                 let mut findings = turn.findings();
                 if !findings.has_solution && attempt.evaluator.bar() > 0 {
-                    findings.verdict = Some(Verdict::Ranked);
+                    findings.settlement = Some(Settlement::Ranked);
                 }
             }
             if let Some(ending) = turn.ending_after(if is_over { Pause::SliceEnd } else { pause }) {

@@ -6,10 +6,10 @@
 use crate::branching::{Branching, Rule, sweep};
 use crate::filter::Policies;
 use crate::frontier::{self, Answer, Frontier, Wanted};
-use crate::kernel::Verdict as Node;
+use crate::kernel::Verdict;
 use crate::outcome::SearchError;
 use crate::question::Kind;
-use crate::schedule::findings::{Findings, Verdict};
+use crate::schedule::findings::{Findings, Settlement};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::{Course, TreeSearch};
 use crate::search::Strategy;
@@ -72,7 +72,7 @@ impl Sweep {
         };
         let frontier = turn.on(&engine, |arena, search| {
             Ok(search.simplify(arena, whole, Policies::NONE, |residue, node, _| {
-                let view = (node == Node::Open).then(|| residue.view())?;
+                let view = (node == Verdict::Open).then(|| residue.view())?;
                 let frontier = frontier::new(view, &found.plan.rank, wanted, scene.shares.tables);
                 frontier.inspect(|_| residue.note_run(Technique::Table, residue.effort()))
             }))
@@ -128,13 +128,13 @@ impl Method for Sweep {
                         None => {}
                         Some(Answer::TooLarge) => *self = Self::Search,
                         Some(Answer::Count(count)) => {
-                            findings.verdict = Some(Verdict::Counted(count))
+                            findings.settlement = Some(Settlement::Counted(count))
                         }
                         Some(Answer::Cheapest(solution)) => {
                             let brief = turn.scene.brief;
                             turn.found +=
                                 u64::from(solution.is_some_and(|it| findings.offer(brief, &it)));
-                            findings.verdict = Some(Verdict::Ranked);
+                            findings.settlement = Some(Settlement::Ranked);
                         }
                     }
                 }

@@ -4,7 +4,7 @@ use crate::branching::symmetry::{self, Orbits};
 use crate::filter::Policies;
 use crate::kernel::{Residue, Verdict};
 use crate::outcome::SearchError;
-use crate::path::Step;
+use crate::path::Change;
 use crate::schedule::findings::{Findings, Image};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
@@ -91,7 +91,7 @@ fn by_size(image: &Image, orbits: &Orbits, wants_one: bool) -> Vec<Image> {
         let left_out = orbits.iter().flat_map(|orbit| &orbit[usize::from(copies(orbit) == size)..]);
         let kept = orbits.iter().filter(|orbit| copies(orbit) == size).count();
         Image {
-            path: image.path.then(Step::ruling_out(left_out.copied().collect())),
+            path: image.path.then(Change::ruling_out(left_out.copied().collect())),
             copies: image.copies.iter().copied().chain((size > 1).then_some(size)).collect(),
             share: image.share * kept as f64 / orbits.len() as f64,
         }

@@ -12,7 +12,7 @@ pub(super) use retreat::{Luby, Retreats};
 pub(super) use start::{Origin, Start};
 
 use super::engine::Setup;
-use super::findings::{Findings, Headway, Verdict};
+use super::findings::{Findings, Headway, Settlement};
 use super::method::{Ending, Offer, Turn};
 use super::outlook::Outlook;
 use crate::branching::Rule;
@@ -318,9 +318,9 @@ impl<Q: Question> TreeSearch for Searching<Q> {
                     let mut findings = turn.findings();
                     // A scout that has found a solution has only helped.
                     if Q::KIND == turn.scene.brief.kind {
-                        findings.verdict = Some(Verdict::Searched);
+                        findings.settlement = Some(Settlement::Searched);
                     } else if !findings.has_solution {
-                        findings.verdict = Some(Verdict::Ranked);
+                        findings.settlement = Some(Settlement::Ranked);
                     }
                     return Ok(Ending::Finished);
                 }

@@ -108,7 +108,7 @@ impl<Q: Question> Round<'_, Q> {
     fn is_spent(&self) -> bool {
         match self.beside {
             Some(others) if others.load(Relaxed) > 0 => false,
-            Some(_) if lock(self.findings).verdict.is_some() => true,
+            Some(_) if lock(self.findings).settlement.is_some() => true,
             _ => self.spent.load(Relaxed) >= self.allowance,
         }
     }

@@ -29,7 +29,8 @@ impl<'a> Fields<'a> {
     /// `colour_rows` pairs each colour's row with its item's.
     pub fn fill(
         &mut self,
-        (arena, simd): (&'a Bump, InstructionSet),
+        arena: &'a Bump,
+        simd: InstructionSet,
         open: &[OpenItem],
         links: Links<'_>,
         colour_rows: impl Iterator<Item = (usize, usize)> + Clone,

@@ -124,7 +124,8 @@ impl Fields<'_> {
     pub fn take_forced<S: Simd>(
         &self,
         simd: S,
-        (live, state): (&mut [u64], &mut [Lanes]),
+        live: &mut [u64],
+        state: &mut [Lanes],
         scratch: &mut Scratch,
     ) -> (usize, bool, u64) {
         /// The blocks whose words one `u64` can mark.

@@ -30,7 +30,8 @@ impl Fields<'_> {
     pub fn list_at_most<S: Simd>(
         &self,
         simd: S,
-        (state, most): (&[Lanes], u32),
+        state: &[Lanes],
+        most: u32,
         list: &mut [u16],
     ) -> usize {
         let (mut count, owners) = (0, self.owners.as_chunks::<64>().0.as_chunks::<WORDS>().0);
