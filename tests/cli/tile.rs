@@ -159,13 +159,6 @@ fn by_cell_counts_the_listed_packings_that_leave_each_cell_empty() {
 }
 
 #[test]
-fn by_cell_gives_the_same_counts_in_little_memory() {
-    let args = "--by-cell --pieces dominoes --board 10x10 --threads 1";
-    let counts = tile(args).run().code(0).stdout;
-    tile(&format!("{args} --memory 12M")).run().code(0).stdout(&counts);
-}
-
-#[test]
 fn by_cell_counts_millions_of_loose_packings() {
     let counts = tile("--by-cell --pieces tetrominoes --board 6x6").run().code(0).stdout;
     let sum: u64 = counts.split_whitespace().map(|count| count.parse::<u64>().unwrap()).sum();

@@ -175,12 +175,15 @@ impl Deducing {
         Ok(self.search(context, None, Change::default()))
     }
 
-    fn search(&self, context: &Context, subject: Option<OptionId>, step: Change) -> Stage {
-        let backlog = Backlog::of(vec![self.known.then(step).into()]);
+    fn search(&self, context: &Context, subject: Option<OptionId>, change: Change) -> Stage {
+        let backlog = Backlog::of(vec![self.known.then(change).into()]);
         let question = Cheapest::any_fresh(&context.setup.plan, self.covers);
         let mut run = Run::new(context, question, backlog);
         run.is_quiet = true;
-        self.appearances.iter().filter(|_| subject.is_some()).for_each(|it| run.prefer_rare(it));
+        self.appearances
+            .iter()
+            .filter(|_| subject.is_some())
+            .for_each(|it| run.prefer_rare(it, self.covers));
         Stage::Searching(subject, Box::new(run))
     }
 
@@ -264,11 +267,11 @@ impl Deducing {
             self.next = self.next / 64 * 64 + offset;
             let option = OptionId(self.next as u32);
             if bitset::contains(&self.live, self.next) {
-                let step = match self.doubt {
+                let change = match self.doubt {
                     Doubt::Forced => Change::ruling_out(vec![option]),
                     Doubt::Impossible => Change::taking(vec![option]),
                 };
-                return self.search(context, Some(option), step);
+                return self.search(context, Some(option), change);
             }
             // What is known has taken it if it is in the covers, and has ruled it out if not.
             self.proved.push(option);

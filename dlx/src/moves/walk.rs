@@ -17,6 +17,8 @@ const UPHILL_CHANCE: f64 = 0.15;
 /// A step that cuts the cost looks at about this many moves.
 const SAMPLE: u64 = 800;
 
+const FIRST_STEP: u64 = 1 << 16;
+
 /// Drops one variable, or chooses one, or both.
 #[derive(Clone, Copy)]
 struct Move {
@@ -65,13 +67,15 @@ impl Walk {
         let mut unset: Vec<_> = (0..model.groups.len() as u32).collect();
         random.shuffle(&mut unset);
         let dearest = model.costs.iter().map(|cost| cost.unsigned_abs()).max().unwrap_or(0);
+        // A random past breaks the first ties, so that each seed finds a solution of its own.
+        let tabu = (0..variables).map(|_| random.u64(..FIRST_STEP)).collect();
         let mut walk = Self {
             state: Scores::new(Arc::clone(model)),
             random,
             unset,
             cutters,
-            steps: 0,
-            tabu: vec![0; variables],
+            steps: FIRST_STEP,
+            tabu,
             bar: f64::INFINITY,
             exchange_rate: 0.5 / (1.0 + dearest as f64),
             found: None,
@@ -197,11 +201,11 @@ impl Walk {
     fn set_group(&mut self, group: u32) {
         if self.state.values[group as usize] == NONE {
             let (harm, values) = (self.harm(), self.state.model.groups.of(group));
-            let harm = |&variable: &u32| harm(self.state.of_flip(variable));
+            let rate = |&it: &u32| (harm(self.state.of_flip(it)), self.tabu[it as usize], it);
             let best =
-                values.iter().copied().min_by(|one, other| harm(one).total_cmp(&harm(other)));
+                values.iter().map(rate).reduce(|one, other| if other < one { other } else { one });
             self.state.effort += 4 * values.len() as u64;
-            self.flip(best.expect("an item that needs an option has one"));
+            self.flip(best.expect("an item that needs an option has one").2);
         }
     }
 

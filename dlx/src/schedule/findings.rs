@@ -1,6 +1,6 @@
 //! What the methods of one run are asked, and what they tell each other.
 
-use super::tree_search::{COURSE_GAIN, Course};
+use super::tree_search::Course;
 use crate::branching::Order;
 use crate::cost::Bar;
 use crate::count::Count;
@@ -168,11 +168,11 @@ impl Findings {
         self.mirrors = Some(Mirrors { images, gain, edition });
     }
 
-    /// Has the tree searches make a step that no solution disagrees with.
-    pub fn narrow(&mut self, brief: &Brief, step: &Change) {
+    /// Has the tree searches make a change that no solution disagrees with.
+    pub fn narrow(&mut self, brief: &Brief, change: &Change, gain: f64) {
         let mut images = self.images(brief);
-        images.iter_mut().for_each(|image| image.path = image.path.then(step.clone()));
-        self.set_images(images, COURSE_GAIN);
+        images.iter_mut().for_each(|image| image.path = image.path.then(change.clone()));
+        self.set_images(images, gain);
     }
 
     /// Has the plain search change its course.

@@ -99,6 +99,10 @@ impl Ledger {
 
         // Turns grow with the run, so that choosing them costs next to nothing.
         let length = (self.effort / 8).min(tuning.longest_pause).max(tuning.slice);
+        // A helper that keeps gaining would pay its own way for ever. The nearer the end seems, the
+        // more of the effort the leader must have had before a helper may go beyond its share.
+        let owed = tuning.leader_share / (1.0 + times_left / 4.0).sqrt() * self.effort as f64;
+        let is_leader_behind = (self.spent_by(leader) as f64) < owed;
         let mut due = Vec::new();
         for (method, (&offer, account)) in offers.iter().zip(&mut self.accounts).enumerate() {
             let (share, price) = match offer {
@@ -112,7 +116,10 @@ impl Ledger {
             if tuning.is_logged {
                 account.log(if method == leader { 1.0 } else { share }, offer, self.effort);
             }
-            let earned = account.credit.allowance(self.effort, share);
+            let mut earned = account.credit.allowance(self.effort, share);
+            if is_leader_behind {
+                earned = earned.min((share * self.effort as f64 - account.spent as f64) as u64);
+            }
             if earned >= price || tuning.is_eager && price < u64::MAX && account.turns < 3 {
                 // Methods that are due take turns, so a large share needs longer ones.
                 let longest = length.max((3.0 * share * length as f64) as u64);

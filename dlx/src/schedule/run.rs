@@ -82,7 +82,8 @@ impl<Q: Question> Run<Q> {
         findings.offer(&self.brief, solution);
     }
 
-    /// Gives a search for the best a first bound, a seed for its heuristics, and options to begin from. If those are a solution, it is kept at once.
+    /// Gives a search for the best a first bound, a seed for its heuristics, and options to begin from.
+    /// If those are a solution, it is kept at once.
     pub fn guide(&mut self, matrix: &Matrix, start: Option<&[OptionId]>, seed: u64) {
         self.brief.seed = seed;
         self.portfolio.findings().raise_floor(matrix.least_total(), true);
@@ -94,8 +95,10 @@ impl<Q: Question> Run<Q> {
         self.brief.start = start.to_vec();
     }
 
-    /// Has the search try first the options that have been seen in the fewest covers.
-    pub fn prefer_rare(&mut self, appearances: &Arc<[AtomicU32]>) {
+    /// Has the search try first the options that have been seen in the fewest covers. The heuristics
+    /// know nothing of those, and get a new seed so as to find another cover each time.
+    pub fn prefer_rare(&mut self, appearances: &Arc<[AtomicU32]>, seed: u64) {
+        self.brief.seed = seed;
         self.brief.order.appearances = Some(Arc::clone(appearances));
     }
 

@@ -85,7 +85,12 @@ fn check_parity(case: &Case, Parity { modulus, points, needed }: &Parity) {
     let taken: u64 = problem.options().filter(is_taken).map(gives).sum();
     assert!(whole - taken == *needed && needed % modulus != 0, "seed {}", case.seed);
     if case.taken.is_empty() {
-        let mut free = problem.options().filter(|it| !case.ruled_out.contains(it));
+        let fits = |option| {
+            problem
+                .items()
+                .all(|it| reference::weight(problem, option, it) <= problem.matrix.bounds(it).1)
+        };
+        let mut free = problem.options().filter(|&it| fits(it) && !case.ruled_out.contains(&it));
         assert!(free.all(|option| gives(option) % modulus == 0), "seed {}", case.seed);
     }
 }

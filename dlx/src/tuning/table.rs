@@ -65,7 +65,7 @@ thresholds! {
     packing_price: f32 = 1.0;
     /// From fields to smaller fields it need save less, since the looks at dilemmas gain too.
     refielding_price: f32 = 0.7;
-    /// Whether to pack whenever the residue has shrunk, by each method in turn.
+    /// Whether to pack whenever the residue has shrunk, in each layout in turn.
     packs_blindly: bool = false, forced true;
     /// With more open items than this, a scan of all of them at every node would be quadratic.
     longest_scan: usize = 4096, forced 8;
@@ -179,6 +179,8 @@ thresholds! {
     head_start_passes: u64 = 100, forced 0;
     /// The share of all effort that every complete method keeps.
     floor_share: f64 = 1.0 / 16.0;
+    /// The leader's share when its end is near, which no helper's gains may eat into.
+    leader_share: f64 = 0.8;
     /// The share of a run's expected effort that each helper may take.
     helper_share: f64 = 1.0 / 64.0, forced 0.25;
     /// The effort of the first race, and of the first survey. Less says nothing.

@@ -39,6 +39,19 @@ fn distinct_solutions_are_counted_without_listing_them() {
 }
 
 #[test]
+fn counts_by_cell_are_the_same_in_little_memory() {
+    let (board, pieces) = (Shape::cuboid(10, 10, 1).unwrap(), [bar("D", 2).any_number()]);
+    let puzzle = Puzzle::with_rules(board, pieces, &Rules::new().with_gaps()).unwrap();
+    let mut solver = puzzle.cover().solver();
+    let counts = puzzle.count_by_cell(&mut solver).unwrap();
+    solver.set_memory_limit(Some(4 << 20));
+    solver.set_node_limit(Some(10_000_000));
+    solver.reset(&puzzle.cover());
+    assert!(solver.count_by_option().is_err(), "the record must not fit");
+    assert_eq!(puzzle.count_by_cell(&mut solver).unwrap(), counts);
+}
+
+#[test]
 fn a_stopped_count_is_a_lower_bound_and_the_solver_stays_fit() {
     let soma = puzzle([3, 3, 3], Piece::soma());
     let mut solver = soma.cover().solver();

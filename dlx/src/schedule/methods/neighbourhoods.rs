@@ -21,6 +21,8 @@ const METHODS_OFF: &[&str] = &[
     "tree",
     "symmetry",
     "blocked",
+    "parity",
+    "learning",
     "classes",
     "races",
     "restarts",

@@ -61,14 +61,13 @@ impl Method for Parity {
                     turn.gain(0);
                     turn.findings().settlement = Some(Settlement::Ranked);
                 }
-                (Some(Conclusion::Settled(step)), _) if step.is_empty() => {}
-                (Some(Conclusion::Settled(step)), _) => {
-                    log::debug!(
-                        "parity settles {} options",
-                        step.taken.len() + step.ruled_out.len()
-                    );
+                (Some(Conclusion::Settled(change)), _) if change.is_empty() => {}
+                (Some(Conclusion::Settled(change)), _) => {
+                    let settled = change.taken.len() + change.ruled_out.len();
+                    log::debug!("parity settles {settled} options");
+                    let share = settled as f64 / turn.scene.plan().usable_count as f64;
                     turn.gain(0);
-                    turn.findings().narrow(turn.scene.brief, &step);
+                    turn.findings().narrow(turn.scene.brief, &change, 1.0 + 8.0 * share);
                 }
             }
             self.elimination = None;

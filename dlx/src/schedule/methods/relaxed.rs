@@ -50,13 +50,15 @@ impl Method for Relaxed {
         let is_able = scene.shares.has_room_to_reason
             && scene.plan().tuning.allows(Technique::Simplex)
             && !self.is_unable;
+        // Bounds that do not add up are the usual reason for a rota to have no solution.
+        let share = if scene.plan().bounded { 0.25 } else { 0.1 };
         match search {
             _ if !is_able || findings.has_solution && !has_costs => Offer::Nothing,
             Some(search) if has_costs => search.offer(HOPE_WITH_COSTS),
             None if has_costs => Offer::unbegun(HOPE_WITH_COSTS),
             Some(search) if self.is_past_root => search.offer(f64::INFINITY),
-            Some(_) => Offer::help(0, 0.1),
-            None => Offer::help(scene.passes(PASSES), 0.1),
+            Some(_) => Offer::help(0, share),
+            None => Offer::help(scene.passes(PASSES), share),
         }
     }
 

@@ -33,7 +33,7 @@ use task::Task;
 
 /// A new course is expected to be this many times as quick. So a search starts again by it if it has
 /// over three times its effort left.
-pub(super) const COURSE_GAIN: f64 = 4.0 / 3.0;
+const COURSE_GAIN: f64 = 4.0 / 3.0;
 
 /// The way that takes an option is far smaller than the way without it, and comes first. So a search
 /// that forks on single options has about this many times as much left as its share of the tree says.
@@ -141,6 +141,8 @@ impl<Q: Question> Searching<Q> {
     /// Whether it should start again, if it would then be so many times as quick.
     fn should_start_again(&self, gain: f64, findings: &Findings) -> bool {
         let Headway { effort, left, .. } = self.headway;
+        // With no end in sight, a slight gain is still not worth the loss of all its work.
+        let left = left.min(16.0 * effort as f64);
         // A young search loses little by it, and keeps its work in one piece.
         let is_young = effort <= 4 * self.course.plan.tuning.head_start;
         findings.delivered == 0 && (is_young || (effort as f64 + left) / gain <= left)
