@@ -156,7 +156,9 @@ impl Filters {
             let saved = if is_dead && request.ahead.is_finite() { request.ahead as u64 } else { 0 };
             residue.note_saving(filter.technique(), saved);
             if request.allowance.is_some() {
-                credit.pay(residue.effort() - began, 2 * saved);
+                // A residue that has no solution is mostly smaller than the forecast, which is of all.
+                let gained = if request.bar.is_some() { 2 * saved } else { saved / 2 };
+                credit.pay(residue.effort() - began, gained);
             }
             if !matches!(verdict, Ok(Verdict::Open)) {
                 break;

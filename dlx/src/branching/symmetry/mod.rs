@@ -1,75 +1,152 @@
-//! Symmetry: searching just one of the options that mirror each other.
+//! Symmetry: searching just one of the subproblems that mirror each other.
 //!
 //! If an automorphism of the residue maps one option to another, as many solutions have the one as
 //! the other, and at the same costs. Every solution has exactly one option of an item that is
-//! needed once. So of that item's options, one from each orbit stands for all.
+//! needed once. So of that item's options, one from each orbit stands for all. Where the orbits reach
+//! far beyond any such item, a [`chain`] gains more.
 
+mod chain;
 mod graph;
+mod group;
 
-use crate::kernel::View;
-use crate::problem::OptionId;
+use crate::kernel::{OpenItem, View};
+use crate::path::{Change, Path};
 use graph::Graph;
+use group::Group;
+use hashbrown::{HashMap, HashSet};
 
-/// The options of one item, by their orbits.
-pub(crate) type Orbits = Vec<Vec<OptionId>>;
+/// A smaller gain would not make up for the work that the pieces repeat.
+const LEAST_GAIN: f64 = 1.5;
 
-/// The orbits of an item that has few of them, and far fewer than options, if there is one.
-/// Also returns the effort. Once that passes `budget`, the orbits are those that are known so far.
-pub(crate) fn orbits(view: View<'_>, has_costs: bool, budget: u64) -> (Option<Orbits>, u64) {
-    let mut graph = Graph::new(view, has_costs, budget);
-    let labels = graph.first_labels();
-    let classes_of = |item: u32| {
-        let mut classes: Vec<_> =
-            graph.neighbours.of(item).iter().map(|&it| labels[it as usize]).collect();
-        classes.sort_unstable();
-        classes.dedup();
-        classes.len()
-    };
-    let exclusive =
-        view.open.iter().zip(&graph.open).filter(|(open, _)| (open.need, open.room) == (1, 1));
-    let sized = exclusive.map(|(open, &item)| (classes_of(item), open.options as usize, item));
-    // A smaller gain would not make up for the work that the orbits of each size repeat.
-    let best = sized.filter(|&(classes, options, _)| 3 * classes <= 2 * options);
-    let Some((.., item)) =
-        best.min_by_key(|&(classes, options, _)| (classes * classes * 64) / options)
-    else {
-        return (None, graph.effort);
-    };
+/// A chain fixes the first branching, so it must gain this many times as much as one item would.
+const CHAIN_MARGIN: f64 = 1.9;
 
-    // Each option points towards the first of its orbit.
-    let mut options = graph.neighbours.of(item).to_vec();
-    let mut parents: Vec<_> = (0..view.live.len() as u32).collect();
-    options.sort_by_key(|&option| labels[option as usize]);
-    for class in options.chunk_by(|&one, &other| labels[one as usize] == labels[other as usize]) {
-        // Labels seldom lump more than two orbits together.
-        for (&option, &earlier) in
-            class.iter().flat_map(|option| class.iter().take(2).map(move |it| (option, it)))
-        {
-            if root(&mut parents, earlier) != root(&mut parents, option)
-                && graph.effort < budget
-                && let Some(image) = graph.automorphism(&labels, earlier, option)
-            {
-                for (from, &to) in (0..).zip(&image[..view.live.len()]) {
-                    let (one, other) = (root(&mut parents, from), root(&mut parents, to));
-                    parents[one.max(other) as usize] = one.min(other);
-                }
-            }
-        }
-    }
-    let mut rooted: Vec<_> =
-        options.iter().map(|&it| (root(&mut parents, it), view.live[it as usize].option)).collect();
-    rooted.sort_unstable();
-    let orbits: Orbits = rooted
-        .chunk_by(|one, other| one.0 == other.0)
-        .map(|orbit| orbit.iter().map(|it| it.1).collect())
-        .collect();
-    ((3 * orbits.len() <= 2 * options.len()).then_some(orbits), graph.effort)
+/// A subproblem whose solutions each stand for so many.
+pub(crate) struct Mirror {
+    pub path: Path,
+    pub copies: usize,
+    /// Its share of the work of them all.
+    pub share: f64,
 }
 
-fn root(parents: &mut [u32], mut option: u32) -> u32 {
-    while parents[option as usize] != option {
-        parents[option as usize] = parents[parents[option as usize] as usize];
-        option = parents[option as usize];
+/// Subproblems that stand for a residue, and about how many times as quick they are to search.
+pub(crate) struct Reduction {
+    pub images: Vec<Mirror>,
+    pub gain: f64,
+}
+
+/// What the automorphisms must keep, and what they may be used for.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub has_costs: bool,
+    /// Whether one solution will do, so that none need be counted.
+    pub wants_one: bool,
+    /// Once the effort passes this, the orbits are those that are known so far.
+    pub budget: u64,
+}
+
+/// A needy item, with what the labels say of its options' orbits.
+struct Prospect {
+    item: OpenItem,
+    vertex: u32,
+    labels: HashSet<u64>,
+    /// The options that have these labels, in all and with any one.
+    reach: usize,
+    largest: usize,
+}
+
+impl Prospect {
+    fn gain(&self, options: usize) -> f64 {
+        options as f64 / self.labels.len() as f64
     }
-    option
+
+    /// Few orbits matter more than large ones.
+    fn rank(&self, options: usize) -> usize {
+        self.labels.len().pow(2) * 64 / options
+    }
+}
+
+/// The reduction of the residue that `path` leads to, if one pays. Also returns the effort.
+pub(crate) fn reduce(view: View<'_>, path: &Path, request: Request) -> (Option<Reduction>, u64) {
+    let mut group =
+        Group::new(Graph::new(view, request.has_costs, request.budget), view.live.len());
+    let prospects = prospects(view, &group);
+    let own = |it: &Prospect| it.item.options as usize;
+    let exclusive = prospects.iter().filter(|it| (it.item.need, it.item.room) == (1, 1));
+    let single =
+        exclusive.filter(|it| it.gain(own(it)) >= LEAST_GAIN).min_by_key(|it| it.rank(own(it)));
+
+    // A chain branches on its item first, so that must be one that the search might have chosen.
+    let least_gain = single.map_or(LEAST_GAIN, |it| CHAIN_MARGIN * it.gain(own(it)));
+    let needy = view.open.iter().filter(|item| item.need > 0);
+    let fewest = needy.map(|item| item.options).min().unwrap_or(0);
+    let suits = |it: &&Prospect| {
+        it.gain(it.reach) >= least_gain
+            && it.item.options / 2 <= fewest
+            && (request.wants_one || it.largest <= chain::LARGEST_ORBIT)
+    };
+    let chained =
+        prospects.iter().filter(suits).min_by_key(|it| it.rank(it.reach)).and_then(|it| {
+            let options = (0..view.live.len() as u32)
+                .filter(|&at| it.labels.contains(&group.labels[at as usize]));
+            let mut orbits = group.orbits(options.collect());
+            let of_item: HashSet<_> = options_of(&group, it.vertex, view).collect();
+            orbits.retain(|orbit| orbit.iter().any(|option| of_item.contains(option)));
+            let reduction = chain::reduce(view, path, &mut group, &orbits, request.wants_one)?;
+            (reduction.gain >= least_gain).then_some(reduction)
+        });
+    let reduction = chained.or_else(|| {
+        let orbits = group.orbits(options_of(&group, single?.vertex, view).collect());
+        Some(by_size(view, path, &orbits, request.wants_one)).filter(|it| it.gain >= LEAST_GAIN)
+    });
+    (reduction, group.graph.effort)
+}
+
+/// An option that uses several units of an item is joined to it through a vertex for that weight.
+fn options_of(group: &Group, item: u32, view: View<'_>) -> impl Iterator<Item = u32> {
+    let (neighbours, options) = (&group.graph.neighbours, view.live.len() as u32);
+    let weights = neighbours.of(item).iter().filter(move |&&vertex| vertex >= options);
+    let weighted = weights.flat_map(|&weight| neighbours.of(weight));
+    neighbours.of(item).iter().chain(weighted).copied().filter(move |&vertex| vertex < options)
+}
+
+fn prospects(view: View<'_>, group: &Group) -> Vec<Prospect> {
+    let mut sizes = HashMap::<u64, usize>::new();
+    group.labels[..view.live.len()].iter().for_each(|&label| *sizes.entry(label).or_default() += 1);
+    let mut seen = HashSet::new();
+    let items = view.open.iter().zip(&group.graph.open).filter(|(item, vertex)| {
+        sizes.len() < view.live.len()
+            && item.need > 0
+            && seen.insert(group.labels[**vertex as usize])
+    });
+    let prospect = |(&item, &vertex): (&OpenItem, &u32)| {
+        let labels: HashSet<_> =
+            options_of(group, vertex, view).map(|it| group.labels[it as usize]).collect();
+        let sizes = labels.iter().map(|label| sizes[label]);
+        let (reach, largest) = (sizes.clone().sum(), sizes.max()?);
+        Some(Prospect { item, vertex, labels, reach, largest })
+    };
+    items.filter_map(prospect).collect()
+}
+
+/// For the orbits within an item that is needed once. Each image keeps the first options of the
+/// orbits that count alike, and none of the others.
+fn by_size(view: View<'_>, path: &Path, orbits: &[Vec<u32>], wants_one: bool) -> Reduction {
+    let size_of = |orbit: &Vec<_>| if wants_one { 1 } else { orbit.len() };
+    let mut sizes: Vec<_> = orbits.iter().map(size_of).collect();
+    sizes.sort_unstable();
+    sizes.dedup();
+    let images = sizes.into_iter().map(|copies| {
+        let left_out =
+            orbits.iter().flat_map(|orbit| &orbit[usize::from(size_of(orbit) == copies)..]);
+        let left_out = left_out.map(|&place| view.live[place as usize].option).collect();
+        let kept = orbits.iter().filter(|orbit| size_of(orbit) == copies).count();
+        Mirror {
+            path: path.then(Change::ruling_out(left_out)),
+            copies,
+            share: kept as f64 / orbits.len() as f64,
+        }
+    });
+    let options: usize = orbits.iter().map(Vec::len).sum();
+    Reduction { images: images.collect(), gain: options as f64 / orbits.len() as f64 }
 }

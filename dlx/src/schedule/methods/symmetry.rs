@@ -1,10 +1,9 @@
 //! Leaving out the parts of a search that only mirror others.
 
-use crate::branching::symmetry::{self, Orbits};
+use crate::branching::symmetry::{self, Mirror, Request};
 use crate::filter::Policies;
 use crate::kernel::{Residue, Verdict};
 use crate::outcome::SearchError;
-use crate::path::Change;
 use crate::schedule::findings::{Findings, Image};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
@@ -15,6 +14,9 @@ const LEAST_BUDGET: u64 = 1_000_000;
 
 /// A look sees no stop, so it takes at most this.
 const MOST_BUDGET: u64 = 100_000_000;
+
+/// An image with less of the work than this is not worth a look of its own.
+const LEAST_SHARE: f64 = 1.0 / 128.0;
 
 #[derive(Default)]
 pub(super) struct Symmetry {
@@ -53,23 +55,38 @@ impl Method for Symmetry {
         let (mut images, mut gain) = (Vec::new(), None);
         while let Some(image) = waiting.pop() {
             let left = budget.saturating_sub(turn.spent);
-            let orbits = turn.on(&engine, |arena, search| {
+            let request = Request {
+                has_costs: brief.wants.costs,
+                wants_one: brief.wants.just_one,
+                budget: left,
+            };
+            let reduction = turn.on(&engine, |arena, search| {
                 let look = |residue: &mut Residue<'_>, verdict, _: &mut _| {
                     let view = (verdict == Verdict::Open).then(|| residue.view())?;
-                    let (orbits, effort) = symmetry::orbits(view, brief.wants.costs, left);
+                    let (reduction, effort) = symmetry::reduce(view, &image.path, request);
                     residue.spend(effort);
-                    orbits
+                    reduction
                 };
-                Ok((left > 0).then(|| search.simplify(arena, &image.path, Policies::NONE, look)))
+                let is_worth = left > 0 && image.share >= LEAST_SHARE;
+                Ok(is_worth.then(|| search.simplify(arena, &image.path, Policies::NONE, look)))
             })?;
-            match orbits.flatten().flatten() {
-                None => images.push(image),
-                Some(orbits) => {
-                    let options = orbits.iter().map(Vec::len).sum::<usize>();
-                    gain.get_or_insert(options as f64 / orbits.len() as f64);
-                    waiting.extend(by_size(&image, &orbits, brief.wants.just_one));
+            let Some(reduction) = reduction.flatten().flatten() else {
+                images.push(image);
+                continue;
+            };
+            gain.get_or_insert(reduction.gain);
+            waiting.extend(reduction.images.into_iter().map(|Mirror { path, copies, share }| {
+                Image {
+                    path,
+                    copies: image
+                        .copies
+                        .iter()
+                        .copied()
+                        .chain((copies > 1).then_some(copies))
+                        .collect(),
+                    share: image.share * share,
                 }
-            }
+            }));
         }
         (self.budget, self.is_done) = (budget, turn.spent < budget || budget == MOST_BUDGET);
         if let Some(gain) = gain {
@@ -79,22 +96,4 @@ impl Method for Symmetry {
         }
         Ok(Ending::Finished)
     }
-}
-
-/// Each new image keeps the first options of the orbits that count alike, and none of the others.
-fn by_size(image: &Image, orbits: &Orbits, wants_one: bool) -> Vec<Image> {
-    let copies = |orbit: &Vec<_>| if wants_one { 1 } else { orbit.len() };
-    let mut sizes: Vec<_> = orbits.iter().map(copies).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    let images = sizes.into_iter().map(|size| {
-        let left_out = orbits.iter().flat_map(|orbit| &orbit[usize::from(copies(orbit) == size)..]);
-        let kept = orbits.iter().filter(|orbit| copies(orbit) == size).count();
-        Image {
-            path: image.path.then(Change::ruling_out(left_out.copied().collect())),
-            copies: image.copies.iter().copied().chain((size > 1).then_some(size)).collect(),
-            share: image.share * kept as f64 / orbits.len() as f64,
-        }
-    });
-    images.collect()
 }

@@ -1,0 +1,105 @@
+//! Branching on whole orbits, for symmetries that move one item to another.
+//!
+//! Every solution has an option of a needy item, and so meets the orbit of one of those options.
+//! Take the orbits in turn, and sort the solutions by the first orbit that they meet and by the set of
+//! its options that they have. Sets that an automorphism maps to each other have as many solutions.
+
+use super::group::Group;
+use super::{Mirror, Reduction};
+use crate::kernel::View;
+use crate::path::{Change, Path};
+use crate::problem::{Matrix, OptionId};
+use hashbrown::HashSet;
+
+/// An orbit's sets are masks of one word.
+pub(super) const LARGEST_ORBIT: usize = 64;
+
+/// With more sets than this in one orbit, or more images in all, the pieces would be too small.
+const MOST_SETS: usize = 1024;
+const MOST_IMAGES: usize = 4096;
+
+/// Each further option of a set leaves about this share of the work.
+const SHARE_AN_OPTION: f64 = 0.125;
+
+/// Where any one solution will do, it is enough to take each orbit's first option.
+pub(super) fn reduce(
+    view: View<'_>,
+    path: &Path,
+    group: &mut Group,
+    orbits: &[Vec<u32>],
+    wants_one: bool,
+) -> Option<Reduction> {
+    let option = |&place: &u32| view.live[place as usize].option;
+    let (mut images, mut before) = (Vec::new(), path.clone());
+    for (number, orbit) in orbits.iter().enumerate() {
+        let options: Vec<_> = orbit.iter().map(option).collect();
+        let mut add = |change: Change, copies| {
+            let share =
+                (orbits.len() - number) as f64 * SHARE_AN_OPTION.powi(change.taken.len() as i32);
+            let without = before.then(Change::ruling_out(change.ruled_out));
+            images.push(Mirror { path: without.then(Change::taking(change.taken)), copies, share });
+        };
+        if wants_one {
+            add(Change::taking(vec![options[0]]), 1);
+        } else {
+            let sets = sets_that_fit(view.matrix, &options, &mut group.graph.effort)?;
+            for (set, copies) in classes(&sets, orbit, group) {
+                let (taken, ruled_out) = (members(set, &options), members(!set, &options));
+                add(Change { taken, ruled_out, ..Change::default() }, copies);
+            }
+        }
+        if images.len() > MOST_IMAGES {
+            return None;
+        }
+        before = before.then(Change::ruling_out(options));
+    }
+    let total: f64 = images.iter().map(|image| image.share).sum();
+    images.iter_mut().for_each(|image| image.share /= total);
+    let options: usize = orbits.iter().map(Vec::len).sum();
+    Some(Reduction { images, gain: options as f64 / orbits.len() as f64 })
+}
+
+fn members(set: u64, options: &[OptionId]) -> Vec<OptionId> {
+    (0..).zip(options).filter(|(bit, _)| set >> bit & 1 == 1).map(|(_, &option)| option).collect()
+}
+
+/// The sets of these options, but for the empty one, that break no upper bound.
+fn sets_that_fit(matrix: &Matrix, options: &[OptionId], effort: &mut u64) -> Option<Vec<u64>> {
+    let mut sets = vec![0];
+    for bit in 0..options.len() {
+        for place in 0..sets.len() {
+            let set = sets[place] | 1 << bit;
+            let members = members(set, options);
+            let items: HashSet<_> = members.iter().flat_map(|&it| matrix.items_of(it)).collect();
+            *effort += 200 + 40 * items.len() as u64;
+            let primary = items.into_iter().filter(|&item| matrix.is_primary(item));
+            let bounds = primary.map(|item| (item, 0, matrix.bounds(item).1));
+            sets.extend(matrix.fits(&members, bounds).then_some(set));
+        }
+        if sets.len() > MOST_SETS {
+            return None;
+        }
+    }
+    Some(sets.split_off(1))
+}
+
+/// One set of each class that the group makes alike, with the size of its class.
+fn classes(sets: &[u64], orbit: &[u32], group: &mut Group) -> Vec<(u64, usize)> {
+    let image = |set: u64, generator: &Vec<u32>| {
+        let members = (0..).zip(orbit).filter(|(bit, _)| set >> bit & 1 == 1);
+        let bits = members.map(|(_, &it)| orbit.binary_search(&generator[it as usize]));
+        bits.fold(0, |image, bit| image | 1 << bit.expect("an orbit is closed"))
+    };
+    let (mut seen, mut classes) = (HashSet::new(), Vec::new());
+    for &first in sets {
+        let (known, mut waiting) = (seen.len(), vec![first]);
+        while let Some(set) = waiting.pop() {
+            if seen.insert(set) {
+                waiting.extend(group.generators.iter().map(|generator| image(set, generator)));
+            }
+        }
+        classes.extend((seen.len() > known).then_some((first, seen.len() - known)));
+    }
+    group.graph.effort += (seen.len() * group.generators.len() * (30 + orbit.len())) as u64;
+    classes
+}
