@@ -9,16 +9,18 @@ use crate::kernel::{Residue, Since, Verdict};
 use crate::tuning::Technique;
 
 #[derive(Default)]
-pub(crate) struct BlockedFilter;
+pub(crate) struct BlockedFilter {
+    /// A moving average of a run's effort below the root.
+    usual_effort: u64,
+}
 
 impl Filter for BlockedFilter {
     fn technique(&self) -> Technique {
         Technique::Blocked
     }
 
-    fn price(&self, residue: &Residue<'_>) -> Option<u64> {
-        let price = 100 + residue.open_count() * (50 + residue.entry_count() as usize / 256);
-        Some(price as u64)
+    fn price(&self, _: &Residue<'_>) -> Option<u64> {
+        Some(self.usual_effort)
     }
 
     fn run(&mut self, residue: &mut Residue<'_>, request: &Request, _: &mut Advice) -> Finding {
@@ -34,6 +36,9 @@ impl Filter for BlockedFilter {
                 Verdict::Solved => {}
             }
             break;
+        }
+        if !request.is_first {
+            self.usual_effort = (15 * self.usual_effort + residue.effort() - began) / 16;
         }
         residue.note_run(Technique::Blocked, began);
         finding

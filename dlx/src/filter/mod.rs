@@ -16,6 +16,10 @@ use blocked::BlockedFilter;
 use interface::{Filter, Finding};
 use matching::MatchingFilter;
 
+/// The filter of blocked options where it is thought to pay, and where it has been found not to.
+pub(crate) const KEEN: Policy = Policy::Above(2);
+pub(crate) const SPARING: Policy = Policy::Above(32);
+
 /// When a filter runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -24,8 +28,9 @@ pub(crate) enum Policy {
     WhileItPays,
     /// That, and at the first node of a subproblem.
     AtRoot,
-    /// At the first node of a subproblem, and wherever the subtree should take at least this effort.
-    Above(u64),
+    /// At the first node of a subproblem, and wherever the subtree should take so many times a run's
+    /// effort. A filter that matters makes the subtrees without it large, and so reaches further down.
+    Above(u16),
     Always,
 }
 
@@ -79,6 +84,7 @@ impl Filters {
     pub fn reset(&mut self, now: u64) {
         self.credits = [Credit::new(now, 0); 3];
         self.advice.guide.clear();
+        self.blocked = BlockedFilter::default();
         self.relaxation.forget();
     }
 
@@ -105,7 +111,7 @@ impl Filters {
             Policy::Above(_) | Policy::Always => 0,
         });
         self.next_due = due.min().unwrap_or(u64::MAX);
-        let is_constant = policies.contains(&Policy::Always);
+        let is_constant = policies.contains(&Policy::Always) || policies.contains(&KEEN);
         self.least_ahead = if is_constant { 0.0 } else { residue.plan.tuning.filter_least_ahead };
     }
 
@@ -190,8 +196,8 @@ fn is_due(
     let Some(price) = filter.price(residue).filter(|_| is_wanted) else { return false };
     if policy == Policy::Always || policy != Policy::WhileItPays && request.depth == 1 {
         return true;
-    } else if let Policy::Above(effort) = policy {
-        return request.ahead.is_finite() && request.ahead >= effort as f32;
+    } else if let Policy::Above(runs) = policy {
+        return request.ahead >= f32::from(runs) * price as f32;
     }
     let allowance = credit.allowance(residue.effort(), filter.share(tuning));
     request.allowance = Some(allowance.min(tuning.longest_pause));

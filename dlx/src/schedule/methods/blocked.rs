@@ -3,7 +3,7 @@
 //! Where many are blocked there, they are likely to be further down too, so the plain search gets the
 //! filter for them. A race would not show that, since it is the top of the tree that gains most.
 
-use crate::filter::{Policies, Policy};
+use crate::filter::{KEEN, Policies, Policy};
 use crate::outcome::SearchError;
 use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
@@ -25,8 +25,12 @@ impl Method for Blocked {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         // With multiplicities, a blocked option is rarely all that is wrong, so a race decides.
         let applies = !scene.plan().bounded && scene.plan().tuning.allows(Technique::Blocked);
+        // It is what keeps the domains of coloured items, so with colours the look comes early.
+        let least_share =
+            if scene.plan().matrix.tints.is_empty() { 0.0 } else { 0.5 * findings.plain_share };
+        let most_share = least_share.max(0.25 * findings.plain_share);
         match applies && !self.has_looked && findings.plain.is_long() && findings.delivered == 0 {
-            true => Offer::help(scene.price(PRICE), 0.25 * findings.plain_share),
+            true => Offer::Help { price: scene.price(PRICE), least_share, most_share },
             false => Offer::Nothing,
         }
     }
@@ -47,7 +51,7 @@ impl Method for Blocked {
                 "many options are blocked at the root, so the plain search will look for them"
             );
             turn.gain(0);
-            turn.findings().steer(|course| course.strategy.policies.blocked = Policy::Always);
+            turn.findings().steer(|course| course.strategy.policies.blocked = KEEN);
         }
         Ok(Ending::Finished)
     }

@@ -4,7 +4,7 @@
 //! Each rival differs from its strategy in one thing, and is given up when it falls behind.
 
 use crate::branching::Rule;
-use crate::filter::Policy;
+use crate::filter::{KEEN, Policy, SPARING};
 use crate::forecast::Forecast;
 use crate::outcome::SearchError;
 use crate::path::Path;
@@ -19,10 +19,6 @@ use std::mem::discriminant;
 
 /// A winner must be this many times as quick. Small subtrees understate a true gain.
 const MARGIN: f64 = 1.25;
-
-/// The filter of blocked options gains most at the top of the tree, which a race does not see. So a
-/// rival without it must be this many times as quick again, and keeps it above subtrees of the race's size.
-const UNBLOCKING_MARGIN: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Races {
@@ -53,12 +49,9 @@ pub(super) fn quickest(efforts: &[f64], margin: f64) -> Option<usize> {
     beaten.min_by(|&one, &other| efforts[one].total_cmp(&efforts[other]))
 }
 
-fn rivals(tuning: &Tuning, current: &Strategy, budget: u64) -> Vec<Strategy> {
+fn rivals(tuning: &Tuning, current: &Strategy) -> Vec<Strategy> {
     let mut other = current.clone();
-    other.policies.blocked = match current.policies.blocked {
-        Policy::Always => Policy::Above(budget / 16),
-        _ => Policy::Always,
-    };
+    other.policies.blocked = if current.policies.blocked == KEEN { SPARING } else { KEEN };
     let mut rivals = vec![current.clone()];
     rivals.extend(tuning.allows(Technique::Blocked).then_some(other));
     let own = &current.branching.rule;
@@ -84,7 +77,7 @@ impl Races {
             self.budget = self.next_budget(&turn.scene.plan().tuning);
         }
         self.has_asked = matches!(findings.track, Track::None);
-        let strategies = rivals(&turn.scene.plan().tuning, current, self.budget);
+        let strategies = rivals(&turn.scene.plan().tuning, current);
         let share = self.budget / strategies.len() as u64;
         let Track::Ready(subtree, forecast) = std::mem::take(&mut findings.track) else {
             findings.track = Track::Wanted(share / 2);
@@ -102,11 +95,7 @@ impl Races {
         })
     }
 
-    fn conclude(&mut self, turn: &mut Turn<'_>, Race { strategies, mut efforts, .. }: Race) {
-        let blocks = |strategy: &Strategy| strategy.policies.blocked == Policy::Always;
-        if blocks(&strategies[0]) {
-            efforts[1] *= UNBLOCKING_MARGIN;
-        }
+    fn conclude(&mut self, turn: &mut Turn<'_>, Race { strategies, efforts, .. }: Race) {
         let margin = if turn.scene.plan().tuning.is_eager { 0.0 } else { MARGIN };
         let winner = quickest(&efforts, margin * turn.findings().plain.memo_gain);
         // One subtree may flatter a rival, so it must win the next race too, which comes at once.
