@@ -52,6 +52,7 @@ pub struct Reader {
     at_least: Option<String>,
     at_most: Option<String>,
     transpose: bool,
+    exact_names: bool,
     sheet: Option<String>,
     encoding: Encoding,
 }
@@ -164,6 +165,12 @@ impl Reader {
         Self { transpose: true, ..self }
     }
 
+    /// In a table or a list of sets, takes names such as `Weld` and `weld` to be different.
+    #[must_use]
+    pub fn exact_names(self) -> Self {
+        Self { exact_names: true, ..self }
+    }
+
     /// The sheet to read, of a workbook that has several.
     #[must_use]
     pub fn sheet(self, name: impl Into<String>) -> Self {
@@ -212,6 +219,7 @@ impl Reader {
             at_least: self.at_least.as_deref(),
             at_most: self.at_most.as_deref(),
             transpose: self.transpose,
+            exact_names: self.exact_names,
             keep_texts: true,
         };
         let lines = Lines::new(name, source).encoded(self.encoding);

@@ -173,6 +173,7 @@ class Problem(Generic[Key]):
         times: Times | Mapping[Any, Times] | None = None,
         soft: Penalties | Mapping[Any, Penalties] | None = None,
         costs: Hashable = None,
+        exact_names: bool = False,
         time_limit: float | None = None,
     ) -> Problem[Any]:
         """The problem of a pandas frame whose cells name items. Its index names the options.
@@ -189,10 +190,13 @@ class Problem(Generic[Key]):
             times: As for `Problem`.
             soft: As for `Problem`.
             costs: The column of costs. An option's other rows repeat its cost, or are empty.
+            exact_names: Whether names such as `Weld` and `weld` are different, and no slip.
             time_limit: As for `Problem`.
         """
         deadline = deadline_after(time_limit)
         table = _table.Table(frame, _table.Layout(items, options, split, weights), deadline)
+        if not flag(exact_names, "exact_names"):
+            table.check_spelling(options)
         listed, keys = (list(option.values()) for option in table.options), list(table.rows)
         rules, prices = (
             table.rules(secondary, times, soft),

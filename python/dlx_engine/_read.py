@@ -32,6 +32,7 @@ def read(
     at_least: str | None = None,
     at_most: str | None = None,
     transpose: bool = False,
+    exact_names: bool = False,
     sheet: str | None = None,
     labels: bool = False,
     encoding: str | None = None,
@@ -59,6 +60,7 @@ def read(
         at_least: The label of a matrix's row of lower bounds.
         at_most: The label of its row of upper bounds.
         transpose: Whether the matrix's columns are the options.
+        exact_names: Whether names such as `Weld` and `weld` are different, in a table or in sets.
         sheet: The sheet to read, of a workbook that has several.
         labels: Name options by their labels, which all must have, and not by their positions.
         encoding: That of a file with no byte-order mark, such as `"windows-1252"`, if not UTF-8.
@@ -95,6 +97,7 @@ def read(
         "at_least": at_least,
         "at_most": at_most,
         "transpose": flag(transpose, "transpose"),
+        "exact_names": flag(exact_names, "exact_names"),
         "sheet": sheet,
         "encoding": encoding,
     }

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ._by_label import pairs
@@ -105,6 +106,22 @@ class Table:
                     if item in option:
                         raise self._fault(row, weighing, f"its option has a weight for {item!r}")
                     option[item] = Weighted(item, weight)
+
+    def check_spelling(self, options: Hashable) -> None:
+        """Refuses names that differ only in letter case, Unicode form, spacing or a final stop."""
+        columns: list[Iterable[Any]] = [] if options is None else [self.rows]
+        for column in self.naming:
+            items: Iterable[Any] = self.items[column]
+            columns.append(items if len(self.naming) == 1 else [name for _, name in items])
+        for names in columns:
+            spellings: dict[str, str] = {}
+            for name in (it for it in names if isinstance(it, str)):
+                key = " ".join(unicodedata.normalize("NFKC", name.rstrip(".")).lower().split())
+                if len(key) > 1 and spellings.setdefault(key, name) != name:
+                    raise ValueError(
+                        f"{spellings[key]!r} and {name!r} may be one name, or two; "
+                        "spell them alike, or give exact_names=True"
+                    )
 
     def costs(self, column: Hashable) -> list[Any]:
         """Each option's one cost, which its other rows repeat or leave empty."""

@@ -43,6 +43,7 @@ pub struct Settings {
     at_least: Option<String>,
     at_most: Option<String>,
     transpose: bool,
+    exact_names: bool,
     sheet: Option<String>,
     encoding: Option<String>,
 }
@@ -61,6 +62,9 @@ impl Settings {
         reader = self.at_least.into_iter().fold(reader, Reader::at_least);
         reader = self.at_most.into_iter().fold(reader, Reader::at_most);
         reader = self.sheet.into_iter().fold(reader, Reader::sheet);
+        if self.exact_names {
+            reader = reader.exact_names();
+        }
         if self.transpose {
             reader = reader.transpose();
         }

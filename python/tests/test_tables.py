@@ -95,3 +95,13 @@ def test_what_has_two_readings_is_refused(
 def test_cells_may_be_lists_or_names_with_spaces() -> None:
     frame = pd.DataFrame({"can": [["Mon am", "Mon pm"], "Mon pm", "Tue am"]}, index=list("xyz"))
     assert dlx.Problem.from_table(frame, items="can").solve() == ("x", "z")
+
+
+@pytest.mark.parametrize("slip", ["Café", "café.", "cafe\u0301"])
+def test_names_that_look_alike_need_a_word(slip, tmp_path) -> None:
+    frame = pd.DataFrame({"who": ["Ann", "Bo"], "can": ["café", slip]})
+    frame.to_csv(tmp_path / "can.csv")
+    for source, read in [(frame, dlx.Problem.from_table), (tmp_path / "can.csv", dlx.read)]:
+        with pytest.raises(ValueError, match="may be one name, or two"):
+            read(source, items="can")
+        assert read(source, items="can", exact_names=True).count() == 1

@@ -65,6 +65,9 @@ pub struct CoverArgs {
     /// The matrix's columns are the options. Other flags then speak of the swapped matrix
     #[arg(long, display_order = 75)]
     transpose: bool,
+    /// In a table or a list of sets, names such as `Weld` and `weld` are different
+    #[arg(long, display_order = 75)]
+    exact_names: bool,
     /// A workbook's sheet [default: the only one that is not empty]
     #[arg(long, value_name = "NAME", display_order = 76)]
     sheet: Option<String>,
@@ -203,6 +206,7 @@ impl CoverArgs {
             at_least: self.at_least.as_deref(),
             at_most: self.at_most.as_deref(),
             transpose: self.transpose,
+            exact_names: self.exact_names,
             keep_texts,
         };
         settings.contradiction().map_or(Ok(()), |cause| Err(Error::message(cause)))?;

@@ -12,6 +12,7 @@ mod portfolio;
 mod random;
 mod recorded;
 mod reference;
+mod symmetry;
 mod why;
 
 use crate::tuning::{Technique, Tuning};

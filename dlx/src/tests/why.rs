@@ -80,10 +80,13 @@ fn check_parity(case: &Case, Parity { modulus, points, needed }: &Parity) {
     let gives = |option| -> u64 {
         points.iter().map(|it| it.1 * u64::from(reference::weight(problem, option, it.0))).sum()
     };
-    let is_taken = |option: &OptionId| case.taken.contains(option);
-    let whole: u64 = points.iter().map(|it| it.1 * u64::from(problem.matrix.bounds(it.0).0)).sum();
-    let taken: u64 = problem.options().filter(is_taken).map(gives).sum();
-    assert!(whole - taken == *needed && needed % modulus != 0, "seed {}", case.seed);
+    let left = |item| {
+        let taken = problem.options().filter(|it| case.taken.contains(it));
+        let used = taken.map(|option| reference::weight(problem, option, item)).sum();
+        u64::from(problem.matrix.bounds(item).0.saturating_sub(used))
+    };
+    let due: u64 = points.iter().map(|&(item, points)| points * left(item)).sum();
+    assert!(due == *needed && needed % modulus != 0, "seed {}", case.seed);
     if case.taken.is_empty() {
         let fits = |option| {
             problem

@@ -142,14 +142,14 @@ fn few_items_with_very_many_options_are_a_small_programme() {
 
 #[test]
 fn mirror_images_are_searched_once() {
-    let mut draft = queens(12);
+    let mut draft = queens(13);
     let mut symmetric = solver_within(&draft.build(), 100);
-    assert_eq!(finished(symmetric.count()), 14_200u32.into());
+    assert_eq!(finished(symmetric.count()), 73_712u32.into());
     // An item of its own on one square changes no solution, and breaks every symmetry.
     draft.options[1].0.push("mark".to_owned());
     let mut lopsided = solver_within(&draft.build(), 100);
-    assert_eq!(finished(lopsided.count()), 14_200u32.into());
-    assert!(3 * symmetric.stats().nodes < 2 * lopsided.stats().nodes);
+    assert_eq!(finished(lopsided.count()), 73_712u32.into());
+    assert!(3 * symmetric.stats().nodes < lopsided.stats().nodes);
 }
 
 #[test]

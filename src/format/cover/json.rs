@@ -2,7 +2,7 @@
 
 use super::sets::is_universe;
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::{CoverFile, Settings};
+use crate::format::cover_file::{CoverFile, Settings, spelling};
 use crate::format::matrix::{is_bit, is_cost_name};
 use crate::format::sudoku::Node;
 use crate::format::text::{InputError, Lines, Whole, quoted};
@@ -54,6 +54,8 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
              which are written without brackets",
         ));
     }
+    let undeclared = names.iter().filter(|_| !has_header).map(String::as_str);
+    spelling::check(undeclared, settings).map_err(|cause| lines.error(cause))?;
     let mut draft = Draft::new(settings);
     draft.declare_all(&names, usize::MAX, settings).map_err(|it| lines.error(it))?;
     for (key, set) in &sets[usize::from(has_header)..] {

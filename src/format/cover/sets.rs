@@ -5,7 +5,7 @@ use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::splitter::{Splitter, unquoted};
 use crate::format::cover_file::{
     CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
-    trailing_comment,
+    spelling, trailing_comment,
 };
 use crate::format::matrix;
 use crate::format::text::{InputError, Line, Lines, quoted};
@@ -111,6 +111,8 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     if list.names.is_empty() {
         return Err(lines.error("no set has a member"));
     }
+    let undeclared = list.names.iter().filter(|_| !has_header).map(String::as_str);
+    spelling::check(undeclared, settings).map_err(|cause| lines.error(cause))?;
     let (mut draft, mut is_first) = (Draft::new(settings), true);
     let items =
         draft.declare_all(&list.names, usize::MAX, settings).map_err(|it| lines.error(it))?;

@@ -10,6 +10,7 @@ pub mod rules;
 pub mod selection;
 mod settings;
 pub mod soft;
+pub mod spelling;
 pub mod splitter;
 mod texts;
 

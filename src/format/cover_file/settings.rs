@@ -83,6 +83,8 @@ pub struct Settings<'a> {
     pub at_most: Option<&'a str>,
     /// The matrix's columns are the options.
     pub transpose: bool,
+    /// Names that look alike are different, where the file does not declare them.
+    pub exact_names: bool,
     /// Whether to keep each option's text and label.
     pub keep_texts: bool,
 }

@@ -149,9 +149,12 @@ impl<Q: Question> Searching<Q> {
     }
 
     fn heed_mirrors(&mut self, findings: &Findings) {
+        // Each image takes a node at least, and with the simplex a few nodes may be the whole search.
+        let nodes: u64 = self.tasks.iter().map(|task| task.nodes).sum();
         // In a dynamic programme the memo already shares the work. A listing may have been sent to a solution.
         if let Some(mirrors) = &findings.mirrors
             && mirrors.edition > self.mirrors_heeded
+            && mirrors.images.len() as u64 <= nodes
             && !self.course.strategy.branching.rule.is_narrow()
             && !(Q::KIND == Kind::List && findings.has_solution)
         {

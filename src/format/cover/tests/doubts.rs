@@ -40,6 +40,7 @@ pub fn under(flags: &str, text: &str) -> String {
         at_least: value("at-least="),
         at_most: value("at-most="),
         transpose: value("transpose").is_some(),
+        exact_names: value("exact-names").is_some(),
         ..Settings::default()
     };
     read_with(text, settings).map_or_else(|error| error.to_string(), |file| outline(&file.problem))

@@ -132,3 +132,24 @@ fn what_may_mean_something_else_is_refused() {
         assert!(message.contains(expected), "{text:?} gave: {message}");
     }
 }
+
+#[test]
+fn names_that_look_alike_are_refused_unless_they_are_said_to_differ() {
+    for slip in ["Café", "café.", "cafe\u{301}", "ｃａｆé"] {
+        for (flags, text) in [
+            ("items=can", format!("can\ncafé\n{slip}\n")),
+            ("items=can,day", format!("can,day\ncafé,1\n{slip},2\n")),
+            ("items=can options=who", format!("who,can\ncafé,a\n{slip},b\n")),
+            ("sets", format!("café\n{slip}\n")),
+            ("sets", format!(r#"[["café"], ["{slip}"]]"#)),
+        ] {
+            assert!(under(flags, &text).ends_with("or say --exact-names"), "{text}");
+            assert_eq!(
+                under(&format!("{flags} exact-names"), &text).matches(" / ").count(),
+                2,
+                "{text}"
+            );
+        }
+    }
+    assert_eq!(under("sets", "a\nA\n"), "a A / a / A");
+}

@@ -2,9 +2,9 @@
 
 use super::header::Header;
 use super::lists;
-use crate::format::cover_file::Settings;
 use crate::format::cover_file::draft::{Draft, Times};
 use crate::format::cover_file::selection::Names;
+use crate::format::cover_file::{Settings, spelling};
 use crate::format::matrix::cells::Value;
 use crate::format::matrix::records::Record;
 use crate::format::text::{InputError, quoted};
@@ -47,6 +47,7 @@ impl ItemCells<'_> {
         if names.is_empty() {
             return Err("no row names an item".into());
         }
+        spelling::check(names.iter().map(String::as_str), settings)?;
         let (mut times, mut prices) =
             (vec![Times::Usual; columns.len()], vec![None; columns.len()]);
         let columns = Names::new(&columns);

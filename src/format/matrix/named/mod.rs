@@ -9,7 +9,7 @@ use super::columns::{is_cost_name, is_total_name};
 use super::costs::CostCells;
 use super::records::{Record, is_comment, is_filler};
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::{CoverFile, OPTION_LIMIT, Settings, over_limit};
+use crate::format::cover_file::{CoverFile, OPTION_LIMIT, Settings, over_limit, spelling};
 use crate::format::text::{InputError, Lines, quoted};
 use header::Header;
 use items::ItemCells;
@@ -44,6 +44,9 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let dividers = header.naming().iter().map(divider).collect::<Result<_, _>>()?;
     let cells = ItemCells { header: &header, dividers };
     cells.declare(&rows, &mut draft, settings).map_err(|cause| lines.error(cause))?;
+    let options =
+        header.options.iter().flat_map(|&it| rows.iter().map(move |row| row.cells.get(it)));
+    spelling::check(options, settings).map_err(|cause| lines.error(cause))?;
 
     let mut costs = CostCells::new(separator);
     for group in groups(&rows, header.options) {
