@@ -69,7 +69,8 @@ class Table:
         """The items that each cell of a column names."""
         if column not in self.naming:
             return [[column]] * len(self.frame)
-        cells, names = self._cells(column).tolist(), []
+        cells = self._cells(column).tolist()
+        names: list[list[Hashable]] = []
         are_words_items = self.split is None and _words_move_about(cells)
         for row, cell in enumerate(cells):
             is_text = isinstance(cell, str)

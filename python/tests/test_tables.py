@@ -98,10 +98,11 @@ def test_cells_may_be_lists_or_names_with_spaces() -> None:
 
 
 @pytest.mark.parametrize("slip", ["Café", "café.", "cafe\u0301"])
-def test_names_that_look_alike_need_a_word(slip, tmp_path) -> None:
+def test_names_that_look_alike_need_a_word(slip: str, tmp_path: Path) -> None:
     frame = pd.DataFrame({"who": ["Ann", "Bo"], "can": ["café", slip]})
     frame.to_csv(tmp_path / "can.csv")
-    for source, read in [(frame, dlx.Problem.from_table), (tmp_path / "can.csv", dlx.read)]:
+    readers: list[Any] = [(frame, dlx.Problem.from_table), (tmp_path / "can.csv", dlx.read)]
+    for source, read in readers:
         with pytest.raises(ValueError, match="may be one name, or two"):
             read(source, items="can")
         assert read(source, items="can", exact_names=True).count() == 1

@@ -21,7 +21,7 @@ use std::sync::Arc;
 /// The job that the engines are in the middle of, or have finished.
 enum Job {
     None,
-    Change(Run<Listing>),
+    Step(Run<Listing>),
     Visit(Run<Listing>),
     Count(Run<Counting>),
     Best(Run<Cheapest>),
@@ -57,7 +57,7 @@ macro_rules! with_run {
     ($job:expr, $run:ident => $action:expr) => {
         match $job {
             Job::None => {}
-            Job::Change($run) | Job::Visit($run) => $action,
+            Job::Step($run) | Job::Visit($run) => $action,
             Job::Count($run) => $action,
             Job::Best($run) | Job::Ties($run) => $action,
             Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
@@ -127,7 +127,7 @@ impl Driver {
         self.seed = seed;
         match &mut self.job {
             Job::Record(job) if job.is_repeatable || seed.is_none() => job.draws = None,
-            Job::Record(_) | Job::Change(_) | Job::Visit(_) => self.job = Job::None,
+            Job::Record(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
             _ => {}
         }
     }
@@ -141,7 +141,7 @@ impl Driver {
 
     pub fn set_kernel(&mut self, kernel: Kernel) {
         if kernel != self.context.setup.kernel {
-            if let Job::Change(_) | Job::Deduce(_) = self.job {
+            if let Job::Step(_) | Job::Deduce(_) = self.job {
                 self.job = Job::None;
             }
             with_run!(&mut self.job, run => run.recall_work());
@@ -216,9 +216,9 @@ impl Driver {
 
     /// Hands `receive` the next solution, if the ending is `Found`.
     pub fn step(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
-        let Job::Change(run) = &mut self.job else {
+        let Job::Step(run) = &mut self.job else {
             let Some(run) = self.begin(|_| Listing)? else { return Ok(Ending::Stopped) };
-            self.job = Job::Change(run);
+            self.job = Job::Step(run);
             return self.step(receive);
         };
         if self.context.limits.are_reached() {

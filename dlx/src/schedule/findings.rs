@@ -57,6 +57,12 @@ pub(super) struct Image {
     pub share: f64,
 }
 
+impl Image {
+    pub fn whole(brief: &Brief) -> Option<Self> {
+        brief.whole.clone().map(|path| Self { path, copies: Vec::new(), share: 1.0 })
+    }
+}
+
 /// How a tree search is getting on.
 #[derive(Clone, Copy)]
 pub(super) struct Headway {
@@ -158,8 +164,9 @@ impl Findings {
 
     /// The subproblems that stand for the whole. There are none if the run began with several.
     pub fn images(&self, brief: &Brief) -> Vec<Image> {
-        let whole = brief.whole.clone().map(|path| Image { path, copies: Vec::new(), share: 1.0 });
-        self.mirrors.as_ref().map_or(Vec::from_iter(whole), |mirrors| mirrors.images.clone())
+        self.mirrors
+            .as_ref()
+            .map_or(Vec::from_iter(Image::whole(brief)), |mirrors| mirrors.images.clone())
     }
 
     /// Gives the tree searches new images, which should be so many times as quick.

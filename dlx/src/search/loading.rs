@@ -67,7 +67,7 @@ impl<'a> Search<'a> {
         }
         self.residue.rewind(self.mark_of_path);
         while self.loaded.marks.len() > kept {
-            self.undo_step();
+            self.undo_change();
         }
         let mut missing: Vec<_> =
             std::iter::successors(Some(path), |path| Some(path.split_last()?.0))
@@ -81,14 +81,14 @@ impl<'a> Search<'a> {
             let (_, change) = next.split_last().expect("it is longer than the part that is kept");
             is_sound = self.make_change(arena, change, missing.is_empty());
             if !is_sound {
-                self.undo_step();
+                self.undo_change();
             }
         }
         self.mark_of_path = self.residue.mark();
         is_sound
     }
 
-    fn undo_step(&mut self) {
+    fn undo_change(&mut self) {
         let mark = self.loaded.marks.pop().expect("a change was made");
         let before = self.loaded.path.split_last().expect("a change was made").0.clone();
         (self.loaded.path, self.loaded.is_sealed) = (before, false);

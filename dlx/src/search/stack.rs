@@ -52,7 +52,7 @@ impl Search<'_> {
 
     /// The path to the node of the frame at `depth`, given that of the frame above if there is one.
     fn path_below(&self, above: Option<&Path>, depth: usize) -> Path {
-        above.map_or_else(|| self.loaded.path.clone(), |above| above.then(self.step_to(depth)))
+        above.map_or_else(|| self.loaded.path.clone(), |above| above.then(self.change_to(depth)))
     }
 
     /// The path to the subproblem's first node, once that has branched.
@@ -71,10 +71,10 @@ impl Search<'_> {
     }
 
     /// From the node of the frame above to the node of the frame at `depth`.
-    fn step_to(&self, depth: usize) -> Change {
+    fn change_to(&self, depth: usize) -> Change {
         let (above, to) = (&self.frames[depth - 1], self.frames[depth].mark);
         let way = above.next as usize - 1;
-        let mut step = match above.fork {
+        let mut change = match above.fork {
             Fork::Root | Fork::Exclusive => Change::default(),
             Fork::Cumulative { .. } => {
                 Change::ruling_out(options(&self.lists.candidates[above.span()][..way]))
@@ -88,11 +88,12 @@ impl Search<'_> {
                 Change::settling(if way == 0 { second } else { first }.to_vec())
             }
         };
-        // A split further down may rest on what the filters ruled out, so that is part of the step.
-        step.ruled_out
+        // A split further down may rest on what the filters ruled out, so that is part of the change.
+        change
+            .ruled_out
             .extend(&self.residue.filtered()[above.mark.filtered as usize..to.filtered as usize]);
-        step.taken.extend(&self.residue.taken()[above.mark.taken as usize..to.taken as usize]);
-        step
+        change.taken.extend(&self.residue.taken()[above.mark.taken as usize..to.taken as usize]);
+        change
     }
 
     /// The least cost of a solution on the frame's ways from `from` on.
@@ -113,7 +114,7 @@ impl Search<'_> {
         let (from_at, end) = (from as usize, frame.end as usize);
         // If later ways were given away, just one is left: one that is to be followed again.
         let is_alone = frame.end < frame.ways;
-        let step = match frame.fork {
+        let change = match frame.fork {
             Fork::Exclusive => {
                 Change::ruling_out(options(&[&candidates[..from_at], &candidates[end..]].concat()))
             }
@@ -129,7 +130,7 @@ impl Search<'_> {
             },
         };
         Subproblem {
-            path: node.then(step),
+            path: node.then(change),
             floor: self.floor_from(depth, from),
             warm_start: self.filters.relaxation.start_below(depth).cloned(),
         }

@@ -49,7 +49,7 @@ fn ring(seed: u64) -> Problem {
 
 fn reduction(problem: &Problem, wants_one: bool) -> Option<Reduction> {
     let (request, whole) =
-        (Request { has_costs: true, wants_one, budget: u64::MAX }, Path::default());
+        (Request { has_costs: true, wants_one, weights: None, budget: u64::MAX }, Path::default());
     let reduction = problem.solver().driver.context.with_engine(|arena, search| {
         Ok(search.simplify(arena, &whole, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open)

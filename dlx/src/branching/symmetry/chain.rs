@@ -16,7 +16,7 @@ pub(super) const LARGEST_ORBIT: usize = 64;
 
 /// With more sets than this in one orbit, or more images in all, the pieces would be too small.
 const MOST_SETS: usize = 1024;
-const MOST_IMAGES: usize = 4096;
+const MOST_IMAGES: usize = 1 << 14;
 
 /// Each further option of a set leaves about this share of the work.
 const SHARE_AN_OPTION: f64 = 0.125;
@@ -48,7 +48,7 @@ pub(super) fn reduce(
                 add(Change { taken, ruled_out, ..Change::default() }, copies);
             }
         }
-        if images.len() > MOST_IMAGES {
+        if images.len() > MOST_IMAGES || group.graph.effort > group.graph.budget {
             return None;
         }
         before = before.then(Change::ruling_out(options));
@@ -63,19 +63,21 @@ fn members(set: u64, options: &[OptionId]) -> Vec<OptionId> {
     (0..).zip(options).filter(|(bit, _)| set >> bit & 1 == 1).map(|(_, &option)| option).collect()
 }
 
-/// The sets of these options, but for the empty one, that break no upper bound.
+/// The sets of these options, but for the empty one, in which no two clash.
 fn sets_that_fit(matrix: &Matrix, options: &[OptionId], effort: &mut u64) -> Option<Vec<u64>> {
     let mut sets = vec![0];
-    for bit in 0..options.len() {
-        for place in 0..sets.len() {
-            let set = sets[place] | 1 << bit;
-            let members = members(set, options);
-            let items: HashSet<_> = members.iter().flat_map(|&it| matrix.items_of(it)).collect();
-            *effort += 200 + 40 * items.len() as u64;
+    for (bit, &option) in options.iter().enumerate() {
+        let clashes = |other: OptionId| {
+            let items: HashSet<_> = matrix.items_of(option).chain(matrix.items_of(other)).collect();
             let primary = items.into_iter().filter(|&item| matrix.is_primary(item));
-            let bounds = primary.map(|item| (item, 0, matrix.bounds(item).1));
-            sets.extend(matrix.fits(&members, bounds).then_some(set));
-        }
+            !matrix.fits(&[option, other], primary.map(|item| (item, 0, matrix.bounds(item).1)))
+        };
+        let rivals =
+            options[..bit].iter().rfold(0, |set, &other| set << 1 | u64::from(clashes(other)));
+        *effort += (bit * (200 + 40 * matrix.span(option).len()) + sets.len()) as u64;
+        sets.extend(Vec::from_iter(
+            sets.iter().filter(|&set| set & rivals == 0).map(|set| set | 1 << bit),
+        ));
         if sets.len() > MOST_SETS {
             return None;
         }

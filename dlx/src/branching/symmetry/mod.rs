@@ -37,10 +37,12 @@ pub(crate) struct Reduction {
 
 /// What the automorphisms must keep, and what they may be used for.
 #[derive(Clone, Copy)]
-pub(crate) struct Request {
+pub(crate) struct Request<'r> {
     pub has_costs: bool,
     /// Whether one solution will do, so that none need be counted.
     pub wants_one: bool,
+    /// The weights by which the search prefers a class of items, if it does.
+    pub weights: Option<&'r [f32]>,
     /// Once the effort passes this, the orbits are those that are known so far.
     pub budget: u64,
 }
@@ -67,7 +69,11 @@ impl Prospect {
 }
 
 /// The reduction of the residue that `path` leads to, if one pays. Also returns the effort.
-pub(crate) fn reduce(view: View<'_>, path: &Path, request: Request) -> (Option<Reduction>, u64) {
+pub(crate) fn reduce(
+    view: View<'_>,
+    path: &Path,
+    request: Request<'_>,
+) -> (Option<Reduction>, u64) {
     let mut group =
         Group::new(Graph::new(view, request.has_costs, request.budget), view.live.len());
     let prospects = prospects(view, &group);
@@ -78,11 +84,12 @@ pub(crate) fn reduce(view: View<'_>, path: &Path, request: Request) -> (Option<R
 
     // A chain branches on its item first, so that must be one that the search might have chosen.
     let least_gain = single.map_or(LEAST_GAIN, |it| CHAIN_MARGIN * it.gain(own(it)));
-    let needy = view.open.iter().filter(|item| item.need > 0);
-    let fewest = needy.map(|item| item.options).min().unwrap_or(0);
+    let ways =
+        |it: &OpenItem| it.options as f32 / request.weights.map_or(1.0, |all| all[it.item.index()]);
+    let fewest = view.open.iter().filter(|item| item.need > 0).map(ways).fold(f32::MAX, f32::min);
     let suits = |it: &&Prospect| {
         it.gain(it.reach) >= least_gain
-            && it.item.options / 2 <= fewest
+            && ways(&it.item) <= 2.0 * fewest
             && (request.wants_one || it.largest <= chain::LARGEST_ORBIT)
     };
     let chained =

@@ -1,5 +1,6 @@
 //! Leaving out the parts of a search that only mirror others.
 
+use crate::branching::Rule;
 use crate::branching::symmetry::{self, Mirror, Request};
 use crate::filter::Policies;
 use crate::kernel::{Residue, Verdict};
@@ -7,6 +8,7 @@ use crate::outcome::SearchError;
 use crate::schedule::findings::{Findings, Image};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
+use std::sync::Arc;
 
 /// The first look may take this effort for each entry, and at least this in all.
 const PASSES: u64 = 600;
@@ -24,9 +26,22 @@ pub(super) struct Symmetry {
     budget: u64,
     /// Whether no larger one would find more.
     is_done: bool,
+    /// The class that the plain search preferred at the last look. The images suit only that.
+    class: Option<Arc<[f32]>>,
+}
+
+fn class(findings: &Findings) -> Option<&Arc<[f32]>> {
+    match &findings.course.as_ref()?.strategy.branching.rule {
+        Rule::FixedWeights(weights) => Some(weights),
+        _ => None,
+    }
 }
 
 impl Symmetry {
+    fn is_outdated(&self, findings: &Findings) -> bool {
+        self.class.as_ref().map(Arc::as_ptr) != class(findings).map(Arc::as_ptr)
+    }
+
     fn next_budget(&self, scene: Scene<'_>) -> u64 {
         scene.passes(PASSES).max(LEAST_BUDGET).max(4 * self.budget).min(MOST_BUDGET)
     }
@@ -39,9 +54,11 @@ impl Method for Symmetry {
             && scene.shares.has_room_to_reason
             && scene.plan().is_small_enough_to_analyse();
         // The first look mostly ends at once if there is nothing to find, and may gain many times over.
-        let is_first = self.budget == 0 && findings.plain.left >= findings.plain.effort as f64;
-        let least_share = if is_first { 0.5 * findings.plain_share } else { 0.0 };
-        match applies && !self.is_done {
+        let is_first = self.budget == 0 || self.is_outdated(findings);
+        let is_long = findings.plain.left >= findings.plain.effort as f64;
+        let share = if is_long { 0.5 } else { 0.125 };
+        let least_share = if is_first { share * findings.plain_share } else { 0.0 };
+        match applies && (is_first || !self.is_done) {
             true => Offer::Help { price: self.next_budget(scene), least_share, most_share: 0.5 },
             false => Offer::Nothing,
         }
@@ -51,13 +68,20 @@ impl Method for Symmetry {
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         let Some(engine) = turn.borrow_engine() else { return Ok(Ending::Finished) };
         let (brief, budget) = (turn.scene.brief, self.next_budget(turn.scene));
-        let mut waiting = turn.findings().images(brief);
-        let (mut images, mut gain) = (Vec::new(), None);
+        let (mut images, mut gain, findings) = (Vec::new(), None, turn.findings());
+        let mut waiting = findings.images(brief);
+        if self.is_outdated(&findings) && waiting.len() > 1 {
+            gain = Some(waiting.len() as f64);
+            waiting = Vec::from_iter(Image::whole(brief));
+        }
+        self.class = class(&findings).cloned();
+        drop(findings);
         while let Some(image) = waiting.pop() {
             let left = budget.saturating_sub(turn.spent);
             let request = Request {
                 has_costs: brief.wants.costs,
                 wants_one: brief.wants.just_one,
+                weights: self.class.as_deref(),
                 budget: left,
             };
             let reduction = turn.on(&engine, |arena, search| {

@@ -141,8 +141,8 @@ impl<Q: Question> Searching<Q> {
     /// Whether it should start again, if it would then be so many times as quick.
     fn should_start_again(&self, gain: f64, findings: &Findings) -> bool {
         let Headway { effort, left, .. } = self.headway;
-        // With no end in sight, a slight gain is still not worth the loss of all its work.
-        let left = left.min(16.0 * effort as f64);
+        // The estimate is rough, so a twofold gain is always worth the loss of its work, and a slight one never.
+        let left = left.clamp(effort as f64, 16.0 * effort as f64);
         // A young search loses little by it, and keeps its work in one piece.
         let is_young = effort <= 4 * self.course.plan.tuning.head_start;
         findings.delivered == 0 && (is_young || (effort as f64 + left) / gain <= left)
@@ -161,6 +161,7 @@ impl<Q: Question> Searching<Q> {
             self.mirrors_heeded = mirrors.edition;
             self.start = start::mirrored(&self.question, mirrors);
             if self.should_start_again(mirrors.gain, findings) {
+                log::debug!("a search starts again on the images, after {}", self.headway.effort);
                 self.start_again(self.start.clone());
             }
         }
