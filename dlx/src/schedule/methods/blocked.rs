@@ -25,12 +25,12 @@ impl Method for Blocked {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         // With multiplicities, a blocked option is rarely all that is wrong, so a race decides.
         let applies = !scene.plan().bounded && scene.plan().tuning.allows(Technique::Blocked);
-        // It is what keeps the domains of coloured items, so with colours the look comes early.
-        let least_share =
-            if scene.plan().matrix.tints.is_empty() { 0.0 } else { 0.5 * findings.plain_share };
-        let most_share = least_share.max(0.25 * findings.plain_share);
+        // It looks only once, and may gain many times over, so the look comes early.
+        let share = 0.5 * findings.plain_share;
         match applies && !self.has_looked && findings.plain.is_long() && findings.delivered == 0 {
-            true => Offer::Help { price: scene.price(PRICE), least_share, most_share },
+            true => {
+                Offer::Help { price: scene.price(PRICE), least_share: share, most_share: share }
+            }
             false => Offer::Nothing,
         }
     }
