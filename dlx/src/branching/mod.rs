@@ -88,11 +88,6 @@ impl Brancher {
         self.settings.clone_from(settings);
     }
 
-    /// From now on in this subproblem, ties between ways fall at random.
-    pub fn shuffle(&mut self) {
-        (self.settings.order.is_shuffled, self.is_ordered) = (true, true);
-    }
-
     pub fn seed(&mut self, seed: u64) {
         self.random.seed(seed);
     }

@@ -11,7 +11,7 @@ use super::tree_search::TreeSearch;
 use crate::lock::lock;
 use crate::outcome::{SearchError, Stats};
 use crate::question::{Kind, Question};
-use crate::tuning::{Tuning, Usage};
+use crate::tuning::Usage;
 use std::sync::{Mutex, MutexGuard};
 
 struct Member {
@@ -160,23 +160,24 @@ impl Portfolio {
 
     /// Whether the first method is still alone, and has met no dead end. It is then likely to run
     /// straight into a solution, so its head start goes on for a while.
-    fn is_descending(&self, tuning: &Tuning) -> bool {
+    fn is_descending(&self, scene: Scene<'_>) -> bool {
         let mut is_straight = false;
         if let [Member { search: Some(search), .. }] = &self.members[..] {
             search.inspect(&mut |it, _| is_straight = it.frames().iter().all(|it| it.next <= 1));
         }
-        is_straight && (self.ledger.effort as f64) < tuning.head_start as f64 / tuning.floor_share
+        let tuning = &scene.plan().tuning;
+        let most = (16 * tuning.head_start).max(scene.passes(tuning.head_start_passes));
+        is_straight && self.ledger.effort < most
     }
 
     fn grant_turns(&mut self, scene: Scene<'_>) {
         let tuning = &scene.plan().tuning;
         let wants_any = scene.brief.kind != Kind::Count && !scene.brief.wants.costs;
-        if self.members.is_empty() || wants_any && self.is_descending(tuning) {
+        if self.members.is_empty() || wants_any && self.is_descending(scene) {
             if self.members.is_empty() {
                 self.enlist(&methods::FIRST);
             }
-            let head_start = tuning.head_start.max(scene.passes(tuning.head_start_passes));
-            let allowance = if wants_any { head_start } else { tuning.slice };
+            let allowance = if wants_any { tuning.head_start } else { tuning.slice };
             return self.grants.push(Grant { allowance, is_leader: true, ..Grant::default() });
         } else if self.members.len() == 1 {
             let others = methods::OTHERS.iter().filter(|it| !tuning.methods_off.contains(&it.name));

@@ -327,15 +327,6 @@ impl<'a> Search<'a> {
         verdict
     }
 
-    /// Drops the frames from `depth` on, and all their work. The way to them is followed again.
-    pub fn retry_from(&mut self, depth: usize, goal: &mut impl Goal) {
-        while self.frames.len() > depth {
-            goal.leave(&mut self.residue, self.frames.len() - 1, false);
-            self.pop_frame();
-        }
-        self.frames[depth - 1].next -= 1;
-    }
-
     /// Goes back from the node, so that its way is followed again after the pause.
     #[cold]
     fn defer(&mut self, goal: &mut impl Goal) {

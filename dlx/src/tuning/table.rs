@@ -175,7 +175,7 @@ thresholds! {
     slice: u64 = 100_000, forced 1;
     /// A search for any solution has this effort to itself, and no run starts a thread before it.
     head_start: u64 = 1_000_000, forced 1;
-    /// Or it has this effort for each entry, since on a large problem one descent takes longer.
+    /// While it meets no dead end it has this for each entry, since one descent of a large problem takes longer.
     head_start_passes: u64 = 100, forced 0;
     /// The share of all effort that every complete method keeps.
     floor_share: f64 = 1.0 / 16.0;
@@ -191,8 +191,6 @@ thresholds! {
     slices_unaided: u32 = 20, forced 0;
     /// The shortest restart has this many nodes beyond one for each item.
     trial_nodes: u64 = 200, forced 1;
-    /// A search that is stuck backs up by multiples of this many levels.
-    retreat: u64 = 24, forced 1;
     /// A listing asks for help once it has gone this many times its
     /// usual effort without a solution.
     drought: u64 = 16, forced 1;

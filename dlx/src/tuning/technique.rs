@@ -29,7 +29,6 @@ techniques! {
     Separators "separators",
     Weights "weights",
     Dilemmas "dilemmas",
-    Retreats "retreats",
     Matching "matching",
     Blocked "blocked",
     Relaxation "prices",

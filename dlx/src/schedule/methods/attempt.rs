@@ -5,7 +5,6 @@ use crate::outcome::SearchError;
 use crate::question::{Cheapest, Evaluator, Question, Ranking};
 use crate::schedule::engine::Loan;
 use crate::schedule::method::Turn;
-use crate::schedule::tree_search::Retreats;
 use crate::search::{Pause, Search, Strategy, Subproblem};
 
 /// What an attempt is given.
@@ -19,7 +18,6 @@ pub(super) struct Errand {
 
 pub(super) struct Attempt {
     pub evaluator: Evaluator<Cheapest>,
-    pub retreats: Retreats,
     /// The engine's nodes when it began.
     first_node: u64,
     /// Its effort so far.
@@ -35,12 +33,7 @@ impl Attempt {
             search.brancher.seed(errand.seed);
             search.load(arena, &errand.subproblem, &errand.strategy);
             evaluator.begin(&search.residue, memory.as_ref(), errand.bar);
-            Ok(Self {
-                evaluator,
-                retreats: Retreats::new(search),
-                first_node: search.nodes,
-                effort: 0,
-            })
+            Ok(Self { evaluator, first_node: search.nodes, effort: 0 })
         })
     }
 

@@ -12,15 +12,20 @@ use crate::question::{Cheapest, Kind};
 use crate::schedule::engine::Loan;
 use crate::schedule::findings::{Findings, Settlement};
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::tree_search::{Luby, TreeSearch};
+use crate::schedule::tree_search::TreeSearch;
 use crate::search::{Goal, Pause, Strategy};
+
+/// The term of Luby's sequence 1, 1, 2, 1, 1, 2, 4, … at this place, from 1.
+fn luby(place: u64) -> u64 {
+    let power = 1 << place.ilog2();
+    if place + 1 == 2 * power { power } else { luby(place + 1 - power) }
+}
 
 #[derive(Default)]
 pub(super) struct Restarts {
     engine: Option<Loan>,
     attempt: Option<Attempt>,
     most_nodes: u64,
-    lengths: Luby,
     attempts: u64,
 }
 
@@ -28,7 +33,7 @@ impl Restarts {
     fn errand(&mut self, turn: &Turn<'_>) -> Option<Errand> {
         let (plan, findings) = (turn.scene.plan(), turn.findings());
         self.attempts += 1;
-        self.most_nodes = plan.most_taken as u64 + self.lengths.next() * plan.tuning.trial_nodes;
+        self.most_nodes = plan.most_taken as u64 + luby(self.attempts) * plan.tuning.trial_nodes;
         let Strategy { branching, policies } = &findings.course.as_ref()?.strategy;
         let is_own = branching.rule.is_narrow() || turn.scene.brief.wants.costs;
         let branching = Branching {
@@ -69,15 +74,9 @@ impl Method for Restarts {
                     None => return Ok(turn.forfeit()),
                 },
             };
-            let most_nodes = &mut self.most_nodes;
             let (pause, is_over) =
-                attempt.go_on(turn, &engine, *most_nodes, |attempt, search, pause| {
-                    let may_retreat = pause == Pause::SliceEnd && attempt.evaluator.bar() > 0;
-                    if may_retreat && attempt.retreats.consider(search, &mut attempt.evaluator) {
-                        let tuning = &search.residue.plan.tuning;
-                        *most_nodes += tuning.trial_nodes + tuning.retreat;
-                    }
-                    (pause, pause == Pause::Exhausted || attempt.nodes(search) == *most_nodes)
+                attempt.go_on(turn, &engine, self.most_nodes, |attempt, search, pause| {
+                    (pause, pause == Pause::Exhausted || attempt.nodes(search) == self.most_nodes)
                 })?;
             if !is_over {
                 self.attempt = Some(attempt);

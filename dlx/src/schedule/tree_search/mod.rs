@@ -1,14 +1,12 @@
 //! A tree search, with its own work and its own engines. Most complete methods are one of these.
 
 mod pace;
-mod retreat;
 mod round;
 #[cfg(feature = "parallel")]
 mod sharing;
 mod start;
 mod task;
 
-pub(super) use retreat::{Luby, Retreats};
 pub(super) use start::{Origin, Start};
 
 use super::engine::Setup;

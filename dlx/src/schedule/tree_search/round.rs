@@ -5,7 +5,6 @@
 //! stopping need no locks, and going on costs nothing.
 
 use super::Course;
-use super::retreat::Retreats;
 use super::task::Task;
 use crate::cost::{self, Bar, NO_BAR};
 use crate::lock::lock;
@@ -148,7 +147,7 @@ impl<Q: Question> Round<'_, Q> {
                 task.note_start(search);
                 search.load(arena, subproblem, &self.course.strategy);
                 task.evaluator.begin(&search.residue, self.memory.as_ref(), bar);
-                (task.piece, task.retreats) = (Some(piece), Retreats::new(search));
+                task.piece = Some(piece);
                 return true;
             }
         }
@@ -208,8 +207,6 @@ impl<Q: Question> Round<'_, Q> {
         }
         if self.course.is_best_first {
             self.put_off(search, task);
-        } else if Q::KIND != Kind::Count && !self.question.wants().costs && task.is_barren {
-            task.retreats.consider(search, &mut task.evaluator);
         }
         Ok(())
     }

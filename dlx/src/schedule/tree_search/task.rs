@@ -1,6 +1,5 @@
 //! One thread's part in a tree search.
 
-use super::retreat::Retreats;
 use crate::question::{Evaluator, Question};
 use crate::schedule::engine::Loan;
 use crate::search::Search;
@@ -21,7 +20,6 @@ pub(super) struct Task<Q: Question> {
     /// The engine's effort and nodes in this search, as of the end of its last slice.
     pub effort: u64,
     pub nodes: u64,
-    pub retreats: Retreats,
     /// The effort at which it may next put ways off.
     pub next_put_off: u64,
     /// Slices since the memo last spared far more than the search did.
@@ -48,7 +46,6 @@ impl<Q: Question> Task<Q> {
             is_barren: true,
             effort: 0,
             nodes: 0,
-            retreats: Retreats::default(),
             next_put_off: 0,
             slices_unaided: u32::MAX,
             seen: None,
