@@ -72,8 +72,12 @@ impl Method for Learning {
             if self.learner.is_some() { 0 } else { scene.price(scene.passes(Learner::PASSES)) };
         let is_sought = self.solutions > 0 || brief.kind != Kind::Count && !brief.wants.costs;
         // Without colours to speak of, a nogood names single options, and seldom applies again.
-        let share = if scene.plan().matrix.tints.is_empty() { 0.15 } else { 0.66 };
-        Offer::help(price, if is_sought { share } else { share / 5.0 })
+        match (scene.plan().matrix.tints.is_empty(), is_sought) {
+            (true, true) => Offer::help(price, 0.15),
+            (true, false) => Offer::help(price, 0.03),
+            (false, true) => Offer::Help { price, least_share: 0.5, most_share: 0.66 },
+            (false, false) => Offer::help(price, 0.13),
+        }
     }
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {

@@ -31,6 +31,8 @@ impl Method for Walk {
             // What the caller has given is likely to be near a solution.
             (false, false) => Offer::Help { price: 0, least_share: 0.5, most_share: 0.5 },
             (false, true) if brief.wants.costs => self.record.offer(price, 0.3),
+            // A colour ties many options together, and single moves seldom mend those.
+            (false, true) if !scene.plan().matrix.tints.is_empty() => Offer::help(price, 0.1),
             (false, true) => Offer::help(price, 0.33),
             (true, _) => self.record.offer(price, 0.3),
         }
