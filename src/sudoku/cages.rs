@@ -147,6 +147,7 @@ impl Cages {
 
     /// An option for each choice of each digit. Coloured links make each choice start from what the
     /// last one left. A 25×25 cage of 12 cells then has under 4,000 options instead of 75,000.
+    /// A weight for each digit would be simpler, but sees dead ends far later: ten times the search.
     fn add_chain(&mut self, builder: &mut Builder, name: &str, cage: &Total) {
         let digits = self.digit_items(builder, name, &cage.cells);
         let mut rests = BTreeSet::from_iter(Rest::of(cage, self.size));

@@ -2,7 +2,7 @@
 //!
 //! They pay where each choice sets off a long chain of forced options, so that most items have
 //! equally few options and the count says little. Elsewhere they do harm. A long search tries them
-//! by probes. A short one has no time for that, and has them on while it sees long chains that often
+//! by races. A short one has no time for that, and has them on while it sees long chains that often
 //! fail.
 
 use crate::kernel::Residue;
