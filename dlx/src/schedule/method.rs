@@ -100,6 +100,7 @@ pub(super) struct Scene<'s> {
     pub shares: Shares,
     pub knowledge: &'s Knowledge,
     pub engines: &'s Engines,
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "it is for threads"))]
     pub threads: &'s Threads,
     pub deliver: Deliver<'s>,
     pub report_due: Option<Instant>,
@@ -133,6 +134,7 @@ pub(super) struct Turn<'t> {
     pub findings: &'t Mutex<Findings>,
     pub allowance: u64,
     /// The most threads that it may use.
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "it is for threads"))]
     pub threads: usize,
     /// How many other methods are in their turns. The leader goes on until there are none.
     pub beside: Option<&'t AtomicUsize>,

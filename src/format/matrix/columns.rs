@@ -3,6 +3,7 @@
 use super::NO_ROWS;
 use super::cells::{Marks, Value, counts_up};
 use super::records::Record;
+use super::summary::{DEMAND_NAMES, LIMIT_NAMES, TOTAL_NAMES, is_label_of};
 use super::table::Table;
 use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::{OPTION_LIMIT, Settings, number, over_limit};
@@ -16,11 +17,6 @@ const LABEL_NAMES: &[&str] = &[
     "#", "no", "no.", "nr", "nr.", "num", "number", "row", "key", "option", "set", "label", "name",
 ];
 const COST_NAMES: &[&str] = &["cost", "costs", "price", "weight"];
-const TOTAL_NAMES: &[&str] = &["total", "totals", "total:", "grand total", "sum", "count"];
-const DEMAND_NAMES: &[&str] = &["required", "need", "needed", "demand", "rhs"];
-/// Among weights, a row of these looks like any other.
-const LIMIT_NAMES: &[&str] =
-    &["capacity", "limit", "budget", "available", "min", "minimum", "max", "maximum"];
 
 fn is_among(names: &[&str], name: &str) -> bool {
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
@@ -28,10 +24,6 @@ fn is_among(names: &[&str], name: &str) -> bool {
 
 pub fn is_cost_name(name: &str) -> bool {
     is_among(COST_NAMES, name)
-}
-
-pub fn is_total_name(name: &str) -> bool {
-    is_among(TOTAL_NAMES, name)
 }
 
 /// How many cells of each kind a column has.
@@ -145,8 +137,9 @@ impl Columns {
     }
 
     /// Whether its label says that the row gives demands, or both that and its cells say totals.
-    pub fn is_summary(&self, row: &Record) -> bool {
-        let is_labelled = |names| self.aside.iter().any(|&it| is_among(names, row.cells.get(it)));
+    pub fn is_summary(&self, row: &Record, columns: &[String]) -> bool {
+        let is_labelled =
+            |names| self.aside.iter().any(|&it| is_label_of(names, row.cells.get(it), columns));
         let cell = |column: usize| u32::from(matches!(row.value(column), Value::One(_)));
         is_labelled(TOTAL_NAMES)
             && self.items.iter().all(|&it| self.tallies[it].ones == 2 * cell(it))

@@ -10,6 +10,7 @@ pub mod display;
 pub mod named;
 mod records;
 mod shape;
+mod summary;
 mod table;
 pub mod transpose;
 
@@ -53,7 +54,12 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let mut costs = CostCells::new(separator);
     let (mut has_zero, mut first_blank) = (false, None);
     let weighted = Vec::from_iter(columns.items.iter().map(|&column| table.is_weighted(column)));
+    let weights = columns.items.iter().copied().filter(|&column| table.is_weighted(column));
+    let mut sums = summary::Sums::new(weights, columns.cost);
+    // Without weights the items may be very many, and no label need be held against them.
+    let units = if weighted.contains(&true) { table.names.clone() } else { Vec::new() };
     table.each_row(lines, |row| {
+        sums.note(row);
         if row.values.len() < width {
             let cause = format!("the row has {} cells, not {width}", row.values.len());
             return Err(row.error(cause).at_column(row.text().chars().count() + 1));
@@ -76,7 +82,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
                 _ => return Err(stray_cell(row, column, marks)),
             }
         }
-        if columns.is_summary(row) {
+        if columns.is_summary(row, &units) {
             return Err(row.error(
                 "the row may be an option, or give each column's total or demand; \
                  name it with --at-least or --at-most, remove it, or give it another label if it is an option",
@@ -94,6 +100,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         draft.texts.label_last(label.map_or("", |&column| row.cells.get(column)));
         Ok(())
     })?;
+    sums.check()?;
     if let Some(warning) = first_blank.filter(|_| has_zero) {
         draft.warnings.push(|| warning);
     }

@@ -20,7 +20,11 @@ fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
 
 /// With the sheets `One` and `Two`, each given as its cells' elements.
 fn xlsx(one: &str, two: &str) -> Vec<u8> {
-    let sheet = |cells| format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>");
+    let sheet = |elements: &str| {
+        let (cells, merges) =
+            elements.split_at(elements.find("<mergeCells").unwrap_or(elements.len()));
+        format!("<worksheet><sheetData><row>{cells}</row></sheetData>{merges}</worksheet>")
+    };
     let link = |id: &str, kind: &str, target: &str| {
         let kind =
             format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
@@ -45,6 +49,10 @@ fn ods(rows: &[(u32, &[(u32, &str)])]) -> Vec<u8> {
     let cell = |(repeats, value): &(u32, &str)| {
         let value = match *value {
             "" => String::new(),
+            "merged" => {
+                r#"office:value-type="float" office:value="1" table:number-columns-spanned="2""#
+                    .into()
+            }
             _ => format!(r#"office:value-type="string" office:string-value="{value}""#),
         };
         format!(r#"<table:table-cell table:number-columns-repeated="{repeats}" {value}/>"#)
@@ -113,4 +121,35 @@ fn damage_doubt_and_size_are_refused() {
         let message = unpacked(&bytes, None);
         assert!(message.contains(expected), "{expected}: {message}");
     }
+}
+
+#[test]
+fn a_merged_mark_is_refused_and_a_merged_title_is_not() {
+    let cell = |at, text| format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let cells = [
+        ("A1", "Rota"),
+        ("A2", "who"),
+        ("B2", "a"),
+        ("C2", "b"),
+        ("A3", "Ann"),
+        ("B3", "x"),
+        ("A4", "Bo"),
+        ("C4", "x"),
+    ];
+    let cells = String::from_iter(cells.map(|(at, text)| cell(at, text)));
+    let merged = |range| {
+        unpacked(
+            &xlsx(&format!(r#"{cells}<mergeCells><mergeCell ref="{range}"/></mergeCells>"#), ""),
+            None,
+        )
+    };
+    assert_eq!(merged("A1:C1"), "a b / a / b");
+    for fault in [merged("B3:C3"), merged("B3:B4")] {
+        assert!(fault.contains("row 3, column 2: the cell is merged"), "{fault}");
+    }
+    let fault = unpacked(
+        &ods(&[(1, &[(1, "who"), (1, "a"), (1, "b")]), (1, &[(1, "Ann"), (1, "merged")])]),
+        None,
+    );
+    assert!(fault.contains("row 2, column 2: the cell is merged"), "{fault}");
 }

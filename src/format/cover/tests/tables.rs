@@ -153,3 +153,22 @@ fn names_that_look_alike_are_refused_unless_they_are_said_to_differ() {
     }
     assert_eq!(under("sets", "a\nA\n"), "a A / a / A");
 }
+
+#[test]
+fn totals_and_limits_do_not_pass_for_options_among_weights() {
+    let rows = "item,kg,value\na,3,5\nb,4,4\n";
+    for flags in ["weights=kg cost=value", "items=item weights=kg cost=value"] {
+        for (last, cause) in
+            [("Total kg,7,8", "total"), ("b Total,4,4", "total"), ("Yhteensä,7,9", "the sum")]
+        {
+            let read = under(flags, &format!("{rows}{last}\n"));
+            assert!(read.contains("line 4") && read.contains(cause), "{read}");
+        }
+        for last in ["Total Recall,7,8", "Max Weber,2,9", "c,7,9\nd,1,1"] {
+            assert!(!under(flags, &format!("{rows}{last}\n")).contains("line"), "{last}");
+        }
+    }
+    assert!(
+        under("weights=kg cost=value", &format!("{rows}Capacity (kg),5,0\n")).contains("line 4")
+    );
+}

@@ -5,9 +5,10 @@ mod items;
 mod lists;
 
 use super::cells::{Value, splitter_for};
-use super::columns::{is_cost_name, is_total_name};
+use super::columns::is_cost_name;
 use super::costs::CostCells;
 use super::records::{Record, is_comment, is_filler};
+use super::summary::{Sums, TOTAL_NAMES, is_label_of};
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{CoverFile, OPTION_LIMIT, Settings, over_limit, spelling};
 use crate::format::text::{InputError, Lines, quoted};
@@ -29,6 +30,9 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     if rows.is_empty() {
         return Err(lines.error("the table has no rows below its header"));
     }
+    let mut sums = Sums::new(header.weights.iter().flatten().copied(), header.cost);
+    rows.iter().for_each(|row| sums.note(row));
+    sums.check()?;
     let separator = header.splitter.separator;
     if settings.header != Some(false) {
         draft.texts.set_heading(&header.first.shown(separator));
@@ -99,6 +103,7 @@ fn is_row(row: &Record, header: &Header, settings: Settings<'_>) -> Result<bool,
     let used = || header.naming().iter().chain(&header.options).copied();
     let is_numbered = first.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_numeric));
     let repeats = |column: usize| row.cells.get(column) == header.names[column];
+    let is_total = |label| is_label_of(TOTAL_NAMES, label, &header.names);
     let empty = used().find(|&column| row.value(column) == Value::Blank);
     let cause: String = if is_comment(row.text()) && !is_numbered {
         if row.filled_end() == 1 || header.splitter.is_space() && cells != width {
@@ -109,7 +114,7 @@ fn is_row(row: &Record, header: &Header, settings: Settings<'_>) -> Result<bool,
         format!("the row has {cells} cells, not {width}; a list within a cell goes in quotes")
     } else if settings.header != Some(false) && (0..width).all(repeats) {
         "the line repeats the header; remove it".into()
-    } else if row.cells.iter().find(|it| !it.is_empty()).is_some_and(is_total_name) {
+    } else if row.cells.iter().find(|it| !it.is_empty()).is_some_and(is_total) {
         "the row may give totals; remove it, or give it another name if it is an option".into()
     } else if let Some(column) =
         empty.filter(|&it| header.naming().len() > 1 || Some(it) == header.options)
