@@ -61,7 +61,7 @@ impl Approximation {
         Self { mean, standard_error: 0.0, at_least: mean, unknown: None }
     }
 
-    pub(super) fn unknown(at_least: f64, reason: Unknown) -> Self {
+    pub(super) fn untold(at_least: f64, reason: Unknown) -> Self {
         Self { mean: f64::NAN, standard_error: f64::NAN, at_least, unknown: Some(reason) }
     }
 }

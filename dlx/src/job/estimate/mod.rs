@@ -181,7 +181,7 @@ fn conclude(reached: &Reached, outlook: &Outlook, tours: &[Tour]) -> Estimate {
             let mean = value.max(at_least);
             Approximation { mean, standard_error: mean * error, at_least, unknown: None }
         }
-        Err(reason) => Approximation::unknown(at_least, reason),
+        Err(reason) => Approximation::untold(at_least, reason),
     };
     let solutions = Mean::of(tours, |it| it.solutions).and_then(|it| it.checked(reached.solutions));
     let left = effort_left(reached, outlook, tours);
