@@ -19,7 +19,6 @@
 //! ```
 
 pub use crate::format::cover::{Format, WriteError};
-pub use crate::format::cover_file::rounding::explain_costs;
 pub use crate::format::cover_file::{CoverFile, ObjectiveError};
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
 

@@ -7,7 +7,6 @@ use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::listing::LARGEST_BATCH;
 use crate::refused;
-use dlx_puzzles::cover::explain_costs;
 use dlx_puzzles::dlx::{
     Breach, Decimal, ItemKind, Objective, OptionId, Penalties, Problem, Sense, Solution,
 };
@@ -40,7 +39,7 @@ impl Cover {
         Self { useless: problem.options().filter(is_useless).collect(), problem, costs: None }
     }
 
-    /// Fails at once if the costs cannot be added exactly, and not at some later question.
+    /// Fails at once if the costs are too large to be added, and not at some later question.
     pub fn priced(&self, py: Python<'_>, costs: Costs, deadline: Deadline) -> PyResult<Self> {
         let cover = Self { costs: Some(Arc::new(costs)), ..self.clone() };
         cover.objective(py, Sense::Minimise, deadline)?;
@@ -61,13 +60,12 @@ impl Cover {
             (self.clone(), self.problem.options().len() + self.problem.items().len());
         let restate = move || {
             let (problem, cost) = (&cover.problem, |option| cover.cost(option));
-            let objective = match &cover.costs {
+            match &cover.costs {
                 Some(costs) => {
                     Objective::with_prices(problem, sense, cost, |it| costs.penalties[&it])
                 }
                 None => Objective::new(problem, sense),
-            };
-            objective.map_err(|error| explain_costs(&error, problem, cost))
+            }
         };
         deadline.run(py, size, restate)?.map_err(refused)
     }

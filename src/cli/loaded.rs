@@ -5,7 +5,6 @@ use super::memory::{Allowance, MemoryFlag};
 use super::output;
 use super::progress::Watch;
 use super::run::Run;
-use crate::format::cover_file::rounding::explain_costs;
 use crate::format::cover_file::{CoverFile, ObjectiveError, rules, soft};
 use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
@@ -50,9 +49,7 @@ impl Loaded {
                 "{error}, or drop it with --without position:{}",
                 option.index()
             )),
-            ObjectiveError::Costs(error) => {
-                Error::message(explain_costs(&error, &file.problem, |it| file.cost(it)))
-            }
+            ObjectiveError::Costs(error) => Error::message(error),
         })?;
         let is_restated = sense.is_some_and(|it| it == Sense::Maximise || file.costs.is_some());
         let mut solver = run.solver(objective.problem());

@@ -78,6 +78,6 @@ fn costs_that_cannot_be_added_exactly_stop_only_the_questions_about_cost() {
         .stdin(text)
         .run()
         .code(2)
-        .stderr_has(&["too many digits", "round them to 16 decimal places"]);
+        .stderr_has(&["too many digits"]);
     dlx("count").stdin(text).run().code(0).stdout("1\n");
 }

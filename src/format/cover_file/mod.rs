@@ -5,7 +5,6 @@ pub mod cost;
 pub mod draft;
 mod head;
 mod program;
-pub mod rounding;
 pub mod rules;
 pub mod selection;
 mod settings;
@@ -184,7 +183,7 @@ pub enum ObjectiveError {
         .0.index()
     )]
     LostGain(OptionId),
-    /// The costs cannot be added exactly.
+    /// The costs are too large to be added.
     #[error(transparent)]
     Costs(#[from] BuildError),
 }
