@@ -3,6 +3,8 @@
 mod annotated;
 pub mod cost;
 pub mod draft;
+#[allow(dead_code)]
+pub mod fraction;
 mod head;
 mod program;
 pub mod rules;
