@@ -1,6 +1,6 @@
 //! Signed, decimal and maximised costs, against brute force.
 
-use dlx::{BuildError, Decimal, ItemKind, Objective, OptionId, Problem, Sense, Shard};
+use dlx::{BuildError, Decimal, ItemKind, Objective, OptionId, Penalties, Problem, Sense, Shard};
 use fastrand::Rng;
 
 /// Items of every kind, some options without a primary item, and costs in hundredths.
@@ -121,11 +121,88 @@ fn totals_are_exact_and_print_as_the_costs_were_typed() {
 }
 
 #[test]
-fn costs_of_too_wide_a_range_are_refused_and_never_rounded() {
+fn costs_of_too_wide_a_range_are_rounded_as_finely_as_fits() {
     let tiny = "0.0000000000000000000000000001";
-    for costs in [["1000", "0.30000000000000004"], [tiny, "18446744073709551615"], [tiny, "9"]] {
+    for (costs, total) in [
+        (["1000", "0.30000000000000004"], "1000.3"),
+        (["1000.7", "0.30000000000000004"], "1001"),
+        (["1000", "0.12345678901234567891"], "1000.1234567890123457"),
+        (["10000", "0.12345678901234567891"], "10000.123456789012346"),
+        (["-1000", "-0.12345678901234567891"], "-1000.1234567890123457"),
+        (["5.0000000000000000000000000000", "4.5000000000000000000000000000"], "9.5"),
+        (["9000000000000000000", "0.75"], "9000000000000000001"),
+        ([tiny, "18446744073709551615"], "18446744073709551615"),
+        ([tiny, "9"], "9"),
+    ] {
+        for sense in [Sense::Minimise, Sense::Maximise] {
+            assert_eq!(sum(&costs, sense).unwrap(), total, "{costs:?}, {sense:?}");
+        }
+    }
+}
+
+#[test]
+fn whole_numbers_of_too_wide_a_range_are_refused() {
+    for small in ["1", "1.25"] {
+        let costs = ["18446744073709551615", small];
         assert_eq!(sum(&costs, Sense::Minimise), Err(BuildError::CostRange));
     }
+}
+
+/// An item that is wanted three times, and one option for it.
+fn shortfall(cost: &str, penalty: &str, sense: Sense) -> Result<Objective, BuildError> {
+    let mut builder = Problem::builder();
+    let item = builder.unnamed_primary_times(3..=3);
+    builder.soften(item, Penalties { below: Some(1), above: None });
+    builder.option().item(item).add()?;
+    let penalties = |_| Penalties { below: penalty.parse().ok(), above: None };
+    Objective::with_prices(&builder.build()?, sense, |_| cost.parse().unwrap(), penalties)
+}
+
+#[test]
+fn penalties_are_rounded_with_the_costs_and_only_if_they_must_be() {
+    let fine = "0.12345678901234567891";
+    for (cost, penalty, sense, total, places) in [
+        ("1000", fine, Sense::Minimise, "0.3703703670370371", Some(16)),
+        ("1000", fine, Sense::Maximise, "999.7530864219753086", Some(16)),
+        (fine, "1000", Sense::Minimise, "2000.123456789012346", Some(15)),
+        ("1", "0.30000000000000004", Sense::Minimise, "0.90000000000000012", None),
+    ] {
+        let objective = shortfall(cost, penalty, sense).unwrap();
+        assert_eq!(objective.best().unwrap().0.to_string(), total);
+        assert_eq!(objective.rounded_to(), places);
+    }
+    assert_eq!(shortfall("1", "-0.25", Sense::Minimise).err(), Some(BuildError::CostRange));
+}
+
+#[test]
+fn doubles_of_any_size_and_sign_give_the_best_total_to_within_their_rounding() {
+    let mut rounded = 0;
+    for seed in 0..500 {
+        let random = &mut Rng::with_seed(seed);
+        let (problem, _) = random_problem(random);
+        let double = |_| (random.f64() - 0.3) * 10f64.powi(random.i32(-6..6));
+        let doubles = problem.options().map(double);
+        let costs = Vec::from_iter(doubles.map(|it| it.to_string().parse::<Decimal>().unwrap()));
+        let total = |set: &[OptionId]| set.iter().map(|it| costs[it.index()]).sum::<Decimal>();
+        let totals = (0..1u32 << costs.len())
+            .map(|set| Vec::from_iter(problem.options().filter(|it| set >> it.index() & 1 == 1)))
+            .filter(|set| is_solution(&problem, set))
+            .map(|set| total(&set));
+        let extremes = [(Sense::Minimise, totals.clone().min()), (Sense::Maximise, totals.max())];
+        for (sense, expected) in extremes {
+            let objective = Objective::with_costs(&problem, sense, |it| costs[it.index()]).unwrap();
+            let best = objective.best();
+            assert_eq!(best.is_some(), expected.is_some(), "seed {seed}");
+            let Some(((found, solution), expected)) = best.zip(expected) else { continue };
+            // Each of at most ten costs is out by half a unit of the last place, in two solutions.
+            let error = objective.rounded_to().map_or(Decimal::ZERO, |it| Decimal::new(10, it));
+            assert!(error <= Decimal::new(1, 11), "seed {seed}");
+            assert!((found - expected).abs() <= error, "seed {seed}");
+            assert!((total(solution.options()) - expected).abs() <= error, "seed {seed}");
+            rounded += usize::from(objective.rounded_to().is_some());
+        }
+    }
+    assert!(rounded > 200, "{rounded}");
 }
 
 #[test]

@@ -58,6 +58,7 @@ class Problem(Generic[Key]):
             side that is hard. A dict gives it by item. Options without a cost are then free.
         costs: An int, float or Decimal for each option, in a list or in a dict, where a missing
             one is 0. They are added exactly, and a float means the digits of its `repr`.
+            The search rounds away decimal places that do not fit in 64 bits.
             A pandas series goes by its labels, and must have every option's.
         time_limit: The seconds after which building it raises `TimeLimitError`.
 

@@ -1,11 +1,11 @@
-//! Costs between Python's numbers and the engine's exact decimals.
+//! Costs between Python's numbers and the engine's decimals.
 
 use crate::build::Fault;
 use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::refused;
 use dlx_puzzles::dlx::{Decimal, ItemId, OptionId, Penalties};
-use dlx_puzzles::text::exact_number;
+use dlx_puzzles::text::rounded_number;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -56,7 +56,7 @@ impl Costs {
     pub fn soften(&mut self, item: ItemId, (_, below, above): SoftRule<'_>) -> PyResult<()> {
         let mut price = |side: Bound<'_, PyAny>| {
             let (price, kind) = read(&side).map_err(|_| {
-                refused(format!("soft: {side:?} is not a number of at most 28 digits and places"))
+                refused(format!("soft: {side:?} is not a finite number below 1e28"))
             })?;
             self.kind = self.kind.max(kind);
             PyResult::Ok(price)
@@ -136,6 +136,6 @@ fn read(cost: &Bound<'_, PyAny>) -> Result<(Decimal, Kind), Fault> {
     } else {
         return Err(Fault::Type(format!("a cost is an int, float or Decimal, not {cost:?}")));
     };
-    let cause = || format!("cost {text} is not a finite number of at most 28 digits and places");
-    Ok((exact_number(&text).ok_or_else(|| Fault::Value(cause()))?, kind))
+    let cause = || format!("cost {text} is not a finite number between -1e28 and 1e28");
+    Ok((rounded_number(&text).ok_or_else(|| Fault::Value(cause()))?, kind))
 }

@@ -7,7 +7,7 @@ use crate::deadline::Deadline;
 use crate::{refused, source};
 use dlx_puzzles::cover::{CoverFile, Format, Reader};
 use dlx_puzzles::dlx::Penalties;
-use dlx_puzzles::text::exact_number;
+use dlx_puzzles::text::rounded_number;
 use pyo3::prelude::*;
 use std::collections::BTreeSet;
 
@@ -75,7 +75,7 @@ impl Settings {
             reader = reader.times_of(name, least..=most);
         }
         let price = |text: String| {
-            exact_number(&text).ok_or_else(|| refused(format!("soft: {text} has over 28 digits")))
+            rounded_number(&text).ok_or_else(|| refused(format!("soft: {text} has over 28 digits")))
         };
         for (name, below, above) in self.soft {
             let (below, above) = (below.map(price).transpose()?, above.map(price).transpose()?);

@@ -55,7 +55,7 @@ AB = {"one": ["a"], "two": ["b"]}
         (AB, {"costs": [1, float("nan")]}, ValueError, "option 'two': cost NaN is not a finite"),
         (AB, {"costs": [float("inf"), 1]}, ValueError, "option 'one': cost inf"),
         (AB, {"costs": [10**40, 1]}, ValueError, "option 'one': cost 1000"),
-        (AB, {"costs": [1e-40, 1]}, ValueError, "option 'one': cost 1e-40"),
+        (AB, {"costs": [1e40, 1]}, ValueError, "option 'one': cost 1e40"),
         (AB, {"costs": [1, Decimal("1e999999999")]}, ValueError, "option 'two': cost"),
     ],
 )
@@ -187,17 +187,21 @@ def test_a_gain_without_a_primary_item_stops_the_questions_about_cost() -> None:
 
 
 @pytest.mark.parametrize(
-    ("costs", "advice", "places"),
+    ("costs", "total"),
     [
-        ([1000, 0.1 + 0.2], "16 decimal places or fewer", 16),
-        ([10**18 * 9, 0.25], "whole numbers", 0),
-        ([10**22, 1234567], "multiples of 1000", -3),
+        ([1000, 0.1 + 0.2], 1000.3),
+        ([10**18 * 9, 0.25], 9e18),
+        ([1.2345678901234567e-15, 0.0], 1.2345678901235e-15),
+        ([1e-300, 1], 1.0),
     ],
 )
-def test_costs_of_too_many_digits_say_how_far_to_round(
-    costs: list[float], advice: str, places: int
-) -> None:
-    with pytest.raises(ValueError, match=f"round them to {advice}$"):
-        dlx.Problem(AB, costs=costs)
-    problem = dlx.Problem(AB, costs=[round(cost, places) for cost in costs])
+def test_decimal_places_that_do_not_fit_are_rounded(costs: list[float], total: float) -> None:
+    problem = dlx.Problem(AB, costs=costs)
+    assert problem.count_by_cost() == {total: 1}
+    assert pickle.loads(pickle.dumps(problem)).count_by_cost() == {total: 1}
     assert problem.best() == problem.best(maximise=True) == ("one", "two")
+
+
+def test_whole_costs_of_too_many_digits_are_refused() -> None:
+    with pytest.raises(ValueError, match="too many digits to be added in 64 bits"):
+        dlx.Problem(AB, costs=[10**22, 1234567])

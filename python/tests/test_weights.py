@@ -66,7 +66,7 @@ def test_a_file_and_a_matrix_give_the_same_parts() -> None:
         (dlx.Weighted(float("nan"), 2), {}, "missing value"),
         ("x", {"soft": {"y": (1, 1)}}, "'y' is not a primary item"),
         ("x", {"soft": {"x": (-1, None)}}, "a number from 0"),
-        ("x", {"soft": {"x": (float("inf"), None)}}, "at most 28 digits"),
+        ("x", {"soft": {"x": (float("inf"), None)}}, "not a finite number below 1e28"),
         ("x", {"soft": {"x": 100}}, r"must be \(below, above\)"),
     ],
 )

@@ -9,9 +9,11 @@ use crate::format::cover_file::{CoverFile, ObjectiveError, rules, soft};
 use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
-use dlx::{Objective, Sense, Shard, Solver};
+use dlx::{Decimal, Objective, Sense, Shard, Solver};
 
 const ITEMS_NAMED: usize = 5;
+/// Rounding to fewer decimal places than this may lose digits that somebody meant.
+const HARMLESS_PLACES: u32 = 6;
 
 /// The end of every message that there is no solution.
 pub const ASK_WHY: &str = "`dlx why` names the rules that clash";
@@ -51,6 +53,13 @@ impl Loaded {
             )),
             ObjectiveError::Costs(error) => Error::message(error),
         })?;
+        if let Some(places) = objective.rounded_to().filter(|&places| places < HARMLESS_PLACES) {
+            output::warn(format_args!(
+                "the costs are rounded to the nearest {}, so that totals fit in 64 bits; \
+                 to keep more places, make the largest costs smaller",
+                Decimal::new(1, places)
+            ));
+        }
         let is_restated = sense.is_some_and(|it| it == Sense::Maximise || file.costs.is_some());
         let mut solver = run.solver(objective.problem());
         solver.assume(&what_if.taken, &what_if.ruled_out);

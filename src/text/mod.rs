@@ -5,5 +5,5 @@ pub mod sudoku;
 pub mod tiling;
 
 pub use crate::format::conflict::Explanation;
-pub use crate::format::cover_file::cost::exact_number;
+pub use crate::format::cover_file::cost::{exact_number, rounded_number};
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};

@@ -72,12 +72,29 @@ fn a_stopped_maximum_has_an_upper_bound() {
 }
 
 #[test]
-fn costs_that_cannot_be_added_exactly_stop_only_the_questions_about_cost() {
+fn computed_costs_and_penalties_are_rounded_to_fit() {
     let text = "a b\na |1000\nb |0.30000000000000004\n";
-    dlx("best")
-        .stdin(text)
-        .run()
-        .code(2)
-        .stderr_has(&["too many digits"]);
-    dlx("count").stdin(text).run().code(0).stdout("1\n");
+    for sense in ["", "--maximise"] {
+        let ran = dlx(&format!("best --json {sense}")).stdin(text).run();
+        ran.code(0).stdout("{\"options\":[0,1],\"cost\":1000.3}\n").quiet();
+    }
+    dlx("count --by-cost").stdin(text).run().code(0).stdout("1\tcost 1000.3\n");
+    let tiny = "a b\na |1e-300\nb |1.2345678901234567e-15\n";
+    let by_cost = dlx("count --by-cost").stdin(tiny).run();
+    by_cost.code(0).stdout("1\tcost 0.0000000000000012345678901235\n");
+    let soft = dlx("count --by-cost --soft 0.30000000000000004").stdin("a\na |1000\n").run();
+    soft.code(0).stdout("1\tcost 0.3\n1\tcost 1000\n");
+}
+
+#[test]
+fn a_huge_cost_that_leaves_the_others_few_places_gets_a_warning() {
+    let ran = dlx("best").stdin("a\na |1000000000000000000\na |12.34\na |12.47\n").run();
+    ran.code(0).stdout("cost 12.3\na |12.34\n").stderr_has(&["rounded to the nearest 0.1,"]);
+}
+
+#[test]
+fn whole_costs_that_cannot_be_added_stop_only_the_questions_about_cost() {
+    let text = "a b\na |-18446744073709551615\nb |-1\na b |18446744073709551615\n";
+    dlx("best").stdin(text).run().code(2).stderr_has(&["too many digits"]);
+    dlx("count").stdin(text).run().code(0).stdout("2\n");
 }

@@ -1,10 +1,12 @@
 //! Costs that are negative, decimal or to be maximised, restated as the search's whole numbers.
 
+mod restate;
 mod scale;
 
 use crate::outcome::Gap;
-use crate::problem::{BuildError, ItemId, OptionId, Penalties, Problem, shift};
+use crate::problem::{BuildError, ItemId, OptionId, Penalties, Problem};
 use crate::solution::Solution;
+use restate::{Costs, Restated};
 use rust_decimal::Decimal;
 use scale::Scale;
 use std::fmt;
@@ -23,7 +25,9 @@ pub enum Sense {
 ///
 /// The search only minimises whole numbers from 0. So an objective holds a second
 /// [`problem`](Self::problem) with such costs, whose solutions match yours one to one, and whose
-/// cheapest are your best. All arithmetic is exact.
+/// cheapest are your best. All arithmetic is exact. But if a total, counted in the costs' largest
+/// common unit, might not fit in 64 bits, then the costs and penalties are first
+/// [rounded](Self::rounded_to) to as many decimal places as fit.
 ///
 /// ```
 /// use dlx::{Builder, Decimal, Objective, Sense};
@@ -74,8 +78,8 @@ impl<V> Objective<V> {
     /// the objective.
     ///
     /// # Errors
-    /// [`BuildError::CostRange`] if a total, counted in the costs' largest common unit, might not
-    /// fit in 64 bits; and [`BuildError::TooLarge`].
+    /// [`BuildError::CostRange`] if a total might not fit in 64 bits even with the costs rounded
+    /// to whole numbers; and [`BuildError::TooLarge`].
     pub fn with_costs(
         problem: &Problem<V>,
         sense: Sense,
@@ -95,36 +99,17 @@ impl<V> Objective<V> {
         problem: &Problem<V>,
         sense: Sense,
         cost: impl FnMut(OptionId) -> Decimal,
-        mut penalties: impl FnMut(ItemId) -> Penalties<Decimal>,
+        penalties: impl FnMut(ItemId) -> Penalties<Decimal>,
     ) -> Result<Self, BuildError> {
-        let (own, options) = (&*problem.matrix, problem.options().len());
-        let mut costs: Vec<_> = problem.options().map(cost).collect();
-        let (supplies, mut times) = (own.sums(own.options()), Vec::new());
-        for rule in &own.soft {
-            let Penalties { below, above } = penalties(rule.item);
-            let prices = [rule.penalties.below.and(below), rule.penalties.above.and(above)]
-                .map(Option::unwrap_or_default);
-            costs.extend(prices.map(|price| if sense == Sense::Maximise { -price } else { price }));
-            times.extend(rule.most_units(supplies[rule.item.index()]));
-        }
-        let times = |place: usize| place.checked_sub(options).map_or(1, |side| times[side]);
-        let (mut scale, mut units) =
-            Scale::of(&costs, times, sense).ok_or(BuildError::CostRange)?;
-        let prices = units.split_off(options);
-        let (mut matrix, offset) = shift::restate(own, units).ok_or(BuildError::CostRange)?;
-        let sides = matrix
-            .soft
-            .iter_mut()
-            .flat_map(|rule| [&mut rule.penalties.below, &mut rule.penalties.above]);
-        for (side, price) in sides.zip(prices).filter(|(side, _)| side.is_some()) {
-            *side = Some(price.try_into().map_err(|_| BuildError::CostRange)?);
-        }
-        scale.offset = offset;
-        let restated = problem.with_matrix(matrix).map_err(|error| match error {
-            BuildError::CostOverflow => BuildError::CostRange,
-            other => other,
-        })?;
+        let costs = Costs::new(problem, sense, cost, penalties)?;
+        let Restated { problem: restated, scale } = costs.restate()?;
         Ok(Self { original: problem.clone(), restated, sense, scale })
+    }
+
+    /// The decimal places that the costs and penalties were rounded to, if they did not fit as they
+    /// were. Totals and the ranking of solutions are then those of the rounded costs.
+    pub fn rounded_to(&self) -> Option<u32> {
+        self.scale.rounded_to
     }
 
     /// Which way is better.
@@ -142,7 +127,7 @@ impl<V> Objective<V> {
     /// bound, which becomes an upper bound when maximising.
     ///
     /// If all costs but 0 have the same number of decimal places, as money has, so has the total.
-    /// Otherwise it has no trailing zeros.
+    /// Otherwise, or if the costs were rounded, it has no trailing zeros.
     pub fn total(&self, cost: u64) -> Decimal {
         self.scale.total(cost)
     }

@@ -9,6 +9,8 @@ use rust_decimal::Decimal;
 #[derive(Clone, Copy)]
 pub struct Scale {
     pub offset: i128,
+    /// The decimal places that the costs were rounded to, if they had to be.
+    pub rounded_to: Option<u32>,
     /// The costs' greatest common divisor, negated when maximising. The search rounds its bounds
     /// up to whole numbers, so the larger the unit, the more it prunes.
     unit: i128,
@@ -20,8 +22,15 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub const IDENTITY: Self =
-        Self { offset: 0, unit: 1, places: 0, keeps_zeros: true, least: 0, most: u64::MAX as i128 };
+    pub const IDENTITY: Self = Self {
+        offset: 0,
+        rounded_to: None,
+        unit: 1,
+        places: 0,
+        keeps_zeros: true,
+        least: 0,
+        most: u64::MAX as i128,
+    };
 
     /// The scale without an offset, and each cost in its units. `None` if a total might have more
     /// digits than a [`Decimal`] holds. Given a cost's place, `times` says how often one total may have it.
@@ -52,13 +61,13 @@ impl Scale {
         let divisor = units.iter().fold(0, |divisor, cost| cost.gcd(&divisor)).max(1);
         let unit = if sense == Sense::Maximise { -divisor } else { divisor };
         units.iter_mut().for_each(|cost| *cost /= unit);
-        Some((Self { offset: 0, unit, places, keeps_zeros, least, most }, units))
+        Some((Self { offset: 0, rounded_to: None, unit, places, keeps_zeros, least, most }, units))
     }
 
     pub fn total(&self, cost: u64) -> Decimal {
         let total = i128::from(cost).saturating_sub(self.offset).saturating_mul(self.unit);
         // Only a bound can be outside, and it stays a true one.
         let total = Decimal::from_i128_with_scale(total.clamp(self.least, self.most), self.places);
-        if self.keeps_zeros { total } else { total.normalize() }
+        if self.keeps_zeros && self.rounded_to.is_none() { total } else { total.normalize() }
     }
 }

@@ -47,8 +47,8 @@ pub enum BuildError {
     /// The items, options and entries number 2³¹ or more together.
     #[error("the problem has over {SIZE_LIMIT} items, options and entries")]
     TooLarge,
-    /// The costs of an [`Objective`](crate::Objective) span too many digits.
-    #[error("the costs span too many digits to be added exactly in 64 bits; round them")]
+    /// The costs of an [`Objective`](crate::Objective) span too many digits, even as whole numbers.
+    #[error("the costs span too many digits to be added in 64 bits; make the largest smaller")]
     CostRange,
 }
 

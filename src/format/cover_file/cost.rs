@@ -1,8 +1,11 @@
-//! Costs as files write them. They are exact decimals, and never pass through floating point.
+//! Costs as files write them. They are decimals of up to 28 digits, and never pass through floating point.
 
 use super::number;
 use crate::format::text::quoted;
 use dlx::Decimal;
+
+/// The digits that a [`Decimal`] always holds, and the most places that it can have.
+const DIGITS: i64 = 28;
 
 /// The cost that `text` gives, after the `mark` of its dialect.
 #[inline]
@@ -18,41 +21,90 @@ pub fn after_mark(mark: char, text: &str) -> Result<Decimal, String> {
 pub fn parse(text: &str) -> Option<Result<Decimal, String>> {
     match number::<u64>(text) {
         Some(whole) => Some(whole.map(Decimal::from).map_err(|_| overflow())),
-        None => Some(parse_signed(&text.replace(['−', '–'], "-"))?.and_then(within_limit)),
+        None => {
+            let cost = Numeral::of(&text.replace(['−', '–'], "-"))?.nearest();
+            Some(cost.ok_or_else(overflow).and_then(within_limit))
+        }
     }
 }
 
 /// The exact value of a number such as `7`, `-2.50` or `1e3`, read as a cost in a file is. `None` if
 /// it is no such number, or has more than 28 digits or places.
 pub fn exact_number(text: &str) -> Option<Decimal> {
-    parse_signed(text)?.ok()
+    Numeral::of(text)?.exact()
 }
 
-fn parse_signed(text: &str) -> Option<Result<Decimal, String>> {
-    fn unsigned(text: &str) -> &str {
-        text.strip_prefix(['+', '-']).unwrap_or(text)
+/// The same, but places beyond 28 digits are rounded away, as in a cost. `None` if it is no such
+/// number, or has more than 28 digits before its point.
+pub fn rounded_number(text: &str) -> Option<Decimal> {
+    Numeral::of(text)?.nearest()
+}
+
+/// A well-formed number, split at its `e`.
+struct Numeral<'a> {
+    base: &'a str,
+    exponent: Option<&'a str>,
+}
+
+impl<'a> Numeral<'a> {
+    fn of(text: &'a str) -> Option<Self> {
+        let is_digits = |text: &str| number::<u8>(text).is_some();
+        let numeral = match text.split_once(['e', 'E']) {
+            Some((base, exponent)) => Self { base, exponent: Some(exponent) },
+            None => Self { base: text, exponent: None },
+        };
+        let is_number = is_digits(&unsigned(numeral.base).replacen('.', "", 1))
+            && numeral.exponent.map(unsigned).is_none_or(is_digits);
+        is_number.then_some(numeral)
     }
-    let is_digits = |text: &str| number::<u8>(text).is_some();
-    let (base, exponent) = text.split_once(['e', 'E']).map_or((text, None), |(a, b)| (a, Some(b)));
-    if !is_digits(&unsigned(base).replacen('.', "", 1))
-        || !exponent.map(unsigned).is_none_or(is_digits)
-    {
-        return None;
+
+    fn nearest(&self) -> Option<Decimal> {
+        self.exact().or_else(|| self.rounded())
     }
-    let cost = Decimal::from_str_exact(base).and_then(|base| match exponent {
+
+    fn exact(&self) -> Option<Decimal> {
+        let base = Decimal::from_str_exact(self.base).ok()?;
+        let Some(exponent) = self.exponent else { return Some(base) };
         // A program wrote it, so its trailing zeros say nothing of how totals should look.
-        Some(exponent) => Decimal::from_scientific(&format!("{}e{exponent}", base.normalize())),
-        None => Ok(base),
-    });
-    Some(cost.map_err(|_| too_many_digits()))
+        Decimal::from_scientific(&format!("{}e{exponent}", base.normalize())).ok()
+    }
+
+    fn rounded(&self) -> Option<Decimal> {
+        let base = unsigned(self.base);
+        let fraction = base.split_once('.').map_or("", |(_, fraction)| fraction);
+        let figures = base.bytes().filter(u8::is_ascii_digit).map(|figure| figure - b'0');
+        let digits = Vec::from_iter(figures.skip_while(|&digit| digit == 0));
+        if digits.is_empty() {
+            return Some(Decimal::ZERO);
+        }
+        // This is negative if zeros follow the point.
+        let whole_digits = digits.len() as i64 - fraction.len() as i64 + self.power();
+        let places = u32::try_from(DIGITS - whole_digits.max(0)).ok()?;
+        let Ok(kept) = usize::try_from(whole_digits + i64::from(places)) else {
+            return Some(Decimal::ZERO);
+        };
+        let digit = |at: usize| i128::from(digits.get(at).copied().unwrap_or(0));
+        let truncated = (0..kept).fold(0, |sum, at| 10 * sum + digit(at));
+        let size = truncated + i128::from(digit(kept) >= 5);
+        let mantissa = if self.base.starts_with('-') { -size } else { size };
+        Some(Decimal::from_i128_with_scale(mantissa, places).normalize())
+    }
+
+    /// The exponent's value, which saturates.
+    fn power(&self) -> i64 {
+        let Some(exponent) = self.exponent else { return 0 };
+        let size = i64::from(unsigned(exponent).parse().unwrap_or(u32::MAX));
+        if exponent.starts_with('-') { -size } else { size }
+    }
 }
 
-/// The sum of two costs of one option.
+fn unsigned(text: &str) -> &str {
+    text.strip_prefix(['+', '-']).unwrap_or(text)
+}
+
+/// The sum of two costs of one option, rounded to 28 digits.
 pub fn add(one: Decimal, other: Decimal) -> Result<Decimal, String> {
-    // The sum has fewer places than one of its terms only if it was rounded, or if a term is 0.
-    let places = |term: Decimal| if term.is_zero() { 0 } else { term.scale() };
-    let is_exact = |sum: &Decimal| sum.is_zero() || sum.scale() >= places(one).max(places(other));
-    one.checked_add(other).filter(is_exact).ok_or_else(too_many_digits).and_then(within_limit)
+    one.checked_add(other).ok_or_else(overflow).and_then(within_limit)
 }
 
 /// The cost as the engine holds it, if it was typed as a whole number from 0.
@@ -67,8 +119,4 @@ fn within_limit(cost: Decimal) -> Result<Decimal, String> {
 
 fn overflow() -> String {
     format!("the cost overflows: the limit is {}", u64::MAX)
-}
-
-fn too_many_digits() -> String {
-    "the cost has too many digits: the limit is 28".into()
 }
