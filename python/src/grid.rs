@@ -114,11 +114,13 @@ pub fn read_grids(
     reader = size.into_iter().fold(reader, Reader::size);
     reader = boxes.into_iter().fold(reader, Reader::boxes);
     reader = symbols.into_iter().fold(reader, Reader::symbols);
-    let (diagonals, regions, cages, _) = variant;
-    let map_size = regions.map(|map| map.len().isqrt()).filter(|&size| size >= 2);
+    let (diagonals, regions, cages, _) = &variant;
+    let map_size = regions.as_ref().map(|map| map.len().isqrt()).filter(|&size| size >= 2);
     reader = map_size.into_iter().fold(reader, Reader::expect_regions);
-    reader = reader.expect_diagonals(diagonals).expect_cages(!cages.is_empty());
-    let file = source::read(next_chunk, deadline, move |source| reader.read(&name, source))?;
+    reader = reader.expect_diagonals(*diagonals).expect_cages(!cages.is_empty());
+    let change = move |rules| add(rules, variant.clone()).ok();
+    let read = move |source| reader.read_expecting(&name, source, change);
+    let file = source::read(next_chunk, deadline, read)?;
     let grids =
         file.puzzles.into_iter().map(|Written { grid, symbols, .. }| Grid { grid, symbols });
     Ok((grids.collect(), file.warnings.iter().map(ToString::to_string).collect()))

@@ -149,3 +149,17 @@ def test_a_title_may_name_a_rule_that_a_keyword_gives(title: str, rules: dlx.Rul
     assert dlx.Sudoku(f"{title}\n{line}", **rules) == dlx.Sudoku(line, **rules)
     with pytest.raises(ValueError, match="names a"):
         dlx.Sudoku(f"{title}\n{line}")
+
+
+@pytest.mark.parametrize(
+    ("line", "rules"),
+    [
+        ("1.....2..3.....4", dlx.Rules()),
+        ("..43...1.2......", dlx.Rules(regions=["aaab", "abbb", "ccdd", "ccdd"])),
+    ],
+)
+def test_a_title_does_not_matter_with_exactly_one_solution(line: str, rules: dlx.Rules) -> None:
+    title = "Greater Manchester Evening News"
+    assert dlx.Sudoku(f"{title}\n{line}", **rules) == dlx.Sudoku(line, **rules)
+    with pytest.raises(ValueError, match="names a variant"):
+        dlx.Sudoku(f"{title}\n1{'.' * 15}", **rules)

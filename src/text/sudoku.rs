@@ -12,11 +12,14 @@
 //! ```
 
 use crate::format::sudoku::svg::{self, Drawing};
-use crate::format::sudoku::{self, Answer, Entry, Hints, Style};
+use crate::format::sudoku::{self, Answer, Doubt, Entry, Hints, Puzzle, Style};
 use crate::format::text::{Encoding, InputError, Lines};
-use crate::sudoku::{Grid, Shape};
+use crate::sudoku::{Grid, Rules, Shape, Solver};
 use std::io::Read;
 use std::sync::Arc;
+
+/// Nothing can stop a reader, so it searches no further than this to see if a title matters.
+const MOST_NODES: u64 = 1_000_000;
 
 /// How digits are written. The grids of one file share it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,6 +99,16 @@ pub struct SudokuFile {
     pub warnings: Vec<InputError>,
 }
 
+impl SudokuFile {
+    fn push(&mut self, puzzle: Puzzle) {
+        let symbols = match self.puzzles.last() {
+            Some(last) if *last.symbols.0 == *puzzle.symbols() => last.symbols.clone(),
+            _ => Symbols(Arc::new(puzzle.symbols().clone())),
+        };
+        self.puzzles.push(Written { grid: puzzle.grid, symbols });
+    }
+}
+
 /// How to read Sudoku files. Its settings are the command's `--size`, `--box`, `--symbols` and
 /// `--encoding`, and messages call them so.
 #[derive(Clone, Debug, Default)]
@@ -161,12 +174,33 @@ impl Reader {
 
     /// Reads `source` to its end. Messages call it `name`.
     ///
+    /// A title that seems to name a further rule, such as `Anti-knight`, is passed over for each
+    /// puzzle that a short search shows to have exactly one solution.
+    ///
     /// # Errors
     /// If the settings disagree, the source cannot be read, or any puzzle is damaged.
     pub fn read(
         &self,
         name: &str,
         source: impl Read + Send + 'static,
+    ) -> Result<SudokuFile, InputError> {
+        self.read_expecting(name, source, |rules| match self.hints {
+            Hints { map_size: Some(_), .. } => None,
+            Hints { diagonal: true, .. } => Some(rules.with_diagonals()),
+            _ => Some(rules),
+        })
+    }
+
+    /// The same, for a caller that will change each puzzle's rules as `change` does. Those rules
+    /// decide whether it has exactly one solution; with `None`, it is taken not to.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn read_expecting(
+        &self,
+        name: &str,
+        source: impl Read + Send + 'static,
+        change: impl Fn(Rules) -> Option<Rules>,
     ) -> Result<SudokuFile, InputError> {
         let Self { hints, encoding } = self;
         if let Some(size) = hints.sizes().find(|&size| Shape::without_boxes(size).is_none()) {
@@ -177,14 +211,19 @@ impl Reader {
             return Err(InputError::new(name, "the size, the box and the symbols disagree"));
         }
         let mut file = SudokuFile::default();
+        let mut solver = None;
         for entry in sudoku::Reader::new(Lines::new(name, source).encoded(*encoding), hints)? {
             match entry? {
-                Entry::Puzzle(puzzle) => {
-                    let symbols = match file.puzzles.last() {
-                        Some(last) if *last.symbols.0 == *puzzle.symbols() => last.symbols.clone(),
-                        _ => Symbols(Arc::new(puzzle.symbols().clone())),
-                    };
-                    file.puzzles.push(Written { grid: puzzle.grid, symbols });
+                Entry::Puzzle(puzzle) => file.push(puzzle),
+                Entry::Doubtful(doubt) => {
+                    let Doubt { puzzle, fault } = *doubt;
+                    let solver = solver.get_or_insert_with(|| Solver::new(puzzle.grid.shape()));
+                    let grid = change(puzzle.grid.rules().clone())
+                        .and_then(|rules| Grid::with_rules(rules, puzzle.grid.digits()).ok());
+                    if !grid.is_some_and(|grid| is_soon_proved_unique(solver, &grid)) {
+                        return Err(fault);
+                    }
+                    file.push(puzzle);
                 }
                 Entry::Damaged(error) => return Err(error),
                 Entry::Warning(warning) => file.warnings.push(warning),
@@ -192,5 +231,32 @@ impl Reader {
             }
         }
         Ok(file)
+    }
+}
+
+fn is_soon_proved_unique(solver: &mut Solver, grid: &Grid) -> bool {
+    solver.engine().set_node_limit(Some(MOST_NODES));
+    matches!(solver.count_up_to(grid, 2), Ok(1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(reader: &Reader, line: &str) -> Result<usize, String> {
+        let text = std::io::Cursor::new(format!("Greater Manchester Evening News\n{line}\n"));
+        reader.read("news", text).map(|file| file.puzzles.len()).map_err(|it| it.to_string())
+    }
+
+    #[test]
+    fn a_title_matters_unless_the_expected_rules_leave_one_solution() {
+        let is_refused = |reader, line| {
+            read(reader, line).is_err_and(|it| it.starts_with("news: line 1: `Greater"))
+        };
+        let plain = Reader::new();
+        assert_eq!(read(&plain, "1.....2..3.....4"), Ok(1));
+        assert!(is_refused(&plain, "123434.........."));
+        assert_eq!(read(&Reader::new().expect_diagonals(true), "123434.........."), Ok(1));
+        assert!(is_refused(&Reader::new().expect_regions(4), "1.....2..3.....4"));
     }
 }

@@ -119,3 +119,55 @@ fn the_generator_says_what_it_could_not_do() {
     let impossible = dlx("generate sudoku --diagonal --regions AAABBBBACCDDCCDD").run();
     impossible.code(1).stdout("").stderr_has(&["no grid keeps these rules"]);
 }
+
+const NEWSPAPER: &str = "Greater Manchester Evening News";
+const PROPER: &str = "1.....2..3.....4";
+
+#[test]
+fn a_title_of_a_further_rule_changes_no_answer_about_a_puzzle_with_one_solution() {
+    let questions = "--first --unique --count --all --deduce --rate --json --emit-cover";
+    for flags in questions.split(' ').chain(["", "--unsolved --svg -"]) {
+        let ask = |text: String| dlx(&format!("sudoku {flags}")).stdin(text).run();
+        let untitled = ask(format!("{PROPER}\n")).code(0).stdout;
+        ask(format!("{NEWSPAPER}\n{PROPER}\n")).code(0).stdout(&untitled);
+        for improper in ["1...............", "11.............."] {
+            let ran = ask(format!("{NEWSPAPER}\n{improper}\n"));
+            ran.code(2).stderr_has(&["line 1", "names a variant that is not supported"]);
+        }
+    }
+    for text in [
+        format!("The Little Rock Arrow\n{PROPER}\n"),
+        format!("A real killer\n{PROPER}\n"),
+        format!("{PROPER}\nSudoku X\n"),
+        format!("{PROPER} Knightsbridge Times\n"),
+        format!(r#"{{"title":"{NEWSPAPER}","puzzle":"{PROPER}"}}"#),
+    ] {
+        dlx("sudoku").stdin(text).run().code(0).stdout("1243342143122134\n").quiet();
+    }
+}
+
+#[test]
+fn each_puzzle_below_a_title_is_judged_under_the_rules_of_the_flags() {
+    let count = |flags: &str, puzzles: &str| {
+        dlx(&format!("sudoku --count {flags}")).stdin(format!("{NEWSPAPER}\n{puzzles}\n")).run()
+    };
+    count("", &format!("{PROPER}\n123434..........\n{PROPER}")).code(2).stdout("1\nerror\n1\n");
+    count("--diagonal", "123434..........").code(0).stdout("1\n");
+    count("--regions aaababbbccddccdd", "..43...1.2......").code(0).stdout("1\n");
+    count("--regions aaaabbbbccccdddd", PROPER).code(2).stdout("error\n");
+}
+
+#[test]
+fn a_rule_that_replaces_the_boxes_or_that_a_key_states_always_matters() {
+    for words in [
+        "Jigsaw",
+        "Killer jigsaw",
+        "Toroidal Sudoku",
+        "Futoshiki",
+        "Greater Latin square",
+        "variant: thermo",
+        "thermo r1c1 r1c2",
+    ] {
+        dlx("sudoku").stdin(format!("{words}\n{PROPER}\n")).run().code(2).stdout("error\n");
+    }
+}

@@ -81,11 +81,10 @@ impl FurtherRules {
 
     #[inline]
     pub fn amend(&self, entry: Entry) -> Entry {
-        match entry {
-            Entry::Puzzle(puzzle) if self.diagonal || self.map.is_some() => {
-                puzzle.change_rules(|rules| self.add_to(rules))
-            }
-            _ => entry,
+        if self.diagonal || self.map.is_some() {
+            entry.change_rules(|rules| self.add_to(rules))
+        } else {
+            entry
         }
     }
 }

@@ -18,6 +18,7 @@ pub fn list(
     printer: &mut Printer,
 ) -> Result<(), Error> {
     for (item, bytes) in items {
+        let item = task.settle(solver, item)?;
         let Ok(Entry::Puzzle(puzzle)) = item else {
             printer.print(task.work(solver, item)?, bytes)?;
             continue;

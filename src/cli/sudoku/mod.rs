@@ -24,7 +24,7 @@ use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use crate::format::sudoku::{Entry, Style};
 use crate::sudoku::Question;
-use crate::sudoku::{Rules, Unanswered};
+use crate::sudoku::{Rules, Solver, Unanswered};
 use bar::Bar;
 use files::{Files, Item};
 use printer::Printer;
@@ -46,7 +46,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::AllCores);
     let mut files = Files::new(&args.files, args.grid.read(args.size, &run)?, run);
     if let Some((case, form)) = args.emit.case() {
-        return emit_cover(files, case, form, args, out);
+        return emit_cover(files, case, form, args, &run, out);
     }
     let inputs = args.files.iter().map(PathBuf::as_path).chain(args.grid.map_file());
     let sheet = Sheet::new(args.svg.as_deref(), inputs, args.json.json)?;
@@ -105,12 +105,19 @@ fn emit_cover(
     case: u64,
     form: emit::Form,
     args: &Args,
+    run: &Run,
     out: &mut Output,
 ) -> Result<Status, Error> {
     let mut cases = 0;
     for (item, _) in files {
         let puzzle = match item? {
             Entry::Puzzle(puzzle) => Ok(puzzle),
+            Entry::Doubtful(doubt) if cases + 1 == case => {
+                let mut solver = Solver::new(doubt.puzzle.grid.shape());
+                run.configure(solver.engine());
+                doubt.settle(&mut solver)?
+            }
+            Entry::Doubtful(doubt) => Err(doubt.fault),
             Entry::Damaged(error) => Err(error),
             Entry::Warning(_) | Entry::Pause => continue,
         };

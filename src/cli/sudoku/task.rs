@@ -51,6 +51,10 @@ impl Task {
                 let shape = puzzle.grid.shape();
                 return self.answer(solver.get_or_insert_with(|| self.solver(shape)), &puzzle);
             }
+            Ok(Entry::Doubtful(_)) => {
+                let settled = self.settle(solver, item)?;
+                return self.work(solver, settled);
+            }
             Ok(Entry::Damaged(error)) => {
                 (Some((Class::Damaged, self.style.error())), Status::BadInput, Remark::Error(error))
             }
@@ -68,6 +72,15 @@ impl Task {
             Err(refusal) => (None, Status::BadInput, Remark::Error(refusal)),
         };
         Ok(Report { answer, drawing: None, status, remark: Some(Box::new(remark)), flush: false })
+    }
+
+    /// Turns a doubtful entry into a puzzle or its damage, and leaves any other as it is.
+    pub fn settle(&self, solver: &mut Option<Solver>, item: Item) -> Result<Item, Error> {
+        let Ok(Entry::Doubtful(doubt)) = item else { return Ok(item) };
+        self.run.check()?;
+        let solver = solver.get_or_insert_with(|| self.solver(doubt.puzzle.grid.shape()));
+        let _watch = self.lone.then(|| self.run.watch(solver.engine()));
+        Ok(Ok(doubt.settle(solver)?.map_or_else(Entry::Damaged, Entry::Puzzle)))
     }
 
     pub fn solver(&self, shape: Shape) -> Solver {

@@ -1,6 +1,6 @@
 //! A puzzle with all that was said about it, and the making of its entry.
 
-use super::entry::{Entry, Origin, Puzzle};
+use super::entry::{Doubt, Entry, Origin, Puzzle};
 use super::marks::{self, Marks};
 use super::{Hints, Map, Spelling, Symbols, Written, token};
 use crate::format::text::{InputError, quoted};
@@ -19,7 +19,16 @@ pub enum Variant {
     Jigsaw,
     /// Boxes of a stated form.
     Boxes,
+    /// A puzzle that does without the usual boxes, such as a Futoshiki.
+    Boxless,
     Other,
+}
+
+impl Variant {
+    /// Whether its rules come on top of the plain ones, and replace none of them.
+    fn only_adds_rules(self) -> bool {
+        matches!(self, Self::Diagonal | Self::Killer | Self::Other)
+    }
 }
 
 /// Something that is said about a puzzle, on or from `line`.
@@ -50,6 +59,8 @@ pub enum Kind {
     Solution(Written),
     /// These quoted words name a variant, so the puzzle must have its rules.
     Named(Variant, String),
+    /// The same in free text, where the words may mean something else.
+    Title(Variant, String),
     /// Why it cannot be read, which spoils the puzzle.
     Unreadable(String),
 }
@@ -111,11 +122,11 @@ impl Finisher {
 
     #[inline]
     pub fn entry(&mut self, draft: Draft) -> Entry {
-        self.puzzle(draft).map_or_else(Entry::Damaged, Entry::Puzzle)
+        self.puzzle(draft).unwrap_or_else(Entry::Damaged)
     }
 
     #[inline]
-    fn puzzle(&mut self, Draft { line, grid, mut rules }: Draft) -> Result<Puzzle, InputError> {
+    fn puzzle(&mut self, Draft { line, grid, mut rules }: Draft) -> Result<Entry, InputError> {
         let mut written = grid.map_err(|fault| *fault)?;
         rules.extend(written.marks.take().map(|cells| Kind::Candidates(cells).at(line)));
         let (size, drawn) = (written.size, written.boxes);
@@ -129,14 +140,23 @@ impl Finisher {
         }
         let grid = Grid::with_rules(all, digits).map_err(|why| self.fault(line, why))?;
         let puzzle = Puzzle { grid, line, origin, boxes_assumed };
+        let mut doubt = None;
         for rule in &rules {
-            self.check(&puzzle, &rule.kind).map_err(|cause| self.fault(rule.line, cause))?;
+            let Err(cause) = self.check(&puzzle, &rule.kind) else { continue };
+            let fault = self.fault(rule.line, cause);
+            match rule.kind {
+                Kind::Title(variant, _) if variant.only_adds_rules() => doubt.get_or_insert(fault),
+                _ => return Err(fault),
+            };
         }
         if !self.hints.expects(size) && puzzle.grid.rules().regions().is_none() {
             let cause = format!("a grid of size {size} needs a map of regions, or --size {size}");
             return Err(self.fault(line, if size == 21 { SAMURAI } else { &cause }));
         }
-        Ok(puzzle)
+        Ok(match doubt {
+            Some(fault) => Entry::Doubtful(Box::new(Doubt { puzzle, fault })),
+            None => Entry::Puzzle(puzzle),
+        })
     }
 
     #[inline]
@@ -181,7 +201,7 @@ impl Finisher {
         let (rules, hints) = (puzzle.grid.rules(), &self.hints);
         let (variant, words) = match kind {
             Kind::Solution(grid) if !self.solves(grid, puzzle) => return Err(NO_SOLUTION.into()),
-            Kind::Named(variant, words) => (variant, words),
+            Kind::Named(variant, words) | Kind::Title(variant, words) => (variant, words),
             _ => return Ok(()),
         };
         let lack = match variant {
@@ -197,7 +217,7 @@ impl Finisher {
             Variant::Boxes if puzzle.boxes_assumed() && hints.map_size.is_none() => {
                 "boxes, which could lie either way; say --box"
             }
-            Variant::Other => "a variant that is not supported",
+            Variant::Boxless | Variant::Other => "a variant that is not supported",
             _ => return Ok(()),
         };
         Err(format!("{words} names {lack}. If the puzzle is a plain one, remove those words"))
@@ -229,6 +249,6 @@ fn add(rules: Rules, kind: &Kind) -> Result<Rules, String> {
         Kind::Cage(sum, cells) => rules.with_cage(*sum, cells).map_err(|why| why.to_string()),
         Kind::Candidates(cells) => marks::add_to(rules, cells).map_err(|why| why.to_string()),
         Kind::Unreadable(cause) => Err(cause.clone()),
-        Kind::Solution(_) | Kind::Named(..) => Ok(rules),
+        Kind::Solution(_) | Kind::Named(..) | Kind::Title(..) => Ok(rules),
     }
 }

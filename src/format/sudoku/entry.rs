@@ -2,18 +2,52 @@
 
 use super::symbols::Symbols;
 use crate::format::text::InputError;
-use crate::sudoku::{Grid, Rules};
+use crate::sudoku::{Grid, Rules, Solver, Unanswered};
 use std::fmt::Display;
 use std::sync::Arc;
 
 #[derive(Debug)]
 pub enum Entry {
     Puzzle(Puzzle),
+    /// A puzzle that must be [settled](Doubt::settle) once it has all its rules.
+    Doubtful(Box<Doubt>),
     /// Something that was meant to be a puzzle. It takes a puzzle's place in the output.
     Damaged(InputError),
     Warning(InputError),
     /// The input has paused, and its writer may be waiting for the answers so far.
     Pause,
+}
+
+impl Entry {
+    /// The entry with its puzzle under changed rules, or else that puzzle's damage.
+    pub fn change_rules(self, change: impl FnOnce(Rules) -> Result<Rules, String>) -> Self {
+        let changed = match self {
+            Self::Puzzle(puzzle) => puzzle.change_rules(change).map(Self::Puzzle),
+            Self::Doubtful(doubt) => {
+                let Doubt { puzzle, fault } = *doubt;
+                let changed = puzzle.change_rules(change);
+                changed.map(|puzzle| Self::Doubtful(Box::new(Doubt { puzzle, fault })))
+            }
+            other => Ok(other),
+        };
+        changed.unwrap_or_else(Self::Damaged)
+    }
+}
+
+/// A puzzle whose title seems to name a further rule, which it does not have.
+#[derive(Debug)]
+pub struct Doubt {
+    pub puzzle: Puzzle,
+    /// What is wrong, if the title matters.
+    pub fault: InputError,
+}
+
+impl Doubt {
+    /// The puzzle if it has exactly one solution, since no further rule can lead to another.
+    pub fn settle(self, solver: &mut Solver) -> Result<Result<Puzzle, InputError>, Unanswered> {
+        let is_unique = solver.count_up_to(&self.puzzle.grid, 2)? == 1;
+        Ok(if is_unique { Ok(self.puzzle) } else { Err(self.fault) })
+    }
 }
 
 #[derive(Debug)]
@@ -40,13 +74,13 @@ impl Puzzle {
         self.boxes_assumed && self.grid.rules().regions().is_none()
     }
 
-    /// The puzzle under changed rules, or else its damage.
-    pub fn change_rules(self, change: impl FnOnce(Rules) -> Result<Rules, String>) -> Entry {
+    fn change_rules(
+        self,
+        change: impl FnOnce(Rules) -> Result<Rules, String>,
+    ) -> Result<Self, InputError> {
         let fault = self.remark("");
-        match self.grid.change_rules(change) {
-            Ok(grid) => Entry::Puzzle(Self { grid, ..self }),
-            Err(cause) => Entry::Damaged(InputError { cause, ..fault }),
-        }
+        let grid = self.grid.change_rules(change).map_err(|cause| InputError { cause, ..fault })?;
+        Ok(Self { grid, ..self })
     }
 
     /// A message about this puzzle, with its file and line.

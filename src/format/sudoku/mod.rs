@@ -28,7 +28,7 @@ mod write;
 mod written;
 
 pub use answer::{Answer, NewPuzzle, Style};
-pub use entry::{Entry, Puzzle};
+pub use entry::{Doubt, Entry, Puzzle};
 pub use hints::Hints;
 pub use json::node::Node;
 pub use map::Map;

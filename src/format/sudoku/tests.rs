@@ -31,6 +31,7 @@ fn read_with(text: impl AsRef<[u8]>, hints: &Hints) -> Vec<String> {
 fn read_lines(lines: Lines, hints: &Hints) -> Vec<String> {
     let describe = |entry| match entry {
         Ok(Entry::Puzzle(puzzle)) => line_of(&puzzle),
+        Ok(Entry::Doubtful(doubt)) => format!("doubtful {}", doubt.fault),
         Ok(Entry::Damaged(error)) => format!("damaged {error}"),
         Ok(Entry::Warning(warning)) => format!("warning {warning}"),
         Ok(Entry::Pause) => "pause".to_owned(),

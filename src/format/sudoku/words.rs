@@ -10,16 +10,18 @@ const DIAGONAL: &str = "diagonal diagonals diagonale diag sudokux xsudoku";
 const KILLER: &str = "killer killers cage cages sums sumdoku sumoku";
 const JIGSAW: &str =
     "jigsaw jigsaws irregular squiggly irregolare nonomino geometric region regions";
-/// The beginnings of words that name a variant that cannot be solved.
+/// The beginnings of words that name a puzzle with other boxes than Sudoku's, or with none.
+const BOXLESS_STEMS: &str = "toroidal skyscraper futoshiki kenken calcudoku kakuro";
+/// The beginnings of words that name a further rule that is not supported.
 const OTHER_STEMS: &str = "samurai gattai knight antik antid thermo arrow kropki sandwich windoku \
-    consecutiv nonconsec disjoint palindrom renban whisper skyscraper futoshiki kenken calcudoku \
-    kakuro argyle asterisk girandola centerdot centredot toroidal inequalit greater parity \
-    quadruple constraint twodoku tripledoku sohei fortress entropic nabner battenburg comparison";
+    consecutiv nonconsec disjoint palindrom renban whisper argyle asterisk girandola centerdot \
+    centredot inequalit greater parity quadruple constraint twodoku tripledoku sohei fortress \
+    entropic nabner battenburg comparison";
 /// Whole words that do so, or with which rules are stated.
 const OTHER_WORDS: &str = "anti hyper nrc xv little miracle clone clones kings queens chess extra \
     adjacent orthogonally touching must cannot shaded dots";
 /// Everyday words that do so only before `Sudoku`, `square` or `dot`.
-const OTHER_BEFORE: &str = "color colour magic latin frame outside offset center centre dot king \
+const OTHER_BEFORE: &str = "color colour magic frame outside offset center centre dot king \
     queen move odd even butterfly flower";
 const PLAIN: &str = "classic classical standard normal plain regular vanilla basic default \
     traditional sudoku none no false puzzle easy medium hard expert rules apply";
@@ -50,19 +52,20 @@ pub fn variants(words: &[String]) -> Vec<Variant> {
     let has_pair = |one: &str, other: &str| {
         words.windows(2).any(|pair| pair == [one, other] || pair == [other, one])
     };
-    let has_stem = |word: &String| OTHER_STEMS.split(' ').any(|stem| word.starts_with(stem));
+    let has_stem =
+        |list: &str| words.iter().any(|word| list.split(' ').any(|stem| word.starts_with(stem)));
     let is_parity = has("odd") && has("even") || words.len() <= 2 && has("odd even king");
-    let is_kind = |it: &[String]| is_in(OTHER_BEFORE, &it[0]) && is_in("sudoku square dot", &it[1]);
+    let has_kind = |list: &str| {
+        words.windows(2).any(|it| is_in(list, &it[0]) && is_in("sudoku square dot", &it[1]))
+    };
     let has_form = has("box boxes block subgrid") && has("x width height rows columns cols size");
     // The givens may have a diagonal symmetry, and an X-Wing is a way of solving.
     let is_diagonal = has(DIAGONAL) && !has("symmetry symmetric symmetrical")
         || (has_pair("sudoku", "x") || words == ["x"]) && !has("wing wings");
     let is_other = has(OTHER_WORDS) && !has_pair("extra", "hard") && !has_pair("a", "little");
     let named = [
-        (
-            Variant::Other,
-            is_other || is_parity || words.windows(2).any(is_kind) || words.iter().any(has_stem),
-        ),
+        (Variant::Boxless, has_stem(BOXLESS_STEMS) || has_kind("latin")),
+        (Variant::Other, is_other || is_parity || has_kind(OTHER_BEFORE) || has_stem(OTHER_STEMS)),
         (Variant::Diagonal, is_diagonal),
         (Variant::Killer, has(KILLER)),
         (Variant::Jigsaw, has(JIGSAW)),
@@ -96,7 +99,7 @@ fn is_number(word: &str) -> bool {
 /// The variants that a title or a remark names.
 pub fn of_title(text: &[u8]) -> Vec<Kind> {
     let shown = || quoted(String::from_utf8_lossy(text).trim());
-    variants(&of(text)).into_iter().map(|variant| Kind::Named(variant, shown())).collect()
+    variants(&of(text)).into_iter().map(|variant| Kind::Title(variant, shown())).collect()
 }
 
 /// What a line of text, or the text beside a puzzle, says about the rules.

@@ -89,6 +89,7 @@ fn a_puzzle_with_an_unknown_rule_is_never_answered_without_it() {
         };
         for entry in Reader::new(Lines::of(&text), &Hints::default()).into_iter().flatten() {
             assert!(!matches!(entry, Ok(Entry::Puzzle(_))), "{text}");
+            assert!(text.contains(title) || !matches!(entry, Ok(Entry::Doubtful(_))), "{text}");
         }
     }
 }

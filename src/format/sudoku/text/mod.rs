@@ -149,7 +149,9 @@ impl Text {
                 }
                 for rule in kinds.into_iter().map(|kind| kind.at(line.number())) {
                     match rule.kind {
-                        Kind::Named(..) => collector.title(rule, context.is_after_puzzle),
+                        Kind::Named(..) | Kind::Title(..) => {
+                            collector.title(rule, context.is_after_puzzle)
+                        }
                         _ => collector.rule(rule),
                     }
                 }
