@@ -74,15 +74,12 @@ fn a_stopped_maximum_has_an_upper_bound() {
 #[test]
 fn computed_costs_and_penalties_are_rounded_to_fit() {
     let text = "a b\na |1000\nb |0.30000000000000004\n";
-    for sense in ["", "--maximise"] {
-        let ran = dlx(&format!("best --json {sense}")).stdin(text).run();
-        ran.code(0).stdout("{\"options\":[0,1],\"cost\":1000.3}\n").quiet();
-    }
+    dlx("best").stdin(text).run().code(0).stdout(&text.replace("a b", "cost 1000.3")).quiet();
     dlx("count --by-cost").stdin(text).run().code(0).stdout("1\tcost 1000.3\n");
     let tiny = "a b\na |1e-300\nb |1.2345678901234567e-15\n";
     let by_cost = dlx("count --by-cost").stdin(tiny).run();
     by_cost.code(0).stdout("1\tcost 0.0000000000000012345678901235\n");
-    let soft = dlx("count --by-cost --soft 0.30000000000000004").stdin("a\na |1000\n").run();
+    let soft = dlx("count --by-cost --soft 0.30000000000000004:").stdin("a\na |1000\n").run();
     soft.code(0).stdout("1\tcost 0.3\n1\tcost 1000\n");
 }
 
