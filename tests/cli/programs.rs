@@ -57,3 +57,18 @@ fn puzzles_what_ifs_and_the_sense_go_into_an_emitted_program() {
         dlx(&format!("count --emit lp {flag} {BAG}")).run().code(2).stderr_has(&[flag]);
     }
 }
+
+#[test]
+fn an_emitted_program_has_a_constraint_and_no_name_that_is_a_keyword() {
+    let program = dlx("count --emit lp").stdin("0:|a\na // int\na // User\n").run().code(0).stdout;
+    assert!(program.contains("Subject To\n always: + 0 _0_int >= 0\n"), "{program}");
+    assert!(program.ends_with("Binaries\n _0_int\n _1_User\nEnd\n"), "{program}");
+}
+
+#[test]
+fn a_shortfall_is_a_penalty_and_no_part_of_an_answer() {
+    let model = "min\n 3 a + 9 b + 5 short\nst\n mon: a + b + short >= 2\nbin\n a b\nend\n";
+    let text = dlx("best").stdin(model).run().code(0).stdout;
+    assert!(text.starts_with("cost 8\na\n") && !text.contains("\nshort\n"), "{text}");
+    dlx("count").stdin(model).run().code(0).quiet().stdout("4\n");
+}

@@ -7,7 +7,7 @@ use dlx::Decimal;
 use num_rational::Ratio;
 
 /// The fewest digits of a rounded fraction: `-0.333333333` fills a field of fixed MPS.
-const LONG: u32 = 9;
+pub const LONG: u32 = 9;
 /// The digits that PuLP writes. Beyond them, a double may hold the errors of its arithmetic.
 const RELIABLE: u32 = 12;
 /// The share of a number that those errors may reach, as in `1000.1 - 1000`.

@@ -3,7 +3,6 @@
 mod annotated;
 pub mod cost;
 pub mod draft;
-#[allow(dead_code)]
 pub mod fraction;
 mod head;
 mod program;

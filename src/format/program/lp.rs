@@ -1,9 +1,10 @@
 //! CPLEX's LP format, as PuLP, Pyomo, Gurobi and HiGHS write it.
 
-use super::model::{Constraint, INFINITY, Model, Terms};
+use super::limits::Limits;
+use super::model::{Constraint, Model, Term};
+use super::number::Number;
 use super::tokens::{Kind, Section, Token, section};
 use crate::format::text::{InputError, Whole};
-use dlx::Decimal;
 
 pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
     let mut parser = Parser { token: Token::first(&whole.text), model: Model::new(whole) };
@@ -54,7 +55,9 @@ impl<'a> Parser<'a> {
             return None;
         };
         let second = self.token.next();
-        if let Some(found) = section(&format!("{text} {}", second.text)) {
+        if second.kind == Kind::Name
+            && let Some(found) = section(&format!("{text} {}", second.text))
+        {
             let third = second.next();
             return Some((found, if third.kind == Kind::Colon { third.next() } else { third }));
         }
@@ -82,9 +85,9 @@ impl<'a> Parser<'a> {
         self.label();
         let (terms, constant) = self.sum()?;
         self.model.constant = constant;
-        for (at, cost) in terms {
-            let variable = &self.model.variables[at];
-            self.model.variables[at].cost = self.model.add(variable.cost, cost, variable.name)?;
+        for term in terms {
+            let variable = &mut self.model.variables[term.variable];
+            variable.cost = variable.cost + term.coefficient;
         }
         Ok(())
     }
@@ -95,16 +98,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Some terms, which may be none, and the sum of the constants among them.
-    fn sum(&mut self) -> Result<(Terms, Decimal), InputError> {
-        let (mut terms, mut constant, mut signs) = (Terms::new(), Decimal::ZERO, self.signs());
+    fn sum(&mut self) -> Result<(Vec<Term>, Number), InputError> {
+        let mut terms = Vec::new();
+        let mut constant = Number::ZERO;
+        let mut signs = self.signs();
         loop {
             let word = self.take(Kind::Number);
-            let size = word.map_or(Ok(Decimal::ONE), |word| self.model.number(word))?;
+            let size = word.map_or(Ok(Number::ONE), |word| self.model.coefficient(word))?;
             let value = if signs == Some(true) { -size } else { size };
             let is_variable = !self.is_at_label() && self.heading().is_none();
             match (is_variable.then(|| self.take(Kind::Name)).flatten(), word) {
-                (Some(name), _) => terms.push((self.model.variable(name), value)),
-                (None, Some(word)) => constant = self.model.add(constant, value, word)?,
+                (Some(name), _) => {
+                    terms.push(Term { variable: self.model.variable(name), coefficient: value })
+                }
+                (None, Some(_)) => constant = constant + value,
                 (None, None) if signs.is_some() => return Err(self.expected("a linear term")),
                 (None, None) => {}
             }
@@ -116,15 +123,15 @@ impl<'a> Parser<'a> {
     }
 
     /// A number with its sign, which may be infinite.
-    fn limit(&mut self) -> Result<Decimal, InputError> {
+    fn limit(&mut self) -> Result<Number, InputError> {
         let is_negative = self.signs() == Some(true);
-        let size = self.model.number(self.token.text)?;
+        let size = self.model.limit(self.token.text)?;
         self.token = self.token.next();
         Ok(if is_negative { -size } else { size })
     }
 
     /// `x + y <= 1`, `1 >= x + y` or `0 <= x + y <= 1`, with the limits that it gives.
-    fn relation(&mut self) -> Result<(Terms, [Option<Decimal>; 2]), InputError> {
+    fn relation(&mut self) -> Result<(Vec<Term>, [Option<Number>; 2]), InputError> {
         let (start, mut sides) = (self.token, Vec::new());
         self.signs();
         let is_number = self.token.kind == Kind::Number || self.token.text.parse::<f64>().is_ok();
@@ -148,7 +155,7 @@ impl<'a> Parser<'a> {
         }
         let mut limits = [None; 2];
         for (sign, open_sides, limit) in sides {
-            let limit = self.model.shift(limit, -constant, sign)?;
+            let limit = limit - constant;
             for (side, _) in limits.iter_mut().zip(open_sides).filter(|it| !sign.contains(it.1)) {
                 if side.replace(limit).is_some() {
                     return Err(self.model.expected("one limit on each side", sign));
@@ -161,29 +168,34 @@ impl<'a> Parser<'a> {
     fn constraint(&mut self) -> Result<(), InputError> {
         let (place, name) = (self.token.text, self.label());
         let (terms, [least, most]) = self.relation()?;
-        let limits = [least.unwrap_or(-INFINITY), most.unwrap_or(INFINITY)];
-        self.model.constraints.push(Constraint { name, place, terms, limits });
+        let limits = Limits {
+            least: least.unwrap_or(-Number::INFINITY),
+            most: most.unwrap_or(Number::INFINITY),
+        };
+        self.model.constraints.push(Constraint::new(name, place, terms, limits));
         Ok(())
     }
 
     fn bound(&mut self) -> Result<(), InputError> {
         let (first, second) = (self.token, self.token.next());
-        let (terms, limits) =
+        let (terms, [least, most]) =
             if first.kind == Kind::Name && second.text.eq_ignore_ascii_case("free") {
                 self.token = second.next();
+                let variable = self.model.variable(first.text);
                 (
-                    vec![(self.model.variable(first.text), Decimal::ONE)],
-                    [Some(-INFINITY), Some(INFINITY)],
+                    vec![Term { variable, coefficient: Number::ONE }],
+                    [Some(-Number::INFINITY), Some(Number::INFINITY)],
                 )
             } else {
                 self.relation()?
             };
         let at = match terms[..] {
-            [(at, coefficient)] if coefficient == Decimal::ONE => at,
+            [term] if term.coefficient == Number::ONE => term.variable,
             _ => return Err(self.model.expected("a bound on one variable", first.text)),
         };
-        let own = self.model.variables[at].limits.iter_mut();
-        own.zip(limits).for_each(|(own, limit)| *own = limit.unwrap_or(*own));
+        let own = &mut self.model.variables[at].limits;
+        own.least = least.unwrap_or(own.least);
+        own.most = most.unwrap_or(own.most);
         Ok(())
     }
 

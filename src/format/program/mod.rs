@@ -1,12 +1,22 @@
 //! 0/1 programs, in CPLEX's LP format and in MPS.
 //!
-//! `lp` and `mps` parse a `model`, which `restate` makes a cover of. Numbers stay exact decimals
-//! throughout, which the crates for these formats do not offer.
+//! `lp` and `mps` parse a `model`, `presolve` leaves only its 0/1 variables, and `restate` makes a
+//! cover of it, with a `row` of whole weights for each constraint. A `number` is the fraction that
+//! the author meant wherever its digits show it, which the crates for these formats do not offer.
 
+mod costs;
+mod grid;
+mod limits;
 mod lp;
 mod model;
 mod mps;
+mod number;
+mod opb;
+mod presolve;
 mod restate;
+mod row;
+mod slack;
+mod subset_sums;
 mod tokens;
 mod write;
 
@@ -21,8 +31,17 @@ pub fn read(
     settings: Settings<'_>,
 ) -> Result<CoverFile, InputError> {
     let whole = Whole::of(lines)?;
-    let model = if format == Format::Lp { lp::parse(&whole) } else { mps::parse(&whole) }?;
+    let mut model = if format == Format::Lp { lp::parse(&whole) } else { mps::parse(&whole) }?;
+    presolve::to_binary(&mut model)?;
     restate::as_cover(model, lines, settings)
+}
+
+/// Why a file with these first lines is not read, if it is a program in another format.
+#[allow(dead_code)]
+pub fn refusal(first_lines: &[&str]) -> Option<String> {
+    let message = "this is a pseudo-Boolean program in the OPB format, which is not read; \
+                   save it as LP or MPS";
+    opb::is_opb(first_lines).then(|| message.into())
 }
 
 /// The format whose heading these first lines have.

@@ -1,9 +1,10 @@
 //! MPS, fixed or free, in which no name holds a space.
 
-use super::model::{Constraint, INFINITY, Model};
+use super::limits::Limits;
+use super::model::{Constraint, Model, Term};
+use super::number::Number;
 use super::tokens::{Section, section};
 use crate::format::text::{InputError, Whole};
-use dlx::Decimal;
 use std::collections::{HashMap, HashSet};
 
 const SECTIONS: [&str; 7] = ["OBJSENSE", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"];
@@ -12,14 +13,15 @@ pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
     let (rows, sides, sets, seen, are_integers) = Default::default();
     let mut parser = Parser { model: Model::new(whole), rows, sides, sets, seen, are_integers };
     let mut current = "";
-    for line in whole.text.lines().map(str::trim_ascii) {
+    for indented in whole.text.lines() {
+        let line = indented.trim_ascii();
         // PuLP states the sense in a comment alone.
         if let Some(sense) = line.strip_prefix("*SENSE:") {
             parser.sense(sense)?;
         }
-        let words = Vec::from_iter(line.split_ascii_whitespace());
+        let words = parser.fields(current, indented);
         match (current, &words[..]) {
-            _ if line.is_empty() || line.starts_with('*') => {}
+            (_, []) => {}
             ("ENDATA", _) => return Err(parser.model.expected("nothing after `ENDATA`", line)),
             ("" | "OBJSENSE", ["NAME", ..]) => {}
             (_, &[heading]) if SECTIONS.contains(&heading) => current = heading,
@@ -45,7 +47,11 @@ pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
             }
         }
     }
-    if current == "ENDATA" { parser.finish() } else { Err(parser.model.expected("`ENDATA`", "")) }
+    if current == "ENDATA" {
+        Ok(parser.finish())
+    } else {
+        Err(parser.model.expected("`ENDATA`", ""))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +72,8 @@ enum Giver<'a> {
 /// What makes a constraint's limits.
 struct Sides<'a> {
     kind: &'a str,
-    rhs: Decimal,
-    range: Option<Decimal>,
+    rhs: Number,
+    range: Option<Number>,
 }
 
 struct Parser<'a> {
@@ -82,6 +88,44 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// The line's words, without any comment.
+    fn fields(&self, section: &str, line: &'a str) -> Vec<&'a str> {
+        let mut words = Vec::from_iter(line.split_ascii_whitespace());
+        // GLPK's comments start with `$`, but so may a name.
+        let first_place = match section {
+            "COLUMNS" => 1,
+            "RHS" | "RANGES" | "ROWS" | "BOUNDS" => 2,
+            _ => words.len(),
+        };
+        let is_name = |word: &str| match section {
+            "ROWS" => false,
+            "BOUNDS" => self.model.positions.contains_key(word),
+            _ => self.rows.contains_key(word),
+        };
+        let starts_comment = |&at: &usize| words[at].starts_with('$') && !is_name(words[at]);
+        words.truncate((first_place..words.len()).find(starts_comment).unwrap_or(words.len()));
+        let is_starred = words.first().is_some_and(|word| word.starts_with('*'));
+        if is_starred && (line.starts_with('*') || !self.is_data(section, &words)) {
+            words.clear();
+        }
+        words
+    }
+
+    /// Whether an indented line that starts with `*` starts with a name, and is no comment.
+    fn is_data(&self, section: &str, words: &[&str]) -> bool {
+        let ends_in_number = words.last().is_some_and(|word| Number::parse(word).is_some());
+        let is_row = |word: &str| self.rows.contains_key(word);
+        match (section, words) {
+            ("COLUMNS", [_, "'MARKER'", _]) => true,
+            ("COLUMNS" | "RHS" | "RANGES", ["*", row, _] | ["*", row, _, _, _]) => {
+                ends_in_number && is_row(row)
+            }
+            ("COLUMNS" | "RHS" | "RANGES", [_, _, _] | [_, _, _, _, _]) => ends_in_number,
+            ("RHS" | "RANGES", [row, _] | [row, _, _, _]) => ends_in_number && is_row(row),
+            _ => false,
+        }
+    }
+
     fn sense(&mut self, word: &str) -> Result<(), InputError> {
         let Some(Section::Objective(sense)) = section(word.trim_ascii()) else {
             return Err(self.model.expected("`MIN` or `MAX`", word));
@@ -95,14 +139,9 @@ impl<'a> Parser<'a> {
             "N" if self.rows.len() == self.sides.len() => Row::Objective,
             "N" => Row::Free,
             "L" | "G" | "E" => {
-                let (terms, limits) = Default::default();
-                self.model.constraints.push(Constraint {
-                    name: Some(name),
-                    place: name,
-                    terms,
-                    limits,
-                });
-                self.sides.push(Sides { kind, rhs: Decimal::ZERO, range: None });
+                let constraint = Constraint::new(Some(name), name, Vec::new(), Limits::ANY);
+                self.model.constraints.push(constraint);
+                self.sides.push(Sides { kind, rhs: Number::ZERO, range: None });
                 Row::Constraint(self.sides.len() - 1)
             }
             _ => return Err(self.model.expected("`N`, `L`, `G` or `E`", kind)),
@@ -119,12 +158,14 @@ impl<'a> Parser<'a> {
     }
 
     fn entry(&mut self, name: &'a str, row: &'a str, value: &str) -> Result<(), InputError> {
-        let (at, number) = (self.model.variable(name), self.model.number(value)?);
-        let number = self.model.add(Decimal::ZERO, number, value)?;
+        let at = self.model.variable(name);
+        let number = self.model.coefficient(value)?;
         match self.find_row(Giver::Column(at), row)? {
             Row::Objective => self.model.variables[at].cost = number,
             Row::Free => {}
-            Row::Constraint(row) => self.model.constraints[row].terms.push((at, number)),
+            Row::Constraint(row) => {
+                self.model.constraints[row].terms.push(Term { variable: at, coefficient: number })
+            }
         }
         // An integer is binary until it is given a bound.
         let variable = &mut self.model.variables[at];
@@ -143,11 +184,9 @@ impl<'a> Parser<'a> {
     }
 
     fn side(&mut self, section: &'a str, row: &'a str, value: &str) -> Result<(), InputError> {
-        let number = self.model.number(value)?;
+        let number = self.model.limit(value)?;
         match (self.find_row(Giver::Section(section), row)?, section) {
-            (Row::Objective, "RHS") => {
-                self.model.constant = self.model.add(Decimal::ZERO, -number, value)?
-            }
+            (Row::Objective, "RHS") => self.model.constant = -self.model.coefficient(value)?,
             (Row::Constraint(at), "RHS") => self.sides[at].rhs = number,
             (Row::Constraint(at), _) => self.sides[at].range = Some(number),
             _ => {}
@@ -164,19 +203,20 @@ impl<'a> Parser<'a> {
         self.check_set("BOUNDS", set)?;
         let unknown = || self.model.expected("a name from `COLUMNS`", words[0]);
         let at = *self.model.positions.get(words[0]).ok_or_else(unknown)?;
-        let number = || self.model.number(words[1]);
-        let [least, most] = self.model.variables[at].limits;
+        let number = || self.model.limit(words[1]);
+        let own = self.model.variables[at].limits;
         let limits = match kind {
             _ if has_number && words.len() < 2 => {
                 return Err(self.model.expected("a number after the name", words[0]));
             }
-            "BV" => [Decimal::ZERO, Decimal::ONE],
-            "LO" | "LI" => [number()?, most],
-            "UP" | "UI" => [least, number()?],
-            "FX" => [number()?; 2],
-            "MI" => [-INFINITY, most],
-            "PL" => [least, INFINITY],
-            "FR" => [-INFINITY, INFINITY],
+            // Gurobi fixes a binary variable with `FX` before `BV`.
+            "BV" => own.intersection(Limits::BINARY),
+            "LO" | "LI" => Limits { least: number()?, ..own },
+            "UP" | "UI" => Limits { most: number()?, ..own },
+            "FX" => Limits::exactly(number()?),
+            "MI" => Limits { least: -Number::INFINITY, ..own },
+            "PL" => Limits { most: Number::INFINITY, ..own },
+            "FR" => Limits::ANY,
             _ => {
                 return Err(self.model.expected(
                     &format!("a bound that keeps `{}` 0 or 1", words[0].escape_debug()),
@@ -190,14 +230,17 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Model<'a>, InputError> {
+    fn finish(mut self) -> Model<'a> {
         for (at, Sides { kind, rhs, range }) in self.sides.into_iter().enumerate() {
-            let width = range.unwrap_or(if kind == "E" { Decimal::ZERO } else { INFINITY });
-            let is_below = kind == "L" || kind == "E" && width < Decimal::ZERO;
+            let width = range.unwrap_or(if kind == "E" { Number::ZERO } else { Number::INFINITY });
+            let is_below = kind == "L" || kind == "E" && width < Number::ZERO;
             let width = if is_below { -width.abs() } else { width.abs() };
-            let other = self.model.shift(width, rhs, self.model.constraints[at].place)?;
-            self.model.constraints[at].limits = if is_below { [other, rhs] } else { [rhs, other] };
+            let other = width + rhs;
+            self.model.constraints[at].limits = match is_below {
+                true => Limits { least: other, most: rhs },
+                false => Limits { least: rhs, most: other },
+            };
         }
-        Ok(self.model)
+        self.model
     }
 }

@@ -11,6 +11,21 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 const LONGEST_NAME: usize = 64;
+/// Words that some solver takes for keywords, besides the headings that are read here.
+const KEYWORDS: [&str; 12] = [
+    "free",
+    "subject",
+    "such",
+    "lazy",
+    "user",
+    "int",
+    "ints",
+    "sos1",
+    "sos2",
+    "pwlobj",
+    "scenario",
+    "subjectto",
+];
 const TERMS_IN_A_LINE: usize = 6;
 
 /// Coefficients, with the positions of their variables.
@@ -52,6 +67,10 @@ pub fn write<V>(out: &mut impl Write, file: &Annotated<'_, V>, what_if: &WhatIf)
         // The format has no sum without a variable.
         let nothing = program.variable("nothing", Decimal::ZERO);
         program.constrain("nothing", vec![(1, nothing)], "=", 0);
+    }
+    if program.constraints.is_empty() {
+        // GLPK refuses a program without a constraint.
+        program.constrain("always", Terms::new(), ">=", 0);
     }
     program.write(out, file.sense)
 }
@@ -181,7 +200,7 @@ fn safe_name(name: &str, taken: &mut HashSet<String>) -> String {
     let lower = name.to_ascii_lowercase();
     let is_safe = name.starts_with(|it: char| it.is_ascii_alphabetic())
         && section(&name).is_none()
-        && !["free", "subject", "such", "lazy"].contains(&&*lower)
+        && !KEYWORDS.contains(&&*lower)
         && !["inf", "nan"].iter().any(|start| lower.starts_with(start))
         && lower.trim_end_matches(|it: char| it.is_ascii_digit()) != "e"
         && !taken.contains(&name);

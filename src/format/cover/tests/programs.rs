@@ -136,9 +136,26 @@ fn programs_are_read_as_modelling_tools_save_them() {
 fn what_is_no_linear_0_1_program_is_refused_at_its_first_fault() {
     let lp = |rest: &str| under("lp", &format!("min\nx + y\nst\n{rest}"));
     let mps = |rest: &str| under("mps", &format!("ROWS\n N z\n L c\nCOLUMNS\n x c 1\n{rest}"));
+    let roots: String = (2..80).map(|at| format!(" + {} v{at}", f64::from(at).sqrt())).collect();
+    let names: String = (2..80).map(|at| format!(" v{at}")).collect();
     for (message, expected) in [
-        (lp("bin\nx\nend"), "line 2, column 5: variable `y` is continuous"),
-        (lp("bounds\nx <= 1\ny <= 1\nend"), "variable `x` is continuous"),
+        (
+            lp("c: x + y >= 1\nd: x - y <= 0\nbin\nx\nend"),
+            "line 2, column 5: variable `y` is continuous, and is in both `c` and `d`",
+        ),
+        (lp("x + y >= 1\nx - y <= 0\nbounds\nx <= 1\ny <= 1\nend"), "variable `x` is continuous"),
+        (
+            lp("bounds\ny free\nbin\nx\nend"),
+            "`y` is continuous, and improves the objective without",
+        ),
+        (lp("c: x + y <= 1\nbounds\ny free\nbin\nx\nend"), "improves the objective without end"),
+        (
+            lp("c: b + x + 2 y >= 2\nbounds\ny <= 0.5\nbin\nb\nend"),
+            "`x` is a slack of `c` that gives",
+        ),
+        (lp("c: b + x + y = 2\nbounds\ny free\nbin\nb\nend"), "`y` is a slack of `c` that has no"),
+        (lp("c: 3.141592653589793 x + y >= 2\nbin\nx\nend"), "`c` has a slack with a cost"),
+        (lp("c: 0.10000000149011612 x + 0.2 y <= 0.3\nbin\nx y\nend"), "`c` has long numbers"),
         (lp("gen\nx y\nend"), "variable `x` is at least 0, and every variable must be 0 or 1"),
         (lp("bounds\nx >= 2\nbin\nx y\nend"), "variable `x` has no value"),
         (lp("x <= 1\nbin\nx y\n"), "expected `End`, and found the file's end"),
@@ -150,13 +167,13 @@ fn what_is_no_linear_0_1_program_is_refused_at_its_first_fault() {
         (lp("c: 1 <= x >= 0\nend"), "one limit on each side"),
         (lp("bin\nx y\nsos\ns1: S1:: x:1 y:2\nend"), "no SOS"),
         (
-            lp("c: x + 0.3333333333333 y <= 1\nbin\nx y\nend"),
+            lp(&format!("c: {roots} <= 200\nbin\nx y {names}\nend")),
             "line 4, column 1: `c` has coefficients",
         ),
         (lp("c: 1e30 x <= 1\nbin\nx y\nend"), "too large"),
         (under("lp", "max: 3x + 2y;\n"), "lp_solve"),
         (under("lp times=1:", "min\nx\nbin\nx\nend"), "takes no --times"),
-        (mps("ENDATA"), "line 5, column 2: variable `x` is continuous"),
+        (mps(" x z -1\nRHS\n c inf\nENDATA"), "line 5, column 2: variable `x` is continuous"),
         (mps("BOUNDS\n BV b x\n"), "expected `ENDATA`"),
         (mps(" x c 2\nENDATA"), "line 6, column 4: expected a row that has no number here yet"),
         (mps(" y d 2\nENDATA"), "a name from `ROWS`"),
@@ -195,5 +212,204 @@ fn a_damaged_program_gives_a_problem_or_a_fault() {
             Ok(file) => assert!(file.is_program()),
             Err(error) => assert!(!error.cause.is_empty() && error.line != Some(0)),
         }
+    }
+}
+
+fn read_program(text: &str) -> CoverFile {
+    read_with(text, Settings::default()).unwrap_or_else(|it| panic!("{it}\n{text}"))
+}
+
+/// Each solution's variables as the bits of a number, with its total.
+fn table(text: &str) -> Vec<(u32, Decimal)> {
+    let file = read_program(text);
+    let bits = |set: Vec<usize>| set.iter().map(|at| 1 << at).sum();
+    let all = totals(&file, file.options().len()).into_iter();
+    let mut all = Vec::from_iter(all.map(|(set, total)| (bits(set), total)));
+    all.sort();
+    all
+}
+
+/// The same, as `bits:total` words.
+fn listed(text: &str) -> String {
+    Vec::from_iter(table(text).iter().map(|(set, it)| format!("{set}:{}", it.normalize())))
+        .join(" ")
+}
+
+/// Checks the row `numerators / denominator`, written with so many digits, against whole numbers.
+fn check_row(numerators: &[i64], denominator: f64, digits: usize, random: &mut Rng) {
+    let written = |value: f64| format!("{value:+.*e}", digits - 1);
+    let chosen = |set: u32| numerators.iter().enumerate().filter(move |(at, _)| set >> at & 1 == 1);
+    let exact = |set| chosen(set).map(|(_, it)| it).sum::<i64>();
+    let sets = 0..1u32 << numerators.len();
+    let tight = random.u32(sets.clone());
+    let limit: f64 = chosen(tight).map(|(_, &it)| it as f64 / denominator).sum();
+    let mut terms = String::new();
+    let mut names = String::new();
+    for (at, &numerator) in numerators.iter().enumerate() {
+        terms += &format!(" {} x{at}", written(numerator as f64 / denominator));
+        names += &format!(" x{at}");
+    }
+    for (relation, orders) in [("<=", -1..=0), ("=", 0..=0), (">=", 0..=1)] {
+        let text = format!("min\nst\n{terms} {relation} {}\nbin\n{names}\nend", written(limit));
+        let fits = |&set: &u32| orders.contains(&(exact(set) - exact(tight)).signum());
+        let found = Vec::from_iter(table(&text).into_iter().map(|(set, _)| set));
+        assert_eq!(found, Vec::from_iter(sets.clone().filter(fits)), "{text}");
+    }
+}
+
+#[test]
+fn rows_of_rounded_fractions_allow_what_the_fractions_do() {
+    for seed in 0..200 {
+        let mut random = Rng::with_seed(seed);
+        let denominator = random.choice([3.0, 7.0, 10.0, 60.0, 100.0, 1001.0]).unwrap();
+        let numerators = [(); 6].map(|()| random.i64(-10..40));
+        let digits = random.choice([12, 13, 15, 16, 17]).unwrap();
+        check_row(&numerators, denominator, digits, &mut random);
+    }
+}
+
+#[test]
+fn rows_of_arbitrary_doubles_and_of_large_numbers_keep_their_choices() {
+    for seed in 0..100 {
+        let mut random = Rng::with_seed(seed);
+        let numerators = [(); 7].map(|()| random.i64(-(1 << 44)..1 << 46));
+        check_row(&numerators, 1.234e12, random.choice([12, 17]).unwrap(), &mut random);
+        check_row(&numerators, 1.0, 17, &mut random);
+    }
+}
+
+#[test]
+fn noise_is_0_and_long_costs_are_what_they_stand_for() {
+    for (objective, constraint, expected) in [
+        ("x + y", "x + 5.55e-17 y <= 0", "0:0 2:1"),
+        ("x + y", "x - y >= 5.551115123125783e-17", "0:0 1:1 3:2"),
+        ("x + y", "1e-20 x + 2e-20 y <= 1e-20", "0:0 1:1"),
+        ("0.84999999999999998 x + 5.551115123125783e-17 y", "x >= 1", "1:0.85 3:0.85"),
+        ("1e-300 x + 0.1000000000000000055511151231257827 y", "x = 1", "1:0 3:0.1"),
+        ("3.141592653589793 x + y", "x = 1", "1:3.141592653589793 3:4.141592653589793"),
+    ] {
+        let text = format!("min\n{objective}\nst\n{constraint}\nbin\nx y\nend");
+        assert_eq!(listed(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn three_thirds_cost_as_much_as_1() {
+    let costs = "0.333333333333 a + 0.333333333333 b + 0.333333333333 c + d";
+    let all = table(&format!("min\n{costs}\nst\na + b + c + 3 d = 3\nbin\na b c d\nend"));
+    assert_eq!(all[0].1, all[1].1);
+    assert_eq!(all[0].1.round_dp(16), Decimal::ONE);
+}
+
+#[test]
+fn a_short_number_is_exact_and_a_near_miss_is_pointed_out() {
+    let text = "min\nst\nc: 0.3333333 x + 0.6666666 y >= 1\nbin\nx y\nend";
+    assert_eq!(listed(text), "");
+    assert!(read_program(text).warnings()[0].cause.starts_with("`c` is read exactly"));
+    assert!(read_program(&text.replace(">= 1", ">= 0.9")).warnings().is_empty());
+}
+
+#[test]
+fn slacks_cost_the_least_that_mends_their_row() {
+    for seed in 0..500 {
+        let mut random = Rng::with_seed(seed);
+        let mut number = |range: std::ops::Range<i64>| Decimal::new(random.i64(range) * 5, 1);
+        let weights = [(); 3].map(|()| number(-6..9));
+        let limit = number(-8..12);
+        let rates = [(); 2].map(|()| number(-2..6));
+        let starts = [(); 2].map(|()| number(-2..2));
+        let rooms = [(); 2].map(|()| number(0..9));
+        let ends = [0, 1].map(|at| starts[at] + rooms[at]);
+        let relation = random.choice(["<=", "=", ">="]).unwrap();
+        let sign = Decimal::from(random.choice([-1, 1]).unwrap());
+        let text = format!(
+            "{}\n0 a + 0 b + 0 c + {} s + {} t\nst\n{} a + {} b + {} c + s - t {relation} {limit}\n\
+             bounds\n{} <= s <= {}\n{} <= t <= {}\nbin\na b c\nend",
+            if sign < Decimal::ZERO { "max" } else { "min" },
+            sign * rates[0],
+            sign * rates[1],
+            weights[0],
+            weights[1],
+            weights[2],
+            starts[0],
+            ends[0],
+            starts[1],
+            ends[1],
+        );
+        // Every number is a multiple of a half, and so is some best value of each slack.
+        let values = |at: usize| {
+            let halves = (0..).map(move |step| starts[at] + Decimal::new(step * 5, 1));
+            halves.take_while(move |&value| value <= ends[at])
+        };
+        let best = |set: u32| {
+            let sum: Decimal = (0..3).filter(|at| set >> at & 1 == 1).map(|at| weights[at]).sum();
+            let pairs = values(0).flat_map(|s| values(1).map(move |t| (s, t)));
+            let fitting = pairs.filter(|(s, t)| match relation {
+                "<=" => sum + s - t <= limit,
+                "=" => sum + s - t == limit,
+                _ => sum + s - t >= limit,
+            });
+            Some((set, sign * fitting.map(|(s, t)| rates[0] * s + rates[1] * t).min()?))
+        };
+        match read_with(&text, Settings::default()) {
+            Err(error) => {
+                let are_on_one_side = rates[0] * rates[1] < Decimal::ZERO;
+                assert!(are_on_one_side && error.cause.contains("second price"), "{error}\n{text}");
+            }
+            Ok(file) => {
+                // A slack that is fixed at 0 or 1 is an option, after the others.
+                let found = totals(&file, 3).into_iter();
+                let bits = |set: Vec<usize>| set.iter().map(|at| 1 << at).sum::<u32>();
+                let mut found = Vec::from_iter(found.map(|(set, total)| (bits(set), total)));
+                found.sort();
+                assert_eq!(found, Vec::from_iter((0..8).filter_map(best)), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_continuous_variables_of_modelling_tools_are_read() {
+    for (objective, rest, expected) in [
+        ("", "_dummy: __dummy = 0\nc: __dummy <= 1\nd: x + y + __dummy = 1", "1:1 2:2"),
+        ("", "_dummy: __dummy = 0\nc: __dummy >= 1", ""),
+        ("+ 7 ONE", "x + y + ONE = 2\nx - ONE <= 0\nc_e_ONE: ONE = 1", "1:8 2:9"),
+        ("", "c: x + y - ~r_1 = 0\nbounds\n1 <= ~r_1 <= 2", "1:1 2:2 3:3"),
+        ("+ 2 k - u", "x + k <= 3\ny + k >= 3\nbounds\nk = 2.5\nu <= 4", "2:3"),
+        ("+ 5 s + 3 t", "2 x + 2 y + s - t = 3", "0:15 1:6 2:7 3:6"),
+        ("+ 5 s", "lo: x + y + s >= 1\nup: x + y + s <= 1.5", "0:5 1:1 2:2"),
+        ("+ z", "z - 3 x + y = 1\nbounds\nz free", "0:1 1:5 2:2 3:6"),
+        ("- z", "z - 3 x + y <= 0", "0:0 1:-2 3:1"),
+        ("+ 5 s", "3 <= x + s <= 2", ""),
+    ] {
+        let text = format!("min\nx + 2 y {objective}\nst\n{rest}\nbin\nx y\nend");
+        assert_eq!(listed(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn mps_keeps_bounds_before_bv_and_tells_names_from_comments() {
+    let start = "NAME\nROWS\n N z $ cost\n L $c\nCOLUMNS\n*x z 9\n * part 2 of 3\n *x z 1 $c 1\n\
+                 \x20y z 2 $ no more\nRHS\n *rhs $c 1 $ one\nBOUNDS\n";
+    for (bounds, expected) in [
+        ("", "0:0 1:1 2:2 3:3"),
+        (" FX b y 0 $ off\n", "0:0 1:1"),
+        (" UP b y 0\n", "0:0 1:1"),
+        (" LO b *x 1\n", "1:1 3:3"),
+        (" FR b y\n", "0:0 1:1 2:2 3:3"),
+    ] {
+        let text = format!("{start}{bounds} BV b *x\n BV b y $ last\nENDATA\n");
+        assert_eq!(listed(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn opb_is_told_from_other_formats() {
+    use crate::format::program::refusal;
+    for text in ["* #variable= 3 #constraint= 2", "* note\nmin: +3 x1 ;\n+1 x1 -2 ~x2 >= 1 ;"] {
+        assert!(refusal(&Vec::from_iter(text.lines())).unwrap().contains("OPB"), "{text}");
+    }
+    for text in ["", "* note", "x1 x2\nx1\nx2", "x1;x2;\n1;0;", "max: 3x + 2y;"] {
+        assert_eq!(refusal(&Vec::from_iter(text.lines())), None, "{text}");
     }
 }

@@ -1,0 +1,45 @@
+//! A program's costs and penalties as the decimals that the engine adds.
+//!
+//! No decimal is a third, and to round each cost alone would rank three thirds before 1. So only
+//! the costs' common unit is rounded, and each cost is its exact multiple of that.
+
+use super::number::Number;
+use dlx::Decimal;
+use num_integer::Integer;
+
+/// The digits of a rounded unit. They are more than a double's, and leave room for large totals.
+const UNIT_DIGITS: u32 = 18;
+const LARGEST_DENOMINATOR: i128 = 1_000_000_000;
+
+pub struct Costs {
+    /// The least common one, if the costs are all fractions and some are no decimals.
+    denominator: Option<i128>,
+}
+
+impl Costs {
+    pub fn of(mut costs: impl Iterator<Item = Number>) -> Self {
+        let denominator = costs.try_fold(1, |common: i128, cost| {
+            let own = Some(*cost.as_fraction()?.denom()).filter(|&it| it <= LARGEST_DENOMINATOR)?;
+            Some(if own == 1 { common } else { common.lcm(&own) })
+                .filter(|&it| it <= LARGEST_DENOMINATOR)
+        });
+        let is_decimal = |denominator: i128| 10i128.pow(Decimal::MAX_SCALE) % denominator == 0;
+        Self { denominator: denominator.filter(|&it| !is_decimal(it)) }
+    }
+
+    /// One of the costs, as a decimal.
+    pub fn decimal(&self, cost: Number) -> Result<Decimal, String> {
+        let decimal = self.multiple_of_unit(cost).or_else(|| cost.to_decimal());
+        let decimal = decimal.filter(|it| it.abs() <= u64::MAX.into());
+        decimal.ok_or_else(|| format!("a cost is too large: the limit is {}", u64::MAX))
+    }
+
+    fn multiple_of_unit(&self, cost: Number) -> Option<Decimal> {
+        let denominator = self.denominator?;
+        let places = UNIT_DIGITS + denominator.ilog10();
+        let unit = (10i128.pow(places) + denominator / 2) / denominator;
+        let multiple = (cost * Number::whole(denominator)).as_whole()?;
+        let decimal = Decimal::try_from_i128_with_scale(multiple.checked_mul(unit)?, places);
+        Some(decimal.ok()?.normalize())
+    }
+}
