@@ -29,12 +29,17 @@ pub fn to_binary(model: &mut Model<'_>) -> Result<(), InputError> {
     substitute_fixed(model, &is_kept);
     join_ranges(model, &is_kept);
     let rows = rows_of_each(model, &is_kept);
+    let others =
+        Vec::from_iter((0..is_choice.len()).filter(|&at| !matches!(is_choice[at], Ok(true))));
     for (position, is_choice) in is_choice.into_iter().enumerate() {
-        if !is_choice? {
+        if !is_choice.map_err(|fault| with_extent(fault, model, &others))? {
             match rows[position][..] {
                 [] => settle_unused(model, position)?,
                 [_] => {}
-                [first, second, ..] => return Err(not_a_slack(model, position, [first, second])),
+                [first, second, ..] => {
+                    let fault = not_a_slack(model, position, [first, second]);
+                    return Err(with_extent(fault, model, &others));
+                }
             }
         }
     }
@@ -145,6 +150,13 @@ fn not_a_slack(model: &Model<'_>, position: usize, rows: [usize; 2]) -> InputErr
          or else the slack of one constraint"
     );
     model.variable_error(position, &cause)
+}
+
+/// Says how far the model is from a 0/1 program, since to mend one variable may not be enough.
+fn with_extent(fault: InputError, model: &Model<'_>, others: &[usize]) -> InputError {
+    let &[first, _, ..] = others else { return fault };
+    let first = quoted(model.variables[first].name);
+    fault.and(&format!("in all, {} variables are not 0 or 1, starting with {first}", others.len()))
 }
 
 fn keep_only(model: &mut Model<'_>, is_kept: &[bool]) {

@@ -157,6 +157,7 @@ fn what_is_no_linear_0_1_program_is_refused_at_its_first_fault() {
         (lp("c: 3.141592653589793 x + y >= 2\nbin\nx\nend"), "`c` has a slack with a cost"),
         (lp("c: 0.10000000149011612 x + 0.2 y <= 0.3\nbin\nx y\nend"), "`c` has long numbers"),
         (lp("gen\nx y\nend"), "variable `x` is at least 0, and every variable must be 0 or 1"),
+        (lp("x = 5\ngen\ny\nend"), "in all, 2 variables are not 0 or 1, starting with `x`"),
         (lp("bounds\nx >= 2\nbin\nx y\nend"), "variable `x` has no value"),
         (lp("x <= 1\nbin\nx y\n"), "expected `End`, and found the file's end"),
         (lp("bin\nx y\nend\nx <= 1"), "line 7, column 1: expected nothing after `End`"),
