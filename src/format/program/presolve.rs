@@ -156,7 +156,7 @@ fn not_a_slack(model: &Model<'_>, position: usize, rows: [usize; 2]) -> InputErr
 fn with_extent(fault: InputError, model: &Model<'_>, others: &[usize]) -> InputError {
     let &[first, _, ..] = others else { return fault };
     let first = quoted(model.variables[first].name);
-    fault.and(&format!("in all, {} variables are not 0 or 1, starting with {first}", others.len()))
+    fault.and(format!("in all, {} variables are not 0 or 1, starting with {first}", others.len()))
 }
 
 fn keep_only(model: &mut Model<'_>, is_kept: &[bool]) {
