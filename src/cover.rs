@@ -19,7 +19,8 @@
 //! ```
 
 pub use crate::format::cover::{Format, WriteError};
-pub use crate::format::cover_file::{CoverFile, ObjectiveError};
+pub use crate::format::cover_file::{Bounds, CoverFile, ObjectiveError};
+pub use crate::format::sheet::{Cell, Frame};
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
 
 use crate::format::cover::{self, Settings};
@@ -29,7 +30,6 @@ use dlx::{Decimal, OptionId, Penalties, Problem};
 use std::fmt;
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// How to read cover files. Its settings are the command's flags, such as `--format` and `--cost`,
@@ -41,8 +41,8 @@ pub struct Reader {
     cost_column: Option<String>,
     header: Option<bool>,
     labels: Vec<String>,
-    times: Option<(u32, u32)>,
-    named_times: Vec<(String, (u32, u32))>,
+    times: Option<Bounds>,
+    named_times: Vec<(String, Bounds)>,
     soft: Vec<(String, Prices)>,
     weights: Vec<String>,
     items: Vec<String>,
@@ -99,14 +99,14 @@ impl Reader {
     /// How often each primary item without bounds of its own is covered. Set cover is
     /// `1..=u32::MAX`, and packing is `0..=1`.
     #[must_use]
-    pub fn times(self, times: RangeInclusive<u32>) -> Self {
-        Self { times: Some(times.into_inner()), ..self }
+    pub fn times(self, times: impl Into<Bounds>) -> Self {
+        Self { times: Some(times.into()), ..self }
     }
 
     /// How often one item is covered, or each of a column of [`items`](Self::items).
     #[must_use]
-    pub fn times_of(mut self, name: impl Into<String>, times: RangeInclusive<u32>) -> Self {
-        self.named_times.push((name.into(), times.into_inner()));
+    pub fn times_of(mut self, name: impl Into<String>, times: impl Into<Bounds>) -> Self {
+        self.named_times.push((name.into(), times.into()));
         self
     }
 
@@ -202,7 +202,21 @@ impl Reader {
         name: &str,
         source: impl Read + Send + 'static,
     ) -> Result<CoverFile, InputError> {
-        let settings = Settings {
+        cover::read(&mut Lines::new(name, source).encoded(self.encoding), self.settings())
+    }
+
+    /// Reads a matrix or a table that is in memory, as a file with the same cells is read.
+    ///
+    /// # Errors
+    /// If it is no valid matrix, or with [`items`](Self::items) no valid table.
+    pub fn read_frame(&self, frame: &Frame) -> Result<CoverFile, InputError> {
+        let settings = Settings { header: Some(true), ..self.settings() };
+        settings.contradiction().map_or(Ok(()), |cause| Err(frame.0.error(cause)))?;
+        cover::read_sheet(&frame.0, settings)
+    }
+
+    fn settings(&self) -> Settings<'_> {
+        Settings {
             format: self.format,
             secondary: &self.secondary,
             cost_column: self.cost_column.as_deref(),
@@ -219,10 +233,9 @@ impl Reader {
             at_most: self.at_most.as_deref(),
             transpose: self.transpose,
             exact_names: self.exact_names,
+            sheet: self.sheet.as_deref(),
             keep_texts: true,
-        };
-        let lines = Lines::new(name, source).encoded(self.encoding);
-        cover::read(&mut lines.or_sheet(self.sheet.clone()), settings)
+        }
     }
 }
 

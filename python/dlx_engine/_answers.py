@@ -28,7 +28,7 @@ class Solution(tuple[Key_co, ...]):
         return len(self)  # Where there are costs, the native module has stored their sum.
 
     @cached_property
-    def breaches(self) -> dict[Hashable, int]:
+    def breaches(self) -> dict[Hashable, float]:
         """The soft rules that it breaks: each item's excess, which is negative for a shortfall."""
         return {}  # The native module has stored any that there are.
 

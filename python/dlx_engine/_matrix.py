@@ -1,42 +1,20 @@
-"""The rows of 0/1 matrices. NumPy, SciPy and pandas are used only if the matrix is theirs."""
+"""0/1 matrices. NumPy, SciPy and pandas are used only if the matrix is theirs."""
 
 from __future__ import annotations
 
 import itertools
 import sys
-import warnings
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from ._by_label import Labels, pairs
-from ._checks import bounds, hashable, in_order, whole
-from ._model import MOST_WEIGHT, Weighted
-from ._search import Deadline, check_time
-from ._values import is_empty, is_frame, scalar
-
-_BITS = "0 or 1"
-_MARKS = {
-    word: (kind, is_one)
-    for kind, zeros, ones in [
-        (_BITS, "0 0.0 0,0 false", "1 1.0 1,0 true"),
-        ("'x' or empty", "-", "x \N{MULTIPLICATION SIGN} ✓ ✔"),
-        ("'yes' or 'no'", "no", "yes"),
-        ("'y' or 'n'", "n", "y"),
-    ]
-    for is_one, words in [(False, zeros), (True, ones)]
-    for word in words.split()
-}
-"""The marks that the command line reads, each with its kind. A matrix keeps to one kind."""
-
-
-class Table(NamedTuple):
-    """A matrix as options over its columns' labels."""
-
-    rows: Labels
-    options: Iterable[Sequence[Hashable]]
-    primary: list[Hashable]
-    secondary: list[Hashable]
+from ._checks import hashable, in_order
+from ._frames import Frame, column_of, model_of, name_of, with_costs
+from ._model import ItemRules, Model, Weighted, build
+from ._search import Deadline
+from ._settings import settings
+from ._values import is_frame
 
 
 class Layout(NamedTuple):
@@ -44,211 +22,113 @@ class Layout(NamedTuple):
 
     rows: Any
     columns: Any
-    secondary: Any
     weights: Any
+    at_least: Any
+    at_most: Any
+    costs: Any
 
 
-def read_table(matrix: Any, layout: Layout, deadline: Deadline) -> Table:
-    rows, columns, secondary, weights = layout
-    frame = matrix if is_frame(matrix) else None
-    if frame is not None:
-        matrix = frame.to_numpy()
+def read(matrix: Any, layout: Layout, rules: ItemRules, deadline: Deadline) -> Model:
+    data = matrix if is_frame(matrix) else None
+    bound_rows = [label for label in (layout.at_least, layout.at_most) if label is not None]
+    for label in bound_rows:
+        if data is None or list(data.index).count(label) != 1:
+            raise ValueError(f"at_least and at_most: {label!r} is not one row of a pandas frame")
+    if bound_rows and (layout.rows is not None or layout.columns is not None):
+        raise ValueError("at_least and at_most go by the frame's labels; rename those instead")
+    cost_column = layout.costs if isinstance(layout.costs, str) else None
+    if cost_column is not None and (data is None or cost_column not in data.columns):
+        raise ValueError(f"costs: {cost_column!r} is not a column of a pandas frame")
+
+    priced = [] if data is None or cost_column is None else [data[cost_column]]
+    if data is not None and priced:
+        data = matrix = data.drop(columns=[cost_column])
+    (height, width), columns = _columns(matrix)
+    rows = _labels(layout.rows, None if data is None else data.index, height, "row")
+    items = _labels(layout.columns, None if data is None else data.columns, width, "column")
+    weighted = items.chosen(layout.weights, "weights")
+    secondary = [items.keys[at] for at in items.chosen(rules.secondary, "secondary")]
+    if columns is None or not height or not width:
+        options = _sparse(matrix, rows, items, set(weighted)) if width and height else [[]] * height
+        others = set(secondary)
+        primary = [item for item in items.keys if item not in others]
+        keys = None if isinstance(rows.keys, range) else list(rows.keys)
+        rules = rules._replace(primary=primary, secondary=secondary)
+        costs = priced[0].to_numpy() if priced else layout.costs
+        return build(options, keys, rows.are_from_pandas, rules, costs, deadline)
+
+    headings = [*items.keys, *(column.name for column in priced)]
+    frame = Frame(rows.keys, headings, [*columns, *map(column_of, priced)])
+    soft = _by_name(rules.soft, "soft")
+    given = settings(
+        _by_name(rules.times, "times"),
+        soft,
+        secondary=list(map(name_of, secondary)),
+        weights=[name_of(items.keys[at]) for at in weighted],
+        costs=None if cost_column is None else name_of(cost_column),
+        at_least=None if layout.at_least is None else name_of(layout.at_least),
+        at_most=None if layout.at_most is None else name_of(layout.at_most),
+        # Only a frame has headings that could show a column to hold labels or notes.
+        label_columns=["none"] if data is None else [],
+    )
+    found = frame.read(given, deadline)
+    keys = None if isinstance(rows.keys, range) else [rows.keys[row] for row in found["rows"]]
+    model = model_of(found, keys, (headings[at] for at in found["columns"]), rows.are_from_pandas)
+    numbers = [side for _, pair in soft for side in pair] + (priced[0].tolist() if priced else [])
+    with_costs(model, None if priced else layout.costs, numbers, deadline)
+    return model
+
+
+def _by_name(rule: Any, name: str) -> list[tuple[str, Any]]:
+    if hasattr(rule, "keys"):
+        return [(name_of(item), own) for item, own in pairs(rule, name)]
+    return [] if rule is None else [("", rule)]
+
+
+def _columns(matrix: Any) -> tuple[tuple[int, int], list[Any] | None]:
+    """The matrix's shape, and its columns unless it is sparse."""
     if hasattr(matrix, "ndim") and matrix.ndim != 2:
         raise ValueError(f"a matrix has 2 dimensions, not {matrix.ndim}")
+    if is_frame(matrix):
+        return matrix.shape, [column_of(column) for _, column in matrix.items()]
     if hasattr(matrix, "tocsr"):
-        (height, width), lines = matrix.shape, _sparse(matrix)
-    elif hasattr(matrix, "__array__") and "numpy" in sys.modules:
+        return matrix.shape, None
+    if hasattr(matrix, "__array__") and "numpy" in sys.modules:
         array = sys.modules["numpy"].asanyarray(matrix)
-        (height, width), lines = array.shape, _dense(array)
-    elif hasattr(matrix, "keys"):
+        return array.shape, [column_of(column) for column in _plain_array(array).T]
+    if hasattr(matrix, "keys"):
         raise TypeError("a matrix is a list of rows, not a dict; give its keys as rows=")
-    else:
-        listed = [
-            row if type(row) is list else in_order(row, f"row {at}")
-            for at, row in enumerate(in_order(matrix, "the matrix"))
-        ]
-        height, width = len(listed), len(listed[0]) if listed else 0
-        lines = _nested(listed, width)
-
-    keys = _labels(rows, None if frame is None else frame.index, height, "row")
-    items = _labels(columns, None if frame is None else frame.columns, width, "column")
-    sheet = _Sheet(keys.keys, items.keys, set(items.chosen(weights, "weights")))
-    for line in lines:
-        check_time(deadline)
-        sheet.add(*line)
-    chosen = dict.fromkeys(items.chosen(secondary, "secondary"))
-    primary = [items.keys[at] for at in range(width) if at not in chosen and sheet.is_item(at)]
-    if sheet.writes_zeros and any(0 < it < height for it in sheet.empty_cells.values()):
-        warnings.warn("empty cells are read as 0", stacklevel=3)  # They may be lost data.
-    options = (
-        [items.keys[at] for at in ones] + sheet.weights.get(row, [])
-        for row, ones in enumerate(sheet.ones)
-    )
-    rows = Labels("option", keys.keys, keys.are_from_pandas)
-    return Table(rows, options, primary, [items.keys[at] for at in chosen])
-
-
-def split_off(frame: Any, column: Hashable) -> tuple[Any, Any]:
-    """The frame without a column, and that column."""
-    if not is_frame(frame) or column not in frame.columns:
-        raise ValueError(f"costs: {column!r} is not a column of a pandas frame")
-    return frame.drop(columns=[column]), frame[column].to_numpy()
-
-
-def split_bounds(frame: Any, labels: tuple[Any, Any]) -> tuple[Any, list[Any]]:
-    """The frame without its rows of lower and upper bounds, and the cells of those."""
-    given = [label for label in labels if label is not None]
-    for label in given:
-        if not is_frame(frame) or list(frame.index).count(label) != 1:
-            raise ValueError(f"at_least and at_most: {label!r} is not one row of a pandas frame")
-    sides = [None if label is None else frame.loc[label] for label in labels]
-    return frame.drop(index=given) if given else frame, sides
-
-
-def times_of(sides: list[Any], items: Iterable[Hashable], times: Any) -> dict[Hashable, Any]:
-    """The items' bounds by those rows. `times` gives a side without one, or some items' own."""
-    is_by_item = hasattr(times, "keys")
-    usual = (0, None) if times is None or is_by_item else bounds(times, "times")
-
-    def bound(side: int, item: Hashable) -> Any:
-        cell = usual[side] if sides[side] is None else sides[side][item]
-        if isinstance(cell, str) and cell.strip().isdecimal():
-            return int(cell)  # A column of marks such as "x" holds text.
-        return 0 if side == 0 and is_empty(cell) else cell
-
-    by_rows = {item: (bound(0, item), bound(1, item)) for item in items}
-    return by_rows | (dict(pairs(times, "times")) if is_by_item else {})
-
-
-class _Sheet:
-    """The ones of a matrix, with what it takes to tell its items from its margins."""
-
-    def __init__(
-        self, rows: Sequence[Hashable], columns: Sequence[Hashable], weighted: set[int]
-    ) -> None:
-        self.rows, self.columns, self.weighted = rows, columns, weighted
-        self.weights: dict[int, list[Weighted]] = {}
-        self.ones: list[list[int]] = []
-        self.empty_cells: Counter[int] = Counter()
-        self.kind: str | None = None
-        self.writes_zeros = False
-
-    def add(self, columns: list[int], cells: list[Any], empty: list[int]) -> None:
-        """Takes a row: the `cells` in some `columns`, and `empty` ones. The rest have 0."""
-        if self.weighted:
-            columns, cells, empty = self._weigh(columns, cells, empty)
-        if len(columns) + len(empty) < len(self.columns) - len(self.weighted):
-            self.writes_zeros = True
-            self.kind = self.kind or _BITS
-        if empty:
-            self.empty_cells.update(empty)
-        if self.kind != _BITS or not _are_ones(cells):
-            columns = [
-                at for at, cell in zip(columns, cells, strict=True) if self._is_one(at, cell)
-            ]
-        self.ones.append(columns)
-
-    def _weigh(self, columns: list[int], cells: list[Any], empty: list[int]) -> _Line:
-        """Takes a row's weights, and leaves the rest of it."""
-        row, rest = len(self.ones), {}
-        for at, cell in zip(columns, cells, strict=True):
-            if at not in self.weighted:
-                rest[at] = cell
-            elif not is_empty(scalar(cell)):
-                place = f"row {self.rows[row]!r}, column {self.columns[at]!r}: a weight"
-                if weight := whole(cell, place, most=MOST_WEIGHT):
-                    self.weights.setdefault(row, []).append(Weighted(self.columns[at], weight))
-        return list(rest), list(rest.values()), [at for at in empty if at not in self.weighted]
-
-    def _is_one(self, column: int, cell: Any) -> bool:
-        cell = scalar(cell)
-        if is_empty(cell):
-            self.empty_cells[column] += 1
-            return False
-        mark = _MARKS.get(cell.strip().lower()) if isinstance(cell, str) else _bit(cell)
-        if mark is None or mark[0] != (self.kind or mark[0]):
-            place = f"row {self.rows[len(self.ones)]!r}, column {self.columns[column]!r}"
-            hint = "; labels belong in the index or in rows=" if isinstance(cell, str) else ""
-            if not hint and mark is None:
-                hint = "; a column of weights belongs in weights="
-            raise ValueError(f"{place}: expected {self.kind or _BITS}, not {cell!r}{hint}")
-        self.kind, is_one = mark
-        self.writes_zeros |= not is_one
-        return is_one
-
-    def is_item(self, column: int) -> bool:
-        """Whether a column is an item or a margin. It raises where the command line would."""
-        label = self.columns[column]
-        name = label.lower() if isinstance(label, str) else ""
-        is_unnamed = name.startswith("unnamed: ")  # pandas' word for an empty heading.
-        if self.empty_cells[column] == len(self.rows) > 0:
-            is_numbered = self.columns[0] == 0 and label == column
-            if is_unnamed or (is_numbered and self.writes_zeros):
-                return False
-            if self.writes_zeros or not self._is_between_marks(column):
-                raise ValueError(
-                    f"column {label!r} is empty, so it may be an item or a margin; "
-                    "drop it, or fill it with 0"
-                )
-        elif is_unnamed or (name in ("id", "index", "idx") and self._counts_rows(column)):
-            raise ValueError(
-                f"column {label!r} may be an item or the rows' labels; "
-                "rename it, or make it the index"
-            )
-        return True
-
-    def _is_between_marks(self, column: int) -> bool:
-        sides = range(column), range(column + 1, len(self.columns))
-        return all(any(self.empty_cells[at] < len(self.rows) for at in side) for side in sides)
-
-    def _counts_rows(self, column: int) -> bool:
-        return len(self.ones) <= 2 and [column in it for it in self.ones] in ([0], [1], [0, 1])
-
-
-_Line = tuple[list[int], list[Any], list[int]]
-"""The arguments of `_Sheet.add`."""
-
-
-def _sparse(matrix: Any) -> Iterator[_Line]:
-    rows = matrix.tocsr(copy=True)
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    for start, end in itertools.pairwise(rows.indptr.tolist()):
-        yield rows.indices[start:end].tolist(), rows.data[start:end].tolist(), []
-
-
-def _dense(array: Any) -> Iterator[_Line]:
-    if array.dtype.kind not in "biuf" or hasattr(array, "mask"):
-        yield from _nested((row.ravel().tolist() for row in array), array.shape[1])
-        return
-    for row in sys.modules["numpy"].asarray(array):
-        [columns], empty = row.nonzero(), []
-        if array.dtype.kind == "f":
-            is_nan = row[columns] != row[columns]
-            columns, empty = columns[~is_nan], columns[is_nan].tolist()
-        yield columns.tolist(), row[columns].tolist(), empty
-
-
-def _nested(rows: Iterable[list[Any]], width: int) -> Iterator[_Line]:
-    for at, cells in enumerate(rows):
+    listed = [in_order(row, f"row {at}") for at, row in enumerate(in_order(matrix, "the matrix"))]
+    width = len(listed[0]) if listed else 0
+    for at, cells in enumerate(listed):
         if len(cells) != width:
             raise ValueError(f"row {at} has {len(cells)} cells, but row 0 has {width}")
-        columns = [it for it, cell in enumerate(cells) if type(cell) not in _PLAIN or cell]
-        yield columns, [cells[column] for column in columns], []
+    return (len(listed), width), [list(column) for column in zip(*listed, strict=True)]
 
 
-_PLAIN = {int, float, bool}
+def _plain_array(array: Any) -> Any:
+    """The array with its columns together in memory. NumPy's `matrix` has no 1-d columns."""
+    return array if hasattr(array, "mask") else sys.modules["numpy"].asarray(array, order="F")
 
 
-def _bit(cell: Any) -> tuple[str, bool] | None:
-    try:
-        return {0: (_BITS, False), 1: (_BITS, True)}.get(cell)
-    except TypeError:
-        return None
-
-
-def _are_ones(cells: list[Any]) -> bool:
-    return set(map(type, cells)) <= _PLAIN and cells.count(1) == len(cells)
+def _sparse(
+    matrix: Any, rows: Labels, items: Labels, weighted: set[int]
+) -> Iterator[list[Hashable]]:
+    """A sparse matrix already lists each row's items, and has no marks or labels to be read."""
+    stored = matrix.tocsr(copy=True)
+    stored.sum_duplicates()
+    stored.eliminate_zeros()
+    for row, (start, end) in zip(
+        rows.keys, itertools.pairwise(stored.indptr.tolist()), strict=True
+    ):
+        option: list[Hashable] = []
+        columns, cells = stored.indices[start:end].tolist(), stored.data[start:end].tolist()
+        for at, cell in zip(columns, cells, strict=True):
+            item = items.keys[at]
+            if cell != 1 and at not in weighted:
+                raise ValueError(f"row {row!r}, column {item!r}: `{cell}` is not 0 or 1")
+            option.append(item if cell == 1 else Weighted(item, cell))
+        yield option
 
 
 def _labels(given: Any, own: Any, count: int, kind: str) -> Labels:

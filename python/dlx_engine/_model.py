@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -70,7 +71,7 @@ class Model:
     def __reduce__(self) -> tuple[Any, ...]:
         costs, are_from_pandas = self.cover.costs(), self.labels.are_from_pandas
         parts = self.options, self.keys, self.declared(), costs, are_from_pandas
-        return _rebuild, (*parts, self.cover.soft_rules())
+        return _rebuild, (*parts, self.cover.soft_rules(), self.cover.steps())
 
     @cached_property
     def options(self) -> list[tuple[Hashable, ...]]:
@@ -133,6 +134,9 @@ def build(
     if costs is not None or soft_rules:
         listed = model.labels.costs({} if costs is None else costs)
         model.cover = cover.with_costs(listed, soft_rules, keys, deadline)
+    for position, _ in cover.useless_options()[:1]:
+        key = model.all_keys()[position]
+        warnings.warn(f"option {key!r} has no primary item, so it is in no solution", stacklevel=4)
     return model
 
 
@@ -158,12 +162,13 @@ def _rebuild(
     costs: Any,
     are_from_pandas: bool = False,
     soft_rules: Iterable[Any] = (),
+    steps: Iterable[tuple[int, int]] = (),
 ) -> Model:
     """Pickles name this function, so its name must stay, and a new argument needs a default."""
     cover, items, colours = _native.build(options, keys, declared, None, _CLASSES, None)
     if costs is not None:
         cover = cover.with_costs(costs, list(soft_rules), keys, None)
-    return Model(cover, keys, items, colours, are_from_pandas)
+    return Model(cover.with_steps(list(steps)), keys, items, colours, are_from_pandas)
 
 
 def _keys_and_options(options: Any) -> tuple[list[Any] | None, Iterable[Any]]:

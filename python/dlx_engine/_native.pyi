@@ -19,6 +19,7 @@ __all__ = [
     "Puzzle",
     "Solutions",
     "build",
+    "cell_name",
     "count",
     "count_by_option",
     "count_grid",
@@ -29,6 +30,7 @@ __all__ = [
     "prepare_for_exit",
     "rate_grid",
     "read_cover",
+    "read_frame",
     "read_grids",
     "repair_grid",
     "sample",
@@ -60,6 +62,8 @@ class Cover:
     def with_costs(
         self, costs: list[Any], soft_rules: _SoftRules, keys: list[Any] | None, deadline: Deadline
     ) -> Cover: ...
+    def with_steps(self, steps: list[tuple[int, int]]) -> Cover: ...
+    def steps(self) -> list[tuple[int, int]]: ...
     def useless_options(self) -> list[tuple[int, int]]: ...
     def unused_items(self) -> list[int]: ...
     def costs(self) -> list[Cost] | None: ...
@@ -84,6 +88,15 @@ def read_cover(
     wants_labels: bool,
     deadline: Deadline,
 ) -> dict[str, Any]: ...
+def read_frame(
+    headings: list[str],
+    labels: list[Any],
+    columns: list[Any],
+    plain: Callable[[Any], tuple[str, Any]],
+    settings: dict[str, Any],
+    deadline: Deadline,
+) -> tuple[dict[str, Any] | None, list[tuple[int | None, int | None, str]]]: ...
+def cell_name(value: Any, plain: Callable[[Any], tuple[str, Any]]) -> str: ...
 def prepare_for_exit() -> None: ...
 
 @final

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from types import MappingProxyType
@@ -104,14 +103,7 @@ class Problem(Generic[Key]):
         time_limit: float | None = None,
     ) -> None:
         rules = _model.ItemRules(primary, secondary, times, soft)
-        self._set_up(_model.of_options(options, rules, costs, deadline_after(time_limit)))
-
-    def _set_up(self, model: _model.Model) -> None:
-        self._model = model
-        for position, _ in model.cover.useless_options()[:1]:
-            key = model.all_keys()[position]
-            message = f"option {key!r} has no primary item, so it is in no solution"
-            warnings.warn(message, stacklevel=3)
+        self._model = _model.of_options(options, rules, costs, deadline_after(time_limit))
 
     @classmethod
     def from_matrix(
@@ -145,20 +137,10 @@ class Problem(Generic[Key]):
             costs: As for `Problem`, or the name of the frame's column that holds them.
             time_limit: As for `Problem`.
         """
-        deadline = deadline_after(time_limit)
-        matrix, sides = _matrix.split_bounds(matrix, (at_least, at_most))
-        has_bounds = at_least is not None or at_most is not None
-        if has_bounds and columns is not None:
-            raise ValueError("at_least and at_most go by the frame's columns; rename those instead")
-        if isinstance(costs, str):
-            matrix, costs = _matrix.split_off(matrix, costs)
-        labels, options, primary, others = _matrix.read_table(
-            matrix, _matrix.Layout(rows, columns, secondary, weights), deadline
-        )
-        times = _matrix.times_of(sides, primary, times) if has_bounds else times
-        keys = None if isinstance(labels.keys, range) else list(labels.keys)
-        problem, rules = cls.__new__(cls), _model.ItemRules(primary, others, times, soft)
-        problem._set_up(_model.build(options, keys, labels.are_from_pandas, rules, costs, deadline))
+        layout = _matrix.Layout(rows, columns, weights, at_least, at_most, costs)
+        rules = _model.ItemRules(None, secondary, times, soft)
+        problem = cls.__new__(cls)
+        problem._model = _matrix.read(matrix, layout, rules, deadline_after(time_limit))
         return problem
 
     @classmethod
@@ -188,23 +170,17 @@ class Problem(Generic[Key]):
             weights: For a column of `items`, the column of its weights, as in `{"van": "kg"}`.
                 A column that is listed, or given for itself, is one item with those weights.
             secondary: As for `Problem`. Here, and in the next two, a column is all its items.
-            times: As for `Problem`.
-            soft: As for `Problem`.
+            times: As for `Problem`. A column's may also be a series, by the column's values.
+            soft: Given as `times` is.
             costs: The column of costs. An option's other rows repeat its cost, or are empty.
             exact_names: Whether names such as `Weld` and `weld` are different, and no slip.
             time_limit: As for `Problem`.
         """
-        deadline = deadline_after(time_limit)
-        table = _table.Table(frame, _table.Layout(items, options, split, weights), deadline)
-        if not flag(exact_names, "exact_names"):
-            table.check_spelling(options)
-        listed, keys = (list(option.values()) for option in table.options), list(table.rows)
-        rules, prices = (
-            table.rules(secondary, times, soft),
-            None if costs is None else table.costs(costs),
-        )
+        is_exact = flag(exact_names, "exact_names")
+        layout = _table.Layout(items, options, split, weights, costs, is_exact)
+        rules = _model.ItemRules(None, secondary, times, soft)
         problem = cls.__new__(cls)
-        problem._set_up(_model.build(listed, keys, True, rules, prices, deadline))
+        problem._model = _table.read(frame, layout, rules, deadline_after(time_limit))
         return problem
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -238,6 +214,15 @@ class Problem(Generic[Key]):
         """Each soft item, with its penalties below and above its `times`."""
         items, rules = list(self._model.items), self._model.cover.soft_rules()
         return MappingProxyType({items[at]: (below, above) for at, below, above in rules})
+
+    @cached_property
+    def steps(self) -> Mapping[Hashable, int]:
+        """Each item whose weights in a table were decimal, with the whole steps in one unit.
+
+        `options`, `times` and `soft` count in those steps: 4 of them for hours that go by quarters.
+        """
+        items = list(self._model.items)
+        return MappingProxyType({items[at]: steps for at, steps in self._model.cover.steps()})
 
     @property
     def primary(self) -> tuple[Hashable, ...]:

@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 from . import _native
 from ._by_label import pairs
-from ._checks import Penalties, Times, bounds, flag, penalties, several, whole
+from ._checks import Penalties, Times, flag, several, whole
 from ._files import File, opened, pass_on
 from ._model import Model
 from ._problem import Problem
 from ._search import deadline_after
+from ._settings import settings
 from ._values import is_bool
 
 
@@ -74,35 +75,29 @@ def read(
     # To pandas, a header of 0 means that there is one.
     if header is not None and not is_bool(header):
         raise TypeError(f"header must be True or False, not {header!r}")
-    named_times, named_soft = dict(_by_name(times, "times")), _by_name(soft, "soft")
-    usual_times = named_times.pop("", None)
-    settings = {
-        "format": format,
-        "secondary": _columns(secondary, "secondary"),
-        "costs": None if costs is None else _column(costs, "costs"),
-        "header": None if header is None else bool(header),
-        "label_columns": (
+    given = settings(
+        _by_name(times, "times"),
+        _by_name(soft, "soft"),
+        format=format,
+        secondary=_columns(secondary, "secondary"),
+        costs=None if costs is None else _column(costs, "costs"),
+        header=None if header is None else bool(header),
+        label_columns=(
             [] if label_columns is None else _columns(label_columns, "label_columns") or ["none"]
         ),
-        "times": None if usual_times is None else bounds(usual_times, "times"),
-        "named_times": [(name, bounds(it, "times")) for name, it in named_times.items()],
-        "soft": [
-            (name, *(None if side is None else str(side) for side in penalties(pair, "soft")))
-            for name, pair in named_soft
-        ],
-        "items": _columns(items, "items"),
-        "options": None if options is None else _column(options, "options"),
-        "split": split,
-        "weights": _columns(weights, "weights"),
-        "at_least": at_least,
-        "at_most": at_most,
-        "transpose": flag(transpose, "transpose"),
-        "exact_names": flag(exact_names, "exact_names"),
-        "sheet": sheet,
-        "encoding": encoding,
-    }
+        items=_columns(items, "items"),
+        options=None if options is None else _column(options, "options"),
+        split=split,
+        weights=_columns(weights, "weights"),
+        at_least=at_least,
+        at_most=at_most,
+        transpose=flag(transpose, "transpose"),
+        exact_names=flag(exact_names, "exact_names"),
+        sheet=sheet,
+        encoding=encoding,
+    )
     with opened(file, encoding) as (name, next_chunk):
-        found = _native.read_cover(name, next_chunk, settings, labels, deadline)
+        found = _native.read_cover(name, next_chunk, given, labels, deadline)
     if found["is_program"]:
         raise ValueError(f"{name}: a 0/1 program is read by the dlx command, and not in Python")
     pass_on(found["warnings"])

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ._by_label import pairs
-from ._checks import hashable, whole
-from ._model import MOST_WEIGHT, ItemRules, Weighted
-from ._search import Deadline, check_time
-from ._values import is_array, is_empty, is_frame
+from ._checks import hashable
+from ._frames import Frame, column_of, members, model_of, name_of, with_costs
+from ._model import ItemRules, Model
+from ._search import Deadline
+from ._settings import settings
+from ._values import is_frame
 
 
 class Layout(NamedTuple):
@@ -21,152 +22,114 @@ class Layout(NamedTuple):
     options: Any
     split: Any
     weights: Any
+    costs: Any
+    exact_names: bool
 
 
-class Table:
-    """The frame's options, each with its rows and its items."""
+def read(data: Any, layout: Layout, rules: ItemRules, deadline: Deadline) -> Model:
+    if not is_frame(data):
+        raise TypeError(f"expected a pandas frame, not a {type(data).__name__}")
+    columns = [column_of(column, are_marks=False) for _, column in data.items()]
+    frame = Frame(data.index.tolist(), data.columns.tolist(), columns)
+    naming = _listed(layout.items, "items")
+    if layout.split is None:
+        _refuse_tuples(data, naming)
+    names = _Names(frame.headings, has_several=len(naming) > 1)
+    soft = list(names.rules(rules.soft, "soft"))
+    given = settings(
+        names.rules(rules.times, "times"),
+        soft,
+        items=[names.column(column) for column in naming],
+        options=None if layout.options is None else names.column(layout.options),
+        costs=None if layout.costs is None else names.column(layout.costs),
+        split="none" if layout.split is False else layout.split,
+        weights=names.weighings(layout.weights),
+        secondary=[names.item(key) for key in _listed(rules.secondary, "secondary")],
+        exact_names=layout.exact_names,
+    )
+    found = frame.read(given, deadline)
+    keys = frame.rows if layout.options is None else data[layout.options].tolist()
+    keys = [keys[row] for row in found["rows"]]
+    if len(set(keys)) < len(keys):
+        [(key, _)] = Counter(keys).most_common(1)
+        raise ValueError(f"two rows have the label {key!r}; reset the index, or give options=")
+    model = model_of(found, keys, _items(found, data, naming), is_pandas=True)
+    costs = [] if layout.costs is None else data[layout.costs].tolist()
+    with_costs(model, None, [*costs, *(side for _, pair in soft for side in pair)], deadline)
+    return model
 
-    def __init__(self, frame: Any, layout: Layout, deadline: Deadline) -> None:
-        if not is_frame(frame):
-            raise TypeError(f"expected a pandas frame, not a {type(frame).__name__}")
-        self.frame, self.split, self.deadline = frame, layout.split, deadline
-        self.rows = self._groups(layout.options)
-        self.naming = _listed(layout.items, "items")
-        self.weights = layout.weights
-        if not isinstance(self.weights, Mapping):
-            self.weights = {column: column for column in _listed(self.weights, "weights")}
-        for column, weights in self.weights.items():
-            if (column in self.naming) == (column == weights):
-                raise ValueError(f"weights: give {{column of items: its weights}}, not {column!r}")
-        self.items: dict[Hashable, dict[Hashable, None]] = {}
-        """The items of each column, in their order."""
-        self.options: list[dict[Hashable, Hashable]] = [{} for _ in self.rows]
-        for column in dict.fromkeys([*self.naming, *self.weights]):
-            self._add_items(column)
 
-    def _cells(self, column: Hashable) -> Any:
-        if list(self.frame.columns).count(column) != 1:
-            raise ValueError(f"the frame must have one column {column!r}")
-        return self.frame[column]
+class _Names(NamedTuple):
+    """The reader's names for what the arguments name."""
 
-    def _fault(self, row: int, column: Hashable, cause: str) -> ValueError:
-        return ValueError(f"row {self.frame.index.tolist()[row]!r}, column {column!r}: {cause}")
+    headings: Any
+    has_several: bool
+    """With several columns of items, each item's name starts with its column's."""
 
-    def _groups(self, column: Hashable) -> dict[Hashable, list[int]]:
-        groups: dict[Hashable, list[int]] = {}
-        keys = self.frame.index if column is None else self._cells(column)
-        for row, key in enumerate(keys.tolist()):
-            if column is not None and is_empty(key):
-                raise self._fault(row, column, _EMPTY)
-            if column is None and key in groups:
-                raise ValueError(
-                    f"two rows have the label {key!r}; reset the index, or give options="
-                )
-            groups.setdefault(key, []).append(row)
-        return groups
+    def column(self, label: Hashable) -> str:
+        if self.headings.count(label) != 1:
+            raise ValueError(f"the frame must have one column {label!r}")
+        return name_of(label)
 
-    def _names(self, column: Hashable) -> list[list[Hashable]]:
-        """The items that each cell of a column names."""
-        if column not in self.naming:
-            return [[column]] * len(self.frame)
-        cells = self._cells(column).tolist()
-        names: list[list[Hashable]] = []
-        are_words_items = self.split is None and _words_move_about(cells)
-        for row, cell in enumerate(cells):
-            is_text = isinstance(cell, str)
-            if isinstance(cell, list | set | frozenset) or is_array(cell):
-                values = hashable(cell.tolist() if is_array(cell) else cell, f"column {column!r}")
-            elif is_empty(cell) and len(self.naming) > 1:
-                raise self._fault(row, column, _EMPTY)
-            elif self.split is None and (
-                isinstance(cell, tuple)
-                or (is_text and (set(cell) & set(",;|\n[") or (are_words_items and " " in cell)))
-            ):
-                advice = "give a list, split= with its divider, or split=False"
-                raise self._fault(row, column, f"{cell!r} may be one item or several; {advice}")
-            else:
-                parts = cell.split(self.split) if is_text and self.split else [cell]
-                values = [it.strip() if is_text else it for it in parts if not is_empty(it)]
-                values = [it for it in values if not is_text or it != "-"]
-            names.append(values if len(self.naming) == 1 else [(column, it) for it in values])
-        return names
+    def item(self, key: Any) -> str:
+        if (
+            self.has_several
+            and isinstance(key, tuple)
+            and len(key) == 2
+            and key not in self.headings
+        ):
+            return f"{name_of(key[0])}={name_of(key[1])}"
+        return name_of(key)
 
-    def _add_items(self, column: Hashable) -> None:
-        names = self._names(column)
-        self.items[column] = dict.fromkeys(item for named in names for item in named)
-        weighing = self.weights.get(column)
-        weights = None if weighing is None else self._cells(weighing).tolist()
-        for option, rows in zip(self.options, self.rows.values(), strict=True):
-            check_time(self.deadline)
-            for row, item in [(at, it) for at in rows for it in names[at]]:
-                if weights is None:
-                    option[item] = item
-                elif weighing == column and is_empty(weights[row]):
-                    continue
-                elif weight := whole(weights[row], f"the weight of {item!r}", most=MOST_WEIGHT):
-                    if item in option:
-                        raise self._fault(row, weighing, f"its option has a weight for {item!r}")
-                    option[item] = Weighted(item, weight)
+    def weighings(self, weights: Any) -> list[str]:
+        if isinstance(weights, Mapping):
+            return [f"{self.column(items)}={self.column(it)}" for items, it in weights.items()]
+        return [self.column(column) for column in _listed(weights, "weights")]
 
-    def check_spelling(self, options: Hashable) -> None:
-        """Refuses names that differ only in letter case, Unicode form, spacing or a final stop."""
-        columns: list[Iterable[Any]] = [] if options is None else [self.rows]
-        for column in self.naming:
-            items: Iterable[Any] = self.items[column]
-            columns.append(items if len(self.naming) == 1 else [name for _, name in items])
-        for names in columns:
-            spellings: dict[str, str] = {}
-            for name in (it for it in names if isinstance(it, str)):
-                key = " ".join(unicodedata.normalize("NFKC", name.rstrip(".")).lower().split())
-                if len(key) > 1 and spellings.setdefault(key, name) != name:
-                    raise ValueError(
-                        f"{spellings[key]!r} and {name!r} may be one name, or two; "
-                        "spell them alike, or give exact_names=True"
-                    )
-
-    def costs(self, column: Hashable) -> list[Any]:
-        """Each option's one cost, which its other rows repeat or leave empty."""
-        cells, costs = self._cells(column).to_numpy(), []
-        for rows in self.rows.values():
-            given = [row for row in rows if not is_empty(cells[row])] or rows[:1]
-            for row in given[1:]:
-                if cells[row] != cells[given[0]]:
-                    raise self._fault(row, column, "an earlier row gives its option another cost")
-            costs.append(cells[given[0]])
-        return costs
-
-    def rules(self, secondary: Any, times: Any, soft: Any) -> ItemRules:
-        """The rules by item, where a column's name stands for all its items."""
-        others = self._by_item(dict.fromkeys(_listed(secondary, "secondary")), "secondary")
-        known = {item: None for items in self.items.values() for item in items}
-        for item in others.keys() - known.keys():
-            raise ValueError(f"secondary: there is no item or column {item!r}")
-        primary = [item for item in known if item not in others]
-        return ItemRules(
-            primary, list(others), self._by_item(times, "times"), self._by_item(soft, "soft")
-        )
-
-    def _by_item(self, rule: Any, name: str) -> Any:
+    def rules(self, rule: Any, name: str) -> Iterator[tuple[str, Any]]:
+        """A rule by item or by column. A column's rule may itself be by its values."""
         if not hasattr(rule, "keys"):
-            return rule
-        given = dict(pairs(rule, name))
-        by_column = {it: given[key] for key in given for it in self.items.get(key, ())}
-        return by_column | {key: value for key, value in given.items() if key not in self.items}
+            yield from [] if rule is None else [("", rule)]
+            return
+        for key, own in pairs(rule, name):
+            if not hasattr(own, "keys"):
+                yield self.item(key), own
+                continue
+            prefix = f"{self.column(key)}=" if self.has_several else ""
+            yield from ((prefix + name_of(value), it) for value, it in pairs(own, name))
 
 
-_EMPTY = "it is empty, which may mean the same as above; fill it in, as ffill() does"
+def _items(found: dict[str, Any], data: Any, naming: list[Hashable]) -> Iterator[Hashable]:
+    """Each item as the frame has it: a number stays a number, and a date a date."""
+    values = {column: _by_name(data[column].tolist()) for column in naming}
+    headings = data.columns.tolist()
+    for name, at in zip(found["items"], found["columns"], strict=True):
+        column = headings[at]
+        if column not in values:
+            yield column
+        elif len(naming) == 1:
+            yield values[column].get(name, name)
+        else:
+            text = name[len(name_of(column)) + 1 :]
+            yield column, values[column].get(text, text)
+
+
+def _by_name(cells: list[Any]) -> dict[str, Hashable]:
+    others = (cell for cell in cells if type(cell) is not str)
+    values = (it for cell in others for it in (members(cell) or [cell]) if members(it) is None)
+    return {name_of(value): value for value in dict.fromkeys(hashable(values, "items"))}
+
+
+def _refuse_tuples(data: Any, naming: list[Hashable]) -> None:
+    for column in (column for column in naming if list(data.columns).count(column) == 1):
+        if tuple in set(map(type, data[column].tolist())):
+            raise ValueError(
+                f"column {column!r}: a tuple may be one item or several; "
+                "give a list, or split=False"
+            )
 
 
 def _listed(columns: Any, name: str) -> list[Hashable]:
     if columns is None:
         return []
     return [columns] if isinstance(columns, str | int) else hashable(columns, name)
-
-
-def _words_move_about(cells: list[Any]) -> bool:
-    """Whether spaces may divide items. The parts of a name, as in `Monday early`, stay put."""
-    places = defaultdict(set)
-    for words in (cell.split() for cell in cells if isinstance(cell, str)):
-        for place, word in enumerate(words):
-            places[word].add("alone" if len(words) == 1 else "later" if place else "first")
-    return 10 * sum(len(it) > 1 for it in places.values()) >= len(places)

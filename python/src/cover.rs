@@ -8,11 +8,12 @@ use crate::exit::Calling;
 use crate::listing::LARGEST_BATCH;
 use crate::refused;
 use dlx_puzzles::dlx::{
-    Breach, Decimal, ItemKind, Objective, OptionId, Penalties, Problem, Sense, Solution,
+    Breach, Decimal, ItemId, ItemKind, Objective, OptionId, Penalties, Problem, Sense, Solution,
 };
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple, PyType};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Solutions as Python has them.
@@ -29,6 +30,8 @@ pub struct Cover {
     pub costs: Option<Arc<Costs>>,
     /// The options that have no primary item, and so are in no solution.
     useless: Arc<[OptionId]>,
+    /// The whole steps in one unit of an item whose weights were decimal, by its position.
+    steps: Arc<BTreeMap<usize, u32>>,
 }
 
 impl Cover {
@@ -36,7 +39,12 @@ impl Cover {
         let is_useless = |&option: &OptionId| {
             problem.entries(option).all(|(item, _)| problem.item_kind(item) == ItemKind::Secondary)
         };
-        Self { useless: problem.options().filter(is_useless).collect(), problem, costs: None }
+        let useless = problem.options().filter(is_useless).collect();
+        Self { useless, problem, costs: None, steps: Arc::default() }
+    }
+
+    pub fn steps_of(&self, item: ItemId) -> u32 {
+        self.steps.get(&item.index()).copied().unwrap_or(1)
     }
 
     /// Fails at once if the costs are too large to be added, and not at some later question.
@@ -105,7 +113,11 @@ impl Cover {
                     let penalty = price.unwrap_or_default() * Decimal::from(units);
                     total += if sense == Sense::Maximise { -penalty } else { penalty };
                     let breaches = breaches.get_or_insert_with(|| PyDict::new(py));
-                    breaches.set_item(items.get_item(item.index())?, by)?;
+                    let key = items.get_item(item.index())?;
+                    match self.steps_of(item) {
+                        1 => breaches.set_item(key, by),
+                        steps => breaches.set_item(key, by as f64 / f64::from(steps)),
+                    }?;
                 }
                 breaches.map(|it| made.setattr(intern!(py, "breaches"), it)).transpose()?;
                 made.setattr(intern!(py, "cost"), Costs::total(Some(costs), py, total)?)?;
@@ -152,7 +164,16 @@ impl Cover {
             builder.soften(item, Penalties { below, above });
             costs.soften(item, rule)?;
         }
-        Self::new(builder.build().map_err(refused)?).priced(py, costs, deadline)
+        Self { problem: builder.build().map_err(refused)?, ..self.clone() }
+            .priced(py, costs, deadline)
+    }
+
+    pub fn with_steps(&self, steps: Vec<(usize, u32)>) -> Self {
+        Self { steps: Arc::new(steps.into_iter().collect()), ..self.clone() }
+    }
+
+    fn steps(&self) -> Vec<(usize, u32)> {
+        self.steps.iter().map(|(&item, &steps)| (item, steps)).collect()
     }
 
     /// The options that have no primary item, each with whether it costs less or more than nothing.

@@ -1,15 +1,15 @@
 //! Cover files.
 
-use crate::build::Times;
 use crate::costs::Costs;
 use crate::cover::Cover;
 use crate::deadline::Deadline;
 use crate::{refused, source};
-use dlx_puzzles::cover::{CoverFile, Format, Reader};
+use dlx_puzzles::cover::{Bounds, CoverFile, Format, Reader};
 use dlx_puzzles::dlx::Penalties;
 use dlx_puzzles::text::rounded_number;
 use pyo3::prelude::*;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// A file's cover, with what only Python needs of it.
 #[derive(IntoPyObject)]
@@ -21,6 +21,9 @@ pub struct Contents {
     labels: Vec<Option<String>>,
     warnings: Vec<String>,
     is_program: bool,
+    /// In a table, the line of each option and the column of each item.
+    rows: Vec<u64>,
+    columns: Vec<usize>,
 }
 
 /// The keywords of `read`, in a dict.
@@ -32,9 +35,9 @@ pub struct Settings {
     costs: Option<String>,
     header: Option<bool>,
     label_columns: Vec<String>,
-    times: Times,
-    named_times: Vec<(String, (u32, u32))>,
-    /// A name, which is empty for all items, and its penalties as text.
+    /// A name, which is empty for all items, and its bounds as text.
+    times: Vec<(String, String, Option<String>)>,
+    /// The same for penalties.
     soft: Vec<(String, Option<String>, Option<String>)>,
     items: Vec<String>,
     options: Option<String>,
@@ -49,7 +52,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn reader(self) -> PyResult<Reader> {
+    pub fn reader(self) -> PyResult<Reader> {
         let mut reader = Reader::new().encoding(source::encoding(self.encoding.as_deref())?);
         reader = self.secondary.into_iter().fold(reader, Reader::secondary);
         reader = self.costs.into_iter().fold(reader, Reader::cost_column);
@@ -68,17 +71,16 @@ impl Settings {
         if self.transpose {
             reader = reader.transpose();
         }
-        if let Some((least, most)) = self.times {
-            reader = reader.times(least..=most);
-        }
-        for (name, (least, most)) in self.named_times {
-            reader = reader.times_of(name, least..=most);
-        }
-        let price = |text: String| {
-            rounded_number(&text).ok_or_else(|| refused(format!("soft: {text} has over 28 digits")))
+        let number = |text: String| {
+            rounded_number(&text).ok_or_else(|| refused(format!("{text} has over 28 digits")))
         };
+        for (name, min, max) in self.times {
+            let bounds = Bounds { min: number(min)?, max: max.map(number).transpose()? };
+            reader =
+                if name.is_empty() { reader.times(bounds) } else { reader.times_of(name, bounds) };
+        }
         for (name, below, above) in self.soft {
-            let (below, above) = (below.map(price).transpose()?, above.map(price).transpose()?);
+            let (below, above) = (below.map(number).transpose()?, above.map(number).transpose()?);
             reader = reader.soft(name, Penalties { below, above });
         }
         let Some(format) = self.format else { return Ok(reader) };
@@ -105,13 +107,9 @@ pub fn read_cover(
     deadline: Deadline,
 ) -> PyResult<Contents> {
     let reader = settings.reader()?;
-    let (mut contents, costs) = source::read(next_chunk, deadline, move |source| {
-        reader.read(&name, source).map(|file| (contents(&file, wants_labels), costs(&file)))
-    })?;
-    if let Some(costs) = costs {
-        contents.cover = contents.cover.priced(next_chunk.py(), costs, deadline)?;
-    }
-    Ok(contents)
+    source::read(next_chunk, deadline, move |source| {
+        reader.read(&name, source).map(|file| Contents::of(&file, wants_labels))
+    })
 }
 
 fn costs(file: &CoverFile) -> Option<Costs> {
@@ -121,24 +119,32 @@ fn costs(file: &CoverFile) -> Option<Costs> {
     file.has_costs().then(|| Costs::written(costs.collect(), soft.collect()))
 }
 
-fn contents(file: &CoverFile, wants_labels: bool) -> Contents {
-    let problem = file.problem();
-    let items = problem.items().map(|item| problem.item_name(item).to_owned());
-    let entries = problem.options().flat_map(|option| problem.entries(option));
-    let mut colours = Vec::new();
-    for colour in BTreeSet::from_iter(entries.filter_map(|(_, colour)| colour)) {
-        colours.resize(colour.index(), String::new());
-        colours.push(problem.colour_name(colour).to_owned());
-    }
-    let labelled = problem.options().take_while(|_| wants_labels);
-    let labels = labelled.map(|option| file.label(option).map(str::to_owned));
-    let warnings = file.warnings().iter().map(ToString::to_string);
-    Contents {
-        cover: Cover::new(problem.clone()),
-        items: items.collect(),
-        colours,
-        labels: labels.collect(),
-        warnings: warnings.collect(),
-        is_program: file.is_program(),
+impl Contents {
+    pub fn of(file: &CoverFile, wants_labels: bool) -> Self {
+        let problem = file.problem();
+        let items = problem.items().map(|item| problem.item_name(item).to_owned());
+        let entries = problem.options().flat_map(|option| problem.entries(option));
+        let mut colours = Vec::new();
+        for colour in BTreeSet::from_iter(entries.filter_map(|(_, colour)| colour)) {
+            colours.resize(colour.index(), String::new());
+            colours.push(problem.colour_name(colour).to_owned());
+        }
+        let labelled = problem.options().take_while(|_| wants_labels);
+        let labels = labelled.map(|option| file.label(option).map(str::to_owned));
+        let warnings = file.warnings().iter().map(ToString::to_string);
+        let steps =
+            problem.items().map(|item| (item.index(), file.steps(item))).filter(|it| it.1 > 1);
+        let mut cover = Cover::new(problem.clone()).with_steps(steps.collect());
+        cover.costs = costs(file).map(Arc::new);
+        Self {
+            cover,
+            items: items.collect(),
+            colours,
+            labels: labels.collect(),
+            warnings: warnings.collect(),
+            is_program: file.is_program(),
+            rows: problem.options().filter_map(|option| file.row(option)).collect(),
+            columns: problem.items().filter_map(|item| file.column(item)).collect(),
+        }
     }
 }

@@ -10,6 +10,7 @@ mod deadline;
 mod distinct;
 mod exit;
 mod files;
+mod frames;
 mod grid;
 mod listing;
 mod pairs;
@@ -36,6 +37,7 @@ mod _native {
         distinct::DistinctPackings,
         exit::prepare_for_exit,
         files::read_cover,
+        frames::{cell_name, read_frame},
         grid::{Grid, read_grids},
         pairs::deduce_pairs,
         questions::{Objective, Solutions, count, count_by_option, deduce, estimate, sample, why},

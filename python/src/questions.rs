@@ -193,6 +193,7 @@ pub fn why(
         taken: &taken,
         ruled_out: &ruled_out,
         rule_text: &|_| None,
+        steps: &|item| cover.steps_of(item),
         items: conflict.items(),
         shortage: conflict.shortage(),
         parity: conflict.parity(),

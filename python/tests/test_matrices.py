@@ -62,10 +62,10 @@ def test_an_empty_column_leaves_no_solution_and_a_stored_zero_is_no_item() -> No
 @pytest.mark.parametrize(
     ("matrix", "keywords", "message"),
     [
-        (np.array([[1, 2]]), {}, "row 0, column 1: expected 0 or 1, not 2"),
-        (frame().replace(0, 0.5), {}, "row 'w', column 'b': expected 0 or 1, not 0.5"),
-        (np.array([["1", "2"]]), {}, "expected 0 or 1, not '2'"),
-        (sparse.coo_array(([1, 1], ([0, 0], [0, 0]))), {}, "expected 0 or 1, not 2"),
+        (np.array([[1, 2]]), {}, "row 0, column 1: `2` is not 0 or 1"),
+        (frame().replace(0, 0.5), {}, "row 'w', column 'b': `0.5` is not 0 or 1"),
+        (np.array([["1", "2"]]), {}, "`2` is not 0 or 1"),
+        (sparse.coo_array(([1, 1], ([0, 0], [0, 0]))), {}, "`2` is not 0 or 1"),
         (np.ones(3), {}, "a matrix has 2 dimensions, not 1"),
         ([[1, 0], [1]], {}, "row 1 has 1 cells, but row 0 has 2"),
         (ROWS, {"rows": ["a"]}, "1 labels for 4 rows"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import datetime
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +69,7 @@ def test_rows_of_bounds_workbooks_and_other_files() -> None:
 @pytest.mark.parametrize(
     ("columns", "keywords", "message"),
     [
-        ({"can": ["a, b", "b"]}, {}, "row 0, column 'can': 'a, b' may be one item or several"),
+        ({"can": ["a, b", "b"]}, {}, "row 0, column 'can': `a, b` may be one item or several"),
         ({"can": ["a b", "b c"]}, {}, "may be one item or several"),
         ({"can": [("a", "b")]}, {}, "may be one item or several"),
         ({"can": ["a", "b"], "who": ["Ann", None]}, {"options": "who"}, "row 1, column 'who'"),
@@ -75,12 +77,19 @@ def test_rows_of_bounds_workbooks_and_other_files() -> None:
         (
             {"can": ["a", "b"], "w": [1, 1], "p": [1, 2]},
             {"options": "w", "costs": "p"},
-            "another cost",
+            "an earlier row gives this option the cost 1",
         ),
-        ({"can": ["a"], "kg": [2.5]}, {"weights": {"can": "kg"}}, "the weight of 'a'"),
-        ({"can": ["a"]}, {"weights": ["can"]}, "its weights"),
-        ({"can": ["a"]}, {"times": {"cat": 2}}, "'cat' is not primary"),
-        ({"can": ["a"]}, {"secondary": ["cat"]}, "no item or column 'cat'"),
+        ({"can": ["a"], "kg": [-2]}, {"weights": {"can": "kg"}}, "`-2` is not a weight"),
+        ({"can": ["a"]}, {"weights": ["can"]}, "weights= takes"),
+        (
+            {"can": ["a"]},
+            {"times": {"cat": 2}},
+            "times: no item or column of items= is named `cat`",
+        ),
+        ({"can": ["a"]}, {"secondary": ["cat"]}, "secondary: no column `cat`"),
+        ({"can": ["a", "N/A"]}, {}, "row 1, column 'can': `N/A` may be a name"),
+        ({"can": ["a", "a"]}, {"times": 2}, "row 1: the row repeats row 0"),
+        ({"who": ["Ann", "Total"], "can": ["a", 1]}, {}, "row 1: the row may give totals"),
         ({"cat": ["a"]}, {}, "one column 'can'"),
     ],
 )
@@ -106,3 +115,27 @@ def test_names_that_look_alike_need_a_word(slip: str, tmp_path: Path) -> None:
         with pytest.raises(ValueError, match="may be one name, or two"):
             read(source, items="can")
         assert read(source, items="can", exact_names=True).count() == 1
+
+
+def test_items_keep_the_frames_own_values() -> None:
+    day = datetime.datetime.fromisoformat("2027-03-01")
+    frame = pd.DataFrame({"day": [day, day], 7: [1.0, 2.5], "pay": ["$1,350.00", 3]})
+    problem = dlx.Problem.from_table(
+        frame, items=["day", 7], costs="pay", times={7: pd.Series({1.0: (0, 1), 2.5: (0, 1)})}
+    )
+    assert problem.options == {0: (("day", day), (7, 1.0)), 1: (("day", day), (7, 2.5))}
+    assert problem.count_by_cost() == {3: 1, 1350: 1}
+    mixed = pd.DataFrame({"k": ["1,2", 1, [2]]})
+    assert dlx.Problem.from_table(mixed, items="k", split=",").primary == (1, 2)
+    grouped = pd.DataFrame({"who": list("AAB"), "k": list("xyx")}).groupby("who").k.unique()
+    assert dlx.Problem.from_table(grouped.to_frame(), items="k").solve() == ("A",)
+
+
+def test_decimal_weights_are_answered_in_their_own_unit() -> None:
+    frame = pd.DataFrame({"day": ["mon", "tue"], "hours": [7.5, 4.25]})
+    keywords: dict[str, Any] = {"items": "day", "weights": ["hours"], "times": {"hours": (0, 10.5)}}
+    problem = dlx.Problem.from_table(frame, soft={"hours": (None, 10)}, **keywords)
+    for twin in problem, pickle.loads(pickle.dumps(problem)):
+        [plan] = twin.top(1)
+        assert (plan.cost, plan.breaches, twin.steps) == (12.5, {"hours": 1.25}, {"hours": 4})
+    assert "hours: a total of at most 10.5" in str(dlx.Problem.from_table(frame, **keywords).why())

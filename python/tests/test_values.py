@@ -166,7 +166,7 @@ def test_whole_numbers_flags_and_times_in_other_types() -> None:
     [
         "van,p,q,r\nA,1,,\nB,,1,1\nC,1,1,\nD,,,1\n",
         "van,p,q,r\nA,1,0,\nB,0,1,1\nC,1,1.0,0\nD,0, ,1\n",
-        "van,p,q,r\nA,x,,\nB,-,X,✓\nC,x,x,\nD,,,x\n",
+        "van,p,q,r\nA,x,,\nB,-,X,x\nC,x,x,\nD,,,x\n",
         "van,p,q,r\nA,yes,no,\nB,No,Yes,yes\nC,yes,yes,\nD,,,yes\n",
         "van,p,q,r\nA,y,n,\nB,n,y,y\nC,y,y,\nD,,,y\n",
         "van,p,q,r\nA,TRUE,FALSE,\nB,,TRUE,TRUE\nC,TRUE,TRUE,\nD,,,TRUE\n",
@@ -198,17 +198,22 @@ def test_empty_cells_of_other_matrices() -> None:
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b,notes\n1,0,\n0,1,\n", "column 'notes' is empty"),
-        ("a,b,notes\n1,,\n,1,\n", "column 'notes' is empty"),
-        ("a,b\n1,yes\n0,no\n", "expected 0 or 1, not 'yes'"),
-        ("van,a\nA,1\n", "labels belong in the index"),
-        (",a,b\n0,1,0\n1,0,1\n", "may be an item or the rows' labels"),
-        ("id,a,b\n0,1,0\n1,0,1\n", "may be an item or the rows' labels"),
+        ("a,b,notes\n1,0,\n0,1,\n", "column `notes` may be an item"),
+        ("a,b,notes\n1,,\n,1,\n", "column `notes` may be an item"),
+        ("a,b\n1,yes\n0,no\n", "`yes` is not 0 or 1"),
+        ("a,b\n✓,x\nx,✓\n", "row 0, column 'b': beside ticks"),
+        ("van,a,b\nA,1,0\nB,0,1\nTotal,1,1\n", "row 2: the row may be an option"),
     ],
 )
 def test_a_column_in_doubt_is_refused(text: str, message: str) -> None:
     with pytest.raises(ValueError, match=message):
         dlx.Problem.from_matrix(table(text))
+
+
+@pytest.mark.parametrize("labels", ["van A B", " 0 1", "id 0 1"])
+def test_a_column_of_labels_is_no_item(labels: str) -> None:
+    text = "{},a,b\n{},1,0\n{},0,1\n".format(*labels.split(" "))
+    assert dlx.Problem.from_matrix(table(text)).options == {0: ("a",), 1: ("b",)}
 
 
 def test_a_frames_own_labels_are_not_shuffled() -> None:

@@ -10,7 +10,7 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::what_if::WhatIfFlags;
 use crate::format::cover::{self, Format, Settings};
-use crate::format::cover_file::{Annotated, CoverFile, Prices, draft, soft};
+use crate::format::cover_file::{Annotated, Bounds, CoverFile, Prices, soft};
 use crate::format::knuth::Costs;
 use dlx::Sense;
 use std::io::{self, Write};
@@ -39,7 +39,7 @@ pub struct CoverArgs {
     /// How often each primary item without bounds of its own is covered: 1: is set cover, 0:1 is packing.
     /// NAME=RANGE is for one item, or for a column of --items. May be repeated [default: 1]
     #[arg(long, value_name = "[NAME=]RANGE", value_parser = times, display_order = 83)]
-    times: Vec<(String, (u32, u32))>,
+    times: Vec<(String, Bounds)>,
     /// Let the bounds be broken, at these penalties for each unit below and above them: 100:1, or 100: to
     /// keep the upper bound. NAME= is as for --times. May be repeated
     #[arg(long, value_name = "[NAME=]BELOW:ABOVE", value_parser = prices, display_order = 83)]
@@ -104,11 +104,9 @@ enum HeaderFlag {
 }
 
 /// The name is empty for a range on its own.
-fn times(text: &str) -> Result<(String, (u32, u32)), String> {
+fn times(text: &str) -> Result<(String, Bounds), String> {
     let (name, range) = text.rsplit_once('=').unwrap_or(("", text));
-    let expected =
-        || Err("expected a number or a range, such as 2, 0:1, or 1: for at least once".into());
-    Ok((name.to_owned(), draft::range(range).unwrap_or_else(expected)?.into_inner()))
+    Ok((name.to_owned(), Bounds::parse(range)?))
 }
 
 fn prices(text: &str) -> Result<(String, Prices), String> {
@@ -207,10 +205,11 @@ impl CoverArgs {
             at_most: self.at_most.as_deref(),
             transpose: self.transpose,
             exact_names: self.exact_names,
+            sheet: self.sheet.as_deref(),
             keep_texts,
         };
         settings.contradiction().map_or(Ok(()), |cause| Err(Error::message(cause)))?;
-        let mut lines = run.open(self.file.as_deref())?.or_sheet(self.sheet.clone());
+        let mut lines = run.open(self.file.as_deref())?;
         let head = lines.peek()?;
         Ok(cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head))?)
     }

@@ -118,7 +118,8 @@ pub fn missing_options(file: &CoverFile) -> Option<String> {
     let mut starved = needs.filter(|(_, supply, min)| supply < min);
     let describe = |(item, supply, min)| match (quoted(problem.item_name(item)), supply) {
         (name, 0) => format!("item {name} is in no option"),
-        (name, _) if problem.has_weights() => {
+        (name, _) if problem.has_weights() || file.steps(item) > 1 => {
+            let [min, supply] = [min, supply].map(|steps| file.amount(item, steps));
             format!("item {name} needs {min}, and all its options give {supply}")
         }
         (name, _) => format!("item {name} needs {min} options and is in {supply}"),

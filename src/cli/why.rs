@@ -56,6 +56,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             taken: &what_if.taken,
             ruled_out: &what_if.ruled_out,
             rule_text: &|item| rule(item).map(|rule| rule.text.clone()),
+            steps: &|item| file.steps(item),
             items: &items,
             shortage: conflict
                 .shortage()

@@ -1,7 +1,7 @@
 //! The answers of the cover commands, as text and as JSON Lines.
 
-use super::cover_file::{CoverFile, printable};
-use super::text::csv_cell;
+use super::cover_file::{CoverFile, bounds, printable};
+use super::sheet::csv;
 use dlx::{BigUint, Breach, Decimal, OptionId, Solution};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -22,17 +22,22 @@ pub struct Priced {
 pub struct Penalty {
     item: String,
     /// The units above the bounds, which are negative below them.
-    by: i64,
+    #[serde(with = "stored_amount")]
+    by: Decimal,
     #[serde(with = "stored_cost")]
     cost: Decimal,
 }
 
 impl Penalty {
     fn all_of(solution: &Solution, file: &CoverFile) -> Vec<Self> {
-        let of = |Breach { item, sum, units, is_below, .. }| Self {
-            item: file.problem.item_name(item).to_owned(),
-            by: if is_below { -i64::from(units) } else { units.into() },
-            cost: file.penalty(item, sum).expect("a solution keeps the hard bounds"),
+        let of = |Breach { item, sum, units, is_below, .. }| {
+            let amount = file.amount(item, units);
+            let cost = file.penalty(item, sum).expect("a solution keeps the hard bounds");
+            Self {
+                item: file.problem.item_name(item).to_owned(),
+                by: if is_below { -amount } else { amount },
+                cost: if file.steps(item) > 1 { bounds::tidy(cost) } else { cost },
+            }
         };
         solution.breaches().into_iter().map(of).collect()
     }
@@ -53,10 +58,9 @@ fn write_penalties(out: &mut impl Write, penalties: &[Penalty], json: bool) -> i
             let item = serde_json::to_string(item)?;
             write!(out, r#"{start}{{"item":{item},"by":{by},"cost":{cost}}}{end}"#)?;
         } else {
-            let side = if *by < 0 { "short" } else { "over" };
-            let line =
-                format!("penalty {cost}: {} is {} {side}", printable(item), by.unsigned_abs());
-            writeln!(out, "{}", csv_cell(&line, b','))?;
+            let side = if by.is_sign_negative() { "short" } else { "over" };
+            let line = format!("penalty {cost}: {} is {} {side}", printable(item), by.abs());
+            writeln!(out, "{}", csv::cell(&line, b','))?;
         }
     }
     Ok(())
@@ -103,6 +107,31 @@ mod stored_cost {
             Err(_) => None,
         }
         .ok_or_else(|| Error::custom("a cost is neither a whole number nor a decimal in quotes"))
+    }
+}
+
+/// The same for an amount, which is a number if it is whole and of either sign.
+mod stored_amount {
+    use dlx::Decimal;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Whole(i64),
+        Other(#[serde(with = "super::stored_cost")] Decimal),
+    }
+
+    pub fn serialize<S: Serializer>(amount: &Decimal, to: S) -> Result<S::Ok, S::Error> {
+        let whole = i64::try_from(*amount).ok().filter(|_| amount.is_integer());
+        whole.map_or(Stored::Other(*amount), Stored::Whole).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Decimal, D::Error> {
+        Ok(match Stored::deserialize(from)? {
+            Stored::Whole(amount) => amount.into(),
+            Stored::Other(amount) => amount,
+        })
     }
 }
 

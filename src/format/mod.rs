@@ -16,8 +16,10 @@ pub mod picture;
 pub mod program;
 #[cfg(feature = "cli")]
 pub mod shard;
+pub mod sheet;
 #[cfg(feature = "cli")]
 pub mod start;
 pub mod sudoku;
+pub mod table;
 pub mod text;
 pub mod tiling;

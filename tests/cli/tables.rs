@@ -52,3 +52,14 @@ fn a_printed_table_is_a_start() {
     let plan = dlx(command).run().code(0).stdout;
     dlx(&format!("{command} --start -")).stdin(plan).run().code(0).quiet();
 }
+
+#[test]
+fn decimal_weights_are_answered_in_their_own_unit() {
+    let table = "day,who,hours\nmon,A,7.5\ntue,A,4.25\n";
+    let flags = "--items day,who --weights who=hours --times who=0:10.5";
+    let best = dlx(&format!("best --json --soft who=:10 {flags}")).stdin(table).run();
+    let penalties = r#""penalties":[{"item":"who=A","by":1.25,"cost":12.5}]"#;
+    best.code(0).stdout(&format!("{{\"options\":[0,1],\"cost\":12.5,{penalties}}}\n"));
+    let why = dlx(&format!("why {flags}")).stdin(table).run();
+    why.code(0).stdout_has(&["who=A: a total of at most 10.5"]);
+}

@@ -2,6 +2,7 @@
 
 mod runs;
 
+use super::cover_file::bounds::Steps;
 use super::cover_file::rules;
 use dlx::{ItemId, ItemKind, OptionId, Parity, Problem, Shortage};
 use std::collections::HashMap;
@@ -21,6 +22,8 @@ pub struct Explanation<'a> {
     pub option_name: &'a dyn Fn(OptionId) -> String,
     /// How to word an item's rule, if not by its bounds.
     pub rule_text: &'a dyn Fn(ItemId) -> Option<String>,
+    /// How many of the problem's steps make one of the user's units of an item.
+    pub steps: &'a dyn Fn(ItemId) -> u32,
     /// The options that the solver was told to take.
     pub taken: &'a [OptionId],
     /// The options that it was told to do without.
@@ -33,6 +36,16 @@ pub struct Explanation<'a> {
     pub parity: Option<&'a Parity>,
     /// Whether that search finished.
     pub is_minimal: bool,
+}
+
+/// An item's part in a counting argument.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Term {
+    /// Its bound, less what the taken options use.
+    left: u32,
+    /// What each step counts for.
+    points: u64,
+    steps: u32,
 }
 
 impl Explanation<'_> {
@@ -115,18 +128,23 @@ impl Explanation<'_> {
     fn write_shortage(&self, out: &mut impl Write, shortage: &Shortage) -> io::Result<()> {
         let Shortage { needs, gives, needed, given, .. } = shortage;
         let used = rules::sums(self.problem, self.taken.iter().copied());
-        let left = |item: ItemId, bound: u32| u64::from(bound.saturating_sub(used[item.index()]));
-        let needs = needs.iter().map(|&(it, weight)| (it, (left(it, self.bounds(it).0), weight)));
-        let gives = gives.iter().map(|&(it, weight)| (it, (left(it, self.bounds(it).1), weight)));
-        let in_points = shortage.needs.iter().chain(&shortage.gives).any(|&(_, weight)| weight > 1);
-        let sum = |&(times, weight): &(u64, u64), items: usize| {
-            let total = u128::from(times) * u128::from(weight) * items as u128;
-            let uses = if items == 1 { times.to_string() } else { format!("{items} × {times}") };
-            match (in_points, weight, items) {
+        let term = |item: ItemId, bound: u32, points: u64| {
+            let left = bound.saturating_sub(used[item.index()]);
+            (item, Term { left, points, steps: (self.steps)(item) })
+        };
+        let needs = needs.iter().map(|&(it, points)| term(it, self.bounds(it).0, points));
+        let gives = gives.iter().map(|&(it, points)| term(it, self.bounds(it).1, points));
+        let mut terms = needs.clone().chain(gives.clone());
+        let in_points = terms.any(|(_, term)| term.points > 1 || term.steps > 1);
+        let sum = |&Term { left, points, steps }: &Term, items: usize| {
+            let total = u128::from(left) * u128::from(points) * items as u128;
+            let amount = Steps(steps).amount(left);
+            let uses = if items == 1 { amount.to_string() } else { format!("{items} × {amount}") };
+            match (in_points, u128::from(points) * u128::from(steps), items) {
                 (false, _, 1) => uses,
                 (false, ..) => format!("{uses} = {total}"),
                 (true, 1, _) => format!("{uses} at 1 point = {total}"),
-                (true, ..) => format!("{uses} at {weight} points = {total}"),
+                (true, points, _) => format!("{uses} at {points} points = {total}"),
             }
         };
 
@@ -138,7 +156,8 @@ impl Explanation<'_> {
             writeln!(out, "But all their options together give at most {given}.")?;
         } else {
             writeln!(out, "But their options also use up these, and so give at most {given}:")?;
-            let limits = gives.clone().map(|(_, (times, weight))| times.saturating_mul(weight));
+            let limits =
+                gives.clone().map(|(_, term)| term.points.saturating_mul(term.left.into()));
             let besides = given.saturating_sub(limits.fold(0, u64::saturating_add));
             self.write_groups(out, gives, sum)?;
             if besides > 0 {
@@ -185,12 +204,13 @@ impl Explanation<'_> {
                 .flat_map(uses)
                 .any(|((it, _), weight)| it == item && weight > 1)
         };
-        let is_weighted = problem.has_weights() && is_weighted();
+        let steps = Steps((self.steps)(item));
+        let is_weighted = steps != Steps::WHOLE || problem.has_weights() && is_weighted();
         let (total, unit) = if is_weighted { ("a total of ", "") } else { ("", " times") };
         let times = |times| match times {
             1 if !is_weighted => "once".to_owned(),
             2 if !is_weighted => "twice".to_owned(),
-            _ => format!("{times}{unit}"),
+            _ => format!("{}{unit}", steps.amount(times)),
         };
         match self.bounds(item) {
             _ if problem.item_kind(item) == ItemKind::Secondary && is_coloured() => {
@@ -199,7 +219,7 @@ impl Explanation<'_> {
             (min, max) if min == max => format!("{total}exactly {}", times(min)),
             (0, max) => format!("{total}at most {}", times(max)),
             (min, u32::MAX) => format!("{total}at least {}", times(min)),
-            (min, max) => format!("{total}{min} to {max}{unit}"),
+            (min, max) => format!("{total}{} to {}{unit}", steps.amount(min), steps.amount(max)),
         }
     }
 
@@ -224,6 +244,7 @@ mod tests {
         let conflict = problem.solver().why().unwrap().finished().flatten().unwrap();
         let explanation = Explanation {
             rule_text: &|_| None,
+            steps: &|_| 1,
             problem,
             item_name: &|item| problem.item_name(item).to_owned(),
             option_name: &|option| option.index().to_string(),

@@ -3,7 +3,8 @@
 use super::sizes::{self, Sizes};
 use super::{indices, sets};
 use crate::format::cover_file::{Format, Head, Settings, is_comment};
-use crate::format::{knuth, matrix, program};
+use crate::format::sheet::csv;
+use crate::format::{knuth, matrix, program, table};
 use Dialect::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,6 @@ pub enum Dialect {
     Matrix,
     SizedMatrix,
     Display,
-    Transposed,
     /// Its cells name items.
     Table,
     Indices,
@@ -31,7 +31,7 @@ impl Dialect {
     pub fn format(self) -> Format {
         match self {
             Knuth | SizedKnuth | Brackets => Format::Knuth,
-            Matrix | SizedMatrix | Display | Transposed | Table => Format::Matrix,
+            Matrix | SizedMatrix | Display | Table => Format::Matrix,
             Indices => Format::Indices,
             Sets | Json => Format::Sets,
             Scp => Format::Scp,
@@ -61,7 +61,6 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
     let named = asked.or(Format::of_extension(file));
     match named {
         _ if !settings.items.is_empty() => return Ok(Table),
-        _ if settings.transpose => return Ok(Transposed),
         _ if settings.has_table_flags() => return Ok(Matrix),
         Some(format @ (Format::Scp | Format::Spp | Format::Lp | Format::Mps)) => {
             return Ok(Dialect::plainest(format));
@@ -122,7 +121,7 @@ pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<Str
         None if settings.asked_format().is_none() && sets::are_likely(&start.texts) => {
             Some("if every line is a set, and none declares the items, say --format sets".into())
         }
-        None => matrix::named::advice(&start.texts),
+        None => table::advice(&start.texts),
         _ => None,
     }
 }
@@ -162,7 +161,7 @@ impl<'a> Start<'a> {
             first if first.starts_with('<') => Brackets,
             first if indices::is_p_line(first) => Indices,
             first if matrix::display::is_heading(first) => Display,
-            first if matrix::declared_separator(first).is_some() => Matrix,
+            first if csv::declared_separator(first).is_some() => Matrix,
             _ => return program::heading(&self.texts).map(Dialect::plainest),
         })
     }

@@ -3,7 +3,8 @@
 use super::sets::is_universe;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{CoverFile, Settings, spelling};
-use crate::format::matrix::{is_bit, is_cost_name};
+use crate::format::matrix::is_cost_name;
+use crate::format::sheet::marks::is_bit;
 use crate::format::sudoku::Node;
 use crate::format::text::{InputError, Lines, Whole, quoted};
 use serde_json::value::RawValue;

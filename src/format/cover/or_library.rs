@@ -56,7 +56,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     }
     words.next(|| "no more than the sizes say".into(), |word| word.is_empty().then_some(()))?;
 
-    let times = settings.times.or(is_scp.then_some((1, u32::MAX)));
+    let times = settings.times.or(is_scp.then_some((1..=u32::MAX).into()));
     let mut draft = Draft::new(Settings { times, ..settings });
     let names = Vec::from_iter((1..=rows).map(|row| row.to_string()));
     let items = draft.declare_all(&names, rows, settings).map_err(|it| lines.error(it))?;

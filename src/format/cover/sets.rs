@@ -2,12 +2,13 @@
 
 use super::indices;
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::splitter::{Splitter, unquoted};
 use crate::format::cover_file::{
     CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
     spelling, trailing_comment,
 };
 use crate::format::matrix;
+use crate::format::sheet::marks::is_bit;
+use crate::format::sheet::splitter::{Splitter, unquoted};
 use crate::format::text::{InputError, Line, Lines, quoted};
 use std::collections::{HashMap, HashSet};
 
@@ -72,7 +73,7 @@ pub fn are_likely(texts: &[&str]) -> bool {
     sets.len() > 1
         && sets.iter().all(is_plain)
         && !words.iter().any(repeats)
-        && !all().all(|word| matrix::is_bit(word))
+        && !all().all(|word| is_bit(word))
         && !texts.iter().any(|text| indices::is_p_line(text))
         && (!sets.iter().any(Parts::is_bare)
             || is_ragged && words[0].first().is_some_and(recurs) && !matrix::is_table(texts))

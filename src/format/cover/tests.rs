@@ -3,6 +3,7 @@ mod dialects;
 mod doubts;
 mod packed;
 mod programs;
+mod sheets;
 mod tables;
 mod weights;
 
@@ -155,19 +156,19 @@ fn matrices_with_a_header_and_row_labels() {
 #[test]
 fn a_damaged_matrix_is_never_taken_for_another() {
     assert_refused(&[
-        ("1,0,0\n0,2,1\n", "line 2, column 3: `2` is not 0 or 1"),
-        ("1,0,2\n0,1,1\n", "line 1, column 5: `2` is not 0 or 1"),
+        ("1,0,0\n0,2,1\n", "line 2, column B: `2` is not 0 or 1"),
+        ("1,0,2\n0,1,1\n", "line 1, column C: `2` is not 0 or 1"),
         ("1,0,2\n1,1,2\n", "`2` is not 0 or 1"),
-        ("l,0,0\n0,1,1\n1,1,0\n", "line 1, column 1: `l` is not 0 or 1"),
-        ("1,0,0\n0,1,1\n2,1,0\n", "line 3, column 1: `2` is not 0 or 1"),
-        ("a,b,c\n1,x,0\n0,1,1\n", "line 2, column 3: `x` is not 0 or 1"),
+        ("l,0,0\n0,1,1\n1,1,0\n", "line 1, column A: `l` is not 0 or 1"),
+        ("1,0,0\n0,1,1\n2,1,0\n", "line 3, column A: `2` is not 0 or 1"),
+        ("a,b,c\n1,x,0\n0,1,1\n", "line 2, column B: `x` is not 0 or 1"),
         ("1;0;0\n0,1,1\n", "line 2"),
-        ("1,0,0\n0,1\n", "line 2, column 4: the row has 2 cells, not 3"),
-        ("1,0,0\n0,1,1,1\n", "line 2, column 7: the row has more cells"),
+        ("1,0,0\n0,1\n", "line 2, column C: the row has 2 cells, not 3"),
+        ("1,0,0\n0,1,1,1\n", "line 2, column D: the row has more cells"),
         ("a,b\n1,0,0\n0,1,1\n1,1,0\n", "line 1: the header has 2 cells, but the rows 3"),
-        ("a,b,c,d\n1,0,0\n", "line 2, column 6: the row has 3 cells, not 4"),
-        ("a,b,a\n1,0,0\n", "line 1, column 5: two columns are named `a`"),
-        ("a,,c\n1,1,0\n", "line 1: cell 2 has no name"),
+        ("a,b,c,d\n1,0,0\n", "line 2, column D: the row has 3 cells, not 4"),
+        ("a,b,a\n1,0,0\n", "line 1, column C: two columns are named `a`"),
+        ("a,,c\n1,1,0\n", "line 1: column B has no name"),
         ("1,0,0\n#0,1,1\n0,0,1\n", "line 2: the line may be a comment"),
     ]);
 }

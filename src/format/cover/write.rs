@@ -1,8 +1,9 @@
 //! Writing a problem so that the readers here give it back.
 
 use crate::format::cover_file::{Annotated, Format};
+use crate::format::sheet::marks;
 use crate::format::text::quoted;
-use crate::format::{knuth, matrix, program};
+use crate::format::{knuth, program};
 use dlx::{ItemId, ItemKind, OptionId};
 use std::io::{self, Write};
 
@@ -58,7 +59,7 @@ fn unsupported<V>(file: &Annotated<'_, V>, format: Format) -> Option<String> {
             (_, ItemKind::Primary { min, max }) if (min, max) != (1, 1) => "the multiplicity of",
             (Format::Indices, _) => return None,
             (_, ItemKind::Secondary) => "the secondary item",
-            (Format::Matrix, _) if !fits_matrix(name) || !counts_up && matrix::is_bit(name) => {
+            (Format::Matrix, _) if !fits_matrix(name) || !counts_up && marks::is_bit(name) => {
                 "the name"
             }
             (Format::Sets, _) if !fits_sets(name) => "the name",

@@ -1,13 +1,18 @@
 //! A problem being read, item by item and option by option.
 
+use super::bounds::{Bounds, Steps};
 use super::selection::Names;
 use super::soft::{self, Prices};
-use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Warnings};
+use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Sources, Warnings};
 use super::{cost, number, over_limit};
 use crate::format::text::{InputError, Line, Lines, quoted};
 use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId, Penalties};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub const TOO_FINE: &str = "the weights and bounds of an item must stay below 2³¹ when they are \
+                            scaled to whole numbers; round them";
 
 /// How often an item is covered.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,6 +20,8 @@ pub enum Times {
     /// It is primary, and has no bounds of its own.
     Usual,
     Between(RangeInclusive<u32>),
+    /// In the units of its weights, if it has any.
+    Amounts(Bounds),
     Secondary,
 }
 
@@ -28,13 +35,15 @@ enum Use {
 
 pub struct Draft {
     builder: Builder,
-    usual_times: (u32, u32),
+    usual_times: Bounds,
     /// Those of `--times NAME=RANGE` that no item has taken yet.
-    pub named_times: BTreeMap<String, (u32, u32)>,
+    pub named_times: BTreeMap<String, Bounds>,
     usual_prices: Option<Prices>,
     /// Those of `--soft NAME=PENALTIES` that no column has taken.
     pub named_prices: BTreeMap<String, Prices>,
     pub prices: BTreeMap<ItemId, Prices>,
+    /// Of the items whose weights or bounds are not whole.
+    steps: BTreeMap<ItemId, Steps>,
     is_primary: Vec<bool>,
     options: usize,
     /// The option that is being read.
@@ -51,11 +60,12 @@ impl Draft {
         let mut named_prices = BTreeMap::from_iter(settings.soft.iter().cloned());
         Self {
             builder: Builder::new(),
-            usual_times: settings.times.unwrap_or((1, 1)),
+            usual_times: settings.times.unwrap_or(Bounds::ONCE),
             named_times: settings.named_times.iter().cloned().collect(),
             usual_prices: named_prices.remove(""),
             named_prices,
             prices: BTreeMap::new(),
+            steps: BTreeMap::new(),
             is_primary: Vec::new(),
             options: 0,
             entries: Vec::new(),
@@ -67,6 +77,16 @@ impl Draft {
     }
 
     pub fn declare(&mut self, name: &str, times: Times) -> Result<ItemId, String> {
+        self.declare_weighted(name, times, None)
+    }
+
+    /// An item that has weights comes with the steps that make those whole.
+    pub fn declare_weighted(
+        &mut self,
+        name: &str,
+        times: Times,
+        weights: Option<Steps>,
+    ) -> Result<ItemId, String> {
         if self.is_primary.len() == ITEM_LIMIT {
             return Err(over_limit(ITEM_LIMIT, "items"));
         }
@@ -77,15 +97,25 @@ impl Draft {
             Some(_) if times == Times::Secondary => {
                 return Err(format!("--times: item {} is secondary", quoted(name)));
             }
-            named => named.map_or(times, |(min, max)| Times::Between(min..=max)),
+            named => named.map_or(times, Times::Amounts),
         };
         self.is_primary.push(times != Times::Secondary);
-        let (min, max) = self.usual_times;
-        let item = match times {
-            Times::Usual => self.builder.primary_times(name, min..=max),
-            Times::Between(times) => self.builder.primary_times(name, times),
+        let bounds = match times {
+            Times::Usual => self.usual_times,
+            Times::Between(times) => times.into(),
+            Times::Amounts(bounds) => bounds,
             Times::Secondary => return Ok(self.builder.secondary(name)),
         };
+        let steps = bounds.sides().try_fold(weights.unwrap_or(Steps::WHOLE), Steps::holding);
+        let steps = steps.ok_or(TOO_FINE)?;
+        if weights.is_none() && steps != Steps::WHOLE {
+            let name = quoted(name);
+            return Err(format!(
+                "item {name} has no column of weights, so its bounds must be whole"
+            ));
+        }
+        let item = self.builder.primary_times(name, steps.range(bounds).ok_or(TOO_FINE)?);
+        self.steps.extend((steps != Steps::WHOLE).then_some((item, steps)));
         self.prices.extend(self.usual_prices.map(|prices| (item, prices)));
         Ok(item)
     }
@@ -105,19 +135,22 @@ impl Draft {
         settings: Settings<'_>,
     ) -> Result<Vec<ItemId>, String> {
         let times = |at| if at < primary { Times::Usual } else { Times::Secondary };
-        self.declare_each(names, settings.secondary, times)
+        self.declare_each(names, settings.secondary, |at| (times(at), None))
     }
 
-    /// Declares items with the `times` of their places, but for those that `secondary` selects.
+    /// Declares items by the `rule` of their places, but for those that `secondary` selects.
     pub fn declare_each(
         &mut self,
         names: &[String],
         secondary: &[String],
-        times: impl Fn(usize) -> Times,
+        rule: impl Fn(usize) -> (Times, Option<Steps>),
     ) -> Result<Vec<ItemId>, String> {
         let selected = Names::new(names).select("--secondary", secondary)?;
-        let times = |at| if selected[at] { Times::Secondary } else { times(at) };
-        names.iter().enumerate().map(|(at, name)| self.declare(name, times(at))).collect()
+        let declare = |(at, name): (usize, &String)| match rule(at) {
+            _ if selected[at] => self.declare(name, Times::Secondary),
+            (times, weights) => self.declare_weighted(name, times, weights),
+        };
+        names.iter().enumerate().map(declare).collect()
     }
 
     #[inline]
@@ -144,6 +177,17 @@ impl Draft {
 
     pub fn push_weighted(&mut self, item: ItemId, weight: u32) {
         self.entries.push((item, Use::Weighted(weight)));
+    }
+
+    /// A weight in the user's units, which the item's steps make whole.
+    pub fn push_amount(&mut self, item: ItemId, weight: Decimal) -> Result<(), &'static str> {
+        let steps = self.steps.get(&item).unwrap_or(&Steps::WHOLE).count(weight);
+        let fault = if self.is_primary[item.index()] {
+            TOO_FINE
+        } else {
+            "a secondary item has no weights"
+        };
+        steps.map(|steps| self.push_weighted(item, steps)).ok_or(fault)
     }
 
     /// Takes back the item that was pushed last, if it has no colour.
@@ -206,9 +250,15 @@ impl Draft {
         Ok(())
     }
 
-    pub fn finish(mut self, lines: &Lines) -> Result<CoverFile, InputError> {
+    pub fn finish(self, lines: &Lines) -> Result<CoverFile, InputError> {
+        self.finish_in(lines.file())
+    }
+
+    /// `file` is the name that messages use.
+    pub fn finish_in(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
+        let fault = |cause: String| InputError::new(Arc::clone(file), cause);
         let unknown = |flag, name: &str| {
-            lines.error(format!("{flag}: no item or column of --items is named {}", quoted(name)))
+            fault(format!("{flag}: no item or column of --items is named {}", quoted(name)))
         };
         if let Some(name) = self.named_times.keys().next() {
             return Err(unknown("--times", name));
@@ -217,6 +267,12 @@ impl Draft {
             self.prices.insert(self.find(name).ok_or_else(|| unknown("--soft", name))?, prices);
         }
         self.prices.retain(|_, prices| *prices != Prices::default());
+        for (item, steps) in &self.steps {
+            let sides = self.prices.get_mut(item).map(|it| [&mut it.below, &mut it.above]);
+            for price in sides.into_iter().flatten().flatten() {
+                *price = (*price / Decimal::from(steps.0)).normalize();
+            }
+        }
         let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
         let mut sides = self.prices.values().flat_map(|&prices| soft::both_sides(prices));
         let are_plain =
@@ -235,11 +291,13 @@ impl Draft {
             self.costs.iter().for_each(|&(option, cost)| all[option.index()] = cost);
             Some(all)
         };
-        let problem = self.builder.build().map_err(|why| lines.error(why))?;
+        let problem = self.builder.build().map_err(|why| fault(why.to_string()))?;
         Ok(CoverFile {
             problem,
             costs,
             prices: self.prices,
+            steps: self.steps,
+            sources: Sources::default(),
             program: None,
             texts: self.texts,
             warnings: self.warnings,

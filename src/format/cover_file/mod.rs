@@ -1,6 +1,7 @@
 //! A cover problem as a file gave it, and what the readers of all dialects share.
 
 mod annotated;
+pub mod bounds;
 pub mod cost;
 pub mod draft;
 pub mod fraction;
@@ -11,17 +12,19 @@ pub mod selection;
 mod settings;
 pub mod soft;
 pub mod spelling;
-pub mod splitter;
 mod texts;
 
 pub use annotated::Annotated;
+pub use bounds::Bounds;
 pub use head::{Head, Size, is_comment};
 pub use program::{Program, Rule};
 pub use settings::{Format, Settings};
 pub use soft::Prices;
 pub use texts::{OptionTexts, printable, trailing_comment};
 
+use crate::format::sheet::Row;
 use crate::format::text::{InputError, Line, Lines};
+use bounds::Steps;
 use dlx::{BuildError, Decimal, ItemId, ItemKind, Objective, OptionId, Penalties, Problem, Sense};
 use std::collections::BTreeMap;
 use std::num::ParseIntError;
@@ -42,6 +45,9 @@ pub struct CoverFile {
     /// One for each option, if the problem cannot hold them and the prices.
     pub(crate) costs: Option<Vec<Decimal>>,
     pub(crate) prices: BTreeMap<ItemId, Prices>,
+    /// Of the items whose weights or bounds are not whole.
+    pub(crate) steps: BTreeMap<ItemId, Steps>,
+    pub(crate) sources: Sources,
     pub(crate) program: Option<Program>,
     pub(crate) texts: OptionTexts,
     pub(crate) warnings: Warnings,
@@ -92,7 +98,28 @@ impl CoverFile {
         self.costs.as_ref().map_or_else(own, |costs| costs[option.index()])
     }
 
-    /// What each unit beyond the item's bounds costs, as it was typed.
+    /// How many of the problem's whole steps make one of the file's units of this item. It is 4 if
+    /// the item's weights are in hours, and go by quarters; and 1 if they are whole.
+    pub fn steps(&self, item: ItemId) -> u32 {
+        self.steps.get(&item).map_or(1, |steps| steps.0)
+    }
+
+    /// A sum or a bound of the problem's, in the file's units of this item.
+    pub fn amount(&self, item: ItemId, steps: u32) -> Decimal {
+        Steps(self.steps(item)).amount(steps)
+    }
+
+    /// In a table or a matrix, the column that names the item, from 0.
+    pub fn column(&self, item: ItemId) -> Option<usize> {
+        self.sources.columns.get(item.index()).copied()
+    }
+
+    /// In a table or a matrix, the line or the number of the option's first row, from 1.
+    pub fn row(&self, option: OptionId) -> Option<u64> {
+        self.sources.rows.get(option.index()).copied()
+    }
+
+    /// What each [step](Self::steps) beyond the item's bounds costs.
     pub fn penalties(&self, item: ItemId) -> Penalties<Decimal> {
         self.prices.get(&item).copied().unwrap_or_default()
     }
@@ -170,6 +197,19 @@ impl CoverFile {
             sense: self.sense(),
             labels,
         }
+    }
+}
+
+/// Where the options and the items are in a sheet. It is empty for other files.
+#[derive(Debug, Default)]
+pub struct Sources {
+    rows: Vec<u64>,
+    columns: Vec<usize>,
+}
+
+impl Sources {
+    pub fn new(rows: &[Row<'_>], columns: Vec<usize>) -> Self {
+        Self { rows: rows.iter().map(|row| row.number()).collect(), columns }
     }
 }
 

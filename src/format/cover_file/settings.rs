@@ -1,6 +1,6 @@
 //! What the caller says about a cover file, beyond what the file says itself.
 
-use super::Prices;
+use super::{Bounds, Prices};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -65,9 +65,9 @@ pub struct Settings<'a> {
     /// A matrix's columns that are no items, or `none`; empty: the file shows them.
     pub labels: &'a [String],
     /// The bounds of each primary item that has none of its own, if not 1 and 1.
-    pub times: Option<(u32, u32)>,
+    pub times: Option<Bounds>,
     /// The bounds of single items, or of all those of a column of `items`.
-    pub named_times: &'a [(String, (u32, u32))],
+    pub named_times: &'a [(String, Bounds)],
     /// The penalties of single items, of a column of `items`, or with an empty name of all others.
     pub soft: &'a [(String, Prices)],
     /// The columns whose cells are weights. With `items`, each may follow `ITEMS=`.
@@ -85,6 +85,8 @@ pub struct Settings<'a> {
     pub transpose: bool,
     /// Names that look alike are different, where the file does not declare them.
     pub exact_names: bool,
+    /// A workbook's sheet; None: the only one that is not empty.
+    pub sheet: Option<&'a str>,
     /// Whether to keep each option's text and label.
     pub keep_texts: bool,
 }

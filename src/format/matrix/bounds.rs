@@ -1,82 +1,101 @@
 //! The rows of a matrix that hold bounds: those of `--at-least` and `--at-most`.
 
-use super::cells::{Value, whole_number};
-use super::records::Record;
-use crate::format::cover_file::Settings;
 use crate::format::cover_file::draft::Times;
-use crate::format::text::{InputError, Lines, quoted};
+use crate::format::cover_file::{Bounds, Settings};
+use crate::format::sheet::marks::Value;
+use crate::format::sheet::numbers::Numbers;
+use crate::format::sheet::{Row, Sheet};
+use crate::format::text::{InputError, quoted};
 
-/// A row that a flag names by its label.
-struct Named {
-    flag: &'static str,
-    label: String,
-    row: Option<Record>,
-}
-
-pub struct BoundRows {
-    least: Option<Named>,
-    most: Option<Named>,
+pub struct BoundRows<'a> {
+    sheet: &'a Sheet,
+    least: Option<Row<'a>>,
+    most: Option<Row<'a>>,
     /// For a side that has no row.
-    usual: (u32, u32),
+    usual: Bounds,
 }
 
-impl BoundRows {
-    pub fn new(settings: Settings<'_>) -> Self {
-        let named = |flag, label: &str| Named { flag, label: label.to_lowercase(), row: None };
-        Self {
-            least: settings.at_least.map(|label| named("--at-least", label)),
-            most: settings.at_most.map(|label| named("--at-most", label)),
-            usual: settings.times.unwrap_or((0, u32::MAX)),
-        }
+impl<'a> BoundRows<'a> {
+    pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, InputError> {
+        let find = |flag, label| labelled(sheet, flag, label);
+        Ok(Self {
+            sheet,
+            least: settings.at_least.map(|label| find("--at-least", label)).transpose()?,
+            most: settings.at_most.map(|label| find("--at-most", label)).transpose()?,
+            usual: settings.times.unwrap_or(Bounds::ANY),
+        })
     }
 
-    /// Keeps the row, if it is one of them. Its label is its first cell, or its first text.
-    pub fn take(&mut self, row: &Record) -> Result<bool, InputError> {
-        let mut is_taken = false;
-        for named in self.least.iter_mut().chain(&mut self.most) {
-            let text = row.values.iter().position(|value| value.is_text()).unwrap_or(0);
-            if [0, text].iter().any(|&it| row.cells.get(it).to_lowercase() == named.label) {
-                let first = named.row.get_or_insert_with(|| row.clone()).line.get().number;
-                if first != row.line.get().number {
-                    return Err(
-                        row.error(format!("{}: line {first} has this label too", named.flag))
-                    );
-                }
-                is_taken = true;
-            }
-        }
-        Ok(is_taken)
+    fn rows(&self) -> impl Iterator<Item = Row<'a>> {
+        self.least.into_iter().chain(self.most)
     }
 
-    /// Whether each row was found, and has nothing where the costs are.
-    pub fn check(&self, costs: Option<usize>, lines: &Lines) -> Result<(), InputError> {
-        self.least.iter().chain(&self.most).try_for_each(|Named { flag, label, row }| {
-            let missing = || lines.error(format!("{flag}: no row has the label {}", quoted(label)));
-            let row = row.as_ref().ok_or_else(missing)?;
+    pub fn contains(&self, row: Row<'_>) -> bool {
+        self.rows().any(|it| it.index() == row.index())
+    }
+
+    /// Whether each row has nothing where the costs are, or beyond the matrix's columns.
+    pub fn check(&self, costs: Option<usize>, width: usize) -> Result<(), InputError> {
+        self.rows().try_for_each(|row| {
+            super::layout::check_width(row, width)?;
             let filled =
                 costs.filter(|&it| !matches!(row.value(it), Value::Blank | Value::Zero(_)));
             filled.map_or(Ok(()), |it| Err(row.error_at(it, "the costs can have no bound")))
         })
     }
 
-    /// How often the item of this column is covered.
-    pub fn times(&self, column: usize) -> Result<Times, InputError> {
-        let [least, most] = [&self.least, &self.most].map(|it| it.as_ref()?.row.as_ref());
-        let Some(last) = most.or(least) else { return Ok(Times::Usual) };
-        let bound = |row: &Record, open: u32| match (row.cells.get(column), open) {
-            ("any", _) | ("" | "-", 0) => Ok(open),
-            (cell, _) => whole_number(cell).ok_or_else(|| {
-                let advice = "a whole number from 0, or `any`";
-                row.error_at(column, format!("{} is not a bound: {advice}", quoted(cell)))
-            }),
+    /// The bounds of the items of these columns.
+    pub fn times(
+        &self,
+        columns: &[usize],
+        is_weighted: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Times>, InputError> {
+        let Some(last) = self.most.or(self.least) else {
+            return Ok(vec![Times::Usual; columns.len()]);
         };
-        let min = least.map_or(Ok(self.usual.0), |row| bound(row, 0))?;
-        let max = most.map_or(Ok(self.usual.1), |row| bound(row, u32::MAX))?;
-        let crossed = || format!("the lower bound {min} is above the upper bound {max}");
-        if min <= max {
-            Ok(Times::Between(min..=max))
-        } else {
-            Err(last.error_at(column, crossed()))
+        let times = |&column: &usize| {
+            // Each column has its own unit, and so its own notation.
+            let read = |row: Row<'_>| {
+                let cells = self.rows().map(|row| (row, column));
+                let bound = Numbers::new("bound", self.sheet, cells).read_amount(row, column)?;
+                let cause =
+                    || format!("{} is not a bound: a whole number", quoted(row.text(column)));
+                let fits = bound.is_integer() || is_weighted(column);
+                if fits { Ok(bound) } else { Err(row.error_at(column, cause())) }
+            };
+            let min = match self.least {
+                None => self.usual.min,
+                Some(row) if row.text(column) == "any" => Bounds::ANY.min,
+                Some(row) => read(row)?,
+            };
+            let max = match self.most {
+                None => self.usual.max,
+                Some(row) if row.text(column) == "any" => None,
+                Some(row) if matches!(row.text(column), "" | "-") => {
+                    let cause = "an empty cell is not a bound; write 0, or `any` for no limit";
+                    return Err(row.error_at(column, cause));
+                }
+                Some(row) => Some(read(row)?),
+            };
+            let bounds = Bounds { min, max }.checked();
+            bounds.map(Times::Amounts).map_err(|cause| last.error_at(column, cause))
+        };
+        columns.iter().map(times).collect()
+    }
+}
+
+/// The one row with this label, which is its first cell or its first text.
+fn labelled<'a>(sheet: &'a Sheet, flag: &str, label: &str) -> Result<Row<'a>, InputError> {
+    let wanted = label.to_lowercase();
+    let mut rows = sheet.rows().skip(usize::from(sheet.is_frame())).filter(|row| {
+        let text = row.values().position(Value::is_text).unwrap_or(0);
+        [0, text].iter().any(|&column| row.text(column).to_lowercase() == wanted)
+    });
+    match (rows.next(), rows.next()) {
+        (Some(row), None) => Ok(row),
+        (Some(first), Some(row)) => {
+            Err(row.error(format!("{flag}: {} has this label too", first.place())))
         }
+        (None, _) => Err(sheet.error(format!("{flag}: no row has the label {}", quoted(label)))),
     }
 }

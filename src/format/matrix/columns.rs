@@ -1,13 +1,13 @@
-//! What each column of a table is for. A column that could be an item or not is refused.
+//! What each column of a matrix is for. A column that could be an item or not is refused.
 
 use super::NO_ROWS;
-use super::cells::{Marks, Value, counts_up};
-use super::records::Record;
-use super::summary::{DEMAND_NAMES, LIMIT_NAMES, TOTAL_NAMES, is_label_of};
-use super::table::Table;
+use super::layout::Layout;
 use crate::format::cover_file::selection::Names;
-use crate::format::cover_file::{OPTION_LIMIT, Settings, number, over_limit};
-use crate::format::text::{InputError, Lines, quoted};
+use crate::format::cover_file::{Settings, number};
+use crate::format::sheet::marks::{Marks, Value, counts_up, is_hedge};
+use crate::format::sheet::totals::{DEMAND_NAMES, LIMIT_NAMES, TOTAL_NAMES, is_label_of};
+use crate::format::sheet::{Row, column_letters};
+use crate::format::text::{InputError, quoted};
 use std::collections::HashSet;
 
 /// Names that only a column of row numbers has. pandas gives `level_0` to its own index.
@@ -16,6 +16,8 @@ const INDEX_NAMES: &[&str] = &["id", "index", "idx", "level_0", "level_1"];
 const LABEL_NAMES: &[&str] = &[
     "#", "no", "no.", "nr", "nr.", "num", "number", "row", "key", "option", "set", "label", "name",
 ];
+/// Parts of the names of columns of notes.
+const NOTE_NAMES: &[&str] = &["note", "comment", "remark", "descri", "mail", "phone", "name"];
 const COST_NAMES: &[&str] = &["cost", "costs", "price", "weight"];
 
 fn is_among(names: &[&str], name: &str) -> bool {
@@ -52,33 +54,28 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// Looks at all the rows, and leaves them to be read again.
-    pub fn of(
-        table: &mut Table,
-        lines: &mut Lines,
-        settings: Settings<'_>,
-    ) -> Result<Self, InputError> {
-        let (names, width, marks) = (Names::new(&table.names), table.names.len(), table.marks);
+    pub fn of(layout: &Layout<'_>, settings: Settings<'_>) -> Result<Self, InputError> {
+        let names = Names::new(&layout.names);
+        let width = layout.names.len();
+        let marks = layout.marks;
         let cost = settings.cost_column.map(|wanted| {
             let by_number =
                 || number::<usize>(wanted)?.ok()?.checked_sub(1).filter(|&it| it < width);
             let advice = "give a name from the matrix's header, or a cell's number from 1";
-            let fault = || table.error(format!("--cost: no column {}; {advice}", quoted(wanted)));
+            let fault = || layout.error(format!("--cost: no column {}; {advice}", quoted(wanted)));
             names.find(wanted).or_else(by_number).ok_or_else(fault)
         });
         let cost = cost.transpose()?;
         let given = match settings.labels {
             [] => None,
             [word] if word == "none" && names.find(word).is_none() => Some(vec![false; width]),
-            labels => Some(names.select("--labels", labels).map_err(|it| table.error(it))?),
+            labels => Some(names.select("--labels", labels).map_err(|it| layout.error(it))?),
         };
         let mut columns = Self { cost, tallies: vec![Tally::default(); width], ..Self::default() };
-        lines.mark();
-        table.each_row(lines, |row| columns.count(row, marks))?;
-        lines.rewind();
-        table.bound_rows.check(cost, lines)?;
+        layout.rows.iter().for_each(|&row| columns.count(row, layout));
+        layout.bound_rows.check(cost, width)?;
 
-        let corner = table.names.iter().position(|name| !name.is_empty()).unwrap_or(0);
+        let corner = layout.names.iter().position(|name| !name.is_empty()).unwrap_or(0);
         let candidates = (corner..width).filter(|&column| Some(column) != cost);
         let mut filled = candidates.clone().filter(|&column| columns.tallies[column].filled > 0);
         let marked = filled
@@ -86,7 +83,7 @@ impl Columns {
             .filter(|&it| columns.tallies[it].marks[marks as usize] == columns.tallies[it].filled);
         let marked: Vec<_> = marked.collect();
         let judge = Judge {
-            table,
+            layout,
             columns: &columns,
             first: filled.next(),
             marked: marked.first().map_or(0..0, |&first| first..marked[marked.len() - 1]),
@@ -98,33 +95,31 @@ impl Columns {
         let (mut items, mut aside) =
             (Vec::new(), Vec::from_iter((0..corner).filter(|&it| Some(it) != cost)));
         for column in candidates {
-            let is_unnamed = table.header.is_some() && table.names[column].is_empty();
+            let is_unnamed = layout.header.is_some() && layout.names[column].is_empty();
             let is_item = match &given {
                 _ if is_unnamed && columns.tallies[column].filled == 0 => false,
-                _ if table.is_weighted(column) => true,
+                _ if layout.is_weighted(column) => true,
                 Some(given) => !given[column],
                 None => judge.is_item(column)?,
             };
             if is_item && is_unnamed && marked.binary_search(&column).is_ok() {
-                return Err(table.error(format!("cell {} has no name", column + 1)));
+                return Err(layout.error(format!("column {} has no name", column_letters(column))));
             }
             if is_item { items.push(column) } else { aside.push(column) }
         }
         if items.is_empty() {
-            Err(table.error(NO_ROWS))
+            Err(layout.error(NO_ROWS))
         } else {
             Ok(Self { items, aside, has_weights: !settings.weights.is_empty(), ..columns })
         }
     }
 
-    fn count(&mut self, row: &Record, marks: Marks) -> Result<(), InputError> {
-        if self.rows as usize == OPTION_LIMIT {
-            return Err(row.error(over_limit(OPTION_LIMIT, "rows")));
-        }
+    fn count(&mut self, row: Row<'_>, layout: &Layout<'_>) {
         self.rows += 1;
-        for (tally, &value) in self.tallies.iter_mut().zip(&row.values) {
+        for (tally, column) in self.tallies.iter_mut().zip(0..row.len()) {
+            let value = layout.value(row, column);
             tally.filled += u32::from(value != Value::Blank);
-            tally.ones += u32::from(value == Value::One(marks));
+            tally.ones += u32::from(value == Value::One(layout.marks));
             match value {
                 Value::Blank => tally.blanks += 1,
                 Value::Zero(sort) | Value::One(sort) => tally.marks[sort as usize] += 1,
@@ -133,14 +128,26 @@ impl Columns {
                 Value::Sign => {}
             }
         }
-        Ok(())
+    }
+
+    /// The column of the row's label. Labels stand before the items, or else just after them.
+    pub fn label(&self, row: Row<'_>) -> Option<usize> {
+        let before = self.aside.partition_point(|&column| column < self.items[0]);
+        let labels = &self.aside[..before.max(1).min(self.aside.len())];
+        // Of a number and a name, the name is the label.
+        let is_name = |&&it: &&usize| {
+            row.value(it).is_other_than(Marks::Bits) && row.value(it) != Value::Number
+        };
+        labels.iter().rfind(is_name).or(labels.last()).copied()
     }
 
     /// Whether its label says that the row gives demands, or both that and its cells say totals.
-    pub fn is_summary(&self, row: &Record, columns: &[String]) -> bool {
+    pub fn is_summary(&self, row: Row<'_>, layout: &Layout<'_>) -> bool {
+        // Without weights the items may be very many, and no label need be held against them.
+        let units = if self.has_weights { &layout.names[..] } else { &[] };
         let is_labelled =
-            |names| self.aside.iter().any(|&it| is_label_of(names, row.cells.get(it), columns));
-        let cell = |column: usize| u32::from(matches!(row.value(column), Value::One(_)));
+            |names| self.aside.iter().any(|&it| is_label_of(names, row.text(it), units));
+        let cell = |column: usize| u32::from(matches!(layout.value(row, column), Value::One(_)));
         is_labelled(TOTAL_NAMES)
             && self.items.iter().all(|&it| self.tallies[it].ones == 2 * cell(it))
             || is_labelled(DEMAND_NAMES)
@@ -150,7 +157,7 @@ impl Columns {
 
 /// Tells the items from the other columns, where `--labels` does not.
 struct Judge<'a> {
-    table: &'a Table,
+    layout: &'a Layout<'a>,
     columns: &'a Columns,
     /// The first column with anything in it but costs, or labels under an empty corner.
     first: Option<usize>,
@@ -164,17 +171,19 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// A column with a stray cell passes for an item, so that the cell is blamed when it is read.
     fn is_item(&self, column: usize) -> Result<bool, InputError> {
-        let (table, tally, rows) = (self.table, self.columns.tallies[column], self.columns.rows);
-        let name = &*table.names[column];
+        let layout = self.layout;
+        let tally = self.columns.tallies[column];
+        let rows = self.columns.rows;
+        let name = &*layout.names[column];
         let doubt = |other_reading: &str| {
-            let shown = if name.is_empty() { (column + 1).to_string() } else { quoted(name) };
-            Err(table.error(format!(
+            let shown = if name.is_empty() { column_letters(column) } else { quoted(name) };
+            Err(layout.error(format!(
                 "column {shown} may be an item, or {other_reading}; \
                  list the columns that are no items with --labels, or say --labels none"
             )))
         };
         if tally.filled == 0 {
-            return match table.header {
+            return match layout.header {
                 _ if !self.writes_zeros && self.marked.contains(&column) => Ok(true),
                 Some(_) if tally.blanks == 0 => Ok(true),
                 Some(_) => doubt("room for notes"),
@@ -182,7 +191,7 @@ impl Judge<'_> {
                 None => doubt("an empty margin"),
             };
         }
-        if tally.filled > tally.marks[table.marks as usize] {
+        if tally.filled > tally.marks[layout.marks as usize] {
             return Ok(!self.holds_labels(column));
         }
         // One or two rows are numbered with nothing but a 0 and a 1.
@@ -202,19 +211,19 @@ impl Judge<'_> {
 
     /// Its cells in the first rows.
     fn cells(&self, column: usize) -> Vec<&str> {
-        self.table.first_rows.iter().map(|row| row.cells.get(column)).collect()
+        self.layout.first_rows().iter().map(|row| row.text(column)).collect()
     }
 
     /// Whether it plainly holds labels or notes, and no costs, weights or marks with a slip.
     fn holds_labels(&self, column: usize) -> bool {
         let (tally, rows) = (self.columns.tallies[column], self.columns.rows);
         let (cells, is_first) = (self.cells(column), self.first == Some(column));
-        let (own_marks, is_full) = (tally.marks[self.table.marks as usize], tally.filled == rows);
+        let (own_marks, is_full) = (tally.marks[self.layout.marks as usize], tally.filled == rows);
         let is_distinct = is_full && HashSet::<&&str>::from_iter(&cells).len() == cells.len();
         if tally.numbers > 0 && 2 * (tally.numbers + own_marks) >= tally.filled {
             let counts_rows =
                 is_first && rows > 2 && counts_up(&cells) && matches!(cells[0], "0" | "1");
-            return counts_rows || is_distinct && is_like_id(&self.table.names[column]);
+            return counts_rows || is_distinct && is_like_id(&self.layout.names[column]);
         }
         // A name may happen to be `x` or `1`, but most names are not.
         let is_mostly_marks = tally.marks.iter().any(|&count| 2 * count > tally.filled);
@@ -226,10 +235,28 @@ impl Judge<'_> {
         } else {
             // Before the items, `id` may pass for marks, and so may be where they start.
             let is_inside = self.marked.contains(&column)
-                && !is_among(INDEX_NAMES, &self.table.names[self.marked.start]);
+                && !is_among(INDEX_NAMES, &self.layout.names[self.marked.start]);
             let is_text = tally.words > 0 || is_distinct && rows > 1;
-            is_text && own_marks == 0 && !is_mostly_marks && !is_inside
+            is_text
+                && own_marks == 0
+                && !is_mostly_marks
+                && !is_inside
+                && !self.holds_answers(column)
         }
+    }
+
+    /// Whether its words may stand where marks would, as `Maybe` does. People who type their marks
+    /// type such words too, so among those marks a few words are notes only if the heading says so.
+    fn holds_answers(&self, column: usize) -> bool {
+        let name = self.layout.names[column].to_lowercase();
+        let mut cells = self.layout.rows.iter().map(|row| row.text(column));
+        let is_sentence = |cell: &str| cell.split(' ').nth(3).is_some();
+        let is_sparse = self.columns.tallies[column].filled < self.columns.rows;
+        if name.is_empty() || NOTE_NAMES.iter().any(|word| name.contains(word)) {
+            return false;
+        }
+        cells.clone().any(is_hedge)
+            || self.layout.marks != Marks::Bits && is_sparse && !cells.any(is_sentence)
     }
 }
 

@@ -1,10 +1,10 @@
 //! A matrix as Octave and MATLAB show it: under `A =`, and in blocks of columns if it is wide.
 
-use super::cells::{Marks, Value, is_bit};
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
     CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, each_line, over_limit,
 };
+use crate::format::sheet::marks::{Marks, Value, is_bit};
 use crate::format::text::{InputError, KeptLine, Line, Lines, quoted};
 use std::ops::Range;
 

@@ -1,88 +1,60 @@
 //! A 0/1 matrix, as spreadsheets, NumPy and pandas write it: a column is an item, a row an option.
 //!
-//! `records` splits the lines, `table` finds the rows and the header, and `columns` the items.
+//! `layout` finds the header and the rows in a sheet, and `columns` the items.
 
 mod bounds;
-mod cells;
 mod columns;
-mod costs;
 pub mod display;
-pub mod named;
-mod records;
+mod layout;
 mod shape;
-mod summary;
-mod table;
 pub mod transpose;
 
-pub use cells::{declared_separator, is_bit};
 pub use columns::is_cost_name;
 pub use shape::{grid, is_table};
 
-use super::cover_file::draft::Draft;
-use super::cover_file::{CoverFile, Settings};
+use super::cover_file::bounds::Steps;
+use super::cover_file::draft::{Draft, TOO_FINE};
+use super::cover_file::{CoverFile, Head, Settings, Sources};
+use super::sheet::marks::{Marks, Signs, Value};
+use super::sheet::numbers::Numbers;
+use super::sheet::totals::Sums;
+use super::sheet::{Row, Sheet, csv, repeats};
 use super::text::{InputError, Lines, quoted};
-use cells::{Marks, Value};
 use columns::Columns;
-use costs::CostCells;
-use records::Record;
-use table::Table;
+use dlx::ItemId;
+use layout::Layout;
 
 const NO_ROWS: &str = "the matrix has no row of 0s and 1s, or of marks such as `x`; \
                        it needs a column for each item, and a row for each option";
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+/// The lines that are left, split so that they have the most marks.
+pub fn sheet_of(lines: &mut Lines, settings: Settings<'_>) -> Result<Sheet, InputError> {
+    let separator =
+        csv::separator_of_marks(&Head::of(lines)?.texts(), !settings.weights.is_empty());
+    csv::read(lines, separator)
+}
+
+pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
-    let mut table = Table::of(lines, settings, &mut draft.warnings)?;
-    let columns = Columns::of(&mut table, lines, settings)?;
-    let names =
-        columns.items.iter().zip(1..).map(|(&column, number)| match &*table.names[column] {
-            "" => number.to_string(),
-            name => name.to_owned(),
-        });
-    let names: Vec<_> = names.collect();
-    let times = columns.items.iter().map(|&column| table.bound_rows.times(column));
-    let times = times.collect::<Result<Vec<_>, _>>()?;
-    let items = draft.declare_each(&names, settings.secondary, |item| times[item].clone());
-    let (items, separator) = (items.map_err(|it| lines.error(it))?, table.splitter.separator);
-    if let Some(header) = table.header.as_ref().filter(|_| settings.has_table_flags()) {
-        draft.texts.set_heading(&header.shown(separator));
+    let layout = Layout::of(sheet, settings, &mut draft.warnings)?;
+    let columns = Columns::of(&layout, settings);
+    // A merged cell may be why the columns make no sense, so its fault comes first.
+    let is_aside =
+        |column| columns.as_ref().is_ok_and(|it| it.aside.binary_search(&column).is_ok());
+    sheet.check_merges(layout.rows[0].number(), |column| !is_aside(column))?;
+    let columns = columns?;
+    let mut cells = ItemCells::declare(&layout, &columns, &mut draft, settings)?;
+    if let Some(header) = layout.header.filter(|_| settings.has_table_flags()) {
+        draft.texts.set_heading(&header.shown());
     }
-    // Labels stand before the items, or else just after them.
-    let before = columns.aside.partition_point(|&column| column < columns.items[0]);
-    let labels = &columns.aside[..before.max(1).min(columns.aside.len())];
-    let (marks, width) = (table.marks, columns.items[items.len() - 1] + 1);
-    let mut costs = CostCells::new(separator);
-    let (mut has_zero, mut first_blank) = (false, None);
-    let weighted = Vec::from_iter(columns.items.iter().map(|&column| table.is_weighted(column)));
-    let weights = columns.items.iter().copied().filter(|&column| table.is_weighted(column));
-    let mut sums = summary::Sums::new(weights, columns.cost);
-    // Without weights the items may be very many, and no label need be held against them.
-    let units = if weighted.contains(&true) { table.names.clone() } else { Vec::new() };
-    table.each_row(lines, |row| {
+    let cost_cells = layout.rows.iter().filter_map(|&row| Some((row, columns.cost?)));
+    let mut costs = Numbers::new("cost", sheet, cost_cells);
+    let weighted = columns.items.iter().copied().filter(|&column| layout.is_weighted(column));
+    let mut sums = Sums::new(weighted, columns.cost);
+    for &row in &layout.rows {
         sums.note(row);
-        if row.values.len() < width {
-            let cause = format!("the row has {} cells, not {width}", row.values.len());
-            return Err(row.error(cause).at_column(row.text().chars().count() + 1));
-        }
-        for ((&column, &item), &is_weighted) in columns.items.iter().zip(&items).zip(&weighted) {
-            match row.values[column] {
-                _ if is_weighted => match row.weight(column)? {
-                    0 => {}
-                    weight => draft.push_weighted(item, weight),
-                },
-                Value::One(sort) if sort == marks || !settings.labels.is_empty() => {
-                    draft.push(item, None)
-                }
-                Value::Zero(sort) if sort == marks || !settings.labels.is_empty() => {
-                    has_zero = true
-                }
-                Value::Blank => {
-                    _ = first_blank.get_or_insert_with(|| row.error("empty cells are read as 0"))
-                }
-                _ => return Err(stray_cell(row, column, marks)),
-            }
-        }
-        if columns.is_summary(row, &units) {
+        cells.push(row, &mut draft)?;
+        if columns.is_summary(row, &layout) {
             return Err(row.error(
                 "the row may be an option, or give each column's total or demand; \
                  name it with --at-least or --at-most, remove it, or give it another label if it is an option",
@@ -91,29 +63,131 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         if let Some(column) = columns.cost {
             draft.add_cost(costs.read(row, column)?).map_err(|cause| row.error(cause))?;
         }
-        draft.end_option(row.line.get(), &row.shown(separator))?;
-        // Of a number and a name, the name is the label.
-        let is_name = |&&it: &&usize| {
-            row.value(it).is_other_than(Marks::Bits) && row.value(it) != Value::Number
-        };
-        let label = labels.iter().rfind(is_name).or(labels.last());
-        draft.texts.label_last(label.map_or("", |&column| row.cells.get(column)));
-        Ok(())
-    })?;
-    sums.check()?;
-    if let Some(warning) = first_blank.filter(|_| has_zero) {
-        draft.warnings.push(|| warning);
+        let text = if settings.keep_texts { row.shown() } else { "".into() };
+        draft.end_option_with(&text, |cause| row.error(cause))?;
+        draft.texts.label_last(&columns.label(row).map_or_else(String::new, |it| row.name(it)));
     }
-    draft.finish(lines)
+    sums.check()?;
+    cells.signs.check()?;
+    if let Some(row) = cells.first_with_blank.filter(|_| cells.has_zero) {
+        draft.warnings.push(|| row.error("empty cells are read as 0"));
+    }
+    let mut file = draft.finish_in(sheet.file())?;
+    // Without labels, equal rows are how a matrix says that there are two of a kind.
+    if columns.label(layout.rows[0]).is_some_and(|it| !layout.rows[0].text(it).is_empty()) {
+        repeats::check(&mut file, &layout.rows, columns.cost)?;
+    }
+    file.sources = Sources::new(&layout.rows, columns.items);
+    Ok(file)
 }
 
-fn stray_cell(row: &Record, column: usize, marks: Marks) -> InputError {
-    let cause = not_a_mark(row.cells.get(column), marks);
+/// A column that is an item.
+struct Item {
+    id: ItemId,
+    column: usize,
+    weights: Option<Box<Numbers>>,
+}
+
+/// Reads the cells under the items, and notes how they are marked.
+struct ItemCells<'a> {
+    items: Vec<Item>,
+    marks: Marks,
+    /// With `--labels`, no cell can be a label, so all sorts of marks may be mixed.
+    takes_any_marks: bool,
+    signs: Signs<'a>,
+    has_zero: bool,
+    first_with_blank: Option<Row<'a>>,
+}
+
+impl<'a> ItemCells<'a> {
+    fn declare(
+        layout: &Layout<'a>,
+        columns: &Columns,
+        draft: &mut Draft,
+        settings: Settings<'_>,
+    ) -> Result<Self, InputError> {
+        let name = |(&column, number): (&usize, usize)| match &*layout.names[column] {
+            "" => number.to_string(),
+            name => name.to_owned(),
+        };
+        let names = Vec::from_iter(columns.items.iter().zip(1..).map(name));
+        let times = layout.bound_rows.times(&columns.items, |it| layout.is_weighted(it))?;
+        let weights = columns.items.iter().map(|&column| weights(layout, column));
+        let weights = weights.collect::<Result<Vec<_>, _>>()?;
+        let rule = |at: usize| (times[at].clone(), weights[at].as_ref().map(|it| it.1));
+        let ids = draft.declare_each(&names, settings.secondary, rule);
+        let ids = ids.map_err(|cause| layout.sheet.error(cause))?;
+        let item = |((id, &column), weights): (_, Option<(_, _)>)| Item {
+            id,
+            column,
+            weights: weights.map(|(numbers, _)| numbers),
+        };
+        Ok(Self {
+            items: ids.into_iter().zip(&columns.items).zip(weights).map(item).collect(),
+            marks: layout.marks,
+            takes_any_marks: !settings.labels.is_empty(),
+            signs: Signs::default(),
+            has_zero: false,
+            first_with_blank: None,
+        })
+    }
+
+    /// Gives the draft's next option the items of this row.
+    fn push(&mut self, row: Row<'a>, draft: &mut Draft) -> Result<(), InputError> {
+        let width = self.items.last().map_or(0, |item| item.column + 1);
+        if row.len() < width {
+            let cause = format!("the row has {} cells, not {width}", row.len());
+            return Err(row.error_at(row.len(), cause));
+        }
+        for &mut Item { id, column, ref mut weights } in &mut self.items {
+            if let Some(weights) = weights {
+                let weight = weights.read_amount(row, column)?;
+                if !weight.is_zero() {
+                    draft.push_amount(id, weight).map_err(|cause| row.error_at(column, cause))?;
+                }
+                continue;
+            }
+            let value = row.value(column);
+            let is_allowed = |marks| marks == self.marks || self.takes_any_marks;
+            match value {
+                Value::One(marks) if is_allowed(marks) => draft.push(id, None),
+                Value::Zero(marks) if is_allowed(marks) => self.has_zero = true,
+                Value::Blank => _ = self.first_with_blank.get_or_insert(row),
+                _ => return Err(stray_cell(row, column, self.marks)),
+            }
+            if value.is(Marks::Crosses) {
+                self.signs.note(row, column);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// If the column holds weights, their reader, and the steps that make them all whole.
+fn weights(
+    layout: &Layout<'_>,
+    column: usize,
+) -> Result<Option<(Box<Numbers>, Steps)>, InputError> {
+    if !layout.is_weighted(column) {
+        return Ok(None);
+    }
+    let mut numbers =
+        Numbers::new("weight", layout.sheet, layout.rows.iter().map(|&row| (row, column)));
+    let steps = layout.rows.iter().try_fold(Steps::WHOLE, |steps, &row| {
+        steps
+            .holding(numbers.read_amount(row, column)?)
+            .ok_or_else(|| row.error_at(column, TOO_FINE))
+    })?;
+    Ok(Some((Box::new(numbers), steps)))
+}
+
+fn stray_cell(row: Row<'_>, column: usize, marks: Marks) -> InputError {
+    let cause = not_a_mark(row.text(column), marks);
     let advice = match row.value(column).marks() {
         Some(_) => "list the columns that are no items with --labels, or say --labels none",
         None => "if its column holds labels or notes, name it with --labels",
     };
-    let is_bound = row.cells.get(column).parse::<u32>().is_ok() && row.value(0).is_text();
+    let is_bound = row.text(column).parse::<u32>().is_ok() && row.value(0).is_text();
     let bounds = if is_bound {
         "; if its row holds bounds, name it with --at-least or --at-most"
     } else {

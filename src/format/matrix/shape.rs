@@ -1,15 +1,16 @@
 //! Whether a file's first lines look like a matrix.
 
-use super::cells::{Marks, Value, splitter_for, values};
-use super::records::{is_comment, is_filler};
 use crate::format::cover_file::Size;
+use crate::format::sheet::csv::{is_comment, is_filler, record_starts, separator_of_marks};
+use crate::format::sheet::marks::{Marks, Value};
+use crate::format::sheet::splitter::Splitter;
 
 /// The cells of the lines that are no comments, and whether only white space divides them.
 fn table(texts: &[&str]) -> (Vec<Vec<Value>>, bool) {
-    let texts = texts.iter().copied().filter(|text| !is_comment(text) && !is_filler(text));
-    let texts: Vec<_> = texts.collect();
-    let mut splitter = splitter_for(&texts);
-    let rows: Vec<_> = texts.iter().map(|text| values(&mut splitter, text)).collect();
+    let mut texts = record_starts(texts);
+    texts.retain(|text| !is_comment(text) && !is_filler(text));
+    let mut splitter = Splitter::new(separator_of_marks(&texts, false));
+    let rows: Vec<_> = texts.iter().map(|text| splitter.values(text)).collect();
     (rows, splitter.is_space())
 }
 

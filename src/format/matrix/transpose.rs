@@ -1,41 +1,30 @@
 //! A matrix whose columns are the options.
 
-use super::cells::{Value, splitter_for};
-use super::records::{Record, is_comment};
-use crate::format::cover_file::{CoverFile, Head, Settings};
-use crate::format::text::{InputError, Lines, csv_cell};
-use std::io::Cursor;
+use crate::format::cover_file::{CoverFile, Settings};
+use crate::format::sheet::Sheet;
+use crate::format::text::InputError;
 
-/// Writes each column as a row, and reads those.
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let mut splitter = splitter_for(&Head::of(lines)?.texts());
-    let separator = if splitter.is_space() { b',' } else { splitter.separator };
-    let (mut columns, mut titles) = (Vec::<String>::new(), Vec::new());
-    while let Some(row) = Record::next(lines, &mut splitter)? {
-        let (cells, width) = (row.values.len(), columns.len());
-        let is_lone = row.values.iter().filter(|it| **it != Value::Blank).count() == 1;
-        if is_comment(row.text()) && (is_lone || splitter.is_space()) {
+pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+    let mut titles = Vec::new();
+    let mut rows = Vec::new();
+    for row in sheet.rows() {
+        let is_lone = row.filled() == 1;
+        if row.is_like_comment() && (is_lone || sheet.is_spaced()) {
             continue;
-        } else if width == 0 && row.value(0).is_text() && is_lone {
-            titles.push(row.error("skipped as a title"));
+        } else if rows.is_empty() && row.value(0).is_text() && is_lone {
+            titles.push(row);
             continue;
-        } else if width == 0 {
-            columns.resize(cells, String::new());
-        } else if cells < width || row.filled_end() > width {
-            return Err(row.error(format!("the row has {cells} cells, not {width}")));
         }
-        for (column, cell) in columns.iter_mut().zip(row.cells.iter()) {
-            column.extend((width > 0).then_some(char::from(separator)));
-            *column += &csv_cell(cell, separator);
+        rows.push(row);
+        let width = rows[0].len();
+        if row.len() < width || row.filled_end() > width {
+            return Err(row.error(format!("the row has {} cells, not {width}", row.len())));
         }
     }
-    let placed = |fault: InputError| {
-        let part = fault.line.map_or("the table".into(), |line| format!("column {line}"));
-        lines.error(format!("{part}, with rows and columns swapped: {}", fault.cause))
-    };
-    let mut rows = Lines::new(lines.file().clone(), Cursor::new(columns.join("\n")));
-    let mut file = super::read(&mut rows, settings).map_err(placed)?;
-    titles.extend(file.warnings.first.drain(..).map(placed));
-    titles.into_iter().for_each(|warning| file.warnings.push(|| warning));
+    sheet.check_merges(rows.first().map_or(0, |row| row.number()), |_| true)?;
+    let mut file = super::read(&sheet.transposed(&rows), settings)?;
+    for title in titles {
+        file.warnings.push(|| title.error("skipped as a title"));
+    }
     Ok(file)
 }

@@ -38,15 +38,19 @@ impl Encoding {
     }
 }
 
-/// Adds `bytes` to `text`, as far as they are valid. No bytes mean the end of the input.
+/// Adds `bytes` to `text`, as far as they are valid.
 ///
 /// Nothing is replaced, since two names that differ in a bad byte would become one.
-pub fn append(decoder: &mut Decoder, bytes: &[u8], text: &mut String) -> Result<(), String> {
+pub fn append(
+    decoder: &mut Decoder,
+    bytes: &[u8],
+    is_last: bool,
+    text: &mut String,
+) -> Result<(), String> {
     let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
     // The decoder touches all of a string's spare room, so it gets a string of its own.
     let mut piece = String::with_capacity(room.expect("one read is short"));
-    let (result, _) =
-        decoder.decode_to_string_without_replacement(bytes, &mut piece, bytes.is_empty());
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut piece, is_last);
     text.push_str(&piece);
     match decoder.encoding() {
         _ if result == DecoderResult::InputEmpty => Ok(()),

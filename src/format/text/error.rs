@@ -11,8 +11,10 @@ pub struct InputError {
     pub file: Arc<str>,
     /// From 1; none if the fault is in the file as a whole.
     pub line: Option<u64>,
-    /// From 1, in characters.
+    /// From 1: in cells if the fault is in a table, or else in characters.
     pub column: Option<usize>,
+    /// The line and the column as a spreadsheet names them, such as `Staff!B7`.
+    pub(crate) place: Option<Box<str>>,
     /// What is wrong, in words.
     pub cause: String,
     /// Reading was given up because the run was told to stop; the input is not at fault.
@@ -23,7 +25,7 @@ impl InputError {
     /// A fault in the file as a whole.
     pub(crate) fn new(file: impl Into<Arc<str>>, cause: impl fmt::Display) -> Self {
         let (file, cause) = (file.into(), cause.to_string());
-        Self { file, line: None, column: None, cause, interrupted: false }
+        Self { file, line: None, column: None, place: None, cause, interrupted: false }
     }
 
     pub(crate) fn at_line(self, line: u64) -> Self {
@@ -43,6 +45,9 @@ impl InputError {
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.file)?;
+        if let Some(place) = &self.place {
+            return write!(f, ": {place}: {}", self.cause);
+        }
         if let Some(line) = self.line {
             write!(f, ": line {line}")?;
         }

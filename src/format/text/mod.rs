@@ -5,19 +5,17 @@
 
 mod decode;
 mod error;
-mod packed;
+pub mod packed;
 #[cfg(test)]
 mod tests;
 mod whole;
-mod workbook;
 
-pub use decode::{Encoding, UnknownEncoding};
+pub use decode::{Encoding, UnknownEncoding, tidy};
 pub use error::{InputError, Interrupted, quoted};
 pub use whole::Whole;
 
 use encoding_rs::Decoder;
-use packed::Packed;
-use std::borrow::Cow;
+use packed::Gunzipped;
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -28,14 +26,10 @@ pub const LINE_LIMIT: usize = 256 << 20;
 const CHUNK: usize = 64 << 10;
 const ZERO_BYTE: &str = "a zero byte: this is not a text file, or it is UTF-16 without a \
                          byte-order mark, which needs --encoding utf-16le or utf-16be";
-
-/// A cell as CSV writes it.
-pub fn csv_cell(text: &str, separator: u8) -> Cow<'_, str> {
-    match text.contains([separator.into(), '"', '\n', '\r', ',', ';', '\t']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
-        false => text.into(),
-    }
-}
+/// The first bytes of an xlsx or ods workbook.
+const ZIP: &[u8] = b"PK\x03\x04";
+/// The first bytes of an xls workbook, and of any that has a password.
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// One line, lent by [`Lines`].
 #[derive(Clone, Copy, Debug)]
@@ -98,6 +92,8 @@ pub struct Lines {
     file: Arc<str>,
     source: Box<dyn Read + Send>,
     chunk: Vec<u8>,
+    /// All that was read, for as long as it may be a workbook.
+    undecoded: Option<Vec<u8>>,
     decoder: Decoder,
     /// Set once no more text will come, with the cause if the bytes that follow are not text.
     end: Option<Result<(), String>>,
@@ -117,8 +113,9 @@ impl Lines {
     pub fn new(file: impl Into<Arc<str>>, source: impl Read + Send + 'static) -> Self {
         Self {
             file: file.into(),
-            source: Box::new(Packed::new(Box::new(source), packed::GZIP, packed::gunzip)),
+            source: Box::new(Gunzipped::new(Box::new(source))),
             chunk: vec![0; CHUNK],
+            undecoded: Some(Vec::new()),
             decoder: Encoding::default().decoder(),
             end: None,
             buffer: String::new(),
@@ -136,10 +133,12 @@ impl Lines {
         Self { decoder: encoding.decoder(), ..self }
     }
 
-    /// Reads a workbook as the CSV of this sheet, or of its only one. Call it before reading.
-    pub fn or_sheet(self, sheet: Option<String>) -> Self {
-        let unpack = move |bytes: Vec<u8>| workbook::to_csv(&bytes, sheet.as_deref());
-        Self { source: Box::new(Packed::new(self.source, workbook::ZIP, unpack)), ..self }
+    /// All the bytes of a source that is a workbook, and no text. Call it before reading any line.
+    pub fn workbook(&mut self) -> Result<Option<Vec<u8>>, InputError> {
+        while self.undecoded.is_some() && self.end.is_none() {
+            self.fill()?;
+        }
+        Ok(self.undecoded.take())
     }
 
     /// The lines of a file named `test`.
@@ -259,9 +258,19 @@ impl Lines {
                 return Err(InputError { interrupted, ..error });
             }
         };
+        let mut start = self.undecoded.take();
+        if let Some(bytes) = &mut start {
+            bytes.extend(&self.chunk[..count]);
+            if self.may_be_workbook(bytes, count == 0)? {
+                self.undecoded = start;
+                self.end = (count == 0).then(|| Err("this is a workbook, and not text".into()));
+                return Ok(true);
+            }
+        }
         self.drop_lines_read();
         let old = self.buffer.len();
-        let decoded = decode::append(&mut self.decoder, &self.chunk[..count], &mut self.buffer);
+        let bytes = start.as_deref().unwrap_or(&self.chunk[..count]);
+        let decoded = decode::append(&mut self.decoder, bytes, count == 0, &mut self.buffer);
         self.end = (count == 0 || decoded.is_err()).then_some(decoded);
         if self.buffer.len() > old {
             if self.after_cr && self.buffer[old..].starts_with('\n') {
@@ -272,6 +281,16 @@ impl Lines {
         let last_end = memchr::memrchr3(b'\n', b'\r', 0, &self.buffer.as_bytes()[old..]);
         self.whole = last_end.map_or(self.whole, |at| old + at + 1);
         Ok(true)
+    }
+
+    fn may_be_workbook(&self, start: &[u8], is_whole: bool) -> Result<bool, InputError> {
+        if start.starts_with(COMPOUND_FILE) {
+            let advice = "save it as xlsx, without a password";
+            return Err(self.error(format!("this is an xls file, or has a password; {advice}")));
+        }
+        packed::within_limit(start.len() as u64).map_err(|why| self.error(why))?;
+        let is_open = !is_whole && (ZIP.starts_with(start) || COMPOUND_FILE.starts_with(start));
+        Ok(is_open || start.starts_with(ZIP))
     }
 
     fn drop_lines_read(&mut self) {

@@ -1,52 +1,59 @@
-//! Sources that are packed, and say so by their first bytes.
+//! gzip, and the limit on what any packed file may unpack to.
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::{GzDecoder, MultiGzDecoder};
 use std::io::{self, Cursor, ErrorKind, Read};
 
 /// The most bytes that a source unpacks to. Unit tests have a limit that is quick to reach.
 pub const UNPACKED_LIMIT: u64 = if cfg!(test) { 1 << 20 } else { 256 << 20 };
-pub const GZIP: &[u8] = b"\x1f\x8b";
+const GZIP: &[u8] = b"\x1f\x8b";
 
-pub type Source = Box<dyn Read + Send>;
+type Source = Box<dyn Read + Send>;
 
-/// Gives its source as it is, unless that starts with `magic`. Then `unpack` gets all of it.
-pub struct Packed<F> {
+/// Gives its source as it is, or unpacked if it starts as gzip does.
+pub struct Gunzipped {
     source: Source,
-    magic: &'static [u8],
-    bytes: Vec<u8>,
-    unpack: Option<F>,
+    /// All that was read, for as long as it may be gzip.
+    packed: Option<Vec<u8>>,
 }
 
-impl<F: FnOnce(Vec<u8>) -> io::Result<Source>> Packed<F> {
-    pub fn new(source: Source, magic: &'static [u8], unpack: F) -> Self {
-        Self { source, magic, bytes: Vec::new(), unpack: Some(unpack) }
+impl Gunzipped {
+    pub fn new(source: Source) -> Self {
+        Self { source, packed: Some(Vec::new()) }
     }
 }
 
-impl<F: FnOnce(Vec<u8>) -> io::Result<Source>> Read for Packed<F> {
+impl Read for Gunzipped {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.unpack.is_some() {
+        while let Some(bytes) = &mut self.packed {
             let count = self.source.read(buffer)?;
-            self.bytes.extend(&buffer[..count]);
-            if !self.bytes.iter().zip(self.magic).all(|(byte, magic)| byte == magic) {
-                let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
-                self.source = Box::new(Cursor::new(std::mem::take(&mut self.bytes)).chain(rest));
-                self.unpack = None;
-            } else if let Some(unpack) = self.unpack.take_if(|_| count == 0) {
-                let bytes = std::mem::take(&mut self.bytes);
-                let is_packed = bytes.starts_with(self.magic);
-                self.source = if is_packed { unpack(bytes)? } else { Box::new(Cursor::new(bytes)) };
+            bytes.extend(&buffer[..count]);
+            within_limit(bytes.len() as u64)?;
+            if count > 0 && (bytes.starts_with(GZIP) || GZIP.starts_with(bytes)) {
+                continue;
             }
-            within_limit(self.bytes.len() as u64)?;
+            let bytes = self.packed.take().unwrap_or_default();
+            let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
+            self.source = match count {
+                _ if bytes.starts_with(GZIP) => gunzip(bytes)?,
+                0 => Box::new(Cursor::new(bytes)),
+                _ => Box::new(Cursor::new(bytes).chain(rest)),
+            };
         }
         self.source.read(buffer)
     }
 }
 
 /// It is unpacked twice, so that a file that is too large or damaged is refused before it is parsed.
-pub fn gunzip(bytes: Vec<u8>) -> io::Result<Source> {
+fn gunzip(mut bytes: Vec<u8>) -> io::Result<Source> {
     let damaged = |why| io::Error::other(format!("the gzip file is damaged or cut short: {why}"));
-    within_limit(size_of(MultiGzDecoder::new(&*bytes)).map_err(damaged)?)?;
+    let mut rest = &bytes[..];
+    let mut unpacked = 0;
+    // Tape blocks and some transfers pad a file after its last member.
+    while !rest.iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace()) {
+        unpacked += size_of(GzDecoder::new(&mut rest)).map_err(damaged)?;
+        within_limit(unpacked)?;
+    }
+    bytes.truncate(bytes.len() - rest.len());
     Ok(Box::new(MultiGzDecoder::new(Cursor::new(bytes))))
 }
 

@@ -90,7 +90,7 @@ fn every_dialect_with_costs_or_labels_gives_them() {
 
 #[test]
 fn times_gives_bounds_to_the_items_that_have_none() {
-    let packing = Settings { times: Some((0, 1)), ..Settings::default() };
+    let packing = Settings { times: Some((0..=1).into()), ..Settings::default() };
     let items = |text| summary(text, packing).unwrap();
     assert_eq!(items("a 1|b 2:|c d[3:] | x"), "0:1|a b 2:4294967295|c 3:4294967295|d (x)");
     assert_eq!(items("< a b:1 > [ x ]"), "0:1|a b (x)");
@@ -137,14 +137,13 @@ fn a_cost_that_is_missing_or_in_doubt_is_refused() {
         ("a,b\n1,0\n", "no column `price`"),
         ("a b\na\nb\n", "no column `price`"),
         ("# price list of the day\n1 0\n0 1\n", "no column `price`"),
-        ("a,b,price\n1,0,3\n0,1,\n", "line 3: the row has no cost in cell 3"),
-        ("a,b,price\n1,0,3\n0,1\n", "line 3: the row has no cost"),
-        ("a,b,price\n1,0,3\n0,1,n/a\n", "line 3, column 5: `n/a` is not a cost"),
+        ("a,b,price\n1,0,3\n0,1,\n", "line 3, column C: the row has no cost"),
+        ("a,b,price\n1,0,3\n0,1\n", "line 3, column C: the row has no cost"),
+        ("a,b,price\n1,0,3\n0,1,n/a\n", "line 3, column C: `n/a` is not a cost"),
         ("a,b,price\n1,0,3\n0,1,2,5\n", "line 3"),
         ("a,b,price\n1,0,\"1,250\"\n", "write 1.250 or 1250"),
         ("a;b;price\n1;0;1.250\n", "write 1,250 or 1250"),
-        ("a;b;price\n1;0;1,5\n0;1;1.250\n", "the decimal mark of line 2 is `,`"),
-        ("a;b;price\n1;0;1.250,50\n", "no separator of thousands"),
+        ("a;b;price\n1;0;1,5\n0;1;1.250\n", "write 1,250 or 1250"),
     ] {
         let message = summary(text, with_column("price")).expect_err(text);
         assert!(message.contains(expected), "{text:?} gave: {message}");

@@ -138,7 +138,7 @@ fn a_label_may_look_like_a_comment() {
     )
     .unwrap();
     assert_eq!(many.problem.options().len(), 1500);
-    assert_refused(&[(",a,b,c\nx,1,0,0\n# 2,0,7,1\n", "line 3, column 7: `7` is not 0 or 1")]);
+    assert_refused(&[(",a,b,c\nx,1,0,0\n# 2,0,7,1\n", "line 3, column C: `7` is not 0 or 1")]);
 }
 
 #[test]
@@ -181,9 +181,9 @@ fn separators_decimal_commas_and_displays() {
 #[test]
 fn a_table_with_a_bad_cell_is_blamed_as_a_table() {
     assert_refused(&[
-        ("a,b\n1,x\n", "line 2, column 1: `1` is not `x` or empty"),
-        ("a;b;c\n1;x;y\n0;1;1\n", "line 2, column 3: `x` is not 0 or 1"),
-        ("a,b\nyes,no\nno,maybe\n", "line 3, column 4: `maybe` is not `yes` or `no`"),
+        ("a,b\n1,x\n", "line 2, column A: `1` is not `x` or empty"),
+        ("a;b;c\n1;x;y\n0;1;1\n", "line 2, column B: `x` is not 0 or 1"),
+        ("a,b\nyes,no\nno,maybe\n", "line 3, column B: `maybe` is not `yes` or `no`"),
         ("p1,2 q\np1,2 zed\n", "unknown item `zed`"),
     ]);
 }

@@ -5,6 +5,11 @@ use crate::format::cover_file::soft;
 
 /// The outline or the fault, under flags such as `sets` and `labels=a,b`.
 pub fn under(flags: &str, text: &str) -> String {
+    let read = with_flags(flags, |settings| read_with(text, settings));
+    read.map_or_else(|error| error.to_string(), |file| outline(&file.problem))
+}
+
+pub fn with_flags<T>(flags: &str, read: impl FnOnce(Settings<'_>) -> T) -> T {
     let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
     let [labels, secondary, items, weights] = ["labels=", "secondary=", "items=", "weights="]
         .map(|it| Vec::from_iter(value(it).map(String::from)));
@@ -18,8 +23,7 @@ pub fn under(flags: &str, text: &str) -> String {
         Format::Lp,
         Format::Mps,
     ];
-    let range =
-        |text| crate::format::cover_file::draft::range(text)?.ok().map(|it| it.into_inner());
+    let range = |text| crate::format::cover_file::Bounds::parse(text).ok();
     let named = flags.split(' ').filter_map(|flag| flag.strip_prefix("times=")?.rsplit_once('='));
     let named = Vec::from_iter(named.map(|(name, times)| (name.to_owned(), range(times).unwrap())));
     let soft = value("soft=").map(|text| text.rsplit_once('=').unwrap_or(("", text)));
@@ -41,9 +45,10 @@ pub fn under(flags: &str, text: &str) -> String {
         at_most: value("at-most="),
         transpose: value("transpose").is_some(),
         exact_names: value("exact-names").is_some(),
+        keep_texts: true,
         ..Settings::default()
     };
-    read_with(text, settings).map_or_else(|error| error.to_string(), |file| outline(&file.problem))
+    read(settings)
 }
 
 #[test]
@@ -152,6 +157,6 @@ fn what_is_not_understood_is_refused() {
 fn rows_far_below_the_first_count_too() {
     let table = |last: &str| under("", &format!("who,a,note\n{}{last}\n", "Ann,1,\n".repeat(80)));
     assert_eq!(table("Bo,1,ask first"), "a".to_owned() + &" / a".repeat(81));
-    assert!(table("Bo,2,ask first").contains("line 82, column 4: `2` is not 0 or 1"));
+    assert!(table("Bo,2,ask first").contains("line 82, column B: `2` is not 0 or 1"));
     assert!(table("# Bo,1,ask first").contains("line 82: the line may be a comment"));
 }

@@ -9,7 +9,7 @@ fn gzip(text: &str) -> Vec<u8> {
     packer.finish().unwrap()
 }
 
-fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -19,7 +19,16 @@ fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// With the sheets `One` and `Two`, each given as its cells' elements.
-fn xlsx(one: &str, two: &str) -> Vec<u8> {
+pub fn xlsx(one: &str, two: &str) -> Vec<u8> {
+    xlsx_with(one, two, "")
+}
+
+/// The styles from 1 are a date, a time of day and a duration.
+const STYLES: &str = r#"<styleSheet><cellXfs>
+    <xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="21"/><xf numFmtId="46"/>
+    </cellXfs></styleSheet>"#;
+
+pub fn xlsx_with(one: &str, two: &str, calculation: &str) -> Vec<u8> {
     let sheet = |elements: &str| {
         let (cells, merges) =
             elements.split_at(elements.find("<mergeCells").unwrap_or(elements.len()));
@@ -34,7 +43,11 @@ fn xlsx(one: &str, two: &str) -> Vec<u8> {
     let sheets = r#"<sheet name="One" r:id="a"/><sheet name="Two" r:id="b"/>"#;
     zip(&[
         ("_rels/.rels", &links(&[link("w", "officeDocument", "xl/workbook.xml")])),
-        ("xl/workbook.xml", &format!("<workbook><sheets>{sheets}</sheets></workbook>")),
+        (
+            "xl/workbook.xml",
+            &format!("<workbook><sheets>{sheets}</sheets>{calculation}</workbook>"),
+        ),
+        ("xl/styles.xml", STYLES),
         (
             "xl/_rels/workbook.xml.rels",
             &links(&["a", "b"].map(|id| link(id, "worksheet", &format!("worksheets/{id}.xml")))),
@@ -63,7 +76,10 @@ fn ods(rows: &[(u32, &[(u32, &str)])]) -> Vec<u8> {
             r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#
         )
     };
-    let rows = String::from_iter(rows.iter().map(row));
+    ods_of(&String::from_iter(rows.iter().map(row)))
+}
+
+pub fn ods_of(rows: &str) -> Vec<u8> {
     zip(&[
         ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
         ("META-INF/manifest.xml", "<manifest:manifest/>"),
@@ -72,11 +88,11 @@ fn ods(rows: &[(u32, &[(u32, &str)])]) -> Vec<u8> {
 }
 
 /// The outline or the fault, which must be the same from a pipe that gives a byte at a time.
-fn unpacked(bytes: &[u8], sheet: Option<&str>) -> String {
+pub fn unpacked(bytes: &[u8], sheet: Option<&str>) -> String {
     let (start, rest) = bytes.split_at(bytes.len().min(6));
     let bursts = Vec::from_iter(start.chunks(1).chain(rest.chunks(1000)));
-    let [whole, piped] = [Lines::of(bytes), Lines::in_bursts(&bursts)].map(|lines| {
-        let file = read(&mut lines.or_sheet(sheet.map(String::from)), Settings::default());
+    let [whole, piped] = [Lines::of(bytes), Lines::in_bursts(&bursts)].map(|mut lines| {
+        let file = read(&mut lines, Settings { sheet, ..Settings::default() });
         file.map_or_else(|error| error.to_string(), |file| outline(&file.problem))
     });
     assert_eq!(whole, piped);
@@ -89,6 +105,7 @@ const DIAGONAL: &str = r#"<c r="B2"><v>1</v></c><c r="C2"><v>0</v></c>
 #[test]
 fn what_is_unpacked_is_read_as_its_text_is() {
     assert_eq!(unpacked(&[gzip("a b\na\n"), gzip("b\n")].concat(), None), "a b / a / b");
+    assert_eq!(unpacked(&[gzip("a\na\n"), vec![0; 500]].concat(), None), "a / a");
     assert_eq!(unpacked(b"PK b\nPK b\n", None), "PK b / PK b");
     assert_eq!(unpacked(&xlsx("", DIAGONAL), None), "1 2 / 1 / 2");
     assert_eq!(unpacked(&xlsx(r#"<c r="A1"><v>7</v></c>"#, DIAGONAL), Some("two")), "1 2 / 1 / 2");
@@ -103,14 +120,16 @@ fn damage_doubt_and_size_are_refused() {
     let too_large = "unpacks to over the limit";
     for (bytes, expected) in [
         (packed[..packed.len() - 3].to_vec(), "damaged or cut short"),
+        ([&packed[..], b"a\n"].concat(), "damaged or cut short"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0".to_vec(), "save it as xlsx"),
         (zip(&[("a.csv", "1,0\n")]), "no xlsx or ods workbook"),
         (
             xlsx(DIAGONAL, DIAGONAL),
             "--sheet with one sheet that is not empty; there are `One`, `Two`",
         ),
-        (xlsx(r#"<c r="B4"><f>1</f></c>"#, ""), "row 4, column 2: the formula has no value"),
-        (xlsx(r#"<c r="A1" t="e"><v>#N/A</v></c>"#, ""), "row 1, column 1: `#N/A`"),
-        (xlsx(&format!(r#"{DIAGONAL}<c r="C5"><v>7</v></c>"#), ""), "line 5"),
+        (xlsx(r#"<c r="B4"><f>1</f></c>"#, ""), "One!B4: the formula has no value"),
+        (xlsx(r#"<c r="A1" t="e"><v>#N/A</v></c>"#, ""), "One!A1: the cell shows the error `#N/A`"),
+        (xlsx(&format!(r#"{DIAGONAL}<c r="C5"><v>7</v></c>"#), ""), "One!C5"),
         (gzip(&long), too_large),
         (xlsx(DIAGONAL, &long), too_large),
         (xlsx(r#"<c r="XFD1048576"><v>1</v></c>"#, ""), too_large),
@@ -145,11 +164,11 @@ fn a_merged_mark_is_refused_and_a_merged_title_is_not() {
     };
     assert_eq!(merged("A1:C1"), "a b / a / b");
     for fault in [merged("B3:C3"), merged("B3:B4")] {
-        assert!(fault.contains("row 3, column 2: the cell is merged"), "{fault}");
+        assert!(fault.contains("One!B3: the cell is merged"), "{fault}");
     }
     let fault = unpacked(
         &ods(&[(1, &[(1, "who"), (1, "a"), (1, "b")]), (1, &[(1, "Ann"), (1, "merged")])]),
         None,
     );
-    assert!(fault.contains("row 2, column 2: the cell is merged"), "{fault}");
+    assert!(fault.contains("One!B2: the cell is merged"), "{fault}");
 }

@@ -9,7 +9,7 @@ fn pairs_and_lists_are_the_same_sets_however_they_are_saved() {
     for text in [
         "who,can\nAnn,fork lift\nBo,till\nAnn,till\nAnn,till\n",
         "Staff, by who can do what\n\n# new\nWho;note;CAN\nAnn;a, b;fork lift\nBo;;till\n# end;;\nAnn;;till\n",
-        ",,\n,who,can\n,Ann,\"fork lift, till\"\n,Bo,till\n,Bo,\n",
+        ",,\n,who,can\n,Ann,\"fork lift; till\"\n,Bo,till\n,Bo,\n",
         "sep=|\nwho|can\nAnn|fork lift;till\nBo|till\n",
         "who\tcan\nAnn\tfork lift | till\nBo\ttill\n",
         "who,\"a\nnote\",can\nAnn,,\"fork lift\ntill\"\nBo,,till\n",
@@ -19,7 +19,7 @@ fn pairs_and_lists_are_the_same_sets_however_they_are_saved() {
         let read = under("options=who items=can", text);
         assert_eq!(read, "fork lift till / fork lift till / till", "{text:?}");
     }
-    assert_eq!(under("items=can", "can\na, b\nb\n"), "a b / a b / b");
+    assert_eq!(under("items=can", "can\na, b\nb\na\n"), "a b / a b / b / a");
     assert_eq!(under("items=2 header=no", "Ann,a\nBo,b\n"), "a b / a / b");
 }
 
@@ -96,9 +96,13 @@ fn what_may_mean_something_else_is_refused() {
         ("items=can", "who,can\nAnn,a\n# Bo,b\n", "line 3: the line may be a comment"),
         ("items=can", "who,can\nAnn,a\nwho,can\n", "line 3: the line repeats the header"),
         ("items=can", "who,can\nAnn,a\nTotal,1\n", "line 3: the row may give totals"),
-        ("items=can options=who", "who,can\nAnn,a\n,b\n", "line 3: column `who` is empty"),
-        ("items=who,can", "who,can\nAnn,a\nBo,\n", "line 3: column `can` is empty"),
-        ("items=c options=w cost=p", "w,c,p\nA,a,1\nA,b,2\n", "line 3, column 5: an earlier row"),
+        (
+            "items=can options=who",
+            "who,can\nAnn,a\n,b\n",
+            "line 3, column A: column `who` is empty",
+        ),
+        ("items=who,can", "who,can\nAnn,a\nBo,\n", "line 3, column B: column `can` is empty"),
+        ("items=c options=w cost=p", "w,c,p\nA,a,1\nA,b,2\n", "line 3, column C: an earlier row"),
         (
             "items=can times=cat=2",
             "who,can\nAnn,a\n",
@@ -108,12 +112,12 @@ fn what_may_mean_something_else_is_refused() {
         ("secondary=b times=b=2", "a,b\n1,1\n", "item `b` is secondary"),
         ("at-least=n", "who,a\nAnn,1\n", "no row has the label `n`"),
         ("at-least=n", "who,a\nn,2\nAnn,1\nn,1\n", "line 4: --at-least: line 2 has this label"),
-        ("at-least=n", "who,a\nAnn,1\nn,1.5\n", "line 3, column 3: `1.5` is not a bound"),
-        ("at-least=n", "who,a\nAnn,1\nn,\"1,000\"\n", "`1,000` is not a bound"),
+        ("at-least=n", "who,a\nAnn,1\nn,1.5\n", "line 3, column B: `1.5` is not a bound"),
+        ("at-least=n", "who,a\nAnn,1\nn,\"1,000\"\n", "write 1.000 or 1000"),
         ("at-most=n", "who,a,b\nAnn,1,1\nn,,2\n", "is not a bound"),
         ("at-most=n cost=p", "who,a,p\nAnn,1,4\nn,1,9\n", "the costs can have no bound"),
         ("transpose", "c,A,B\na,1,0\nb,1\n", "line 3: the row has 2 cells, not 3"),
-        ("transpose", "c,A,B\na,1,0\nb,1,7\n", "column 3, with rows and columns swapped: `7`"),
+        ("transpose", "c,A,B\na,1,0\nb,1,7\n", "line 3, column C: `7`"),
         ("", "[[1,0],[0,1]]", "the rows of a 0/1 matrix"),
         ("", "[[1],\n [2, 2]]", "line 2, column 2: item `2` is in the option twice"),
         ("", "[[1], [null]]", "column 8: expected a name"),

@@ -1,12 +1,11 @@
 //! Splitting a line into cells, by the rules of CSV.
 
+use super::marks::Value;
 use std::io::{Cursor, SeekFrom};
 
 pub struct Splitter {
     /// A space stands for any run of white space.
     pub separator: u8,
-    /// What a line end within quotes becomes.
-    pub line_end: char,
     csv: csv::Reader<Cursor<Vec<u8>>>,
 }
 
@@ -14,47 +13,52 @@ impl Splitter {
     pub fn new(separator: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true);
-        Self { separator, line_end: ' ', csv: builder.from_reader(Cursor::default()) }
+        Self { separator, csv: builder.from_reader(Cursor::default()) }
     }
 
     pub fn is_space(&self) -> bool {
         self.separator == b' '
     }
 
+    pub fn values(&mut self, text: &str) -> Vec<Value> {
+        self.split(text).iter().map(Value::of).collect()
+    }
+
     pub fn split(&mut self, text: &str) -> Cells {
         let is_space = self.is_space();
         let source = self.csv.get_mut().get_mut();
         source.clear();
-        let bytes = text.trim_start_matches(' ').bytes().chain(*b"\n");
+        let bytes = text.trim_start_matches(' ').bytes().chain(*b"\n\0");
         source.extend(bytes.map(|byte| if is_space && byte == b'\t' { b' ' } else { byte }));
         let mut record = csv::StringRecord::with_capacity(text.len() + 1, 16);
         self.csv
             .seek_raw(SeekFrom::Start(0), csv::Position::new())
             .and_then(|()| self.csv.read_record(&mut record))
             .expect("text in memory is still text when it is cut at ASCII bytes");
-        if is_space && record.iter().any(str::is_empty) {
+        if record.as_slice() == "\0" {
+            record.clear();
+        } else if is_space && record.iter().any(str::is_empty) {
             record = record.iter().filter(|cell| !cell.is_empty()).collect();
         }
-        Cells(record)
+        // Only a quote that is left open takes in the zero byte after the line's end.
+        let is_open = record.as_slice().ends_with('\0');
+        Cells { record, is_open }
     }
 }
 
 /// The cells of a line, without their quotes and the spaces around them.
-#[derive(Clone)]
-pub struct Cells(csv::StringRecord);
+pub struct Cells {
+    record: csv::StringRecord,
+    is_open: bool,
+}
 
 impl Cells {
-    /// A cell beyond the last is empty.
-    pub fn get(&self, column: usize) -> &str {
-        self.0.get(column).map_or("", trimmed)
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(trimmed)
+        self.record.iter().map(|cell| trimmed(cell.strip_suffix('\0').unwrap_or(cell)))
     }
 
     pub fn end_in_quotes(&self) -> bool {
-        self.0.as_slice().ends_with('\n')
+        self.is_open
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rows that sum up the others or bound them, and could pass for options.
 
-use super::records::Record;
+use super::Row;
 use crate::format::text::InputError;
 
 pub const TOTAL_NAMES: &[&str] =
@@ -42,18 +42,19 @@ impl Sums {
         Self { columns, rows: 0, doubt: None }
     }
 
-    pub fn note(&mut self, row: &Record) {
+    pub fn note(&mut self, row: Row<'_>) {
         let (mut adds_up, mut filled) = (true, 0);
         for (column, sum) in &mut self.columns {
-            let number = row.cells.get(*column).replace(',', ".").parse().unwrap_or(0.0);
+            let number = row.text(*column).replace(',', ".").parse().unwrap_or(0.0);
             adds_up &= f64::abs(number - *sum) <= 1e-9 * sum.abs();
-            (*sum, filled) = (*sum + number, filled + usize::from(number != 0.0));
+            *sum += number;
+            filled += usize::from(number != 0.0);
         }
         let cause =
             "the last row is the sum of those above; remove it, or move it up if it is an option";
         let is_telling = filled * self.rows >= Self::LEAST_TERMS && self.rows > 1;
-        (self.doubt, self.rows) =
-            ((adds_up && is_telling).then(|| row.error(cause)), self.rows + 1);
+        self.doubt = (adds_up && is_telling).then(|| row.error(cause));
+        self.rows += 1;
     }
 
     pub fn check(self) -> Result<(), InputError> {

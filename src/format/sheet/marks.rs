@@ -1,8 +1,34 @@
-//! What a cell of a table means, and which separator makes cells of a file's lines.
+//! What a cell means in a matrix: a mark for yes or no, a number, or other text.
 
-use super::records::is_comment;
-use crate::format::cover_file::cost;
-use crate::format::cover_file::splitter::Splitter;
+use super::Row;
+use crate::format::text::{InputError, quoted};
+
+const TICKS: [&str; 4] = ["✓", "✔", "✅", "☑"];
+/// They mean no beside ticks. On their own, they may mean what an `x` does.
+const CROSSES: [&str; 5] = ["❌", "✗", "✘", "✖", "❎"];
+/// Answers that are neither yes nor no.
+const HEDGES: &[&str] = &[
+    "?",
+    "maybe",
+    "perhaps",
+    "possibly",
+    "tentative",
+    "unsure",
+    "if need be",
+    "if needed",
+    "ok",
+    "yes",
+    "no",
+    "tbc",
+    "tbd",
+    "n/a",
+    "off",
+    "leave",
+    "sick",
+    "busy",
+    "free",
+    "available",
+];
 
 /// The ways of marking a cell. A matrix keeps to one, so `x` may be a name among 0s and 1s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,12 +89,14 @@ impl Value {
         }
         let is_name_part = |letter: char| letter.is_alphabetic() || "#-/:".contains(letter);
         match &*text.to_ascii_lowercase() {
+            _ if TICKS.contains(&plain(text)) => Self::One(Marks::Crosses),
+            _ if CROSSES.contains(&plain(text)) => Self::Zero(Marks::Crosses),
             "false" => Self::Zero(Marks::Bits),
             "true" => Self::One(Marks::Bits),
-            "-" | "–" | "—" => Self::Zero(Marks::Crosses),
-            "x" | "×" | "✓" | "✔" | "✔\u{fe0f}" | "✅" => Self::One(Marks::Crosses),
+            "-" | "–" | "—" | "☐" => Self::Zero(Marks::Crosses),
+            "x" | "×" => Self::One(Marks::Crosses),
             "no" => Self::Zero(Marks::Words),
-            "yes" => Self::One(Marks::Words),
+            "yes" | "ok" => Self::One(Marks::Words),
             "n" => Self::Zero(Marks::Letters),
             "y" => Self::One(Marks::Letters),
             _ if text.matches(char::is_alphabetic).nth(1).is_some() => Self::Word,
@@ -107,12 +135,6 @@ pub fn is_bit(text: &str) -> bool {
     Value::of(text).is(Marks::Bits)
 }
 
-/// The value of a cell such as `8` or `8.0`. But `1,000` is no way to write 1.
-pub fn whole_number(text: &str) -> Option<u32> {
-    let number = cost::exact_number(&text.replacen(',', ".", 1))?;
-    Some(number).filter(|it| it.is_integer() && it.scale() != 3)?.try_into().ok()
-}
-
 /// Whether the cells are whole numbers, each one more than the last.
 pub fn counts_up(cells: &[&str]) -> bool {
     let first = cells.first().and_then(|cell| cell.parse::<u32>().ok());
@@ -121,42 +143,47 @@ pub fn counts_up(cells: &[&str]) -> bool {
     })
 }
 
-pub fn values(splitter: &mut Splitter, text: &str) -> Vec<Value> {
-    splitter.split(text).iter().map(Value::of).collect()
+/// The sign without the selector that asks for it to be drawn as an emoji.
+fn plain(sign: &str) -> &str {
+    sign.trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
 }
 
-/// The separator that Excel's `sep=;` line names, whether or not a spreadsheet has saved it again.
-pub fn declared_separator(text: &str) -> Option<u8> {
-    let mut bytes = text.trim_start_matches([' ', '"']).strip_prefix("sep=")?.bytes();
-    let separator = bytes.next().filter(|byte| byte.is_ascii() && *byte != b'"');
-    separator.filter(|_| bytes.all(|byte| b",; \t\"".contains(&byte)))
+/// Whether the text is an answer such as `Maybe` or `(OK)`, which a column of notes would not hold.
+pub fn is_hedge(text: &str) -> bool {
+    let text = text.trim_matches(['(', ')', '.']);
+    HEDGES.iter().any(|hedge| text.eq_ignore_ascii_case(hedge))
 }
 
-/// The splitter that makes the most marks and blanks of a file's first lines, or else splits most.
-pub fn splitter_for(texts: &[&str]) -> Splitter {
-    splitter_with(texts, false)
+/// The first tick, `x` and cross in a matrix. What the last two mean depends on the others.
+#[derive(Default)]
+pub struct Signs<'a> {
+    tick: Option<(Row<'a>, usize)>,
+    x: Option<(Row<'a>, usize)>,
+    cross: Option<(Row<'a>, usize)>,
 }
 
-/// The same, where any number counts as a mark if there are weights.
-pub fn splitter_with(texts: &[&str], has_weights: bool) -> Splitter {
-    let is_mark = |value: &&Value| match value {
-        Value::Number => has_weights,
-        _ => !value.is_text(),
-    };
-    let declared = texts.iter().find_map(|text| declared_separator(text));
-    let mut texts = Vec::from_iter(texts.iter().filter(|it| declared_separator(it).is_none()));
-    // One line that is no comment may be the header of rows that all look like comments.
-    if texts.iter().filter(|text| !is_comment(text)).count() > 1 {
-        texts.retain(|text| !is_comment(text));
+impl<'a> Signs<'a> {
+    /// Takes a cell that has one of [`Marks::Crosses`].
+    pub fn note(&mut self, row: Row<'a>, column: usize) {
+        let first = match plain(row.text(column)) {
+            "x" | "X" | "×" => &mut self.x,
+            sign if TICKS.contains(&sign) => &mut self.tick,
+            sign if CROSSES.contains(&sign) => &mut self.cross,
+            _ => return,
+        };
+        first.get_or_insert((row, column));
     }
-    let merit = |&separator: &u8| {
-        let mut splitter = Splitter::new(separator);
-        let rows = texts.iter().map(|text| values(&mut splitter, text));
-        let rows: Vec<_> = rows.filter(|row| row.len() > 1 || separator == b' ').collect();
-        let marks = rows.iter().flatten().filter(is_mark);
-        (!rows.is_empty()).then(|| (marks.count(), if separator == b' ' { 0 } else { rows.len() }))
-    };
-    let occurs = |&byte: &u8| byte == b' ' || texts.iter().any(|it| it.contains(char::from(byte)));
-    let separators = declared.into_iter().chain(*b"\t;, ").filter(occurs);
-    Splitter::new(separators.rev().max_by_key(merit).unwrap_or(b' '))
+
+    pub fn check(self) -> Result<(), InputError> {
+        let (doubtful, company) = match self.tick {
+            Some(_) => (self.x, "beside ticks"),
+            None => (self.cross, "without ticks"),
+        };
+        doubtful.map_or(Ok(()), |(row, column)| {
+            let sign = quoted(row.text(column));
+            let cause =
+                format!("{company}, {sign} may mean yes or no; write ✓ for yes and - for no");
+            Err(row.error_at(column, cause))
+        })
+    }
 }

@@ -1,0 +1,148 @@
+"""Frames and arrays on their way to the native table reader, and its answers on their way back.
+
+The reader knows cells by their text. Here the caller's own values are put back in its place.
+"""
+
+from __future__ import annotations
+
+import datetime
+import numbers
+import re
+import warnings
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from . import _native
+from ._model import Model
+from ._search import Deadline
+from ._values import is_a, is_array, is_bool, is_missing, scalar
+
+_KEYWORDS = {
+    "--split none": "split=False",
+    "--split space": "split=' '",
+    "--split line": "split='\\n'",
+    "--split ": "split=",
+    "--exact-names": "exact_names=True",
+    "--at-least": "at_least=",
+    "--at-most": "at_most=",
+    "--cost": "costs=",
+    "list the columns that are no items with --labels, or say --labels none": (
+        "drop the columns that are no items, and fill the others with 0s and 1s"
+    ),
+    "name it with --labels": "it belongs in the index",
+}
+"""The reader's advice names the command's flags. The others are keywords of the same name."""
+
+_WORDING = re.compile("|".join(["`[^`]*`", *map(re.escape, _KEYWORDS), r"--\w+", r"line \d+"]))
+
+
+@dataclass
+class Frame:
+    """Columns of cells, with the caller's keys for the rows and the columns."""
+
+    rows: Sequence[Hashable]
+    headings: Sequence[Hashable]
+    columns: list[Any]
+
+    def read(self, settings: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
+        """What the reader finds, with its rows and columns as positions here."""
+        # Mere numbers of rows are no labels, and must not tell two equal rows apart.
+        are_labels = any(type(key) is not int for key in self.rows)
+        is_asked = settings["at_least"] is not None or settings["at_most"] is not None
+        labels = list(self.rows) if are_labels or is_asked else [None] * len(self.rows)
+        headings = [name_of(heading) for heading in self.headings]
+        found, remarks = _native.read_frame(
+            headings, labels, self.columns, _plain, settings, deadline
+        )
+        messages = [self._worded(*remark) for remark in remarks]
+        if found is None:
+            raise ValueError(messages[0])
+        for message in messages:
+            warnings.warn(message, stacklevel=4)
+        found["rows"] = [line - 2 for line in found["rows"]]
+        found["columns"] = [column - 1 for column in found["columns"]]
+        return found
+
+    def _worded(self, line: int | None, column: int | None, cause: str) -> str:
+        def reworded(match: re.Match[str]) -> str:
+            if match[0].startswith("line "):
+                return f"row {self.rows[int(match[0][5:]) - 2]!r}"
+            return _KEYWORDS.get(match[0], re.sub(r"^--(\w+)", r"\1=", match[0]))
+
+        place = [f"row {self.rows[line - 2]!r}"] if line and line > 1 else []
+        if column and column > 1:
+            place.append(f"column {self.headings[column - 2]!r}")
+        cause = _WORDING.sub(reworded, cause).replace("=:", ":")
+        return f"{', '.join(place)}: {cause}" if place else cause
+
+
+def name_of(value: Any) -> str:
+    """What the reader calls an item, a row or a column that this value names."""
+    return _native.cell_name(value, _plain)
+
+
+def members(cell: Any) -> list[Any] | None:
+    """The items in a cell that is a list of them."""
+    if isinstance(cell, list | set | frozenset):
+        return list(cell)
+    is_listed = hasattr(cell, "tolist") and getattr(cell, "ndim", 0) > 0
+    return list(cell.tolist()) if is_listed else None
+
+
+def column_of(values: Any, *, are_marks: bool = True) -> Any:
+    """A series or an array as the native module takes it."""
+    if is_a(values, "pandas", "Series") and is_a(values.dtype, "numpy", "dtype"):
+        values = values.to_numpy() if values.dtype.kind in "biuf" else values
+    is_numeric = is_array(values) and values.dtype.kind in "biuf" and not hasattr(values, "mask")
+    if is_numeric and are_marks and ((values == 0) | (values == 1)).all():
+        return values.astype("uint8").tobytes()
+    if str(values.dtype).lower() in ("float16", "float32"):
+        # As Python's floats, these would gain false digits.
+        return list(values.array if hasattr(values, "array") else values)
+    return values.tolist()
+
+
+def _plain(value: Any) -> tuple[str, Any]:
+    """The kind and the content of a cell that is no plain text, bool, int or float."""
+    value = scalar(value)
+    if (listed := members(value)) is not None:
+        return "list", listed
+    if is_missing(value) or is_bool(value):
+        return "plain", None if is_missing(value) else bool(value)
+    if isinstance(value, numbers.Integral | Decimal):
+        return "digits", str(value)
+    if is_a(value, "numpy", "floating"):
+        return "plain", float(str(value))  # A narrow float has its own shortest digits.
+    if isinstance(value, datetime.date | datetime.time):
+        return "time", value.isoformat()
+    return "plain", str(value)
+
+
+def model_of(
+    found: dict[str, Any], keys: list[Any] | None, items: Iterable[Hashable], is_pandas: bool
+) -> Model:
+    positions = {item: at for at, item in enumerate(items)}
+    if len(positions) < len(found["items"]):
+        raise ValueError("two items are equal in Python, as 1 and True are; write them alike")
+    return Model(found["cover"], keys, positions, [], is_pandas)
+
+
+def with_costs(model: Model, costs: Any, given: Iterable[Any], deadline: Deadline) -> None:
+    """Gives the model these costs, or keeps its own. Totals get the type of the `given` numbers."""
+    kinds = set(map(type, given))
+    has_floats = any(hasattr(it, "is_integer") and not hasattr(it, "__index__") for it in kinds)
+
+    def typed(number: Any) -> Any:
+        if number is None:
+            return None
+        if Decimal in kinds:
+            return Decimal(number)
+        return float(number) if has_floats or isinstance(number, Decimal) else number
+
+    own = model.cover.costs()
+    if costs is not None or own is not None:
+        listed = list(map(typed, own or [])) if costs is None else model.labels.costs(costs)
+        soft = [(at, typed(below), typed(above)) for at, below, above in model.cover.soft_rules()]
+        model.cover = model.cover.with_costs(listed, soft, model.keys, deadline)

@@ -1,0 +1,143 @@
+//! The header of a table, which is the first row that has the columns that the flags name.
+
+use crate::format::cover_file::selection::Names;
+use crate::format::cover_file::{Head, Settings, number};
+use crate::format::sheet::{Row, Sheet, csv};
+use crate::format::text::{Lines, quoted};
+use std::cmp::Reverse;
+use std::io::Cursor;
+
+/// The most rows that are looked at, comments aside.
+const TITLE_LIMIT: usize = 50;
+
+pub struct Header<'a> {
+    /// The header itself, or the first row of a table without one.
+    pub row: Row<'a>,
+    pub has_names: bool,
+    /// Numbers from 1, if the table has no header.
+    pub names: Vec<String>,
+    pub items: Vec<usize>,
+    pub options: Option<usize>,
+    pub cost: Option<usize>,
+    /// For each of `items`, the column of its weights. One that weighs itself is a single item.
+    pub weights: Vec<Option<usize>>,
+}
+
+/// The separator with which the first lines have the header, or else come nearest to one.
+pub fn separator(head: &Head, settings: Settings<'_>) -> u8 {
+    let texts = head.texts();
+    let rank = |&separator: &u8| {
+        let mut lines = Lines::new("", Cursor::new(texts.join("\n")));
+        let sheet = csv::read_start(&mut lines, separator);
+        let header = Header::find(&sheet, settings).ok().map(|it| it.row);
+        let row = header.or(candidates(&sheet, settings).first().copied());
+        // Spaces split titles and names too, so they come after the separators that split at all.
+        let splits = row.is_some_and(|row| row.len() > 1);
+        let merit = if sheet.is_spaced() { u8::from(splits) } else { 2 * u8::from(splits) };
+        (header.is_none(), Reverse(merit), row.map(Row::number))
+    };
+    let declared = texts.iter().find_map(|text| csv::declared_separator(text));
+    declared.or_else(|| csv::SEPARATORS.into_iter().min_by_key(rank)).unwrap_or(b',')
+}
+
+fn is_by_number(settings: Settings<'_>) -> bool {
+    let flags = settings.items.iter().map(String::as_str);
+    let flags = flags.chain(settings.options_column).chain(settings.cost_column);
+    let is_numeric = |word: &str| word.split('-').all(|it| number::<u8>(it.trim()).is_some());
+    flags.flat_map(|flag| flag.split(',')).any(is_numeric)
+}
+
+/// The rows that may be the header, the likeliest first.
+fn candidates<'a>(sheet: &'a Sheet, settings: Settings<'_>) -> Vec<Row<'a>> {
+    let mut plain = sheet.rows().filter(|row| !row.is_like_comment());
+    if sheet.is_frame() || is_by_number(settings) {
+        return plain.take(1).collect();
+    }
+    let end = plain.nth(TITLE_LIMIT).map_or(usize::MAX, Row::index);
+    let mut rows = Vec::from_iter(sheet.rows().take(end));
+    // A title has one cell, and may be the name of a column.
+    rows.sort_by_key(|row| row.filled() < 2);
+    rows
+}
+
+impl<'a> Header<'a> {
+    pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, String> {
+        if is_by_number(settings) && settings.header.is_none() {
+            return Err("a column is given by number, so say --header yes or no".into());
+        }
+        let mut found = candidates(sheet, settings).into_iter().map(|row| Self::of(row, settings));
+        let first = found.next().unwrap_or_else(|| Err("the table has no rows".into()));
+        first.or_else(|cause| found.find_map(Result::ok).ok_or(cause))
+    }
+
+    /// The columns of `--items`, which come before those that are single items.
+    pub fn naming(&self) -> &[usize] {
+        let columns = self.items.iter().zip(&self.weights);
+        &self.items[..columns.filter(|(column, weights)| Some(**column) != **weights).count()]
+    }
+
+    pub fn is_read(&self, column: usize) -> bool {
+        self.items.contains(&column)
+            || self.weights.contains(&Some(column))
+            || [self.options, self.cost].contains(&Some(column))
+    }
+
+    fn of(row: Row<'a>, settings: Settings<'_>) -> Result<Self, String> {
+        let has_names = settings.header != Some(false);
+        let name = |column| if has_names { row.name(column) } else { (column + 1).to_string() };
+        let names = Vec::from_iter((0..row.len()).map(name));
+        let finder = Names::new(&names);
+        let columns = |flag, values: &[String]| {
+            let selected = finder.select(flag, values)?;
+            let columns = Vec::from_iter((0..names.len()).filter(|&column| selected[column]));
+            let is_twice =
+                |&&it: &&usize| names.iter().filter(|name| **name == names[it]).count() > 1;
+            match columns.iter().find(is_twice) {
+                Some(&it) => Err(format!("{flag}: two columns are named {}", quoted(&names[it]))),
+                None => Ok(columns),
+            }
+        };
+        let one = |flag, value: &str| match *columns(flag, &[value.to_owned()])? {
+            [column] => Ok(column),
+            _ => Err(format!("{flag} takes one column")),
+        };
+        let mut items = columns("--items", settings.items)?;
+        let options = settings.options_column.map(|it| one("--options", it)).transpose()?;
+        let cost = settings.cost_column.map(|it| one("--cost", it)).transpose()?;
+        let mut weights = vec![None; items.len()];
+        for word in settings.weights.iter().flat_map(|value| weighings(value, &finder)) {
+            let (weighed, weight) = sides(word, &finder);
+            let weighed = one("--weights", weighed)?;
+            let weight = one("--weights", weight)?;
+            match items.iter().position(|&column| column == weighed) {
+                Some(at) if weighed != weight && weights[at].is_none() => {
+                    weights[at] = Some(weight)
+                }
+                None if weighed == weight => {
+                    items.push(weight);
+                    weights.push(Some(weight));
+                }
+                _ => {
+                    let forms = "ITEMS=COLUMN once for a column of --items, or another COLUMN";
+                    return Err(format!("--weights takes {forms}, and not {}", quoted(word)));
+                }
+            }
+        }
+        Ok(Self { row, has_names, names, items, options, cost, weights })
+    }
+}
+
+/// The parts of a value of `--weights`. A comma may also be in a column's name.
+fn weighings<'v>(value: &'v str, names: &Names<'_>) -> Vec<&'v str> {
+    let (weighed, weight) = sides(value, names);
+    let is_one = names.find(weighed).and(names.find(weight)).is_some();
+    if is_one { vec![value] } else { value.split(',').collect() }
+}
+
+/// The two columns of `ITEMS=COLUMN`, or one column twice. An `=` may also be in a name.
+fn sides<'v>(word: &'v str, names: &Names<'_>) -> (&'v str, &'v str) {
+    let mut cuts = word.match_indices('=').map(|(at, _)| (&word[..at], &word[at + 1..]));
+    let first = cuts.clone().next().filter(|_| names.find(word).is_none());
+    let known = cuts.find(|(left, right)| names.find(left).and(names.find(right)).is_some());
+    known.or(first).unwrap_or((word, word))
+}
