@@ -97,7 +97,7 @@ fn drop_needless(
 fn keeping(problem: &Problem, is_kept: impl Fn(ItemId) -> bool) -> Result<Problem, BuildError> {
     let mut builder = Problem::builder();
     let keep = |item| {
-        let (min, max) = rules::bounds(problem, item);
+        let (min, max) = rules::hard_bounds(problem, item);
         is_kept(item).then(|| builder.unnamed_primary_times(min..=max))
     };
     let kept = Vec::from_iter(problem.items().map(keep));

@@ -72,3 +72,13 @@ fn a_shortfall_is_a_penalty_and_no_part_of_an_answer() {
     assert!(text.starts_with("cost 8\na\n") && !text.contains("\nshort\n"), "{text}");
     dlx("count").stdin(model).run().code(0).quiet().stdout("4\n");
 }
+
+#[test]
+fn three_thirds_cost_1_and_opb_is_refused_by_name() {
+    let third = "0.333333333333";
+    let model =
+        format!("min\n{third} x + {third} y + {third} z\nst\nx + y + z = 3\nbin\nx y z\nend\n");
+    dlx("best").stdin(model).run().code(0).stdout("cost 1\nx\ny\nz\n");
+    let opb = "* #variable= 2 #constraint= 1\nmin: +3 x1 +2 x2 ;\n+1 x1 +1 x2 >= 1 ;\n";
+    dlx("count").stdin(opb).run().code(2).stderr_has(&["OPB"]);
+}

@@ -61,5 +61,5 @@ fn decimal_weights_are_answered_in_their_own_unit() {
     let penalties = r#""penalties":[{"item":"who=A","by":1.25,"cost":12.5}]"#;
     best.code(0).stdout(&format!("{{\"options\":[0,1],\"cost\":12.5,{penalties}}}\n"));
     let why = dlx(&format!("why {flags}")).stdin(table).run();
-    why.code(0).stdout_has(&["who=A: a total of at most 10.5"]);
+    assert!(why.code(0).stdout.contains("who=A: a total of at most 10.5"));
 }

@@ -68,6 +68,10 @@ impl Scale {
         let total = i128::from(cost).saturating_sub(self.offset).saturating_mul(self.unit);
         // Only a bound can be outside, and it stays a true one.
         let total = Decimal::from_i128_with_scale(total.clamp(self.least, self.most), self.places);
+        // A unit of so many digits stands for a fraction, and three thirds should make 1.
+        if self.places >= 18 && self.unit.abs() >= 10i128.pow(17) {
+            return total.round_sf(16).unwrap_or(total).normalize();
+        }
         if self.keeps_zeros && self.rounded_to.is_none() { total } else { total.normalize() }
     }
 }

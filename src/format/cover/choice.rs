@@ -67,6 +67,9 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
         }
         _ => {}
     }
+    if let Some(cause) = program::refusal(&head.texts()).filter(|_| asked.is_none()) {
+        return Err(cause);
+    }
     let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
     let start = Start::of(head, settings);
     if let Some(dialect) = start.heading().filter(is_allowed) {

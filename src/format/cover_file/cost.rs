@@ -103,17 +103,8 @@ fn unsigned(text: &str) -> &str {
 }
 
 /// The sum of two costs of one option, rounded to 28 digits.
-pub fn add_rounded(one: Decimal, other: Decimal) -> Result<Decimal, String> {
-    one.checked_add(other).ok_or_else(overflow).and_then(within_limit)
-}
-
-/// The exact sum of two numbers.
 pub fn add(one: Decimal, other: Decimal) -> Result<Decimal, String> {
-    let sum = add_rounded(one, other)?;
-    // The sum has fewer places than one of its terms only if it was rounded, or if a term is 0.
-    let places = |term: Decimal| if term.is_zero() { 0 } else { term.scale() };
-    let is_exact = sum.is_zero() || sum.scale() >= places(one).max(places(other));
-    if is_exact { Ok(sum) } else { Err("the sum has too many digits: the limit is 28".into()) }
+    one.checked_add(other).ok_or_else(overflow).and_then(within_limit)
 }
 
 /// The cost as the engine holds it, if it was typed as a whole number from 0.

@@ -197,7 +197,7 @@ impl Draft {
 
     #[inline]
     pub fn add_cost(&mut self, cost: Decimal) -> Result<(), String> {
-        self.cost = Some(self.cost.map_or(Ok(cost), |earlier| cost::add_rounded(earlier, cost))?);
+        self.cost = Some(self.cost.map_or(Ok(cost), |earlier| cost::add(earlier, cost))?);
         Ok(())
     }
 

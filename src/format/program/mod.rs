@@ -37,7 +37,6 @@ pub fn read(
 }
 
 /// Why a file with these first lines is not read, if it is a program in another format.
-#[allow(dead_code)]
 pub fn refusal(first_lines: &[&str]) -> Option<String> {
     let message = "this is a pseudo-Boolean program in the OPB format, which is not read; \
                    save it as LP or MPS";
