@@ -187,7 +187,8 @@ fn stray_cell(row: Row<'_>, column: usize, marks: Marks) -> InputError {
         Some(_) => "list the columns that are no items with --labels, or say --labels none",
         None => "if its column holds labels or notes, name it with --labels",
     };
-    let is_bound = row.text(column).parse::<u32>().is_ok() && row.value(0).is_text();
+    let is_bound =
+        row.text(column).parse::<u32>().is_ok() && row.values().take(column).any(Value::is_text);
     let bounds = if is_bound {
         "; if its row holds bounds, name it with --at-least or --at-most"
     } else {

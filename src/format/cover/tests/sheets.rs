@@ -278,8 +278,12 @@ fn from_every_source(
         with_flags(flags, |it| read_sheet(&frame.0, Settings { header: Some(true), ..it })),
     ]
     .map(|read| {
-        // Each source has its own name for the place of a row that is repeated.
-        let file = read.map_err(|it| String::from_iter(it.cause.split("repeats").take(1)))?;
+        // Each source has its own name for a repeated row's place, and a frame gets no advice on flags.
+        let shared = |cause: &str| {
+            let end = ["repeats", "; if its cells name"].iter().find_map(|it| cause.find(it));
+            cause[..end.unwrap_or(cause.len())].to_owned()
+        };
+        let file = read.map_err(|it| shared(&it.cause))?;
         let costs = file.options().map(|it| file.cost(it).normalize().to_string());
         Ok(format!("{} {:?}", outline(&file.problem), Vec::from_iter(costs)))
     })
