@@ -4,7 +4,7 @@ use super::limits::Limits;
 use super::number::Number;
 use crate::format::text::{InputError, Whole, quoted};
 use dlx::{Penalties, Sense};
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Term {

@@ -5,7 +5,7 @@ use super::model::{Constraint, Model, Term};
 use super::number::Number;
 use super::tokens::{Section, section};
 use crate::format::text::{InputError, Whole};
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 const SECTIONS: [&str; 7] = ["OBJSENSE", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"];
 
