@@ -7,6 +7,10 @@ use super::set::{Set, draw};
 use crate::problem::OptionId;
 use std::collections::VecDeque;
 
+/// Each variable that is freed may scan a long row. So a choice has this effort for each entry of the
+/// model, and then draws the rest at random.
+const MOST_PASSES: u64 = 50;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Way {
     Random,
@@ -32,6 +36,8 @@ pub(crate) struct Chooser {
     seen: Set,
     queues: [VecDeque<u32>; 32],
     pub effort: u64,
+    /// The effort at which the choice in hand stops scanning rows.
+    last_effort: u64,
 }
 
 impl Chooser {
@@ -42,6 +48,7 @@ impl Chooser {
             seen: Set::new(model.rules.len()),
             queues: Default::default(),
             effort: 0,
+            last_effort: 0,
         }
     }
 
@@ -55,6 +62,7 @@ impl Chooser {
     ) -> Vec<u32> {
         let count = count.min(from.size());
         self.freed.clear();
+        self.last_effort = self.effort + MOST_PASSES * from.model.rows_of.edge_count() as u64;
         match way {
             Way::Random => {}
             Way::Clusters => {
@@ -85,6 +93,10 @@ impl Chooser {
         self.freed.members().to_vec()
     }
 
+    fn wants_more(&self, count: usize) -> bool {
+        self.freed.members().len() < count && self.effort < self.last_effort
+    }
+
     fn add_random(&mut self, count: usize, from: &Incumbent) {
         while self.freed.members().len() < count {
             self.freed
@@ -113,7 +125,7 @@ impl Chooser {
         let (model, mut next) = (&*from.model, 0);
         self.seen.clear();
         self.queues.iter_mut().for_each(VecDeque::clear);
-        while self.freed.members().len() < count {
+        while self.wants_more(count) {
             while let Some(&variable) = self.freed.members().get(next) {
                 next += 1;
                 for &row in choices(model, &variable).iter().flat_map(|&it| model.rows_of.of(it)) {
@@ -141,7 +153,7 @@ impl Chooser {
         let model = &*from.model;
         let cost = |variable: &u32| model.costs[*variable as usize];
         for round in 0..4 * count {
-            if self.freed.members().len() >= count {
+            if !self.wants_more(count) {
                 return;
             } else if round % 8 == 0 && self.freed.members().len() <= round / 2 {
                 let some = (0..3).filter_map(|_| draw(from.chosen.members(), &mut self.random));
@@ -163,9 +175,7 @@ impl Chooser {
                 // Those that would be spare beside it count too.
                 let is_spare =
                     matches!(rule, Rule::Bounds { least, .. } if least > 0 && sum == least);
-                if (rule.rise(sum + weight - 1) > 0 || is_spare)
-                    && self.freed.members().len() < count
-                {
+                if (rule.rise(sum + weight - 1) > 0 || is_spare) && self.wants_more(count) {
                     let members = model.members.of(row);
                     let (before, after) = members.split_at(self.random.usize(..members.len()));
                     let blocker = after.iter().chain(before).find(|&&it| from.chosen.contains(it));

@@ -87,26 +87,48 @@ impl Scores {
             scores: Vec::new(),
             prices,
             broken,
-            cost: model.prices.iter().flatten().map(|price| price.cost(0) as f64).sum(),
-            effort: 4 * model.rows_of.edge_count() as u64,
+            cost: 0.0,
+            effort: 0,
             model,
         };
-        let scores = (0..).zip(&state.model.costs).map(|(variable, &cost)| {
-            state.model.rows_of.edges(variable).fold(
-                Score { penalty: 0.0, cost: cost as f64 },
-                |score, (number, weight)| {
-                    let row = &state.rows[number as usize];
-                    score
-                        + if row.has_weights {
-                            state.level(number, weight) - state.level(number, 0)
-                        } else {
-                            state.margins(row)[0]
-                        }
-                },
-            )
-        });
-        state.scores = scores.collect();
+        state.rescore();
         state
+    }
+
+    /// The effort of [`Self::rescore`].
+    pub fn rescoring_effort(&self) -> u64 {
+        4 * self.model.rows_of.edge_count() as u64
+    }
+
+    /// Works out the cost and every score from the sums, in one pass over the model.
+    pub fn rescore(&mut self) {
+        let model = Arc::clone(&self.model);
+        let prices = model.prices.iter().zip(&self.rows);
+        let prices = prices.filter_map(|(price, row)| Some(price.as_ref()?.cost(row.sum) as f64));
+        let costs = self.chosen.members().iter().map(|&it| model.costs[it as usize] as f64);
+        self.cost = prices.chain(costs).sum();
+        self.scores = (0..model.variable_count() as u32).map(|it| self.work_out(it)).collect();
+        self.effort += self.rescoring_effort();
+    }
+
+    /// Whether the penalties are those that [`Self::rescore`] would give. Costs may differ by rounding.
+    pub fn is_sound(&self) -> bool {
+        (0..).zip(&self.scores).all(|(it, score)| score.penalty == self.work_out(it).penalty)
+    }
+
+    /// What flipping the variable would do, from the sums of its rows.
+    fn work_out(&self, variable: u32) -> Score {
+        let is_chosen = self.is_chosen(variable);
+        let cost = self.model.costs[variable as usize] as f64;
+        let own = Score { penalty: 0.0, cost: if is_chosen { -cost } else { cost } };
+        self.model.rows_of.edges(variable).fold(own, |score, (number, weight)| {
+            let row = &self.rows[number as usize];
+            if !row.has_weights {
+                return score + self.margins(row)[usize::from(is_chosen)];
+            }
+            let sum = if is_chosen { row.sum - weight } else { row.sum + weight };
+            score + (self.level(number, sum) - self.level(number, row.sum))
+        })
     }
 
     /// What a sum counts for in a row with weights.
@@ -193,24 +215,14 @@ impl Scores {
         for (number, weight) in model.rows_of.edges(variable) {
             let old = self.rows[number as usize];
             if old.has_weights {
-                let sum = if is_added { old.sum + weight } else { old.sum - weight };
                 self.spread_weights(&model, number, -1.0);
-                (self.rows[number as usize].sum, self.is_chosen[variable as usize]) =
-                    (sum, is_added);
+                self.move_sum(number, variable, weight, is_added);
+                self.is_chosen[variable as usize] = is_added;
                 self.spread_weights(&model, number, 1.0);
                 self.is_chosen[variable as usize] = !is_added;
-                self.broken.set(number, old.rule.distance(sum) > 0);
                 continue;
             }
-            let sum = if is_added { old.sum + 1 } else { old.sum - 1 };
-            let new = Row { sum, mixed: old.mixed ^ variable, ..old };
-            self.rows[number as usize] = new;
-            let change = if is_added { old.rule.rise(old.sum) } else { old.rule.fall(old.sum) };
-            if change != 0 {
-                let head = old.rule.head(number);
-                self.rows[head as usize].excess += change;
-                self.broken.set(head, self.rows[head as usize].excess > 0);
-            }
+            let new = self.move_sum(number, variable, 1, is_added);
             let (before, after) = (self.margins(&old), self.margins(&new));
             let changes = [after[0] - before[0], after[1] - before[1]];
             let others = if is_added { old } else { new };
@@ -221,11 +233,47 @@ impl Scores {
                 *score = *score + changes[1];
             }
         }
-        self.effort += 10 + 6 * model.rows_of.of(variable).len() as u64;
         self.scores[variable as usize] = Score::default() - own;
+        self.cost += own.cost;
+        self.set_chosen(&model, variable, is_added);
+    }
+
+    /// A flip that reads only the variable's own entries. The scores and the cost are wrong until
+    /// [`Self::rescore`].
+    pub fn flip_unscored(&mut self, variable: u32) {
+        let model = Arc::clone(&self.model);
+        let is_added = !self.is_chosen(variable);
+        for (number, weight) in model.rows_of.edges(variable) {
+            self.move_sum(number, variable, weight, is_added);
+        }
+        self.set_chosen(&model, variable, is_added);
+    }
+
+    /// Adds a variable to a row's sum or takes it off, and returns the row as it is then.
+    #[inline(always)]
+    fn move_sum(&mut self, number: u32, variable: u32, weight: u32, is_added: bool) -> Row {
+        let old = self.rows[number as usize];
+        let sum = if is_added { old.sum + weight } else { old.sum - weight };
+        let new = Row { sum, mixed: old.mixed ^ variable, ..old };
+        self.rows[number as usize] = new;
+        if old.has_weights {
+            self.broken.set(number, old.rule.distance(sum) > 0);
+            return new;
+        }
+        let change = if is_added { old.rule.rise(old.sum) } else { old.rule.fall(old.sum) };
+        if change != 0 {
+            let head = old.rule.head(number);
+            self.rows[head as usize].excess += change;
+            self.broken.set(head, self.rows[head as usize].excess > 0);
+        }
+        new
+    }
+
+    #[inline(always)]
+    fn set_chosen(&mut self, model: &Model, variable: u32, is_added: bool) {
+        self.effort += 10 + 6 * model.rows_of.of(variable).len() as u64;
         self.is_chosen[variable as usize] = is_added;
         self.chosen.set(variable, is_added);
-        self.cost += own.cost;
         if let Some(value) = self.values.get_mut(model.group_of[variable as usize] as usize) {
             *value = if is_added { variable } else { NONE };
         }

@@ -88,18 +88,34 @@ impl Walk {
         self.state.effort
     }
 
+    /// Takes linear time. A flip updates the scores of whole rows, so many flips would be quadratic:
+    /// once they have cost as much as scoring everything anew, the rest are scored together.
     fn go_to(&mut self, options: &[OptionId]) {
+        debug_assert!(self.state.is_sound());
         let model = Arc::clone(&self.state.model);
         let mut wanted: Vec<_> = model.variables(options).collect();
         wanted.sort_unstable();
         let chosen = self.state.chosen.members().iter().copied();
         let unwanted: Vec<_> = chosen.filter(|it| wanted.binary_search(it).is_err()).collect();
-        unwanted.into_iter().for_each(|variable| self.flip(variable));
+        let last_effort = self.state.effort + self.state.rescoring_effort();
+        let mut is_scored = true;
+        let mut flip = |walk: &mut Self, variable| {
+            is_scored &= walk.state.effort < last_effort;
+            match is_scored {
+                true => walk.state.flip(variable),
+                false => walk.state.flip_unscored(variable),
+            }
+            walk.note_flip(variable);
+        };
+        unwanted.into_iter().for_each(|variable| flip(self, variable));
         for variable in wanted {
             let value = self.state.values.get(model.group_of[variable as usize] as usize);
             if !self.state.is_chosen(variable) && value.is_none_or(|&value| value == NONE) {
-                self.flip(variable);
+                flip(self, variable);
             }
+        }
+        if !is_scored {
+            self.state.rescore();
         }
         self.state.effort += 20 * options.len() as u64;
     }
@@ -141,6 +157,10 @@ impl Walk {
 
     fn flip(&mut self, variable: u32) {
         self.state.flip(variable);
+        self.note_flip(variable);
+    }
+
+    fn note_flip(&mut self, variable: u32) {
         let is_chosen = self.state.is_chosen(variable);
         self.cutters.set(variable, is_chosen || self.state.model.may_gain[variable as usize]);
         self.tabu[variable as usize] =

@@ -36,6 +36,14 @@ pub(super) fn model(turn: &mut Turn<'_>) -> Result<Option<Arc<Model>>, SearchErr
     Ok(turn.findings().model.clone())
 }
 
+/// The best solution with its cost, if it beats the known one. It is a copy, so that nobody waits for
+/// the findings while a method reads it.
+pub(super) fn cheaper_than(turn: &Turn<'_>, known: Option<u64>) -> Option<(u64, Vec<OptionId>)> {
+    let findings = turn.findings();
+    let (cost, solution) = turn.scene.brief.ranker.cheapest(&findings.best)?;
+    known.is_none_or(|known| cost < known).then(|| (cost, solution.to_vec()))
+}
+
 /// A method's effort since it last found a better solution.
 #[derive(Default)]
 pub(super) struct Record {

@@ -167,29 +167,29 @@ impl Method for Neighbourhoods {
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         let (brief, model) = (turn.scene.brief, improving::model(turn)?);
         let model = model.filter(|model| model.variable_count() > 0);
-        let findings = turn.findings();
-        let Some((model, (cost, solution))) = model.zip(brief.ranker.cheapest(&findings.best))
-        else {
+        let cheaper = improving::cheaper_than(turn, self.state.as_ref().map(|state| state.cost));
+        if let Some((model, (cost, solution))) = model.zip(cheaper) {
+            let incumbent = Incumbent::new(&model, &solution);
+            if let Some(state) = &mut self.state {
+                (state.incumbent, state.cost) = (incumbent, cost);
+                (state.is_new, state.job) = (false, None);
+            } else {
+                self.state = Some(Box::new(State {
+                    incumbent,
+                    cost,
+                    is_new: false,
+                    chooser: Chooser::new(&model, brief.seed),
+                    arms: [Arm { size: 12.0, effort: 1.0, gains: 0.0 }; _],
+                    budget: LEAST_BUDGET,
+                    context: None,
+                    job: None,
+                }));
+            }
+        }
+        let Some(state) = &mut self.state else {
             self.is_unable = true;
             return Ok(Ending::Finished);
         };
-        let state = self.state.get_or_insert_with(|| {
-            Box::new(State {
-                incumbent: Incumbent::new(&model, solution),
-                cost,
-                is_new: false,
-                chooser: Chooser::new(&model, brief.seed),
-                arms: [Arm { size: 12.0, effort: 1.0, gains: 0.0 }; _],
-                budget: LEAST_BUDGET,
-                context: None,
-                job: None,
-            })
-        });
-        if cost < state.cost {
-            (state.incumbent, state.cost) = (Incumbent::new(&model, solution), cost);
-            (state.is_new, state.job) = (false, None);
-        }
-        drop(findings);
         loop {
             let effort = if state.job.is_some() { state.advance()? } else { state.begin_job(turn) };
             self.record.spend(turn, effort);

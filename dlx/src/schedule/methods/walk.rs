@@ -3,7 +3,7 @@
 use super::improving::{self, Record};
 use crate::moves::{self, Model};
 use crate::outcome::SearchError;
-use crate::question::{Kind, Question};
+use crate::question::Kind;
 use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
@@ -44,13 +44,15 @@ impl Method for Walk {
             let model = improving::model(turn)?;
             self.walk = model.map(|model| moves::Walk::new(&model, &brief.start, brief.seed));
             self.is_unable = self.walk.is_none();
+            // Making the model is a long step of its own.
+            if !self.is_unable && turn.scene.limits.is_interrupted() {
+                return Ok(Ending::Stopped);
+            }
         }
         let Some(walk) = &mut self.walk else { return Ok(Ending::Finished) };
         let mut counted = if self.record.has_begun() { walk.effort() } else { 0 };
-        if let Some((cost, solution)) = brief.ranker.cheapest(&turn.findings().best)
-            && self.known.is_none_or(|known| cost < known)
-        {
-            walk.adopt(solution);
+        if let Some((cost, solution)) = improving::cheaper_than(turn, self.known) {
+            walk.adopt(&solution);
             self.known = Some(cost);
         }
         loop {
