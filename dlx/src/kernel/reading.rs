@@ -130,11 +130,20 @@ impl Residue<'_> {
         &self.open
     }
 
+    /// Whether every open item has all the options that it needs.
+    pub fn needs_nothing(&mut self) -> bool {
+        let is_long = self.open_count() > self.plan.tuning.longest_scan;
+        match self.links.as_mut().filter(|_| is_long && !self.bits.is_active()) {
+            Some(links) => links.find_needy(&self.plan, &mut self.journal).is_none(),
+            None => self.open_items().iter().all(|open| open.need == 0),
+        }
+    }
+
     /// Selects the first item with the fewest ways. Items that need nothing more come last.
     #[inline(always)]
     pub fn select_fewest(&mut self) -> Selection {
         // The bits found it while they counted.
-        if let Some(links) = self.links.as_ref().filter(|_| !self.bits.is_active()) {
+        if let Some(links) = self.links.as_mut().filter(|_| !self.bits.is_active()) {
             links.select_best(&self.plan, None, &mut self.journal);
         }
         self.journal.selection
@@ -154,7 +163,7 @@ impl Residue<'_> {
     /// items whose ways are more than `spread` above the fewest.
     #[inline]
     pub fn select_heaviest(&mut self, weights: &[f32], spread: u32) -> Selection {
-        if let Some(links) = self.links.as_ref().filter(|_| !self.bits.is_active()) {
+        if let Some(links) = self.links.as_mut().filter(|_| !self.bits.is_active()) {
             links.select_best(&self.plan, Some(weights), &mut self.journal);
         } else {
             let Selection { options, need, .. } = self.journal.selection;

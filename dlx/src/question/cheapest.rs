@@ -237,7 +237,7 @@ impl Question for Cheapest {
             && residue.plan.bounded
             && self.matrix.tariffs.is_empty()
             && residue.select_fewest().need == 0
-            && residue.open_items().iter().all(|open| open.need == 0);
+            && residue.needs_nothing();
         is_content.then(|| self.one())
     }
 

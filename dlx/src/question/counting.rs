@@ -4,7 +4,7 @@ use super::interface::{Kind, Question};
 use crate::binomial::BinomialSum;
 use crate::cost::Bar;
 use crate::count::Count;
-use crate::kernel::{Residue, Selection, View};
+use crate::kernel::{Residue, Selection};
 use crate::problem::OptionId;
 use num_bigint::BigUint;
 
@@ -88,11 +88,11 @@ impl Question for Counting {
 pub(super) fn free_choice(residue: &mut Residue<'_>) -> Option<Selection> {
     let mut item = residue.select_fewest();
     if residue.plan.has_scales {
-        let View { matrix, open, .. } = residue.view();
-        if open[0].options > item.options || matrix.find_tariff(open[0].item).is_some() {
+        let open = residue.open_items()[0];
+        if open.options > item.options || residue.plan.matrix.find_tariff(open.item).is_some() {
             return None;
         }
-        (item.need, item.room) = (open[0].need, open[0].room);
+        (item.need, item.room) = (open.need, open.room);
     }
     item.room = item.room.min(item.options);
     if item.room > 1 && residue.plan.mean_primaries < residue.plan.mean_length {

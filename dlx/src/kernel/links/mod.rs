@@ -59,6 +59,7 @@ struct Level {
     answered: usize,
     starved: bool,
     looked_at: Option<usize>,
+    first_needy: usize,
 }
 
 /// Invariant: a column links exactly the live options that have its item, and `len` counts them.
@@ -81,6 +82,8 @@ pub(super) struct Links<'a> {
     look: blocked::Look,
     /// The trail's length at the last look for blocked options on the way to this level.
     looked_at: Option<usize>,
+    /// No item before this place in the plan's order needs an option. Needs only fall on the way down.
+    first_needy: usize,
     /// One for each item, or none if no item needs one.
     scales: Vec<scales::Scale>,
     /// Items with the sums and the heaviest weights that their scales had.
@@ -141,6 +144,7 @@ impl<'a> Links<'a> {
             index: survivors::Index::default(),
             look: blocked::Look::default(),
             looked_at: None,
+            first_needy: 0,
             scales: Vec::new(),
             old_scales: Vec::new(),
         };
@@ -170,6 +174,7 @@ impl<'a> Links<'a> {
             answered: self.answered,
             starved: self.starved,
             looked_at: self.looked_at,
+            first_needy: self.first_needy,
         });
     }
 
@@ -189,6 +194,7 @@ impl<'a> Links<'a> {
             }
         }
         self.alarms.truncate(level.alarms);
+        self.first_needy = level.first_needy;
         (self.answered, self.starved, self.looked_at) =
             (level.answered, level.starved, level.looked_at);
     }

@@ -4,12 +4,29 @@ use super::{Column, Links, Undo};
 use crate::kernel::journal::Journal;
 use crate::kernel::terms::Selection;
 use crate::plan::Plan;
+use crate::problem::ItemId;
 
 impl Links<'_> {
     pub(super) fn ring(&self) -> impl Iterator<Item = u32> {
+        self.ring_from(self.columns[self.heads()].next)
+    }
+
+    fn ring_from(&self, first: u32) -> impl Iterator<Item = u32> {
         let root = self.heads() as u32;
         let next = move |&item: &u32| Some(self.columns[item as usize].next);
-        std::iter::successors(next(&root), next).take_while(move |&item| item != root)
+        std::iter::successors(Some(first), next).take_while(move |&item| item != root)
+    }
+
+    /// The first open item that needs an option. A whole descent passes each item once.
+    pub fn find_needy(&mut self, plan: &Plan, journal: &mut Journal) -> Option<u32> {
+        while let Some(&ItemId(item)) = plan.order.get(self.first_needy) {
+            if self.columns[item as usize].need >= 0 && self.selection(item).need > 0 {
+                return Some(item);
+            }
+            self.first_needy += 1;
+            journal.effort += 3;
+        }
+        None
     }
 
     #[inline(always)]
@@ -26,18 +43,21 @@ impl Links<'_> {
     }
 
     /// Selects the item with the fewest ways or, given weights, the most weight for each way.
-    pub fn select_best(&self, plan: &Plan, weights: Option<&[f32]>, journal: &mut Journal) {
+    pub fn select_best(&mut self, plan: &Plan, weights: Option<&[f32]>, journal: &mut Journal) {
         let longest_scan = plan.tuning.longest_scan;
         if self.open_count <= longest_scan {
             return self.select_among(self.ring(), weights, journal);
         }
+        // Items that need nothing more stay open, and must not hide the needy ones behind them.
+        let needy = if plan.bounded { self.find_needy(plan, journal) } else { None };
+        let start = needy.unwrap_or(self.columns[self.heads()].next);
         // Counts have fallen only where options were just hidden.
         let recent = self.trail.iter().rev().take(longest_scan / 4).filter_map(|undo| match undo {
             Undo::Hidden(option) => Some(plan.matrix.items_of(*option).map(|item| item.0)),
             _ => None,
         });
         let touched = recent.flatten().filter(|&item| self.columns[item as usize].need >= 0);
-        let first = self.ring().take(longest_scan.div_ceil(16));
+        let first = self.ring_from(start).take(longest_scan.div_ceil(16));
         self.select_among(first.chain(touched), weights, journal);
     }
 
