@@ -155,6 +155,8 @@ thresholds! {
     simplex_first_price: f32 = 50.0, forced 0.0;
     /// It first pauses after the effort of this many passes over the residue.
     first_run_passes: u64 = 100, forced 1;
+    /// On a huge residue it pauses after this effort or two passes, though a fresh start is dear there.
+    longest_run: u64 = 50_000_000;
     /// It is dropped on a node that has cost more than so many passes over its residue.
     simplex_passes: u64 = 1_000_000, forced 300;
     /// The core has about this many columns,

@@ -14,6 +14,9 @@ use crate::tuning::Tuning;
 
 const ABSENT: u32 = u32::MAX;
 
+/// More columns than this overflow the caches, so they are put in the model's order, and read in one sweep.
+const CACHED_COLUMNS: usize = 1 << 16;
+
 /// A basis in the model's numbering, as (number, steepest-edge weight).
 #[derive(Clone, Default)]
 pub(super) struct Basis {
@@ -41,6 +44,11 @@ impl Members {
             self.numbers[member as usize] = self.list.len() as u32;
             self.list.push(member);
         }
+    }
+
+    fn sort(&mut self) {
+        self.list.sort_unstable();
+        (0..).zip(&self.list).for_each(|(number, &member)| self.numbers[member as usize] = number);
     }
 
     #[inline]
@@ -186,6 +194,9 @@ impl Core {
         tuning: &Tuning,
         noise_size: f64,
     ) {
+        if self.columns.list.len() > CACHED_COLUMNS {
+            self.columns.sort();
+        }
         self.choose_rows(subject, basis, tuning);
         let Self { simplex, columns, rows, dead, .. } = self;
         let kept: Vec<_> = rows.list.iter().map(|&row| (row, prices.of(row))).collect();

@@ -112,10 +112,18 @@ impl Filter for Relaxation {
         let Some(technique) = self.technique_for(residue, request, pass) else {
             return Finding::Nothing;
         };
+        let new_model = || Model::new(&plan, StandIns::of(&plan.matrix));
+        // On a large problem, making the model is a long step of its own, so a pause follows it.
+        let may_pause = technique == Technique::Simplex && request.allowance.is_none();
+        let has_model = self.model.is_some() || self.latest.is_some() || !self.starts.is_empty();
+        if may_pause && !has_model && 8 * pass > tuning.longest_pause {
+            self.model = Some(Arc::new(new_model()));
+            residue.spend(2 * pass);
+            return Finding::Unfinished;
+        }
         let (entries, effort_before) = (residue.entry_count(), self.optimiser.effort());
         let view = residue.view();
-        let mut model =
-            self.start(view, request, technique, || Model::new(&plan, StandIns::of(&plan.matrix)));
+        let mut model = self.start(view, request, technique, new_model);
         let budget = request.bar.map_or(0, |bar| budget(bar, model.unit));
         let noise = if is_priced { (0.02 / plan.most_taken as f64).min(1e-4) } else { 1.0 };
         let terms = Terms { tuning, budget, pass, noise };
@@ -141,7 +149,8 @@ impl Filter for Relaxation {
             // Each pause costs a fresh start, so the runs between pauses grow.
             let own_allowance = (tuning.first_run_passes * pass)
                 .max(earlier)
-                .min(tuning.longest_pause.max(8 * pass));
+                .min(tuning.longest_pause.max(8 * pass))
+                .min(tuning.longest_run.max(2 * pass));
             ending =
                 self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
             let is_root = request.depth == 1 && request.allowance.is_none();
