@@ -7,6 +7,7 @@ mod estimates;
 mod improving;
 mod interruption;
 mod larger;
+mod looks;
 mod matching;
 mod portfolio;
 mod random;
