@@ -82,8 +82,9 @@ mod snapshot;
 
 mod schedule;
 
-mod checkpoint;
 mod shard;
+
+mod checkpoint;
 
 mod job;
 
@@ -97,7 +98,7 @@ mod objective;
 mod tests;
 
 pub use checkpoint::{Checkpoint, ResumeError};
-pub use job::{Approximation, Conflict, Difficulty, Estimate, Parity, Shortage, Unknown};
+pub use job::{Approximation, Conflict, Difficulty, Estimate, Observer, Parity, Shortage, Unknown};
 pub use kernel::Kernel;
 /// The type of exact counts, from the `num-bigint` crate.
 pub use num_bigint::BigUint;

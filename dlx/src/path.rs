@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use std::sync::Arc;
 
 /// Changes to a residue, which are made in the order of the fields.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Change {
     pub ruled_out: Vec<OptionId>,
     pub taken: Vec<OptionId>,

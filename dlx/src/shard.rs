@@ -61,6 +61,7 @@ impl Shard {
 /// The pieces of a search, in the making.
 pub(crate) struct Split {
     shard: Shard,
+    whole: Path,
     setup: Setup,
     engine: Engine,
     /// Heaviest first, and then in the order of making.
@@ -78,6 +79,7 @@ impl Split {
         let open = BTreeMap::from([((Reverse(WHOLE_WEIGHT), 0), whole.clone())]);
         Self {
             shard,
+            whole: whole.clone(),
             setup,
             engine: Engine::default(),
             open,
@@ -85,6 +87,10 @@ impl Split {
             made: 0,
             splits: 0,
         }
+    }
+
+    pub fn is_of(&self, shard: Shard, whole: &Path) -> bool {
+        self.shard == shard && self.whole.changes().eq(whole.changes())
     }
 
     /// Splits the heaviest piece until there are enough, all light. Returns false if it is stopped.

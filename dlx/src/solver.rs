@@ -1,7 +1,7 @@
 //! The [`Solver`]: every search, with its settings and limits.
 
 use crate::checkpoint::{Checkpoint, ResumeError};
-use crate::job::{Conflict, Difficulty, Doubt, Driver, Estimate};
+use crate::job::{Conflict, Difficulty, Doubt, Driver, Estimate, Observer};
 use crate::kernel::Kernel;
 use crate::lock::lock;
 use crate::outcome::{Deduction, Gap, Outcome, Progress, SearchError, Stats, Step};
@@ -93,7 +93,7 @@ impl<V> Solver<V> {
 
     /// Has [`best`](Self::best) start afresh from these options, or from none. They may be a part of a
     /// solution, or break rules. If they are a solution, none that is dearer is ever given.
-    /// A shard or a resumed checkpoint does without them.
+    /// A resumed checkpoint takes them too, and keeps its work.
     ///
     /// # Panics
     /// If an id is beyond this problem's.
@@ -329,6 +329,12 @@ impl<V> Solver<V> {
         (self.driver.context.reporter, self.driver.context.listener) = Default::default();
     }
 
+    /// A view from other threads of each [`best`](Self::best) that begins from now on, until a
+    /// [`reset`](Self::reset).
+    pub fn observer(&mut self) -> Observer<V> {
+        Observer { problem: self.problem().clone(), observed: self.driver.observed() }
+    }
+
     /// The state of the last search, stopped or finished, if that was a [`count`](Self::count) or
     /// a [`best`](Self::best) that got past making its shard. The search itself can go on.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
@@ -343,8 +349,8 @@ impl<V> Solver<V> {
     /// # Errors
     /// [`ResumeError::OtherProblem`] or [`ResumeError::Damaged`].
     pub fn resume(&mut self, checkpoint: Checkpoint) -> Result<(), ResumeError> {
-        let saved = checkpoint.open(&self.problem().matrix)?;
-        self.driver.restore(saved);
+        let state = checkpoint.open(&self.problem().matrix)?;
+        self.driver.restore(state);
         Ok(())
     }
 
@@ -363,7 +369,8 @@ impl<V> Solver<V> {
     }
 
     /// The bytes for the problem, the arenas and the memo together; 1 GiB at first. The memo gets
-    /// what the others leave, but always the first MiB. With 0 it is off.
+    /// what the others leave, but always the first MiB. With 0 it is off. The solutions that
+    /// [`best`](Self::best) keeps may take this or 1 GiB, whichever is more.
     pub fn set_memory(&mut self, bytes: usize) {
         self.driver.set_memory(bytes);
     }
@@ -373,6 +380,13 @@ impl<V> Solver<V> {
     /// it cannot.
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
         self.driver.set_memory_limit(bytes);
+    }
+
+    /// Holds a search that has a [memory limit](Self::set_memory_limit) to what is really left, and
+    /// not only to its own estimates. `free` tells how many more bytes the process may take, and is
+    /// asked every few milliseconds. As they run out, the memo stops growing, and methods are dismissed.
+    pub fn set_memory_gauge(&mut self, free: impl Fn() -> usize + Send + Sync + 'static) {
+        self.driver.context.gauge = Some(Arc::new(free));
     }
 
     /// The most threads for every search but [`step`](Self::step) and [`estimate`](Self::estimate),

@@ -6,12 +6,15 @@ mod stored;
 mod version_1;
 #[cfg(feature = "serde")]
 mod version_2;
+#[cfg(feature = "serde")]
+mod version_3;
 
 use crate::count::Count;
-use crate::path::Path;
+use crate::path::{Change, Path};
 use crate::problem::{ItemId, Matrix, OptionId};
 use crate::question::Ranking;
-use crate::snapshot::{Backlog, Piece};
+use crate::shard::Shard;
+use crate::snapshot::{Backlog, Lineage, Piece};
 use hashbrown::HashSet;
 use std::fmt;
 use std::sync::Arc;
@@ -26,7 +29,31 @@ use std::sync::Arc;
 #[cfg_attr(feature = "serde", serde(into = "stored::Checkpoint", try_from = "stored::Checkpoint"))]
 pub struct Checkpoint {
     fingerprint: u128,
-    saved: Saved,
+    state: State,
+}
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub saved: Saved,
+    pub lineage: Lineage,
+    /// Versions 1 and 2 do not hold it.
+    pub setting: Option<Setting>,
+}
+
+/// The assumptions and the shard of a search.
+#[derive(Clone, Default)]
+pub(crate) struct Setting {
+    pub taken: Vec<OptionId>,
+    pub ruled_out: Vec<OptionId>,
+    pub shard: Option<Shard>,
+}
+
+impl Setting {
+    /// The subproblem that the assumptions leave.
+    pub fn assumed(&self) -> Path {
+        let (taken, ruled_out) = (self.taken.clone(), self.ruled_out.clone());
+        Path::default().then(Change { taken, ruled_out, settled: Vec::new() })
+    }
 }
 
 #[derive(Clone)]
@@ -60,32 +87,53 @@ pub enum ResumeError {
 }
 
 impl Checkpoint {
-    pub(crate) fn new(matrix: &Matrix, saved: Saved) -> Self {
-        Self { fingerprint: matrix.fingerprint(), saved }
+    pub(crate) fn new(matrix: &Matrix, state: State) -> Self {
+        Self { fingerprint: matrix.fingerprint(), state }
+    }
+
+    /// Says which assumptions and shard its search had, unless it holds them itself. A checkpoint
+    /// from before release 0.3 does not, and then resumes without the methods that need them.
+    /// The answer is wrong if they were others.
+    #[must_use]
+    pub fn or_within(
+        mut self,
+        taken: &[OptionId],
+        ruled_out: &[OptionId],
+        shard: Option<Shard>,
+    ) -> Self {
+        let setting = || Setting { taken: taken.to_vec(), ruled_out: ruled_out.to_vec(), shard };
+        self.state.setting.get_or_insert_with(setting);
+        self
     }
 
     /// Whether nothing is left to search, so that resuming gives the answer at once.
     pub fn is_finished(&self) -> bool {
-        match &self.saved {
+        match &self.state.saved {
             Saved::Count(backlog) => backlog.is_done(),
             Saved::Best { backlog, .. } => backlog.is_done(),
         }
     }
 
-    pub(crate) fn open(self, matrix: &Arc<Matrix>) -> Result<Saved, ResumeError> {
+    pub(crate) fn open(self, matrix: &Arc<Matrix>) -> Result<State, ResumeError> {
         if self.fingerprint != matrix.fingerprint() {
             return Err(ResumeError::OtherProblem);
         }
-        let matrix =
-            &if let Saved::Best { .. } = self.saved { matrix.priced() } else { Arc::clone(matrix) };
+        let matrix = &if let Saved::Best { .. } = self.state.saved {
+            matrix.priced()
+        } else {
+            Arc::clone(matrix)
+        };
         let mut check = Check { matrix, sound_paths: HashSet::new() };
-        let fits = match &self.saved {
+        let fits = match &self.state.saved {
             Saved::Count(backlog) => check.backlog(backlog, &|_, _| true),
             Saved::Best { backlog, .. } => check.backlog(backlog, &|ranking, role| {
                 ranking.solutions().all(|options| is_solution(matrix, options, role))
             }),
         };
-        if fits { Ok(self.saved) } else { Err(ResumeError::Damaged) }
+        let is_own = |option: &OptionId| option.index() < matrix.option_count();
+        let mut assumed =
+            self.state.setting.iter().flat_map(|it| it.taken.iter().chain(&it.ruled_out));
+        if fits && assumed.all(is_own) { Ok(self.state) } else { Err(ResumeError::Damaged) }
     }
 }
 

@@ -2,10 +2,12 @@
 //! none of them, and add a version with variants of its own, so that even a format of serde's that
 //! has no field names reads the old ones.
 
-use super::{Saved, version_1, version_2};
+use super::version_3::Notes;
+use super::{Saved, State, version_1, version_2};
+use crate::snapshot::Lineage;
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checkpoint {
@@ -22,14 +24,18 @@ enum Job {
     Best { top: u64, found: Vec<Vec<u32>>, pending: Vec<version_1::Subproblem> },
     Count2(version_2::Search<String>),
     Best2 { top: u64, search: version_2::Search<Vec<Vec<u32>>> },
+    Count3 { search: version_2::Search<String>, notes: Notes },
+    Best3 { top: u64, search: version_2::Search<Vec<Vec<u32>>>, notes: Notes },
 }
 
 impl From<super::Checkpoint> for Checkpoint {
     fn from(checkpoint: super::Checkpoint) -> Self {
-        let job = match &checkpoint.saved {
-            Saved::Count(backlog) => Job::Count2(version_2::store(backlog)),
+        let State { saved, lineage, setting } = &checkpoint.state;
+        let notes = Notes::store(setting.as_ref(), lineage);
+        let job = match saved {
+            Saved::Count(backlog) => Job::Count3 { search: version_2::store(backlog), notes },
             Saved::Best { top, backlog } => {
-                Job::Best2 { top: *top as u64, search: version_2::store(backlog) }
+                Job::Best3 { top: *top as u64, search: version_2::store(backlog), notes }
             }
         };
         Self { version: VERSION, fingerprint: format!("{:032x}", checkpoint.fingerprint), job }
@@ -47,16 +53,19 @@ impl TryFrom<Checkpoint> for super::Checkpoint {
             .map_err(|_| format!("`{}` is not a fingerprint", stored.fingerprint))?;
         let best =
             |top: u64, backlog| Saved::Best { top: top.try_into().unwrap_or(usize::MAX), backlog };
-        let saved = match stored.job {
+        let (saved, notes) = match stored.job {
             Job::Count(backlog) => {
-                Saved::Count(version_2::read(version_1::migrate_count(backlog))?)
+                (Saved::Count(version_2::read(version_1::migrate_count(backlog))?), None)
             }
             Job::Best { top, found, pending } => {
-                best(top, version_2::read(version_1::migrate_best(found, pending)?)?)
+                (best(top, version_2::read(version_1::migrate_best(found, pending)?)?), None)
             }
-            Job::Count2(search) => Saved::Count(version_2::read(search)?),
-            Job::Best2 { top, search } => best(top, version_2::read(search)?),
+            Job::Count2(search) => (Saved::Count(version_2::read(search)?), None),
+            Job::Best2 { top, search } => (best(top, version_2::read(search)?), None),
+            Job::Count3 { search, notes } => (Saved::Count(version_2::read(search)?), Some(notes)),
+            Job::Best3 { top, search, notes } => (best(top, version_2::read(search)?), Some(notes)),
         };
-        Ok(Self { fingerprint, saved })
+        let (setting, lineage) = notes.map_or(Ok((None, Lineage::UNKNOWN)), Notes::read)?;
+        Ok(Self { fingerprint, state: State { saved, lineage, setting } })
     }
 }

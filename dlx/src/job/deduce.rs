@@ -13,7 +13,6 @@ use crate::path::{Change, Path};
 use crate::problem::{ItemId, OptionId};
 use crate::question::Cheapest;
 use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
-use crate::snapshot::Backlog;
 use crate::tuning::Technique;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -176,9 +175,8 @@ impl Deducing {
     }
 
     fn search(&self, context: &Context, subject: Option<OptionId>, change: Change) -> Stage {
-        let backlog = Backlog::of(vec![self.known.then(change).into()]);
         let question = Cheapest::any_fresh(&context.setup.plan, self.covers);
-        let mut run = Run::new(context, question, backlog);
+        let mut run = Run::new(context, question, self.known.then(change));
         run.is_quiet = true;
         self.appearances
             .iter()

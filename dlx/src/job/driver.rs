@@ -3,16 +3,17 @@
 use super::deduce::{Deducing, Doubt};
 use super::difficulty::{self, Difficulty};
 use super::estimate::{self, Estimate};
+use super::observer::Observed;
 use super::recorded::Recorded;
 use super::why::{Conflict, Explaining};
-use crate::checkpoint::Saved;
+use crate::checkpoint::{Saved, Setting, State};
 use crate::kernel::Kernel;
 use crate::outcome::{Deduction, Outcome, SearchError, Stats};
 use crate::path::{Change, Path};
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
-use crate::question::{Cheapest, Counting, Kind, Listing, Question, Ranking};
-use crate::schedule::{Context, Deliver, Ending, Engine, NO_RECEIVER, Run};
+use crate::question::{Cheapest, Counting, Kind, Listing, Question};
+use crate::schedule::{Context, Deliver, Ending, Engine, NO_RECEIVER, Run, Scope};
 use crate::shard::{Shard, Split};
 use crate::snapshot::{Backlog, Piece};
 use num_bigint::BigUint;
@@ -48,7 +49,10 @@ pub(crate) struct Driver {
     /// The making of the shard, while it is stopped half-way.
     split: Option<Box<Split>>,
     /// A checkpoint that was resumed, until its own question is asked.
-    waiting: Option<Saved>,
+    waiting: Option<State>,
+    /// The assumptions and the shard of the job, which are a checkpoint's if it was resumed.
+    job_setting: Option<Setting>,
+    observed: Option<Arc<Observed>>,
     job: Job,
 }
 
@@ -84,6 +88,8 @@ impl Driver {
             shard: None,
             split: None,
             waiting: None,
+            job_setting: None,
+            observed: None,
             job: Job::None,
         }
     }
@@ -91,6 +97,7 @@ impl Driver {
     pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize) {
         self.context.reset(matrix, problem_bytes, self.context.setup.plan.tuning);
         self.assume(&[], &[]);
+        self.observed = None;
         (self.matrix, self.priced, self.shard, self.start) = (Arc::clone(matrix), None, None, None);
     }
 
@@ -110,13 +117,24 @@ impl Driver {
             self.context.turn_to(&matrix);
         }
         self.context.engines.for_each(Engine::start_afresh);
+        self.context.measure_memory();
     }
 
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
-        let step =
-            Change { taken: taken.to_vec(), ruled_out: ruled_out.to_vec(), settled: Vec::new() };
-        (self.job, self.split, self.waiting, self.assumed) =
-            (Job::None, None, None, Path::default().then(step));
+        let (taken, ruled_out) = (taken.to_vec(), ruled_out.to_vec());
+        self.assumed = Path::default().then(Change { taken, ruled_out, settled: Vec::new() });
+        self.set_shard(self.shard);
+    }
+
+    /// The solver's own assumptions and shard.
+    fn setting(&self) -> Setting {
+        let Change { taken, ruled_out, .. } =
+            self.assumed.changes().next().cloned().unwrap_or_default();
+        Setting { taken, ruled_out, shard: self.shard }
+    }
+
+    pub fn observed(&mut self) -> Arc<Observed> {
+        Arc::clone(self.observed.get_or_insert_default())
     }
 
     pub fn set_shard(&mut self, shard: Option<Shard>) {
@@ -186,24 +204,71 @@ impl Driver {
             self.context.forget();
         }
         let question = question(&self.context.setup.plan);
-        let paths = match self.shard {
-            None => vec![self.assumed.clone()],
-            Some(shard) => {
-                self.context.shares()?;
-                let matrix = &self.matrix;
-                let split = self
-                    .split
-                    .get_or_insert_with(|| Box::new(Split::new(shard, matrix, &self.assumed)));
-                let is_done = split.run(&self.context.limits)?;
-                let Some(split) = self.split.take_if(|_| is_done) else { return Ok(None) };
-                split.deal()
+        let Some(scope) = self.scope(self.assumed.clone(), self.shard)? else { return Ok(None) };
+        let mut run = match &scope {
+            Scope::Shard { pieces, .. } => {
+                let share = 1.0 / pieces.len() as f64;
+                let pieces = pieces.iter().map(|path| Piece { share, ..path.clone().into() });
+                Run::within(&self.context, question, Backlog::of(pieces.collect()), scope)
             }
+            _ => Run::new(&self.context, question, self.assumed.clone()),
         };
-        let share = 1.0 / paths.len() as f64;
-        let pieces = paths.into_iter().map(|path| Piece { share, ..path.into() });
-        let mut run = Run::new(&self.context, question, Backlog::of(pieces.collect()));
         run.shuffle(seed);
+        if Q::KIND != Kind::List {
+            self.job_setting = Some(self.setting());
+        }
         Ok(Some(run))
+    }
+
+    /// The solutions under these assumptions and in this shard, unless a stop comes while that is made.
+    fn scope(&mut self, assumed: Path, shard: Option<Shard>) -> Result<Option<Scope>, SearchError> {
+        let Some(shard) = shard.filter(|shard| shard.of() > 1) else {
+            return Ok(Some(Scope::Whole(assumed)));
+        };
+        self.context.shares()?;
+        self.split.take_if(|split| !split.is_of(shard, &assumed));
+        let split =
+            self.split.get_or_insert_with(|| Box::new(Split::new(shard, &self.matrix, &assumed)));
+        let is_done = split.run(&self.context.limits)?;
+        let split = self.split.take_if(|_| is_done);
+        Ok(split.map(|split| Scope::Shard { enclosing: assumed, pieces: split.deal() }))
+    }
+
+    /// Takes up the waiting checkpoint, which is of a count.
+    fn resume_count(&mut self) {
+        let Some(State { saved: Saved::Count(backlog), lineage, setting }) = self.waiting.take()
+        else {
+            return;
+        };
+        self.start_afresh(false);
+        let scope = match &setting {
+            Some(setting) if setting.shard.is_some_and(|shard| shard.of() > 1) => {
+                Scope::Shard { enclosing: setting.assumed(), pieces: Vec::new() }
+            }
+            Some(setting) => Scope::Whole(setting.assumed()),
+            None => Scope::Unknown,
+        };
+        self.job = Job::Count(Run::resumed(&self.context, Counting, backlog, scope, lineage));
+        self.job_setting = setting;
+    }
+
+    /// Takes up the waiting checkpoint, which is of a search for the best. It goes on waiting if a
+    /// stop comes while its shard is made again.
+    fn resume_best(&mut self) -> Result<Option<Run<Cheapest>>, SearchError> {
+        self.start_afresh(true);
+        let scope = match self.waiting.as_ref().and_then(|state| state.setting.as_ref()) {
+            Some(setting) => self.scope(setting.assumed(), setting.shard)?,
+            None => Some(Scope::Unknown),
+        };
+        let Some((scope, State { saved: Saved::Best { top, mut backlog }, lineage, setting })) =
+            scope.and_then(|scope| Some((scope, self.waiting.take()?)))
+        else {
+            return Ok(None);
+        };
+        let question = Cheapest::new(&self.context.setup.plan, top);
+        backlog.for_each_value(&|ranking| question.price(ranking));
+        self.job_setting = setting;
+        Ok(Some(Run::resumed(&self.context, question, backlog, scope, lineage)))
     }
 
     /// After an error the engines may be half-way through anything.
@@ -248,11 +313,8 @@ impl Driver {
     }
 
     pub fn count(&mut self) -> Result<Outcome<BigUint>, SearchError> {
-        if let Some(Saved::Count(backlog)) =
-            self.waiting.take_if(|it| matches!(it, Saved::Count(_)))
-        {
-            self.start_afresh(false);
-            self.job = Job::Count(Run::new(&self.context, Counting, backlog));
+        if let Some(State { saved: Saved::Count(_), .. }) = self.waiting {
+            self.resume_count();
         }
         let Job::Count(run) = &mut self.job else {
             let Some(run) = self.begin(|_| Counting)? else { return Ok(not_begun()) };
@@ -270,32 +332,30 @@ impl Driver {
         top: usize,
         convert: impl Fn(&[OptionId]) -> T,
     ) -> Result<Outcome<Vec<T>>, SearchError> {
-        let is_own =
-            |saved: &mut Saved| matches!(saved, Saved::Best { top: own, .. } if *own == top);
-        if let Some(Saved::Best { mut backlog, .. }) = self.waiting.take_if(is_own) {
-            self.start_afresh(true);
-            let question = Cheapest::new(&self.context.setup.plan, top);
-            backlog.for_each_value(&|ranking| question.price(ranking));
-            self.job = Job::Best(Run::new(&self.context, question, backlog));
+        let is_waiting = matches!(self.waiting, Some(State { saved: Saved::Best { top: own, .. }, .. }) if own == top);
+        if let Job::Best(run) = &mut self.job
+            && run.question().top() == top
+            && !is_waiting
+        {
+            let result = rank(run, &mut self.context, convert);
+            return self.checked(result);
         }
-        match &mut self.job {
-            Job::Best(run) if run.question().top() == top => {
-                let result = rank(run, &mut self.context, convert);
-                self.checked(result)
-            }
-            _ => {
-                let Some(mut run) = self.begin(|plan| Cheapest::new(plan, top))? else {
-                    return Ok(not_begun());
-                };
-                run.guide(
-                    &self.context.setup.plan.matrix,
-                    self.start.as_deref(),
-                    self.seed.unwrap_or(0),
-                );
-                self.job = Job::Best(run);
-                self.best(top, convert)
-            }
+        let run = if is_waiting {
+            self.resume_best()
+        } else {
+            self.begin(|plan| Cheapest::new(plan, top))
+        };
+        let Some(mut run) = run? else { return Ok(not_begun()) };
+        run.guide(&self.context.setup.plan.matrix, self.start.as_deref(), self.seed.unwrap_or(0));
+        if let Some(observed) = &self.observed {
+            observed.bulletin.clear();
+            run.post_to(&observed.bulletin);
         }
+        self.job = Job::Best(run);
+        if self.observed.is_some() {
+            self.save();
+        }
+        self.best(top, convert)
     }
 
     /// Finds one cheapest solution, and then the others of its cost.
@@ -414,18 +474,25 @@ impl Driver {
         self.checked(result)
     }
 
-    pub fn save(&self) -> Option<Saved> {
-        match &self.job {
-            Job::Count(run) => Some(Saved::Count(run.snapshot())),
+    /// The state of the job. Observers get a copy, if it is a search for the best.
+    pub fn save(&self) -> Option<State> {
+        let (saved, lineage) = match &self.job {
+            Job::Count(run) => (Saved::Count(run.snapshot()), run.lineage()),
             Job::Best(run) => {
-                Some(Saved::Best { top: run.question().top(), backlog: run.snapshot() })
+                (Saved::Best { top: run.question().top(), backlog: run.snapshot() }, run.lineage())
             }
-            _ => self.waiting.clone(),
+            _ => return self.waiting.clone(),
+        };
+        let state = State { saved, lineage, setting: self.job_setting.clone() };
+        if let (Some(observed), Job::Best(_)) = (&self.observed, &self.job) {
+            observed.set_state(state.clone());
         }
+        Some(state)
     }
 
-    pub fn restore(&mut self, saved: Saved) {
-        (self.job, self.waiting) = (Job::None, Some(saved));
+    pub fn restore(&mut self, state: State) {
+        self.job = Job::None;
+        self.waiting = Some(state);
     }
 
     pub fn stats(&self) -> Stats {
@@ -439,9 +506,7 @@ fn rank<T>(
     convert: impl Fn(&[OptionId]) -> T,
 ) -> Result<Outcome<Vec<T>>, SearchError> {
     let ending = run.go_on(context, usize::MAX, NO_RECEIVER)?;
-    let so_far = run.answer().is_none().then(|| run.so_far());
-    let ranking = so_far.as_ref().or(run.answer());
-    Ok(outcome(ending, ranking.into_iter().flat_map(Ranking::solutions).map(convert).collect()))
+    Ok(outcome(ending, run.map_solutions(convert)))
 }
 
 fn outcome<T>(ending: Ending, value: T) -> Outcome<T> {

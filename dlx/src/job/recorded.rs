@@ -7,7 +7,6 @@ use crate::problem::OptionId;
 use crate::question::Recording;
 use crate::record::{Draws, Halt, Interrupt, NodeId, Record};
 use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
-use crate::snapshot::Backlog;
 use num_bigint::BigUint;
 use std::hash::{BuildHasher, RandomState};
 
@@ -24,8 +23,11 @@ impl Recorded {
         if is_repeatable {
             context.forget();
         }
-        let backlog = Backlog::of(vec![assumed.clone().into()]);
-        Self { run: Run::new(context, Recording::new(number), backlog), is_repeatable, draws: None }
+        Self {
+            run: Run::new(context, Recording::new(number), assumed.clone()),
+            is_repeatable,
+            draws: None,
+        }
     }
 
     /// Finishes the count, and then makes a pass over its record. `None` if either is stopped.

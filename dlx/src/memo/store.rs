@@ -5,6 +5,7 @@ use crate::lock::lock;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
 /// Each stripe has a lock of its own, so that threads seldom wait.
@@ -26,6 +27,8 @@ pub(crate) struct Memo {
     /// The limits of each generation.
     most_words: usize,
     most_slots: usize,
+    /// Memory is short, so each generation keeps to what it has already used.
+    is_full_grown: AtomicBool,
 }
 
 /// When the young generation is full, the old one is evicted whole and they change places. A hit
@@ -42,6 +45,8 @@ struct Generation {
     slots: HashTable<Slot>,
     /// Entries, each a header, a key and a value.
     words: Vec<u64>,
+    /// The most words that it has held.
+    words_used: usize,
 }
 
 struct Slot {
@@ -80,7 +85,12 @@ impl Memo {
             thinning: Thinning::default(),
             most_words: (generation / 4 * 3 / 8).min(u32::MAX as usize),
             most_slots: generation / 4 / BYTES_FOR_SLOT,
+            is_full_grown: AtomicBool::new(false),
         }
+    }
+
+    pub fn stop_growing(&self) {
+        self.is_full_grown.store(true, Relaxed);
     }
 
     pub fn is_off(&self) -> bool {
@@ -125,13 +135,26 @@ impl Memo {
             return;
         }
         let Stripe { young, old } = stripe;
-        if young.words.len() + len > self.most_words || young.slots.len() >= self.most_slots {
+        let is_full_grown = self.is_full_grown.load(Relaxed);
+        let has_room = |generation: &Generation| {
+            let (most_words, most_slots) = match is_full_grown {
+                true => (generation.words_used, generation.slots.capacity().min(self.most_slots)),
+                false => (self.most_words, self.most_slots),
+            };
+            generation.words.len() + len <= most_words && generation.slots.len() < most_slots
+        };
+        if !has_room(young) {
             if !old.slots.is_empty() {
                 self.thinning.note_eviction();
             }
-            std::mem::swap(young, old);
+            if !is_full_grown || old.words_used > 0 {
+                std::mem::swap(young, old);
+            }
             young.slots.clear();
             young.words.clear();
+            if !has_room(young) {
+                return;
+            }
         }
         let start = young.words.len();
         if start + len > SMALL_WORDS {
@@ -144,7 +167,8 @@ impl Memo {
         {
             return;
         }
-        let Generation { slots, words } = young;
+        let Generation { slots, words, words_used } = young;
+        *words_used = (start + len).max(*words_used);
         words.extend([(value.len() as u64) << 32 | key.len() as u64, effort]);
         words.extend_from_slice(key);
         words.extend_from_slice(value);

@@ -35,6 +35,11 @@ impl Ranking {
         self.solutions.iter().map(|(_, options)| &options[..])
     }
 
+    /// The solutions of both, the cheapest first. Each one's options must be sorted.
+    pub fn union<'r>(&'r self, other: &'r Self) -> impl Iterator<Item = &'r [OptionId]> {
+        self.solutions.union(&other.solutions).map(|(_, options)| &options[..])
+    }
+
     /// How many solutions have ever been among them.
     pub fn entrants(&self) -> u64 {
         self.entrants
@@ -242,7 +247,7 @@ impl Question for Cheapest {
     }
 
     fn tag(&self) -> u64 {
-        if self.has_costs { ANY_TAG + self.top.min(1 << 60) as u64 } else { ANY_TAG }
+        if self.has_costs { ANY_TAG + (self.top as u64).min(1 << 60) } else { ANY_TAG }
     }
 
     fn write(&self, value: &Ranking, bar: Bar, words: &mut Vec<u64>) -> bool {

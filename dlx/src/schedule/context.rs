@@ -4,6 +4,7 @@ use super::engine::{Engine, Engines, Setup};
 use super::limits::{Limits, Listener, Reporter};
 use super::memory::{FIRST_BUDGET, MemorySettings, Shares};
 use super::methods;
+use super::pressure::Gauge;
 use super::threads::Threads;
 use crate::branching::{Decomposition, sweep};
 use crate::kernel::Kernel;
@@ -29,6 +30,10 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
+    pub fn stop_memo_growing(&self) {
+        self.memory.get().inspect(|memory| memory.memo.stop_growing());
+    }
+
     /// The memo, unless it is off. `bytes` counts the first time.
     pub fn memory(&self, plan: &Plan, bytes: usize) -> Option<&Memory> {
         let memory = self.memory.get_or_init(|| Memory {
@@ -47,6 +52,7 @@ pub(crate) struct Context {
     pub reporter: Reporter,
     pub listener: Option<Listener>,
     pub threads: Threads,
+    pub gauge: Option<Gauge>,
     pub(super) knowledge: Knowledge,
     memory: MemorySettings,
     /// The methods' shares, and the work that was done outside the engines.
@@ -63,8 +69,14 @@ impl Context {
             reporter: Reporter::default(),
             listener: None,
             threads: Threads::default(),
+            gauge: None,
             knowledge: Knowledge::default(),
-            memory: MemorySettings { budget: FIRST_BUDGET, limit: None, problem_bytes },
+            memory: MemorySettings {
+                budget: FIRST_BUDGET,
+                limit: None,
+                problem_bytes,
+                free_at_first: None,
+            },
             own_stats: Stats::default(),
         }
     }
@@ -122,6 +134,13 @@ impl Context {
                 memory.problem_bytes,
                 Tuning { table_bytes, mask_bytes, ..plan.tuning },
             );
+        }
+    }
+
+    /// Reads the gauge, unless an earlier search has. What that one left behind will be used again.
+    pub fn measure_memory(&mut self) {
+        if let Some(gauge) = &self.gauge {
+            self.memory.free_at_first.get_or_insert_with(|| gauge());
         }
     }
 

@@ -137,6 +137,15 @@ impl Engines {
         Some(loan)
     }
 
+    /// Gives the memory of the engines that no method has back to the system.
+    pub fn release_idle(&self) {
+        for loan in lock(&self.0).iter().filter(|loan| Arc::strong_count(loan) == 1) {
+            let mut engine = lock(loan);
+            engine.clear();
+            engine.spare_arena = Bump::new();
+        }
+    }
+
     /// No turn may be under way.
     pub fn for_each(&self, mut action: impl FnMut(&mut Engine)) {
         lock(&self.0).iter().for_each(|engine| action(&mut lock(engine)));

@@ -1,5 +1,7 @@
 //! What the methods of one run are asked, and what they tell each other.
 
+use super::bulletin::Bulletin;
+use super::scope::Scope;
 use super::tree_search::Course;
 use crate::branching::Order;
 use crate::cost::Bar;
@@ -22,8 +24,9 @@ pub(super) struct Brief {
     pub ranker: Cheapest,
     /// The order of ways that the caller has asked for.
     pub order: Order,
-    /// The subproblem to answer, unless the run began with several, as a shard or a checkpoint does.
-    pub whole: Option<Path>,
+    pub scope: Scope,
+    /// Where each new incumbent is posted, if anyone is looking.
+    pub bulletin: Option<Arc<Bulletin>>,
     /// Only solutions that cost less are wanted.
     pub ceiling: Bar,
     /// The caller's options to begin from, and seed for the heuristics.
@@ -59,7 +62,7 @@ pub(super) struct Image {
 
 impl Image {
     pub fn whole(brief: &Brief) -> Option<Self> {
-        brief.whole.clone().map(|path| Self { path, copies: Vec::new(), share: 1.0 })
+        brief.scope.whole().cloned().map(|path| Self { path, copies: Vec::new(), share: 1.0 })
     }
 }
 
@@ -111,7 +114,8 @@ pub(super) struct Findings {
     /// The same, or higher. It is measured at stops too, so it must not shape the run.
     pub latest_floor: u64,
     pub mirrors: Option<Mirrors>,
-    pub model: Option<Arc<Model>>,
+    /// The model for local search, with the region of the scope that it is of.
+    pub model: Option<(Path, Arc<Model>)>,
     /// The first node of the latest piece whose relaxation was solved, with its prices.
     pub relaxed: Option<Subproblem>,
     /// The effort that the first such node took.
@@ -142,6 +146,11 @@ impl Findings {
         let before = self.best.entrants();
         brief.ranker.merge(&mut self.best, solutions.below(brief.ceiling));
         self.has_solution |= self.best.entrants() > 0;
+        if let Some((bulletin, (cost, options))) =
+            brief.bulletin.as_ref().zip(brief.ranker.cheapest(&self.best))
+        {
+            bulletin.post_solution(cost, options);
+        }
         if brief.kind == Kind::Choose && self.bar(brief) <= self.floor.into() {
             self.settlement.get_or_insert(Settlement::Ranked);
         }

@@ -18,6 +18,8 @@ pub(crate) struct MemorySettings {
     /// Nothing may pass this.
     pub limit: Option<usize>,
     pub problem_bytes: usize,
+    /// What the gauge showed when the first search began, if there is a gauge.
+    pub free_at_first: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,15 +35,16 @@ pub(crate) struct Shares {
     pub notes: usize,
     /// For the solutions that a search keeps.
     pub answer: usize,
+    /// What must be free for one more method to begin.
+    pub a_method: usize,
+    pub free_at_first: usize,
 }
 
 impl Shares {
-    /// Under a limit, the memo and the solutions that are kept draw on the same bytes.
+    /// The memo and the solutions that are kept draw on the same bytes.
     pub fn with_room_for_answer(mut self) -> Self {
-        if self.answer < usize::MAX {
-            self.memo /= 2;
-            self.answer -= self.memo.min(self.answer / 2);
-        }
+        self.memo /= 2;
+        self.answer -= self.memo.min(self.answer / 2);
         self
     }
 }
@@ -66,9 +69,13 @@ impl MemorySettings {
                 memo: memo - 5 * sixteenth(memo),
                 tables: 3 * sixteenth(memo),
                 notes: sixteenth(memo),
-                answer: usize::MAX,
+                answer: self.budget.max(FIRST_BUDGET),
+                a_method: 0,
+                free_at_first: 0,
             });
         };
+        let measured = self.free_at_first.map(|free| free.saturating_add(self.problem_bytes));
+        let limit = limit.min(measured.unwrap_or(limit));
         let needed = self.problem_bytes + Residue::least_bytes(plan);
         SearchError::check_memory(needed, limit)?;
         // The model, the reduced costs and the lists of a relaxation, or the graph of a decomposition.
@@ -85,6 +92,16 @@ impl MemorySettings {
         let memo = memo_beside(threads * engine).min(left.max(LEAST_MEMO.min(free)));
         let (notes, answer) = (sixteenth(memo), limit - needed);
         let (memo, tables) = (memo - 5 * notes, 3 * notes);
-        Ok(Shares { threads, engines, has_room_to_reason, memo, tables, notes, answer })
+        Ok(Shares {
+            threads,
+            engines,
+            has_room_to_reason,
+            memo,
+            tables,
+            notes,
+            answer,
+            a_method: engine + reasoning,
+            free_at_first: free,
+        })
     }
 }

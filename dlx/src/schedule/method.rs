@@ -5,6 +5,7 @@ use super::engine::{Engines, Loan, Setup};
 use super::findings::{Brief, Findings};
 use super::limits::Limits;
 use super::memory::Shares;
+use super::pressure::Gauge;
 use super::threads::Threads;
 use super::tree_search::{Origin, TreeSearch};
 use crate::branching::Rule;
@@ -102,6 +103,7 @@ pub(super) struct Scene<'s> {
     pub engines: &'s Engines,
     #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "it is for threads"))]
     pub threads: &'s Threads,
+    pub gauge: Option<&'s Gauge>,
     pub deliver: Deliver<'s>,
     pub report_due: Option<Instant>,
 }

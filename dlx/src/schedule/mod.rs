@@ -2,6 +2,7 @@
 //!
 //! [`methods`] lists them, the [`ledger`] shares out the effort, and the [`portfolio`] gives them their turns.
 
+mod bulletin;
 mod context;
 mod engine;
 mod findings;
@@ -12,11 +13,14 @@ mod method;
 mod methods;
 mod outlook;
 mod portfolio;
+mod pressure;
 mod run;
 mod sampling;
+mod scope;
 mod threads;
 mod tree_search;
 
+pub(crate) use bulletin::Bulletin;
 pub(crate) use context::Context;
 pub(crate) use engine::{Engine, Setup};
 pub(crate) use limits::{Limits, Reporter};
@@ -26,3 +30,4 @@ pub(crate) use method::{Deliver, Ending, NO_RECEIVER};
 pub(crate) use methods::names as method_names;
 pub(crate) use outlook::Outlook;
 pub(crate) use run::Run;
+pub(crate) use scope::Scope;

@@ -7,6 +7,7 @@ use super::findings::{Brief, Findings};
 use super::ledger::{Grant, Ledger};
 use super::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use super::methods::{self, Listed};
+use super::pressure::Pressure;
 use super::tree_search::TreeSearch;
 use crate::lock::lock;
 use crate::outcome::{SearchError, Stats};
@@ -15,9 +16,13 @@ use crate::tuning::Usage;
 use std::sync::{Mutex, MutexGuard};
 
 struct Member {
-    name: &'static str,
+    listed: &'static Listed,
     method: Box<dyn Method>,
     search: Slot,
+    /// The bytes by which the process has grown in its turns, if there is a gauge.
+    growth: usize,
+    /// It was dismissed for want of memory.
+    is_dismissed: bool,
 }
 
 pub(super) struct Portfolio {
@@ -29,12 +34,21 @@ pub(super) struct Portfolio {
     grants: Vec<Grant>,
     /// The effort before the methods last began anew.
     earlier_effort: u64,
+    /// What the gauge showed when turns were last granted, and who got them.
+    last_reading: Option<(usize, Vec<usize>)>,
 }
 
 impl Portfolio {
     pub fn new(findings: Findings) -> Self {
         let (members, grants, ledger) = Default::default();
-        Self { findings: Mutex::new(findings), members, ledger, grants, earlier_effort: 0 }
+        Self {
+            findings: Mutex::new(findings),
+            members,
+            ledger,
+            grants,
+            earlier_effort: 0,
+            last_reading: None,
+        }
     }
 
     pub fn findings(&self) -> MutexGuard<'_, Findings> {
@@ -82,16 +96,17 @@ impl Portfolio {
     /// Leaves no work in any engine. Tree searches keep theirs as pieces, and helpers start afresh.
     pub fn recall_work(&mut self) {
         self.grants.clear();
-        for Member { name, method, search } in &mut self.members {
+        for Member { listed, method, search, .. } in &mut self.members {
             match search {
                 Some(search) => search.recall_work(),
-                None => *method = methods::make(name),
+                None => *method = (listed.make)(),
             }
         }
     }
 
-    fn enlist(&mut self, listed: &Listed) {
-        self.members.push(Member { name: listed.name, method: (listed.make)(), search: None });
+    fn enlist(&mut self, listed: &'static Listed) {
+        let method = (listed.make)();
+        self.members.push(Member { listed, method, search: None, growth: 0, is_dismissed: false });
         self.ledger.open(listed.name);
     }
 
@@ -107,7 +122,7 @@ impl Portfolio {
         let Self { findings, members, ledger, grants, .. } = self;
         let turn = |member: &Member, grant: &Grant| Turn {
             scene,
-            name: member.name,
+            name: member.listed.name,
             findings,
             allowance: grant.allowance,
             threads: if grant.is_leader { scene.shares.threads } else { 1 },
@@ -183,15 +198,22 @@ impl Portfolio {
             let others = methods::OTHERS.iter().filter(|it| !tuning.methods_off.contains(&it.name));
             others.for_each(|listed| self.enlist(listed));
         }
+        let free = scene.gauge.map_or(usize::MAX, |gauge| gauge());
+        self.relieve_memory(scene, free);
         let mut findings = lock(&self.findings);
         findings.plain_share = self.ledger.spent_by(0) as f64 / self.ledger.effort.max(1) as f64;
-        let offers = self
-            .members
-            .iter()
-            .map(|member| member.method.offer(scene, &findings, member.search.as_deref()));
-        let mut offers: Vec<_> = offers.collect();
+        let offer = |(place, member): (usize, &Member)| {
+            let has_room =
+                place == 0 || self.ledger.spent_by(place) > 0 || free >= scene.shares.a_method;
+            match has_room && !member.is_dismissed {
+                true => member.method.offer(scene, &findings, member.search.as_deref()),
+                false => Offer::Nothing,
+            }
+        };
+        let mut offers = Vec::from_iter(self.members.iter().enumerate().map(offer));
         // A test may want to see one complete method's answer.
-        if let Some(favourite) = self.members.iter().position(|it| it.name == tuning.favourite)
+        if let Some(favourite) =
+            self.members.iter().position(|it| it.listed.name == tuning.favourite)
             && let Offer::Finish { .. } = offers[favourite]
         {
             let others = offers.iter_mut().enumerate().filter(|(place, _)| *place != favourite);
@@ -201,6 +223,30 @@ impl Portfolio {
         // Waking a thread takes about as long as a head start.
         let threads = if self.ledger.effort < tuning.head_start { 1 } else { scene.shares.threads };
         self.grants = self.ledger.grant(&offers, tuning, threads);
+        let granted = || self.grants.iter().map(|grant| grant.method).collect();
+        self.last_reading = scene.gauge.map(|_| (free, granted()));
+    }
+
+    /// If memory is short, stops the memo growing, and then dismisses the method that has taken most.
+    fn relieve_memory(&mut self, scene: Scene<'_>, free: usize) {
+        if let Some((free_before, granted)) = self.last_reading.take() {
+            let growth = free_before.saturating_sub(free);
+            granted.into_iter().for_each(|place| self.members[place].growth += growth);
+        }
+        let pressure = Pressure::of(free, scene.shares.free_at_first);
+        if pressure >= Pressure::High {
+            scene.knowledge.stop_memo_growing();
+        }
+        let others = self.members.iter_mut().skip(1).filter(|it| !it.is_dismissed && it.growth > 0);
+        if pressure == Pressure::Critical
+            && let Some(member) = others.max_by_key(|member| member.growth)
+        {
+            log::debug!("memory is short, so {} is dismissed", member.listed.name);
+            member.is_dismissed = true;
+            member.method = (member.listed.make)();
+            member.search = None;
+            scene.engines.release_idle();
+        }
     }
 }
 

@@ -1,18 +1,21 @@
 //! One run for the answer to one question. It makes an answer of what the portfolio finds.
 
+use super::bulletin::Bulletin;
 use super::context::Context;
 use super::findings::{Brief, Findings, Settlement};
 use super::memory::Shares;
 use super::method::{Deliver, Ending, Scene};
 use super::outlook::Outlook;
 use super::portfolio::Portfolio;
+use super::scope::Scope;
 use super::tree_search::{Searching, Start};
 use crate::branching::Order;
 use crate::cost::{Bar, NO_BAR};
 use crate::outcome::{Progress, SearchError};
+use crate::path::Path;
 use crate::problem::{Matrix, OptionId};
-use crate::question::{Cheapest, Kind, Question};
-use crate::snapshot::Backlog;
+use crate::question::{Cheapest, Kind, Question, Ranking};
+use crate::snapshot::{Backlog, Lineage};
 use crate::tuning::Tuning;
 use std::any::Any;
 use std::sync::Arc;
@@ -33,13 +36,33 @@ pub(crate) struct Run<Q: Question> {
 }
 
 impl<Q: Question> Run<Q> {
-    pub fn new(context: &Context, question: Q, mut backlog: Backlog<Q::Value>) -> Self {
-        let whole = match (&backlog.pending[..], &backlog.products[..]) {
-            ([only], []) if only.multiplier.is_none() && question.is_zero(&backlog.total) => {
-                Some(only.subproblem.path.clone())
-            }
-            _ => None,
-        };
+    /// A run on one subproblem.
+    pub fn new(context: &Context, question: Q, whole: Path) -> Self {
+        let backlog = Backlog::of(vec![whole.clone().into()]);
+        Self::within(context, question, backlog, Scope::Whole(whole))
+    }
+
+    /// A run that takes up a saved backlog.
+    pub fn resumed(
+        context: &Context,
+        question: Q,
+        backlog: Backlog<Q::Value>,
+        scope: Scope,
+        lineage: Lineage,
+    ) -> Self {
+        let mut run = Self::within(context, question, backlog, scope);
+        run.start.whole = run.brief.scope.whole().cloned();
+        run.start.lineage = lineage;
+        run
+    }
+
+    /// A run on the pieces of a backlog, whose solutions are those of the scope.
+    pub fn within(
+        context: &Context,
+        question: Q,
+        mut backlog: Backlog<Q::Value>,
+        scope: Scope,
+    ) -> Self {
         let brief = Brief {
             kind: Q::KIND,
             wants: question.wants(),
@@ -47,7 +70,8 @@ impl<Q: Question> Run<Q> {
             ignores_mirror_images: question.ignores_mirror_images(),
             ranker: question.ranker().unwrap_or_else(|| Cheapest::any(&context.setup.plan)),
             order: Order { is_guided: Q::KIND != Kind::Count, ..Order::default() },
-            whole,
+            scope,
+            bulletin: None,
             ceiling: NO_BAR,
             start: Vec::new(),
             seed: 0,
@@ -55,7 +79,7 @@ impl<Q: Question> Run<Q> {
         let has_solution = !question.is_zero(&backlog.total);
         let best = Q::ranking(&mut backlog.total).map(std::mem::take).unwrap_or_default();
         Self {
-            start: Start { question, backlog },
+            start: Start { question, backlog, lineage: Lineage::default(), whole: None },
             brief,
             portfolio: Portfolio::new(Findings { best, has_solution, ..Findings::default() }),
             answer: None,
@@ -87,12 +111,25 @@ impl<Q: Question> Run<Q> {
     pub fn guide(&mut self, matrix: &Matrix, start: Option<&[OptionId]>, seed: u64) {
         self.brief.seed = seed;
         self.portfolio.findings().raise_floor(matrix.least_total(), true);
-        let Some((start, whole)) = start.zip(self.brief.whole.as_ref()) else { return };
+        let Some(start) = start else { return };
         let options = matrix.with_fines(&matrix.topped_up(start));
-        if matrix.is_solution(&options) && whole.allows(&options.iter().copied().collect()) {
+        if matrix.is_solution(&options) && self.brief.scope.region(Some(&options)).is_some() {
             self.portfolio.findings().offer(&self.brief, &options);
         }
         self.brief.start = start.to_vec();
+    }
+
+    /// Posts its incumbent and its lower bound from now on.
+    pub fn post_to(&mut self, bulletin: &Arc<Bulletin>) {
+        self.brief.bulletin = Some(Arc::clone(bulletin));
+        self.portfolio.findings().rank(&self.brief, Ranking::default());
+        self.post_lower_bound();
+    }
+
+    fn post_lower_bound(&self) {
+        if let Some(bulletin) = &self.brief.bulletin {
+            bulletin.post_lower_bound(self.portfolio.lower_bound(&self.brief));
+        }
     }
 
     /// Has the search try first the options that have been seen in the fewest covers. The heuristics
@@ -126,7 +163,8 @@ impl<Q: Question> Run<Q> {
     ) -> Result<Ending, SearchError> {
         let mut shares = context.shares()?;
         shares.threads = shares.threads.min(most_threads);
-        if Q::KEEPS_SOLUTIONS {
+        // One solution is too small to matter, unless memory is short.
+        if Q::KEEPS_SOLUTIONS && (context.memory().limit.is_some() || self.keeps_many()) {
             shares = shares.with_room_for_answer();
         }
         while self.answer.is_none() {
@@ -135,6 +173,7 @@ impl<Q: Question> Run<Q> {
             }
             let ending = self.take_turns(context, shares, deliver)?;
             self.announce(context);
+            self.post_lower_bound();
             self.settle();
             if ending == Ending::Found {
                 return Ok(ending);
@@ -154,6 +193,10 @@ impl<Q: Question> Run<Q> {
             }
         }
         Ok(Ending::Finished)
+    }
+
+    fn keeps_many(&self) -> bool {
+        Q::KIND == Kind::Choose && !self.brief.wants.just_one
     }
 
     fn announce(&mut self, context: &mut Context) {
@@ -200,6 +243,7 @@ impl<Q: Question> Run<Q> {
             knowledge: &context.knowledge,
             engines: &context.engines,
             threads: &context.threads,
+            gauge: context.gauge.as_ref(),
             deliver,
             report_due: context.reporter.due,
         };
@@ -246,7 +290,8 @@ impl<Q: Question> Run<Q> {
             }
         } else if self.drought.is_dry(delivered, effort, &context.setup.plan.tuning) {
             log::debug!("at {effort}: the listing has run dry, and asks for help");
-            (self.start.backlog, self.brief.whole) = (self.snapshot(), None);
+            self.start.backlog = self.snapshot();
+            self.brief.scope = Scope::Unknown;
             self.portfolio.begin_anew();
         }
     }
@@ -275,6 +320,11 @@ impl<Q: Question> Run<Q> {
         let mut backlog = backlog.unwrap_or_else(|| self.start.backlog.clone());
         self.add_best(&mut backlog.total);
         backlog
+    }
+
+    /// That of [`Self::snapshot`].
+    pub fn lineage(&self) -> Lineage {
+        self.furthest().map_or_else(|| self.start.lineage.clone(), Searching::lineage)
     }
 
     /// The answer, of the solutions that have been found.
@@ -330,6 +380,18 @@ impl<Q: Question> Run<Q> {
             best_cost: best.filter(|_| has_costs),
             lower_bound: self.lower_bound().filter(|_| has_costs),
         }
+    }
+}
+
+impl Run<Cheapest> {
+    /// Converts the solutions so far, the cheapest first. They may be very many, so none is copied.
+    pub fn map_solutions<T>(&self, convert: impl Fn(&[OptionId]) -> T) -> Vec<T> {
+        if let Some(answer) = &self.answer {
+            return answer.solutions().map(convert).collect();
+        }
+        let unshared = self.furthest().map(Searching::so_far).unwrap_or_default();
+        let findings = self.portfolio.findings();
+        unshared.union(&findings.best).take(self.question().top()).map(convert).collect()
     }
 }
 

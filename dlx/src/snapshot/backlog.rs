@@ -150,3 +150,19 @@ impl<V: Clone + Default> Backlog<V> {
         pieces.flat_map(|piece| &mut piece.multiplier).for_each(|it| change(Arc::make_mut(it)));
     }
 }
+
+/// Where a saved backlog comes from, so that a resumed run neither loses nor repeats its work.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lineage {
+    /// The method whose search it was, if that is known.
+    pub method: Option<String>,
+    /// The effort that it has had in all runs.
+    pub effort: u64,
+    /// How many reductions by symmetry or parity it has been offered.
+    pub reductions: u32,
+}
+
+impl Lineage {
+    /// That of a backlog that may have had any amount of work, and so is never begun again.
+    pub const UNKNOWN: Self = Self { method: None, effort: u64::MAX / 4, reductions: u32::MAX };
+}

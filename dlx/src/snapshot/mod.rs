@@ -5,5 +5,5 @@ mod remainder;
 
 #[cfg(feature = "serde")]
 pub(crate) use backlog::Product;
-pub(crate) use backlog::{Backlog, Piece};
+pub(crate) use backlog::{Backlog, Lineage, Piece};
 pub(crate) use remainder::Paused;

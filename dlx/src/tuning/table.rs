@@ -7,7 +7,7 @@
 macro_rules! thresholds {
     ($($(#[doc = $why:literal])+ $name:ident: $kind:ty = $value:expr $(, forced $forced:expr)?;)*) => {
         #[derive(Clone, Copy, Debug)]
-        #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "some are for threads"))]
+        #[cfg_attr(not(all(feature = "parallel", feature = "switches")), expect(dead_code))]
         pub(crate) struct Tuning {
             $($(#[doc = $why])+ pub $name: $kind,)*
             /// The methods that must not run.
@@ -47,6 +47,8 @@ thresholds! {
     checks: bool = false, forced true;
     /// Whether random prices replace the simplex's, to show that no answer depends on them.
     scrambles_prices: bool = false;
+    /// Whether a method stalls for ever, to show that a stop does not depend on the methods.
+    stalls: bool = false;
 
     // ---- Kernels ----
     /// The most that one table may take, with its states. Beyond the caches, links are as quick.

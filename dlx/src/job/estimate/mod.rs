@@ -12,7 +12,6 @@ use crate::outcome::{Outcome, SearchError};
 use crate::path::Path;
 use crate::question::Counting;
 use crate::schedule::{Context, NO_RECEIVER, Outlook, Run};
-use crate::snapshot::Backlog;
 use std::sync::Arc;
 use std::time::Instant;
 use tours::{Sampler, Tour};
@@ -71,7 +70,7 @@ fn count_or_sample(
     seed: u64,
 ) -> Result<Option<Estimate>, SearchError> {
     let (started, nodes_before) = (Instant::now(), context.stats().nodes);
-    let mut run = Run::new(context, Counting, Backlog::of(vec![root.clone().into()]));
+    let mut run = Run::new(context, Counting, root.clone());
     run.most_effort = context.setup.plan.tuning.estimate_effort;
     run.go_on(context, 1, NO_RECEIVER)?;
     let reached = Reached {

@@ -21,7 +21,6 @@ use crate::path::Path;
 use crate::problem::{ItemId, OptionId};
 use crate::question::Cheapest;
 use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
-use crate::snapshot::Backlog;
 use crate::tuning::Technique;
 use num_bigint::BigUint;
 use rules::Rules;
@@ -138,8 +137,7 @@ impl Explaining {
 
     fn search(&mut self, context: &mut Context, rules: Rules, patience: u64) {
         context.turn_to(&rules.matrix);
-        let backlog = Backlog::of(vec![Path::default().into()]);
-        let mut run = Run::new(context, Cheapest::any(&context.setup.plan), backlog);
+        let mut run = Run::new(context, Cheapest::any(&context.setup.plan), Path::default());
         (run.is_quiet, run.most_effort) =
             (true, patience.min(self.most_effort.saturating_sub(self.effort)));
         self.check = Some(Check { rules, run });

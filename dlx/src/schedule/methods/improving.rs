@@ -12,36 +12,48 @@ use std::sync::Arc;
 /// A method that has gained nothing in this effort starts to back off.
 const PATIENCE: f64 = 20e6;
 
-/// The model of the whole subproblem, which the first to want it makes. There is none if taking the
-/// forced options settles the subproblem.
+/// The model of the region that has the incumbent, which the first to want it makes. There is none
+/// if taking the forced options settles that region.
 pub(super) fn model(turn: &mut Turn<'_>) -> Result<Option<Arc<Model>>, SearchError> {
-    let (scene, known) = (turn.scene, turn.findings().model.clone());
-    let Some((whole, engine)) = scene
-        .brief
-        .whole
-        .as_ref()
-        .filter(|_| known.is_none())
-        .and_then(|it| Some((it, turn.borrow_engine()?)))
-    else {
-        return Ok(known);
-    };
+    let scene = turn.scene;
+    let scope = &scene.brief.scope;
+    let findings = turn.findings();
+    let incumbent = scene.brief.ranker.cheapest(&findings.best).map(|(_, solution)| solution);
+    let Some(region) = scope.whole().or_else(|| scope.region(incumbent)) else { return Ok(None) };
+    let known = findings.model.as_ref().filter(|(path, _)| path.identity() == region.identity());
+    if let Some((_, model)) = known {
+        return Ok(Some(Arc::clone(model)));
+    }
+    drop(findings);
+    let Some(engine) = turn.borrow_engine() else { return Ok(None) };
     let model = turn.on(&engine, |arena, search| {
-        Ok(search.simplify(arena, whole, Policies::NONE, |residue, verdict, _| {
+        let model = search.simplify(arena, region, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open)
                 .then(|| Arc::new(Model::new(residue.view(), scene.brief.wants.costs)))
-        }))
+        });
+        Ok(model.flatten())
     })?;
     turn.spend(scene.passes(Model::PASSES));
-    turn.findings().model = model.flatten();
-    Ok(turn.findings().model.clone())
+    turn.findings().model = model.clone().map(|model| (region.clone(), model));
+    Ok(model)
 }
 
-/// The best solution with its cost, if it beats the known one. It is a copy, so that nobody waits for
-/// the findings while a method reads it.
-pub(super) fn cheaper_than(turn: &Turn<'_>, known: Option<u64>) -> Option<(u64, Vec<OptionId>)> {
+/// The incumbent and its cost, if it beats the `known` cost and is in the region of this model. In
+/// a shard, another thread may just have found one elsewhere. It is a copy, so that nobody waits
+/// for the findings while a method reads it.
+pub(super) fn cheaper_than(
+    turn: &Turn<'_>,
+    model: &Arc<Model>,
+    known: Option<u64>,
+) -> Option<(u64, Vec<OptionId>)> {
+    let brief = turn.scene.brief;
     let findings = turn.findings();
-    let (cost, solution) = turn.scene.brief.ranker.cheapest(&findings.best)?;
-    known.is_none_or(|known| cost < known).then(|| (cost, solution.to_vec()))
+    let incumbent = brief.ranker.cheapest(&findings.best);
+    let (cost, solution) = incumbent.filter(|(cost, _)| known.is_none_or(|known| *cost < known))?;
+    let (region, _) = findings.model.as_ref().filter(|(_, it)| Arc::ptr_eq(it, model))?;
+    let is_inside =
+        brief.scope.whole().is_some() || region.allows(&solution.iter().copied().collect());
+    is_inside.then(|| (cost, solution.to_vec()))
 }
 
 /// A method's effort since it last found a better solution.
@@ -52,10 +64,6 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn has_begun(&self) -> bool {
-        self.effort > 0
-    }
-
     /// The offer of a method that may have so much of the effort. One that has never gained backs off.
     pub fn offer(&self, price: u64, most_share: f64) -> Offer {
         let trust =
@@ -79,7 +87,7 @@ impl Record {
         let mut findings = turn.findings();
         let old = brief.ranker.cheapest(&findings.best).map(|(cost, _)| cost);
         if is_valid && findings.offer(brief, solution) && old.is_none_or(|old| cost < old) {
-            log::debug!("{} finds a solution of cost {cost}", turn.name);
+            log::debug!("{} finds a better solution", turn.name);
             let took = self.effort - std::mem::replace(&mut self.last_gain, self.effort);
             // A step that closes next to nothing of the gap is no reason to go on.
             let closed = old.map_or(1.0, |old| {

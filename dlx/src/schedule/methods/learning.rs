@@ -25,7 +25,7 @@ pub(super) struct Learning {
 impl Learning {
     fn begin(turn: &mut Turn<'_>) -> Result<Option<Learner>, SearchError> {
         let scene = turn.scene;
-        let Some((whole, engine)) = scene.brief.whole.as_ref().zip(turn.borrow_engine()) else {
+        let Some((whole, engine)) = scene.brief.scope.enclosing().zip(turn.borrow_engine()) else {
             return Ok(None);
         };
         turn.spend(scene.passes(Learner::PASSES));
@@ -48,11 +48,15 @@ impl Learning {
         };
         let solution = matrix.with_fines(&solution);
         debug_assert!(matrix.is_solution(&solution), "learning has made {solution:?}");
+        if brief.scope.region(Some(&solution)).is_none() {
+            return false;
+        }
         self.solutions += 1;
         if brief.kind == Kind::Count {
             findings.has_solution = true;
-            // A record needs more than the number.
-            return brief.ignores_mirror_images && self.solutions < MOST_SOLUTIONS;
+            // A record needs more than the number, and a shard's is another number.
+            let counts = brief.ignores_mirror_images && brief.scope.whole().is_some();
+            return counts && self.solutions < MOST_SOLUTIONS;
         } else if matrix.is_solution(&solution) {
             findings.offer(brief, &solution);
         }
@@ -63,8 +67,8 @@ impl Learning {
 impl Method for Learning {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         let (brief, entries) = (scene.brief, scene.plan().matrix.entries.len());
-        let applies =
-            brief.whole.is_some() && Learner::BYTES_AN_ENTRY * entries <= scene.shares.notes;
+        let applies = brief.scope.enclosing().is_some()
+            && Learner::BYTES_AN_ENTRY * entries <= scene.shares.notes;
         if !applies || self.is_done || findings.has_solution && self.solutions == 0 {
             return Offer::Nothing;
         }

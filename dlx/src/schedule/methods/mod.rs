@@ -1,7 +1,23 @@
 //! The methods. Each is one file here, and one line in the list.
 
 mod attempt;
+mod blocked;
+mod classes;
+mod dives;
 mod improving;
+mod learning;
+mod neighbourhoods;
+mod parity;
+mod plain;
+mod races;
+mod relaxed;
+mod restarts;
+#[cfg(feature = "switches")]
+mod stall;
+mod sweep;
+mod symmetry;
+mod tree;
+mod walk;
 
 use super::method::Method;
 
@@ -10,41 +26,32 @@ pub(super) struct Listed {
     pub make: fn() -> Box<dyn Method>,
 }
 
-macro_rules! methods {
-    ($first:ident::$first_kind:ident, $($name:ident::$kind:ident,)*) => {
-        mod $first;
-        $(mod $name;)*
-        pub(super) const FIRST: Listed = methods!(@ $first $first_kind);
-        pub(super) const OTHERS: &[Listed] = &[$(methods!(@ $name $kind),)*];
-    };
-    (@ $name:ident $kind:ident) => {
-        Listed { name: stringify!($name), make: || Box::<$name::$kind>::default() }
-    };
+const fn listed<M: Method + Default + 'static>(name: &'static str) -> Listed {
+    Listed { name, make: || Box::<M>::default() }
 }
 
-methods! {
-    plain::Plain,
-    relaxed::Relaxed,
-    sweep::Sweep,
-    tree::Tree,
-    symmetry::Symmetry,
-    blocked::Blocked,
-    parity::Parity,
-    classes::Classes,
-    races::Races,
-    restarts::Restarts,
-    learning::Learning,
-    dives::Dives,
-    walk::Walk,
-    neighbourhoods::Neighbourhoods,
-}
+pub(super) static FIRST: Listed = listed::<plain::Plain>("plain");
 
+pub(super) const OTHERS: &[Listed] = &[
+    listed::<relaxed::Relaxed>("relaxed"),
+    listed::<sweep::Sweep>("sweep"),
+    listed::<tree::Tree>("tree"),
+    listed::<symmetry::Symmetry>("symmetry"),
+    listed::<blocked::Blocked>("blocked"),
+    listed::<parity::Parity>("parity"),
+    listed::<classes::Classes>("classes"),
+    listed::<races::Races>("races"),
+    listed::<restarts::Restarts>("restarts"),
+    listed::<learning::Learning>("learning"),
+    listed::<dives::Dives>("dives"),
+    listed::<walk::Walk>("walk"),
+    listed::<neighbourhoods::Neighbourhoods>("neighbourhoods"),
+    #[cfg(feature = "switches")]
+    listed::<stall::Stall>("stall"),
+];
+
+/// The names of the methods that users get.
 #[cfg(test)]
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    [&FIRST].into_iter().chain(OTHERS).map(|listed| listed.name)
-}
-
-/// The method of this name, as it is before its first turn.
-pub(super) fn make(name: &str) -> Box<dyn Method> {
-    (OTHERS.iter().find(|listed| listed.name == name).unwrap_or(&FIRST).make)()
+    [&FIRST].into_iter().chain(OTHERS).map(|listed| listed.name).filter(|&name| name != "stall")
 }

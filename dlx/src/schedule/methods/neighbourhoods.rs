@@ -4,7 +4,7 @@
 //! budget. The ways that have gained most for their effort are drawn most often.
 
 use super::improving::{self, Record};
-use crate::moves::{Chooser, Incumbent, Neighbourhood, Way};
+use crate::moves::{Chooser, Incumbent, Model, Neighbourhood, Way};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::question::{Cheapest, Question};
@@ -12,8 +12,8 @@ use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Method, NO_RECEIVER, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
 use crate::schedule::{Context, Run};
-use crate::snapshot::Backlog;
 use crate::tuning::Tuning;
+use std::sync::Arc;
 
 /// A run on a neighbourhood is too short for these to pay.
 const METHODS_OFF: &[&str] = &[
@@ -49,6 +49,7 @@ struct Job {
 }
 
 struct State {
+    model: Arc<Model>,
     incumbent: Incumbent,
     cost: u64,
     /// Whether the others have yet to hear of it.
@@ -99,8 +100,7 @@ impl State {
                 Tuning { methods_off: METHODS_OFF, is_logged: false, ..turn.scene.plan().tuning };
             context.reset(&neighbourhood.matrix, 0, tuning);
             context.engines.for_each(crate::schedule::Engine::start_afresh);
-            let backlog = Backlog::of(vec![Path::default().into()]);
-            let mut run = Run::new(context, Cheapest::new(&context.setup.plan, 1), backlog);
+            let mut run = Run::new(context, Cheapest::new(&context.setup.plan, 1), Path::default());
             // An equal solution is welcome too, since it has other neighbours.
             run.set_ceiling(u128::from(neighbourhood.cost) + 1);
             self.job = Some(Job { way, neighbourhood, run });
@@ -155,9 +155,8 @@ impl Method for Neighbourhoods {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         let applies = findings.may_improve(scene.brief)
             && findings.has_solution
-            && scene.brief.whole.is_some();
-        let price =
-            if findings.model.is_some() { 0 } else { scene.passes(crate::moves::Model::PASSES) };
+            && scene.brief.scope.region(None).is_some();
+        let price = if findings.model.is_some() { 0 } else { scene.passes(Model::PASSES) };
         match applies && !self.is_unable && scene.shares.has_room_to_reason {
             true => self.record.offer(price, 0.4),
             false => Offer::Nothing,
@@ -165,16 +164,21 @@ impl Method for Neighbourhoods {
     }
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
-        let (brief, model) = (turn.scene.brief, improving::model(turn)?);
-        let model = model.filter(|model| model.variable_count() > 0);
-        let cheaper = improving::cheaper_than(turn, self.state.as_ref().map(|state| state.cost));
-        if let Some((model, (cost, solution))) = model.zip(cheaper) {
+        let brief = turn.scene.brief;
+        let Some(model) = improving::model(turn)?.filter(|model| model.variable_count() > 0) else {
+            self.is_unable = brief.scope.whole().is_some();
+            return Ok(turn.forfeit());
+        };
+        self.state.take_if(|state| !Arc::ptr_eq(&state.model, &model));
+        let known = self.state.as_ref().map(|state| state.cost);
+        if let Some((cost, solution)) = improving::cheaper_than(turn, &model, known) {
             let incumbent = Incumbent::new(&model, &solution);
             if let Some(state) = &mut self.state {
                 (state.incumbent, state.cost) = (incumbent, cost);
                 (state.is_new, state.job) = (false, None);
             } else {
                 self.state = Some(Box::new(State {
+                    model: Arc::clone(&model),
                     incumbent,
                     cost,
                     is_new: false,
@@ -186,10 +190,7 @@ impl Method for Neighbourhoods {
                 }));
             }
         }
-        let Some(state) = &mut self.state else {
-            self.is_unable = true;
-            return Ok(Ending::Finished);
-        };
+        let Some(state) = &mut self.state else { return Ok(turn.forfeit()) };
         loop {
             let effort = if state.job.is_some() { state.advance()? } else { state.begin_job(turn) };
             self.record.spend(turn, effort);

@@ -18,7 +18,7 @@ pub(super) struct Parity {
 impl Parity {
     fn begin(&mut self, turn: &mut Turn<'_>) -> Result<Option<Elimination>, SearchError> {
         let (scene, modulus) = (turn.scene, MODULI.get(self.begun));
-        let Some((&modulus, whole)) = modulus.zip(scene.brief.whole.as_ref()) else {
+        let Some((&modulus, whole)) = modulus.zip(scene.brief.scope.enclosing()) else {
             return Ok(None);
         };
         self.begun += 1;
@@ -40,7 +40,7 @@ impl Parity {
 impl Method for Parity {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         match self.elimination {
-            _ if findings.has_solution || scene.brief.whole.is_none() => Offer::Nothing,
+            _ if findings.has_solution || scene.brief.scope.enclosing().is_none() => Offer::Nothing,
             Some(_) => Offer::help(0, 0.2),
             None if self.begun < MODULI.len() => Offer::help(scene.price(0), 0.2),
             None => Offer::Nothing,
@@ -61,7 +61,8 @@ impl Method for Parity {
                     turn.gain(0);
                     turn.findings().settlement = Some(Settlement::Ranked);
                 }
-                (Some(Conclusion::Settled(change)), _) if change.is_empty() => {}
+                (Some(Conclusion::Settled(change)), _)
+                    if change.is_empty() || turn.scene.brief.scope.whole().is_none() => {}
                 (Some(Conclusion::Settled(change)), _) => {
                     let settled = change.taken.len() + change.ruled_out.len();
                     log::debug!("parity settles {settled} options");

@@ -84,7 +84,7 @@ impl Method for Plain {
                 search.change_course(course(), &findings);
                 search
             }
-            search => search.get_or_insert_with(|| scene.origin.search(course())),
+            search => search.get_or_insert_with(|| scene.origin.search(turn.name, course())),
         };
         drop(findings);
         let ending = search.work(turn)?;

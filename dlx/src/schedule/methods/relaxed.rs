@@ -64,7 +64,7 @@ impl Method for Relaxed {
 
     fn work(&mut self, turn: &mut Turn<'_>, search: &mut Slot) -> Result<Ending, SearchError> {
         if search.is_none() {
-            *search = turn.scene.origin.scout(course(turn.scene));
+            *search = turn.scene.origin.scout(turn.name, course(turn.scene));
             self.is_unable = search.is_none();
         }
         let Some(search) = search else { return Ok(Ending::Finished) };

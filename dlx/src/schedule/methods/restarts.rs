@@ -84,7 +84,7 @@ impl Method for Restarts {
                 turn.gain(0);
                 self.engine = None;
                 return Ok(Ending::Finished);
-            } else if pause == Pause::Exhausted && turn.scene.brief.whole.is_some() {
+            } else if pause == Pause::Exhausted && turn.scene.brief.scope.whole().is_some() {
                 let mut findings = turn.findings();
                 if !findings.has_solution && attempt.evaluator.bar() > 0 {
                     findings.settlement = Some(Settlement::Ranked);

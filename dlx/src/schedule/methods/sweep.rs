@@ -66,7 +66,7 @@ impl Sweep {
         let wanted = if brief.wants.costs { Wanted::Cheapest } else { Wanted::Count };
         let suits = brief.ignores_mirror_images && (brief.wants.costs || brief.kind == Kind::Count);
         let whole =
-            brief.whole.as_ref().filter(|_| suits && scene.plan().tuning.allows(Technique::Table));
+            brief.scope.whole().filter(|_| suits && scene.plan().tuning.allows(Technique::Table));
         let Some((whole, engine)) = whole.and_then(|it| Some((it, turn.borrow_engine()?))) else {
             return Ok(None);
         };
@@ -81,13 +81,14 @@ impl Sweep {
         Ok(frontier.flatten().map(Self::Table))
     }
 
-    fn search(scene: Scene<'_>) -> Slot {
+    fn search(turn: &Turn<'_>) -> Slot {
+        let scene = turn.scene;
         let found = scene.knowledge.sweep.get().filter(|_| scene.memory(&Rule::Sweep).is_some())?;
         let seeks_parts = scene.plan().tuning.allows(Technique::Parts);
         let branching =
             Branching { rule: Rule::Sweep, order: scene.brief.order.clone(), seeks_parts };
         let strategy = Strategy { branching, policies: Policies::default() };
-        Some(scene.origin.search(Course::new(&found.plan, strategy)))
+        Some(scene.origin.search(turn.name, Course::new(&found.plan, strategy)))
     }
 }
 
@@ -113,7 +114,7 @@ impl Method for Sweep {
                 Self::Unbegun => *self = Self::begin(turn)?,
                 Self::Unable => return Ok(Ending::Finished),
                 Self::Search => {
-                    *search = search.take().or_else(|| Self::search(turn.scene));
+                    *search = search.take().or_else(|| Self::search(turn));
                     match search {
                         Some(search) => return search.work(turn),
                         None => *self = Self::Unable,

@@ -50,7 +50,7 @@ impl Symmetry {
 impl Method for Symmetry {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         let applies = scene.brief.ignores_mirror_images
-            && scene.brief.whole.is_some()
+            && scene.brief.scope.whole().is_some()
             && scene.shares.has_room_to_reason
             && scene.plan().is_small_enough_to_analyse();
         // The first look mostly ends at once if there is nothing to find, and may gain many times over.

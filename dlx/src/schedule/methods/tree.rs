@@ -64,8 +64,8 @@ impl Method for Tree {
             let strategy = Strategy { branching, policies: Policies::default() };
             let course = Course::new(&scene.setup.plan, strategy);
             *search = match scene.brief.kind {
-                Kind::List => scene.origin.scout(course),
-                _ => Some(scene.origin.search(course)),
+                Kind::List => scene.origin.scout(turn.name, course),
+                _ => Some(scene.origin.search(turn.name, course)),
             };
         } else {
             let (tree, effort) = Decomposition::new(scene.plan());

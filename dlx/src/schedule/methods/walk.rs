@@ -7,10 +7,12 @@ use crate::question::Kind;
 use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
 use crate::schedule::tree_search::TreeSearch;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Walk {
     walk: Option<moves::Walk>,
+    model: Option<Arc<Model>>,
     is_unable: bool,
     /// The cost of the best solution that the walk knows of.
     known: Option<u64>,
@@ -22,7 +24,10 @@ impl Method for Walk {
         let brief = scene.brief;
         let is_wanted =
             brief.kind != Kind::Count && !findings.has_solution || findings.may_improve(brief);
-        if !is_wanted || self.is_unable || brief.whole.is_none() || !scene.shares.has_room_to_reason
+        if !is_wanted
+            || self.is_unable
+            || brief.scope.region(None).is_none()
+            || !scene.shares.has_room_to_reason
         {
             return Offer::Nothing;
         }
@@ -40,18 +45,23 @@ impl Method for Walk {
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         let (brief, slice) = (turn.scene.brief, turn.scene.plan().tuning.slice);
-        if self.walk.is_none() {
-            let model = improving::model(turn)?;
-            self.walk = model.map(|model| moves::Walk::new(&model, &brief.start, brief.seed));
-            self.is_unable = self.walk.is_none();
-            // Making the model is a long step of its own.
-            if !self.is_unable && turn.scene.limits.is_interrupted() {
-                return Ok(Ending::Stopped);
-            }
+        let Some(model) = improving::model(turn)? else {
+            self.is_unable = brief.scope.whole().is_some();
+            return Ok(turn.forfeit());
+        };
+        if self.model.replace(Arc::clone(&model)).is_none_or(|old| !Arc::ptr_eq(&old, &model)) {
+            self.walk = None;
+            self.known = None;
         }
-        let Some(walk) = &mut self.walk else { return Ok(Ending::Finished) };
-        let mut counted = if self.record.has_begun() { walk.effort() } else { 0 };
-        if let Some((cost, solution)) = improving::cheaper_than(turn, self.known) {
+        let is_new = self.walk.is_none();
+        let walk =
+            self.walk.get_or_insert_with(|| moves::Walk::new(&model, &brief.start, brief.seed));
+        let mut counted = if is_new { 0 } else { walk.effort() };
+        // Making the model is a long step of its own.
+        if is_new && turn.scene.limits.is_interrupted() {
+            return Ok(Ending::Stopped);
+        }
+        if let Some((cost, solution)) = improving::cheaper_than(turn, &model, self.known) {
             walk.adopt(&solution);
             self.known = Some(cost);
         }

@@ -21,7 +21,7 @@ use crate::plan::Plan;
 use crate::problem::OptionId;
 use crate::question::{Kind, Question};
 use crate::search::{Search, Strategy};
-use crate::snapshot::{Backlog, Paused};
+use crate::snapshot::{Backlog, Lineage, Paused};
 use pace::Pace;
 use round::{Round, RoundEnd};
 use std::any::Any;
@@ -82,8 +82,10 @@ pub(super) struct Searching<Q: Question> {
     backlog: Backlog<Q::Value>,
     /// The backlog as it was at first, for starting again.
     start: Backlog<Q::Value>,
-    /// The edition of the mirrors that it was made from.
-    mirrors_heeded: u32,
+    /// That of the backlog when this run took it up.
+    lineage: Lineage,
+    /// The effort of earlier runs that `start` holds. Reducing the problem makes a new start.
+    effort_in_start: u64,
     tasks: Vec<Task<Q>>,
     /// Its effort in all turns.
     effort: u64,
@@ -94,23 +96,30 @@ pub(super) struct Searching<Q: Question> {
 }
 
 impl<Q: Question> Searching<Q> {
-    fn new(question: Q, backlog: Backlog<Q::Value>, course: Course) -> Self {
+    fn new(question: Q, backlog: Backlog<Q::Value>, lineage: Lineage, course: Course) -> Self {
+        let done = if lineage.effort > 0 { 1.0 - backlog.share() } else { 0.0 };
         Self {
             question,
             course,
             start: backlog.clone(),
             backlog,
-            mirrors_heeded: 0,
+            effort_in_start: lineage.effort,
+            lineage,
             tasks: Vec::new(),
             effort: 0,
             headway: Headway::default(),
-            tree_pace: Pace::default(),
+            tree_pace: Pace::starting_at(0, done),
             gap_pace: None,
         }
     }
 
+    /// Its effort, with that of the earlier runs whose work it carries on.
     pub fn effort(&self) -> u64 {
-        self.effort
+        self.lineage.effort + self.effort
+    }
+
+    pub fn lineage(&self) -> Lineage {
+        Lineage { effort: self.effort(), ..self.lineage.clone() }
     }
 
     pub fn outlook(&self, programme_from: f64) -> Outlook<Q::Value> {
@@ -132,13 +141,19 @@ impl<Q: Question> Searching<Q> {
 
     pub fn start_again(&mut self, backlog: Backlog<Q::Value>) {
         self.leave_work();
-        (self.start, self.backlog) = (backlog.clone(), backlog);
-        (self.headway, self.tree_pace, self.gap_pace) = Default::default();
+        self.lineage.effort = self.effort_in_start;
+        let done = if self.effort_in_start > 0 { 1.0 - backlog.share() } else { 0.0 };
+        self.tree_pace = Pace::starting_at(0, done);
+        self.gap_pace = None;
+        self.headway = Headway::default();
+        self.start = backlog.clone();
+        self.backlog = backlog;
     }
 
     /// Whether it should start again, if it would then be so many times as quick.
     fn should_start_again(&self, gain: f64, findings: &Findings) -> bool {
         let Headway { effort, left, .. } = self.headway;
+        let effort = effort + self.lineage.effort - self.effort_in_start;
         // The estimate is rough, so a twofold gain is always worth the loss of its work, and a slight one never.
         let left = left.clamp(effort as f64, 16.0 * effort as f64);
         // A young search loses little by it, and keeps its work in one piece.
@@ -151,12 +166,13 @@ impl<Q: Question> Searching<Q> {
         let nodes: u64 = self.tasks.iter().map(|task| task.nodes).sum();
         // In a dynamic programme the memo already shares the work. A listing may have been sent to a solution.
         if let Some(mirrors) = &findings.mirrors
-            && mirrors.edition > self.mirrors_heeded
+            && mirrors.edition > self.lineage.reductions
             && mirrors.images.len() as u64 <= nodes
             && !self.course.strategy.branching.rule.is_narrow()
             && !(Q::KIND == Kind::List && findings.has_solution)
         {
-            self.mirrors_heeded = mirrors.edition;
+            self.lineage.reductions = mirrors.edition;
+            self.effort_in_start = 0;
             self.start = start::mirrored(&self.question, mirrors);
             if self.should_start_again(mirrors.gain, findings) {
                 log::debug!("a search starts again on the images, after {}", self.headway.effort);
