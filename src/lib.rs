@@ -38,7 +38,7 @@ pub use dlx;
 /// The `dlx` binary's way in. It is no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main as run_command_line;
+pub use cli::{main as run_command_line, memory_is_refused};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/modelling.md")]

@@ -1,5 +1,43 @@
 //! The `dlx` command.
 
+use std::alloc::{GlobalAlloc, Layout, System};
+
+/// The system's allocator, but a refusal ends the run with its best answer, and not with an abort.
+struct Allocator;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+fn checked(allocate: impl Fn() -> *mut u8) -> *mut u8 {
+    loop {
+        let block = allocate();
+        if !block.is_null() || !dlx_puzzles::memory_is_refused() {
+            return block;
+        }
+    }
+}
+
+#[allow(unsafe_code, reason = "safe Rust has no way to hear of a failed allocation")]
+// SAFETY: Each method passes its arguments to the system's allocator, and gives back its result.
+// A call that has failed has changed nothing, so it can be made again.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        checked(|| unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        checked(|| unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        checked(|| unsafe { System.realloc(block, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
 fn main() -> std::process::ExitCode {
     dlx_puzzles::run_command_line()
 }

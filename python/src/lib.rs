@@ -3,6 +3,7 @@
 //! It speaks in positions and tuples, and is private to the Python half in dlx_engine/, which has
 //! the classes, checks and docstrings that users see. dlx_engine/_native.pyi lists what is here.
 
+mod best;
 mod build;
 mod costs;
 mod cover;

@@ -1,5 +1,6 @@
 //! The questions that can be asked of a cover problem.
 
+use crate::best;
 use crate::costs::Costs;
 use crate::cover::{Cover, Found, Naming};
 use crate::deadline::Deadline;
@@ -254,8 +255,7 @@ impl Objective {
         guidance: Guidance,
     ) -> PyResult<Answer<Ranking<'py>>> {
         let mut solver = terms.solver(&self.cover, self.objective.problem())?;
-        let (watch, Guidance(start, gap, seed, keeps_improvements)) = (Watch::default(), guidance);
-        watch.attach(&mut solver, terms.limits(), 1);
+        let Guidance(start, gap, seed, keeps_improvements) = guidance;
         solver.set_start(start.map(|it| self.cover.option_ids(&it)).transpose()?.as_deref());
         solver.set_gap(gap.map(|share| self.objective.gap(share)));
         solver.set_seed(seed);
@@ -263,8 +263,7 @@ impl Objective {
             let improvements = Arc::clone(&self.improvements);
             solver.on_improvement(move |solution| lock(&improvements).push(solution.clone()));
         }
-        let ((is_finished, best), raised) = watch.run_and_keep(py, terms.limits(), |deadline| {
-            solver.set_deadline(deadline);
+        let best = best::find(py, terms.limits(), solver, move |solver| {
             let outcome = if let Some(top) = top { solver.best(top) } else { solver.all_best() };
             Ok(match outcome? {
                 Outcome::Stopped { so_far } if gap.is_some() && solver.is_within_gap() => {
@@ -273,9 +272,9 @@ impl Objective {
                 outcome => outcome,
             })
         })?;
-        let found = self.found(&best, &naming)?;
-        let bound = solver.lower_bound().map(|cost| self.total(py, cost)).transpose()?;
-        Ok((is_finished, (found, bound, raised)))
+        let found = self.found(&best.solutions, &naming)?;
+        let bound = best.lower_bound.map(|cost| self.total(py, cost)).transpose()?;
+        Ok((best.is_finished, (found, bound, best.raised)))
     }
 
     /// The better solutions that have been found since the last call. A search may be running.

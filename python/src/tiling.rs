@@ -1,8 +1,9 @@
 //! Tiling puzzles.
 
+use crate::best;
 use crate::deadline::{Chore, Deadline};
 use crate::listing::Listing;
-use crate::watch::{Answer, Limits, Watch, ask};
+use crate::watch::{Answer, Limits, ask};
 use crate::{refused, source};
 use dlx_puzzles::dlx::{BigUint, Problem, Solution};
 use dlx_puzzles::text::tiling as formats;
@@ -164,18 +165,14 @@ impl Puzzle {
         limits: Limits,
         seed: Option<u64>,
     ) -> PyResult<Answer<Fullest>> {
-        let (puzzle, watch) = (this.clone_ref(py), Watch::default());
+        let puzzle = this.clone_ref(py);
         let size = this.get().cover.options().len();
         let make = move || puzzle.get().puzzle.fullest_cover();
         let mut solver = Deadline(limits.deadline()).run(py, size, make)?.solver();
-        watch.attach(&mut solver, &limits, 1);
         solver.set_seed(seed);
-        let ((is_finished, best), raised) = watch.run_and_keep(py, &limits, |deadline| {
-            solver.set_deadline(deadline);
-            solver.best(1)
-        })?;
-        let tiles = best.first().map(|solution| this.get().tiles(solution));
-        Ok((is_finished, (tiles, solver.lower_bound(), raised)))
+        let best = best::find(py, &limits, solver, |solver| solver.best(1))?;
+        let tiles = best.solutions.first().map(|solution| this.get().tiles(solution));
+        Ok((best.is_finished, (tiles, best.lower_bound, best.raised)))
     }
 
     fn count_by_cell(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer<Vec<BigUint>>> {

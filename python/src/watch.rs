@@ -86,19 +86,8 @@ impl Watch {
         &self,
         py: Python<'_>,
         limits: &Limits,
-        search: impl FnMut(Option<Instant>) -> Result<Outcome<T>, SearchError> + Send,
-    ) -> PyResult<Answer<T>> {
-        let (answer, raised) = self.run_and_keep(py, limits, search)?;
-        raised.map_or(Ok(answer), Err)
-    }
-
-    /// The same as [`run`](Self::run), but Python's exception comes with what was found before it.
-    pub fn run_and_keep<T: Send>(
-        &self,
-        py: Python<'_>,
-        limits: &Limits,
         mut search: impl FnMut(Option<Instant>) -> Result<Outcome<T>, SearchError> + Send,
-    ) -> PyResult<(Answer<T>, Option<PyErr>)> {
+    ) -> PyResult<Answer<T>> {
         self.stop.store(false, Relaxed);
         let (deadline, soon) = (limits.deadline(), Instant::now() + MOMENT);
         let soon = deadline.map_or(soon, |deadline| deadline.min(soon));
@@ -108,11 +97,11 @@ impl Watch {
             }
             result => (result, None),
         };
-        match result {
-            Ok(Outcome::Finished(answer)) => Ok(((true, answer), raised)),
-            Ok(Outcome::Stopped { so_far }) => Ok(((false, so_far), raised)),
-            Err(error) => Err(raised.unwrap_or_else(|| out_of_memory(error))),
-        }
+        raised.map_or(Ok(()), Err)?;
+        Ok(match result.map_err(out_of_memory)? {
+            Outcome::Finished(answer) => (true, answer),
+            Outcome::Stopped { so_far } => (false, so_far),
+        })
     }
 
     /// Does `work` on another thread, and stops it if Python raises an exception meanwhile.

@@ -87,3 +87,20 @@ print(sum(1 for _ in solutions))
 )
 def test_an_iterator_goes_on_or_raises_after_a_fork(listing: str, output: str) -> None:
     assert run(FORK.format(listing=listing)) == (0, output, "")
+
+
+STALLED = """
+os.environ["DLX_TUNING"] = "stalls=true"
+costs = [square * square % 1009 for square in range(900)]
+secondary = [item for option in options for item in option[2:]]
+try:
+    dlx.Problem(options, secondary=secondary, costs=costs).best({limit})
+except (dlx.TimeLimitError, KeyboardInterrupt) as stop:
+    print(type(stop).__name__, len(stop.so_far), stop.bound <= stop.so_far.cost)
+"""
+
+
+def test_a_stop_has_the_best_solution_though_a_method_never_returns() -> None:
+    assert run(STALLED.format(limit="time_limit=2")) == (0, "TimeLimitError 30 True\n", "")
+    ctrl_c = "import signal; threading.Timer(2, signal.raise_signal, [signal.SIGINT]).start()"
+    assert run(ctrl_c + STALLED.format(limit="")) == (0, "KeyboardInterrupt 30 True\n", "")

@@ -6,17 +6,19 @@ use super::loaded::Loaded;
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
 use super::progress::{self, Watch};
-use super::start;
 use super::stop::{self, Stop};
+use super::{start, watchdog};
 use crate::format::answer::{self, Priced, Proof};
 use crate::format::cover_file::CoverFile;
 use crate::format::job::Task;
 use crate::format::shard::{Finding, Record};
+use crate::lock::lock;
 use clap::builder::RangedU64ValueParser;
-use dlx::{Outcome, Sense, Solution};
-use std::io::Write;
+use dlx::{Objective, Outcome, Sense, Solution};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -82,125 +84,196 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             Sense::Maximise => Task::Dearest { top: args.top },
             _ => Task::Best { top: args.top },
         };
-        let mut search = Search::set_up(args, loaded, out)?;
-        let Ending { outcome, shard_job, saved } =
-            args.long_run.search(loaded, task, |loaded, watch| search.go_on(loaded, watch))?;
+        let printer = set_up(args, loaded)?;
+        let search = |loaded: &mut _, watch: &_| go_on(args, loaded, watch, &printer, out);
+        let Ending { outcome, shard_job, saved } = args.long_run.search(loaded, task, search)?;
         let is_finished = matches!(outcome, Outcome::Finished(_));
         let (Outcome::Finished(mut found) | Outcome::Stopped { so_far: mut found }) = outcome;
+        if !is_finished {
+            keep_printable(&mut found);
+        }
         // Equal costs then come in the order that `merge` gives them.
         found
             .sort_by_cached_key(|it| (it.cost(), loaded.objective.original(it).options().to_vec()));
         let mut status = Status::Answered;
         if let Some(job) = shard_job {
             let finding = match is_finished {
-                true => finding(priced(loaded, &found), loaded.allowance.limit)?,
+                true => finding(lock(&printer).priced(&found), loaded.allowance.limit)?,
                 false => Finding::Unfinished,
             };
             writeln!(out, "{}", Record { job, finding })?;
         } else if is_finished && found.is_empty() {
             status = loaded.no_solution();
         } else {
-            search.conclude(loaded, &found, is_finished)?;
+            let bound = loaded.solver.lower_bound();
+            let has_gap = args.gap.is_some() && found.last().map(Solution::cost) != bound;
+            let progress = match is_finished {
+                true if has_gap && loaded.solver.is_within_gap() => Progress::WithinGap,
+                true => Progress::Proved,
+                false => Progress::Stopped,
+            };
+            lock(&printer).conclude(out, &found, bound, progress)?;
         }
         saved?;
         if is_finished { Ok(status) } else { Err(Stop::cause().into()) }
     })
 }
 
-/// A search for the best, and what it has printed.
-struct Search<'a> {
-    args: &'a Args,
-    out: &'a mut Output,
-    printed: usize,
-    /// The cost of the last solution that `--improving` has printed.
-    last_cost: Option<u64>,
-    /// It has ended because of `--gap`, short of a proof.
-    has_gap: bool,
+/// Gives the solver its guidance, and the watchdog a way to print the best solution.
+fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error> {
+    let start = args.start.as_deref().map(|path| start::read(path, loaded)).transpose()?;
+    let Loaded { solver, objective, file, .. } = loaded;
+    solver.set_start(start.as_deref());
+    solver.set_gap(args.gap.map(|share| objective.gap(share)));
+    solver.set_seed(args.seed);
+    if args.improving || log::log_enabled!(log::Level::Debug) {
+        let (pauses, objective) = (args.improving, objective.clone());
+        solver.on_improvement(move |solution| {
+            log::debug!("the best cost is now {}", objective.total(solution.cost()));
+            // A paused search can tell its bound, and a failure to print can end it.
+            stop::pause_flag().fetch_or(pauses, SeqCst);
+        });
+    }
+    let printer = Arc::new(Mutex::new(Printer {
+        file: Arc::clone(file),
+        objective: objective.clone(),
+        json: args.cover.json(),
+        wants_all: args.all,
+        printed: 0,
+        last: None,
+    }));
+    if !args.long_run.is_shard() {
+        let (printer, observer) = (Arc::clone(&printer), solver.observer());
+        watchdog::on_cutoff(move || {
+            let (mut out, bound) = (Output::new(), Some(observer.lower_bound()));
+            let best = observer.best();
+            let printed =
+                lock(&printer).conclude(&mut out, best.as_slice(), bound, Progress::Stopped);
+            printed.and_then(|()| out.flush()).unwrap_or_else(output::error);
+        });
+    }
+    Ok(printer)
 }
 
-impl<'a> Search<'a> {
-    fn set_up(args: &'a Args, loaded: &mut Loaded, out: &'a mut Output) -> Result<Self, Error> {
-        let start = args.start.as_deref().map(|path| start::read(path, loaded)).transpose()?;
-        let Loaded { solver, objective, .. } = loaded;
-        solver.set_start(start.as_deref());
-        solver.set_gap(args.gap.map(|share| objective.gap(share)));
-        solver.set_seed(args.seed);
-        if args.improving {
-            // A paused search can tell its bound, and a failure to print can end it.
-            solver.set_stop_flag(stop::pause_flag());
-            solver.on_improvement(|_| stop::pause_flag().store(true, SeqCst));
+/// Searches until it has an answer or must stop. An answer within the gap counts as finished.
+fn go_on(
+    args: &Args,
+    loaded: &mut Loaded,
+    watch: &Watch,
+    printer: &Mutex<Printer>,
+    out: &mut Output,
+) -> Result<Outcome<Vec<Solution>>, Error> {
+    loop {
+        let solver = &mut loaded.solver;
+        let outcome = if args.all { solver.all_best() } else { solver.best(args.top) };
+        let outcome = outcome.inspect_err(|_| watchdog::hold_off(watchdog::rescue))?;
+        let Outcome::Stopped { so_far } = outcome else { return Ok(outcome) };
+        if args.gap.is_some() && solver.is_within_gap() {
+            return Ok(Outcome::Finished(so_far));
         }
-        Ok(Self { args, out, printed: 0, last_cost: None, has_gap: false })
+        let is_paused = stop::pause_flag().swap(false, SeqCst) && loaded.run.check().is_ok();
+        if !is_paused {
+            return Ok(Outcome::Stopped { so_far });
+        }
+        if out.is_terminal() {
+            watch.make_room();
+        }
+        let (best, bound) = (&so_far[..so_far.len().min(1)], solver.lower_bound());
+        watchdog::hold_off(|| {
+            lock(printer).print(out, best, bound, Progress::Stopped).and_then(|()| out.flush())
+        })?;
     }
+}
 
-    /// Searches until it has an answer or must stop. An answer within the gap counts as finished.
-    fn go_on(
+/// A stopped search may hold more solutions than can be printed in the time that is left.
+fn keep_printable(found: &mut Vec<Solution>) {
+    const MOST_OPTIONS: usize = 1_000_000;
+    let mut options = 0;
+    let fitting = found.iter().take_while(|solution| {
+        options += solution.options().len() + 1;
+        options <= MOST_OPTIONS
+    });
+    let kept = fitting.count().max(1);
+    if kept < found.len() {
+        output::note(format_args!("unfinished: of {} solutions, {kept} are printed", found.len()));
+        // Freeing them would take a while too.
+        std::mem::forget(found.split_off(kept));
+    }
+}
+
+/// How far a search for the best has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Proved,
+    /// It has ended because of `--gap`, short of a proof.
+    WithinGap,
+    Stopped,
+}
+
+/// Prints the solutions of one search, for the command or for the watchdog.
+struct Printer {
+    file: Arc<CoverFile>,
+    objective: Objective,
+    json: bool,
+    wants_all: bool,
+    printed: usize,
+    /// The cost of the last solution that `--improving` has printed, and the bound beside it.
+    last: Option<(u64, Option<u64>)>,
+}
+
+impl Printer {
+    fn print(
         &mut self,
-        loaded: &mut Loaded,
-        watch: &Watch,
-    ) -> Result<Outcome<Vec<Solution>>, Error> {
-        loop {
-            let solver = &mut loaded.solver;
-            let outcome =
-                if self.args.all { solver.all_best() } else { solver.best(self.args.top) }?;
-            let Outcome::Stopped { so_far } = outcome else { return Ok(outcome) };
-            if self.args.gap.is_some() && solver.is_within_gap() {
-                self.has_gap = so_far.last().map(Solution::cost) != solver.lower_bound();
-                return Ok(Outcome::Finished(so_far));
-            }
-            let is_paused = stop::pause_flag().swap(false, SeqCst) && loaded.run.check().is_ok();
-            if !is_paused {
-                return Ok(Outcome::Stopped { so_far });
-            }
-            if self.out.is_terminal() {
-                watch.make_room();
-            }
-            self.last_cost = so_far.first().map(Solution::cost);
-            self.print(loaded, &so_far[..so_far.len().min(1)], false)?;
-            self.out.flush()?;
-        }
-    }
-
-    fn print(&mut self, loaded: &Loaded, found: &[Solution], is_proved: bool) -> Result<(), Error> {
-        let bound = loaded.solver.lower_bound().map(|cost| loaded.objective.total(cost));
-        let proof = if is_proved { Proof::Whole } else { Proof::Bound(bound) };
-        let json = self.args.cover.json();
-        answer::write_cheapest(self.out, self.printed, priced(loaded, found), proof, json)?;
+        out: &mut Output,
+        found: &[Solution],
+        bound: Option<u64>,
+        progress: Progress,
+    ) -> io::Result<()> {
+        let proof = match progress {
+            Progress::Proved => Proof::Whole,
+            _ => Proof::Bound(bound.map(|cost| self.objective.total(cost))),
+        };
+        answer::write_cheapest(out, self.printed, self.priced(found), proof, self.json)?;
         self.printed += found.len();
+        self.last = found.first().map(|solution| (solution.cost(), bound));
         Ok(())
     }
 
     /// Prints the answer, and says what it lacks of a proof.
     fn conclude(
         &mut self,
-        loaded: &Loaded,
+        out: &mut Output,
         found: &[Solution],
-        is_finished: bool,
-    ) -> Result<(), Error> {
-        let (is_proved, cost) = (is_finished && !self.has_gap, found.first().map(Solution::cost));
-        if is_proved || found.len() > 1 || cost != self.last_cost {
-            self.print(loaded, found, is_proved)?;
+        bound: Option<u64>,
+        progress: Progress,
+    ) -> io::Result<()> {
+        let cost = found.first().map(Solution::cost);
+        // Only JSON has the bound beside each solution.
+        let is_repeat = self.last.is_some_and(|(last_cost, last_bound)| {
+            Some(last_cost) == cost && (last_bound == bound || !self.json)
+        });
+        if progress == Progress::Proved || found.len() > 1 || !is_repeat {
+            self.print(out, found, bound, progress)?;
         }
-        let (objective, bound) = (&loaded.objective, loaded.solver.lower_bound());
-        let verdict = match cost {
-            _ if is_proved => return Ok(()),
-            None => "unfinished: no solution has been found so far",
-            Some(_) if is_finished => "unproved: this is within the gap that was asked for",
-            Some(_) if self.args.all && cost == bound => "unfinished: more may have this cost",
-            Some(_) => "unproved: this is only the best so far",
+        let verdict = match (progress, cost) {
+            (Progress::Proved, _) => return Ok(()),
+            (_, None) => "unfinished: no solution has been found so far",
+            (Progress::WithinGap, _) => "unproved: this is within the gap that was asked for",
+            _ if self.wants_all && cost == bound => "unfinished: more may have this cost",
+            _ => "unproved: this is only the best so far",
         };
-        let total = |cost| objective.total(cost);
-        let gap = bound.map(|it| progress::gap(cost.map(total), total(it), objective.sense()));
+        let (total, sense) = (|cost| self.objective.total(cost), self.objective.sense());
+        let gap = bound.map(|it| progress::gap(cost.map(total), total(it), sense));
         output::note(gap.map_or(verdict.to_owned(), |gap| format!("{verdict}; {gap}")));
         Ok(())
     }
-}
 
-fn priced(loaded: &Loaded, found: &[Solution]) -> impl Iterator<Item = Priced> {
-    let Loaded { objective, file, .. } = loaded;
-    found.iter().map(|solution| {
-        Priced::new(objective.total(solution.cost()), &objective.original(solution), file)
-    })
+    fn priced(&self, found: &[Solution]) -> impl Iterator<Item = Priced> {
+        let Self { objective, file, .. } = self;
+        found.iter().map(|solution| {
+            Priced::new(objective.total(solution.cost()), &objective.original(solution), file)
+        })
+    }
 }
 
 /// A shard's record holds all its solutions at once, with their texts, and then again as JSON.

@@ -3,7 +3,8 @@
 use super::error::Error;
 use crate::format::checkpoint::{self, Fault, MAGIC, Saved};
 use crate::format::job::Job;
-use dlx::Solver;
+use crate::format::knuth::WhatIf;
+use dlx::{Checkpoint, Shard, Solver};
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
@@ -48,7 +49,12 @@ impl CheckpointFile {
     }
 
     /// Gives `solver` the saved search, if there is one, and tells whether that had finished.
-    pub fn resume(&self, solver: &mut Solver<()>) -> Result<bool, Error> {
+    pub fn resume(
+        &self,
+        solver: &mut Solver<()>,
+        what_if: &WhatIf,
+        shard: Option<Shard>,
+    ) -> Result<bool, Error> {
         let refuse = |cause: &dyn Display| {
             fault(&self.path, format_args!("{cause}; the file is left as it is"))
         };
@@ -65,6 +71,7 @@ impl CheckpointFile {
             return Err(refuse(&format_args!("it is of {mismatch}")));
         }
         let finished = search.is_finished();
+        let search = search.or_within(&what_if.taken, &what_if.ruled_out, shard);
         solver.resume(search).map_err(|error| refuse(&error))?;
         Ok(finished)
     }
@@ -79,9 +86,9 @@ impl CheckpointFile {
         Ok(checkpoint::decode(&bytes))
     }
 
-    pub fn save(&self, solver: &Solver<()>) -> Result<(), Error> {
-        // A shard that is still being made has nothing to save.
-        let Some(search) = solver.checkpoint() else { return Ok(()) };
+    /// A search that is still being set up has nothing to save.
+    pub fn save(&self, search: Option<Checkpoint>) -> Result<(), Error> {
+        let Some(search) = search else { return Ok(()) };
         let draft = beside(&self.path, ".saving");
         let saved = Saved { job: self.job.clone(), search };
         self.replace(&draft, &saved).map_err(|error| {
@@ -145,11 +152,11 @@ mod tests {
             let job = Job::new(task, &problem, None);
             let file = CheckpointFile::lock(&folder.path().join("saved"), job).unwrap();
             let mut solver = problem.solver();
-            assert!(!file.resume(&mut solver).unwrap());
+            assert!(!file.resume(&mut solver, &WhatIf::default(), None).unwrap());
             solver.set_threads(1 + stops % 2);
             solver.set_node_limit(Some(5 + stops as u64));
             let outcome = search(&mut solver).unwrap();
-            file.save(&solver).unwrap();
+            file.save(solver.checkpoint()).unwrap();
             if let Outcome::Finished(result) = outcome {
                 return (result, stops);
             }

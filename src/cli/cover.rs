@@ -145,6 +145,7 @@ impl CoverArgs {
         command: impl FnOnce(&mut Loaded, &mut Output) -> Result<Status, Error>,
     ) -> Result<Status, Error> {
         let run = Run::start(&self.search, needs.threads);
+        let set_up = run.guard(&self.memory);
         let file = self
             .read(&run, needs.option_texts || self.what_if.any() || self.emit.form().is_some())?;
         file.warnings.first.iter().for_each(output::warn);
@@ -154,15 +155,20 @@ impl CoverArgs {
         let what_if = self.what_if.find_in(&file)?;
         let sense = needs.sense.map(|sense_of| sense_of(&file));
         if let Some(form) = self.emit.form() {
+            drop(set_up);
             let costs = if sense.is_some() { Costs::Always } else { Costs::Given };
             let annotated = Annotated { sense: sense.unwrap_or(file.sense()), ..file.annotated() };
             emit::file(out, form, &annotated, &what_if, costs)?;
             return Ok(Status::Answered);
         }
         let mut loaded = Loaded::new(run, file, what_if, sense, &self.memory)?;
+        drop(set_up);
         let ending = command(&mut loaded, out);
         run.report(loaded.solver.stats());
-        match (ending, loaded.prints_record.then(|| out.flush())) {
+        let prints_record = loaded.prints_record;
+        // The process is about to end, and freeing a large search would take it past its time.
+        std::mem::forget(loaded);
+        match (ending, prints_record.then(|| out.flush())) {
             (Err(Error::Output(lost)), Some(_)) => Err(Error::lost_record(lost)),
             // `main` reports any other failure of the output.
             (Ok(_), Some(Err(lost))) if lost.kind() == io::ErrorKind::BrokenPipe => {

@@ -4,6 +4,7 @@ use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::output::Output;
 use super::stop::Stop;
+use super::watchdog::Guard;
 use dlx::{Approximation, Estimate};
 use serde_json::json;
 use std::io::{self, Write};
@@ -21,7 +22,9 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     args.cover.run(Needs::LEAST, out, |loaded, out| {
+        let guard = Guard::new();
         let estimate = loaded.solver.estimate(args.seed)?.finished().ok_or_else(Stop::cause)?;
+        drop(guard);
         if args.cover.json() { write_json(out, &estimate) } else { write_text(out, &estimate) }?;
         Ok(Status::Answered)
     })

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 const MOST_THREADS: u64 = 1024;
 
-#[derive(Args)]
+#[derive(Clone, Args)]
 pub struct SearchFlags {
     /// Threads to search on [default: all cores, but 1 for solve, pairs, egyptian and tile --seed]
     #[arg(long, value_name = "N", display_order = 100)]
@@ -31,7 +31,7 @@ pub struct SearchFlags {
     pub text: EncodingFlag,
 }
 
-#[derive(Args)]
+#[derive(Clone, Args)]
 pub struct EncodingFlag {
     /// The encoding of input that has no byte-order mark, such as windows-1252 or utf-16le
     #[arg(long, value_name = "LABEL", default_value = "utf-8", display_order = 89)]
@@ -45,14 +45,14 @@ pub enum KernelFlag {
     Bits,
 }
 
-#[derive(Args)]
+#[derive(Clone, Args)]
 pub struct JsonFlag {
     /// Print JSON Lines
     #[arg(long, display_order = 90)]
     pub json: bool,
 }
 
-#[derive(Args)]
+#[derive(Clone, Args)]
 #[group(id = "emitting", multiple = false)]
 pub struct EmitFlag {
     /// Print the cover problem in Knuth's format, instead of the answer
@@ -75,7 +75,7 @@ pub fn not_with_emit(flag: Arg) -> Arg {
 }
 
 /// `--emit-cover` and `--emit` for a file of many cases.
-#[derive(Args)]
+#[derive(Clone, Args)]
 pub struct EmitCaseFlags {
     #[command(flatten)]
     emit: EmitFlag,

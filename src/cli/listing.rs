@@ -27,7 +27,7 @@ pub struct Listed {
 /// Runs `search`, and gives `print` up to `limit` solutions, each with its position from 0.
 pub fn list<V>(
     out: &mut Output,
-    watch: Watch,
+    mut watch: Watch,
     limit: u64,
     search: impl FnOnce(Visitor<'_, V>) -> Result<Outcome<()>, SearchError>,
     mut print: impl FnMut(&mut Output, u64, &Solution<V>) -> io::Result<()> + Send,
@@ -39,6 +39,7 @@ pub fn list<V>(
         if printed == limit || written.is_err() {
             return ControlFlow::Break(());
         }
+        watch.unguard();
         if out.is_terminal() {
             watch.make_room();
         }

@@ -10,6 +10,7 @@ use crate::format::job::{Job, Task};
 use crate::format::knuth::WhatIf;
 use crate::format::text::quoted;
 use dlx::{Decimal, Objective, Sense, Shard, Solver};
+use std::sync::Arc;
 
 const ITEMS_NAMED: usize = 5;
 /// Rounding to fewer decimal places than this may lose digits that somebody meant.
@@ -21,7 +22,7 @@ pub const ASK_WHY: &str = "`dlx why` names the rules that clash";
 /// A cover file that has been read, and a solver that is set up for it.
 pub struct Loaded {
     pub run: Run,
-    pub file: CoverFile,
+    pub file: Arc<CoverFile>,
     pub what_if: WhatIf,
     /// The solver searches this one's problem, which is the file's own unless a sense was asked for.
     pub objective: Objective,
@@ -67,7 +68,7 @@ impl Loaded {
         allowance.apply(&mut solver, 1);
         Ok(Self {
             run,
-            file,
+            file: Arc::new(file),
             what_if,
             objective,
             is_restated,

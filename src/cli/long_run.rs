@@ -4,10 +4,13 @@ use super::checkpoint::CheckpointFile;
 use super::error::Error;
 use super::loaded::Loaded;
 use super::progress::Watch;
-use super::{flags, output, stop};
+use super::{flags, output, stop, watchdog};
 use crate::format::job::{Job, Task};
+use crate::format::shard::{Finding, Record};
 use dlx::{Outcome, Shard};
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
@@ -57,6 +60,10 @@ pub struct Ending<T> {
 }
 
 impl LongRunFlags {
+    pub fn is_shard(&self) -> bool {
+        self.shard.shard.is_some()
+    }
+
     /// Calls `search` until it is finished or the run must stop.
     pub fn search<T>(
         &self,
@@ -70,12 +77,22 @@ impl LongRunFlags {
         let watch = loaded.watch();
         loaded.solver.set_shard(shard);
         loaded.prints_record = shard.is_some();
+        if let Some(job) = shard_job.clone() {
+            let record = Record { job, finding: Finding::Unfinished };
+            watchdog::on_cutoff(move || drop(writeln!(io::stdout(), "{record}")));
+        }
         let Some((path, job)) = self.checkpoint.as_ref().zip(job) else {
             return Ok(Ending { outcome: search(loaded, &watch)?, shard_job, saved: Ok(()) });
         };
 
-        let file = CheckpointFile::lock(path, job)?;
-        let was_finished = file.resume(&mut loaded.solver)?;
+        let file = Arc::new(CheckpointFile::lock(path, job)?);
+        let was_finished = file.resume(&mut loaded.solver, &loaded.what_if, shard)?;
+        if !was_finished {
+            let (file, observer) = (Arc::clone(&file), loaded.solver.observer());
+            watchdog::on_cutoff(move || {
+                file.save(observer.checkpoint()).unwrap_or_else(output::error)
+            });
+        }
         stop::set_work_to_save(true);
         let mut instalment = self.checkpoint_every;
         let (outcome, saved) = loop {
@@ -83,7 +100,11 @@ impl LongRunFlags {
             loaded.solver.set_deadline(next_save.into_iter().chain(loaded.run.deadline).min());
             let nodes_before = loaded.solver.stats().nodes;
             let outcome = search(loaded, &watch)?;
-            let saved = if was_finished { Ok(()) } else { file.save(&loaded.solver) };
+            let saved = if was_finished {
+                Ok(())
+            } else {
+                watchdog::hold_off(|| file.save(loaded.solver.checkpoint()))
+            };
             if matches!(outcome, Outcome::Finished(_)) || loaded.run.check().is_err() {
                 break (outcome, saved);
             }

@@ -4,6 +4,7 @@ use super::output;
 use dlx::Solver;
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// The least that the process needs besides the problem and the search: code, stacks and buffers.
 const OVERHEAD: usize = 8 << 20;
@@ -17,7 +18,13 @@ const NEGLIGIBLE: usize = 2 << 20;
 /// The addresses that a thread takes without using them: its stack, and a heap of the allocator's.
 const THREAD_ADDRESSES: usize = 66 << 20;
 
-#[derive(clap::Args)]
+/// The watchdog ends no process that is smaller than this, whatever the limit.
+const LEAST_RESIDENT: usize = 32 << 20;
+
+/// The most that the process can grow between two looks of the watchdog, and during its rescues.
+const MOST_MARGIN: usize = 32 << 20;
+
+#[derive(Clone, clap::Args)]
 pub struct MemoryFlag {
     /// The most memory for the whole process, as in 512M or 4G [default: 1G for the memo]
     #[arg(long, value_name = "SIZE", value_parser = size, display_order = 104)]
@@ -35,9 +42,20 @@ fn size(text: &str) -> Result<usize, &'static str> {
 pub struct Allowance {
     budget: usize,
     pub limit: Option<usize>,
+    most_resident: Option<usize>,
 }
 
 impl MemoryFlag {
+    /// The flag's limit, or that of the process's control group.
+    fn limit(&self) -> Option<usize> {
+        self.memory.into_iter().chain(limit_of_control_group(Path::new("/"))).min()
+    }
+
+    /// The resident bytes at which the watchdog ends the run, a little short of the limit.
+    pub fn most_resident(&self) -> Option<usize> {
+        self.limit().map(|limit| (limit - (limit / 12).min(MOST_MARGIN)).max(LEAST_RESIDENT))
+    }
+
     /// What is left after the `held` bytes that the command keeps besides. It may warn, so ask once.
     pub fn allowance(&self, held: usize) -> Allowance {
         if let Some(bytes @ ..0x10_0000) = self.memory {
@@ -51,11 +69,11 @@ impl MemoryFlag {
         let code = own_figure("status", "RssFile:").unwrap_or(0) << 10;
         let besides = OVERHEAD.max(code + OVERHEAD / 2) + held;
         let by_addresses = limit_by_addresses().map(|free| free + besides);
-        let limits = [self.memory, limit_of_control_group(Path::new("/")), by_addresses];
-        let limit = limits.into_iter().flatten().min();
+        let limit = self.limit().into_iter().chain(by_addresses).min();
         Allowance {
             budget: budget.saturating_sub(besides).max(budget.min(OVERHEAD) / 8),
             limit: limit.map(|limit| limit.saturating_sub(besides).max(NEGLIGIBLE)),
+            most_resident: self.most_resident(),
         }
     }
 }
@@ -70,6 +88,12 @@ impl Allowance {
     pub fn apply<V>(self, solver: &mut Solver<V>, solvers: usize) {
         solver.set_memory(self.budget / solvers);
         solver.set_memory_limit(self.limit.map(|limit| limit / solvers));
+        let is_rationed = free_addresses().is_some();
+        solver.set_memory_gauge(move || {
+            let resident = self.most_resident.map(|most| most.saturating_sub(resident()));
+            let addresses = is_rationed.then(free_addresses).flatten();
+            resident.into_iter().chain(addresses).min().unwrap_or(usize::MAX)
+        });
     }
 }
 
@@ -80,9 +104,30 @@ fn own_figure(file: &str, heading: &str) -> Option<usize> {
     line.split_whitespace().next()?.parse().ok()
 }
 
-/// The limit that `ulimit -v` sets.
+/// The bytes that the process has in memory. It is 0 where the system does not tell.
+pub fn resident() -> usize {
+    own_figure("status", "VmRSS:").unwrap_or(0) << 10
+}
+
+/// What `ulimit -v` and `ulimit -d` allow, in bytes, each with the heading of what it counts.
+static ADDRESS_LIMITS: LazyLock<Vec<(usize, &str)>> = LazyLock::new(|| {
+    let limits = [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
+    limits
+        .into_iter()
+        .filter_map(|(limit, used)| Some((own_figure("limits", limit)?, used)))
+        .collect()
+});
+
 fn address_space() -> Option<usize> {
-    own_figure("limits", "Max address space")
+    ADDRESS_LIMITS.iter().map(|&(limit, _)| limit).min()
+}
+
+/// The bytes that the process can still reserve under `ulimit`, if that sets a limit.
+pub fn free_addresses() -> Option<usize> {
+    let free = |&(limit, used): &(usize, &str)| {
+        Some(limit.saturating_sub(own_figure("status", used)? << 10))
+    };
+    ADDRESS_LIMITS.iter().filter_map(free).min()
 }
 
 /// So many threads, or as many as fit in a quarter of the address space.
@@ -93,9 +138,8 @@ pub fn fitting_threads(threads: usize) -> usize {
 /// The memory that the addresses still free are good for. A table that has just grown has twice the
 /// addresses that it uses, and a quarter of all is left for threads.
 fn limit_by_addresses() -> Option<usize> {
-    let (space, taken) = (address_space()?, own_figure("status", "VmSize:")? << 10);
-    let for_threads = if fitting_threads(2) > 1 { space / 4 } else { 0 };
-    Some(space.saturating_sub(taken + for_threads) / 2)
+    let for_threads = if fitting_threads(2) > 1 { address_space()? / 4 } else { 0 };
+    Some(free_addresses()?.saturating_sub(for_threads) / 2)
 }
 
 /// The least limit of the process's control group and of those above it, on Linux.

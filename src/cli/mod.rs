@@ -35,6 +35,7 @@ mod start;
 mod stop;
 mod sudoku;
 mod tile;
+mod watchdog;
 mod what_if;
 mod why;
 
@@ -43,6 +44,8 @@ use error::{Error, Status};
 use output::Output;
 use std::io::Write;
 use std::process::ExitCode;
+
+pub use watchdog::memory_is_refused;
 
 const AFTER_HELP: &str = "\
 Example:

@@ -1,5 +1,6 @@
 //! The progress bar of a search, on a terminal only.
 
+use super::watchdog::{self, Guard};
 use crate::lock::lock;
 use dlx::{Decimal, Objective, Progress, Sense, Solver};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
@@ -11,9 +12,12 @@ use std::time::{Duration, Instant};
 pub const PATIENCE: Duration = Duration::from_secs(1);
 const STEPS: u64 = 10_000;
 
-/// Shows a solver's progress until it is dropped.
+/// Shows a solver's progress until it is dropped. Meanwhile the watchdog may cut the search off.
 #[must_use = "the bar goes when this is dropped"]
-pub struct Watch(Option<Arc<Mutex<Display>>>);
+pub struct Watch {
+    display: Option<Arc<Mutex<Display>>>,
+    guard: Option<Guard>,
+}
 
 struct Display {
     bar: Option<ProgressBar>,
@@ -31,7 +35,7 @@ impl Watch {
 
     pub fn with_objective<V>(solver: &mut Solver<V>, objective: Option<Objective>) -> Self {
         if !io::stderr().is_terminal() {
-            return Self(None);
+            return Self { display: None, guard: Some(Guard::new()) };
         }
         let display = Display { bar: None, quiet_since: Instant::now(), origin: None, objective };
         let display = Arc::new(Mutex::new(display));
@@ -41,12 +45,19 @@ impl Watch {
                 lock(&display).show(progress);
             }
         });
-        Self(Some(display))
+        let shown = Arc::downgrade(&display);
+        watchdog::on_cutoff(move || drop(Self { display: shown.upgrade(), guard: None }));
+        Self { display: Some(display), guard: Some(Guard::new()) }
+    }
+
+    /// Keeps the watchdog away from now on, because the search prints as it goes.
+    pub fn unguard(&mut self) {
+        self.guard = None;
     }
 
     /// Takes the bar away for a while, because an answer is about to go to the terminal.
     pub fn make_room(&self) {
-        if let Some(display) = &self.0 {
+        if let Some(display) = &self.display {
             let mut display = lock(display);
             display.quiet_since = Instant::now();
             display.bar.take().inspect(|bar| bar.finish_and_clear());

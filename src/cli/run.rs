@@ -1,9 +1,10 @@
 //! The shared flags put to work: threads, the deadline and statistics of one run.
 
 use super::flags::{KernelFlag, SearchFlags};
+use super::memory::{self, MemoryFlag};
 use super::progress::Watch;
 use super::stop::{self, Stop};
-use super::{input, memory, output};
+use super::{input, output, watchdog};
 use crate::format::text::{Encoding, InputError, Lines};
 use dlx::{Kernel, Problem, Solver, Stats, Usage};
 use std::num::NonZero;
@@ -56,6 +57,19 @@ impl Run {
         }
     }
 
+    /// Starts the watchdog for this run, with a guard for its set-up.
+    pub fn guard(&self, memory: &MemoryFlag) -> watchdog::Guard {
+        let Self { stats, started, .. } = *self;
+        watchdog::start(self.deadline, memory.most_resident());
+        if stats {
+            watchdog::on_cutoff(move || {
+                let seconds = started.elapsed().as_secs_f64();
+                output::note(format_args!("{seconds:.3} s; cut off, with no count of nodes"));
+            });
+        }
+        watchdog::Guard::new()
+    }
+
     /// The lines of `file`; none or `-` is standard input.
     pub fn open(&self, file: Option<&Path>) -> Result<Lines, InputError> {
         input::open(file, self.encoding, self.deadline)
@@ -78,6 +92,7 @@ impl Run {
         let mut solver = problem.solver();
         self.configure(&mut solver);
         solver.set_threads(self.threads);
+        solver.set_stop_flag(stop::pause_flag());
         solver
     }
 

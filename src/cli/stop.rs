@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 /// How often a wait looks for a signal.
 pub const POLL: Duration = Duration::from_millis(50);
-/// How long a signalled run has to end by itself.
-const GRACE: Duration = Duration::from_secs(1);
+/// How long a signalled run has to end, by itself or through the watchdog.
+const GRACE: Duration = Duration::from_secs(2);
 
 static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static PAUSE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -69,9 +69,13 @@ pub fn pause_flag() -> Arc<AtomicBool> {
     Arc::clone(&PAUSE)
 }
 
-/// While this is set, a signal never cuts the process off: it has a checkpoint to write first.
+/// While this is set, the process has a checkpoint to write before it ends.
 pub fn set_work_to_save(unsaved: bool) {
     WORK_TO_SAVE.store(unsaved, SeqCst);
+}
+
+pub fn has_work_to_save() -> bool {
+    WORK_TO_SAVE.load(SeqCst)
 }
 
 pub fn catch_signals() -> io::Result<()> {

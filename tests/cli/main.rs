@@ -23,4 +23,5 @@ mod sudoku_variants;
 mod support;
 mod tables;
 mod tile;
+mod watchdog;
 mod weights;

@@ -1,6 +1,6 @@
 //! `--memory` holds for the whole process.
 
-use crate::support::{dlx, queens};
+use crate::support::{Dlx, dlx, queens};
 use std::io::Read;
 use std::process::Stdio;
 use wait4::Wait4;
@@ -15,6 +15,15 @@ fn measured(args: &str, problem: &str) -> (Option<i32>, String, u64) {
     child.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
     let ended = child.wait4().unwrap();
     (ended.status.code(), messages, ended.rusage.maxrss >> 20)
+}
+
+fn under_ulimit(limit: &str, args: &str) -> Dlx {
+    let mut limited = dlx("");
+    limited.command = std::process::Command::new("sh");
+    let script = format!("ulimit {limit} && exec \"$0\" {args}");
+    limited.command.args(["-c", &script, env!("CARGO_BIN_EXE_dlx")]);
+    limited.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    limited
 }
 
 #[test]
@@ -54,14 +63,26 @@ fn a_limit_on_addresses_holds_too() {
         ("sample", "750|a".to_owned() + &"\na".repeat(1500), 2),
         ("count --threads 64", queens(11, false), 0),
     ] {
-        let mut limited = dlx("");
-        limited.command = std::process::Command::new("sh");
-        let script = format!("ulimit -v 100000 && exec \"$0\" {args}");
-        limited.command.args(["-c", &script, env!("CARGO_BIN_EXE_dlx")]);
-        limited.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let ran = limited.stdin(problem).run().code(code);
-        assert_eq!(ran.stderr.contains("MiB more"), code == 2, "{ran:?}");
+        for limit in ["-v", "-d"] {
+            let ran =
+                under_ulimit(&format!("{limit} 100000"), args).stdin(&problem).run().code(code);
+            assert_eq!(ran.stderr.contains("MiB more"), code == 2, "{ran:?}");
+        }
     }
+}
+
+#[test]
+fn a_problem_that_is_too_large_to_read_is_refused() {
+    let ran = under_ulimit("-d 30000", "count").stdin(queens(1000, false)).run();
+    ran.code(2).stderr_has(&["memory"]);
+}
+
+#[test]
+fn too_many_ties_are_refused_within_the_limit() {
+    let items: String = (0..60).map(|item| format!("p{item} ")).collect();
+    let options: String = (0..120).map(|option| format!("\np{}", option / 2)).collect();
+    let (code, messages, peak) = measured("best --all --memory 64M", &(items + &options));
+    assert!(code == Some(2) && messages.contains("memory") && peak <= 64, "{peak} MiB: {messages}");
 }
 
 #[test]

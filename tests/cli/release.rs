@@ -1,7 +1,8 @@
 //! What users stored with earlier releases, which every later build must take up.
 //!
 //! Their binaries wrote the files in tests/data/long-runs: release/ has checkpoints of version 1,
-//! and version-2/ those of commit cc58142. Never write them again.
+//! version-2/ those of commit cc58142, release-0.2/ those of c6c47de, and version-3/ the first of
+//! that version. Never write them again.
 
 use crate::support::{data, dlx, read_data};
 use std::fs;
@@ -106,5 +107,40 @@ fn old_shards_merge_with_new_ones() {
         }
         let whole = dlx(&format!("{command} {FOLDER}/{problem}")).run().code(0).stdout;
         dlx("merge").stdin(records.concat()).run().code(0).stdout(&whole);
+    }
+}
+
+/// Runs a command on a problem of release 0.2, from a copy of this checkpoint.
+fn resume(checkpoint: &str, command: &str, problem: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("saved");
+    fs::copy(data(&format!("long-runs/{checkpoint}.ckpt")), &file).unwrap();
+    let args = format!("{command} tests/data/long-runs/release-0.2/{problem}.dlx --checkpoint");
+    dlx(&args).arg(&file).run().code(0).stdout
+}
+
+#[test]
+fn checkpoints_with_weights_and_soft_rules_are_finished() {
+    let records = read_data("long-runs/release-0.2/weights.jsonl");
+    for folder in ["release-0.2", "version-3"] {
+        assert_eq!(resume(&format!("{folder}/weights"), "count", "weights"), "2180717\n");
+        assert!(resume(&format!("{folder}/soft"), "best", "soft").starts_with("cost 1486\n"));
+        let shard = "count --without 0 --shard 2/3";
+        let record = resume(&format!("{folder}/weights-shard"), shard, "weights");
+        assert_eq!(record.trim_end(), records.lines().nth(1).unwrap());
+    }
+}
+
+#[test]
+fn shards_of_release_0_2_merge_with_new_ones() {
+    for (command, problem, answer) in
+        [("count --without 0", "weights", "1543657\n"), ("best", "soft", "cost 1486\n")]
+    {
+        let kept = read_data(&format!("long-runs/release-0.2/{problem}.jsonl"));
+        let args = format!("{command} --shard 1/3 tests/data/long-runs/release-0.2/{problem}.dlx");
+        let records = dlx(&args).run().code(0).stdout + kept.split_once('\n').unwrap().1;
+        for records in [&kept, &records] {
+            assert!(dlx("merge").stdin(records).run().code(0).stdout.starts_with(answer));
+        }
     }
 }

@@ -287,5 +287,5 @@ fn the_time_limit_ends_the_set_up() {
     // The cover is never printed, so the run cannot have got through its set-up.
     let ran =
         tile("--board 250x250 --pieces pentominoes --emit-cover --time-limit 0 --stats").run();
-    ran.code(3).stdout("").stderr_has(&["0 nodes", "time limit"]);
+    ran.code(3).stdout("").stderr_has(&["cut off", "time limit"]);
 }

@@ -3,7 +3,6 @@
 use crate::path::Path;
 use crate::question::{Cheapest, Counting, Listing, Question};
 use crate::schedule::{Context, Ending, Run};
-use crate::snapshot::Backlog;
 use crate::tuning::Tuning;
 use crate::{Problem, plan::Plan};
 use fastrand::Rng;
@@ -55,8 +54,7 @@ fn effort<Q: Question>(
 ) -> Option<u64> {
     let mut context = Context::new(&problem.matrix, 0);
     context.reset(&problem.matrix, 0, Tuning { favourite, ..Tuning::DEFAULT });
-    let backlog = Backlog::of(vec![Path::default().into()]);
-    let mut run = Run::new(&context, question(&context.setup.plan), backlog);
+    let mut run = Run::new(&context, question(&context.setup.plan), Path::default());
     run.most_effort = most_effort;
     let ending = run.go_on(&mut context, 1, &|_, _| ControlFlow::Continue(())).unwrap();
     // Its helpers are no part of a method's own effort.

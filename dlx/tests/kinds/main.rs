@@ -7,6 +7,7 @@ mod families;
 mod limits;
 mod questions;
 mod reasoning;
+mod resumed;
 mod stops;
 mod structure;
 

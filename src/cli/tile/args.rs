@@ -25,7 +25,7 @@ A puzzle file, where `#` is a cell and `.` a hole, and a line `layer` starts the
   pieces dominoes         // a built-in set";
 
 /// Pack polyominoes or polycubes into a board
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(after_help = AFTER_HELP, mut_arg("json", flags::not_with_emit))]
 pub struct Args {
     /// The puzzle; `-` or none is standard input. Not needed with both --board and --pieces

@@ -1,7 +1,6 @@
 //! `dlx tile`: polyominoes and polycubes packed into a board.
 
 mod args;
-mod cutoff;
 mod sheet;
 
 pub use args::Args;
@@ -13,15 +12,15 @@ use super::listing::{self, Listed, Visitor};
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
+use super::watchdog;
 use crate::format::picture::grid::{self, Ink};
 use crate::format::picture::{Picture, json};
 use crate::format::tiling::{self, Parts};
 use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
-use cutoff::Cutoff;
 use dlx::{Outcome, Solution, Solver, Stats};
 use sheet::Sheet;
 use std::io::{self, IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 const KEEPS_COUNTS: &str = "; each piece keeps to its count, and one that may be left out has 0..1, as in \"pentominoes 0..1\"";
 
@@ -30,11 +29,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let threads = if args.seed.is_some() { DefaultThreads::One } else { DefaultThreads::AllCores };
     let run = Run::start(&args.search, threads);
     args.check_svg_target()?;
-    let report_no_search = move || run.report(Stats::default());
-    let set_up = Cutoff::arm(run.deadline, report_no_search);
+    let set_up = run.guard(&args.memory);
     let puzzle = read_puzzle(args, &run).inspect_err(|error| {
         if let Error::Stopped(_) = error {
-            report_no_search();
+            run.report(Stats::default());
         }
     })?;
     puzzle.obstacle().inspect(|obstacle| tell_obstacle(obstacle, args));
@@ -48,18 +46,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     args.memory.allowance(0).apply(&mut solver, 1);
     solver.set_seed(args.seed);
     drop(set_up);
-    // Each search for distinct solutions has a set-up of its own.
-    let wants_stats = args.search.stats;
-    let report_time = move || {
-        if wants_stats {
-            let seconds = run.started.elapsed().as_secs_f64();
-            output::note(format_args!(
-                "{seconds:.3} s; cut off in a set-up, with no count of nodes"
-            ));
-        }
-    };
-    let set_up = args.distinct.then(|| Cutoff::arm(run.deadline, report_time));
-    let mut search = Search { args, run, puzzle, solver, set_up };
+    let mut search = Search { args, run, puzzle: Arc::new(puzzle), solver };
     let status = match args {
         Args { by_cell: true, .. } => count_by_cell(&mut search, out),
         Args { count: true, .. } => count(&mut search, out),
@@ -111,23 +98,22 @@ fn tell_obstacle(obstacle: &Obstacle, args: &Args) {
 struct Search<'a> {
     args: &'a Args,
     run: Run,
-    puzzle: Puzzle,
+    puzzle: Arc<Puzzle>,
     solver: Solver<Placement>,
-    set_up: Option<Cutoff>,
 }
 
 fn count(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
-    let Search { args, run, puzzle, solver, set_up } = search;
+    let Search { args, run, puzzle, solver } = search;
     let watch = run.watch(solver);
     let outcome = if args.distinct { puzzle.count_distinct(solver) } else { solver.count() }?;
-    drop((watch, set_up.take()));
+    drop(watch);
     super::count::print(out, &outcome, args.json.json)?;
     outcome.finished().ok_or_else(Stop::cause)?;
     Ok(Status::Answered)
 }
 
 fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
-    let Search { args, run, puzzle, solver, .. } = search;
+    let Search { args, run, puzzle, solver } = search;
     let watch = run.watch(solver);
     let counts = puzzle.count_by_cell(solver)?.finished().ok_or_else(Stop::cause)?;
     drop(watch);
@@ -139,14 +125,33 @@ fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error>
 }
 
 fn fullest(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
-    let Search { args, run, puzzle, solver, .. } = search;
+    let Search { args, run, puzzle, solver } = search;
+    let (own_args, own_puzzle, observer) =
+        (Args::clone(args), Arc::clone(puzzle), solver.observer());
+    watchdog::on_cutoff(move || {
+        let (mut out, bound) = (Output::new(), Some(observer.lower_bound()));
+        // The watchdog reports the stop, and nothing could be done about a failure to print.
+        print_fullest(&own_args, &own_puzzle, &mut out, observer.best().as_slice(), bound).ok();
+        out.flush().ok();
+    });
     let watch = run.watch(solver);
-    let outcome = solver.best(1)?;
+    let outcome = solver.best(1).inspect_err(|_| watchdog::hold_off(watchdog::rescue))?;
     drop(watch);
     let (found, bound) = match outcome {
         Outcome::Finished(found) => (found, None),
         Outcome::Stopped { so_far } => (so_far, Some(solver.lower_bound().unwrap_or(0))),
     };
+    print_fullest(args, puzzle, out, &found, bound)
+}
+
+/// `bound` is given if the search was stopped.
+fn print_fullest(
+    args: &Args,
+    puzzle: &Puzzle,
+    out: &mut Output,
+    found: &[Solution<Placement>],
+    bound: Option<u64>,
+) -> Result<Status, Error> {
     if let Some(solution) = found.first() {
         let picture = Picture::new(puzzle, puzzle.tiles(solution));
         print(args, out, 0, &picture, bound)?;
@@ -195,7 +200,7 @@ fn print(
 }
 
 fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
-    let Search { args, run, puzzle, solver, set_up } = search;
+    let Search { args, run, puzzle, solver } = search;
     let mut sheet = args.svg.as_deref().map(|path| Sheet::new(path, puzzle));
     let limit = match &sheet {
         _ if !args.all => 1,
@@ -204,7 +209,6 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         _ => u64::MAX,
     };
     let show = |out: &mut Output, position, solution: &Solution<Placement>| {
-        set_up.take();
         let picture = Picture::new(puzzle, puzzle.tiles(solution));
         print(args, out, position, &picture, None)?;
         if let Some(sheet) = &mut sheet {
@@ -218,7 +222,6 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
         false => solver.visit(each),
     };
     let Listed { printed, finished, written } = listing::list(out, watch, limit, visit, show)?;
-    set_up.take();
     sheet.map_or(Ok(()), |sheet| sheet.draw(out))?;
     written?;
     if !finished {

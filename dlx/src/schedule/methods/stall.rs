@@ -11,7 +11,7 @@ pub(super) struct Stall;
 impl Method for Stall {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
         match scene.plan().tuning.stalls && findings.has_solution {
-            true => Offer::Help { price: 0, least_share: 1.0, most_share: 1.0 },
+            true => Offer::Finish { left: 0.0, hope: 1.0, shares_work: false },
             false => Offer::Nothing,
         }
     }
