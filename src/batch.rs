@@ -76,7 +76,9 @@ pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
     let sink = Sink::new(deliver);
     let worker = || {
         let _guard = HaltOnPanic(&sink);
-        let (mut state, mut batch, mut batch_size) = (None, Vec::new(), 1);
+        let mut state = None;
+        let mut batch = Vec::new();
+        let mut batch_size = 1;
         loop {
             let position = {
                 let (jobs, taken) = &mut *lock(&source);
@@ -86,7 +88,8 @@ pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
             if batch.is_empty() {
                 return state;
             }
-            let (current, began) = (state.get_or_insert_with(&start), Instant::now());
+            let current = state.get_or_insert_with(&start);
+            let began = Instant::now();
             let results = batch.drain(..).map(|job| work(current, job)).collect();
             batch_size = next_batch_size(batch_size, began.elapsed());
             if !sink.accept(position, results) {
@@ -140,7 +143,8 @@ impl<Done, Error, Deliver: FnMut(Done) -> Result<(), Error>> Sink<Done, Deliver,
         queue.backlog += results.len();
         queue.early.insert(position, results);
         if let Err(error) = queue.deliver_due() {
-            (queue.halted, queue.failure) = (true, Some(error));
+            queue.halted = true;
+            queue.failure = Some(error);
         }
         self.room.notify_all();
         let queue = self.room.wait_while(queue, |queue| queue.backlog > BACKLOG && !queue.halted);

@@ -68,7 +68,8 @@ fn names_that_knuth_s_format_cannot_hold_are_replaced() {
     let barred = builder.primary_times("barred", 0..=0);
     builder.option().items(items).item(barred).add().unwrap();
     builder.option().items(items).add().unwrap();
-    let (problem, costs) = (builder.build().unwrap(), [Decimal::ONE, Decimal::new(-25, 1)]);
+    let problem = builder.build().unwrap();
+    let costs = [Decimal::ONE, Decimal::new(-25, 1)];
     let writer = Writer::new(&problem).costs(&costs).labels(|_| Some("two\nlines"));
     let again = Reader::new().read("out", written(&writer, Format::Knuth).unwrap()).unwrap();
     assert_eq!(solutions(&again), [[(1, Some("two lines"), "-2.5".to_owned())]]);

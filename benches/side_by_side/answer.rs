@@ -86,7 +86,9 @@ impl Answer {
     }
 
     pub fn text(mut output: impl BufRead) -> Option<Self> {
-        let (mut lines, mut line, mut hasher) = (0, Vec::new(), DefaultHasher::new());
+        let mut lines = 0;
+        let mut line = Vec::new();
+        let mut hasher = DefaultHasher::new();
         while output.read_until(b'\n', &mut line).ok()? > 0 {
             hasher.write(&line);
             line.clear();

@@ -77,7 +77,8 @@ impl Runner {
     }
 
     pub fn without(program: &Path, technique: &str) -> Self {
-        let (name, without) = (format!("without {technique}"), Some(technique.to_owned()));
+        let name = format!("without {technique}");
+        let without = Some(technique.to_owned());
         Self { name, without, ..Self::dlx(program, 1) }
     }
 

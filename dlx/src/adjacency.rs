@@ -60,7 +60,8 @@ impl<W: Copy + From<u8> + PartialEq> WeightedAdjacency<W> {
             starts[vertex] += starts[vertex - 1];
         }
         self.targets.resize(starts[vertices + 1] as usize, 0);
-        let (targets, weights) = (&mut self.targets[..], &mut self.weights);
+        let targets = &mut self.targets[..];
+        let weights = &mut self.weights;
         edges.for_each(move |(from, to, weight)| {
             let place = &mut starts[from as usize + 1];
             if weight != 1.into() {

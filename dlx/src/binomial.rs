@@ -27,9 +27,11 @@ impl BinomialSum {
 
     /// Adds terms for about this effort, and returns what it took.
     pub fn advance(&mut self, allowance: u64) -> u64 {
-        let (least, mut effort) = (*self.sizes.start(), 0);
+        let least = *self.sizes.start();
+        let mut effort = 0;
         if self.size == 0 && least > MOST_STEPS {
-            (self.size, self.term) = (least, binomial(self.things, least));
+            self.size = least;
+            self.term = binomial(self.things, least);
             effort += 10 * u64::from(self.things);
         }
         while self.size <= *self.sizes.end() && effort < allowance {
@@ -52,7 +54,8 @@ impl BinomialSum {
 
 /// As a product of powers of primes, whose exponents come from Legendre's formula.
 fn binomial(things: u32, size: u32) -> BigUint {
-    let (mut is_composite, mut powers) = (vec![false; things as usize + 1], Vec::new());
+    let mut is_composite = vec![false; things as usize + 1];
+    let mut powers = Vec::new();
     for prime in 2..=things {
         if !is_composite[prime as usize] {
             is_composite.iter_mut().step_by(prime as usize).for_each(|it| *it = true);

@@ -40,7 +40,8 @@ pub(crate) fn last(set: &[u64]) -> Option<usize> {
 /// The members, rising.
 #[inline(always)]
 pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    let (mut word, mut next) = (0u64, 0);
+    let mut word = 0u64;
+    let mut next = 0;
     std::iter::from_fn(move || {
         while word == 0 {
             word = *set.get(next)?;

@@ -52,12 +52,15 @@ mod tests {
 
     /// The runs, of 100 each, that a technique with a tenth of the effort gets beside 90,000.
     fn runs(gained: u64) -> u64 {
-        let (mut credit, mut now, mut runs) = (Credit::new(0, 0), 0, 0);
+        let mut credit = Credit::new(0, 0);
+        let mut now = 0;
+        let mut runs = 0;
         for _ in 0..900 {
             now += 100;
             if credit.allowance(now, 0.1) >= 100 {
                 credit.pay(100, gained);
-                (now, runs) = (now + 100, runs + 1);
+                now += 100;
+                runs += 1;
             }
         }
         runs

@@ -21,7 +21,8 @@ impl Forecast {
         if self.efforts.len() <= layer {
             self.efforts.resize(layer + 1, f32::INFINITY);
         }
-        let (mean, effort) = (&mut self.efforts[layer], effort as i64 as f32);
+        let mean = &mut self.efforts[layer];
+        let effort = effort as i64 as f32;
         *mean = if *mean == f32::INFINITY { effort } else { *mean + (effort - *mean) / 16.0 };
     }
 }

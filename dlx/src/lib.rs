@@ -48,9 +48,9 @@
 mod adjacency;
 mod binomial;
 mod bitset;
-mod cost;
 mod count;
 mod credit;
+mod cutoff;
 mod forecast;
 mod lock;
 mod problem;
@@ -58,18 +58,18 @@ mod tuning;
 
 mod solution;
 
+mod diagram;
 mod outcome;
 mod path;
 mod plan;
-mod record;
 
 mod kernel;
 
+mod cdcl;
 mod filter;
 mod frontier;
-mod learning;
+mod local_search;
 mod memo;
-mod moves;
 mod parity;
 
 mod branching;

@@ -71,7 +71,8 @@ impl Elimination {
         let mut places = vec![None; matrix.item_count()];
         let mut points = vec![0; count * count];
         for (place, (item, _)) in items.iter().enumerate() {
-            (places[item.index()], points[place * count + place]) = (Some(place as u32), 1);
+            places[item.index()] = Some(place as u32);
+            points[place * count + place] = 1;
         }
         let mut columns = Adjacency::default();
         columns.clear();
@@ -106,7 +107,8 @@ impl Elimination {
         if 2 * useless <= self.owners.len() {
             return 0;
         }
-        let (effort, mut owners) = (self.points.len() as u64, self.owners.iter().cycle());
+        let effort = self.points.len() as u64;
+        let mut owners = self.owners.iter().cycle();
         self.points.retain(|_| owners.next() != Some(&Owner::Several));
         self.owners.retain(|&owner| owner != Owner::Several);
         effort
@@ -125,7 +127,8 @@ impl Elimination {
 
     /// Returns about the number of rows that it has added.
     fn eliminate_next(&mut self) -> u64 {
-        let (option, modulus) = (self.next_option as u32, self.modulus);
+        let option = self.next_option as u32;
+        let modulus = self.modulus;
         let mut sum = self.points_of(self.columns.edges(option));
         let mut rows = 8 + self.columns.of(option).len() as u64;
         let is_free = |(&points, &owner): (&u8, &Owner)| points != 0 && owner == Owner::Nobody;

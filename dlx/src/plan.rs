@@ -42,18 +42,21 @@ impl Plan {
         let bounded = has_scales || order.iter().any(|&item| matrix.bounds(item) != (1, 1));
         let is_plain = !bounded && order.len() == matrix.item_count();
         let mut usable = vec![0; bitset::words_for(matrix.option_count())];
-        let (mut has_pairs, mut most_primaries, mut all_primaries) = (false, 0, 0);
+        let mut has_pairs = false;
+        let mut most_primaries = 0;
+        let mut all_primaries = 0;
         let lengths = || matrix.starts.windows(2).map(|span| span[1] - span[0]);
         // Most problems are plain, and then the options' lengths say it all.
         let is_plain = is_plain && lengths().min() != Some(0);
         if is_plain {
             bitset::fill_below(&mut usable, matrix.option_count());
             has_pairs = lengths().any(|length| length == 2);
-            (most_primaries, all_primaries) =
-                (lengths().max().unwrap_or(0) as usize, matrix.entries.len());
+            most_primaries = lengths().max().unwrap_or(0) as usize;
+            all_primaries = matrix.entries.len();
         }
         for option in matrix.options().take_while(|_| !is_plain) {
-            let (items, length) = (|| matrix.items_of(option), matrix.span(option).len());
+            let items = || matrix.items_of(option);
+            let length = matrix.span(option).len();
             let primaries = items().filter(|&it| matrix.is_primary(it)).count();
             most_primaries = most_primaries.max(primaries);
             all_primaries += primaries;

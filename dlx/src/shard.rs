@@ -117,7 +117,8 @@ impl Split {
     }
 
     fn wants_more(&self) -> bool {
-        let (pieces, shards) = (self.open.len() + self.solved.len(), self.shard.of);
+        let pieces = self.open.len() + self.solved.len();
+        let shards = self.shard.of;
         let heaviest = self.open.first_key_value().map_or(0, |((Reverse(weight), _), _)| *weight);
         let is_coarse = pieces < PIECES_A_SHARD * shards as usize
             || heaviest > WHOLE_WEIGHT / LEAST_PIECES_A_SHARD / u64::from(shards);

@@ -7,7 +7,8 @@ fn unnamed_items_are_distinct_and_no_name_finds_them() {
     let mut builder = Problem::builder();
     let [first, second] = [(); 2].map(|()| builder.unnamed_primary());
     assert_eq!(builder.find_item(""), None);
-    let (empty, spare) = (builder.primary(""), builder.unnamed_secondary());
+    let empty = builder.primary("");
+    let spare = builder.unnamed_secondary();
     builder.option().items([first, second, empty, spare]).add().unwrap();
     let twice = builder.option().items([second, second]).add();
     assert_eq!(twice, Err(BuildError::RepeatedItem("#1".into())));
@@ -19,8 +20,9 @@ fn unnamed_items_are_distinct_and_no_name_finds_them() {
 #[test]
 fn a_problem_goes_back_into_a_builder_whole() {
     let mut builder = Builder::new();
-    let (a, b, x) =
-        (builder.primary("a"), builder.primary_times("b", 0..=2), builder.secondary("x"));
+    let a = builder.primary("a");
+    let b = builder.primary_times("b", 0..=2);
+    let x = builder.secondary("x");
     let red = builder.colour("red");
     let first = builder.option_for('p').item(a).coloured(x, red).cost(3).add().unwrap();
     let problem = builder.build().unwrap();

@@ -7,7 +7,9 @@ fn a_refused_option_leaves_the_builder_as_it_was() {
     let mut other = Problem::builder();
     let foreign = ["x", "y", "z"].map(|name| other.primary(name))[2];
     let mut builder = Problem::builder();
-    let (a, room, red) = (builder.primary("a"), builder.secondary("room"), builder.colour("red"));
+    let a = builder.primary("a");
+    let room = builder.secondary("room");
+    let red = builder.colour("red");
 
     let twice = builder.option().items([a, room]).coloured(room, red).add();
     assert_eq!(twice, Err(BuildError::RepeatedItem("room".into())));

@@ -13,7 +13,8 @@ fn random_problem(random: &mut Rng) -> (Problem, Vec<i64>) {
         .collect();
     let [plain, tinted] = ["plain", "tinted"].map(|name| builder.secondary(name));
     let colours = ["red", "blue"].map(|name| builder.colour(name));
-    let (step, lowest) = ([1, 25, 100][random.usize(..3)], [0, -3, -20][random.usize(..3)]);
+    let step = [1, 25, 100][random.usize(..3)];
+    let lowest = [0, -3, -20][random.usize(..3)];
     let costs = (0..random.usize(..11)).map(|_| {
         let items = primary.iter().chain([&plain]).filter(|_| random.u8(..3) == 0);
         let option = builder.option().items(items.copied());
@@ -44,13 +45,15 @@ fn is_solution(problem: &Problem, options: &[OptionId]) -> bool {
 
 #[test]
 fn every_solution_comes_once_with_its_total_and_in_its_rank() {
-    let (mut solutions, mut with_added_items) = (0, 0);
+    let mut solutions = 0;
+    let mut with_added_items = 0;
     for seed in 0..1500 {
         let random = &mut Rng::with_seed(seed);
         let (problem, hundredths) = random_problem(random);
         let cost = |option: OptionId| Decimal::new(hundredths[option.index()], 2).normalize();
         let mut some = || Vec::from_iter(problem.options().filter(|_| random.u8(..16) == 0));
-        let (taken, ruled_out) = (some(), some());
+        let taken = some();
+        let ruled_out = some();
         let mut expected: Vec<(Decimal, _)> = (0..1u32 << hundredths.len())
             .map(|set| Vec::from_iter(problem.options().filter(|it| set >> it.index() & 1 == 1)))
             .filter(|set| is_solution(&problem, set) && taken.iter().all(|it| set.contains(it)))

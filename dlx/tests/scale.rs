@@ -80,7 +80,8 @@ fn very_many_items_take_near_linear_work_and_little_stack() {
         for (ways, kernel) in
             KERNELS.map(|kernel| (1, kernel)).into_iter().chain([(2, Kernel::Auto)])
         {
-            let (small, large) = (work(10_000, ways, kernel), work(100_000, ways, kernel));
+            let small = work(10_000, ways, kernel);
+            let large = work(100_000, ways, kernel);
             assert!(large < 30 * small, "{ways} ways on {kernel:?}: {small} and {large} updates");
         }
     };
@@ -171,7 +172,8 @@ fn shards_are_balanced() {
 
 #[test]
 fn progress_is_reported_and_the_flag_stops_a_search() {
-    let (flag, reports) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let flag = Arc::new(AtomicBool::new(false));
+    let reports = Arc::new(Mutex::new(Vec::new()));
     let mut solver = queens(24).solver();
     solver.set_stop_flag(Arc::clone(&flag));
     let seen = Arc::clone(&reports);
@@ -232,7 +234,8 @@ fn threads_share_the_ways_of_a_long_column() {
 
 #[test]
 fn solvers_and_problems_cross_threads() {
-    let (problem, mut solver) = (queens(6), queens(8).solver());
+    let problem = queens(6);
+    let mut solver = queens(8).solver();
     let counts = std::thread::scope(|scope| {
         [scope.spawn(|| problem.count()), scope.spawn(move || count(&mut solver))]
             .map(|it| it.join().unwrap())
@@ -301,7 +304,8 @@ fn ties_between_large_costs_are_pruned() {
 
 #[test]
 fn a_visit_ends_at_the_solution_that_raises_the_flag() {
-    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Mutex::new(0));
+    let flag = Arc::new(AtomicBool::new(false));
+    let calls = Mutex::new(0);
     let mut solver = queens(10).solver();
     solver.set_stop_flag(Arc::clone(&flag));
     let outcome = solver.visit(|_| {

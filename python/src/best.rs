@@ -29,7 +29,8 @@ pub fn find<V: Send + Sync + 'static>(
     + Send
     + 'static,
 ) -> PyResult<Best<V>> {
-    let (watch, observer) = (Watch::default(), solver.observer());
+    let watch = Watch::default();
+    let observer = solver.observer();
     watch.attach(&mut solver, limits, 1);
     solver.set_deadline(limits.deadline());
     let (sender, ending) = mpsc::channel();
@@ -39,7 +40,8 @@ pub fn find<V: Send + Sync + 'static>(
     })?;
 
     let ending = Mutex::new(ending);
-    let (mut raised, mut stop_time) = (None, limits.deadline());
+    let mut raised = None;
+    let mut stop_time = limits.deadline();
     while stop_time.is_none_or(|time| time.elapsed() < GRACE) {
         match py.detach(|| lock(&ending).recv_timeout(GLANCE)) {
             Ok((Ok(outcome), lower_bound)) => {

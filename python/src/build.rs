@@ -187,7 +187,8 @@ impl<'py> Draft<'py> {
     }
 
     fn entry(&mut self, entry: &Bound<'py, PyAny>) -> Result<Entry, Fault> {
-        let (class, Classes(coloured, weighted)) = (entry.get_type(), &self.classes);
+        let class = entry.get_type();
+        let Classes(coloured, weighted) = &self.classes;
         let is_weighted = class.is(weighted);
         if !is_weighted && !class.is(coloured) {
             return Ok((self.item(entry)?, None, None));

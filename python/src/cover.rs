@@ -64,10 +64,11 @@ impl Cover {
         sense: Sense,
         deadline: Deadline,
     ) -> PyResult<Objective> {
-        let (cover, size) =
-            (self.clone(), self.problem.options().len() + self.problem.items().len());
+        let cover = self.clone();
+        let size = self.problem.options().len() + self.problem.items().len();
         let restate = move || {
-            let (problem, cost) = (&cover.problem, |option| cover.cost(option));
+            let problem = &cover.problem;
+            let cost = |option| cover.cost(option);
             match &cover.costs {
                 Some(costs) => {
                     Objective::with_prices(problem, sense, cost, |it| costs.penalties[&it])
@@ -107,7 +108,8 @@ impl Cover {
                     solution.options().iter().map(|&option| costs.of(option)).sum();
                 let mut breaches = None;
                 for Breach { item, units, is_below, .. } in solution.breaches() {
-                    let (prices, units) = (costs.penalties[&item], i64::from(units));
+                    let prices = costs.penalties[&item];
+                    let units = i64::from(units);
                     let (price, by) =
                         if is_below { (prices.below, -units) } else { (prices.above, units) };
                     let penalty = price.unwrap_or_default() * Decimal::from(units);
@@ -151,12 +153,13 @@ impl Cover {
         if costs.len() != self.__len__() {
             return Err(refused(format!("{} costs for {} options", costs.len(), self.__len__())));
         }
-        let (py, mut costs) = (costs.py(), Costs::read(costs, keys, deadline)?);
+        let py = costs.py();
+        let mut costs = Costs::read(costs, keys, deadline)?;
         if soft_rules.is_empty() {
             return self.priced(py, costs, deadline);
         }
-        let (mut builder, items) =
-            (self.problem.to_builder(), Vec::from_iter(self.problem.items()));
+        let mut builder = self.problem.to_builder();
+        let items = Vec::from_iter(self.problem.items());
         for rule in soft_rules {
             let item = *items.get(rule.0).ok_or_else(|| refused("no such item"))?;
             // The problem only says which sides are soft, since its numbers are whole.

@@ -34,7 +34,8 @@ pub struct DistinctPackings {
 impl DistinctPackings {
     #[new]
     fn new(puzzle: Py<Puzzle>, limits: Limits, seed: Option<u64>) -> PyResult<Self> {
-        let (mut solver, watch) = (puzzle.get().cover.solver(), Watch::default());
+        let mut solver = puzzle.get().cover.solver();
+        let watch = Watch::default();
         watch.attach(&mut solver, &limits, 1);
         solver.set_seed(seed);
         solver.set_deadline(limits.deadline());

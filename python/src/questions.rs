@@ -33,7 +33,8 @@ impl Terms {
 
     /// A solver under the what-ifs, for the cover's own problem or for that of its objective.
     fn solver(&self, cover: &Cover, problem: &Problem) -> PyResult<Solver> {
-        let (mut solver, (taken, ruled_out)) = (problem.solver(), self.what_ifs(cover)?);
+        let mut solver = problem.solver();
+        let (taken, ruled_out) = self.what_ifs(cover)?;
         if !(taken.is_empty() && ruled_out.is_empty()) {
             solver.assume(&taken, &ruled_out);
         }
@@ -99,13 +100,17 @@ pub fn sample<'py>(
     draws: usize,
     seed: Option<u64>,
 ) -> PyResult<Answer<Found<'py>>> {
-    let (mut solver, limits) = (terms.solver(cover, &cover.problem)?, terms.limits());
-    let (watch, mut drawn) = (Watch::default(), Vec::new());
+    let mut solver = terms.solver(cover, &cover.problem)?;
+    let limits = terms.limits();
+    let watch = Watch::default();
+    let mut drawn = Vec::new();
     watch.attach(&mut solver, limits, 1);
     solver.set_seed(seed);
     // Handing draws to Python takes longer than making them, so that is done within the time too.
     loop {
-        let (mut batch, mut size, left) = (Vec::new(), 0, draws - drawn.len());
+        let mut batch = Vec::new();
+        let mut size = 0;
+        let left = draws - drawn.len();
         let (is_finished, ()) = watch.run(py, limits, |deadline| {
             solver.set_deadline(deadline);
             while batch.len() < left && size < LARGEST_BATCH {
@@ -186,7 +191,8 @@ pub fn why(
     let _calling = Calling::begin(items.py())?;
     let item = |it: ItemId| items.get_item(it.index()).map(|item| item.to_string());
     let option = |it: OptionId| keys.get_item(it.index()).map(|key| format!("option {key:?}"));
-    let ((taken, ruled_out), mut text) = (terms.what_ifs(cover)?, Vec::new());
+    let (taken, ruled_out) = terms.what_ifs(cover)?;
+    let mut text = Vec::new();
     let explanation = Explanation {
         problem: &cover.problem,
         item_name: &|it| item(it).unwrap_or_default(),

@@ -31,7 +31,8 @@ fn each<T: Send>(
     (jobs, shape): (usize, Shape),
     work: impl Fn(&mut Solver, usize) -> Result<T, Unanswered> + Sync,
 ) -> PyResult<Answer<Vec<T>>> {
-    let (watch, threads) = (Watch::default(), limits.threads().min(jobs).max(1));
+    let watch = Watch::default();
+    let threads = limits.threads().min(jobs).max(1);
     let mut results = Vec::with_capacity(jobs);
     let (is_finished, ()) = watch.run(py, limits, |deadline| {
         let start = || {
@@ -195,14 +196,17 @@ pub struct GridSolutions {
 impl GridSolutions {
     #[new]
     fn new(puzzle: Py<Grid>, limits: Limits) -> Self {
-        let (mut solver, watch) = (Solver::new(puzzle.get().grid.shape()), Watch::default());
+        let mut solver = Solver::new(puzzle.get().grid.shape());
+        let watch = Watch::default();
         watch.attach(solver.engine(), &limits, 1);
         Self { puzzle, solver: Mutex::new(solver), watch, found: Vec::new(), batch: 0 }
     }
 
     fn more(&mut self, py: Python<'_>, limits: Limits) -> PyResult<Answer<Vec<Grid>>> {
         let Self { puzzle, solver, watch, found, batch } = self;
-        let (puzzle, began, mut is_last) = (puzzle.get(), Instant::now(), false);
+        let puzzle = puzzle.get();
+        let began = Instant::now();
+        let mut is_last = false;
         watch.look_in(py, &limits)?;
         watch.run(py, &limits, |deadline| {
             let solver = &mut *lock(solver);

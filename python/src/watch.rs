@@ -89,7 +89,8 @@ impl Watch {
         mut search: impl FnMut(Option<Instant>) -> Result<Outcome<T>, SearchError> + Send,
     ) -> PyResult<Answer<T>> {
         self.stop.store(false, Relaxed);
-        let (deadline, soon) = (limits.deadline(), Instant::now() + MOMENT);
+        let deadline = limits.deadline();
+        let soon = Instant::now() + MOMENT;
         let soon = deadline.map_or(soon, |deadline| deadline.min(soon));
         let (result, raised) = match py.detach(|| search(Some(soon))) {
             Ok(Outcome::Stopped { .. }) if deadline != Some(soon) => {

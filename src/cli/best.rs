@@ -127,7 +127,8 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error
     solver.set_gap(args.gap.map(|share| objective.gap(share)));
     solver.set_seed(args.seed);
     if args.improving || log::log_enabled!(log::Level::Debug) {
-        let (pauses, objective) = (args.improving, objective.clone());
+        let pauses = args.improving;
+        let objective = objective.clone();
         solver.on_improvement(move |solution| {
             log::debug!("the best cost is now {}", objective.total(solution.cost()));
             // A paused search can tell its bound, and a failure to print can end it.
@@ -143,9 +144,11 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error
         last: None,
     }));
     if !args.long_run.is_shard() {
-        let (printer, observer) = (Arc::clone(&printer), solver.observer());
+        let printer = Arc::clone(&printer);
+        let observer = solver.observer();
         watchdog::on_cutoff(move || {
-            let (mut out, bound) = (Output::new(), Some(observer.lower_bound()));
+            let mut out = Output::new();
+            let bound = Some(observer.lower_bound());
             let best = observer.best();
             let printed =
                 lock(&printer).conclude(&mut out, best.as_slice(), bound, Progress::Stopped);
@@ -178,7 +181,8 @@ fn go_on(
         if out.is_terminal() {
             watch.make_room();
         }
-        let (best, bound) = (&so_far[..so_far.len().min(1)], solver.lower_bound());
+        let best = &so_far[..so_far.len().min(1)];
+        let bound = solver.lower_bound();
         watchdog::hold_off(|| {
             lock(printer).print(out, best, bound, Progress::Stopped).and_then(|()| out.flush())
         })?;
@@ -262,13 +266,14 @@ impl Printer {
             _ if self.wants_all && cost == bound => "unfinished: more may have this cost",
             _ => "unproved: this is only the best so far",
         };
-        let (total, sense) = (|cost| self.objective.total(cost), self.objective.sense());
+        let total = |cost| self.objective.total(cost);
+        let sense = self.objective.sense();
         let gap = bound.map(|it| progress::gap(cost.map(total), total(it), sense));
         output::note(gap.map_or(verdict.to_owned(), |gap| format!("{verdict}; {gap}")));
         Ok(())
     }
 
-    fn priced(&self, found: &[Solution]) -> impl Iterator<Item = Priced> {
+    fn priced(&self, found: &[Solution]) -> impl Iterator<Item = Priced<'_>> {
         let Self { objective, file, .. } = self;
         found.iter().map(|solution| {
             Priced::new(objective.total(solution.cost()), &objective.original(solution), file)
@@ -277,7 +282,11 @@ impl Printer {
 }
 
 /// A shard's record holds all its solutions at once, with their texts, and then again as JSON.
-fn finding(cheapest: impl Iterator<Item = Priced>, limit: Option<usize>) -> Result<Finding, Error> {
+fn finding<'a>(
+    cheapest: impl Iterator<Item = Priced<'a>>,
+    limit: Option<usize>,
+) -> Result<Finding, Error> {
+    let cheapest = cheapest.map(Priced::into_owned);
     let mut bytes = 0;
     let fitting = cheapest.map(|solution| {
         bytes += solution.text.iter().map(|text| 80 + 3 * text.len()).sum::<usize>();

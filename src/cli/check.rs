@@ -146,7 +146,8 @@ fn check_egyptian(
         let (solution, changes) = super::egyptian::solve(&mut solver, &grid, repair)?;
         let mut text = Vec::new();
         egyptian::write_answer(&mut text, number, solution.as_ref())?;
-        let (name, text) = (format!("square {number}"), String::from_utf8_lossy(&text));
+        let name = format!("square {number}");
+        let text = String::from_utf8_lossy(&text);
         let side = solution.as_ref().map_or(0, |solution| solution.shape().size());
         let mut claim = Claim::new(&grid, changes.len());
         match submission.expect(&name, &text, side, |cell, _, found| claim.fill(cell, found)) {

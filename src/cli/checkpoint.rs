@@ -77,7 +77,8 @@ impl CheckpointFile {
     }
 
     fn read(&self) -> io::Result<Result<Saved, Fault>> {
-        let (mut file, mut bytes) = (File::open(&self.path)?, Vec::new());
+        let mut file = File::open(&self.path)?;
+        let mut bytes = Vec::new();
         // A file that was named by mistake may be huge.
         (&file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == MAGIC.as_bytes() {
@@ -147,7 +148,8 @@ mod tests {
         task: Task,
         search: impl Fn(&mut Solver<()>) -> Result<Outcome<T>, SearchError>,
     ) -> (T, usize) {
-        let (problem, folder) = (rota(), tempfile::tempdir().unwrap());
+        let problem = rota();
+        let folder = tempfile::tempdir().unwrap();
         for stops in 0..100_000 {
             let job = Job::new(task, &problem, None);
             let file = CheckpointFile::lock(&folder.path().join("saved"), job).unwrap();

@@ -12,7 +12,8 @@ const GROUPS: [(&str, &[&str]); 4] = [
 ];
 
 pub fn grouped(command: Command) -> Command {
-    let (header, literal) = (command.get_styles().get_header(), command.get_styles().get_literal());
+    let header = command.get_styles().get_header();
+    let literal = command.get_styles().get_literal();
     let names: Vec<_> = command.get_subcommands().map(Command::get_name).collect();
     let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
     let is_other = |name: &&str| GROUPS.iter().all(|(_, names)| !names.contains(name));
@@ -22,7 +23,8 @@ pub fn grouped(command: Command) -> Command {
     for (heading, names) in GROUPS.into_iter().chain([("Other", &others[..])]) {
         writeln!(template, "{header}{heading}:{header:#}").ok();
         for member in names.iter().filter_map(|name| command.find_subcommand(name)) {
-            let (name, about) = (member.get_name(), member.get_about().unwrap_or_default());
+            let name = member.get_name();
+            let about = member.get_about().unwrap_or_default();
             writeln!(template, "  {literal}{name:width$}{literal:#}  {about}").ok();
         }
         template.push('\n');

@@ -32,8 +32,10 @@ pub fn list<V>(
     search: impl FnOnce(Visitor<'_, V>) -> Result<Outcome<()>, SearchError>,
     mut print: impl FnMut(&mut Output, u64, &Solution<V>) -> io::Result<()> + Send,
 ) -> Result<Listed, SearchError> {
-    let (started, mut flushes) = (Instant::now(), 0);
-    let (mut printed, mut written) = (0, Ok(()));
+    let started = Instant::now();
+    let mut flushes = 0;
+    let mut printed = 0;
+    let mut written = Ok(());
     let take = Mutex::new(|solution: &Solution<V>| {
         // Other threads may bring a few more after the break.
         if printed == limit || written.is_err() {

@@ -88,7 +88,8 @@ impl LongRunFlags {
         let file = Arc::new(CheckpointFile::lock(path, job)?);
         let was_finished = file.resume(&mut loaded.solver, &loaded.what_if, shard)?;
         if !was_finished {
-            let (file, observer) = (Arc::clone(&file), loaded.solver.observer());
+            let file = Arc::clone(&file);
+            let observer = loaded.solver.observer();
             watchdog::on_cutoff(move || {
                 file.save(observer.checkpoint()).unwrap_or_else(output::error)
             });

@@ -60,13 +60,14 @@ struct Total {
     /// Where each shard's record stands.
     places: BTreeMap<u32, String>,
     count: BigUint,
-    cheapest: Vec<Priced>,
+    cheapest: Vec<Priced<'static>>,
 }
 
 impl Total {
     fn add_file(&mut self, file: Option<&Path>, encoding: Encoding) -> Result<(), InputError> {
         let mut lines = input::open(file, encoding, None)?;
-        let (name, before) = (lines.file().clone(), self.places.len());
+        let name = lines.file().clone();
+        let before = self.places.len();
         while let Some(line) = lines.next_line()? {
             // The record of `solve --all` shares standard error with warnings and statistics.
             if !line.text.trim().is_empty() && !line.text.starts_with("dlx: ") {

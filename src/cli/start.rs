@@ -16,7 +16,8 @@ const NAMED: usize = 5;
 pub fn read(path: &Path, loaded: &Loaded) -> Result<Vec<OptionId>, Error> {
     let Loaded { run, file, what_if, objective, .. } = loaded;
     let mut lines = run.open(Some(path))?;
-    let (mut best, mut solutions) = (None::<(_, Start)>, 0u64);
+    let mut best = None::<(_, Start)>;
+    let mut solutions = 0u64;
     let cut_short = start::read(&mut lines, file, |mut start| {
         start.options.retain(|option| !what_if.ruled_out.contains(option));
         start.options.extend(&what_if.taken);
@@ -71,8 +72,8 @@ fn add_helpers(file: &CoverFile, options: &mut BTreeSet<OptionId>) {
 /// The items whose rules keep these options from being a solution, and a cost that is best when lowest.
 fn judge(file: &CoverFile, options: &BTreeSet<OptionId>, sense: Sense) -> (Vec<ItemId>, Decimal) {
     let total: Decimal = options.iter().map(|&option| file.cost(option)).sum();
-    let (mut broken, mut cost) =
-        (Vec::new(), if sense == Sense::Maximise { -total } else { total });
+    let mut broken = Vec::new();
+    let mut cost = if sense == Sense::Maximise { -total } else { total };
     for (item, sum) in file.problem.items().zip(rules::sums(&file.problem, options.iter().copied()))
     {
         match file.penalty(item, sum) {

@@ -73,7 +73,8 @@ fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
         (None, several, _) => {
             let first = several.iter().take(POSITIONS_NAMED).map(|it| it.index().to_string());
             let more = (several.len() > POSITIONS_NAMED).then(|| "…".to_owned());
-            let (count, positions) = (several.len(), Vec::from_iter(first.chain(more)).join(", "));
+            let count = several.len();
+            let positions = Vec::from_iter(first.chain(more)).join(", ");
             format!("{count} options have the label {shown}; give a position instead: {positions}")
         }
     };

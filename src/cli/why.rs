@@ -36,12 +36,14 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         };
         let mut items = conflict.items().to_vec();
         if let Some(program) = &loaded.file.program {
-            let (constraints, has_helpers) = (program.rules.len(), !program.helpers.is_empty());
+            let constraints = program.rules.len();
+            let has_helpers = !program.helpers.is_empty();
             items.retain(|item| item.index() < constraints);
             is_minimal =
                 is_minimal && (!has_helpers || drop_needless(loaded, &mut items, constraints)?);
         }
-        let (file, what_if) = (&loaded.file, &loaded.what_if);
+        let file = &loaded.file;
+        let what_if = &loaded.what_if;
         let rule = |item: ItemId| file.program.as_ref()?.rules.get(item.index());
         let is_the_user_s = |(item, _): &(ItemId, u64)| {
             items.binary_search(item).is_ok() && rule(*item).is_none_or(|rule| !rule.is_restated)

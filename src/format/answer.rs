@@ -4,15 +4,16 @@ use super::cover_file::{CoverFile, bounds, printable};
 use super::sheet::csv;
 use dlx::{BigUint, Breach, Decimal, OptionId, Solution};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 /// A solution with its cost and its options' text, complete without the problem's file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Priced {
+pub struct Priced<'a> {
     #[serde(with = "stored_cost")]
     pub cost: Decimal,
     pub options: Vec<usize>,
-    pub text: Vec<String>,
+    pub text: Vec<Cow<'a, str>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub penalties: Vec<Penalty>,
 }
@@ -66,17 +67,24 @@ fn write_penalties(out: &mut impl Write, penalties: &[Penalty], json: bool) -> i
     Ok(())
 }
 
-impl Priced {
-    pub fn new(cost: Decimal, solution: &Solution, file: &CoverFile) -> Self {
-        let (options, texts) = (file.own(solution.options()), &file.texts);
+impl<'a> Priced<'a> {
+    /// It borrows the options' texts, so that it can be printed when memory has run out.
+    pub fn new(cost: Decimal, solution: &Solution, file: &'a CoverFile) -> Self {
+        let options = file.own(solution.options());
+        let texts = &file.texts;
         let heading = texts.heading().strip_suffix('\n');
         let text = heading.into_iter().chain(options.iter().map(|&option| texts.get(option)));
         Self {
             cost,
             options: options.iter().map(|option| option.index()).collect(),
-            text: text.map(str::to_owned).collect(),
+            text: text.map(Cow::Borrowed).collect(),
             penalties: Penalty::all_of(solution, file),
         }
+    }
+
+    pub fn into_owned(self) -> Priced<'static> {
+        let text = self.text.into_iter().map(|line| Cow::Owned(line.into_owned())).collect();
+        Priced { cost: self.cost, options: self.options, text, penalties: self.penalties }
     }
 }
 
@@ -188,10 +196,10 @@ pub enum Proof {
 }
 
 /// The best solutions, the first of them at this `position` in the output.
-pub fn write_cheapest(
+pub fn write_cheapest<'a>(
     out: &mut impl Write,
     position: usize,
-    solutions: impl IntoIterator<Item = Priced>,
+    solutions: impl IntoIterator<Item = Priced<'a>>,
     proof: Proof,
     json: bool,
 ) -> io::Result<()> {

@@ -21,7 +21,7 @@ pub enum Finding {
     Unfinished,
     /// The solutions counted, or printed by `solve --all`.
     Count(BigUint),
-    Cheapest(Vec<Priced>),
+    Cheapest(Vec<Priced<'static>>),
 }
 
 #[derive(Deserialize)]
@@ -38,7 +38,7 @@ struct Wire {
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    solutions: Option<Vec<Priced>>,
+    solutions: Option<Vec<Priced<'static>>>,
 }
 
 impl Record {

@@ -74,7 +74,9 @@ fn read_json(
 ) -> Result<Option<InputError>, InputError> {
     let text = Vec::from_iter(kept.iter().map(|line| line.get().text)).join("\n");
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Printed>();
-    let (mut has_solution, mut ends, mut line) = (false, text.match_indices('\n').peekable(), 0);
+    let mut has_solution = false;
+    let mut ends = text.match_indices('\n').peekable();
+    let mut line = 0;
     while let Some(value) = values.next() {
         let printed = match value {
             Ok(printed) => printed,

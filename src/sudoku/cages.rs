@@ -72,7 +72,8 @@ fn sets(cage: &Total, size: usize) -> Option<Vec<u32>> {
 
 impl Cages {
     pub fn declare(builder: &mut Builder, rules: &Rules) -> Self {
-        let (size, sums) = (rules.shape().size(), Sums::of(rules));
+        let size = rules.shape().size();
+        let sums = Sums::of(rules);
         let placements = if sums.cages.is_empty() { 0 } else { size.pow(3) };
         let by_placement = vec![Vec::new(); placements];
         let mut cages = Self { size, by_placement, options: Vec::new() };
@@ -131,8 +132,8 @@ impl Cages {
         sets: &[u32],
         claims: &[&Vec<ItemId>],
     ) {
-        let (choice, digits) =
-            (builder.primary(name), self.digit_items(builder, name, &cage.cells));
+        let choice = builder.primary(name);
+        let digits = self.digit_items(builder, name, &cage.cells);
         for set in sets {
             let mut items = vec![choice];
             for (index, &digit) in digits.iter().enumerate() {

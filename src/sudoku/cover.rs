@@ -135,7 +135,8 @@ impl<'r> Items<'r> {
 
     /// The items that `digit` covers when it stands in `cell`.
     pub(super) fn of(&self, cell: usize, digit: u8) -> impl Iterator<Item = ItemId> {
-        let (size, digit) = (self.rules.shape().size(), usize::from(digit) - 1);
+        let size = self.rules.shape().size();
+        let digit = usize::from(digit) - 1;
         let houses = self.rules.houses_of(cell).map(move |house| self.houses[house * size + digit]);
         let cages = self.cages.of(cell * size + digit).iter().copied();
         [self.cells[cell]].into_iter().chain(houses).chain(cages)

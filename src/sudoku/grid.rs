@@ -55,7 +55,8 @@ impl Grid {
     #[inline]
     pub fn with_rules(rules: Rules, digits: impl Into<Vec<u8>>) -> Result<Self, GridError> {
         let shape = rules.shape();
-        let (digits, size) = (digits.into(), shape.size());
+        let digits = digits.into();
+        let size = shape.size();
         if digits.len() != size * size {
             return Err(GridError::CellCount { expected: size * size, found: digits.len() });
         }
@@ -140,7 +141,8 @@ impl Grid {
 
     /// Why the cages or the pencilmarks plainly leave no solution, if they do.
     pub(crate) fn broken_rule(&self) -> Option<String> {
-        let (shape, cages) = (self.shape(), self.rules.cages());
+        let shape = self.shape();
+        let cages = self.rules.cages();
         let size = shape.size();
         let total = cages.iter().map(|cage| cage.sum as usize).sum::<usize>();
         let is_filled = cages.iter().map(|cage| cage.cells.len()).sum::<usize>() == size * size;

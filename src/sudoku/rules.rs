@@ -180,7 +180,8 @@ impl Rules {
     /// # Errors
     /// If the grid has no such cell, or no such digit.
     pub fn with_candidates(mut self, cell: Cell, digits: &[u8]) -> Result<Self, RuleError> {
-        let (size, position) = (self.shape.size(), self.position(cell)?);
+        let size = self.shape.size();
+        let position = self.position(cell)?;
         let mut others = (2 << size) - 2;
         for &digit in digits {
             if !(1..=size).contains(&digit.into()) {
@@ -282,7 +283,8 @@ impl Rules {
 
     /// Which of the [`houses`](Self::houses) hold the cell at `position`.
     pub(super) fn houses_of(&self, position: usize) -> impl Iterator<Item = usize> + use<> {
-        let (size, cell) = (self.shape.size(), self.shape.cell(position));
+        let size = self.shape.size();
+        let cell = self.shape.cell(position);
         let diagonals = (3 * size..).zip(self.diagonals_of(cell));
         [cell.row, size + cell.column, 2 * size + self.region_of(cell)]
             .into_iter()

@@ -42,7 +42,8 @@ pub enum Unanswered {
 impl Solver {
     /// A solver that is ready for puzzles of this shape.
     pub fn new(shape: Shape) -> Self {
-        let (engine, loaded) = (shape.cover().solver(), Some(Rules::new(shape)));
+        let engine = shape.cover().solver();
+        let loaded = Some(Rules::new(shape));
         Self { engine, givens: Vec::new(), ruled_out: Vec::new(), loaded }
     }
 

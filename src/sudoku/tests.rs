@@ -46,7 +46,8 @@ fn every_answer_agrees_with_backtracking() {
     let config =
         ProptestConfig { cases: 200, rng_seed, failure_persistence: None, ..<_>::default() };
     proptest!(config, |(givens in prop::collection::vec((0..16_usize, 1..=4_u8), 0..14))| {
-        let (solver, mut puzzle) = (&mut *solver.borrow_mut(), empty(shape));
+        let solver = &mut *solver.borrow_mut();
+        let mut puzzle = empty(shape);
         givens.into_iter().for_each(|(cell, digit)| puzzle.digits[cell] = digit);
         let fits: Vec<_> = all.iter().filter(|grid| kept_by(&puzzle, grid) == 16).collect();
 
@@ -102,7 +103,8 @@ fn the_classic_cover_is_324_by_729() {
 fn three_misprints_take_three_changes_and_few_nodes() {
     let digits: Vec<_> = SOLVED.bytes().map(|byte| byte - b'0').collect();
     let solved = Grid::new(Shape::CLASSIC, digits).unwrap();
-    let (mut solver, mut puzzle) = (Solver::new(Shape::CLASSIC), solved.clone());
+    let mut solver = Solver::new(Shape::CLASSIC);
+    let mut puzzle = solved.clone();
     (1..81).step_by(3).for_each(|cell| puzzle.digits[cell] = 0);
     for cell in [0, 41, 80] {
         puzzle.digits[cell] = solved.digits[cell] % 9 + 1;

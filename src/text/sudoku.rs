@@ -41,7 +41,8 @@ impl Symbols {
 
     /// The text that [`parse`](Self::parse) takes for them; `None` for the numbers from 1.
     pub fn spelling(&self) -> Option<String> {
-        let (symbols, size) = (&*self.0, self.size());
+        let symbols = &*self.0;
+        let size = self.size();
         (*symbols != sudoku::Symbols::numbers(1, size)).then(|| match symbols.need_separating() {
             true => format!("{}-{}", symbols.name(1), symbols.name(size as u8)),
             false => (1..=size as u8).map(|digit| symbols.name(digit)).collect(),

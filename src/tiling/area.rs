@@ -70,11 +70,13 @@ fn totals<'s>(stocks: impl Iterator<Item = &'s Stock>, area: u64) -> BigUint {
     let mut totals = BigUint::from(1u8) << least;
     for (size, spare) in spare_by_size {
         // Batches of 1, 2, 4, … and the rest can make up every number of spare pieces.
-        let (mut spare, mut batch) = (spare.min(area / size), 1);
+        let mut spare = spare.min(area / size);
+        let mut batch = 1;
         while spare > 0 {
             let taken = spare.min(batch);
             totals = (&totals << (taken * size) | &totals) & &in_range;
-            (spare, batch) = (spare - taken, batch * 2);
+            spare -= taken;
+            batch *= 2;
         }
     }
     totals

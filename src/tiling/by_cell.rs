@@ -59,7 +59,8 @@ impl Puzzle {
         &self,
         solver: &mut Solver<Placement>,
     ) -> Result<Outcome<Vec<BigUint>>, SearchError> {
-        let (group, problem) = (Symmetry::group(self), self.cover());
+        let group = Symmetry::group(self);
+        let problem = self.cover();
         solver.reset(&problem);
         let mut by_cell = Vec::<BigUint>::new();
         for cell in 0..self.board().cells().len() {

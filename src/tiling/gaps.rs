@@ -64,7 +64,8 @@ impl Puzzle {
 /// the pieces meets every choice of them, but only once, and counts the last piece's ways at once.
 pub(super) fn is_roomy(board: &Shape, kinds: &[Kind], unplaced: &[Stock], open_area: u64) -> bool {
     let Some(gap) = kinds.iter().position(Kind::is_gap) else { return false };
-    let (pieces, gaps) = (&unplaced[..gap], unplaced[gap]);
+    let pieces = &unplaced[..gap];
+    let gaps = unplaced[gap];
     let copies: u64 = pieces.iter().map(|stock| stock.max).sum();
     let length = board.extent().into_iter().fold(1, usize::max) as u64;
     let sweep_saves = (length / 2).max(2).saturating_pow(copies as u32);

@@ -79,7 +79,8 @@ impl Puzzle {
         let mut copies_placed = vec![0; pieces.len()];
         placed_pieces.iter().for_each(|&piece| copies_placed[piece] += 1);
 
-        let (cornered, area) = (board.cornered(), board.cells().len() as u64);
+        let cornered = board.cornered();
+        let area = board.cells().len() as u64;
         let mut kinds = placements::kinds(&cornered, &pieces, &copies_placed)?;
         kinds.extend(rules.gaps.then(|| Kind::gap(area)));
         let obstacle = misfit(&pieces, &kinds).or_else(|| narrow(&mut kinds, &pieces, area).err());

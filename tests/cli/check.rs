@@ -107,7 +107,8 @@ fn a_square_without_a_solution_must_say_so() {
 
 #[test]
 fn repair_accepts_the_published_sample() {
-    let (input, solved) = ("egyptian-as-published.in", read_data("judge/egyptian.out"));
+    let input = "egyptian-as-published.in";
+    let solved = read_data("judge/egyptian.out");
     check("egyptian --repair", input, &solved).code(0).stdout("accepted: 2 cases\n");
     let ran = check("egyptian --repair", input, "EGYPTIAN SQUARE #1\n\nNO SOLUTION\n").code(1);
     assert!(ran.stdout.contains("can be repaired"), "{ran:#?}");
@@ -117,7 +118,8 @@ fn repair_accepts_the_published_sample() {
 #[test]
 fn repair_accepts_any_fewest_changes_and_no_more() {
     let folder = tempfile::tempdir().unwrap();
-    let (input, solved) = (folder.path().join("in"), read_data("judge/egyptian.out"));
+    let input = folder.path().join("in");
+    let solved = read_data("judge/egyptian.out");
     let first = &solved[..solved.find("\nEGYPTIAN SQUARE #2").unwrap()];
     // The first row of the answer starts with 4 1 6.
     for (givens, output, verdict) in [
@@ -136,7 +138,8 @@ fn repair_accepts_any_fewest_changes_and_no_more() {
 #[test]
 fn spacing_can_be_ignored_but_answers_cannot() {
     for (problem, name) in [("pairs", "pairs-small"), ("egyptian", "egyptian")] {
-        let (flagged, input) = (format!("{problem} --ignore-spacing"), format!("{name}.in"));
+        let flagged = format!("{problem} --ignore-spacing");
+        let input = format!("{name}.in");
         let right = read_data(&format!("judge/{name}.out"));
         let words: Vec<_> = right.split_whitespace().collect();
         let in_twos = words.chunks(2).map(|two| two.join(" ") + "\n").collect();

@@ -114,7 +114,8 @@ fn improvements_fall_in_cost_and_depend_on_the_seed_alone() {
         let command = format!("best --json --improving --gap 35% --threads 1 --seed {seed}");
         dlx(&command).stdin(hard_cover()).run().code(0)
     };
-    let (ran, lines) = (run(1), json_lines(&run(1)));
+    let ran = run(1);
+    let lines = json_lines(&run(1));
     assert_eq!(json_lines(&ran), lines);
     assert_ne!(ran.stdout, run(2).stdout);
     let costs = Vec::from_iter(lines.iter().map(|line| line["cost"].as_u64().unwrap()));

@@ -33,7 +33,8 @@ fn count_until_saved(problem: &str, flags: &str, file: &Path) -> Child {
 
 #[test]
 fn a_count_survives_being_killed() {
-    let ((_folder, file), problem) = (scratch(), queens(13, false));
+    let (_folder, file) = scratch();
+    let problem = queens(13, false);
     let mut kills_mid_search = 0;
     for threads in [1, 2, 3, 1, 2, 3] {
         let flags = format!("--checkpoint-every 0.002 --threads {threads}");
@@ -55,7 +56,8 @@ fn is_finished(checkpoint: &Path) -> bool {
 #[cfg(unix)]
 #[test]
 fn a_checkpoint_is_locked_while_in_use_and_saved_on_a_stop() {
-    let ((_folder, file), problem) = (scratch(), queens(30, false));
+    let (_folder, file) = scratch();
+    let problem = queens(30, false);
     let child = count_until_saved(&problem, "--checkpoint-every 0.05 --threads 1", &file);
     let second = with_checkpoint("count --time-limit 5", &file).stdin(&problem).run();
     crate::support::send("TERM", &child);

@@ -75,7 +75,8 @@ fn a_dangling_link_is_followed_and_a_circle_refused() {
 #[test]
 fn the_remedy_for_a_stale_lock_works() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, lock) = (folder.path().join("saved"), folder.path().join("saved.lock"));
+    let file = folder.path().join("saved");
+    let lock = folder.path().join("saved.lock");
     let stale = File::create(&lock).unwrap();
     stale.lock().unwrap();
     let count = || dlx("count --checkpoint").arg(&file).arg(QUEENS).run();

@@ -11,7 +11,8 @@ fn measured(args: &str, problem: &str) -> (Option<i32>, String, u64) {
     std::fs::write(folder.path().join("problem.dlx"), problem).unwrap();
     let mut command = dlx(args).arg(folder.path().join("problem.dlx"));
     command.command.current_dir(folder.path()).stdout(Stdio::null());
-    let (mut child, mut messages) = (command.spawn(), String::new());
+    let mut child = command.spawn();
+    let mut messages = String::new();
     child.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
     let ended = child.wait4().unwrap();
     (ended.status.code(), messages, ended.rusage.maxrss >> 20)

@@ -10,7 +10,8 @@ impl Scan {
     /// A true encoding, with every number remembered. A scan that keeps at most `most_open` cells
     /// waiting for their partners leaves many numbers deducible.
     pub fn encoded(size: usize, most_open: usize, rng: &mut Rng) -> Self {
-        let (mut open, mut unmarked) = (Vec::new(), 0);
+        let mut open = Vec::new();
+        let mut unmarked = 0;
         let cells = (0..size * size).map(|_| {
             let may_open = (unmarked as usize) < size * size / 2 && open.len() < most_open;
             if open.is_empty() || (may_open && rng.bool()) {
@@ -64,7 +65,9 @@ impl Scan {
         let unused: Vec<_> =
             (1..=self.0.len() as i32 / 2).filter(|n| !self.0.contains(n)).collect();
         let mut answer = self.clone();
-        let (mut unmarked, mut forgotten, mut was_tight) = (0, 0, true);
+        let mut unmarked = 0;
+        let mut forgotten = 0;
+        let mut was_tight = true;
         for cell in &mut answer.0 {
             match *cell {
                 -1 => unmarked += 1,

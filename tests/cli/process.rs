@@ -23,8 +23,8 @@ fn each_command_has_an_example_a_completion_and_a_place_in_the_manual() {
     assert!(commands.contains(&"count") && help.contains("Example"), "{help}");
     let scripts = ["bash", "zsh", "fish"].map(|shell| dlx("completions").arg(shell).run().code(0));
     for command in commands {
-        let (help, call) =
-            (dlx(command).arg("--help").run().code(0).stdout, format!("dlx {command}"));
+        let help = dlx(command).arg("--help").run().code(0).stdout;
+        let call = format!("dlx {command}");
         let example = help.split_once("Example").map_or("", |(_, example)| example);
         assert!(example.contains(&call), "no example in:\n{help}");
         assert!(scripts.iter().all(|script| script.stdout.contains(command)), "{command}");
@@ -116,7 +116,8 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn solutions_reach_a_pipe_while_the_search_goes_on() {
     // Two options are solutions by themselves. Without them, 31 pigeons need 30 holes.
     let names = |prefix, count| (0..count).map(|i| format!("{prefix}{i} ")).collect::<String>();
-    let (pigeons, holes) = (names("p", 31), names("h", 30));
+    let pigeons = names("p", 31);
+    let holes = names("h", 30);
     let nests = (0..31 * 30).map(|i| format!("p{} h{}\n", i / 30, i % 30)).collect::<String>();
     let problem = format!("way {pigeons}| {holes}\nway {pigeons}\nway {pigeons}h0\nway\n{nests}");
     let mut child = dlx("solve --all --json --time-limit 20").spawn();

@@ -126,7 +126,8 @@ fn why_explains_what_ifs_and_knows_when_there_is_nothing_to_explain() {
 fn samples_are_uniform_and_a_seed_repeats_them() {
     let draws =
         |seed| dlx(&format!("sample -n 3000 --json --seed {seed} {PATH}")).run().code(0).stdout;
-    let (first, mut tally) = (draws(1), HashMap::new());
+    let first = draws(1);
+    let mut tally = HashMap::new();
     first.lines().for_each(|line| *tally.entry(line).or_insert(0) += 1);
     assert!(tally.len() == 3 && tally.values().all(|n| (900..1100).contains(n)), "{tally:?}");
     assert!(first == draws(1) && first != draws(2));

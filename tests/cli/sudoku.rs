@@ -232,7 +232,8 @@ fn answers_keep_the_input_order_on_any_threads() {
         let digit = |d: u32| char::from(b'1' + ((d as usize + by) % 9) as u8);
         text.chars().map(|c| c.to_digit(10).map_or(c, digit)).chain(['\n']).collect()
     };
-    let (mut puzzles, mut answers) = (String::new(), String::new());
+    let mut puzzles = String::new();
+    let mut answers = String::new();
     for index in 0..1500 {
         let damaged = index % 97 == 96;
         puzzles += &relabel(&PUZZLE[usize::from(damaged)..], index * index / 7);
@@ -249,7 +250,8 @@ fn answers_keep_the_input_order_on_any_threads() {
 #[test]
 fn endless_input_is_answered_as_it_comes_until_the_pipe_closes() {
     let mut child = dlx("sudoku --threads 2").spawn();
-    let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let mut input = child.stdin.take().unwrap();
+    let output = child.stdout.take().unwrap();
     let feeder = std::thread::spawn(move || while writeln!(input, "{PUZZLE}").is_ok() {});
     assert_eq!(BufReader::new(output).lines().next().unwrap().unwrap(), SOLUTION);
     Ran::wait_for(child).code(0).quiet();

@@ -22,7 +22,8 @@ pub(crate) fn weights_of_classes(plan: &Plan) -> Vec<Arc<[f32]>> {
     for option in matrix.options() {
         for item in matrix.items_of(option) {
             let (entries, options) = &mut sums[item.index()];
-            (*entries, *options) = (*entries + matrix.span(option).len() as f32, *options + 1.0);
+            *entries += matrix.span(option).len() as f32;
+            *options += 1.0;
         }
     }
     let length = |item: ItemId| sums[item.index()].0.max(1.0) / sums[item.index()].1.max(1.0);

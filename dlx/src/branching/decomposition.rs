@@ -41,7 +41,8 @@ impl Decomposition {
     }
 
     fn within(plan: &Plan, steps_left: &mut usize) -> Option<Self> {
-        let (matrix, tuning) = (&*plan.matrix, &plan.tuning);
+        let matrix = &*plan.matrix;
+        let tuning = &plan.tuning;
         let items = matrix.item_count();
         let mut graph = vec![Neighbours::default(); items + matrix.option_count()];
         for option in matrix.options() {
@@ -95,7 +96,8 @@ fn eliminate(
 ) -> Option<Vec<(u32, Vec<u32>)>> {
     let mut queue: BinaryHeap<_> =
         (0..).zip(&graph).map(|(vertex, it)| Reverse((it.len(), vertex))).collect();
-    let (mut bags, mut is_gone) = (Vec::with_capacity(graph.len()), vec![false; graph.len()]);
+    let mut bags = Vec::with_capacity(graph.len());
+    let mut is_gone = vec![false; graph.len()];
     while let Some(Reverse((degree, vertex))) = queue.pop() {
         if degree != graph[vertex as usize].len()
             || std::mem::replace(&mut is_gone[vertex as usize], true)
@@ -150,7 +152,8 @@ fn arrange(bags: &[(u32, Vec<u32>)], ranks: &[u32], items: usize) -> (Vec<u32>, 
     let fruitful = bags.iter().filter(|(vertex, _)| leaves[*vertex as usize] > 0);
     children.rebuild(bags.len() + 1, fruitful.map(|(vertex, bag)| (parent(bag), *vertex)));
 
-    let (mut places, mut gaps) = (vec![0; bags.len() - items], Vec::new());
+    let mut places = vec![0; bags.len() - items];
+    let mut gaps = Vec::new();
     let mut branches = vec![Branch::Subtree { vertex: root, leaves: 0 }];
     // Each entry is a span of `branches`, its depth, and the depth of the gap before it.
     let mut waiting = vec![(0..1, 0, 0)];
@@ -172,7 +175,8 @@ fn arrange(bags: &[(u32, Vec<u32>)], ranks: &[u32], items: usize) -> (Vec<u32>, 
                 waiting.push((start..branches.len(), depth, gap));
             }
             ref several => {
-                let (half, mut sum) = (several.iter().map(|it| it.leaves()).sum::<u32>() / 2, 0);
+                let half = several.iter().map(|it| it.leaves()).sum::<u32>() / 2;
+                let mut sum = 0;
                 let left = several.iter().take_while(|it| {
                     sum += it.leaves();
                     sum <= half

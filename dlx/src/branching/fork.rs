@@ -10,7 +10,7 @@ pub(crate) enum Fork {
     /// An item takes exactly one of the candidates, and there is a way for each.
     Exclusive,
     /// Way `k` rules out the first `k` candidates, and takes the next if there is one.
-    Cumulative { ways: u32 },
+    Cumulative { branches: u32 },
     /// An item takes exactly one of the candidates: one of the first `split`, or one of the others.
     Halves { split: u32 },
     /// Two independent parts: the first `split` items alone, and then the others alone.

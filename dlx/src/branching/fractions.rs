@@ -25,7 +25,7 @@ impl PseudoCosts {
     }
 
     fn gains(self, fraction: Fraction) -> [f64; 2] {
-        let mean = |way: usize| (self.sums[way] + 1e-3) / f64::from(self.looks.max(1));
+        let mean = |branch: usize| (self.sums[branch] + 1e-3) / f64::from(self.looks.max(1));
         [mean(0) * fraction.value, mean(1) * (1.0 - fraction.value)]
     }
 }
@@ -55,12 +55,14 @@ impl Fractions {
         residue.spend(40 * ranked.len() as u64);
 
         let tuning = &residue.plan.tuning;
-        let (reliable, patience) = (tuning.reliable_looks, tuning.lookahead_patience);
+        let reliable = tuning.reliable_looks;
+        let patience = tuning.lookahead_patience;
         let mut looks_left =
             if tuning.allows(Technique::Lookahead) { tuning.most_looks } else { 0 };
         // No stop is seen meanwhile, and on a large problem each look is long.
         let last_effort = residue.effort() + 5 * tuning.longest_pause;
-        let (mut best, mut since_best) = (None, 0);
+        let mut best = None;
+        let mut since_best = 0;
         for (mut merit, fraction) in ranked {
             let looks = self.by_option.get(&fraction.option).map_or(0, |costs| costs.looks);
             if looks < reliable && looks_left > 0 && residue.effort() < last_effort {
@@ -75,7 +77,8 @@ impl Fractions {
             }
             since_best += 1;
             if best.is_none_or(|(most, _)| merit > most) {
-                (best, since_best) = (Some((merit, fraction.option)), 0);
+                best = Some((merit, fraction.option));
+                since_best = 0;
             } else if since_best >= patience {
                 break;
             }

@@ -2,6 +2,7 @@
 
 mod classes;
 mod decomposition;
+mod dom_wdeg;
 mod fork;
 mod fractions;
 mod parts;
@@ -9,7 +10,6 @@ mod rule;
 mod separators;
 pub(crate) mod sweep;
 pub(crate) mod symmetry;
-mod weights;
 
 pub(crate) use classes::weights_of_classes;
 pub(crate) use decomposition::Decomposition;
@@ -21,11 +21,11 @@ use crate::filter::Filters;
 use crate::kernel::{Candidate, Residue, Selection, Verdict};
 use crate::plan::Plan;
 use crate::tuning::Technique;
+use dom_wdeg::Weights;
 use fractions::Fractions;
 use parts::PartFinder;
 use separators::Separators;
 use std::sync::atomic::Ordering::Relaxed;
-use weights::Weights;
 
 /// The effort of listing one option of the item to branch on.
 const LISTING_EFFORT: u64 = 3;
@@ -84,7 +84,7 @@ impl Brancher {
         }
         self.is_ordered = is_guided || is_shuffled || appearances.is_some();
         self.is_watching = matches!(settings.rule, Rule::Adaptive | Rule::Sweep)
-            && plan.tuning.allows(Technique::Weights);
+            && plan.tuning.allows(Technique::DomWdeg);
         self.settings.clone_from(settings);
     }
 
@@ -97,7 +97,7 @@ impl Brancher {
     pub fn layer(&self, residue: &Residue<'_>) -> usize {
         match self.settings.rule {
             Rule::Separators(_) => residue.live_count(),
-            // Reduced costs rule out more, the less room there is below the bar.
+            // Reduced costs rule out more, the less room there is below the cutoff.
             Rule::Fractions | Rule::Dive => ((residue.live_count() as f32).log2() * 4.0) as usize,
             _ => residue.taken().len(),
         }
@@ -113,8 +113,8 @@ impl Brancher {
             }
         } else if failed {
             match self.settings.rule {
-                Rule::ChainWeights => self.weights.blame_chain(residue, first),
-                Rule::StarvedWeights => self.weights.blame_starved(residue),
+                Rule::ChainDomWdeg => self.weights.blame_chain(residue, first),
+                Rule::DomWdeg => self.weights.blame_starved(residue),
                 _ => {}
             }
         }
@@ -125,7 +125,7 @@ impl Brancher {
     pub fn heeds_dilemmas(&self, residue: &Residue<'_>) -> bool {
         let has_chains = match self.settings.rule {
             Rule::Adaptive => self.is_watching && self.weights.seem_to_pay,
-            Rule::ChainWeights => true,
+            Rule::ChainDomWdeg => true,
             _ => false,
         };
         has_chains && self.dilemma_credit.is_in_funds() && residue.has_dilemmas()
@@ -172,13 +172,13 @@ impl Brancher {
             _ if has_weights => {
                 residue.select_heaviest(&self.weights.weights, residue.plan.bounded.into())
             }
-            Rule::Adaptive | Rule::FewestWays => residue.select_fewest(),
+            Rule::Adaptive | Rule::MinimumRemaining => residue.select_fewest(),
             Rule::Sweep => residue.select_first(),
             // An item with more ways than this seldom has the weight to make up for them.
-            Rule::ChainWeights => {
+            Rule::ChainDomWdeg => {
                 residue.select_heaviest(&self.weights.weights, residue.plan.tuning.chain_spread)
             }
-            Rule::StarvedWeights => residue.select_heaviest(&self.weights.weights, 1 << 18),
+            Rule::DomWdeg => residue.select_heaviest(&self.weights.weights, 1 << 18),
             Rule::FixedWeights(weights) => residue.select_heaviest(weights, 1 << 18),
             Rule::Separators(tree) => match self.separators.branch(residue, tree, lists) {
                 Some(fork) => return fork,
@@ -187,7 +187,7 @@ impl Brancher {
             Rule::Fractions | Rule::Dive => match self.fraction(residue, filters) {
                 Some(candidate) => {
                     lists.candidates.push(candidate);
-                    return Fork::Cumulative { ways: 2 };
+                    return Fork::Cumulative { branches: 2 };
                 }
                 None => residue.select_fewest(),
             },
@@ -225,7 +225,7 @@ impl Brancher {
             return Fork::Exclusive;
         }
         candidates.truncate(first + listed as usize);
-        Fork::Cumulative { ways: selection.ways().min(listed + 1) }
+        Fork::Cumulative { branches: selection.branches().min(listed + 1) }
     }
 
     #[inline(always)]

@@ -77,12 +77,14 @@ impl PartFinder {
     /// Starts again with a few free looks.
     pub fn reset(&mut self, residue: &Residue<'_>) {
         let grant = 8 * (100 + residue.plan.matrix.entries.len() as u64);
-        (self.credit, self.next_look) = (Credit::new(residue.effort(), grant), 0);
+        self.credit = Credit::new(residue.effort(), grant);
+        self.next_look = 0;
     }
 
     /// Also returns how many options it has read.
     fn look(&mut self, residue: View<'_>, items: &mut Vec<ItemId>) -> (Option<usize>, usize) {
-        let (matrix, live) = (residue.matrix, residue.live);
+        let matrix = residue.matrix;
+        let live = residue.live;
         self.looks = self.looks.wrapping_add(1);
         if self.looks <= 1 {
             self.vertices.clear();
@@ -145,7 +147,8 @@ impl PartFinder {
             if self.vertex(item).tint >= CONTESTED {
                 let root = self.root(item.0);
                 let other = joined.unwrap_or(root);
-                let (kept, merged) = (root.min(other), root.max(other));
+                let kept = root.min(other);
+                let merged = root.max(other);
                 if kept != merged {
                     self.vertices[merged as usize].parent = kept;
                     self.vertices[kept as usize].size += self.vertices[merged as usize].size;

@@ -11,11 +11,11 @@ pub(crate) enum Rule {
     #[default]
     Adaptive,
     /// The item with the fewest ways.
-    FewestWays,
+    MinimumRemaining,
     /// The most weight for each way, where a failure adds to all the items of its chain.
-    ChainWeights,
+    ChainDomWdeg,
     /// The same, where it adds only to the item that starved.
-    StarvedWeights,
+    DomWdeg,
     /// The same, with weights that never change.
     FixedWeights(Arc<[f32]>),
     /// The first open item of the plan's order, so that the same residues recur for the memo.
@@ -31,9 +31,9 @@ impl Rule {
     /// For the log.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::ChainWeights => "the weights of failed chains",
-            Self::StarvedWeights => "the weights of starved items",
-            Self::FewestWays => "the fewest ways",
+            Self::ChainDomWdeg => "the weights of failed chains",
+            Self::DomWdeg => "the weights of starved items",
+            Self::MinimumRemaining => "the fewest ways",
             _ => "the same rule",
         }
     }

@@ -65,7 +65,9 @@ impl Separators {
             .candidates
             .extend(view.live.iter().filter(|live| side(live) == LEFT).take(smallest_side + 1));
         match lists.candidates.len() - start {
-            few if few <= smallest_side => return Some(Fork::Cumulative { ways: few as u32 + 1 }),
+            few if few <= smallest_side => {
+                return Some(Fork::Cumulative { branches: few as u32 + 1 });
+            }
             _ => lists.candidates.truncate(start),
         }
         self.uses.resize(view.matrix.item_count(), None);
@@ -122,7 +124,7 @@ impl Separators {
         });
         if let Some(&highest) = higher.max_by_key(|live| tree.rank_of_option(live.option)) {
             candidates.push(highest);
-            return Fork::Cumulative { ways: 2 };
+            return Fork::Cumulative { branches: 2 };
         }
         let start = candidates.len();
         candidates.extend(view.live.iter().filter(|live| items(live).any(|other| other == item)));
@@ -136,6 +138,6 @@ impl Separators {
             true => candidates.truncate(start + left),
             false => drop(candidates.drain(start..start + left)),
         }
-        Fork::Cumulative { ways: (candidates.len() - start + 1) as u32 }
+        Fork::Cumulative { branches: (candidates.len() - start + 1) as u32 }
     }
 }

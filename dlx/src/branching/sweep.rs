@@ -34,11 +34,14 @@ struct Frontier {
 }
 
 pub(crate) fn narrowest(plan: &Arc<Plan>) -> Sweep {
-    let (matrix, tuning, given) = (&*plan.matrix, &plan.tuning, plan.order.clone());
+    let matrix = &*plan.matrix;
+    let tuning = &plan.tuning;
+    let given = plan.order.clone();
     let bits: i64 = matrix.bits_of_items().map(i64::from).sum();
     if bits <= SMALL_BITS && plan.usable_count >= tuning.dense_options_an_item * given.len() {
         // The first items meet few states, so they get the most options. One that takes several comes last.
-        let (supplies, mut order) = (matrix.sums(matrix.options()), given);
+        let supplies = matrix.sums(matrix.options());
+        let mut order = given;
         order.sort_by_key(|&item| (matrix.bounds(item).1 > 1, Reverse(supplies[item.index()])));
         let plan = Arc::new(plan.with_order(order));
         return Sweep { plan, is_narrow: true, states: (bits as f64).exp2() };
@@ -66,7 +69,8 @@ fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {
         if item_marks[start.index()] != 0 {
             continue;
         }
-        let (part, mut from) = (order.len(), start);
+        let part = order.len();
+        let mut from = start;
         for mark in 1..=3 {
             order.truncate(part);
             order.push(from);
@@ -118,7 +122,9 @@ fn frontier(matrix: &Matrix, order: &[ItemId]) -> Frontier {
         }
     }
     // The frontier is empty between independent parts.
-    let (mut width, mut part, mut largest_part) = (0, 0, 0);
+    let mut width = 0;
+    let mut part = 0;
+    let mut largest_part = 0;
     for (change, entering) in widths.iter_mut().zip(entering) {
         part = entering + if width == 0 { 0 } else { part };
         largest_part = largest_part.max(part);

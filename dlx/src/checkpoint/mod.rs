@@ -51,7 +51,8 @@ pub(crate) struct Setting {
 impl Setting {
     /// The subproblem that the assumptions leave.
     pub fn assumed(&self) -> Path {
-        let (taken, ruled_out) = (self.taken.clone(), self.ruled_out.clone());
+        let taken = self.taken.clone();
+        let ruled_out = self.ruled_out.clone();
         Path::default().then(Change { taken, ruled_out, settled: Vec::new() })
     }
 }

@@ -28,7 +28,8 @@ pub(super) struct Subproblem {
 }
 
 pub(super) fn migrate_count(backlog: Backlog) -> Search<String> {
-    let (mut steps, mut multipliers) = (Vec::new(), Vec::new());
+    let mut steps = Vec::new();
+    let mut multipliers = Vec::new();
     let backlog = migrate(backlog, &mut |subproblem| {
         multipliers.push(subproblem.multiplier.clone());
         version_2::Piece {

@@ -132,7 +132,8 @@ impl<V: Storable> Writer<V> {
                 self.multipliers.len() as u64 - 1
             })
         });
-        let (share, floor) = ((piece.share * WHOLE_SHARE) as u64, piece.floor);
+        let share = (piece.share * WHOLE_SHARE) as u64;
+        let floor = piece.lower_bound;
         Piece { path: self.path(&piece.subproblem.path), multiplier, share, floor }
     }
 
@@ -202,7 +203,7 @@ impl<V: Storable> Reader<V> {
             subproblem: find(&self.paths, piece.path, "path")?.clone().into(),
             multiplier: multiplier.transpose()?,
             share: piece.share as f64 / WHOLE_SHARE,
-            floor: piece.floor,
+            lower_bound: piece.floor,
         })
     }
 }

@@ -24,12 +24,14 @@ impl Filter for BlockedFilter {
     }
 
     fn run(&mut self, residue: &mut Residue<'_>, request: &Request, _: &mut Advice) -> Finding {
-        let (began, tuning) = (residue.effort(), &residue.plan.tuning);
+        let began = residue.effort();
+        let tuning = &residue.plan.tuning;
         let last_effort = began + request.allowance.unwrap_or(tuning.longest_pause);
         let mut since = if request.is_first { Since::Ever } else { Since::Parent };
         let mut finding = Finding::Nothing;
         while residue.effort() < last_effort && residue.filter_out_blocked(since, last_effort) {
-            (finding, since) = (Finding::Narrowed, Since::LastLook);
+            finding = Finding::Narrowed;
+            since = Since::LastLook;
             match residue.examine() {
                 Verdict::Open => continue,
                 Verdict::Dead => finding = Finding::Refuted,

@@ -1,6 +1,6 @@
 //! What every filter is given, and what it gives back.
 
-use crate::cost::Bar;
+use crate::cutoff::Cutoff;
 use crate::kernel::Residue;
 use crate::problem::{Matrix, OptionId};
 use crate::tuning::{Technique, Tuning};
@@ -31,7 +31,7 @@ pub(crate) struct Request {
     /// The effort that nodes like it have taken; infinite until one has finished.
     pub ahead: f32,
     /// If costs matter, a solution of the residue is wanted only if it costs less than this.
-    pub bar: Option<Bar>,
+    pub cutoff: Option<Cutoff>,
     /// The effort after which the filter gives up, unless it is to run to its end.
     pub allowance: Option<u64>,
 }
@@ -56,7 +56,7 @@ pub(crate) struct Advice {
     /// A solution of the residue as it stood when the filter began.
     pub cover: Option<Vec<OptionId>>,
     /// No solution of that residue costs less.
-    pub floor: u64,
+    pub lower_bound: u64,
     /// Whether every option that is still live is in some solution.
     pub is_exact: bool,
 }

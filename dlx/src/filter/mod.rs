@@ -7,7 +7,7 @@ mod relaxation;
 
 pub(crate) use interface::{Advice, Request};
 pub(crate) use matching::{EDGE_EFFORT, Matched, match_whole};
-pub(crate) use relaxation::{Fraction, Relaxation, WarmStart, refuting_prices};
+pub(crate) use relaxation::{Fraction, Relaxation, WarmStart, refuting_duals};
 
 use crate::credit::Credit;
 use crate::kernel::{Residue, Verdict};
@@ -92,7 +92,8 @@ impl Filters {
         if !residue.plan.has_pairs {
             policies.matching = Policy::Never;
         }
-        (self.policies, self.relaxation.is_rough) = (policies, policies.is_rough);
+        self.policies = policies;
+        self.relaxation.is_rough = policies.is_rough;
         self.schedule(residue);
     }
 
@@ -142,12 +143,14 @@ impl Filters {
         let mut verdict = Ok(Verdict::Open);
         advice.is_exact = false;
         for ((filter, policy), credit) in filters.into_iter().zip(policies).zip(credits) {
-            let (began, taken) = (residue.effort(), residue.taken().len());
+            let began = residue.effort();
+            let taken = residue.taken().len();
             request.allowance = None;
             if !is_due(filter, residue, &mut request, policy, credit) {
                 continue;
             }
-            (advice.floor, advice.cover) = (0, None);
+            advice.lower_bound = 0;
+            advice.cover = None;
             let mut finding = filter.run(residue, &request, advice);
             if !heed(residue, taken, advice) {
                 finding = Finding::Refuted;
@@ -163,14 +166,14 @@ impl Filters {
             residue.note_saving(filter.technique(), saved);
             if request.allowance.is_some() {
                 // A residue that has no solution is mostly smaller than the forecast, which is of all.
-                let gained = if request.bar.is_some() { 2 * saved } else { saved / 2 };
+                let gained = if request.cutoff.is_some() { 2 * saved } else { saved / 2 };
                 credit.pay(residue.effort() - began, gained);
             }
             if !matches!(verdict, Ok(Verdict::Open)) {
                 break;
             }
             let spent = residue.plan.matrix.total_cost(&residue.taken()[taken..]);
-            request.bar = request.bar.map(|bar| bar.saturating_sub(spent.into()));
+            request.cutoff = request.cutoff.map(|cutoff| cutoff.saturating_sub(spent.into()));
         }
         self.schedule(residue);
         verdict

@@ -6,8 +6,8 @@
 mod stages;
 mod trie;
 
-use crate::cost::Bar;
 use crate::count::Count;
+use crate::cutoff::Cutoff;
 use crate::kernel::View;
 use crate::problem::OptionId;
 use foldhash::fast::FixedState;
@@ -23,7 +23,7 @@ pub(crate) enum Wanted {
 
 pub(crate) enum Answer {
     Count(Count),
-    /// None if no solution is below the bar.
+    /// None if no solution is below the cutoff.
     Cheapest(Option<Vec<OptionId>>),
     /// The table has outgrown its memory.
     TooLarge,
@@ -31,7 +31,7 @@ pub(crate) enum Answer {
 
 pub(crate) trait Frontier: Send {
     /// Works for about this effort. Returns the effort, and the answer once there is one.
-    fn advance(&mut self, effort: u64, bar: Bar) -> (u64, Option<Answer>);
+    fn advance(&mut self, effort: u64, cutoff: Cutoff) -> (u64, Option<Answer>);
 
     /// The effort that is left, if later stages are like the latest.
     fn effort_left(&self) -> f64;
@@ -63,7 +63,7 @@ trait Tally: Send {
     type Value: Send;
 
     /// The value after the move, or after none. `None` if it is not wanted.
-    fn extend(value: &Self::Value, with: Option<&Move>, bar: Bar) -> Option<Self::Value>;
+    fn extend(value: &Self::Value, with: Option<&Move>, cutoff: Cutoff) -> Option<Self::Value>;
 
     fn merge(into: &mut Self::Value, value: Self::Value);
 
@@ -83,7 +83,7 @@ impl Tally for Counter {
     type Value = Count;
 
     #[inline]
-    fn extend(value: &Count, _: Option<&Move>, _: Bar) -> Option<Count> {
+    fn extend(value: &Count, _: Option<&Move>, _: Cutoff) -> Option<Count> {
         Some(value.clone())
     }
 
@@ -131,13 +131,13 @@ impl Tally for Trails {
     type Value = Partial;
 
     #[inline]
-    fn extend(value: &Partial, with: Option<&Move>, bar: Bar) -> Option<Partial> {
+    fn extend(value: &Partial, with: Option<&Move>, cutoff: Cutoff) -> Option<Partial> {
         let value = with.map_or(*value, |with| Partial {
             cost: value.cost.saturating_add(with.cost),
             pending: with.option.0,
             ..*value
         });
-        (Bar::from(value.cost) < bar).then_some(value)
+        (Cutoff::from(value.cost) < cutoff).then_some(value)
     }
 
     #[inline]
@@ -150,7 +150,8 @@ impl Tally for Trails {
     fn commit(&mut self, value: &mut Partial) -> usize {
         if value.pending != NONE {
             self.links.push(Link { option: OptionId(value.pending), before: value.last });
-            (value.last, value.pending) = (self.links.len() as u32 - 1, NONE);
+            value.last = self.links.len() as u32 - 1;
+            value.pending = NONE;
         }
         0
     }
@@ -205,11 +206,12 @@ impl<T: Tally> Table<T> {
 
     /// Leads one state through the stage. Returns the effort.
     #[inline]
-    fn expand(&mut self, state: State, value: &T::Value, bar: Bar) -> u64 {
-        let (stage, mut stores) = (self.stages.get(self.stage), 1);
+    fn expand(&mut self, state: State, value: &T::Value, cutoff: Cutoff) -> u64 {
+        let stage = self.stages.get(self.stage);
+        let mut stores = 1;
         let mut store = |state: State, with: Option<&Move>| {
             if let Some(state) = stage.close(state)
-                && let Some(value) = T::extend(value, with, bar)
+                && let Some(value) = T::extend(value, with, cutoff)
             {
                 stores += 1;
                 match self.next.entry(state) {
@@ -244,20 +246,21 @@ impl<T: Tally> Table<T> {
 }
 
 impl<T: Tally> Frontier for Table<T> {
-    fn advance(&mut self, effort: u64, bar: Bar) -> (u64, Option<Answer>) {
+    fn advance(&mut self, effort: u64, cutoff: Cutoff) -> (u64, Option<Answer>) {
         let mut spent = 0;
         while spent < effort {
             if self.stage == self.stages.len() {
                 return (spent, Some(self.tally.answer(self.layer.pop().map(|(_, value)| value))));
             }
             let step = match self.layer.pop() {
-                Some((state, value)) => self.expand(state, &value, bar),
+                Some((state, value)) => self.expand(state, &value, cutoff),
                 None => {
                     self.end_stage();
                     50 + 4 * self.layer.len() as u64
                 }
             };
-            (spent, self.stage_effort) = (spent + step, self.stage_effort + step);
+            spent += step;
+            self.stage_effort += step;
         }
         (spent, (self.bytes() > self.most_bytes).then_some(Answer::TooLarge))
     }

@@ -134,7 +134,8 @@ struct Fields {
 impl Fields {
     fn new(view: View<'_>, groups: &[&[OptionId]]) -> Self {
         let unseen = Player { code: Code::Once { is_needed: false }, field: None, last_stage: 0 };
-        let (mut players, mut colours) = (vec![unseen; view.matrix.item_count()], HashMap::new());
+        let mut players = vec![unseen; view.matrix.item_count()];
+        let mut colours = HashMap::new();
         view.open.iter().for_each(|&open| players[open.item.index()].code = Code::of_primary(open));
         for (stage, options) in groups.iter().enumerate() {
             for &entry in options.iter().flat_map(|&option| view.matrix.entries_of(option)) {
@@ -160,7 +161,8 @@ impl Fields {
             let mut places =
                 (0..State::BITS - width.max(1) + 1).map(|shift| Field { shift, width });
             let field = places.find(|field| field.bits() & self.in_use == 0)?;
-            (player.field, self.in_use) = (Some(field), self.in_use | field.bits());
+            player.field = Some(field);
+            self.in_use |= field.bits();
         }
         player.field
     }
@@ -171,7 +173,8 @@ impl Fields {
         for (entry, weight) in view.matrix.weighted_entries(option) {
             let item = view.matrix.resolve(entry).0;
             let field = self.of(item)?;
-            let (all, half) = (field.bits(), field.width / 2);
+            let all = field.bits();
+            let half = field.width / 2;
             let (forbids, sets) = match (self.players[item.index()].code, self.colours.get(&entry))
             {
                 (Code::Colours(_), Some(&number)) => {
@@ -188,7 +191,8 @@ impl Fields {
                     (0, 0)
                 }
             };
-            (with.forbids, with.sets) = (with.forbids | forbids, with.sets | sets);
+            with.forbids |= forbids;
+            with.sets |= sets;
         }
         Some(with)
     }
@@ -196,7 +200,8 @@ impl Fields {
     fn leave_play(&mut self, item: ItemId, stage: &mut Stage) {
         let Player { code, field, .. } = &mut self.players[item.index()];
         let Some(field) = field.take() else { return };
-        (stage.leaving, self.in_use) = (stage.leaving | field.bits(), self.in_use & !field.bits());
+        stage.leaving |= field.bits();
+        self.in_use &= !field.bits();
         match *code {
             Code::Once { is_needed: true } | Code::AtLeastOnce => stage.needed |= field.bits(),
             Code::Counter { need, .. } => stage.needs.set(field, need),
@@ -226,8 +231,9 @@ impl Stages {
         });
         let groups: Vec<_> = groups.collect();
 
-        let (mut fields, mut tries, mut stages) =
-            (Fields::new(view, &groups), Tries::default(), Vec::new());
+        let mut fields = Fields::new(view, &groups);
+        let mut tries = Tries::default();
+        let mut stages = Vec::new();
         for (number, &options) in groups.iter().enumerate() {
             let mut stage = Stage::default();
             let moves = options.iter().map(|&option| fields.write_move(view, option, &mut stage));

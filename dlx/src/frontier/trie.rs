@@ -23,7 +23,8 @@ pub(super) struct Tries {
 impl Tries {
     /// Adds a trie of at least one move, and returns its nodes.
     pub fn add(&mut self, mut moves: Vec<Move>) -> Range<u32> {
-        let (first_node, first_move) = (self.nodes.len() as u32, self.moves.len());
+        let first_node = self.nodes.len() as u32;
+        let first_move = self.moves.len();
         moves.sort_by_key(|with| with.forbids);
         self.moves.extend(moves);
         self.add_node(first_move..self.moves.len(), 0);
@@ -35,7 +36,8 @@ impl Tries {
     fn add_node(&mut self, span: Range<usize>, above: State) {
         let moves = &self.moves[span.clone()];
         let forbids = moves.iter().fold(State::MAX, |all, with| all & with.forbids);
-        let (place, is_leaf) = (self.nodes.len(), moves.len() == 1);
+        let place = self.nodes.len();
+        let is_leaf = moves.len() == 1;
         let has_node = is_leaf || forbids != above;
         if has_node {
             self.nodes.push(Node { forbids, after: 0, leaf: is_leaf.then_some(span.start as u32) });
@@ -66,7 +68,8 @@ impl Tries {
         state: State,
         mut each: impl FnMut(&Move),
     ) -> u64 {
-        let (mut place, mut visits) = (trie.start, 0);
+        let mut place = trie.start;
+        let mut visits = 0;
         while place < trie.end {
             let node = &self.nodes[place as usize];
             visits += 1;

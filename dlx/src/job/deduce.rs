@@ -115,7 +115,8 @@ impl Deducing {
         context: &mut Context,
         policies: Policies,
     ) -> Result<Option<bool>, SearchError> {
-        let (known, before) = (self.known.clone(), bitset::len(&self.taken));
+        let known = self.known.clone();
+        let before = bitset::len(&self.taken);
         let simplified = context.with_engine(|arena, search| {
             Ok(search.simplify(arena, &known, policies, |residue, verdict, advice| {
                 residue.write_live_set(&mut self.live);

@@ -29,7 +29,7 @@ enum Job {
     /// For all the solutions of the least cost, once that is known.
     Ties(Run<Cheapest>),
     Deduce(Box<Deducing>),
-    Record(Box<Recorded>),
+    Diagram(Box<Recorded>),
     Why(Box<Explaining>),
 }
 
@@ -66,7 +66,7 @@ macro_rules! with_run {
             Job::Best($run) | Job::Ties($run) => $action,
             Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
             Job::Why(job) => job.run_mut().into_iter().for_each(|$run| $action),
-            Job::Record(job) => {
+            Job::Diagram(job) => {
                 let $run = &mut job.run;
                 $action
             }
@@ -98,7 +98,10 @@ impl Driver {
         self.context.reset(matrix, problem_bytes, self.context.setup.plan.tuning);
         self.assume(&[], &[]);
         self.observed = None;
-        (self.matrix, self.priced, self.shard, self.start) = (Arc::clone(matrix), None, None, None);
+        self.matrix = Arc::clone(matrix);
+        self.priced = None;
+        self.shard = None;
+        self.start = None;
     }
 
     /// The matrix for a question to which costs matter, or do not.
@@ -121,7 +124,8 @@ impl Driver {
     }
 
     pub fn assume(&mut self, taken: &[OptionId], ruled_out: &[OptionId]) {
-        let (taken, ruled_out) = (taken.to_vec(), ruled_out.to_vec());
+        let taken = taken.to_vec();
+        let ruled_out = ruled_out.to_vec();
         self.assumed = Path::default().then(Change { taken, ruled_out, settled: Vec::new() });
         self.set_shard(self.shard);
     }
@@ -138,14 +142,17 @@ impl Driver {
     }
 
     pub fn set_shard(&mut self, shard: Option<Shard>) {
-        (self.job, self.split, self.waiting, self.shard) = (Job::None, None, None, shard);
+        self.job = Job::None;
+        self.split = None;
+        self.waiting = None;
+        self.shard = shard;
     }
 
     pub fn set_seed(&mut self, seed: Option<u64>) {
         self.seed = seed;
         match &mut self.job {
-            Job::Record(job) if job.is_repeatable || seed.is_none() => job.draws = None,
-            Job::Record(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
+            Job::Diagram(job) if job.is_repeatable || seed.is_none() => job.draws = None,
+            Job::Diagram(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
             _ => {}
         }
     }
@@ -407,7 +414,7 @@ impl Driver {
     }
 
     /// Puts a question to the record, which is begun if there is none that will do.
-    fn ask_record<T>(
+    fn ask_diagram<T>(
         &mut self,
         is_repeatable: bool,
         has_costs: bool,
@@ -415,7 +422,7 @@ impl Driver {
     ) -> Result<T, SearchError> {
         let suits = Arc::ptr_eq(&self.matrix_for(has_costs), &self.context.setup.plan.matrix);
         match &mut self.job {
-            Job::Record(job) if suits && (job.is_repeatable || !is_repeatable) => {
+            Job::Diagram(job) if suits && (job.is_repeatable || !is_repeatable) => {
                 let result = ask(job, &mut self.context);
                 self.checked(result)
             }
@@ -424,24 +431,24 @@ impl Driver {
                 self.records += 1;
                 let job =
                     Recorded::new(&mut self.context, &self.assumed, self.records, is_repeatable);
-                self.job = Job::Record(Box::new(job));
-                self.ask_record(is_repeatable, has_costs, ask)
+                self.job = Job::Diagram(Box::new(job));
+                self.ask_diagram(is_repeatable, has_costs, ask)
             }
         }
     }
 
     pub fn count_by_option(&mut self) -> Result<Outcome<Vec<BigUint>>, SearchError> {
         let options = self.matrix.option_count();
-        let counts = self.ask_record(false, false, |job, context| {
-            job.answer(context, |record, root, stop| record.count_by_option(root, options, stop))
+        let counts = self.ask_diagram(false, false, |job, context| {
+            job.answer(context, |diagram, root, stop| diagram.count_by_option(root, options, stop))
         })?;
         Ok(counts.map_or_else(not_begun, Outcome::Finished))
     }
 
     pub fn count_by_cost(&mut self) -> Result<Outcome<Vec<(u64, BigUint)>>, SearchError> {
         let matrix = self.matrix_for(true);
-        let counts = self.ask_record(false, true, |job, context| {
-            job.answer(context, |record, root, stop| record.count_by_cost(root, &matrix, stop))
+        let counts = self.ask_diagram(false, true, |job, context| {
+            job.answer(context, |diagram, root, stop| diagram.count_by_cost(root, &matrix, stop))
         })?;
         Ok(counts.map_or_else(not_begun, Outcome::Finished))
     }
@@ -449,7 +456,7 @@ impl Driver {
     /// Hands `receive` one draw, if the ending is `Found`.
     pub fn sample(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
         let seed = self.seed;
-        self.ask_record(seed.is_some(), false, |job, context| job.sample(context, seed, receive))
+        self.ask_diagram(seed.is_some(), false, |job, context| job.sample(context, seed, receive))
     }
 
     pub fn why(&mut self) -> Result<Outcome<Option<Conflict>>, SearchError> {

@@ -1,11 +1,11 @@
 //! A count that is recorded, and the questions that its record answers.
 
+use crate::diagram::{Diagram, Draws, Halt, Interrupt, NodeId};
 use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::question::Recording;
-use crate::record::{Draws, Halt, Interrupt, NodeId, Record};
 use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
 use num_bigint::BigUint;
 use std::hash::{BuildHasher, RandomState};
@@ -34,20 +34,20 @@ impl Recorded {
     pub fn answer<T>(
         &mut self,
         context: &mut Context,
-        pass: impl FnOnce(&mut Record, NodeId, Interrupt<'_>) -> Result<T, Halt>,
+        pass: impl FnOnce(&mut Diagram, NodeId, Interrupt<'_>) -> Result<T, Halt>,
     ) -> Result<Option<T>, SearchError> {
-        lock(&self.run.question().record).most_bytes = context.record_bytes()?;
+        lock(&self.run.question().diagram).most_bytes = context.diagram_bytes()?;
         let threads = if self.is_repeatable { 1 } else { usize::MAX };
         if self.run.go_on(context, threads, NO_RECEIVER)? != Ending::Finished {
             return Ok(None);
         }
-        let (root, mut record) =
-            (*self.run.answer().expect("it is finished"), lock(&self.run.question().record));
+        let root = *self.run.answer().expect("it is finished");
+        let mut diagram = lock(&self.run.question().diagram);
         let mut is_stopped = || {
             context.report_if_due(|| (BigUint::ZERO, 1.0));
             context.limits.is_interrupted()
         };
-        pass(&mut record, root, &mut is_stopped).map(Some).or_else(|it| it.check().map(|()| None))
+        pass(&mut diagram, root, &mut is_stopped).map(Some).or_else(|it| it.check().map(|()| None))
     }
 
     /// Hands `receive` one draw, if the ending is `Found`.
@@ -60,13 +60,13 @@ impl Recorded {
         let entropy = || RandomState::new().hash_one(());
         let mut draws =
             self.draws.take().unwrap_or_else(|| Draws::new(seed.unwrap_or_else(entropy)));
-        let ending = self.answer(context, |record, root, is_stopped| {
-            if *record.count(root, is_stopped)? == BigUint::ZERO {
+        let ending = self.answer(context, |diagram, root, is_stopped| {
+            if *diagram.count(root, is_stopped)? == BigUint::ZERO {
                 return Ok(Ending::Finished);
             } else if is_stopped() {
                 return Err(Halt::Stopped);
             }
-            receive(&draws.next(record, root));
+            receive(&draws.next(diagram, root));
             Ok(Ending::Found)
         });
         self.draws = Some(draws);

@@ -49,7 +49,7 @@ impl Chooser {
     #[inline(always)]
     pub fn may_pack(&self, plan: &Plan, options: usize, ahead: f32) -> bool {
         let tuning = &plan.tuning;
-        ahead >= tuning.packing_floor.max(tuning.packing_an_option * options as i32 as f32)
+        ahead >= tuning.packing_least_effort.max(tuning.packing_an_option * options as i32 as f32)
             || self.kernel == Kernel::Bits
     }
 
@@ -75,7 +75,7 @@ impl Chooser {
         let keeps_fields =
             size.items > bits::FEW_ITEMS && matches!(table, Some((_, Layout::Fields)));
         let markup =
-            if keeps_fields { plan.tuning.refielding_price } else { plan.tuning.packing_price };
+            if keeps_fields { plan.tuning.refielding_gain } else { plan.tuning.packing_gain };
         let gain = |layout| {
             let after = effort(packed, layout);
             let price = markup * packing_effort(plan, packed, layout) as f32;

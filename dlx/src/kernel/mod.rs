@@ -73,7 +73,8 @@ impl<'a> Residue<'a> {
 
     /// About the most memory that one residue of this problem takes.
     pub fn most_bytes(plan: &Plan) -> usize {
-        let (matrix, links) = (&plan.matrix, Links::bytes(&plan.matrix));
+        let matrix = &plan.matrix;
+        let links = Links::bytes(&plan.matrix);
         let table = matrix.item_count().saturating_mul(matrix.option_count()).saturating_add(links);
         links + 4 * table.min(plan.tuning.table_bytes)
     }
@@ -201,7 +202,8 @@ impl<'a> Residue<'a> {
     /// Rules out the options that clash with both options of a dilemma. The first node of a search
     /// goes on until there are none. Below it, a second look seldom finds enough to pay.
     pub fn filter_by_dilemmas(&mut self, is_first: bool) -> Verdict {
-        let (began, mut verdict) = (self.effort(), Verdict::Open);
+        let began = self.effort();
+        let mut verdict = Verdict::Open;
         while self.bits.rule_out_by_dilemmas(is_first, &mut self.journal) {
             verdict = self.examine();
             if verdict != Verdict::Open || !is_first {
@@ -275,6 +277,7 @@ fn act_on_links(
     }
     journal.effort += 20;
     let verdict = links.examine(plan, journal);
-    (journal.live_count, journal.open_count) = (links.live_count, links.open_count);
+    journal.live_count = links.live_count;
+    journal.open_count = links.open_count;
     verdict
 }

@@ -16,7 +16,8 @@ const ENDLESS: f32 = 1e20;
 impl<'a> Residue<'a> {
     /// Packs the whole problem, if it suits the bits. Each option's handle is then its id.
     pub(super) fn pack_whole(&mut self, arena: &'a Bump) -> Result<bool, SearchError> {
-        let (plan, matrix) = (&*self.plan, &*self.plan.matrix);
+        let plan = &*self.plan;
+        let matrix = &*self.plan.matrix;
         let size = Size { options: matrix.option_count(), items: plan.order.len(), longest: 0 };
         if self.chooser.packing(plan, None, size, ENDLESS).is_none() {
             return Ok(false);
@@ -63,7 +64,8 @@ impl<'a> Residue<'a> {
 
     #[inline(never)]
     fn weigh_and_pack(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
-        let (options, items) = (self.journal.live_count, self.journal.open_count);
+        let options = self.journal.live_count;
+        let items = self.journal.open_count;
         let table = self.bits.is_active().then(|| self.bits.shape());
         // Listing the items takes time, so the longest column is first taken to be an average one.
         let longest = (self.plan.mean_primaries * options as f32 / items as f32) as usize;
@@ -116,7 +118,8 @@ impl<'a> Residue<'a> {
             return false;
         };
         let Some(pivot) = links.long_column(&self.plan, option) else { return false };
-        let (before, lists) = (self.journal.effort, (&mut self.live, &mut self.open));
+        let before = self.journal.effort;
+        let lists = (&mut self.live, &mut self.open);
         let hiding = super::links::UPDATE_EFFORT * links.live_count as u64;
         self.is_listed = false;
         if !self.plan.tuning.allows(Technique::Survivors)

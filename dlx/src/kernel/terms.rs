@@ -77,7 +77,7 @@ impl Selection {
 
     /// Way `k` rules out the first `k` options and takes the next, if there is one.
     #[inline]
-    pub fn ways(self) -> u32 {
+    pub fn branches(self) -> u32 {
         self.options + 1 - self.need
     }
 

@@ -78,7 +78,8 @@ fn write_changes(set: &[u64], key: &mut Vec<u64>) {
     for words in set.chunks(64) {
         let start = key.len();
         key.resize(start + 1 + words.len(), 0);
-        let (mut mask, mut end) = (0, start + 1);
+        let mut mask = 0;
+        let mut end = start + 1;
         for (place, &word) in words.iter().enumerate() {
             key[end] = word;
             mask |= u64::from(word != previous) << place;

@@ -140,7 +140,8 @@ impl<V> Objective<V> {
     /// Your solution that matches this one of [`problem`](Self::problem). Its
     /// [`cost`](Solution::cost) is by your problem's own costs, and not by this objective's.
     pub fn original(&self, solution: &Solution) -> Solution<V> {
-        let (options, own) = (solution.options(), self.original.options().len());
+        let options = solution.options();
+        let own = self.original.options().len();
         Solution::new(&self.original, &options[..options.partition_point(|it| it.index() < own)])
     }
 

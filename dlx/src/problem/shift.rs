@@ -28,7 +28,8 @@ pub fn restate(matrix: &Matrix, mut costs: Vec<i128>) -> Option<(Matrix, i128)> 
 
     let mut restated =
         Matrix { tints: matrix.tints.clone(), soft: matrix.soft.clone(), ..Matrix::default() };
-    let (mut offset, mut slack_options) = (0i128, Vec::new());
+    let mut offset = 0i128;
+    let mut slack_options = Vec::new();
     for (item, &surcharge) in matrix.items().zip(&surcharges) {
         let (min, max) = matrix.bounds(item);
         offset = offset.checked_add(surcharge.checked_mul(max.into())?)?;

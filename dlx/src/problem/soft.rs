@@ -164,10 +164,11 @@ impl Matrix {
         if self.soft.is_empty() {
             return Arc::clone(self);
         }
-        let (mut priced, supplies) =
-            (Self { soft: Vec::new(), ..Self::clone(self) }, self.sums(self.options()));
+        let mut priced = Self { soft: Vec::new(), ..Self::clone(self) };
+        let supplies = self.sums(self.options());
         for rule in &self.soft {
-            let (prices, units) = (rule.prices(), rule.most_units(supplies[rule.item.index()]));
+            let prices = rule.prices();
+            let units = rule.most_units(supplies[rule.item.index()]);
             let most = [0, 1].map(|side| if prices[side] > 0 { units[side] } else { 0 });
             let (least, highest) = self.bounds(rule.item);
             let (min, max) = (

@@ -3,7 +3,7 @@
 
 use super::interface::{Kind, Question};
 use crate::binomial::BinomialSum;
-use crate::cost::{self, Bar, NO_BAR};
+use crate::cutoff::{self, Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::plan::Plan;
 use crate::problem::{Matrix, OptionId};
@@ -14,8 +14,8 @@ use std::sync::Arc;
 /// The tag of the question whether there is any solution.
 pub(super) const ANY_TAG: u64 = 1;
 
-/// In the memo a ranking is a bar, and then each solution's cost, length and options. Solutions
-/// that cost as much as the bar may be missing. This in its place says that none is.
+/// In the memo a ranking is a cutoff, and then each solution's cost, length and options. Solutions
+/// that cost as much as the cutoff may be missing. This in its place says that none is.
 const COMPLETE: u64 = 0;
 
 pub(super) const NO_SOLUTION: [u64; 1] = [COMPLETE];
@@ -45,9 +45,9 @@ impl Ranking {
         self.entrants
     }
 
-    /// Those that cost less than the bar.
-    pub fn below(mut self, bar: Bar) -> Self {
-        while self.solutions.last().is_some_and(|(cost, _)| Bar::from(*cost) >= bar) {
+    /// Those that cost less than the cutoff.
+    pub fn below(mut self, cutoff: Cutoff) -> Self {
+        while self.solutions.last().is_some_and(|(cost, _)| Cutoff::from(*cost) >= cutoff) {
             self.options -= self.solutions.pop_last().map_or(0, |(_, options)| options.len());
         }
         self
@@ -114,7 +114,7 @@ impl Cheapest {
         cost: u64,
         options: impl FnOnce() -> Vec<OptionId>,
     ) -> bool {
-        if Bar::from(cost) >= self.bar(ranking) {
+        if Cutoff::from(cost) >= self.cutoff(ranking) {
             return false;
         }
         let options = options();
@@ -213,9 +213,9 @@ impl Question for Cheapest {
     }
 
     #[inline]
-    fn bar(&self, value: &Ranking) -> Bar {
+    fn cutoff(&self, value: &Ranking) -> Cutoff {
         match value.solutions.len() < self.top {
-            true => NO_BAR,
+            true => NO_CUTOFF,
             false => value.solutions.last().map_or(0, |worst| worst.0.into()),
         }
     }
@@ -250,14 +250,14 @@ impl Question for Cheapest {
         if self.has_costs { ANY_TAG + (self.top as u64).min(1 << 60) } else { ANY_TAG }
     }
 
-    fn write(&self, value: &Ranking, bar: Bar, words: &mut Vec<u64>) -> bool {
-        let is_complete = cost::is_above_all(bar) || self.bar(value) <= bar;
-        if !self.multiplies && !value.solutions.is_empty() || bar == 0 {
+    fn write(&self, value: &Ranking, cutoff: Cutoff, words: &mut Vec<u64>) -> bool {
+        let is_complete = cutoff::is_above_all(cutoff) || self.cutoff(value) <= cutoff;
+        if !self.multiplies && !value.solutions.is_empty() || cutoff == 0 {
             return false;
         }
-        words.push(if is_complete { COMPLETE } else { bar as u64 });
+        words.push(if is_complete { COMPLETE } else { cutoff as u64 });
         for (cost, options) in
-            value.solutions.iter().filter(|it| is_complete || Bar::from(it.0) < bar)
+            value.solutions.iter().filter(|it| is_complete || Cutoff::from(it.0) < cutoff)
         {
             words.extend([*cost, options.len() as u64]);
             let pairs = options.chunks(2);
@@ -269,10 +269,10 @@ impl Question for Cheapest {
         true
     }
 
-    fn read(&self, words: &[u64], bar: Bar) -> Option<Ranking> {
+    fn read(&self, words: &[u64], cutoff: Cutoff) -> Option<Ranking> {
         let (&known_below, mut rest) = words.split_first()?;
         let is_stale = self.stamp.zip(rest.last()).is_some_and(|(stamp, &last)| stamp != last);
-        if is_stale || known_below != COMPLETE && Bar::from(known_below) < bar {
+        if is_stale || known_below != COMPLETE && Cutoff::from(known_below) < cutoff {
             return None;
         }
         let mut ranking = Ranking::default();
@@ -281,7 +281,7 @@ impl Question for Cheapest {
             (pairs, rest) = more.split_at((*length as usize).div_ceil(2));
             let options =
                 pairs.iter().flat_map(|&pair| [pair as u32, (pair >> 32) as u32].map(OptionId));
-            if Bar::from(*cost) < bar {
+            if Cutoff::from(*cost) < cutoff {
                 self.enter(&mut ranking, *cost, || options.take(*length as usize).collect());
             }
         }

@@ -2,8 +2,8 @@
 
 use super::interface::{Kind, Question};
 use crate::binomial::BinomialSum;
-use crate::cost::Bar;
 use crate::count::Count;
+use crate::cutoff::Cutoff;
 use crate::kernel::{Residue, Selection};
 use crate::problem::OptionId;
 use num_bigint::BigUint;
@@ -72,13 +72,13 @@ impl Question for Counting {
         0
     }
 
-    fn write(&self, value: &Count, _: Bar, words: &mut Vec<u64>) -> bool {
+    fn write(&self, value: &Count, _: Cutoff, words: &mut Vec<u64>) -> bool {
         value.write_words(words);
         true
     }
 
     #[inline]
-    fn read(&self, words: &[u64], _: Bar) -> Option<Count> {
+    fn read(&self, words: &[u64], _: Cutoff) -> Option<Count> {
         Some(Count::from_words(words))
     }
 }

@@ -7,7 +7,7 @@
 use super::interface::{Kind, Question, copying_effort};
 use crate::binomial::BinomialSum;
 use crate::branching::Rule;
-use crate::cost::{Bar, NO_BAR};
+use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::forecast::Forecast;
 use crate::kernel::Residue;
 use crate::memo::key;
@@ -26,7 +26,7 @@ const MOST_SPARED: u64 = 1 << 40;
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub memo: Arc<Memo>,
-    /// Whether the search is a dynamic programme. Residues then recur under many bars, so each is
+    /// Whether the search is a dynamic programme. Residues then recur under many cutoffs, so each is
     /// answered in full, once.
     pub is_narrow: bool,
     /// Whether the search follows a tree, where nearly every node recurs.
@@ -50,8 +50,8 @@ pub(crate) struct Account<V> {
     /// The options taken before its node, which its solutions leave out, and what they cost.
     pub taken: usize,
     spent: u64,
-    /// The bar that the accounts below set, for all options taken on the way to a solution.
-    limit: Bar,
+    /// The cutoff that the accounts below set, for all options taken on the way to a solution.
+    limit: Cutoff,
     pub sum: V,
     purpose: Purpose<V>,
 }
@@ -85,7 +85,7 @@ pub(crate) struct Evaluator<Q: Question> {
     pub question: Q,
     top: Account<Q::Value>,
     below: Vec<Account<Q::Value>>,
-    bar: Bar,
+    cutoff: Cutoff,
     /// The solutions that the search has come to, and the values that the memo gave that were not 0.
     pub finds: u64,
     pub hits: u64,
@@ -105,9 +105,9 @@ impl<Q: Question> Evaluator<Q> {
     pub fn new(question: Q) -> Self {
         Self {
             question,
-            top: Self::bottom(NO_BAR),
+            top: Self::bottom(NO_CUTOFF),
             below: Vec::new(),
-            bar: NO_BAR,
+            cutoff: NO_CUTOFF,
             finds: 0,
             hits: 0,
             spared: 0,
@@ -120,7 +120,7 @@ impl<Q: Question> Evaluator<Q> {
         }
     }
 
-    fn bottom(limit: Bar) -> Account<Q::Value> {
+    fn bottom(limit: Cutoff) -> Account<Q::Value> {
         Account {
             depth: 0,
             taken: 0,
@@ -132,8 +132,10 @@ impl<Q: Question> Evaluator<Q> {
     }
 
     /// Starts on a subproblem, in place of any earlier one. `memory` must be the same each time.
-    pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&Memory>, bar: Bar) {
-        (self.top, self.bar, self.paused) = (Self::bottom(bar), bar, None);
+    pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&Memory>, cutoff: Cutoff) {
+        self.top = Self::bottom(cutoff);
+        self.cutoff = cutoff;
+        self.paused = None;
         self.below.clear();
         self.visits.clear();
         self.keys.clear();
@@ -165,7 +167,8 @@ impl<Q: Question> Evaluator<Q> {
         taken: &[OptionId],
         pick: impl Fn(&Q::Value) -> Q::Value,
     ) -> Q::Value {
-        let (mut inner, mut inner_taken) = (Q::Value::default(), self.top.taken);
+        let mut inner = Q::Value::default();
+        let mut inner_taken = self.top.taken;
         for account in accounts.rev() {
             let mut sum = pick(&account.sum);
             self.question.add(&mut sum, &taken[account.taken..inner_taken], inner);
@@ -181,26 +184,28 @@ impl<Q: Question> Evaluator<Q> {
         whole
     }
 
-    /// Takes in a bar for the whole subproblem that another search has set.
-    pub fn lower_bar(&mut self, mut bar: Bar) {
+    /// Takes in a cutoff for the whole subproblem that another search has set.
+    pub fn lower_cutoff(&mut self, mut cutoff: Cutoff) {
         let is_narrow = self.memory.as_ref().is_some_and(|(memory, _)| memory.is_narrow);
         for account in self.below.iter_mut().chain([&mut self.top]) {
-            if is_narrow && bar > 0 && matches!(account.purpose, Purpose::Memo { .. }) {
+            if is_narrow && cutoff > 0 && matches!(account.purpose, Purpose::Memo { .. }) {
                 break;
             }
             if let Some(Some(first)) = account.first_part() {
-                bar = bar.saturating_sub(self.question.least_cost(first).into());
+                cutoff = cutoff.saturating_sub(self.question.least_cost(first).into());
             }
-            account.limit = account.limit.min(bar);
+            account.limit = account.limit.min(cutoff);
         }
-        self.update_bar();
+        self.update_cutoff();
     }
 
     #[inline(always)]
-    fn update_bar(&mut self) {
-        if Self::HAS_BAR {
-            self.bar =
-                self.top.limit.min(Bar::from(self.top.spent) + self.question.bar(&self.top.sum));
+    fn update_cutoff(&mut self) {
+        if Self::HAS_CUTOFF {
+            self.cutoff = self
+                .top
+                .limit
+                .min(Cutoff::from(self.top.spent) + self.question.cutoff(&self.top.sum));
         }
     }
 
@@ -216,12 +221,12 @@ impl<Q: Question> Evaluator<Q> {
     fn open(
         &mut self,
         (depth, taken, spent): (usize, usize, u64),
-        limit: Bar,
+        limit: Cutoff,
         purpose: Purpose<Q::Value>,
     ) {
         let account = Account { depth, taken, spent, limit, sum: Default::default(), purpose };
         self.below.push(std::mem::replace(&mut self.top, account));
-        self.update_bar();
+        self.update_cutoff();
     }
 
     /// Adds the value of the residue as it stands.
@@ -231,7 +236,7 @@ impl<Q: Question> Evaluator<Q> {
         self.pay_for_path(residue, residue.taken().len(), &value);
         let path = &residue.taken()[self.top.taken..];
         self.question.add(&mut self.top.sum, path, value);
-        self.update_bar();
+        self.update_cutoff();
     }
 
     /// Counts the effort of adding a value to the top account, after the first `taken` options.
@@ -250,16 +255,18 @@ impl<Q: Question> Evaluator<Q> {
     /// Adds the residue's value if the memo has it, and otherwise opens an account for it.
     #[inline(never)]
     fn recall(&mut self, residue: &mut Residue<'_>, depth: usize) -> bool {
-        let (key, began, spent) = (self.keys.len(), residue.effort(), self.spent(residue));
+        let key = self.keys.len();
+        let began = residue.effort();
+        let spent = self.spent(residue);
         let Some((memory, gate)) = &mut self.memory else { return false };
         residue.spend(Gate::effort(residue));
         residue.note_run(Technique::Memo, began);
         key::write(residue, self.question.tag(), &mut self.keys, &mut self.words);
-        let bar = self.bar.saturating_sub(spent.into());
-        let known = memory.memo.get(&self.keys[key..], |it| self.question.read(it, bar));
+        let cutoff = self.cutoff.saturating_sub(spent.into());
+        let known = memory.memo.get(&self.keys[key..], |it| self.question.read(it, cutoff));
         gate.record(known.is_some());
         let Some((value, effort)) = known else {
-            let limit = if memory.is_narrow { NO_BAR } else { self.bar };
+            let limit = if memory.is_narrow { NO_CUTOFF } else { self.cutoff };
             let purpose = Purpose::Memo { key, began: self.plain_effort(residue) };
             self.open((depth, residue.taken().len(), spent), limit, purpose);
             return false;
@@ -285,9 +292,9 @@ impl<Q: Question> Evaluator<Q> {
                 }
                 Purpose::Memo { key, began } => {
                     self.words.clear();
-                    let bar = limit.saturating_sub(spent.into());
+                    let cutoff = limit.saturating_sub(spent.into());
                     if let Some((memory, _)) = self.memory.as_ref().filter(|_| is_whole)
-                        && self.question.write(&sum, bar, &mut self.words)
+                        && self.question.write(&sum, cutoff, &mut self.words)
                     {
                         let effort =
                             self.plain_effort(residue).wrapping_sub(began).min(MOST_SPARED);
@@ -300,12 +307,12 @@ impl<Q: Question> Evaluator<Q> {
             self.pay_for_path(residue, taken, &sum);
             self.question.add(&mut self.top.sum, &residue.taken()[self.top.taken..taken], sum);
         }
-        self.update_bar();
+        self.update_cutoff();
     }
 }
 
 impl<Q: Question> Goal for Evaluator<Q> {
-    const HAS_BAR: bool = matches!(Q::KIND, Kind::Choose);
+    const HAS_CUTOFF: bool = matches!(Q::KIND, Kind::Choose);
 
     #[inline(always)]
     fn wants(&self) -> Wants {
@@ -313,8 +320,8 @@ impl<Q: Question> Goal for Evaluator<Q> {
     }
 
     #[inline(always)]
-    fn bar(&self) -> Bar {
-        self.bar
+    fn cutoff(&self) -> Cutoff {
+        self.cutoff
     }
 
     #[inline(always)]
@@ -328,7 +335,7 @@ impl<Q: Question> Goal for Evaluator<Q> {
         let options = [&residue.taken()[self.top.taken..taken], rest];
         let effort = self.question.add_solution(&mut self.top.sum, options);
         residue.spend(effort);
-        self.update_bar();
+        self.update_cutoff();
         if Q::KIND == Kind::List { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
@@ -345,7 +352,8 @@ impl<Q: Question> Goal for Evaluator<Q> {
             return true;
         }
         let Some((memory, gate)) = &self.memory else { return false };
-        let (taken, layer) = (residue.taken().len(), key::layer(residue));
+        let taken = residue.taken().len();
+        let layer = key::layer(residue);
         let is_part = (is_first && depth > 1 || memory.follows_tree && !is_half)
             && residue.live_count() >= residue.plan.tuning.least_part_kept;
         let is_kept = is_part
@@ -368,7 +376,7 @@ impl<Q: Question> Goal for Evaluator<Q> {
 
     fn split(&mut self, residue: &Residue<'_>, depth: usize) {
         let node = (depth, residue.taken().len(), self.spent(residue));
-        self.open(node, self.bar, Purpose::Parts { first: None });
+        self.open(node, self.cutoff, Purpose::Parts { first: None });
     }
 
     fn between_parts(&mut self) -> bool {
@@ -381,7 +389,7 @@ impl<Q: Question> Goal for Evaluator<Q> {
             take(sum)
         });
         let matters = !self.question.is_zero(first);
-        self.update_bar();
+        self.update_cutoff();
         matters
     }
 

@@ -2,8 +2,8 @@
 
 use super::cheapest::{Cheapest, Ranking};
 use crate::binomial::BinomialSum;
-use crate::cost::{Bar, NO_BAR};
 use crate::count::Count;
+use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::problem::OptionId;
@@ -86,8 +86,8 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
     fn strip(&self, _value: &mut Self::Value, _options: &[OptionId]) {}
 
     /// A further solution changes the value only if it costs less than this.
-    fn bar(&self, _value: &Self::Value) -> Bar {
-        NO_BAR
+    fn cutoff(&self, _value: &Self::Value) -> Cutoff {
+        NO_CUTOFF
     }
 
     /// The cheapest solution in the value, with its cost, if values hold solutions.
@@ -132,9 +132,9 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
     /// Questions with the same tag share their entries in the memo.
     fn tag(&self) -> u64;
 
-    /// Writes a value that was found under `bar` for the memo. Returns false if it is of no use.
-    fn write(&self, value: &Self::Value, bar: Bar, words: &mut Vec<u64>) -> bool;
+    /// Writes a value that was found under `cutoff` for the memo. Returns false if it is of no use.
+    fn write(&self, value: &Self::Value, cutoff: Cutoff, words: &mut Vec<u64>) -> bool;
 
-    /// Reads it back, unless it does not say all that is needed under `bar`.
-    fn read(&self, words: &[u64], bar: Bar) -> Option<Self::Value>;
+    /// Reads it back, unless it does not say all that is needed under `cutoff`.
+    fn read(&self, words: &[u64], cutoff: Cutoff) -> Option<Self::Value>;
 }

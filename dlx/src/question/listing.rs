@@ -2,7 +2,7 @@
 
 use super::cheapest::{ANY_TAG, NO_SOLUTION};
 use super::interface::{Kind, Question};
-use crate::cost::Bar;
+use crate::cutoff::Cutoff;
 use crate::problem::OptionId;
 
 #[derive(Clone, Copy)]
@@ -44,12 +44,12 @@ impl Question for Listing {
         ANY_TAG
     }
 
-    fn write(&self, value: &bool, _: Bar, words: &mut Vec<u64>) -> bool {
+    fn write(&self, value: &bool, _: Cutoff, words: &mut Vec<u64>) -> bool {
         words.extend(NO_SOLUTION);
         !value
     }
 
-    fn read(&self, words: &[u64], _: Bar) -> Option<bool> {
+    fn read(&self, words: &[u64], _: Cutoff) -> Option<bool> {
         (words == NO_SOLUTION).then_some(false)
     }
 }

@@ -3,12 +3,12 @@
 use super::counting::free_choice;
 use super::interface::{Kind, Question, copying_effort};
 use crate::binomial::BinomialSum;
-use crate::cost::Bar;
+use crate::cutoff::Cutoff;
+use crate::diagram::{Diagram, Effect, NodeId};
 use crate::kernel::Residue;
 use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::problem::OptionId;
-use crate::record::{Effect, NodeId, Record};
 use num_bigint::BigUint;
 use std::sync::{Arc, Mutex};
 
@@ -17,14 +17,14 @@ const FIRST_TAG: u64 = 1 << 61;
 
 #[derive(Clone)]
 pub(crate) struct Recording {
-    pub record: Arc<Mutex<Record>>,
+    pub diagram: Arc<Mutex<Diagram>>,
     tag: u64,
 }
 
 impl Recording {
     /// A node means nothing in another record, so each that shares a memo needs its own `number`.
     pub fn new(number: u64) -> Self {
-        Self { record: Arc::new(Mutex::new(Record::new())), tag: FIRST_TAG + number }
+        Self { diagram: Arc::new(Mutex::new(Diagram::new())), tag: FIRST_TAG + number }
     }
 
     #[inline(never)]
@@ -32,7 +32,7 @@ impl Recording {
         let item = free_choice(residue)?;
         residue.spend(10 * u64::from(item.options));
         let options = residue.view().live.iter().map(|live| live.option).collect();
-        lock(&self.record).choice(options, item.need, item.room)
+        lock(&self.diagram).choice(options, item.need, item.room)
     }
 }
 
@@ -60,7 +60,7 @@ impl Question for Recording {
     }
 
     fn add_solution(&self, sum: &mut NodeId, options: [&[OptionId]; 2]) -> u64 {
-        *sum = lock(&self.record).push(*sum, Effect::Adds, &options, [NodeId::ONE; 2]);
+        *sum = lock(&self.diagram).push(*sum, Effect::Adds, &options, [NodeId::ONE; 2]);
         copying_effort(options[0].len() + options[1].len())
     }
 
@@ -68,7 +68,7 @@ impl Question for Recording {
         if self.is_zero(sum) && path.is_empty() {
             *sum = value;
         } else if !self.is_zero(&value) {
-            *sum = lock(&self.record).push(*sum, Effect::Adds, &[path], [value, NodeId::ONE]);
+            *sum = lock(&self.diagram).push(*sum, Effect::Adds, &[path], [value, NodeId::ONE]);
         }
     }
 
@@ -76,7 +76,7 @@ impl Question for Recording {
         if self.is_zero(one) || self.is_zero(other) {
             return NodeId::ZERO;
         }
-        lock(&self.record).push(NodeId::ZERO, Effect::Adds, &[], [*one, *other])
+        lock(&self.diagram).push(NodeId::ZERO, Effect::Adds, &[], [*one, *other])
     }
 
     fn strip(&self, value: &mut NodeId, options: &[OptionId]) {
@@ -84,7 +84,7 @@ impl Question for Recording {
         options.sort_unstable();
         options.dedup();
         let factors = [*value, NodeId::ONE];
-        *value = lock(&self.record).push(NodeId::ZERO, Effect::Removes, &[&options], factors);
+        *value = lock(&self.diagram).push(NodeId::ZERO, Effect::Removes, &[&options], factors);
     }
 
     #[inline(always)]
@@ -94,23 +94,23 @@ impl Question for Recording {
     }
 
     fn progress(&self, value: &NodeId) -> BigUint {
-        lock(&self.record).count(*value, &mut || false).cloned().unwrap_or_default()
+        lock(&self.diagram).count(*value, &mut || false).cloned().unwrap_or_default()
     }
 
     fn check_memory(&self) -> Result<(), SearchError> {
-        lock(&self.record).check_memory(0)
+        lock(&self.diagram).check_memory(0)
     }
 
     fn tag(&self) -> u64 {
         self.tag
     }
 
-    fn write(&self, value: &NodeId, _: Bar, words: &mut Vec<u64>) -> bool {
+    fn write(&self, value: &NodeId, _: Cutoff, words: &mut Vec<u64>) -> bool {
         words.push(value.0.into());
         true
     }
 
-    fn read(&self, words: &[u64], _: Bar) -> Option<NodeId> {
+    fn read(&self, words: &[u64], _: Cutoff) -> Option<NodeId> {
         Some(NodeId(*words.first()? as u32))
     }
 }

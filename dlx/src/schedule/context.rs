@@ -85,7 +85,8 @@ impl Context {
     pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize, tuning: Tuning) {
         self.drop_tables();
         self.setup.plan = Arc::new(Plan::new(Arc::clone(matrix), tuning));
-        (self.knowledge, self.memory.problem_bytes) = (Knowledge::default(), problem_bytes);
+        self.knowledge = Knowledge::default();
+        self.memory.problem_bytes = problem_bytes;
     }
 
     /// Forgets all that searches have learnt of the problem, so that the next is repeatable. The
@@ -121,9 +122,10 @@ impl Context {
     }
 
     pub fn set_memory(&mut self, memory: MemorySettings) {
-        let (plan, is_new_limit) =
-            (Arc::clone(&self.setup.plan), memory.limit != self.memory.limit);
-        (self.memory, self.knowledge) = (memory, Knowledge::default());
+        let plan = Arc::clone(&self.setup.plan);
+        let is_new_limit = memory.limit != self.memory.limit;
+        self.memory = memory;
+        self.knowledge = Knowledge::default();
         // A few engines, each with a stack of tables, must leave most of the limit for the rest.
         let table_bytes =
             Tuning::initial().table_bytes.min(memory.limit.map_or(usize::MAX, |limit| limit / 24));
@@ -149,7 +151,7 @@ impl Context {
     }
 
     /// The most that a recorded count may take. With no limit, that is as much again as the budget.
-    pub fn record_bytes(&self) -> Result<usize, SearchError> {
+    pub fn diagram_bytes(&self) -> Result<usize, SearchError> {
         let Shares { answer, .. } = self.shares()?.with_room_for_answer();
         Ok(match self.memory.limit {
             // The vectors of a record may be copied as they grow.
@@ -162,8 +164,10 @@ impl Context {
     /// the share that is done.
     pub fn report_if_due(&mut self, state: impl FnOnce() -> (BigUint, f64)) {
         if self.reporter.is_due() {
-            let ((solutions, share_done), nodes) = (state(), self.stats().nodes);
-            let (best_cost, lower_bound) = (None, None);
+            let (solutions, share_done) = state();
+            let nodes = self.stats().nodes;
+            let best_cost = None;
+            let lower_bound = None;
             self.reporter.report(&Progress {
                 solutions,
                 nodes,
@@ -177,7 +181,8 @@ impl Context {
     /// Counts a run of a technique that used no engine.
     pub fn note_run(&mut self, technique: Technique, effort: u64) {
         let usage = &mut self.own_stats.counters[technique];
-        (usage.runs, usage.spent) = (usage.runs + 1, usage.spent + effort);
+        usage.runs += 1;
+        usage.spent += effort;
         self.own_stats.updates += effort;
     }
 

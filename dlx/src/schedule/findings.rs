@@ -4,10 +4,10 @@ use super::bulletin::Bulletin;
 use super::scope::Scope;
 use super::tree_search::Course;
 use crate::branching::Order;
-use crate::cost::Bar;
 use crate::count::Count;
+use crate::cutoff::Cutoff;
 use crate::forecast::Forecast;
-use crate::moves::Model;
+use crate::local_search::Model;
 use crate::path::{Change, Path};
 use crate::problem::OptionId;
 use crate::question::{Cheapest, Kind, Question, Ranking};
@@ -28,7 +28,7 @@ pub(super) struct Brief {
     /// Where each new incumbent is posted, if anyone is looking.
     pub bulletin: Option<Arc<Bulletin>>,
     /// Only solutions that cost less are wanted.
-    pub ceiling: Bar,
+    pub ceiling: Cutoff,
     /// The caller's options to begin from, and seed for the heuristics.
     pub start: Vec<OptionId>,
     pub seed: u64,
@@ -110,9 +110,9 @@ pub(super) struct Findings {
     /// The solutions that a listing has delivered.
     pub delivered: u64,
     /// No solution that is still wanted costs less.
-    pub floor: u64,
+    pub lower_bound: u64,
     /// The same, or higher. It is measured at stops too, so it must not shape the run.
-    pub latest_floor: u64,
+    pub latest_lower_bound: u64,
     pub mirrors: Option<Mirrors>,
     /// The model for local search, with the region of the scope that it is of.
     pub model: Option<(Path, Arc<Model>)>,
@@ -131,14 +131,14 @@ pub(super) struct Findings {
 
 impl Findings {
     /// The cost that a further solution must beat.
-    pub fn bar(&self, brief: &Brief) -> Bar {
-        brief.ranker.bar(&self.best).min(brief.ceiling)
+    pub fn cutoff(&self, brief: &Brief) -> Cutoff {
+        brief.ranker.cutoff(&self.best).min(brief.ceiling)
     }
 
     /// Whether costs matter, and a solution could be cheaper than any that is known.
     pub fn may_improve(&self, brief: &Brief) -> bool {
         brief.wants.costs
-            && brief.ranker.cheapest(&self.best).is_none_or(|(cost, _)| cost > self.floor)
+            && brief.ranker.cheapest(&self.best).is_none_or(|(cost, _)| cost > self.lower_bound)
     }
 
     /// Takes in solutions, and says whether any of them is kept.
@@ -151,16 +151,16 @@ impl Findings {
         {
             bulletin.post_solution(cost, options);
         }
-        if brief.kind == Kind::Choose && self.bar(brief) <= self.floor.into() {
+        if brief.kind == Kind::Choose && self.cutoff(brief) <= self.lower_bound.into() {
             self.settlement.get_or_insert(Settlement::Ranked);
         }
         self.best.entrants() > before
     }
 
-    pub fn raise_floor(&mut self, floor: u64, is_between_turns: bool) {
-        self.latest_floor = self.latest_floor.max(floor);
+    pub fn raise_lower_bound(&mut self, lower_bound: u64, is_between_turns: bool) {
+        self.latest_lower_bound = self.latest_lower_bound.max(lower_bound);
         if is_between_turns {
-            self.floor = self.floor.max(floor);
+            self.lower_bound = self.lower_bound.max(lower_bound);
         }
     }
 

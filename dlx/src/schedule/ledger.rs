@@ -1,7 +1,7 @@
 //! The ledger: whose turn it is.
 //!
 //! The *leader* is the complete method that seems nearest to its end. It gets all the effort that no
-//! other method has earned. Every complete method earns a fixed *floor* share, so a run takes at most
+//! other method has earned. Every complete method earns a fixed *lower bound* share, so a run takes at most
 //! a fixed factor longer than the best of them would alone. A helper earns a small share of the effort
 //! that the whole run is expected to take, and gets it early, when help is worth most.
 
@@ -63,7 +63,8 @@ impl Ledger {
     pub fn pay(&mut self, Grant { method, spent, gained, is_leader, .. }: Grant) {
         let account = &mut self.accounts[method];
         account.credit.pay(spent, gained);
-        (account.spent, account.turns) = (account.spent + spent, account.turns.saturating_add(1));
+        account.spent += spent;
+        account.turns = account.turns.saturating_add(1);
         self.effort += spent;
         // On threads the leader has a turn beside every other, which must not break their round.
         if !(is_leader && self.is_side_by_side) {
@@ -95,7 +96,8 @@ impl Ledger {
         let leader = complete.min_by(|&one, &other| claim(one).total_cmp(&claim(other)));
         let leader = leader.expect("the plain search always applies");
         let times_left = self.times_left(offers, claim(leader));
-        (self.leader, self.is_side_by_side) = (leader, threads > 1);
+        self.leader = leader;
+        self.is_side_by_side = threads > 1;
 
         // Turns grow with the run, so that choosing them costs next to nothing.
         let length = (self.effort / 8).min(tuning.longest_pause).max(tuning.slice);
@@ -107,7 +109,7 @@ impl Ledger {
         for (method, (&offer, account)) in offers.iter().zip(&mut self.accounts).enumerate() {
             let (share, price) = match offer {
                 Offer::Nothing => (0.0, u64::MAX),
-                Offer::Finish { .. } => (tuning.floor_share, 1),
+                Offer::Finish { .. } => (tuning.least_share, 1),
                 Offer::Help { price, least_share, most_share } => {
                     let share = tuning.helper_share * (1.0 + times_left);
                     (share.clamp(least_share, most_share), price.max(1))
@@ -161,7 +163,8 @@ impl Account {
         if share <= 1.9 * self.share && self.share <= 1.9 * share {
             return;
         }
-        let (name, percent) = (self.name, 100.0 * share);
+        let name = self.name;
+        let percent = 100.0 * share;
         match offer {
             Offer::Nothing => log::debug!("at {effort}: {name} has nothing to offer"),
             Offer::Finish { left, .. } if share == 1.0 => {

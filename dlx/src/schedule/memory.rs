@@ -52,7 +52,8 @@ impl Shares {
 impl MemorySettings {
     /// The shares for a search on up to so many threads.
     pub fn share_out(&self, plan: &Plan, most_threads: usize) -> Result<Shares, SearchError> {
-        let (matrix, engine) = (&plan.matrix, Residue::most_bytes(plan));
+        let matrix = &plan.matrix;
+        let engine = Residue::most_bytes(plan);
         let memo_beside = |engines: usize| {
             let left = self.budget.saturating_sub(self.problem_bytes.saturating_add(engines));
             left.max(self.budget.min(LEAST_MEMO))
@@ -90,8 +91,10 @@ impl MemorySettings {
         let engines = engines.min(free / an_engine).max(1);
         let left = free.saturating_sub(engines * an_engine);
         let memo = memo_beside(threads * engine).min(left.max(LEAST_MEMO.min(free)));
-        let (notes, answer) = (sixteenth(memo), limit - needed);
-        let (memo, tables) = (memo - 5 * notes, 3 * notes);
+        let notes = sixteenth(memo);
+        let answer = limit - needed;
+        let memo = memo - 5 * notes;
+        let tables = 3 * notes;
         Ok(Shares {
             threads,
             engines,

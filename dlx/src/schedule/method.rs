@@ -174,12 +174,14 @@ impl<'t> Turn<'t> {
 
     /// Counts work that used no engine.
     pub fn spend(&mut self, effort: u64) {
-        (self.spent, self.spent_outside) = (self.spent + effort, self.spent_outside + effort);
+        self.spent += effort;
+        self.spent_outside += effort;
     }
 
     /// Notes a finding, which is worth this effort.
     pub fn gain(&mut self, effort: u64) {
-        (self.gained, self.found) = (self.gained + effort, self.found + 1);
+        self.gained += effort;
+        self.found += 1;
     }
 
     /// An engine, which goes back to the others when it is dropped. If the memory has no room for

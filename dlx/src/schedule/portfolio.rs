@@ -79,7 +79,7 @@ impl Portfolio {
     pub fn lower_bound(&self, brief: &Brief) -> u64 {
         let findings = lock(&self.findings);
         let best = brief.ranker.cheapest(&findings.best);
-        best.map_or(u64::MAX, |(cost, _)| cost).min(findings.latest_floor)
+        best.map_or(u64::MAX, |(cost, _)| cost).min(findings.latest_lower_bound)
     }
 
     pub fn disband(&mut self) {
@@ -89,7 +89,8 @@ impl Portfolio {
 
     /// Starts on other work, and keeps only the course.
     pub fn begin_anew(&mut self) {
-        let (course, earlier_effort) = (self.findings().course.take(), self.effort());
+        let course = self.findings().course.take();
+        let earlier_effort = self.effort();
         *self = Self { earlier_effort, ..Self::new(Findings { course, ..Findings::default() }) };
     }
 
@@ -134,10 +135,13 @@ impl Portfolio {
         };
         let mut book = |grant: &mut Grant, turn: Turn<'_>, ending: Ending| {
             let is_over = ending == Ending::Finished;
-            let (runs, spent, found) = (is_over.into(), turn.spent - grant.spent, turn.found);
+            let runs = is_over.into();
+            let spent = turn.spent - grant.spent;
+            let found = turn.found;
             stats.updates += turn.spent_outside;
             stats.methods.add(turn.name, Usage { runs, spent, found, saved: 0 });
-            (grant.spent, grant.gained) = (turn.spent, turn.gained);
+            grant.spent = turn.spent;
+            grant.gained = turn.gained;
             if is_over {
                 ledger.pay(*grant);
             }
@@ -156,7 +160,8 @@ impl Portfolio {
             });
             let mut jobs: Vec<_> = jobs.collect();
             side_by_side(pool, &mut jobs, &beside);
-            let (mut jobs, mut all) = (jobs.into_iter(), Ok(Ending::Finished));
+            let mut jobs = jobs.into_iter();
+            let mut all = Ok(Ending::Finished);
             grants.retain_mut(|grant| {
                 let Job { turn, ending, .. } = jobs.next().expect("each grant had a job");
                 all = all.clone().and_then(|all| Ok(all.max(ending.clone()?)));

@@ -10,7 +10,7 @@ use super::portfolio::Portfolio;
 use super::scope::Scope;
 use super::tree_search::{Searching, Start};
 use crate::branching::Order;
-use crate::cost::{Bar, NO_BAR};
+use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::outcome::{Progress, SearchError};
 use crate::path::Path;
 use crate::problem::{Matrix, OptionId};
@@ -28,7 +28,7 @@ pub(crate) struct Run<Q: Question> {
     answer: Option<Q::Value>,
     drought: Drought,
     /// The cost of the last solution that the listener was given.
-    announced: Bar,
+    announced: Cutoff,
     /// Whether the caller reports the progress itself.
     pub is_quiet: bool,
     /// The run stops at the end of the turn that passes this effort.
@@ -72,7 +72,7 @@ impl<Q: Question> Run<Q> {
             order: Order { is_guided: Q::KIND != Kind::Count, ..Order::default() },
             scope,
             bulletin: None,
-            ceiling: NO_BAR,
+            ceiling: NO_CUTOFF,
             start: Vec::new(),
             seed: 0,
         };
@@ -84,7 +84,7 @@ impl<Q: Question> Run<Q> {
             portfolio: Portfolio::new(Findings { best, has_solution, ..Findings::default() }),
             answer: None,
             drought: Drought::default(),
-            announced: NO_BAR,
+            announced: NO_CUTOFF,
             is_quiet: false,
             most_effort: u64::MAX,
         }
@@ -94,15 +94,16 @@ impl<Q: Question> Run<Q> {
         &self.start.question
     }
 
-    pub fn set_ceiling(&mut self, ceiling: Bar) {
+    pub fn set_ceiling(&mut self, ceiling: Cutoff) {
         self.brief.ceiling = ceiling;
     }
 
     /// Wants only the solutions that cost as much as this one, which is known to be the cheapest.
     pub fn want_ties(&mut self, solution: &[OptionId], cost: u64) {
-        (self.brief.ceiling, self.announced) = (Bar::from(cost) + 1, cost.into());
+        self.brief.ceiling = Cutoff::from(cost) + 1;
+        self.announced = cost.into();
         let mut findings = self.portfolio.findings();
-        findings.raise_floor(cost, true);
+        findings.raise_lower_bound(cost, true);
         findings.offer(&self.brief, solution);
     }
 
@@ -110,7 +111,7 @@ impl<Q: Question> Run<Q> {
     /// If those are a solution, it is kept at once.
     pub fn guide(&mut self, matrix: &Matrix, start: Option<&[OptionId]>, seed: u64) {
         self.brief.seed = seed;
-        self.portfolio.findings().raise_floor(matrix.least_total(), true);
+        self.portfolio.findings().raise_lower_bound(matrix.least_total(), true);
         let Some(start) = start else { return };
         let options = matrix.with_fines(&matrix.topped_up(start));
         if matrix.is_solution(&options) && self.brief.scope.region(Some(&options)).is_some() {
@@ -141,7 +142,8 @@ impl<Q: Question> Run<Q> {
 
     /// Has the search try the ways of each node in an order that depends on the seed.
     pub fn shuffle(&mut self, seed: Option<u64>) {
-        (self.brief.order.is_shuffled, self.brief.order.seed) = (seed.is_some(), seed);
+        self.brief.order.is_shuffled = seed.is_some();
+        self.brief.order.seed = seed;
     }
 
     /// How it would go on, if it has begun and not finished.
@@ -203,7 +205,7 @@ impl<Q: Question> Run<Q> {
         if let Some(listener) = context.listener.as_mut().filter(|_| self.brief.wants.costs)
             && let Some((cost, solution)) =
                 self.brief.ranker.cheapest(&self.portfolio.findings().best)
-            && Bar::from(cost) < self.announced
+            && Cutoff::from(cost) < self.announced
         {
             self.announced = cost.into();
             listener(solution);
@@ -214,8 +216,8 @@ impl<Q: Question> Run<Q> {
     pub fn is_within_gap(&self, context: &Context) -> bool {
         let Some(gap) = context.limits.gap.filter(|_| self.brief.wants.costs) else { return false };
         let findings = self.portfolio.findings();
-        u64::try_from(self.brief.ranker.bar(&findings.best))
-            .is_ok_and(|cost| gap.holds(cost, findings.floor))
+        u64::try_from(self.brief.ranker.cutoff(&findings.best))
+            .is_ok_and(|cost| gap.holds(cost, findings.lower_bound))
     }
 
     /// Whether it has come to the end of a turn after its most effort.
@@ -277,7 +279,8 @@ impl<Q: Question> Run<Q> {
     /// Only one search may deliver, so a listing takes the others' solution as a place to go on from.
     /// Once it has delivered, they rest. If it then runs dry, they all begin anew on what is left.
     fn help_listing(&mut self, context: &Context) {
-        let (effort, delivered) = (self.effort(), self.portfolio.findings().delivered);
+        let effort = self.effort();
+        let delivered = self.portfolio.findings().delivered;
         let found = std::mem::take(&mut self.portfolio.findings().best);
         if delivered == 0 {
             if let Some((_, solution)) = self.brief.ranker.cheapest(&found) {
@@ -409,7 +412,8 @@ impl Drought {
     /// If so, the methods must begin anew.
     fn is_dry(&mut self, delivered: u64, effort: u64, tuning: &Tuning) -> bool {
         if delivered > self.since {
-            (self.since, self.began) = (delivered, effort);
+            self.since = delivered;
+            self.began = effort;
         }
         let usual = self.began / (self.earlier + self.since);
         let is_dry = effort - self.began > tuning.head_start.max(tuning.drought * usual);

@@ -2,7 +2,7 @@
 //! of ways above it.
 
 use super::limits::Limits;
-use crate::cost::{Bar, NO_BAR};
+use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::path::Path;
@@ -18,14 +18,14 @@ pub(crate) struct Leaves {
 }
 
 impl Goal for Leaves {
-    const HAS_BAR: bool = false;
+    const HAS_CUTOFF: bool = false;
 
     fn wants(&self) -> Wants {
         Wants::default()
     }
 
-    fn bar(&self) -> Bar {
-        NO_BAR
+    fn cutoff(&self) -> Cutoff {
+        NO_CUTOFF
     }
 
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
@@ -84,8 +84,9 @@ impl RandomPath {
         random: &mut fastrand::Rng,
     ) -> Result<bool, SearchError> {
         while search.is_busy() {
-            let (mut leaves, nodes, effort) =
-                (Leaves::default(), search.nodes, search.residue.effort());
+            let mut leaves = Leaves::default();
+            let nodes = search.nodes;
+            let effort = search.residue.effort();
             if effort > self.last_effort {
                 self.effort = f64::NAN;
                 break;
@@ -97,8 +98,8 @@ impl RandomPath {
                 self.nodes += self.weight;
                 self.solutions += self.weighted(leaves.solutions);
                 if let Some(frame) = search.frames().get(depth) {
-                    self.weight *= f64::from(frame.ways);
-                    search.follow_only(random.u32(..frame.ways));
+                    self.weight *= f64::from(frame.branches);
+                    search.follow_only(random.u32(..frame.branches));
                 }
             }
             if search.is_busy()

@@ -10,7 +10,7 @@ pub(crate) struct Frame {
     /// Where its candidates or its items are, in the search's lists.
     pub(super) first: u32,
     pub(super) len: u32,
-    pub ways: u32,
+    pub branches: u32,
     /// `next..end` are still to follow. Ways from `end` on were given away.
     pub next: u32,
     pub end: u32,
@@ -23,7 +23,7 @@ pub(crate) struct Frame {
     pub began: u64,
     /// If costs matter, what the options taken cost, and the least that they can cost in a solution.
     pub spent: u64,
-    pub floor: u64,
+    pub lower_bound: u64,
 }
 
 impl Frame {
@@ -32,7 +32,7 @@ impl Frame {
         self.first as usize..(self.first + self.len) as usize
     }
 
-    pub fn has_ways_left(&self) -> bool {
+    pub fn has_branches_left(&self) -> bool {
         self.next < self.end
     }
 

@@ -1,6 +1,6 @@
 //! What the search tells whoever it searches for, and what it asks.
 
-use crate::cost::Bar;
+use crate::cutoff::Cutoff;
 use crate::kernel::Residue;
 use crate::problem::OptionId;
 use std::ops::ControlFlow;
@@ -19,20 +19,20 @@ pub(crate) struct Place {
 /// What kind of answer is wanted.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wants {
-    /// Whether the options' costs count against the bar. Otherwise they are all 0.
+    /// Whether the options' costs count against the cutoff. Otherwise they are all 0.
     pub costs: bool,
     /// Whether one solution is enough, so that a filter may offer one that the search would also find.
     pub just_one: bool,
 }
 
 pub(crate) trait Goal {
-    /// Without this, every solution is wanted and [`Self::bar`] is never asked.
-    const HAS_BAR: bool;
+    /// Without this, every solution is wanted and [`Self::cutoff`] is never asked.
+    const HAS_CUTOFF: bool;
 
     fn wants(&self) -> Wants;
 
     /// The options taken on the way to a solution must cost less than this.
-    fn bar(&self) -> Bar;
+    fn cutoff(&self) -> Cutoff;
 
     /// The first `taken` options that were taken, with `rest`, are a solution. `Break` pauses the
     /// search.

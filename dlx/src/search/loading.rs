@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) struct Subproblem {
     pub path: Path,
     /// The least that the options of a solution can cost.
-    pub floor: u64,
+    pub lower_bound: u64,
     pub warm_start: Option<Arc<WarmStart>>,
 }
 
@@ -47,8 +47,8 @@ impl<'a> Search<'a> {
         if self.walk_to(arena, &subproblem.path) {
             self.residue.spend(self.residue.taken().len() as u64 / 4);
             let spent = self.residue.plan.matrix.total_cost(self.residue.taken());
-            let root = self.frame(Fork::Root, 0..0, 0, spent, subproblem.floor);
-            self.frames.push(Frame { ways: 1, end: 1, ..root });
+            let root = self.frame(Fork::Root, 0..0, 0, spent, subproblem.lower_bound);
+            self.frames.push(Frame { branches: 1, end: 1, ..root });
         }
     }
 
@@ -91,7 +91,8 @@ impl<'a> Search<'a> {
     fn undo_change(&mut self) {
         let mark = self.loaded.marks.pop().expect("a change was made");
         let before = self.loaded.path.split_last().expect("a change was made").0.clone();
-        (self.loaded.path, self.loaded.is_sealed) = (before, false);
+        self.loaded.path = before;
+        self.loaded.is_sealed = false;
         self.residue.pop();
         self.residue.rewind(mark);
     }
@@ -156,7 +157,7 @@ impl<'a> Search<'a> {
                 depth: 1,
                 is_first: true,
                 ahead: f32::INFINITY,
-                bar: None,
+                cutoff: None,
                 allowance: None,
             };
             verdict =

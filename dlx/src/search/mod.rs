@@ -12,7 +12,7 @@ pub(crate) use loading::Subproblem;
 pub(crate) use strategy::Strategy;
 
 use crate::branching::{Brancher, Fork, Lists};
-use crate::cost::Bar;
+use crate::cutoff::Cutoff;
 use crate::filter::{Filters, Request, Unfinished};
 use crate::forecast::Forecast;
 use crate::kernel::{Mark, Residue, Verdict};
@@ -58,7 +58,7 @@ pub(crate) struct Search<'a> {
     mark_of_path: Mark,
     frames: Vec<Frame>,
     lists: Lists,
-    /// If costs matter, the floor of each way of each frame, or none where they are the frame's.
+    /// If costs matter, the lower bound of each way of each frame, or none where they are the frame's.
     floors: Vec<Vec<u64>>,
     /// The paths to the nodes of some first frames, each with the time when that frame began.
     paths: Vec<(u64, Path)>,
@@ -134,14 +134,16 @@ impl<'a> Search<'a> {
             let taken_before = frame.mark.taken as usize;
             let is_first = matches!(frame.fork, Fork::Root | Fork::Parts { .. });
             let is_half = matches!(frame.fork, Fork::Halves { .. });
-            let Some((mut verdict, floor)) = self.follow_next_way(arena, goal) else { continue };
+            let Some((mut verdict, lower_bound)) = self.follow_next_branch(arena, goal) else {
+                continue;
+            };
             self.nodes += 1;
             self.residue.spend(NODE_EFFORT);
             if !is_first {
                 self.brancher.observe(&mut self.residue, taken_before, verdict == Verdict::Dead);
             }
             if verdict == Verdict::Open {
-                match self.open(arena, goal, Place { depth, is_first, is_half }, floor)? {
+                match self.open(arena, goal, Place { depth, is_first, is_half }, lower_bound)? {
                     Fate::Framed => continue,
                     Fate::Closed(fate) => verdict = fate,
                     Fate::Deferred => {
@@ -162,20 +164,21 @@ impl<'a> Search<'a> {
     }
 
     /// Pushes and examines the level for the deepest frame's next way, unless the way can be
-    /// skipped. Also returns its floor.
+    /// skipped. Also returns its lower bound.
     #[inline(always)]
-    fn follow_next_way<G: Goal>(
+    fn follow_next_branch<G: Goal>(
         &mut self,
         arena: &'a Bump,
         goal: &mut G,
     ) -> Option<(Verdict, u64)> {
         let depth = self.frames.len();
         let frame = self.frames.last_mut()?;
-        let (way, mut floor) = (frame.next, frame.floor);
+        let branch = frame.next;
+        let mut lower_bound = frame.lower_bound;
         frame.next += 1;
-        let place = (frame.first + way) as usize;
+        let place = (frame.first + branch) as usize;
         if let Fork::Cumulative { .. } = frame.fork
-            && way > 0
+            && branch > 0
         {
             // A way that was deferred has done this before.
             let earlier = self.lists.candidates[place - 1].handle;
@@ -184,24 +187,24 @@ impl<'a> Search<'a> {
             }
         }
         if let Fork::Parts { split } = frame.fork {
-            if way == 1 && !goal.between_parts() {
+            if branch == 1 && !goal.between_parts() {
                 return None;
             }
             let (first, second) = self.lists.items[frame.span()].split_at(split as usize);
             self.residue.push();
-            self.residue.settle(if way == 0 { second } else { first });
-            // The frame's floor is that of both parts together.
+            self.residue.settle(if branch == 0 { second } else { first });
+            // The frame's lower bound is that of both parts together.
             return Some((self.residue.examine(), 0));
         }
-        if G::HAS_BAR {
-            let own = self.floors.get(depth - 1).and_then(|floors| floors.get(way as usize));
-            floor = own.map_or(floor, |&own| own.max(floor));
-            if Bar::from(floor) >= goal.bar() {
+        if G::HAS_CUTOFF {
+            let own = self.floors.get(depth - 1).and_then(|floors| floors.get(branch as usize));
+            lower_bound = own.map_or(lower_bound, |&own| own.max(lower_bound));
+            if Cutoff::from(lower_bound) >= goal.cutoff() {
                 return None;
             }
         }
         let verdict = match frame.fork {
-            Fork::Exclusive | Fork::Cumulative { .. } if way < frame.len => {
+            Fork::Exclusive | Fork::Cumulative { .. } if branch < frame.len => {
                 self.residue.descend(arena, self.lists.candidates[place].handle)
             }
             fork => {
@@ -209,13 +212,13 @@ impl<'a> Search<'a> {
                 if let Fork::Halves { split } = fork {
                     let (first, second) =
                         self.lists.candidates[frame.span()].split_at(split as usize);
-                    let others = if way == 0 { second } else { first };
+                    let others = if branch == 0 { second } else { first };
                     others.iter().for_each(|other| self.residue.rule_out(other.handle));
                 }
                 self.residue.examine()
             }
         };
-        Some((verdict, floor))
+        Some((verdict, lower_bound))
     }
 
     /// Takes an open node through the goal, the parts and the filters, and then branches on it.
@@ -225,14 +228,14 @@ impl<'a> Search<'a> {
         arena: &'a Bump,
         goal: &mut G,
         place: Place,
-        mut floor: u64,
+        mut lower_bound: u64,
     ) -> Result<Fate, SearchError> {
-        let has_costs = G::HAS_BAR && goal.wants().costs;
+        let has_costs = G::HAS_CUTOFF && goal.wants().costs;
         if has_costs {
-            floor = floor.max(self.cost_of_taken(self.residue.taken().len()));
+            lower_bound = lower_bound.max(self.cost_of_taken(self.residue.taken().len()));
             self.filters.relaxation.leave_node();
         }
-        if G::HAS_BAR && Bar::from(floor) >= goal.bar() {
+        if G::HAS_CUTOFF && Cutoff::from(lower_bound) >= goal.cutoff() {
             return Ok(Fate::Closed(Verdict::Dead));
         } else if goal.knows(&mut self.residue, place) {
             return Ok(if goal.has_paused() {
@@ -249,12 +252,13 @@ impl<'a> Search<'a> {
         }
         let layer = self.brancher.layer(&self.residue);
         let ahead = self.forecast.at(layer);
-        let (candidates, items) = (self.lists.candidates.len(), self.lists.items.len());
+        let candidates = self.lists.candidates.len();
+        let items = self.lists.items.len();
         // The floors of parts are never added up, so the whole is bounded before it is split.
         let bounds_first = has_costs && place.depth == 1 && self.filters.has_simplex();
         let mut split = if bounds_first { None } else { self.split(place, ahead) };
         if split.is_none() && self.filters.may_be_due(self.residue.effort(), place.depth, ahead) {
-            match self.filter(goal, place, ahead, &mut floor) {
+            match self.filter(goal, place, ahead, &mut lower_bound) {
                 Ok(Verdict::Open) => {}
                 Ok(verdict) => return Ok(Fate::Closed(verdict)),
                 Err(Unfinished) => return Ok(Fate::Deferred),
@@ -275,7 +279,7 @@ impl<'a> Search<'a> {
             candidates..self.lists.candidates.len()
         };
         let spent = if has_costs { self.cost_of_taken(self.residue.taken().len()) } else { 0 };
-        let frame = self.frame(fork, span, layer as u32, spent, floor.max(spent));
+        let frame = self.frame(fork, span, layer as u32, spent, lower_bound.max(spent));
         if has_costs {
             self.note_floors(&frame);
         }
@@ -295,21 +299,26 @@ impl<'a> Search<'a> {
         above.spent.saturating_add(self.residue.plan.matrix.total_cost(since))
     }
 
-    /// Runs the filters, raises the floor by what they find, and passes on any cover.
+    /// Runs the filters, raises the lower bound by what they find, and passes on any cover.
     #[inline(never)]
     fn filter<G: Goal>(
         &mut self,
         goal: &mut G,
         place: Place,
         ahead: f32,
-        floor: &mut u64,
+        lower_bound: &mut u64,
     ) -> Result<Verdict, Unfinished> {
         let Wants { costs, just_one } = goal.wants();
         let start = self.residue.taken().len();
         let spent = if costs { self.cost_of_taken(start) } else { 0 };
-        let bar = costs.then(|| goal.bar().saturating_sub(spent.into()));
-        let request =
-            Request { depth: place.depth, is_first: place.is_first, ahead, bar, allowance: None };
+        let cutoff = costs.then(|| goal.cutoff().saturating_sub(spent.into()));
+        let request = Request {
+            depth: place.depth,
+            is_first: place.is_first,
+            ahead,
+            cutoff,
+            allowance: None,
+        };
         self.filters.relaxation.leave_node();
         let verdict = self.filters.apply(&mut self.residue, request, |residue, taken, advice| {
             if let Some(cover) = advice.cover.take().filter(|_| just_one) {
@@ -317,12 +326,15 @@ impl<'a> Search<'a> {
             }
             if costs {
                 let forced = residue.plan.matrix.total_cost(&residue.taken()[start..taken]);
-                *floor = spent.saturating_add(forced).saturating_add(advice.floor).max(*floor);
+                *lower_bound = spent
+                    .saturating_add(forced)
+                    .saturating_add(advice.lower_bound)
+                    .max(*lower_bound);
             }
-            !G::HAS_BAR || Bar::from(*floor) < goal.bar()
+            !G::HAS_CUTOFF || Cutoff::from(*lower_bound) < goal.cutoff()
         });
         if let [root] = &mut self.frames[..] {
-            root.floor = *floor;
+            root.lower_bound = *lower_bound;
         }
         verdict
     }
@@ -338,25 +350,32 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn frame(&self, fork: Fork, span: Range<usize>, layer: u32, spent: u64, floor: u64) -> Frame {
-        let ways = match fork {
+    fn frame(
+        &self,
+        fork: Fork,
+        span: Range<usize>,
+        layer: u32,
+        spent: u64,
+        lower_bound: u64,
+    ) -> Frame {
+        let branches = match fork {
             Fork::Root | Fork::Exclusive => span.len() as u32,
-            Fork::Cumulative { ways } => ways,
+            Fork::Cumulative { branches } => branches,
             Fork::Halves { .. } | Fork::Parts { .. } => 2,
         };
         Frame {
             fork,
             first: span.start as u32,
             len: span.len() as u32,
-            ways,
+            branches,
             next: 0,
-            end: ways,
+            end: branches,
             is_whole: true,
             layer,
             mark: self.residue.mark(),
             began: self.residue.effort(),
             spent,
-            floor,
+            lower_bound,
         }
     }
 

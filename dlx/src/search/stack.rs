@@ -24,11 +24,13 @@ impl Search<'_> {
     /// The estimated shares of the subproblem that are done, and that this search has yet to do.
     /// The ways of a node are taken to be of one size.
     pub fn shares(&self) -> (f64, f64) {
-        let (mut way, mut done, mut left) = (1.0, 0.0, 0.0);
+        let mut branch = 1.0;
+        let mut done = 0.0;
+        let mut left = 0.0;
         for (depth, frame) in self.frames.iter().enumerate() {
-            way /= f64::from(frame.ways);
-            done += way * f64::from(frame.next - u32::from(depth + 1 < self.frames.len()));
-            left += way * f64::from(frame.end - frame.next);
+            branch /= f64::from(frame.branches);
+            done += branch * f64::from(frame.next - u32::from(depth + 1 < self.frames.len()));
+            left += branch * f64::from(frame.end - frame.next);
         }
         (done, left)
     }
@@ -72,20 +74,21 @@ impl Search<'_> {
 
     /// From the node of the frame above to the node of the frame at `depth`.
     fn change_to(&self, depth: usize) -> Change {
-        let (above, to) = (&self.frames[depth - 1], self.frames[depth].mark);
-        let way = above.next as usize - 1;
+        let above = &self.frames[depth - 1];
+        let to = self.frames[depth].mark;
+        let branch = above.next as usize - 1;
         let mut change = match above.fork {
             Fork::Root | Fork::Exclusive => Change::default(),
             Fork::Cumulative { .. } => {
-                Change::ruling_out(options(&self.lists.candidates[above.span()][..way]))
+                Change::ruling_out(options(&self.lists.candidates[above.span()][..branch]))
             }
             Fork::Halves { split } => {
                 let (first, second) = self.lists.candidates[above.span()].split_at(split as usize);
-                Change::ruling_out(options(if way == 0 { second } else { first }))
+                Change::ruling_out(options(if branch == 0 { second } else { first }))
             }
             Fork::Parts { .. } => {
                 let (first, second) = self.parts(above);
-                Change::settling(if way == 0 { second } else { first }.to_vec())
+                Change::settling(if branch == 0 { second } else { first }.to_vec())
             }
         };
         // A split further down may rest on what the filters ruled out, so that is part of the change.
@@ -97,23 +100,27 @@ impl Search<'_> {
     }
 
     /// The least cost of a solution on the frame's ways from `from` on.
-    pub fn floor_from(&self, depth: usize, from: u32) -> u64 {
+    pub fn lower_bound_from(&self, depth: usize, from: u32) -> u64 {
         let frame = &self.frames[depth];
         let floors = self
             .floors
             .get(depth)
             .into_iter()
             .flat_map(|it| it.get(from as usize..frame.end as usize));
-        floors.flatten().min().map_or(frame.floor, |&floor| floor.max(frame.floor))
+        floors
+            .flatten()
+            .min()
+            .map_or(frame.lower_bound, |&lower_bound| lower_bound.max(frame.lower_bound))
     }
 
     /// The ways of a frame from `from` on, given the path to its node. It must not be a split.
-    pub fn ways_from(&self, depth: usize, from: u32, node: &Path) -> Subproblem {
+    pub fn branches_from(&self, depth: usize, from: u32, node: &Path) -> Subproblem {
         let frame = &self.frames[depth];
         let candidates = &self.lists.candidates[frame.span()];
-        let (from_at, end) = (from as usize, frame.end as usize);
+        let from_at = from as usize;
+        let end = frame.end as usize;
         // If later ways were given away, just one is left: one that is to be followed again.
-        let is_alone = frame.end < frame.ways;
+        let is_alone = frame.end < frame.branches;
         let change = match frame.fork {
             Fork::Exclusive => {
                 Change::ruling_out(options(&[&candidates[..from_at], &candidates[end..]].concat()))
@@ -131,7 +138,7 @@ impl Search<'_> {
         };
         Subproblem {
             path: node.then(change),
-            floor: self.floor_from(depth, from),
+            lower_bound: self.lower_bound_from(depth, from),
             warm_start: self.filters.relaxation.start_below(depth).cloned(),
         }
     }
@@ -148,7 +155,7 @@ impl Search<'_> {
             let path = self.path_below(self.paths.last().map(|above| &above.1), place);
             self.paths.push((self.frames[place].began, path));
         }
-        let gift = self.ways_from(depth, from, &self.paths[depth].1);
+        let gift = self.branches_from(depth, from, &self.paths[depth].1);
         self.frames[depth].end = from;
         // Above a frame that an earlier gift has broken, all are broken.
         let whole = self.frames[..=depth].iter_mut().rev().take_while(|frame| frame.is_whole);
@@ -157,15 +164,18 @@ impl Search<'_> {
     }
 
     /// Makes the deepest frame, which has just been pushed, follow just one of its ways.
-    pub fn follow_only(&mut self, way: u32) {
+    pub fn follow_only(&mut self, branch: u32) {
         let frame = self.frames.last_mut().expect("the search is busy");
         if let Fork::Cumulative { .. } = frame.fork {
             // Following a way rules out the candidate of the one before it, and no others.
-            for candidate in &self.lists.candidates[frame.span()][..way.saturating_sub(1) as usize]
+            for candidate in
+                &self.lists.candidates[frame.span()][..branch.saturating_sub(1) as usize]
             {
                 self.residue.rule_out(candidate.handle);
             }
         }
-        (frame.next, frame.end, frame.is_whole) = (way, way + 1, false);
+        frame.next = branch;
+        frame.end = branch + 1;
+        frame.is_whole = false;
     }
 }

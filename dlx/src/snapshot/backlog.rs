@@ -15,12 +15,12 @@ pub(crate) struct Piece<V> {
     /// Its estimated share of the whole search.
     pub share: f64,
     /// No solution that is still wanted costs less, with the other parts counted in.
-    pub floor: u64,
+    pub lower_bound: u64,
 }
 
 impl<V> From<Path> for Piece<V> {
     fn from(path: Path) -> Self {
-        Self { subproblem: path.into(), multiplier: None, share: 1.0, floor: 0 }
+        Self { subproblem: path.into(), multiplier: None, share: 1.0, lower_bound: 0 }
     }
 }
 
@@ -40,7 +40,8 @@ impl<V: Clone> Piece<V> {
         let mut path = self.subproblem.path.clone();
         let known: hashbrown::HashSet<_> =
             self.subproblem.path.changes().flat_map(|it| &it.taken).collect();
-        let (mut pieces, mut share) = (Vec::new(), self.share);
+        let mut pieces = Vec::new();
+        let mut share = self.share;
         for &option in solution.iter().filter(|option| !known.contains(option)) {
             share /= 2.0;
             let subproblem = path.then(Change::ruling_out(vec![option])).into();
@@ -113,9 +114,13 @@ impl<V: Clone + Default> Backlog<V> {
         pending.chain(self.products.iter().map(|it| it.factor.share() + it.rest.share)).sum()
     }
 
-    /// The least floor of its pieces, if it has any.
-    pub fn floor(&self) -> Option<u64> {
-        self.pending.iter().chain(self.products.iter().map(|it| &it.rest)).map(|it| it.floor).min()
+    /// The least lower bound of its pieces, if it has any.
+    pub fn lower_bound(&self) -> Option<u64> {
+        self.pending
+            .iter()
+            .chain(self.products.iter().map(|it| &it.rest))
+            .map(|it| it.lower_bound)
+            .min()
     }
 
     /// The backlog to work on now: the innermost factor that is unfinished.

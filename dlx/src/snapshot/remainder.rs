@@ -26,7 +26,7 @@ impl<Q: Question> Paused<'_, Q> {
         )
     }
 
-    /// `scope` has the multiplier, share and floor of the node at depth `from`.
+    /// `scope` has the multiplier, share and lower bound of the node at depth `from`.
     fn remainder_from<'v>(
         &self,
         search: &Search<'_>,
@@ -39,9 +39,11 @@ impl<Q: Question> Paused<'_, Q> {
         Q::Value: 'v,
     {
         let question = &self.evaluator.question;
-        let (mut backlog, outer, mut passed) = (Backlog::of(Vec::new()), scope.clone(), Vec::new());
+        let mut backlog = Backlog::of(Vec::new());
+        let outer = scope.clone();
+        let mut passed = Vec::new();
         'frames: for (depth, frame) in search.frames().iter().enumerate().skip(from) {
-            self.raise_floor(&mut scope, frame.floor);
+            self.raise_lower_bound(&mut scope, frame.lower_bound);
             while let Some(account) = accounts.next_if(|account| account.depth == depth) {
                 match account.first_part() {
                     None => {}
@@ -60,7 +62,8 @@ impl<Q: Question> Paused<'_, Q> {
                                 0 => Backlog::of(vec![inner]),
                                 _ => self.remainder_from(search, paths, depth + 1, inner, accounts),
                             };
-                            let (taken, mut found) = (search.residue.taken(), Q::Value::default());
+                            let taken = search.residue.taken();
+                            let mut found = Q::Value::default();
                             question.add(&mut found, &taken[..account.taken], account.sum.clone());
                             question.merge(&mut factor.total, found);
                             backlog.products.push(Product { factor, rest });
@@ -74,24 +77,26 @@ impl<Q: Question> Paused<'_, Q> {
                 }
                 passed.push(account);
             }
-            if frame.has_ways_left() {
-                let ways = search.ways_from(depth, frame.next, &paths[depth]);
+            if frame.has_branches_left() {
+                let branches = search.branches_from(depth, frame.next, &paths[depth]);
                 backlog.pending.push(self.piece_of(
-                    ways,
+                    branches,
                     &scope,
                     frame.end - frame.next,
-                    frame.ways,
+                    frame.branches,
                 ));
             }
-            scope.share /= f64::from(frame.ways);
+            scope.share /= f64::from(frame.branches);
         }
         let known = self.evaluator.sum_up(passed.into_iter(), search.residue.taken(), Clone::clone);
         question.merge(&mut backlog.total, outer.scale(question, known));
         backlog
     }
 
-    fn raise_floor(&self, scope: &mut Piece<Q::Value>, floor: u64) {
-        scope.floor = floor.saturating_add(scope.offset(&self.evaluator.question)).max(scope.floor);
+    fn raise_lower_bound(&self, scope: &mut Piece<Q::Value>, lower_bound: u64) {
+        scope.lower_bound = lower_bound
+            .saturating_add(scope.offset(&self.evaluator.question))
+            .max(scope.lower_bound);
     }
 
     /// The piece of `count` of a node's `ways`.
@@ -100,11 +105,12 @@ impl<Q: Question> Paused<'_, Q> {
         subproblem: Subproblem,
         scope: &Piece<Q::Value>,
         count: u32,
-        ways: u32,
+        branches: u32,
     ) -> Piece<Q::Value> {
-        let (floor, share) = (subproblem.floor, scope.share * f64::from(count) / f64::from(ways));
+        let lower_bound = subproblem.lower_bound;
+        let share = scope.share * f64::from(count) / f64::from(branches);
         let mut piece = Piece { subproblem, share, ..scope.clone() };
-        self.raise_floor(&mut piece, floor);
+        self.raise_lower_bound(&mut piece, lower_bound);
         piece
     }
 
@@ -123,18 +129,19 @@ impl<Q: Question> Paused<'_, Q> {
         count: usize,
         keeps_half: bool,
     ) -> Vec<Piece<Q::Value>> {
-        let (mut scope, mut pieces) = (self.piece.clone(), Vec::new());
+        let mut scope = self.piece.clone();
+        let mut pieces = Vec::new();
         let mut firsts = self.evaluator.accounts().filter_map(|account| account.first_part()?);
         for depth in 0..count {
-            let Frame { fork, next, end, ways, floor, .. } = search.frames()[depth];
-            self.raise_floor(&mut scope, floor);
+            let Frame { fork, next, end, branches, lower_bound, .. } = search.frames()[depth];
+            self.raise_lower_bound(&mut scope, lower_bound);
             if next < end {
                 // Only exclusive ways can be kept apart so.
                 let kept = if keeps_half && fork == Fork::Exclusive { (end - next) / 2 } else { 0 };
                 let gift = search.give_away(depth, next + kept);
-                pieces.push(self.piece_of(gift, &scope, end - next - kept, ways));
+                pieces.push(self.piece_of(gift, &scope, end - next - kept, branches));
             }
-            scope.share /= f64::from(ways);
+            scope.share /= f64::from(branches);
             if let Fork::Parts { .. } = fork {
                 let first = firsts.next().expect("it is finished");
                 scope.multiply_by(&self.evaluator.question, first.clone());
@@ -143,24 +150,24 @@ impl<Q: Question> Paused<'_, Q> {
         pieces
     }
 
-    /// The least floor of all that the search has yet to do, if there is anything.
-    pub fn floor(&self, search: &Search<'_>) -> Option<u64> {
+    /// The least lower bound of all that the search has yet to do, if there is anything.
+    pub fn lower_bound(&self, search: &Search<'_>) -> Option<u64> {
         let mut scope = Piece {
             multiplier: self.piece.multiplier.clone(),
-            floor: self.piece.floor,
+            lower_bound: self.piece.lower_bound,
             ..Path::default().into()
         };
         let mut least = None;
         for (depth, frame) in search.frames().iter().enumerate() {
-            self.raise_floor(&mut scope, frame.floor);
+            self.raise_lower_bound(&mut scope, frame.lower_bound);
             if let Fork::Parts { .. } = frame.fork {
-                return least.into_iter().chain([scope.floor]).min();
+                return least.into_iter().chain([scope.lower_bound]).min();
             }
-            if frame.has_ways_left() {
+            if frame.has_branches_left() {
                 let own = search
-                    .floor_from(depth, frame.next)
+                    .lower_bound_from(depth, frame.next)
                     .saturating_add(scope.offset(&self.evaluator.question));
-                least = least.into_iter().chain([own.max(scope.floor)]).min();
+                least = least.into_iter().chain([own.max(scope.lower_bound)]).min();
             }
         }
         least

@@ -115,7 +115,8 @@ fn every_method_and_technique_has_a_part_in_these_answers() {
 fn shards_are_a_partition_that_no_variant_changes() {
     let mut first_split = (u64::MAX, Vec::new());
     for_each_run(256, |case, solver, run| {
-        let (mut total, mut split) = (BigUint::ZERO, Vec::new());
+        let mut total = BigUint::ZERO;
+        let mut split = Vec::new();
         for index in 1..=3 {
             solver.set_shard(Shard::new(index, 3));
             total += finished(solver.count());

@@ -32,7 +32,8 @@ fn settles(mut live: Vec<u16>, mut open: u16, rules_out_blocked: bool) -> bool {
 fn a_difficulty_is_the_least_reasoning_that_settles_the_problem() {
     let mut seen = std::collections::BTreeMap::new();
     for seed in 0..1000 {
-        let (mut random, mut builder) = (fastrand::Rng::with_seed(seed), Problem::builder());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut builder = Problem::builder();
         let items: Vec<_> = (0..12).map(|item| builder.primary(item.to_string())).collect();
         let mut options = Vec::new();
         for _ in 0..random.usize(15..40) {

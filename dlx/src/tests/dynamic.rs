@@ -87,7 +87,8 @@ pub fn answers(problem: &Problem, order: &[OptionId]) -> Answers {
     // Going back, keep the partial solutions that can be completed.
     let (count, cheapest) = layers[order.len()].get(&Uses::new()).cloned().unwrap_or_default();
     let mut alive: HashSet<_> = layers[order.len()].keys().collect();
-    let (mut forced, mut impossible) = (Vec::new(), Vec::new());
+    let mut forced = Vec::new();
+    let mut impossible = Vec::new();
     for (step, &option) in order.iter().enumerate().rev() {
         let [left, taken] = [false, true].map(|is_taken| {
             let leads_on =

@@ -35,7 +35,8 @@ fn assert_near(figure: Approximation, truth: f64, factor: f64) {
 
 /// The estimate must be sampled, and near the solutions and the nodes of the count itself.
 fn assert_sampled_well(solver: impl Fn() -> Solver, seed: u64) -> Estimate {
-    let (estimate, mut counter) = (finished(solver().estimate(seed)), solver());
+    let estimate = finished(solver().estimate(seed));
+    let mut counter = solver();
     #[cfg(feature = "parallel")]
     counter.set_threads(1);
     let count = finished(counter.count());
@@ -67,7 +68,9 @@ fn independent_parts_multiply_their_solutions_and_add_their_nodes() {
 /// Each of 40 gates either ends the search or leads on, so one random path in 2^40 gets to the board.
 #[test]
 fn the_one_heavy_branch_of_a_lopsided_tree_is_found() {
-    let (mut builder, size, gates) = (Problem::builder(), 14, 40);
+    let mut builder = Problem::builder();
+    let size = 14;
+    let gates = 40;
     let lines = || (0..size).flat_map(|line| [format!("r{line}"), format!("c{line}")]);
     for gate in 0..gates {
         add(&mut builder, &[format!("g{gate}")], &[]);
@@ -84,7 +87,8 @@ fn the_one_heavy_branch_of_a_lopsided_tree_is_found() {
 
 #[test]
 fn the_time_of_a_dynamic_programme_is_unknown() {
-    let (mut builder, size) = (Problem::builder(), 18);
+    let mut builder = Problem::builder();
+    let size = 18;
     for (line, place) in (0..size).flat_map(|line| (1..size).map(move |place| (line, place))) {
         add(&mut builder, &[place - 1, place].map(|it| format!("{line},{it}")), &[]);
         add(&mut builder, &[place - 1, place].map(|it| format!("{it},{line}")), &[]);

@@ -20,7 +20,8 @@ fn optimum(case: &Case) -> Option<u64> {
 
 /// The solutions that it announces, with their costs, if it is stopped after every so many nodes.
 fn improvements(case: &Case, nodes: u64) -> Vec<(u64, Vec<OptionId>)> {
-    let (mut solver, seen) = (solver_for(case), Arc::new(Mutex::new(Vec::new())));
+    let mut solver = solver_for(case);
+    let seen = Arc::new(Mutex::new(Vec::new()));
     let own = Arc::clone(&seen);
     solver.on_improvement(move |it| own.lock().unwrap().push((it.cost(), it.options().to_vec())));
     solver.set_seed(Some(case.seed));
@@ -58,7 +59,8 @@ fn each_improvement_is_a_solution_and_no_bound_passes_the_best() {
 #[test]
 fn a_valid_start_is_never_lost_and_a_broken_one_does_no_harm() {
     for case in (0..SEEDS).map(Case::new).filter(|case| !case.solutions.is_empty()) {
-        let (mut solver, mut random) = (solver_for(&case), fastrand::Rng::with_seed(case.seed));
+        let mut solver = solver_for(&case);
+        let mut random = fastrand::Rng::with_seed(case.seed);
         let start = random.choice(&case.solutions).unwrap();
         solver.set_start(Some(start));
         solver.set_node_limit(Some(0));
@@ -94,7 +96,8 @@ fn a_gap_holds_when_it_stops_the_search() {
 #[test]
 fn all_the_best_are_those_of_the_least_cost() {
     for case in (0..SEEDS).map(Case::new) {
-        let (least, mut expected) = (optimum(&case), case.solutions.clone());
+        let least = optimum(&case);
+        let mut expected = case.solutions.clone();
         expected.retain(|it| Some(reference::cost(&case.problem, it)) == least);
         let mut found: Vec<_> =
             finished(solver_for(&case).all_best()).iter().map(|it| it.options().to_vec()).collect();

@@ -29,7 +29,8 @@ struct Case {
 
 /// For each item, the earlier ones that its options may have. Later items are deeper in the tree.
 fn neighbours(random: &mut Rng, shape: u64, items: usize) -> Vec<Vec<usize>> {
-    let (mut neighbours, mut line) = (Vec::new(), Vec::new());
+    let mut neighbours = Vec::new();
+    let mut line = Vec::new();
     for item in 0..items {
         match shape {
             // A band, a tree whose options join an item to its nearest ancestors, and parts.
@@ -69,8 +70,10 @@ impl Case {
         let mut builder = Problem::builder();
         let mut places: Vec<_> = (0..items).collect();
         random.shuffle(&mut places);
-        let (weights, soft) = (seed % 5 == 1, seed % 7 == 2);
-        let (mut ids, mut scales) = (vec![None; items], vec![1; items]);
+        let weights = seed % 5 == 1;
+        let soft = seed % 7 == 2;
+        let mut ids = vec![None; items];
+        let mut scales = vec![1; items];
         for item in places {
             let (min, slack) = if bounds && random.u8(..4) == 0 {
                 (random.u32(..3), random.u32(..2))
@@ -90,7 +93,8 @@ impl Case {
         }
         let mut places: Vec<_> = (0..drafts.len()).collect();
         random.shuffle(&mut places);
-        let (mut order, offset) = (vec![None; drafts.len()], [0, 0, 1 << 54][random.usize(..3)]);
+        let mut order = vec![None; drafts.len()];
+        let offset = [0, 0, 1 << 54][random.usize(..3)];
         for place in places {
             let Draft { primaries, secondary } = &drafts[place];
             let secondary = secondary.map(|(item, colour)| {
@@ -120,7 +124,8 @@ impl Case {
     /// The users' thresholds on each kernel, on threads and with a tiny memo, and each structure
     /// forced. Without a structure, only the smaller problems can be searched.
     fn variants(&self) -> Vec<Variant> {
-        let (plain, is_small) = (Variant::PLAIN, self.problem.items().len() < 28);
+        let plain = Variant::PLAIN;
+        let is_small = self.problem.items().len() < 28;
         let mut variants = vec![
             plain,
             Variant { kernel: Kernel::Links, threads: 3, ..plain },
@@ -133,7 +138,7 @@ impl Case {
             Forcing::Relaxed,
             Forcing::Search,
             Forcing::Filters,
-            Forcing::RandomPrices,
+            Forcing::RandomDuals,
         ];
         variants.extend(
             forcings.map(|forcing| Variant { forcing, ..plain }).into_iter().filter(|_| is_small),
@@ -179,13 +184,14 @@ impl Case {
 
 #[test]
 fn every_question_gets_the_answer_of_dynamic_programming() {
-    let (mut solvable, mut stats) = (0, Stats::default());
+    let mut solvable = 0;
+    let mut stats = Stats::default();
     for case in (0..SEEDS).map(Case::new) {
         let Answers { count, cheapest, forced, impossible } = &case.answers;
         solvable += u64::from(*count != BigUint::ZERO);
         for variant in case.variants() {
-            let (mut solver, run) =
-                (variant.solver(&case.problem), format!("seed {}, {variant:?}", case.seed));
+            let mut solver = variant.solver(&case.problem);
+            let run = format!("seed {}, {variant:?}", case.seed);
             let mut first = Vec::new();
             while first.len() < 20
                 && let Step::Solution(solution) = solver.step().unwrap()
@@ -219,8 +225,8 @@ fn records_agree_with_dynamic_programming() {
         let Answers { count, cheapest, forced, impossible } = &case.answers;
         let variants = case.variants();
         let mut solver = variants[case.seed as usize % variants.len()].solver(&case.problem);
-        let (by_option, by_cost) =
-            (finished(solver.count_by_option()), finished(solver.count_by_cost()));
+        let by_option = finished(solver.count_by_option());
+        let by_cost = finished(solver.count_by_cost());
         assert_eq!(by_cost.iter().map(|it| &it.1).sum::<BigUint>(), *count, "seed {}", case.seed);
         assert_eq!(by_cost.first().map(|it| it.0), cheapest.first().copied());
         // Both sides are the cost of all solutions together, but for penalties.
@@ -244,7 +250,9 @@ fn records_agree_with_dynamic_programming() {
 #[test]
 fn shards_add_up() {
     for case in (0..SEEDS).step_by(5).map(Case::new) {
-        let (mut solver, mut count, mut costs) = (case.problem.solver(), BigUint::ZERO, Vec::new());
+        let mut solver = case.problem.solver();
+        let mut count = BigUint::ZERO;
+        let mut costs = Vec::new();
         for index in 1..=2 {
             solver.set_shard(Shard::new(index, 2));
             count += finished(solver.count());
@@ -266,7 +274,8 @@ fn resumed<T>(
     case: &Case,
     search: impl Fn(&mut Solver) -> Result<Outcome<T>, SearchError>,
 ) -> (T, u32) {
-    let (variants, mut saved) = (case.variants(), None);
+    let variants = case.variants();
+    let mut saved = None;
     for moves in 0.. {
         let mut solver =
             variants[(case.seed as usize + moves as usize) % variants.len()].solver(&case.problem);

@@ -79,7 +79,8 @@ fn deductions_on_a_whole_problem_of_pairs_are_those_of_its_covers() {
     let mut unsearched = 0;
     for seed in 0..3000 {
         let problem = graph(&mut Rng::with_seed(seed));
-        let (covers, mut solver) = (reference::solutions(&problem, &[], &[]), problem.solver());
+        let covers = reference::solutions(&problem, &[], &[]);
+        let mut solver = problem.solver();
         let expected = |appears| {
             let holds = |option: &OptionId| covers.iter().all(|it| it.contains(option) == appears);
             let options = Deduction::Options(problem.options().filter(holds).collect());

@@ -37,7 +37,7 @@ enum Forcing {
     /// Every filter at every node.
     Filters,
     /// That, with random prices in the place of the simplex's.
-    RandomPrices,
+    RandomDuals,
 }
 
 impl Forcing {
@@ -49,13 +49,11 @@ impl Forcing {
             Self::None => Tuning { checks: true, ..Tuning::DEFAULT },
             Self::Tree => led_by("tree"),
             Self::Table => led_by("sweep"),
-            Self::Sweep => led_by("sweep").without(Technique::Table),
+            Self::Sweep => led_by("sweep").without(Technique::Frontier),
             Self::Relaxed => Tuning { favourite: "relaxed", ..search },
             Self::Search => search,
             Self::Filters => filters,
-            Self::RandomPrices => {
-                Tuning { scrambles_prices: true, favourite: "relaxed", ..filters }
-            }
+            Self::RandomDuals => Tuning { scrambles_duals: true, favourite: "relaxed", ..filters },
         }
     }
 }
@@ -103,7 +101,7 @@ impl Variant {
             Self { forcing: Forcing::Table, ..Self::PLAIN },
             Self { forcing: Forcing::Relaxed, ..Self::PLAIN },
             Self { forcing: Forcing::Relaxed, threads: 3, ..Self::PLAIN },
-            Self { forcing: Forcing::RandomPrices, ..Self::PLAIN },
+            Self { forcing: Forcing::RandomDuals, ..Self::PLAIN },
         ];
         plain.chain(forced).chain(others)
     }

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 
 const COMPLETE: [&str; 4] = ["plain", "relaxed", "sweep", "tree"];
 
-/// The floor share gives 16. Turns and slices end a little late.
+/// The lower bound share gives 16. Turns and slices end a little late.
 const FACTOR: u64 = 18;
 
 /// Runs below this effort are over before every method has had a turn.
@@ -19,7 +19,8 @@ const START_UP: u64 = 2_000_000;
 /// Problems that suit different methods: a band, which suits a sweep; long options with few solutions,
 /// which suit the plain search; and a set cover, which suits the relaxation. Some have colours.
 fn mixed_problem(seed: u64) -> Problem {
-    let (mut random, mut builder) = (Rng::with_seed(seed), Problem::builder());
+    let mut random = Rng::with_seed(seed);
+    let mut builder = Problem::builder();
     let (items, options, length, reach, most) = match seed % 3 {
         0 => (random.usize(60..200), 700, 2, 6, 1),
         1 => (random.usize(60..76), 700, 6, 100, 1),

@@ -19,16 +19,18 @@ impl Case {
         let [secondary, colours, bounds, costs, assumptions, banded, padded] =
             std::array::from_fn(|bit| seed >> bit & 1 == 1);
         let mut random = Rng::with_seed(seed);
-        let (weights, soft) = (seed.is_multiple_of(5), seed % 7 < 2);
-        let (mut builder, mut scaled) = (Problem::builder(), Vec::new());
+        let weights = seed.is_multiple_of(5);
+        let soft = seed % 7 < 2;
+        let mut builder = Problem::builder();
+        let mut scaled = Vec::new();
         let mut most_taken = 0;
         let primaries: Vec<_> = (0..random.usize(1..=if banded { 11 } else { 7 }))
             .map(|item| {
                 let min = if bounds && random.bool() { random.u32(0..3) } else { 1 };
                 let slack = if bounds && random.bool() { random.u32(0..3) } else { 0 };
                 let scale = if weights { [1, 1, 3, 4, 1000][random.usize(..5)] } else { 1 };
-                let (min, slack) =
-                    (min * scale, slack * scale + if scale > 1 { random.u32(..scale) } else { 0 });
+                let min = min * scale;
+                let slack = slack * scale + if scale > 1 { random.u32(..scale) } else { 0 };
                 most_taken += u64::from(min + slack).max(1);
                 let item = builder.primary_times(format!("p{item}"), min..=min + slack);
                 scaled.push(scale);
@@ -109,7 +111,8 @@ impl Case {
             let count = if assumptions { random.usize(..=most) } else { 0 };
             (0..count).map(|_| all[random.usize(..all.len())]).collect::<Vec<_>>()
         };
-        let (taken, ruled_out) = (some(2), some(3));
+        let taken = some(2);
+        let ruled_out = some(3);
         let solutions = if padded {
             solutions_without_padding(&problem, padding, &taken, &ruled_out)
         } else {

@@ -64,7 +64,10 @@ fn records_go_on_after_stops() {
 fn draws_are_uniform() {
     const EACH: usize = 30;
     let variants: Vec<_> = Variant::all().collect();
-    let (mut pooled, mut freedom, mut hits, mut splits) = (0.0, 0.0, 0, 0);
+    let mut pooled = 0.0;
+    let mut freedom = 0.0;
+    let mut hits = 0;
+    let mut splits = 0;
     for case in (0..2 * SEEDS).map(Case::new).filter(|it| (2..400).contains(&it.solutions.len())) {
         let mut solver = variants[(case.seed / 2) as usize % variants.len()].solver(&case.problem);
         solver.assume(&case.taken, &case.ruled_out);
@@ -74,9 +77,11 @@ fn draws_are_uniform() {
             seen[case.solutions.binary_search(&draw(&mut solver).unwrap()).unwrap()] += 1;
         }
         let deviation = |&seen: &i32| (f64::from(seen) - EACH as f64).powi(2) / EACH as f64;
-        let (statistic, own) = (seen.iter().map(deviation).sum::<f64>(), seen.len() as f64 - 1.0);
+        let statistic = seen.iter().map(deviation).sum::<f64>();
+        let own = seen.len() as f64 - 1.0;
         assert!(statistic < own + 6.0 * (2.0 * own).sqrt() + 12.0, "seed {}", case.seed);
-        (pooled, freedom) = (pooled + statistic, freedom + own);
+        pooled += statistic;
+        freedom += own;
         hits += solver.stats().memo_hits;
         splits += solver.stats().techniques().filter(|it| it.0 == "parts").count();
     }

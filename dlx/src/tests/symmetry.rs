@@ -10,10 +10,13 @@ use fastrand::Rng;
 
 /// A few random options, each with all its turns around a ring, and with odd seeds their mirror images.
 fn ring(seed: u64) -> Problem {
-    let (mut random, mut builder) = (Rng::with_seed(seed), Problem::builder());
+    let mut random = Rng::with_seed(seed);
+    let mut builder = Problem::builder();
     let places = random.usize(2..=4);
     let items = [0, 1].map(|kind| {
-        let (min, slack, is_soft) = (random.u32(kind..=2), random.u32(..3), random.u8(..6) == 0);
+        let min = random.u32(kind..=2);
+        let slack = random.u32(..3);
+        let is_soft = random.u8(..6) == 0;
         let items = (0..places).map(|place| {
             let item = builder.primary_times(format!("p{kind}.{place}"), min..=min + slack);
             if is_soft {
@@ -27,10 +30,11 @@ fn ring(seed: u64) -> Problem {
     let colours = ["red", "green"].map(|name| builder.colour(name));
     let strides = if seed % 2 == 1 { vec![1, places - 1] } else { vec![1] };
     for _ in 0..14 / (places * strides.len()) {
-        let ([first, second, third], cost) =
-            ([(); 3].map(|()| random.usize(..places)), random.u64(..9));
-        let (weight, has_second, tint) =
-            (random.u32(..5) / 4 + 1, random.bool(), random.usize(..5));
+        let [first, second, third] = [(); 3].map(|()| random.usize(..places));
+        let cost = random.u64(..9);
+        let weight = random.u32(..5) / 4 + 1;
+        let has_second = random.bool();
+        let tint = random.usize(..5);
         for (turn, stride) in (0..places).flat_map(|turn| strides.iter().map(move |it| (turn, it)))
         {
             let at = |place: usize| (place * stride + turn) % places;
@@ -48,8 +52,8 @@ fn ring(seed: u64) -> Problem {
 }
 
 fn reduction(problem: &Problem, wants_one: bool) -> Option<Reduction> {
-    let (request, whole) =
-        (Request { has_costs: true, wants_one, weights: None, budget: u64::MAX }, Path::default());
+    let request = Request { has_costs: true, wants_one, weights: None, budget: u64::MAX };
+    let whole = Path::default();
     let reduction = problem.solver().driver.context.with_engine(|arena, search| {
         Ok(search.simplify(arena, &whole, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open)
@@ -81,7 +85,8 @@ fn mirror_images_stand_for_all_solutions() {
             assert_eq!(kept.map(cost).min(), cheapest, "seed {seed}");
         }
         for variant in Variant::all().skip(seed as usize % 4).step_by(4) {
-            let (mut solver, run) = (variant.solver(&problem), format!("seed {seed}, {variant:?}"));
+            let mut solver = variant.solver(&problem);
+            let run = format!("seed {seed}, {variant:?}");
             assert_eq!(finished(solver.count()), solutions.len().into(), "{run}");
             assert_eq!(finished(solver.best(1)).first().map(|it| it.cost()), cheapest, "{run}");
         }

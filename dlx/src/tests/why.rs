@@ -15,7 +15,8 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
 /// The solutions under the rules of just these items. Each option gets an item of its own, so that
 /// it stays usable, and one that no rule needs is left out.
 fn solutions_with(case: &Case, items: &[ItemId]) -> Vec<Vec<OptionId>> {
-    let (old, mut builder) = (&case.problem, Problem::builder());
+    let old = &case.problem;
+    let mut builder = Problem::builder();
     let ids: Vec<_> = (old.items())
         .map(|item| match old.item_kind(item) {
             _ if !items.contains(&item) => None,
@@ -52,7 +53,8 @@ fn solutions_with(case: &Case, items: &[ItemId]) -> Vec<Vec<OptionId>> {
 
 /// No set of options within the upper bounds of `gives` brings `needs` more than is said.
 fn check_shortage(case: &Case, conflict: &Conflict, shortage: &Shortage) {
-    let (problem, Shortage { needs, gives, needed, given }) = (&case.problem, shortage);
+    let problem = &case.problem;
+    let Shortage { needs, gives, needed, given } = shortage;
     let units = |option, item| u64::from(reference::weight(problem, option, item));
     let taken = |item| {
         problem.options().filter(|it| case.taken.contains(it)).map(|it| units(it, item)).sum()
@@ -113,7 +115,8 @@ fn check(case: &Case, conflict: &Option<Conflict>) {
 
 #[test]
 fn conflicts_are_unsolvable_and_minimal() {
-    let (mut large, mut counted) = (0, 0);
+    let mut large = 0;
+    let mut counted = 0;
     for case in cases(64 * SEEDS) {
         let (conflict, _) = interrupted(&case, false, Solver::why);
         check(&case, &conflict);

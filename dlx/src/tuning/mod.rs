@@ -2,12 +2,12 @@
 
 #[cfg(feature = "switches")]
 mod switches;
-mod table;
 mod technique;
+mod thresholds;
 
-pub(crate) use table::Tuning;
 pub use technique::Usage;
 pub(crate) use technique::{Counters, MethodUsages, Technique};
+pub(crate) use thresholds::Tuning;
 
 impl Tuning {
     /// The tuning of a new solver.

@@ -1,7 +1,7 @@
 //! For benchmarks only: `DLX_TUNING=memo=off,slice=1000` switches techniques off and sets thresholds.
 
-use super::table::Tuning;
 use super::technique::Technique;
+use super::thresholds::Tuning;
 use std::sync::LazyLock;
 
 /// # Panics

@@ -25,9 +25,9 @@ macro_rules! techniques {
 techniques! {
     Memo "memo",
     Parts "parts",
-    Table "table",
+    Frontier "table",
     Separators "separators",
-    Weights "weights",
+    DomWdeg "weights",
     Dilemmas "dilemmas",
     Matching "matching",
     Blocked "blocked",

@@ -28,7 +28,8 @@ impl Draft {
     }
 
     pub fn shuffled(&self) -> Self {
-        let (mut draft, mut random) = (self.clone(), Rng::with_seed(1));
+        let mut draft = self.clone();
+        let mut random = Rng::with_seed(1);
         random.shuffle(&mut draft.primary);
         random.shuffle(&mut draft.options);
         draft
@@ -40,7 +41,8 @@ impl Draft {
             .iter()
             .for_each(|(item, times)| _ = builder.primary_times(item, times.clone()));
         for (words, cost) in &self.options {
-            let (mut plain, mut coloured) = (Vec::new(), Vec::new());
+            let mut plain = Vec::new();
+            let mut coloured = Vec::new();
             for word in words {
                 match word.split_once(':') {
                     Some((item, colour)) => {
@@ -89,7 +91,8 @@ pub fn pairs_of_twins(count: usize) -> Draft {
 
 /// A path of items, covered by priced singles and pairs. Its search is as deep as it is long.
 pub fn path(length: usize) -> Draft {
-    let (mut draft, mut random) = (Draft::with(named("v", length)), Rng::with_seed(1));
+    let mut draft = Draft::with(named("v", length));
+    let mut random = Rng::with_seed(1);
     for (start, size) in grid(length, 2).filter(|(start, more)| start + more < length) {
         draft.add((start..=start + size).map(|it| format!("v{it}")), Some(random.u64(1..10)));
     }
@@ -98,7 +101,8 @@ pub fn path(length: usize) -> Draft {
 
 /// Items that each may or may not use a shared one, which needs so many of them.
 pub fn star(count: usize, times: RangeInclusive<u32>) -> Draft {
-    let (mut draft, mut random) = (Draft::with(named("v", count)), Rng::with_seed(1));
+    let mut draft = Draft::with(named("v", count));
+    let mut random = Rng::with_seed(1);
     draft.declare(["hub".to_owned()], times);
     for item in named("v", count) {
         draft.add([item.clone(), "hub".to_owned()], Some(random.u64(..10)));
@@ -131,7 +135,8 @@ pub fn odd_clique(choices: usize, size: usize, spares: usize) -> Draft {
 /// The matchings of a random graph of that treewidth, which no narrow sweep crosses. Each vertex
 /// costs 10, and 1 to 9 more unless its edge is one of a hidden perfect matching.
 pub fn tree_like(vertices: usize, width: usize) -> Draft {
-    let (mut draft, mut random) = (Draft::with(named("v", vertices)), Rng::with_seed(7));
+    let mut draft = Draft::with(named("v", vertices));
+    let mut random = Rng::with_seed(7);
     let mut cliques = vec![(0..width).collect::<Vec<_>>()];
     for vertex in 0..vertices {
         let name = |vertex| format!("v{vertex}");
@@ -263,8 +268,8 @@ pub fn bricks(side: usize) -> Draft {
 
 /// People and jobs. A hidden price for each makes `offset + n * (n - 1)` the least total, with ties.
 pub fn assignment(n: usize, offset: u64) -> Draft {
-    let (mut draft, mut random) =
-        (Draft::with(named("p", n).chain(named("j", n))), Rng::with_seed(3));
+    let mut draft = Draft::with(named("p", n).chain(named("j", n)));
+    let mut random = Rng::with_seed(3);
     for (person, job) in grid(n, n) {
         let surcharge = if (person + 1) % n == job { 0 } else { random.u64(..10) };
         draft.add(
@@ -318,7 +323,8 @@ pub fn latin(n: usize, blank: u8, seed: u64) -> Draft {
         [format!("{row},{column}"), format!("r{row},{symbol}"), format!("c{column},{symbol}")]
     };
     let needed: Vec<_> = blanks.iter().flat_map(|&it| items(it, (it.0 + it.1) % n)).collect();
-    let (mut draft, needed) = (Draft::with(needed.clone()), HashSet::<_>::from_iter(needed));
+    let mut draft = Draft::with(needed.clone());
+    let needed = HashSet::<_>::from_iter(needed);
     for option in blanks.iter().flat_map(|&cell| (0..n).map(move |symbol| items(cell, symbol))) {
         if option.iter().all(|item| needed.contains(item)) {
             draft.add(option, None);

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 #[test]
 fn a_search_for_the_best_is_the_same_however_often_it_is_stopped() {
-    let (mut draft, mut random) = (queens(20), fastrand::Rng::with_seed(2));
+    let mut draft = queens(20);
+    let mut random = fastrand::Rng::with_seed(2);
     draft.options.iter_mut().for_each(|(_, cost)| *cost = Some(random.u64(..50)));
     let [mut straight, mut stopped] = [(); 2].map(|()| draft.build().solver());
     let expected = finished(straight.best(3));
@@ -34,7 +35,8 @@ fn the_shards_of_a_long_column_take_linear_work() {
         assert_eq!(counts.sum::<BigUint>(), (options * (options - 1) / 2).into());
         solver.stats().updates
     };
-    let (small, large) = (work(16_000), work(160_000));
+    let small = work(16_000);
+    let large = work(160_000);
     assert!(large < 15 * small, "{small} and {large}");
 }
 
@@ -57,7 +59,8 @@ fn a_deep_checkpoint_is_small_and_makes_headway() {
         assert!(instalment(Some(serde_json::from_str(&text).unwrap())).0 > first);
         text.len()
     };
-    let (small, large) = (size_at(1000), size_at(10_000));
+    let small = size_at(1000);
+    let large = size_at(10_000);
     assert!(small > 20_000 && large < 15 * small, "{small} and {large} bytes");
 }
 

@@ -63,7 +63,8 @@ fn a_small_conflict_is_preferred_wherever_it_stands() {
 fn a_record_takes_about_the_work_of_a_search_with_the_memo() {
     for draft in [board(12, 12, &ROOK), tree_like(300, 3), choose(400, 200)] {
         let [mut plain, mut recorded] = [(); 2].map(|()| solver_within(&draft.build(), 200));
-        let (count, by_option) = (finished(plain.count()), finished(recorded.count_by_option()));
+        let count = finished(plain.count());
+        let by_option = finished(recorded.count_by_option());
         let problem = plain.problem();
         let item = problem.items().next().unwrap();
         let dlx::ItemKind::Primary { min, .. } = problem.item_kind(item) else { panic!() };

@@ -71,7 +71,8 @@ fn fences(side: usize) -> Draft {
         }
     };
     for (row, column) in grid(side + 1, side + 1) {
-        let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
+        let up = row.wrapping_sub(1);
+        let left = column.wrapping_sub(1);
         let across =
             [left, column].into_iter().filter(|&it| it < side).map(|it| format!("h{row}.{it}"));
         let down =

@@ -34,7 +34,8 @@ const BY_NODES: [(&str, Ask); 4] = [
 
 /// The most effort of one call, in the first so many calls.
 fn longest_stretch(problem: &Problem, ask: Ask, limit: fn(&mut Solver), calls: usize) -> u64 {
-    let (mut solver, mut longest) = (problem.solver(), 0);
+    let mut solver = problem.solver();
+    let mut longest = 0;
     solver.set_memory_limit(Some(128 << 20));
     for _ in 0..calls {
         limit(&mut solver);

@@ -54,7 +54,8 @@ pub fn run(Args { batch }: &Args, out: &mut Output) -> Result<Status, Error> {
             "--size: an Egyptian square has {SIZE} rows, not {size}"
         )));
     }
-    let (count, seed) = (batch.count.unwrap_or(DEFAULT_COUNT), batch.seed());
+    let count = batch.count.unwrap_or(DEFAULT_COUNT);
+    let seed = batch.seed();
     let mut solver = Solver::new(Shape::CLASSIC);
     solver.engine().set_stop_flag(stop::flag());
     egyptian::write_count(out, count.into())?;

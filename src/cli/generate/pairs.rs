@@ -132,7 +132,8 @@ impl Scan {
 
     /// Adds `count` pairs. Where either could come next, `opens` chooses an unmarked cell over a mark.
     fn stretch(&mut self, count: u32, opens: impl Fn(u32, &mut Rng) -> bool) -> &mut Self {
-        let (last, mut waiting) = (self.unmarked + count, Vec::new());
+        let last = self.unmarked + count;
+        let mut waiting = Vec::new();
         for _ in 0..2 * count {
             let open = waiting.len() as u32;
             let cell = if open == 0 || (self.unmarked < last && opens(open, &mut self.rng)) {

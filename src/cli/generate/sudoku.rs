@@ -136,7 +136,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let generator = args.generator(further.add_to(Rules::new(shape)).map_err(Error::message)?);
     let symbols = hints.symbols.unwrap_or_else(|| Symbols::characters('1', shape.size()));
     let mut sheet = Sheet::new(args.svg.as_deref(), args.grid.map_file(), args.json.json)?;
-    let (count, seed) = (args.batch.count.unwrap_or(1), args.batch.seed().0);
+    let count = args.batch.count.unwrap_or(1);
+    let seed = args.batch.seed().0;
 
     let start = || {
         let mut solver = Solver::new(shape);
@@ -146,13 +147,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let make = |solver: &mut Solver, index: u32| -> Result<Generated, GenerateError> {
         generator.generate(solver, seed, index.into())
     };
-    let (mut made, mut not_minimal, mut status) = (0, 0, Status::Answered);
+    let mut made = 0;
+    let mut not_minimal = 0;
+    let mut status = Status::Answered;
     let print = |new: Result<Generated, GenerateError>| {
         if matches!(new, Err(GenerateError::NoGrid | GenerateError::NoSuchDifficulty)) {
             status = Status::NoSolution;
         }
         let new = new?;
-        (made, not_minimal) = (made + 1, not_minimal + u32::from(!new.is_minimal));
+        made += 1;
+        not_minimal += u32::from(!new.is_minimal);
         sheet.iter_mut().for_each(|it| it.add(|| Drawing::new(&new.puzzle, None, &symbols)));
         if args.json.json {
             out.json(&NewPuzzle::of(&new, &symbols))?;

@@ -54,7 +54,8 @@ impl Iterator for Files<'_> {
             if let Some(item) = self.reader.as_mut().and_then(Reader::next) {
                 return Some((item.map(|entry| self.further.amend(entry)), self.bytes_read()));
             }
-            (self.bytes_of_earlier_files, self.reader) = (self.bytes_read(), None);
+            self.bytes_of_earlier_files = self.bytes_read();
+            self.reader = None;
             let lines = self.run.open(Some(self.waiting.next()?));
             let start = |mut lines: Lines| {
                 let head = lines.peek()?;

@@ -42,7 +42,8 @@ impl GridFlags {
         };
         let map = self.regions.as_ref().map(read).transpose()?;
         let map_size = map.as_ref().map(|map| map.size);
-        let (boxes, symbols) = (self.boxes, self.symbols.clone());
+        let boxes = self.boxes;
+        let symbols = self.symbols.clone();
         let hints = Hints {
             size: size.or(map_size),
             boxes,

@@ -25,7 +25,8 @@ pub fn list(
         };
         task.run.check()?;
         let solver = solver.get_or_insert_with(|| task.solver(puzzle.grid.shape()));
-        let (number, mut found) = (printer.totals.puzzles + 1, 0);
+        let number = printer.totals.puzzles + 1;
+        let mut found = 0;
         for solution in solver.solutions(&puzzle.grid) {
             let solution = solution?;
             printer.draw(|| Drawing::new(&puzzle.grid, Some(&solution), puzzle.symbols()));

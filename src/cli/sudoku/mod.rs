@@ -57,9 +57,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     // After a pause, any number of puzzles may come.
     let puzzles = if first.last().is_some_and(is_pause) { usize::MAX } else { first.len() };
     let memory = args.memory.allowance(0);
-    let (question, listing) = (args.question(), args.listing());
+    let question = args.question();
+    let listing = args.listing();
     let workers = if listing.is_some() { 1 } else { memory.fitting(puzzles.clamp(1, run.threads)) };
-    let (style, lone) = (args.style(out.is_terminal()), puzzles == 1);
+    let style = args.style(out.is_terminal());
+    let lone = puzzles == 1;
     let task = Task { run, question, style, workers, memory, lone, draws: sheet.is_some() };
     let mut printer = Printer {
         out,

@@ -50,7 +50,8 @@ impl Printer<'_> {
         if self.is_silent {
             return Ok(());
         }
-        let (out, gap) = (&mut *self.out, if after_gap { &b"\n"[..] } else { b"" });
+        let out = &mut *self.out;
+        let gap = if after_gap { &b"\n"[..] } else { b"" };
         let shares_the_terminal = out.is_terminal();
         let mut write = || out.write_all(gap).and_then(|()| out.write_all(text));
         Ok(if shares_the_terminal { self.bar.make_room(write) } else { write() }?)

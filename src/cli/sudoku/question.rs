@@ -40,7 +40,8 @@ fn plain_cause(puzzle: &Puzzle) -> Option<String> {
 }
 
 fn why_unsolvable(puzzle: &Puzzle) -> String {
-    let (grid, plain) = (&puzzle.grid, plain_cause(puzzle));
+    let grid = &puzzle.grid;
+    let plain = plain_cause(puzzle);
     let cause = no_solution(plain.as_ref());
     let (rows, columns) = (grid.shape().box_rows(), grid.shape().box_columns());
     let turned = Shape::new(columns, rows).and_then(|shape| Grid::new(shape, grid.digits()).ok());

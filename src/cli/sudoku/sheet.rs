@@ -23,8 +23,8 @@ impl<'a> Sheet<'a> {
         prints_json: bool,
     ) -> Result<Option<Self>, Error> {
         let Some(path) = path else { return Ok(None) };
-        let (sheet, target) =
-            (Self { path, drawings: Vec::new(), cells: 0 }, path.canonicalize().ok());
+        let sheet = Self { path, drawings: Vec::new(), cells: 0 };
+        let target = path.canonicalize().ok();
         if sheet.replaces_text() && prints_json {
             Err(Error::message("--svg - and --json cannot share standard output"))
         } else if target.is_some() && inputs.any(|input| input.canonicalize().ok() == target) {

@@ -56,9 +56,10 @@ impl Totals {
 
     pub fn summary(&self, took: Duration) -> String {
         let classes = self.by_class.iter().map(|(class, n)| format!(", {n} {}", class.name()));
-        let (puzzles, rate) = (self.puzzles, self.puzzles as f64 / took.as_secs_f64());
-        let (noun, places) =
-            (if puzzles == 1 { "puzzle" } else { "puzzles" }, 2 * usize::from(rate < 100.0));
+        let puzzles = self.puzzles;
+        let rate = self.puzzles as f64 / took.as_secs_f64();
+        let noun = if puzzles == 1 { "puzzle" } else { "puzzles" };
+        let places = 2 * usize::from(rate < 100.0);
         format!("{puzzles} {noun}{}; {rate:.places$} puzzles a second", String::from_iter(classes))
     }
 }

@@ -126,10 +126,12 @@ fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error>
 
 fn fullest(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let Search { args, run, puzzle, solver } = search;
-    let (own_args, own_puzzle, observer) =
-        (Args::clone(args), Arc::clone(puzzle), solver.observer());
+    let own_args = Args::clone(args);
+    let own_puzzle = Arc::clone(puzzle);
+    let observer = solver.observer();
     watchdog::on_cutoff(move || {
-        let (mut out, bound) = (Output::new(), Some(observer.lower_bound()));
+        let mut out = Output::new();
+        let bound = Some(observer.lower_bound());
         // The watchdog reports the stop, and nothing could be done about a failure to print.
         print_fullest(&own_args, &own_puzzle, &mut out, observer.best().as_slice(), bound).ok();
         out.flush().ok();

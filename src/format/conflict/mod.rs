@@ -95,7 +95,8 @@ impl Explanation<'_> {
 
     fn write_parity(&self, out: &mut impl Write, parity: &Parity) -> io::Result<()> {
         let Parity { modulus, points, needed, .. } = parity;
-        let (after, points) = (self.after_taken(), points.iter().copied());
+        let after = self.after_taken();
+        let points = points.iter().copied();
         if *modulus == 2 {
             writeln!(out, "\nThese items are needed an odd number of times{after}:")?;
             self.write_groups(out, points, |_, _| format!("{needed} in all"))?;
@@ -174,7 +175,8 @@ impl Explanation<'_> {
         items: impl Iterator<Item = (ItemId, K)>,
         say: impl Fn(&K, usize) -> String,
     ) -> io::Result<()> {
-        let (mut groups, mut places) = (Vec::<(K, Vec<ItemId>)>::new(), HashMap::new());
+        let mut groups = Vec::<(K, Vec<ItemId>)>::new();
+        let mut places = HashMap::new();
         for (item, key) in items {
             let place = *places.entry(key.clone()).or_insert(groups.len());
             if place == groups.len() {

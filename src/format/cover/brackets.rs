@@ -18,7 +18,8 @@ enum Section {
 }
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let (section, draft) = (Section::Start, Draft::new(settings));
+    let section = Section::Start;
+    let draft = Draft::new(settings);
     let mut reader = Reader { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
     each_line(lines, |line| reader.take(line))?;
     let cause = match reader.section {

@@ -100,7 +100,8 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
         _ => {
             let (names, flags): (Vec<_>, Vec<_>) =
                 fitting.iter().map(|it| it.format().names()).unzip();
-            let (names, flags) = (names.join(" or as "), flags.join(" or --format "));
+            let names = names.join(" or as ");
+            let flags = flags.join(" or --format ");
             Err(format!("the file can be read as {names}; choose with --format {flags}"))
         }
     }
@@ -146,7 +147,8 @@ struct Start<'a> {
 impl<'a> Start<'a> {
     fn of(head: &'a Head, settings: Settings<'a>) -> Self {
         let mut lines = head.lines().skip_while(|line| is_comment(line.text));
-        let (first, texts) = (lines.next(), head.texts());
+        let first = lines.next();
+        let texts = head.texts();
         Self {
             first: first.map_or("", |line| line.text.trim_ascii()),
             body: lines.map(|line| line.text).collect(),

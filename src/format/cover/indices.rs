@@ -72,11 +72,15 @@ impl Items {
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     let (heading, sizes) = sizes::read_heading(lines, Heading::of)?;
     // Only all the lists together tell which size counts the items, and what a `0` is.
-    let (mut lists, mut entries, mut highest) = (0, 0, 0);
-    let (mut has_zero, mut all_end_in_zero) = (false, true);
+    let mut lists = 0;
+    let mut entries = 0;
+    let mut highest = 0;
+    let mut has_zero = false;
+    let mut all_end_in_zero = true;
     look_ahead(lines, |line| {
         let Some(words) = heading.words(line.text) else { return Ok(()) };
-        (lists, entries) = (lists + 1, entries + words.len());
+        lists += 1;
+        entries += words.len();
         highest = words.iter().filter_map(|word| word.parse().ok()).fold(highest, usize::max);
         has_zero |= words.contains(&"0");
         all_end_in_zero &= words.last() == Some(&"0");
@@ -172,7 +176,8 @@ pub fn is_p_line(text: &str) -> bool {
 /// Their size, if the lines are all lists of distinct numbers that the sizes allow.
 pub fn lists_in(texts: &[&str], sizes: &Sizes) -> Option<Size> {
     let most = sizes.numbers.iter().max()?;
-    let (mut items, mut options) = (HashSet::new(), 0);
+    let mut items = HashSet::new();
+    let mut options = 0;
     for words in texts.iter().filter_map(|text| Heading::Sizes.words(text)) {
         let mut list = HashSet::new();
         for word in words {

@@ -24,7 +24,9 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         Node::Array(sets) => sets.into_iter().map(|set| (String::new(), set)).collect(),
         Node::Scalar(_) => Vec::new(),
     };
-    let (mut names, mut known, mut keys) = (Vec::new(), HashSet::new(), HashSet::new());
+    let mut names = Vec::new();
+    let mut known = HashSet::new();
+    let mut keys = HashSet::new();
     let has_header = settings.header == Some(true);
     for (position, (key, set)) in sets.iter().enumerate() {
         let fault =

@@ -41,7 +41,8 @@ impl<'a> Words<'a> {
 /// After the sizes, scp has all the costs and then each row's columns. spp has each column's cost
 /// and rows.
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let (whole, is_scp) = (Whole::of(lines)?, settings.format == Some(Format::Scp));
+    let whole = Whole::of(lines)?;
+    let is_scp = settings.format == Some(Format::Scp);
     let mut words = Words { whole: &whole, rest: whole.text.split_ascii_whitespace() };
     let rows = words.number("the number of rows", 1..=whole.text.len() + UNUSED_LIMIT)?;
     let count = words.number("the number of columns", 1..=whole.text.len() + UNUSED_LIMIT)?;
@@ -61,7 +62,8 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let names = Vec::from_iter((1..=rows).map(|row| row.to_string()));
     let items = draft.declare_all(&names, rows, settings).map_err(|it| lines.error(it))?;
     for ((cost, place, rows), column) in columns.into_iter().zip(1..) {
-        let (label, fault) = (format!("c{column}"), |cause: String| whole.error_at(place, cause));
+        let label = format!("c{column}");
+        let fault = |cause: String| whole.error_at(place, cause);
         rows.iter().for_each(|row| draft.push(items[row - 1], None));
         draft.add_cost(cost).map_err(fault)?;
         let members = Vec::from_iter(rows.iter().map(|row| &*names[row - 1])).join(" ");

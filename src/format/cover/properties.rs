@@ -139,7 +139,8 @@ proptest! {
             });
             rows.collect()
         };
-        let (count, plain) = (sets.len(), list("", ""));
+        let count = sets.len();
+        let plain = list("", "");
         let expected = outline(&read_with(format!("1 2 3 4 5\n{plain}"), Settings::default())?.problem);
         for (format, text) in [
             (None, format!("1 2 3 4 5 // items\n{}", list("", " // an option"))),

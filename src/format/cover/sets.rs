@@ -48,7 +48,8 @@ impl<'a> Parts<'a> {
         let (name, set) = set.split_once([':', '=']).filter(is_named).unwrap_or(("", set));
         let set = set.trim_ascii().trim_end_matches([',', ';']);
         let inside = set.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(CLOSING));
-        let (name, members) = (unquoted(unquoted(name, '"'), '\''), inside.unwrap_or(set));
+        let name = unquoted(unquoted(name, '"'), '\'');
+        let members = inside.unwrap_or(set);
         Some(Self { name, members, has_brackets: inside.is_some(), cost, comment })
     }
 
@@ -96,7 +97,8 @@ struct List {
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
     // One divider serves the whole file, so `fork lift` is one name on a line of its own too.
-    let (mut has_dividers, mut sets) = (false, 0);
+    let mut has_dividers = false;
+    let mut sets = 0;
     look_ahead(lines, |line| {
         let Some(set) = Parts::of(line.text) else { return Ok(()) };
         has_dividers |= set.members.trim_ascii().contains(DIVIDERS);
@@ -104,7 +106,8 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
         if sets > OPTION_LIMIT { Err(line.error(over_limit(OPTION_LIMIT, "sets"))) } else { Ok(()) }
     })?;
     let mut splitter = Splitter::new(if has_dividers { b',' } else { b' ' });
-    let (mut list, has_header) = (List::default(), settings.header == Some(true));
+    let mut list = List::default();
+    let has_header = settings.header == Some(true);
     look_ahead(lines, |line| {
         let Some(set) = Parts::of(line.text) else { return Ok(()) };
         list.add(&set, members(&set, line, &mut splitter)?, has_header).map_err(|it| line.error(it))
@@ -114,7 +117,8 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     }
     let undeclared = list.names.iter().filter(|_| !has_header).map(String::as_str);
     spelling::check(undeclared, settings).map_err(|cause| lines.error(cause))?;
-    let (mut draft, mut is_first) = (Draft::new(settings), true);
+    let mut draft = Draft::new(settings);
+    let mut is_first = true;
     let items =
         draft.declare_all(&list.names, usize::MAX, settings).map_err(|it| lines.error(it))?;
     each_line(lines, |line| {
@@ -216,7 +220,8 @@ impl List {
 
     /// Refuses a name with spaces that may as well be several names.
     fn check_spaces(&self, place: usize, line: Line<'_>) -> Result<(), InputError> {
-        let (name, is_item) = (&self.names[place], |word: &str| self.places.contains_key(word));
+        let name = &self.names[place];
+        let is_item = |word: &str| self.places.contains_key(word);
         let may_be_several = || {
             name.split(' ').all(|word| is_item(word) || is_short(word))
                 || !self.has_company[place] && name.split(' ').any(is_item)
@@ -250,7 +255,8 @@ impl List {
             return None;
         }
         let numbers = Vec::from_iter(places.iter().map(|&place| self.names[place].parse().ok()));
-        let (items, others) = (Some(self.names.len() - own_items), Some(others));
+        let items = Some(self.names.len() - own_items);
+        let others = Some(others);
         let is_count =
             is_apart && numbers != [Some(1)] && (numbers == [items] || numbers == [others]);
         if is_count || numbers == [items, others] || numbers == [others, items] {

@@ -36,7 +36,8 @@ impl Sizes {
     }
 
     pub fn check(&self, problem: &Problem) -> Result<(), InputError> {
-        let (items, options) = (problem.items().len(), problem.options().len());
+        let items = problem.items().len();
+        let options = problem.options().len();
         let is_secondary = |item: &_| problem.item_kind(*item) == ItemKind::Secondary;
         let secondary = problem.items().filter(is_secondary).count();
         let primary = items - secondary;

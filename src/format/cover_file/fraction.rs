@@ -57,7 +57,8 @@ fn simple_fraction_near(number: Decimal) -> Option<Ratio<i128>> {
     // Distances are in units of the last place.
     let drift = if digits(number) >= RELIABLE { DRIFT * size as f64 } else { 0.0 };
     let tolerance = drift.max(1.0);
-    let (mut dividend, mut divisor) = (size, power);
+    let mut dividend = size;
+    let mut divisor = power;
     let mut earlier = Ratio::new_raw(0, 1);
     let mut convergent = Ratio::new_raw(1, 0);
     loop {

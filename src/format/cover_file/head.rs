@@ -24,7 +24,8 @@ impl Head {
     /// Looks at the next lines, and leaves them to be read again.
     pub fn of(source: &mut Lines) -> Result<Self, InputError> {
         let mut head = Self { lines: Vec::new(), is_whole: false };
-        let (mut counted, mut bytes) = (0, 0);
+        let mut counted = 0;
+        let mut bytes = 0;
         source.mark();
         // However long the first line is, it says little without the next ones.
         while counted < LINES && (bytes < BYTES || (1..3).contains(&counted) && bytes < BYTES << 8)

@@ -126,7 +126,8 @@ impl CoverFile {
 
     /// What it costs to give the item this sum; `None` if that breaks a hard bound.
     pub(crate) fn penalty(&self, item: ItemId, sum: u32) -> Option<Decimal> {
-        let ((min, max), prices) = (rules::bounds(&self.problem, item), self.penalties(item));
+        let (min, max) = rules::bounds(&self.problem, item);
+        let prices = self.penalties(item);
         match sum.abs_diff(sum.clamp(min, max)) {
             0 => Some(Decimal::ZERO),
             units if sum < min => prices.below.map(|price| price.saturating_mul(units.into())),
@@ -151,7 +152,8 @@ impl CoverFile {
         if let Some(option) = self.lost_gain(sense, ruled_out) {
             return Err(ObjectiveError::LostGain(option));
         }
-        let (cost, penalties) = (|option| self.cost(option), |item| self.penalties(item));
+        let cost = |option| self.cost(option);
+        let penalties = |item| self.penalties(item);
         Ok(match self.costs {
             Some(_) => Objective::with_prices(&self.problem, sense, cost, penalties),
             None => Objective::new(&self.problem, sense),

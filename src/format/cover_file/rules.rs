@@ -12,7 +12,8 @@ pub fn bounds<V>(problem: &Problem<V>, item: ItemId) -> (u32, u32) {
 
 /// The bounds that no solution breaks.
 pub fn hard_bounds<V>(problem: &Problem<V>, item: ItemId) -> (u32, u32) {
-    let ((min, max), Penalties { below, above }) = (bounds(problem, item), problem.penalties(item));
+    let (min, max) = bounds(problem, item);
+    let Penalties { below, above } = problem.penalties(item);
     (below.map_or(min, |_| 0), above.map_or(max, |_| u32::MAX))
 }
 

@@ -70,7 +70,8 @@ impl OptionTexts {
     /// Labels the option that was pushed last, unless it has a label or this one is blank.
     #[inline]
     pub fn label_last(&mut self, label: &str) {
-        let (label, last) = (label.trim_ascii(), self.texts.ends.len().checked_sub(1));
+        let label = label.trim_ascii();
+        let last = self.texts.ends.len().checked_sub(1);
         if !label.is_empty() && self.labelled.last().copied() != last {
             self.labelled.extend(last);
             self.labels.push(&printable(label));

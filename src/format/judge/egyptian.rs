@@ -46,7 +46,8 @@ impl Squares {
             return integers.leftover(cause)?.map_or(Ok(None), Err);
         }
         self.read += 1;
-        let (number, size) = (self.read, Shape::CLASSIC.size());
+        let number = self.read;
+        let size = Shape::CLASSIC.size();
         let case = format_args!("square {number} of {declared}");
         let cells = integers.square(size, case)?;
         if let Some(&stray) = cells.iter().find(|cell| !(0..=size as i64).contains(&cell.value)) {

@@ -63,7 +63,8 @@ impl Integers {
     /// is an error, since it would silently shift every later number.
     pub fn square(&mut self, side: usize, case: impl Display) -> Result<Vec<Integer>, InputError> {
         self.in_rows &= self.words.left_on_line(1) == 0;
-        let (mut numbers, wanted) = (Vec::new(), side * side);
+        let mut numbers = Vec::new();
+        let wanted = side * side;
         while numbers.len() < wanted
             && let Some(number) = self.next(&case)?
         {

@@ -188,7 +188,9 @@ struct RightMark<'a> {
 
 /// The marks of a right answer, and the white space after the last.
 fn split(answer: &str, kind: Marks) -> (Vec<RightMark<'_>>, &str) {
-    let (mut marks, mut rest, mut line) = (Vec::new(), answer, "");
+    let mut marks = Vec::new();
+    let mut rest = answer;
+    let mut line = "";
     while let Some(start) = rest.find(|c: char| !c.is_whitespace()) {
         let (gap, after_gap) = rest.split_at(start);
         if marks.is_empty() || gap.contains('\n') {

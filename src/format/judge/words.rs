@@ -28,7 +28,8 @@ impl Words {
             let Some(line) = self.lines.next_line()? else { return Ok(false) };
             line.text.clone_into(&mut self.text);
             self.text.push('\n');
-            (self.offset, self.column) = (0, 0);
+            self.offset = 0;
+            self.column = 0;
         }
     }
 

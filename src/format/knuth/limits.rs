@@ -81,7 +81,8 @@ pub fn fewest_levels<V>(problem: &Problem<V>) -> usize {
             sharing().for_each(|(item, _)| widest[item.index()] = width.max(widest[item.index()]));
         }
         let least = |item| {
-            let ((min, max), width) = (bounds(item), widest[ItemId::index(item)] as f64);
+            let (min, max) = bounds(item);
+            let width = widest[ItemId::index(item)] as f64;
             let when_full = if shares(item) { max / width } else { 0.0 };
             let when_closed = min / width + f64::from(min < max);
             if is_never_full(item) { when_closed } else { when_closed.min(when_full) }

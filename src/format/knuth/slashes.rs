@@ -26,7 +26,8 @@ pub fn uncommented<'a>(
     let words: Vec<_> = line.text.split_ascii_whitespace().filter(|word| *word != "|").collect();
     let declared: HashSet<_> = words.iter().map(|word| name(word)).collect();
     // The words that options use, and whether some lone `//` stands before words that are no items.
-    let (mut used, mut has_comment) = (HashSet::new(), false);
+    let mut used = HashSet::new();
+    let mut has_comment = false;
     look_ahead(lines, |option| {
         let words = option.text.split_ascii_whitespace().filter(|word| !word.starts_with('|'));
         let mut is_past_slashes = false;
@@ -44,7 +45,8 @@ pub fn uncommented<'a>(
     let mut seen = HashSet::new();
     for run in words.chunk_by(|_, next| !next.contains("//")) {
         let is_new = run.iter().all(|word| seen.insert(name(word)));
-        let (word, first) = (run[0], name(run[0]));
+        let word = run[0];
+        let first = name(run[0]);
         let Some(slashes) = word.find("//") else { continue };
         let is_ambiguous = first.starts_with("//") && words.last() != Some(&"//");
         let is_name = match is_ambiguous {

@@ -116,7 +116,8 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
             .chain(what_if.ruled_out.iter().copied())
             .collect();
         let mut coloured = vec![false; problem.items().len()];
-        let (mut renumber_colours, mut last_colour) = (false, 0);
+        let mut renumber_colours = false;
+        let mut last_colour = 0;
         for (item, colour) in problem.options().flat_map(|option| problem.entries(option)) {
             let Some(colour) = colour else { continue };
             coloured[item.index()] = true;

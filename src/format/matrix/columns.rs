@@ -92,8 +92,8 @@ impl Columns {
                 .iter()
                 .any(|&it| columns.tallies[it].filled > columns.tallies[it].ones),
         };
-        let (mut items, mut aside) =
-            (Vec::new(), Vec::from_iter((0..corner).filter(|&it| Some(it) != cost)));
+        let mut items = Vec::new();
+        let mut aside = Vec::from_iter((0..corner).filter(|&it| Some(it) != cost));
         for column in candidates {
             let is_unnamed = layout.header.is_some() && layout.names[column].is_empty();
             let is_item = match &given {
@@ -216,9 +216,12 @@ impl Judge<'_> {
 
     /// Whether it plainly holds labels or notes, and no costs, weights or marks with a slip.
     fn holds_labels(&self, column: usize) -> bool {
-        let (tally, rows) = (self.columns.tallies[column], self.columns.rows);
-        let (cells, is_first) = (self.cells(column), self.first == Some(column));
-        let (own_marks, is_full) = (tally.marks[self.layout.marks as usize], tally.filled == rows);
+        let tally = self.columns.tallies[column];
+        let rows = self.columns.rows;
+        let cells = self.cells(column);
+        let is_first = self.first == Some(column);
+        let own_marks = tally.marks[self.layout.marks as usize];
+        let is_full = tally.filled == rows;
         let is_distinct = is_full && HashSet::<&&str>::from_iter(&cells).len() == cells.len();
         if tally.numbers > 0 && 2 * (tally.numbers + own_marks) >= tally.filled {
             let counts_rows =

@@ -9,7 +9,8 @@ use crate::format::text::{InputError, KeptLine, Line, Lines, quoted};
 use std::ops::Range;
 
 pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let (mut blocks, mut stated) = (Blocks::default(), None);
+    let mut blocks = Blocks::default();
+    let mut stated = None;
     each_line(lines, |line| {
         let text = line.text.trim_ascii();
         match words(text)[..] {
@@ -85,7 +86,8 @@ impl Blocks {
         let next = self.columns.end + 1;
         let last = last.parse().ok().filter(|&last| first.parse() == Ok(next) && last >= next);
         let last = last.ok_or_else(|| format!("expected the columns from {next} on"))?;
-        (self.columns, self.rows_in_block) = (self.columns.end..last, 0);
+        self.columns = self.columns.end..last;
+        self.rows_in_block = 0;
         Ok(())
     }
 

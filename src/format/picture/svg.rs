@@ -79,7 +79,9 @@ pub fn write(out: &mut impl Write, first: &Picture, others: &[Picture]) -> io::R
             }
             write_layer(out, picture, layer, &names)?;
             if caption > 0 {
-                let (x, y, number) = (each[0] / 2, each[1] - 4, layer + 1);
+                let x = each[0] / 2;
+                let y = each[1] - 4;
+                let number = layer + 1;
                 writeln!(
                     out,
                     r#"<text x="{x}" y="{y}" font-size="14" fill="{GREY}">layer {number}</text>"#

@@ -81,7 +81,8 @@ impl<'a> Parser<'a> {
             let dialect = "the format is CPLEX's, so save a model of lp_solve's as MPS";
             return Err(self.expected("`Minimize` or `Maximize`").and(dialect));
         };
-        (self.model.sense, self.token) = (sense, after);
+        self.model.sense = sense;
+        self.token = after;
         self.label();
         let (terms, constant) = self.sum()?;
         self.model.constant = constant;
@@ -132,7 +133,8 @@ impl<'a> Parser<'a> {
 
     /// `x + y <= 1`, `1 >= x + y` or `0 <= x + y <= 1`, with the limits that it gives.
     fn relation(&mut self) -> Result<(Vec<Term>, [Option<Number>; 2]), InputError> {
-        let (start, mut sides) = (self.token, Vec::new());
+        let start = self.token;
+        let mut sides = Vec::new();
         self.signs();
         let is_number = self.token.kind == Kind::Number || self.token.text.parse::<f64>().is_ok();
         let starts_with_limit = is_number && self.token.next().kind == Kind::Relation;
@@ -166,7 +168,8 @@ impl<'a> Parser<'a> {
     }
 
     fn constraint(&mut self) -> Result<(), InputError> {
-        let (place, name) = (self.token.text, self.label());
+        let place = self.token.text;
+        let name = self.label();
         let (terms, [least, most]) = self.relation()?;
         let limits = Limits {
             least: least.unwrap_or(-Number::INFINITY),

@@ -169,12 +169,14 @@ impl<'a> Parser<'a> {
         }
         // An integer is binary until it is given a bound.
         let variable = &mut self.model.variables[at];
-        (variable.is_integer, variable.is_binary) = (self.are_integers, self.are_integers);
+        variable.is_integer = self.are_integers;
+        variable.is_binary = self.are_integers;
         Ok(())
     }
 
     fn check_set(&mut self, section: &'a str, set: &[&'a str]) -> Result<(), InputError> {
-        let (name, sets) = (set.first().copied(), &mut self.sets);
+        let name = set.first().copied();
+        let sets = &mut self.sets;
         match (*sets.entry(section).or_insert(name), name) {
             (Some(first), Some(name)) if first != name => {
                 Err(self.model.expected(&format!("only one set in `{section}`"), name))
@@ -225,7 +227,8 @@ impl<'a> Parser<'a> {
             }
         };
         let variable = &mut self.model.variables[at];
-        (variable.limits, variable.is_binary) = (limits, false);
+        variable.limits = limits;
+        variable.is_binary = false;
         variable.is_integer |= matches!(kind, "BV" | "LI" | "UI");
         Ok(())
     }

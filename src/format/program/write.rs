@@ -32,7 +32,8 @@ const TERMS_IN_A_LINE: usize = 6;
 type Terms = Vec<(i64, usize)>;
 
 pub fn write<V>(out: &mut impl Write, file: &Annotated<'_, V>, what_if: &WhatIf) -> io::Result<()> {
-    let (problem, mut program) = (file.problem, Program::default());
+    let problem = file.problem;
+    let mut program = Program::default();
     let (mut sums, mut colours) =
         (vec![Terms::new(); problem.items().len()], BTreeMap::<_, Terms>::new());
     let mut fixed = Vec::from_iter(what_if.taken.iter().map(|&option| (option, 1)));
@@ -110,7 +111,8 @@ impl Program {
     }
 
     fn add_item<V>(&mut self, item: ItemId, sum: Terms, file: &Annotated<'_, V>) {
-        let (name, prices) = (file.problem.item_name(item), file.prices(item));
+        let name = file.problem.item_name(item);
+        let prices = file.prices(item);
         match rules::hard_bounds(file.problem, item) {
             (min, max) if min == max => self.constrain(name, sum.clone(), "=", min.into()),
             (0, u32::MAX) => {}

@@ -43,7 +43,8 @@ impl Sums {
     }
 
     pub fn note(&mut self, row: Row<'_>) {
-        let (mut adds_up, mut filled) = (true, 0);
+        let mut adds_up = true;
+        let mut filled = 0;
         for (column, sum) in &mut self.columns {
             let number = row.text(*column).replace(',', ".").parse().unwrap_or(0.0);
             adds_up &= f64::abs(number - *sum) <= 1e-9 * sum.abs();

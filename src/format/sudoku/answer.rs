@@ -88,7 +88,9 @@ impl Style {
             }
             Self::Json => {
                 let line = |grid| write::line(grid, symbols);
-                let (status, grid, second) = (Some(status), Some(line(grid)), second.map(line));
+                let status = Some(status);
+                let grid = Some(line(grid));
+                let second = second.map(line);
                 let puzzle = if let Answer::Listed(_, it) = answer { Some(*it) } else { None };
                 text = json(&Record { puzzle, status, grid, second, ..Record::default() });
             }

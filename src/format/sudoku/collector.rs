@@ -59,7 +59,8 @@ impl Collector {
         if !self.waiting.is_empty() || !self.heading.is_empty() {
             draft.rules.extend(self.waiting.drain(..).chain(self.heading.iter().cloned()));
         }
-        (self.puzzles, self.has_been_late) = (self.puzzles + 1, false);
+        self.puzzles += 1;
+        self.has_been_late = false;
         self.held.push(draft);
     }
 

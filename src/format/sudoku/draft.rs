@@ -129,7 +129,8 @@ impl Finisher {
     fn puzzle(&mut self, Draft { line, grid, mut rules }: Draft) -> Result<Entry, InputError> {
         let mut written = grid.map_err(|fault| *fault)?;
         rules.extend(written.marks.take().map(|cells| Kind::Candidates(cells).at(line)));
-        let (size, drawn) = (written.size, written.boxes);
+        let size = written.size;
+        let drawn = written.boxes;
         let (digits, origin) = self.digits(written).map_err(|cause| self.fault(line, cause))?;
         let shape = drawn.filter(|_| self.hints.boxes.is_none()).unwrap_or(self.hints.shape(size));
         let is_shown = drawn.or(self.hints.boxes).is_some();
@@ -161,7 +162,8 @@ impl Finisher {
 
     #[inline]
     fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), String> {
-        let (size, cells) = (written.size, &written.cells);
+        let size = written.size;
+        let cells = &written.cells;
         self.hints.check_size(size)?;
         if written.spelling == Spelling::Digits {
             let is_usual = |it: &Symbols| size == 9 && it.size() == 9 && it.digit(b'1') == Some(1);
@@ -198,7 +200,8 @@ impl Finisher {
 
     /// Checks what can only be checked once the puzzle has all its rules.
     fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), String> {
-        let (rules, hints) = (puzzle.grid.rules(), &self.hints);
+        let rules = puzzle.grid.rules();
+        let hints = &self.hints;
         let (variant, words) = match kind {
             Kind::Solution(grid) if !self.solves(grid, puzzle) => return Err(NO_SOLUTION.into()),
             Kind::Named(variant, words) | Kind::Title(variant, words) => (variant, words),
@@ -224,7 +227,8 @@ impl Finisher {
     }
 
     fn solves(&self, solution: &Written, puzzle: &Puzzle) -> bool {
-        let (shape, givens) = (puzzle.grid.shape(), puzzle.grid.digits());
+        let shape = puzzle.grid.shape();
+        let givens = puzzle.grid.digits();
         let Some(digits) = puzzle.symbols().digits(&solution.cells) else { return false };
         let fits = |rules: Option<Rules>| {
             let grid = rules.and_then(|rules| Grid::with_rules(rules, &digits[..]).ok());

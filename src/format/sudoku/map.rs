@@ -20,7 +20,8 @@ impl Map {
 
     /// A file that is nothing but a sound map, whose regions may have any form.
     pub fn read(mut lines: Lines) -> Result<Self, InputError> {
-        let (mut words, mut scratch) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut scratch = Vec::new();
         while words.len() <= Shape::MAX_SIZE.pow(2)
             && let Some(line) = lines.next_line()?
         {

@@ -41,7 +41,8 @@ pub fn grid(mut cells: Vec<Marks>) -> Written {
     let mut grid = Written::empty(cells.len().isqrt());
     for (digit, marks) in grid.cells.iter_mut().zip(&mut cells) {
         if marks.count_ones() == 1 {
-            (*digit, *marks) = (marks.ilog2() as u8, Marks::MAX);
+            *digit = marks.ilog2() as u8;
+            *marks = Marks::MAX;
         }
     }
     Written { marks: Some(cells), ..grid }

@@ -57,7 +57,10 @@ pub fn columns(line: &[u8]) -> Vec<Span> {
         return Vec::new();
     };
     READERS.with_borrow_mut(|readers| {
-        let (reader, mut columns, mut start, mut at) = (&mut readers[which], Vec::new(), 0, 0);
+        let reader = &mut readers[which];
+        let mut columns = Vec::new();
+        let mut start = 0;
+        let mut at = 0;
         reader.reset();
         loop {
             let (result, read, _) = reader.read_field(&line[at..], &mut [0; 128]);

@@ -85,7 +85,9 @@ impl Drawing {
     }
 
     fn add_lines(&mut self, puzzle: &Grid) {
-        let (rules, shape, side) = (puzzle.rules(), puzzle.shape(), self.size as i32 * CELL);
+        let rules = puzzle.rules();
+        let shape = puzzle.shape();
+        let side = self.size as i32 * CELL;
         if rules.has_diagonals() {
             let path = format!("M0 0L{side} {side}M0 {side}L{side} 0");
             self.stroke(r##"stroke="#ccc" stroke-width="3""##, &path);
@@ -103,7 +105,8 @@ impl Drawing {
 
     /// A dashed line inside each cage, broken by the sum in its first cell.
     fn add_cages(&mut self, puzzle: &Grid) {
-        let (mut path, mut sums) = (String::new(), String::new());
+        let mut path = String::new();
+        let mut sums = String::new();
         for cage in puzzle.rules().cages() {
             path += &self.outline(cage.cells.iter().copied(), CAGE_INSET);
             let [x, y] = self.square(cage.cells[0]).map(|along| along * CELL + 3);

@@ -42,7 +42,8 @@ impl Symbols {
 
     fn named(names: impl Iterator<Item = String>, first_number: Option<usize>) -> Self {
         let names: Vec<_> = std::iter::once(".".to_owned()).chain(names).collect();
-        let (mut digits, mut initials) = ([NO_DIGIT; 256], [0; 256]);
+        let mut digits = [NO_DIGIT; 256];
+        let mut initials = [0; 256];
         initials.iter_mut().zip(&names).for_each(|(initial, name)| *initial = name.as_bytes()[0]);
         (0..128).filter(|&it| token::is_blank(it)).for_each(|it| digits[usize::from(it)] = 0);
         for (digit, name) in names.iter().enumerate() {
@@ -117,7 +118,8 @@ impl FromStr for Symbols {
 fn expand(text: &str) -> Result<String, String> {
     let unreadable = || "expected symbols such as 1-9, A-P, 0-F, 1-9A-G, 1-16 or WORD".to_owned();
     let place = |byte: u8| SEQUENCE.find(byte.to_ascii_uppercase() as char).ok_or_else(unreadable);
-    let (mut symbols, mut rest) = (String::new(), text.as_bytes());
+    let mut symbols = String::new();
+    let mut rest = text.as_bytes();
     while let [first, after @ ..] = rest {
         let (last, after) = match after {
             [b'-', last, after @ ..] => (last, after),

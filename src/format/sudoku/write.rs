@@ -34,7 +34,8 @@ pub fn write_puzzle(grid: &Grid, symbols: &Symbols) -> Vec<u8> {
 
 /// Appends the rows, with a wall between any two cells of different regions.
 fn write_walled(out: &mut Vec<u8>, grid: &Grid, symbols: &Symbols, map: &[u8]) {
-    let (size, width) = (grid.shape().size(), if symbols.need_separating() { 2 } else { 1 });
+    let size = grid.shape().size();
+    let width = if symbols.need_separating() { 2 } else { 1 };
     for (row, digits) in grid.rows().enumerate() {
         let region = |row: usize, column: usize| map[row * size + column];
         for column in 0..size {

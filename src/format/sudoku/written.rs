@@ -96,7 +96,8 @@ impl Written {
 
     /// The positions of the cells that are neither blanks nor symbols.
     pub fn strangers(&self, hints: &Hints) -> impl Iterator<Item = usize> {
-        let (given, family) = (hints.symbols_of(self.size), self.family());
+        let given = hints.symbols_of(self.size);
+        let family = self.family();
         (0..self.cells.len()).filter(move |&at| match given {
             Some(symbols) => symbols.digit(self.cells[at]).is_none(),
             None => !family.has(self.cells[at], self.size),
@@ -131,7 +132,8 @@ impl Written {
 
     /// Whether the cells are labels that lie in patches. A puzzle's equal digits never touch.
     pub fn is_map(&self) -> bool {
-        let (size, cells) = (self.size, &self.cells);
+        let size = self.size;
+        let cells = &self.cells;
         let touches = |&at: &usize| {
             let sideways =
                 [(at % size > 0).then(|| at - 1), ((at + 1) % size > 0).then_some(at + 1)];
@@ -172,7 +174,9 @@ impl Written {
 
     /// The symbols of a puzzle. The error says why they could start at `0` or at `1`.
     pub fn symbols(&self) -> Result<Symbols, String> {
-        let (size, from_one, from_zero) = (self.size, self.counted_from(1), self.counted_from(0));
+        let size = self.size;
+        let from_one = self.counted_from(1);
+        let from_zero = self.counted_from(0);
         let digits = self.cells.iter().filter_map(|&cell| from_one.digit(cell));
         let givens = digits.fold(0_u32, |set, digit| set | 1 << digit) >> 1;
         let has_highest = givens >> (size - 1) == 1;

@@ -24,7 +24,8 @@ pub struct InputError {
 impl InputError {
     /// A fault in the file as a whole.
     pub(crate) fn new(file: impl Into<Arc<str>>, cause: impl fmt::Display) -> Self {
-        let (file, cause) = (file.into(), cause.to_string());
+        let file = file.into();
+        let cause = cause.to_string();
         Self { file, line: None, column: None, place: None, cause, interrupted: false }
     }
 

@@ -218,7 +218,8 @@ impl Lines {
             self.fill()?;
         }
         let Position { start, lines_read } = self.position;
-        let (rest, number) = (&self.buffer[start..], lines_read + 1);
+        let rest = &self.buffer[start..];
+        let number = lines_read + 1;
         let length = memchr::memchr3(b'\n', b'\r', 0, rest.as_bytes()).unwrap_or(rest.len());
         if length > self.line_limit {
             let cause = format!("the line is over the limit of {} bytes", self.line_limit);

@@ -102,7 +102,8 @@ fn gives_the_same_lines_whole_and_in_pieces_with_pauses() {
     let mut rng = Rng::with_seed(1);
     for (label, alphabet) in alphabets.into_iter().cycle().take(1000) {
         let letters = Vec::from_iter(alphabet.chars());
-        let (mut expected, mut text) = (Vec::new(), String::new());
+        let mut expected = Vec::new();
+        let mut text = String::new();
         for left in (0..rng.usize(..6)).rev() {
             let line: String =
                 (0..rng.usize(..5)).map(|_| *rng.choice(&letters).unwrap()).collect();
@@ -122,7 +123,8 @@ fn gives_the_same_lines_whole_and_in_pieces_with_pauses() {
         assert_eq!(rest(&mut Lines::of(&bytes).encoded(encoding)).unwrap(), expected);
 
         let bursts = Vec::from_iter(bytes.chunk_by(|_, _| rng.bool()));
-        let (mut lines, mut seen) = (Lines::in_bursts(&bursts).encoded(encoding), Vec::new());
+        let mut lines = Lines::in_bursts(&bursts).encoded(encoding);
+        let mut seen = Vec::new();
         lines.mark();
         loop {
             lines.pauses(Duration::ZERO).unwrap();

@@ -72,7 +72,9 @@ impl Drawing {
     pub(super) fn layer(&mut self) -> Result<(), &'static str> {
         self.check_layer_has_rows()?;
         self.layer += usize::from(self.rows > 0);
-        (self.rows, self.after_blank_line, self.after_layer_word) = (0, false, true);
+        self.rows = 0;
+        self.after_blank_line = false;
+        self.after_layer_word = true;
         Ok(())
     }
 

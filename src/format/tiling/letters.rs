@@ -45,7 +45,8 @@ impl Letters {
             if (1..board.cells().len()).contains(&drawn)
                 && Puzzle::with_rules(board.clone(), [piece.clone()], &rules).is_ok()
             {
-                let ((line, column), name) = (own[0].drawn_at, piece.name());
+                let (line, column) = own[0].drawn_at;
+                let name = piece.name();
                 let cause = format!(
                     "`{name}` may be plain cells, or the piece `{name}` in its place: write `#` for \
                      plain cells; to place the piece, draw it under another letter"
@@ -109,7 +110,8 @@ pub(super) fn locate(fault: &PuzzleError, groups: &[Group], error: InputError) -
 fn parts(mut cells: BTreeSet<Cell>) -> Vec<Vec<Cell>> {
     let mut parts = Vec::new();
     while let Some(first) = cells.pop_first() {
-        let (mut part, mut edge) = (Vec::new(), vec![first]);
+        let mut part = Vec::new();
+        let mut edge = vec![first];
         while let Some(cell) = edge.pop() {
             part.push(cell);
             edge.extend(neighbours(cell).filter(|next| cells.remove(next)));

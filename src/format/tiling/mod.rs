@@ -154,7 +154,8 @@ impl Reader {
         let [name, words @ ..] = words else {
             return Err(line.error_at(keyword, "the piece needs a name, as in `piece A`"));
         };
-        let (heading, name) = (Place::of(line, name), name.to_string());
+        let heading = Place::of(line, name);
+        let name = name.to_string();
         let mut terms = Terms::parse(words).map_err(located(line))?;
         match terms.size.take() {
             Some(shape) => self.finish(Subject::Piece { name, terms }, shape, &heading)?,

@@ -37,7 +37,8 @@ impl<'a> Draft<'a> {
             cells.iter().for_each(|&cell| places[usize::from(solution.digits[cell])] = cell as u16);
         }
         let given = vec![(2 << solution.shape().size()) - 2; places.len()];
-        let (puzzle, solution) = (solution.clone(), &solution.digits[..]);
+        let puzzle = solution.clone();
+        let solution = &solution.digits[..];
         Self { puzzle, solution, houses, given, places, swapped: Vec::new() }
     }
 
@@ -68,7 +69,8 @@ impl<'a> Draft<'a> {
     /// Whether the blank `cell` can swap its digit with another in a ring of blank cells, which
     /// gives a second solution. Cages and pencilmarks may forbid that, so they are left to a search.
     pub fn is_ambiguous(&mut self, cell: usize) -> bool {
-        let (rules, own) = (&self.puzzle.rules, self.solution[cell]);
+        let rules = &self.puzzle.rules;
+        let own = self.solution[cell];
         let mut others = (1..=rules.shape().size() as u8).filter(|&digit| digit != own);
         rules.cages().is_empty()
             && !rules.has_pencilmarks()

@@ -70,8 +70,10 @@ impl Generator {
 
     /// A generator of puzzles with these rules, of any pattern and difficulty.
     pub fn new(rules: Rules) -> Self {
-        let (houses, digits) = (Houses::of(&rules), vec![0; rules.shape().size().pow(2)]);
-        let (empty, effort) = (Grid { rules, digits }, Self::DEFAULT_EFFORT);
+        let houses = Houses::of(&rules);
+        let digits = vec![0; rules.shape().size().pow(2)];
+        let empty = Grid { rules, digits };
+        let effort = Self::DEFAULT_EFFORT;
         Self { empty, houses, symmetry: Symmetry::None, difficulty: None, effort }
     }
 

@@ -23,7 +23,9 @@ impl Symmetry {
     /// The cells that go with the one at `position`, starting with itself.
     pub(super) fn orbit(self, position: usize, size: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(position), move |&cell| {
-            let (row, column, last) = (cell / size, cell % size, size - 1);
+            let row = cell / size;
+            let column = cell % size;
+            let last = size - 1;
             let (row, column) = match self {
                 Self::None => (row, column),
                 Self::HalfTurn => (last - row, last - column),

@@ -25,7 +25,8 @@ fn random_rules(rng: &mut Rng, shape: Shape) -> (Oracle, Vec<u8>) {
     }
     let mut is_free = vec![rng.u8(..4) > 0; size * size];
     for first in 0..size * size {
-        let (mut cells, mut next) = (Vec::new(), first);
+        let mut cells = Vec::new();
+        let mut next = first;
         let is_new = |cells: &[usize], next| cells.iter().all(|&it| solved[it] != solved[next]);
         while is_free.get(next) == Some(&true) && is_new(&cells, next) && rng.u8(..8) > 0 {
             is_free[next] = false;
@@ -47,7 +48,8 @@ fn random_rules(rng: &mut Rng, shape: Shape) -> (Oracle, Vec<u8>) {
 }
 
 fn assert_agrees(solver: &mut Solver, oracle: &Oracle, givens: &[u8]) -> usize {
-    let (puzzle, expected) = (oracle.grid(givens), oracle.solutions(givens, usize::MAX));
+    let puzzle = oracle.grid(givens);
+    let expected = oracle.solutions(givens, usize::MAX);
     let mut found: Vec<_> = solver.solutions(&puzzle).map(|it| it.unwrap().digits).collect();
     found.sort();
     assert_eq!(found, expected, "{oracle:?} {givens:?}");
@@ -64,7 +66,8 @@ fn assert_agrees(solver: &mut Solver, oracle: &Oracle, givens: &[u8]) -> usize {
 
 #[test]
 fn every_mix_of_variants_agrees_with_backtracking() {
-    let (mut rng, mut solver) = (Rng::with_seed(1), Solver::new(Shape::CLASSIC));
+    let mut rng = Rng::with_seed(1);
+    let mut solver = Solver::new(Shape::CLASSIC);
     // How many puzzles had no solution, one, and several.
     let mut seen = [0; 3];
     for (shape, cases, given_tenths) in [
@@ -123,7 +126,8 @@ fn a_bad_rule_is_named() {
 fn a_clash_names_its_diagonal_region_or_cage() {
     let plain = Oracle::plain(Shape::of_size(4).unwrap());
     let mut givens = [0; 16];
-    (givens[3], givens[9]) = (2, 2);
+    givens[3] = 2;
+    givens[9] = 2;
     let map = Some(vec![0, 0, 1, 1, 0, 0, 1, 2, 2, 1, 3, 3, 2, 2, 3, 3]);
     for (oracle, within) in [
         (Oracle { diagonals: true, ..plain.clone() }, "diagonal"),

@@ -40,7 +40,8 @@ fn distinct_solutions_are_counted_without_listing_them() {
 
 #[test]
 fn counts_by_cell_are_the_same_in_little_memory() {
-    let (board, pieces) = (Shape::cuboid(10, 10, 1).unwrap(), [bar("D", 2).any_number()]);
+    let board = Shape::cuboid(10, 10, 1).unwrap();
+    let pieces = [bar("D", 2).any_number()];
     let puzzle = Puzzle::with_rules(board, pieces, &Rules::new().with_gaps()).unwrap();
     let mut solver = puzzle.cover().solver();
     let counts = puzzle.count_by_cell(&mut solver).unwrap();

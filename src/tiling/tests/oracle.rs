@@ -55,7 +55,8 @@ fn apply(matrix: Matrix, point: Point) -> Point {
 }
 
 fn generated_by(generators: &[Matrix]) -> BTreeSet<Matrix> {
-    let (mut group, mut new) = (BTreeSet::from([UNIT]), vec![UNIT]);
+    let mut group = BTreeSet::from([UNIT]);
+    let mut new = vec![UNIT];
     while let Some(matrix) = new.pop() {
         let products = generators.iter().map(|&by| matrix.map(|unit| apply(by, unit)));
         new.extend(products.filter(|&product| group.insert(product)));
@@ -148,7 +149,8 @@ pub fn solve(board: &Points, pieces: &[Spec], extras: &Extras, limit: usize) -> 
     }
 
     let used: Vec<_> = (0..kinds.len()).filter(|&k| lists.iter().any(|list| list[k] > 0)).collect();
-    let (mut has_twins, mut has_symmetric_solution) = (false, false);
+    let mut has_twins = false;
+    let mut has_symmetric_solution = false;
     for matrix in generated_by(&[TURN, TIP, MIRROR]) {
         let image = moving(board, matrix, *board.first().unwrap());
         let twin = |kind: usize| {

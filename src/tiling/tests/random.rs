@@ -101,7 +101,8 @@ fn twins(rng: &mut Rng) -> Vec<Spec> {
 fn few(rng: &mut Rng) -> Vec<Spec> {
     let pieces = rng.usize(1..=2);
     let piece = |_| {
-        let (cells, count) = (SHAPES[rng.usize(..6)].iter().copied().collect(), rng.usize(1..=2));
+        let cells = SHAPES[rng.usize(..6)].iter().copied().collect();
+        let count = rng.usize(1..=2);
         Spec { cells, min: count, max: count, flips: true, turns: rng.u8(0..4) > 0 }
     };
     (0..pieces).map(piece).collect()
@@ -203,10 +204,13 @@ fn check(board: &Points, specs: &[Spec], extras: &Extras, answer: &Answer) -> Pu
 #[test]
 fn solutions_and_their_classes_are_those_of_brute_force() {
     let mut rng = Rng::with_seed(7);
-    let (mut solvable, mut with_twins, mut with_symmetric_solution) = (0, 0, 0);
+    let mut solvable = 0;
+    let mut with_twins = 0;
+    let mut with_symmetric_solution = 0;
     let none = Extras::default();
     for make_pieces in [pieces, twins].repeat(400) {
-        let (board, specs) = (board(&mut rng), make_pieces(&mut rng));
+        let board = board(&mut rng);
+        let specs = make_pieces(&mut rng);
         let Some(answer) = oracle::solve(&board, &specs, &none, 300) else { continue };
         check(&board, &specs, &none, &answer);
         solvable += usize::from(!answer.canonical.is_empty());
@@ -221,10 +225,12 @@ fn solutions_and_their_classes_are_those_of_brute_force() {
 fn so_are_those_with_gaps_and_placed_pieces() {
     let mut rng = Rng::with_seed(16);
     // Solvable puzzles, and those that a symmetry thins out: with gaps, placed pieces, and both.
-    let (mut solvable, mut thinned) = ([0; 3], [0; 3]);
+    let mut solvable = [0; 3];
+    let mut thinned = [0; 3];
     let mut roomy = 0;
     for make_pieces in [pieces, twins, few].repeat(200) {
-        let (board, specs) = (board(&mut rng), make_pieces(&mut rng));
+        let board = board(&mut rng);
+        let specs = make_pieces(&mut rng);
         let extras = extras(&board, &specs, &mut rng);
         let Some(answer) = oracle::solve(&board, &specs, &extras, 150) else { continue };
         let puzzle = check(&board, &specs, &extras, &answer);

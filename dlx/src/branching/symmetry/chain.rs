@@ -30,7 +30,8 @@ pub(super) fn reduce(
     wants_one: bool,
 ) -> Option<Reduction> {
     let option = |&place: &u32| view.live[place as usize].option;
-    let (mut images, mut before) = (Vec::new(), path.clone());
+    let mut images = Vec::new();
+    let mut before = path.clone();
     for (number, orbit) in orbits.iter().enumerate() {
         let options: Vec<_> = orbit.iter().map(option).collect();
         let mut add = |change: Change, copies| {
@@ -44,7 +45,8 @@ pub(super) fn reduce(
         } else {
             let sets = sets_that_fit(view.matrix, &options, &mut group.graph.effort)?;
             for (set, copies) in classes(&sets, orbit, group) {
-                let (taken, ruled_out) = (members(set, &options), members(!set, &options));
+                let taken = members(set, &options);
+                let ruled_out = members(!set, &options);
                 add(Change { taken, ruled_out, ..Change::default() }, copies);
             }
         }
@@ -92,9 +94,11 @@ fn classes(sets: &[u64], orbit: &[u32], group: &mut Group) -> Vec<(u64, usize)> 
         let bits = members.map(|(_, &it)| orbit.binary_search(&generator[it as usize]));
         bits.fold(0, |image, bit| image | 1 << bit.expect("an orbit is closed"))
     };
-    let (mut seen, mut classes) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut classes = Vec::new();
     for &first in sets {
-        let (known, mut waiting) = (seen.len(), vec![first]);
+        let known = seen.len();
+        let mut waiting = vec![first];
         while let Some(set) = waiting.pop() {
             if seen.insert(set) {
                 waiting.extend(group.generators.iter().map(|generator| image(set, generator)));

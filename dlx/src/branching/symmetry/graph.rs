@@ -47,7 +47,8 @@ impl Graph {
     pub fn new(View { matrix, live, open, .. }: View<'_>, has_costs: bool, budget: u64) -> Self {
         let mut kinds: Vec<_> =
             live.iter().map(|it| (0, if has_costs { matrix.cost(it.option) } else { 0 })).collect();
-        let (mut vertices, mut edges) = (HashMap::new(), Vec::new());
+        let mut vertices = HashMap::new();
+        let mut edges = Vec::new();
         let mut vertex = |key: usize, kind: (u8, u64)| {
             *vertices.entry((key, if kind.0 == WEIGHT { kind.1 } else { 1 })).or_insert_with(|| {
                 kinds.push(kind);
@@ -158,7 +159,8 @@ impl Graph {
     }
 
     fn complete(&mut self, left: &[u64], right: &[u64], depth: u32) -> Option<Vec<u32>> {
-        let (sources, targets) = (sorted(left), sorted(right));
+        let sources = sorted(left);
+        let targets = sorted(right);
         self.effort += 80 * left.len() as u64;
         if self.effort >= self.budget
             || !sources.iter().map(|it| it.0).eq(targets.iter().map(|it| it.0))
@@ -191,7 +193,8 @@ impl Graph {
         self.effort += 2 * self.neighbours.edge_count() as u64;
         let mut marks = vec![u32::MAX; image.len()];
         (0..).zip(image).all(|(vertex, &target)| {
-            let (own, theirs) = (self.neighbours.of(vertex), self.neighbours.of(target));
+            let own = self.neighbours.of(vertex);
+            let theirs = self.neighbours.of(target);
             own.iter().for_each(|&other| marks[image[other as usize] as usize] = vertex);
             self.kinds[vertex as usize] == self.kinds[target as usize]
                 && own.len() == theirs.len()

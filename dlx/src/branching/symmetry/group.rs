@@ -14,7 +14,8 @@ pub(super) struct Group {
 
 impl Group {
     pub fn new(mut graph: Graph, options: usize) -> Self {
-        let (labels, parents) = (graph.first_labels(), (0..options as u32).collect());
+        let labels = graph.first_labels();
+        let parents = (0..options as u32).collect();
         Self { graph, labels, generators: Vec::new(), parents }
     }
 

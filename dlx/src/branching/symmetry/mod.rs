@@ -84,12 +84,13 @@ pub(crate) fn reduce(
 
     // A chain branches on its item first, so that must be one that the search might have chosen.
     let least_gain = single.map_or(LEAST_GAIN, |it| CHAIN_MARGIN * it.gain(own(it)));
-    let ways =
+    let branches =
         |it: &OpenItem| it.options as f32 / request.weights.map_or(1.0, |all| all[it.item.index()]);
-    let fewest = view.open.iter().filter(|item| item.need > 0).map(ways).fold(f32::MAX, f32::min);
+    let fewest =
+        view.open.iter().filter(|item| item.need > 0).map(branches).fold(f32::MAX, f32::min);
     let suits = |it: &&Prospect| {
         it.gain(it.reach) >= least_gain
-            && ways(&it.item) <= 2.0 * fewest
+            && branches(&it.item) <= 2.0 * fewest
             && (request.wants_one || it.largest <= chain::LARGEST_ORBIT)
     };
     let chained =
@@ -111,7 +112,8 @@ pub(crate) fn reduce(
 
 /// An option that uses several units of an item is joined to it through a vertex for that weight.
 fn options_of(group: &Group, item: u32, view: View<'_>) -> impl Iterator<Item = u32> {
-    let (neighbours, options) = (&group.graph.neighbours, view.live.len() as u32);
+    let neighbours = &group.graph.neighbours;
+    let options = view.live.len() as u32;
     let weights = neighbours.of(item).iter().filter(move |&&vertex| vertex >= options);
     let weighted = weights.flat_map(|&weight| neighbours.of(weight));
     neighbours.of(item).iter().chain(weighted).copied().filter(move |&vertex| vertex < options)
@@ -130,7 +132,8 @@ fn prospects(view: View<'_>, group: &Group) -> Vec<Prospect> {
         let labels: HashSet<_> =
             options_of(group, vertex, view).map(|it| group.labels[it as usize]).collect();
         let sizes = labels.iter().map(|label| sizes[label]);
-        let (reach, largest) = (sizes.clone().sum(), sizes.max()?);
+        let reach = sizes.clone().sum();
+        let largest = sizes.max()?;
         Some(Prospect { item, vertex, labels, reach, largest })
     };
     items.filter_map(prospect).collect()

@@ -75,7 +75,8 @@ impl Graph {
     pub fn unmatch(&mut self, [one, other]: Edge) -> bool {
         let is_matched = self.mate[one as usize] == other;
         if is_matched {
-            (self.mate[one as usize], self.mate[other as usize]) = (NONE, NONE);
+            self.mate[one as usize] = NONE;
+            self.mate[other as usize] = NONE;
         }
         is_matched
     }
@@ -124,7 +125,8 @@ impl Graph {
         self.mate.resize(self.links.len(), NONE);
         self.marks.clone_from(&self.mate);
         for round in 0..most_rounds.max(LEAST_ROUNDS) as u32 {
-            let (mut grown, mut complete) = (false, true);
+            let mut grown = false;
+            let mut complete = true;
             for place in 0..self.left.len() {
                 let start = self.left[place];
                 if self.mate[start as usize] == NONE {
@@ -133,7 +135,8 @@ impl Graph {
                     if !matched && !grown {
                         return Matching::Impossible;
                     }
-                    (grown, complete) = (true, complete && matched);
+                    grown = true;
+                    complete = complete && matched;
                 }
             }
             if complete {
@@ -192,12 +195,13 @@ impl Graph {
                     waiting.push(vertex);
                     marks[vertex] = waiting.len() as u32;
                 }
-                let (neighbours, mut lowest) =
-                    (&graph.of(mate[vertex])[*next as usize..], marks[vertex]);
+                let neighbours = &graph.of(mate[vertex])[*next as usize..];
+                let mut lowest = marks[vertex];
                 let seen =
                     neighbours.iter().map(|&it| marks[it as usize]).take_while(|&it| it != UNSEEN);
                 let count = seen.inspect(|&mark| lowest = lowest.min(mark)).count();
-                (marks[vertex], *next) = (lowest, *next + count as u32);
+                marks[vertex] = lowest;
+                *next += count as u32;
                 if let Some(&unseen) = neighbours.get(count) {
                     // The same neighbour is looked at again on the way back.
                     path.push((unseen, 0));

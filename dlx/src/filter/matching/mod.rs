@@ -32,7 +32,8 @@ pub(crate) enum Matched {
 /// Runs the filter on a whole problem of pairs. That needs no kernel, which would take longer to
 /// build than the filter to run.
 pub(crate) fn match_whole(plan: &Plan) -> Matched {
-    let (matrix, tuning) = (&*plan.matrix, &plan.tuning);
+    let matrix = &*plan.matrix;
+    let tuning = &plan.tuning;
     let is_plain = !plan.bounded && plan.order.len() == matrix.item_count();
     let is_pairs = plan.most_primaries == 2 && matrix.entries.len() == 2 * matrix.option_count();
     if !is_plain || !is_pairs || !tuning.allows(Technique::Matching) {
@@ -85,7 +86,8 @@ impl Filter for MatchingFilter {
     }
 
     fn run(&mut self, residue: &mut Residue<'_>, _: &Request, advice: &mut Advice) -> Finding {
-        let (began, most_visits) = (residue.effort(), residue.plan.tuning.matching_visits);
+        let began = residue.effort();
+        let most_visits = residue.plan.tuning.matching_visits;
         residue.spend(self.price(residue).unwrap_or(0));
         residue.note_run(Technique::Matching, began);
         let view = residue.view();
@@ -118,7 +120,8 @@ impl MatchingFilter {
         let guide = advice.guide_for(view.matrix);
         for (&place, &edge) in self.order.iter().zip(&self.edges) {
             // Of several options that join the same items, only the first is in the cover.
-            let (option, is_matched) = (view.live[place as usize].option, self.graph.unmatch(edge));
+            let option = view.live[place as usize].option;
+            let is_matched = self.graph.unmatch(edge);
             guide[option.index()] = u8::from(is_matched).into();
             cover.extend(is_matched.then_some(option));
         }

@@ -1,8 +1,8 @@
 //! Clique cuts. Of options that all clash with each other, at most one can be taken, though no
 //! single item may say so. A clique whose fractions add up to more than 1 is a row worth adding.
 
+use super::duals::Subject;
 use super::model::Cut;
-use super::prices::Subject;
 use crate::adjacency::Adjacency;
 use crate::bitset;
 use crate::problem::ItemId;
@@ -48,7 +48,8 @@ pub(super) fn find(
     let mut broken = Vec::new();
     let mut seen = HashSet::new();
     for seed in 0..fractions.len() {
-        let (mut clique, mut common) = (vec![seed], clashes[seed * words..][..words].to_vec());
+        let mut clique = vec![seed];
+        let mut common = clashes[seed * words..][..words].to_vec();
         while let Some(next) =
             bitset::first(&common).filter(|_| clique.len() < Members::BITS as usize)
         {

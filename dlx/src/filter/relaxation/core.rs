@@ -7,8 +7,8 @@
 //! The simplex gets reduced costs in place of costs, and so only finds corrections to the prices.
 //! Its numbers are then small even where the costs are far beyond the precision of floating point.
 
+use super::duals::{self, Duals, Fixed, Subject};
 use super::model::Model;
-use super::prices::{self, Fixed, Prices, Subject};
 use super::simplex::{Simplex, TOLERANCE, Variable};
 use crate::tuning::Tuning;
 
@@ -105,7 +105,7 @@ impl Core {
         self.keys.clear();
         self.keys.extend(subject.options().map(|column| {
             // Noise spreads the choice among equal costs over the whole problem.
-            ((prices::units(reduced[column as usize]) + 1e-3 * noise(column)) as f32, column)
+            ((duals::units(reduced[column as usize]) + 1e-3 * noise(column)) as f32, column)
         }));
         if !basis.columns.is_empty() {
             return self.add_least(wanted);
@@ -189,7 +189,7 @@ impl Core {
     pub fn build(
         &mut self,
         subject: Subject<'_>,
-        prices: &mut Prices,
+        duals: &mut Duals,
         basis: &Basis,
         tuning: &Tuning,
         noise_size: f64,
@@ -199,8 +199,8 @@ impl Core {
         }
         self.choose_rows(subject, basis, tuning);
         let Self { simplex, columns, rows, dead, .. } = self;
-        let kept: Vec<_> = rows.list.iter().map(|&row| (row, prices.of(row))).collect();
-        prices.set(subject.model, kept);
+        let kept: Vec<_> = rows.list.iter().map(|&row| (row, duals.of(row))).collect();
+        duals.set(subject.model, kept);
         let rows_of = |column| {
             subject
                 .model
@@ -218,7 +218,7 @@ impl Core {
             } else {
                 -noise(column)
             };
-            let cost = prices::units(prices.reduced_cost(&subject, column)) + noise_size * noise;
+            let cost = duals::units(duals.reduced_cost(&subject, column)) + noise_size * noise;
             simplex.variables.push(Variable { cost, lower: 0.0, upper: 1.0, weight: 0.0 });
         }
         dead.clear();
@@ -238,7 +238,7 @@ impl Core {
             let cost = if least == most {
                 0.0
             } else {
-                -prices::units(prices.of(row)) / subject.model.scale(row)
+                -duals::units(duals.of(row)) / subject.model.scale(row)
             };
             Variable { cost, lower: -most, upper: -least, weight: 1.0 }
         }));
@@ -250,12 +250,7 @@ impl Core {
     }
 
     /// Takes the simplex's corrections into the prices, and returns the largest.
-    pub fn read_back(
-        &mut self,
-        subject: Subject<'_>,
-        prices: &mut Prices,
-        basis: &mut Basis,
-    ) -> f64 {
+    pub fn read_back(&mut self, subject: Subject<'_>, duals: &mut Duals, basis: &mut Basis) -> f64 {
         self.simplex.write_basis();
         self.simplex.write_values(&mut self.values);
         let (columns, slacks) = self.simplex.variables.split_at(self.simplex.columns.len());
@@ -265,7 +260,8 @@ impl Core {
             .columns
             .extend(numbered.map(|(&column, it)| (column, it.weight)).filter(|it| it.1 > 0.0));
         basis.rows.clear();
-        let (mut corrected, mut largest) = (Vec::with_capacity(slacks.len()), 0.0f64);
+        let mut corrected = Vec::with_capacity(slacks.len());
+        let mut largest = 0.0f64;
         for (number, (&row, slack)) in self.rows.list.iter().zip(slacks).enumerate() {
             let is_near = self.values[columns.len() + number] < slack.lower + 0.25;
             if slack.weight == 0.0 || slack.upper < 0.0 || is_near {
@@ -276,11 +272,11 @@ impl Core {
                 largest = largest.max(correction.abs());
                 corrected.push((
                     row,
-                    prices.of(row) + prices::fixed(correction * subject.model.scale(row)),
+                    duals.of(row) + duals::fixed(correction * subject.model.scale(row)),
                 ));
             }
         }
-        prices.set(subject.model, corrected);
+        duals.set(subject.model, corrected);
         largest
     }
 
@@ -288,7 +284,7 @@ impl Core {
     pub fn ray(&self, model: &Model) -> impl Iterator<Item = (u32, Fixed)> {
         // A ray may have any length, and a long one loses less to rounding.
         let price = |number, row| {
-            prices::fixed(
+            duals::fixed(
                 1024.0
                     * f64::from(model.weight_bits).exp2()
                     * model.scale(row)

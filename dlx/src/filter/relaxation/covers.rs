@@ -21,7 +21,8 @@ struct Member {
 
 /// Cuts that the `support`, given as (column, value), breaks. Also returns the effort.
 pub(super) fn find(view: View<'_>, support: &[(u32, f64)]) -> (Vec<Cut>, u64) {
-    let (matrix, heaviest) = (view.matrix, view.matrix.heaviest());
+    let matrix = view.matrix;
+    let heaviest = view.matrix.heaviest();
     if heaviest.is_empty() {
         return (Vec::new(), 0);
     }
@@ -37,7 +38,8 @@ pub(super) fn find(view: View<'_>, support: &[(u32, f64)]) -> (Vec<Cut>, u64) {
     }
     let mut effort = 20 * matrix.entries.len() as u64;
     let cuts = view.open.iter().filter_map(|open| {
-        let (members, room) = (&mut columns[open.item.index()], matrix.bounds(open.item).1.into());
+        let members = &mut columns[open.item.index()];
+        let room = matrix.bounds(open.item).1.into();
         let cut = lifted_cover(members, room)?;
         effort += members.len() as u64 * (30 + u64::from(cut.most));
         let sum: f64 = cut
@@ -61,7 +63,9 @@ fn lifted_cover(members: &mut Vec<Member>, room: u64) -> Option<Cut> {
         total > room
     })?;
     // The cover keeps only the members that it needs. Those that are whole start as if they were taken.
-    let (mut cover, mut whole, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    let mut cover = Vec::new();
+    let mut whole = Vec::new();
+    let mut others = Vec::new();
     for (place, &member) in members.iter().enumerate().rev() {
         if place > last {
             others.push(member);

@@ -207,7 +207,8 @@ impl Factor {
     pub fn update(&mut self, position: usize, pivot: f64) {
         let inverse = std::mem::take(&mut self.inverses[position]);
         self.retired.push(inverse);
-        (self.row[position], self.spike[position]) = (0.0, 0.0);
+        self.row[position] = 0.0;
+        self.spike[position] = 0.0;
         self.operations
             .push(position, cells_of(&self.row).map(|(at, value)| (at, -value / inverse)));
         self.upper.push(self.inverses.len(), cells_of(&self.spike));

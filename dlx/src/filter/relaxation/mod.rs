@@ -7,26 +7,26 @@
 mod cliques;
 mod core;
 mod covers;
+mod duals;
 mod elimination;
 mod factor;
 mod model;
 mod optimiser;
-mod prices;
 mod refutation;
 mod simplex;
 mod subgradient;
 
-pub(crate) use refutation::refuting_prices;
+pub(crate) use refutation::refuting_duals;
 
 use super::interface::{Advice, Filter, Finding, Request};
-use crate::cost::{self, Bar};
+use crate::cutoff::{self, Cutoff};
 use crate::kernel::{Candidate, Residue, View};
 use crate::problem::OptionId;
 use crate::tuning::{Technique, Tuning};
 use core::Basis;
+use duals::{Fixed, ONE, Subject};
 use model::{Model, Range, StandIns};
 use optimiser::{Optimiser, Pricing, Terms};
-use prices::{Fixed, ONE, Subject};
 use simplex::{Limit, TOLERANCE};
 use std::sync::Arc;
 use subgradient::Subgradient;
@@ -35,7 +35,7 @@ use subgradient::Subgradient;
 pub(crate) struct WarmStart {
     model: Arc<Model>,
     is_priced: bool,
-    prices: Vec<(u32, Fixed)>,
+    duals: Vec<(u32, Fixed)>,
     basis: Basis,
     /// At the root of a subproblem, the options that the fractional cover takes whole.
     pub whole_options: Vec<OptionId>,
@@ -43,7 +43,7 @@ pub(crate) struct WarmStart {
 
 impl WarmStart {
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.prices[..]) + 8 * (self.basis.columns.len() + self.basis.rows.len())
+        size_of_val(&self.duals[..]) + 8 * (self.basis.columns.len() + self.basis.rows.len())
     }
 }
 
@@ -87,10 +87,11 @@ impl Filter for Relaxation {
     }
 
     fn price(&self, residue: &Residue<'_>) -> Option<u64> {
-        let (tuning, entries) = (&residue.plan.tuning, residue.plan.matrix.entries.len());
-        let simplex = self.effort_an_entry.unwrap_or(tuning.simplex_first_price);
+        let tuning = &residue.plan.tuning;
+        let entries = residue.plan.matrix.entries.len();
+        let simplex = self.effort_an_entry.unwrap_or(tuning.simplex_first_effort);
         let (least, an_entry) = if self.is_rough { (200, 1.5) } else { (2000, simplex) };
-        (entries < prices::MOST_ENTRIES && residue.live_count() >= tuning.relaxation_least_options)
+        (entries < duals::MOST_ENTRIES && residue.live_count() >= tuning.relaxation_least_options)
             .then(|| least + (an_entry * residue.entry_count() as f32) as u64)
     }
 
@@ -104,8 +105,10 @@ impl Filter for Relaxation {
         request: &Request,
         advice: &mut Advice,
     ) -> Finding {
-        let (began, plan) = (residue.effort(), Arc::clone(&residue.plan));
-        let (tuning, is_priced) = (&plan.tuning, request.bar.is_some());
+        let began = residue.effort();
+        let plan = Arc::clone(&residue.plan);
+        let tuning = &plan.tuning;
+        let is_priced = request.cutoff.is_some();
         let pass = 200
             + residue.entry_count() * 3 / 2
             + 4 * (residue.live_count() + residue.open_count()) as u64;
@@ -121,10 +124,11 @@ impl Filter for Relaxation {
             residue.spend(2 * pass);
             return Finding::Unfinished;
         }
-        let (entries, effort_before) = (residue.entry_count(), self.optimiser.effort());
+        let entries = residue.entry_count();
+        let effort_before = self.optimiser.effort();
         let view = residue.view();
         let mut model = self.start(view, request, technique, new_model);
-        let budget = request.bar.map_or(0, |bar| budget(bar, model.unit));
+        let budget = request.cutoff.map_or(0, |cutoff| budget(cutoff, model.unit));
         let noise = if is_priced { (0.02 / plan.most_taken as f64).min(1e-4) } else { 1.0 };
         let terms = Terms { tuning, budget, pass, noise };
 
@@ -133,7 +137,7 @@ impl Filter for Relaxation {
             let steps = (request.ahead * tuning.subgradient_share / pass as f32)
                 .min(tuning.subgradient_steps);
             let effort =
-                self.subgradient.improve(subject, &mut self.optimiser.prices, budget, steps as u32);
+                self.subgradient.improve(subject, &mut self.optimiser.duals, budget, steps as u32);
             self.optimiser.spend(effort);
         }
         let mut ending = if self.optimiser.evaluate(subject, terms) {
@@ -144,7 +148,7 @@ impl Filter for Relaxation {
         let first_bound = self.optimiser.bound;
         let earlier = self.unfinished.take().unwrap_or(0);
         if ending != Pricing::Refuted && technique == Technique::Subgradient {
-            self.stepped.push((request.depth, self.optimiser.prices.list()));
+            self.stepped.push((request.depth, self.optimiser.duals.list()));
         } else if ending != Pricing::Refuted && technique == Technique::Simplex {
             // Each pause costs a fresh start, so the runs between pauses grow.
             let own_allowance = (tuning.first_run_passes * pass)
@@ -167,7 +171,8 @@ impl Filter for Relaxation {
             {
                 self.unfinished = Some(spent);
             } else if !request.is_first {
-                let (new, old) = (spent as f32 / entries.max(1) as f32, self.effort_an_entry);
+                let new = spent as f32 / entries.max(1) as f32;
+                let old = self.effort_an_entry;
                 self.effort_an_entry = Some(old.map_or(new, |old| old + (new - old) / 8.0));
             }
             self.remember(view, &model, request, ending);
@@ -181,7 +186,7 @@ impl Filter for Relaxation {
         self.cuts_made
             .drain(..)
             .for_each(|technique| residue.note_run(technique, residue.effort()));
-        advice.floor = cost_of(self.optimiser.bound.max(first_bound), model.unit);
+        advice.lower_bound = cost_of(self.optimiser.bound.max(first_bound), model.unit);
         match ending {
             Pricing::Refuted => Finding::Refuted,
             _ if self.unfinished.is_some() => Finding::Unfinished,
@@ -194,11 +199,11 @@ impl Filter for Relaxation {
     }
 }
 
-/// The highest bound that leaves room for a solution below the bar.
-fn budget(bar: Bar, unit: u64) -> Fixed {
-    match cost::is_above_all(bar) {
+/// The highest bound that leaves room for a solution below the cutoff.
+fn budget(cutoff: Cutoff, unit: u64) -> Fixed {
+    match cutoff::is_above_all(cutoff) {
         true => Fixed::MAX / 2,
-        false => (bar.div_ceil(unit.into()) as Fixed - 1) * ONE,
+        false => (cutoff.div_ceil(unit.into()) as Fixed - 1) * ONE,
     }
 }
 
@@ -219,14 +224,14 @@ impl Relaxation {
     ) -> Option<Technique> {
         let tuning = &residue.plan.tuning;
         let is_worth = |effort: f32| request.is_first || tuning.is_eager || request.ahead >= effort;
-        let Some(bar) = request.bar.filter(|_| self.unfinished.is_none()) else {
+        let Some(cutoff) = request.cutoff.filter(|_| self.unfinished.is_none()) else {
             return tuning.allows(Technique::Simplex).then_some(Technique::Simplex);
         };
-        // Steps need a bar to aim at, and costs that floating point can tell apart.
+        // Steps need a cutoff to aim at, and costs that floating point can tell apart.
         let can_step =
-            tuning.allows(Technique::Subgradient) && bar < Bar::from(self.unit.max(1)) << 40;
-        // Below the root, rough prices can do nothing until there is a bar.
-        if self.is_rough && !request.is_first && cost::is_above_all(bar) {
+            tuning.allows(Technique::Subgradient) && cutoff < Cutoff::from(self.unit.max(1)) << 40;
+        // Below the root, rough prices can do nothing until there is a cutoff.
+        if self.is_rough && !request.is_first && cutoff::is_above_all(cutoff) {
             return None;
         }
         let is_barred = self.is_rough || !tuning.allows(Technique::Simplex);
@@ -240,7 +245,9 @@ impl Relaxation {
     /// Forgets the prices of earlier searches.
     pub fn forget(&mut self) {
         self.starts.clear();
-        (self.latest, self.unfinished, self.effort_an_entry) = (None, None, None);
+        self.latest = None;
+        self.unfinished = None;
+        self.effort_an_entry = None;
     }
 
     /// Begins a subproblem.
@@ -275,30 +282,30 @@ impl Relaxation {
         while self.starts.pop_if(|start| start.0 >= request.depth).is_some() {}
         while self.stepped.pop_if(|stepped| stepped.0 >= request.depth).is_some() {}
         let above = self.starts.last().map(|start| &start.1).filter(|_| self.unfinished.is_none());
-        let is_priced = request.bar.is_some();
+        let is_priced = request.cutoff.is_some();
         let start = above.into_iter().chain(&self.latest).find(|it| it.is_priced == is_priced);
         let model = match start {
             Some(start) => Arc::clone(&start.model),
             None => Arc::clone(self.model.get_or_insert_with(|| Arc::new(new_model()))),
         };
         self.unit = model.unit;
-        prices::write_ranges(view, &model, &mut self.ranges);
-        let Optimiser { prices, basis, .. } = &mut self.optimiser;
+        duals::write_ranges(view, &model, &mut self.ranges);
+        let Optimiser { duals, basis, .. } = &mut self.optimiser;
         let is_nearer =
             |stepped: &&(usize, _)| self.starts.last().is_none_or(|start| start.0 < stepped.0);
         if let Some((_, stepped)) =
             self.stepped.last().filter(is_nearer).filter(|_| technique != Technique::Simplex)
         {
-            prices.set(
+            duals.set(
                 &model,
                 stepped.iter().copied().filter(|it| (it.0 as usize) < model.ranges.len()),
             );
         } else if let Some(start) = start {
-            prices.set(&model, start.prices.iter().copied());
+            duals.set(&model, start.duals.iter().copied());
             basis.columns.clone_from(&start.basis.columns);
             basis.rows.clone_from(&start.basis.rows);
         } else {
-            prices.share_out_costs(Subject::new(view, &model, &self.ranges, is_priced));
+            duals.share_out_costs(Subject::new(view, &model, &self.ranges, is_priced));
             *basis = Basis::default();
         }
         model
@@ -314,8 +321,8 @@ impl Relaxation {
         let start = Arc::new(WarmStart {
             whole_options: whole.map(|(column, _)| OptionId(column)).collect(),
             model: Arc::clone(model),
-            is_priced: request.bar.is_some(),
-            prices: self.optimiser.prices.list(),
+            is_priced: request.cutoff.is_some(),
+            duals: self.optimiser.duals.list(),
             basis: self.optimiser.basis.clone(),
         });
         self.starts.push((request.depth, Arc::clone(&start)));
@@ -356,7 +363,8 @@ impl Relaxation {
             self.cuts_made.extend((!more.is_empty()).then_some(technique));
             cuts.extend(more);
         }
-        let (mut grown, is_done) = (model.with_cuts(&cuts), cuts.is_empty());
+        let mut grown = model.with_cuts(&cuts);
+        let is_done = cuts.is_empty();
         grown.cut_rounds = if is_done { u32::MAX } else { model.cut_rounds + 1 };
         *model = Arc::new(grown);
         !is_done
@@ -389,14 +397,16 @@ impl Relaxation {
         has_cover: bool,
         advice: &mut Advice,
     ) -> Finding {
-        let (reduced, spare) = (&self.optimiser.reduced, budget - self.optimiser.bound);
+        let reduced = &self.optimiser.reduced;
+        let spare = budget - self.optimiser.bound;
         let view = residue.view();
         let guide = advice.guide_for(view.matrix);
         let mut needed: Vec<Candidate> = Vec::new();
         for &live in view.live {
-            let (cost, score) = (reduced[live.option.index()], &mut guide[live.option.index()]);
+            let cost = reduced[live.option.index()];
+            let score = &mut guide[live.option.index()];
             if !has_cover || *score == 0.0 {
-                *score = -prices::units(cost) as f32;
+                *score = -duals::units(cost) as f32;
             }
             needed.extend((-cost > spare).then_some(live));
         }
@@ -412,17 +422,20 @@ impl Relaxation {
 
     /// What a whole solution costs at least with the option, and without it.
     pub(super) fn floors_of(&self, option: OptionId) -> Option<(u64, u64)> {
-        let ((spent, _), unit) = (self.bounded?, self.unit);
-        let (bound, reduced) = (self.optimiser.bound, self.optimiser.reduced[option.index()]);
-        let floor =
+        let (spent, _) = self.bounded?;
+        let unit = self.unit;
+        let bound = self.optimiser.bound;
+        let reduced = self.optimiser.reduced[option.index()];
+        let lower_bound =
             |surcharge: Fixed| spent.saturating_add(cost_of(bound + surcharge.max(0), unit));
-        Some((floor(reduced), floor(-reduced)))
+        Some((lower_bound(reduced), lower_bound(-reduced)))
     }
 
     /// How far a few pivots raise the bound if one of the `fractions` is ruled out, and if it is
     /// taken. A way that seems hopeless has an infinite gain. These are only estimates.
     pub fn look_ahead(&mut self, residue: &mut Residue<'_>, option: OptionId) -> [f64; 2] {
-        let (began, before) = (residue.effort(), self.optimiser.effort());
+        let began = residue.effort();
+        let before = self.optimiser.effort();
         let cut_off = self.bounded.map_or(f64::INFINITY, |it| self.optimiser.cut_off(it.1));
         let limit =
             Limit { cut_off, pivots: residue.plan.tuning.lookahead_pivots, effort: u64::MAX };

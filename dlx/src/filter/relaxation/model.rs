@@ -83,14 +83,15 @@ impl StandIns {
             item.into_iter()
                 .for_each(|it| by_item[it.index()] = Some(StandIn { option, other: option }));
         }
-        let (mut is_one, mut rebates) =
-            (vec![false; matrix.option_count()], vec![0; matrix.option_count()]);
+        let mut is_one = vec![false; matrix.option_count()];
+        let mut rebates = vec![0; matrix.option_count()];
         for other in matrix.options() {
             for item in matrix.items_of(other) {
                 if let Some(stand_in) =
                     by_item[item.index()].as_mut().filter(|it| it.option != other)
                 {
-                    (stand_in.other, is_one[stand_in.option.index()]) = (other, true);
+                    stand_in.other = other;
+                    is_one[stand_in.option.index()] = true;
                     rebates[other.index()] += u128::from(matrix.cost(stand_in.option));
                 }
             }
@@ -141,8 +142,8 @@ impl Model {
             matrix.tariffs.iter().flat_map(|tariff| tariff.most.map(|most| (tariff.item.0, most)));
         let sides =
             (first_of_tariffs..).zip(sides).map(|(column, (row, most))| (column, row, most));
-        let (mut columns, column_count) =
-            (Adjacency::default(), first_of_tariffs + 2 * matrix.tariffs.len() as u32);
+        let mut columns = Adjacency::default();
+        let column_count = first_of_tariffs + 2 * matrix.tariffs.len() as u32;
         let more = more
             .iter()
             .map(|&(column, row)| (column, row, 1))
@@ -220,7 +221,9 @@ fn colour_entries(
     is_coloured: &[bool],
     ranges: &mut Vec<Range>,
 ) -> (u32, Vec<(u32, u32)>) {
-    let (mut columns, mut rows, mut pairs) = (HashMap::new(), HashMap::new(), Vec::new());
+    let mut columns = HashMap::new();
+    let mut rows = HashMap::new();
+    let mut pairs = Vec::new();
     for item in matrix.items().filter(|item| is_coloured[item.index()]) {
         ranges[item.index()] = (0, 0);
     }

@@ -1,7 +1,7 @@
 //! Finding the best prices of a residue: the simplex on a core, checked against the whole model.
 
 use super::core::{Basis, Core};
-use super::prices::{self, Fixed, ONE, Prices, Subject};
+use super::duals::{self, Duals, Fixed, ONE, Subject};
 use super::simplex::{Limit, Status};
 use crate::tuning::Tuning;
 
@@ -20,7 +20,7 @@ pub(super) enum Pricing {
 
 #[derive(Default)]
 pub(super) struct Optimiser {
-    pub prices: Prices,
+    pub duals: Duals,
     pub basis: Basis,
     pub core: Core,
     /// The bound and the reduced costs that the prices gave when they were last evaluated.
@@ -28,7 +28,7 @@ pub(super) struct Optimiser {
     pub reduced: Vec<Fixed>,
     /// What the simplex's objective falls short of the bound by.
     pub offset: f64,
-    ray: Prices,
+    ray: Duals,
     along_ray: Vec<Fixed>,
     /// The effort spent outside the simplex.
     other_effort: u64,
@@ -58,18 +58,18 @@ impl Optimiser {
     /// Evaluates the prices, and says whether they refute the residue.
     pub fn evaluate(&mut self, subject: Subject<'_>, terms: Terms<'_>) -> bool {
         self.other_effort += terms.pass;
-        self.bound = self.prices.evaluate(subject, &mut self.reduced);
+        self.bound = self.duals.evaluate(subject, &mut self.reduced);
         self.bound > terms.budget
     }
 
     /// The prices that have just refuted a residue without costs.
-    pub fn proof(&self) -> &Prices {
-        if self.bound > 0 { &self.prices } else { &self.ray }
+    pub fn proof(&self) -> &Duals {
+        if self.bound > 0 { &self.duals } else { &self.ray }
     }
 
     /// The objective beyond which the bound is sure to pass the budget.
     pub fn cut_off(&self, budget: Fixed) -> f64 {
-        prices::units(budget) + 0.15 - self.offset
+        duals::units(budget) + 0.15 - self.offset
     }
 
     /// Goes on from the prices, which must just have been evaluated, and from the basis.
@@ -77,17 +77,18 @@ impl Optimiser {
         let last_effort = self.effort().saturating_add(allowance);
         self.core.choose(subject, &self.reduced, &self.basis, terms.tuning);
         self.other_effort += terms.pass / 2;
-        let (mut has_cut_off, mut refinements) = (subject.is_priced, 0);
+        let mut has_cut_off = subject.is_priced;
+        let mut refinements = 0;
         loop {
-            self.core.build(subject, &mut self.prices, &self.basis, terms.tuning, terms.noise);
+            self.core.build(subject, &mut self.duals, &self.basis, terms.tuning, terms.noise);
             self.offset = self.constant_term(subject);
             let cut_off = if has_cut_off { self.cut_off(terms.budget) } else { f64::INFINITY };
             let effort = last_effort.saturating_sub(self.effort()).max(allowance / 4);
             let status =
                 self.core.simplex.solve(Limit { cut_off, pivots: u32::MAX.into(), effort });
-            let correction = self.core.read_back(subject, &mut self.prices, &mut self.basis);
+            let correction = self.core.read_back(subject, &mut self.duals, &mut self.basis);
             self.other_effort += 300 + 30 * self.core.simplex.variables.len() as u64;
-            if terms.tuning.scrambles_prices {
+            if terms.tuning.scrambles_duals {
                 self.scramble(subject);
             }
             if (subject.is_priced || status == Status::Infeasible) && self.evaluate(subject, terms)
@@ -105,7 +106,7 @@ impl Optimiser {
                 Status::Optimal | Status::CutOff => {
                     let key = |column: u32| {
                         let reduced = self.reduced[column as usize];
-                        (reduced < -(ONE >> 22)).then(|| prices::units(reduced))
+                        (reduced < -(ONE >> 22)).then(|| duals::units(reduced))
                     };
                     let has_grown = self.core.add_broken_rows(subject)
                         | (subject.is_priced && self.core.add_columns(subject, key));
@@ -129,19 +130,19 @@ impl Optimiser {
     /// The simplex leaves out the stand-ins, and the prices of the rows that hold a fixed sum.
     fn constant_term(&self, subject: Subject<'_>) -> f64 {
         let sums =
-            self.prices.list().into_iter().map(|(row, price)| match subject.ranges[row as usize] {
+            self.duals.list().into_iter().map(|(row, price)| match subject.ranges[row as usize] {
                 (least, most) if least == most => price * Fixed::from(least),
                 _ => 0,
             });
-        prices::units(subject.base + sums.sum::<Fixed>())
+        duals::units(subject.base + sums.sum::<Fixed>())
     }
 
     /// The core has no solution. Either its proof holds for the whole residue, or the columns that
     /// spoil the proof join the core.
     fn follow_ray(&mut self, subject: Subject<'_>, terms: Terms<'_>) -> Option<Pricing> {
         self.other_effort += terms.pass;
-        match terms.tuning.scrambles_prices {
-            true => self.ray.set(subject.model, self.prices.list()),
+        match terms.tuning.scrambles_duals {
+            true => self.ray.set(subject.model, self.duals.list()),
             false => self.ray.set(subject.model, self.core.ray(subject.model)),
         }
         if self.ray.evaluate(Subject { is_priced: false, base: 0, ..subject }, &mut self.along_ray)
@@ -150,9 +151,9 @@ impl Optimiser {
             return Some(Pricing::Refuted);
         }
         let key = |column: u32| {
-            let (cost, gain) =
-                (self.reduced[column as usize].max(0), -self.along_ray[column as usize]);
-            (gain > ONE >> 12).then(|| (prices::units(cost) + 1e-3) / prices::units(gain))
+            let cost = self.reduced[column as usize].max(0);
+            let gain = -self.along_ray[column as usize];
+            (gain > ONE >> 12).then(|| (duals::units(cost) + 1e-3) / duals::units(gain))
         };
         (!self.core.add_columns(subject, key)).then_some(Pricing::Dropped)
     }
@@ -163,6 +164,6 @@ impl Optimiser {
         let cost = subject.columns().map(|column| subject.cost(column)).max().unwrap_or(0).max(ONE);
         let size = cost >> random.u32(..8);
         let rows = 0..subject.model.ranges.len() as u32;
-        self.prices.set(subject.model, rows.map(|row| (row, random.i128(-size / 4..=size))));
+        self.duals.set(subject.model, rows.map(|row| (row, random.i128(-size / 4..=size))));
     }
 }

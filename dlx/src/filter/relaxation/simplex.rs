@@ -170,7 +170,9 @@ impl Simplex {
             freedom.push(freedom_at(variable, is_upper));
         }
         for basic in basics.iter().map(|basic| basic.variable as usize) {
-            (reduced[basic], freedom[basic], values[basic]) = (0.0, 0.0, 0.0);
+            reduced[basic] = 0.0;
+            freedom[basic] = 0.0;
+            values[basic] = 0.0;
         }
         self.factor.effort += (2 * self.columns.edge_count() + 8 * self.variables.len()) as u64;
     }
@@ -231,8 +233,8 @@ impl Simplex {
     }
 
     pub fn solve(&mut self, limit: Limit) -> Status {
-        let (last_pivot, effort) =
-            (self.pivots + limit.pivots, self.effort().saturating_add(limit.effort));
+        let last_pivot = self.pivots + limit.pivots;
+        let effort = self.effort().saturating_add(limit.effort);
         let mut failures = 0;
         loop {
             let until_stale = MOST_UPDATES.saturating_sub(self.factor.updates()) as u64;
@@ -256,8 +258,9 @@ impl Simplex {
             self.write_basis();
             self.restart();
         }
-        let (before, updates, bounds) =
-            (self.objective(), self.factor.updates(), self.variables[column as usize]);
+        let before = self.objective();
+        let updates = self.factor.updates();
+        let bounds = self.variables[column as usize];
         self.saved.copy(&self.state);
         self.factor.effort += 2 * self.variables.len() as u64;
         self.variables[column as usize] = Variable { lower: value, upper: value, ..bounds };
@@ -294,12 +297,14 @@ impl Simplex {
 
     /// The position that is furthest out of bounds, for the length of its edge.
     fn leaving(&self) -> Option<usize> {
-        let (mut best, mut steepest) = (None, 0.0);
+        let mut best = None;
+        let mut steepest = 0.0;
         for (position, basic) in self.state.basics.iter().enumerate() {
             let (below, above) = (basic.lower - basic.value, basic.value - basic.upper);
             let beyond = if below > above { below } else { above };
             if beyond > TOLERANCE && beyond * beyond > steepest * basic.weight {
-                (best, steepest) = (Some(position), beyond * beyond / basic.weight);
+                best = Some(position);
+                steepest = beyond * beyond / basic.weight;
             }
         }
         best
@@ -329,13 +334,15 @@ impl Simplex {
         let weight = self.update_weights(pivot);
 
         let State { basics, reduced, freedom, values } = &mut self.state;
-        let (at, out) = (entering as usize, leaving.variable as usize);
+        let at = entering as usize;
+        let out = leaving.variable as usize;
         let dual_step = if reduced[at] * freedom[at] > 0.0 { reduced[at] / pivot } else { 0.0 };
         reduced
             .iter_mut()
             .zip(&self.pivot_row)
             .for_each(|(cost, entry)| *cost -= dual_step * entry);
-        (reduced[at], reduced[out]) = (0.0, -dual_step);
+        reduced[at] = 0.0;
+        reduced[out] = -dual_step;
         let step = (basics[position].value - bound) / pivot;
         basics
             .iter_mut()
@@ -344,8 +351,10 @@ impl Simplex {
         basics[position] = Basic::default();
         let Variable { lower, upper, .. } = self.variables[at];
         basics.push(Basic { variable: entering, value: values[at] + step, lower, upper, weight });
-        (freedom[at], values[at]) = (0.0, 0.0);
-        (freedom[out], values[out]) = (freedom_at(&self.variables[out], is_above), bound);
+        freedom[at] = 0.0;
+        values[at] = 0.0;
+        freedom[out] = freedom_at(&self.variables[out], is_above);
+        values[out] = bound;
         self.factor.update(position, pivot);
         self.factor.effort += (100 + 2 * self.variables.len() + 6 * self.factor.len()) as u64;
         self.pivots += 1;
@@ -388,11 +397,13 @@ impl Simplex {
             point.0 = if cost > 0.0 { cost / size(point) } else { 0.0 };
         }
         self.factor.effort += 8 * count as u64;
-        let (mut sorted, mut largest) = (0, 0.0f64);
+        let mut sorted = 0;
+        let mut largest = 0.0f64;
         for place in 0..count {
             if place == sorted {
                 // Few are ever passed, so only a few more are sorted each time.
-                let (rest, more) = (&mut points[sorted..], (8 + 4 * sorted).min(count - sorted));
+                let rest = &mut points[sorted..];
+                let more = (8 + 4 * sorted).min(count - sorted);
                 rest.select_nth_unstable_by_key(more - 1, |point| point.0.to_bits());
                 rest[..more].sort_unstable_by_key(|point| point.0.to_bits());
                 sorted += more;
@@ -416,12 +427,13 @@ impl Simplex {
         let mut change = std::mem::take(&mut self.other);
         zeros(&mut change, self.factor.len());
         for &(_, number) in &self.breakpoints[..count] {
-            let (at, variable) = (number as usize, &self.variables[number as usize]);
+            let at = number as usize;
+            let variable = &self.variables[number as usize];
             let is_rising = self.state.freedom[at] > 0.0;
             let value = if is_rising { variable.upper } else { variable.lower };
             self.add_column(&mut change, number, value - self.state.values[at]);
-            (self.state.values[at], self.state.freedom[at]) =
-                (value, freedom_at(variable, is_rising));
+            self.state.values[at] = value;
+            self.state.freedom[at] = freedom_at(variable, is_rising);
         }
         self.factor.solve(&mut change, false);
         self.state.basics.iter_mut().zip(&change).for_each(|(basic, change)| basic.value -= change);

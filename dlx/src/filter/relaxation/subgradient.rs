@@ -3,7 +3,7 @@
 //! Each step takes the columns whose reduced costs are negative, and raises the prices of the rows
 //! that they leave short and lowers those of the rows that they overfill.
 
-use super::prices::{self, Fixed, Prices, Subject};
+use super::duals::{self, Duals, Fixed, Subject};
 use crate::adjacency::WeightedAdjacency;
 
 const NO_ROW: u32 = u32::MAX;
@@ -41,38 +41,36 @@ impl Subgradient {
     pub fn improve(
         &mut self,
         subject: Subject<'_>,
-        prices: &mut Prices,
+        duals: &mut Duals,
         budget: Fixed,
         steps: u32,
     ) -> u64 {
-        self.read(subject, prices);
-        let taken = self.climb(prices::units(budget - subject.base), steps);
-        prices.set(
+        self.read(subject, duals);
+        let taken = self.climb(duals::units(budget - subject.base), steps);
+        duals.set(
             subject.model,
             self.rows.iter().map(|row| {
-                (row.number, prices::fixed(row.best_price * subject.model.scale(row.number)))
+                (row.number, duals::fixed(row.best_price * subject.model.scale(row.number)))
             }),
         );
         u64::from(taken + 3)
             * (self.columns.edge_count() + 2 * self.costs.len() + 6 * self.rows.len()) as u64
     }
 
-    fn read(&mut self, subject: Subject<'_>, prices: &Prices) {
+    fn read(&mut self, subject: Subject<'_>, duals: &Duals) {
         let Self { place_of_row, rows, columns, costs, .. } = self;
         rows.drain(..).for_each(|row| place_of_row[row.number as usize] = NO_ROW);
         place_of_row.resize(subject.ranges.len(), NO_ROW);
         columns.clear();
         costs.clear();
         subject.columns().for_each(|column| {
-            costs.push(prices::units(subject.cost(column)));
+            costs.push(duals::units(subject.cost(column)));
             columns.push_weighted(subject.model.scaled_entries(column).map(|(number, weight)| {
                 let place = &mut place_of_row[number as usize];
                 if *place == NO_ROW {
                     *place = rows.len() as u32;
-                    let ((least, most), best_price) = (
-                        subject.scaled_range(number),
-                        prices::units(prices.of(number)) / subject.model.scale(number),
-                    );
+                    let (least, most) = subject.scaled_range(number);
+                    let best_price = duals::units(duals.of(number)) / subject.model.scale(number);
                     rows.push(Row { number, least, most, best_price, direction: 0.0 });
                 }
                 (*place, weight)
@@ -86,14 +84,17 @@ impl Subgradient {
         self.trial.extend(self.rows.iter().map(|row| row.best_price));
         let mut best = self.evaluate();
         // Each step aims this far above the best bound.
-        let (mut value, mut reach, mut failures) = (best, budget + 1.0 - best, 0);
+        let mut value = best;
+        let mut reach = budget + 1.0 - best;
+        let mut failures = 0;
         for step in 0..steps {
             if best > budget + 1e-3 || !self.step(best + reach - value) {
                 return step;
             }
             value = self.evaluate();
             if value > best {
-                (best, failures) = (value, 0);
+                best = value;
+                failures = 0;
                 self.rows
                     .iter_mut()
                     .zip(&self.trial)
@@ -130,7 +131,8 @@ impl Subgradient {
 
     /// Moves the prices on trial so as to gain `gain`, unless they are the best there are.
     fn step(&mut self, gain: f64) -> bool {
-        let (mut length, mut slope) = (0.0, 0.0);
+        let mut length = 0.0;
+        let mut slope = 0.0;
         for ((row, &price), &usage) in self.rows.iter_mut().zip(&self.trial).zip(&self.usage) {
             let wanted = match price {
                 0.0 => usage.max(row.least).min(row.most),

@@ -69,7 +69,8 @@ fn count_or_sample(
     root: &Path,
     seed: u64,
 ) -> Result<Option<Estimate>, SearchError> {
-    let (started, nodes_before) = (Instant::now(), context.stats().nodes);
+    let started = Instant::now();
+    let nodes_before = context.stats().nodes;
     let mut run = Run::new(context, Counting, root.clone());
     run.most_effort = context.setup.plan.tuning.estimate_effort;
     run.go_on(context, 1, NO_RECEIVER)?;
@@ -100,16 +101,20 @@ fn sample(
     outlook: &Outlook,
     seed: u64,
 ) -> Result<Option<Vec<Tour>>, SearchError> {
-    let (limits, budget) = (&context.limits, outlook.plan.tuning.estimate_effort);
+    let limits = &context.limits;
+    let budget = outlook.plan.tuning.estimate_effort;
     context.with_engine(|arena, search| {
-        let (forecast, began) = (search.forecast.clone(), search.residue.effort());
+        let forecast = search.forecast.clone();
+        let began = search.residue.effort();
         let mut sampler = Sampler::new(seed, forecast.clone(), budget / SMALL_SUBTREES);
-        let (mut tours, mut next_look) = (Vec::new(), budget / SAMPLING_PARTS);
+        let mut tours = Vec::new();
+        let mut next_look = budget / SAMPLING_PARTS;
         while tours.len() < MOST_TOURS {
             // Tables must be packed as for the real subtrees, and not for the tours' thin ones.
             search.forecast.clone_from(&forecast);
             sampler.begin_tour(&search.residue);
-            let (mut tour, mut is_spent) = (Tour::default(), false);
+            let mut tour = Tour::default();
+            let mut is_spent = false;
             for piece in &outlook.start {
                 search.load(arena, &piece.subproblem, &outlook.strategy);
                 while search.is_busy() && !is_spent {
@@ -122,7 +127,8 @@ fn sample(
                 let seen = sampler.take(&search.residue);
                 let copies = piece.multiplier.as_ref().map_or(1.0, |copies| copies.to_f64());
                 tour.solutions += copies * seen.solutions;
-                (tour.nodes, tour.effort) = (tour.nodes + seen.nodes, tour.effort + seen.effort);
+                tour.nodes += seen.nodes;
+                tour.effort += seen.effort;
                 if is_spent {
                     break;
                 }

@@ -7,7 +7,7 @@
 //! So the sums stay unbiased, and a tour enters about one node of each stratum. That finds the few
 //! heavy branches of a lopsided tree, which single random paths nearly always miss.
 
-use crate::cost::{Bar, NO_BAR};
+use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::forecast::Forecast;
 use crate::kernel::Residue;
 use crate::problem::OptionId;
@@ -84,7 +84,8 @@ impl Sampler {
     }
 
     pub fn begin_tour(&mut self, residue: &Residue<'_>) {
-        (self.tours, self.charged) = (self.tours + 1.0, residue.effort());
+        self.tours += 1.0;
+        self.charged = residue.effort();
     }
 
     /// What the tour has seen since this was last asked.
@@ -105,7 +106,8 @@ impl Sampler {
 
     /// The node, unless it is left out.
     fn draw(&mut self, residue: &Residue<'_>, place: Place) -> Option<Entered> {
-        let (depth, mut weight) = (place.depth, self.weight());
+        let depth = place.depth;
+        let mut weight = self.weight();
         let whole_until = self.entered.last().and_then(|above| above.whole_until);
         // Leaving out one part would waste the sample of the other.
         let is_part = place.is_first && depth > 1;
@@ -127,14 +129,14 @@ impl Sampler {
 }
 
 impl Goal for Sampler {
-    const HAS_BAR: bool = false;
+    const HAS_CUTOFF: bool = false;
 
     fn wants(&self) -> Wants {
         Wants::default()
     }
 
-    fn bar(&self) -> Bar {
-        NO_BAR
+    fn cutoff(&self) -> Cutoff {
+        NO_CUTOFF
     }
 
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {

@@ -62,7 +62,8 @@ impl Explaining {
     pub fn new(context: &Context, assumed: &Path) -> Self {
         let problem = &*context.setup.plan.matrix;
         let taken = || assumed.changes().flat_map(|it| &it.taken);
-        let (mut order, mut smallest) = (Vec::new(), None);
+        let mut order = Vec::new();
+        let mut smallest = None;
         let unused = Rules::under(problem, assumed)
             .map_err(|item| {
                 smallest = Some(Conflict { items: Vec::from_iter(item), argument: None })
@@ -138,8 +139,8 @@ impl Explaining {
     fn search(&mut self, context: &mut Context, rules: Rules, patience: u64) {
         context.turn_to(&rules.matrix);
         let mut run = Run::new(context, Cheapest::any(&context.setup.plan), Path::default());
-        (run.is_quiet, run.most_effort) =
-            (true, patience.min(self.most_effort.saturating_sub(self.effort)));
+        run.is_quiet = true;
+        run.most_effort = patience.min(self.most_effort.saturating_sub(self.effort));
         self.check = Some(Check { rules, run });
     }
 
@@ -155,8 +156,8 @@ impl Explaining {
         });
         context.note_run(Technique::Simplex, effort);
         self.effort += effort + ENTRY_EFFORT * rules.matrix.entries.len() as u64;
-        let (bytes, last_effort) =
-            (context.shares().map_or(0, |it| it.notes), self.effort + allowance);
+        let bytes = context.shares().map_or(0, |it| it.notes);
+        let last_effort = self.effort + allowance;
         let proof = proof.or_else(|| {
             parity::refute(rules, bytes, |effort| {
                 self.effort += effort;

@@ -35,7 +35,8 @@ impl<'m> Attempt<'m> {
 
     /// How far the item's uses are outside its bounds.
     fn fault(&self, item: ItemId) -> u32 {
-        let ((min, max), load) = (self.matrix.bounds(item), self.loads[item.index()]);
+        let (min, max) = self.matrix.bounds(item);
+        let load = self.loads[item.index()];
         min.saturating_sub(load) + load.saturating_sub(max)
     }
 
@@ -83,7 +84,8 @@ pub(super) fn needed_items(
         }
     }
 
-    let (mut needed, mut is_needed) = (vec![first], vec![false; matrix.item_count()]);
+    let mut needed = vec![first];
+    let mut is_needed = vec![false; matrix.item_count()];
     is_needed[first.index()] = true;
     // Each broken item on the way, with the flip that broke it and its options yet to try.
     let mut path = vec![(None, columns.of(first.0).iter())];

@@ -34,9 +34,10 @@ impl Rules {
         }
 
         // A colour that is taken suits the options that share it. For the others the item is full.
-        let (kinds, tints) = (problem.kinds.clone(), problem.tints.clone());
-        let (mut matrix, mut colours) =
-            (Matrix { kinds, tints, ..Matrix::default() }, HashMap::new());
+        let kinds = problem.kinds.clone();
+        let tints = problem.tints.clone();
+        let mut matrix = Matrix { kinds, tints, ..Matrix::default() };
+        let mut colours = HashMap::new();
         for (entry, weight) in taken.iter().flat_map(|&option| problem.weighted_entries(option)) {
             let (item, colour) = problem.resolve(entry);
             if colour.is_some() && colours.get(&item) == Some(&entry) {
@@ -68,7 +69,8 @@ impl Rules {
         let options: Vec<_> = old.options().filter(|&it| old.items_of(it).any(is_needy)).collect();
         let supplies = old.sums(options.iter().copied());
 
-        let (mut matrix, mut items) = (Matrix::default(), Vec::new());
+        let mut matrix = Matrix::default();
+        let mut items = Vec::new();
         let mut numbers = vec![None; old.item_count()];
         for item in old.items().filter(|&item| is_kept(item)) {
             let (min, max) = old.bounds(item);

@@ -3,7 +3,7 @@
 use super::conflict::{Argument, Shortage};
 use super::rules::Rules;
 use super::shrinking::Proof;
-use crate::filter::refuting_prices;
+use crate::filter::refuting_duals;
 use crate::plan::Plan;
 use crate::problem::ItemId;
 use crate::tuning::Tuning;
@@ -29,33 +29,33 @@ pub(super) fn refute(
     let mut is_plain = vec![true; rules.items.len()];
     rules.matrix.tints.iter().for_each(|(item, _)| is_plain[item.index()] = false);
     let plain = rules.keeping(|item| is_plain[item.index()]);
-    let (prices, effort) = refuting_prices(&Plan::new(Arc::clone(&plain.matrix), tuning), goes_on);
-    let proof = prices.map(|prices| match round(&plain, &prices) {
+    let (duals, effort) = refuting_duals(&Plan::new(Arc::clone(&plain.matrix), tuning), goes_on);
+    let proof = duals.map(|duals| match round(&plain, &duals) {
         Some((rules, shortage)) => Proof { rules, argument: Some(Argument::Shortage(shortage)) },
-        None => Proof { rules: plain.keeping(|item| prices[item.index()] != 0.0), argument: None },
+        None => Proof { rules: plain.keeping(|item| duals[item.index()] != 0.0), argument: None },
     });
     (proof, effort)
 }
 
 /// The proof by the plainest weights that are near the prices, and the rules that it uses.
-fn round(rules: &Rules, prices: &[f64]) -> Option<(Rules, Shortage)> {
-    let sizes = prices.iter().map(|price| price.abs());
-    let floor = NOISE * sizes.clone().fold(0.0, f64::max);
-    let least = sizes.filter(|&size| size > floor).fold(f64::INFINITY, f64::min);
+fn round(rules: &Rules, duals: &[f64]) -> Option<(Rules, Shortage)> {
+    let sizes = duals.iter().map(|price| price.abs());
+    let lower_bound = NOISE * sizes.clone().fold(0.0, f64::max);
+    let least = sizes.filter(|&size| size > lower_bound).fold(f64::INFINITY, f64::min);
     (0..=MOST_MULTIPLE).find_map(|multiple| {
         let weight = |price: &f64| match multiple {
-            _ if price.abs() <= floor => 0,
+            _ if price.abs() <= lower_bound => 0,
             0 => price.signum() as i64,
             _ => (price / least * f64::from(multiple)).round() as i64,
         };
         // A positive price is of use only on a lower bound.
-        let has_say = |item: ItemId| match weight(&prices[item.index()]) {
+        let has_say = |item: ItemId| match weight(&duals[item.index()]) {
             1.. => rules.matrix.bounds(item).0 > 0,
             weight => weight != 0,
         };
         let used = rules.keeping(has_say);
         let places = used.items.iter().filter_map(|&item| rules.find(item));
-        let weights: Vec<_> = places.map(|item| weight(&prices[item.index()])).collect();
+        let weights: Vec<_> = places.map(|item| weight(&duals[item.index()])).collect();
         let shortage = check(&used, &weights)?;
         Some((used, shortage))
     })
@@ -73,8 +73,10 @@ fn check(rules: &Rules, weights: &[i64]) -> Option<Shortage> {
             .sum::<i128>()
             .max(0)
     };
-    let (mut needed, mut given) = (0, matrix.options().map(surplus).sum::<i128>());
-    let (mut needs, mut gives) = (Vec::new(), Vec::new());
+    let mut needed = 0;
+    let mut given = matrix.options().map(surplus).sum::<i128>();
+    let mut needs = Vec::new();
+    let mut gives = Vec::new();
     for item in matrix.items() {
         let (min, max) = matrix.bounds(item);
         let term = (rules.items[item.index()], weights[item.index()].unsigned_abs());
@@ -86,6 +88,7 @@ fn check(rules: &Rules, weights: &[i64]) -> Option<Shortage> {
             gives.push(term);
         }
     }
-    let (needed, given) = (u64::try_from(needed).ok()?, u64::try_from(given).ok()?);
+    let needed = u64::try_from(needed).ok()?;
+    let given = u64::try_from(given).ok()?;
     (needed > given).then_some(Shortage { needs, gives, needed, given })
 }

@@ -64,7 +64,8 @@ impl Shrinking {
         self.undecided.retain(is_kept);
         let holds = |old: &Argument| old.items().all(|item| is_kept(&item));
         self.argument = argument.or(self.argument.take().filter(holds));
-        (self.rules, self.block) = (rules, 2 * self.block);
+        self.rules = rules;
+        self.block *= 2;
     }
 
     /// The candidate has this solution.

@@ -53,8 +53,8 @@ pub(super) fn find(
     is_needy: impl Fn(usize) -> bool,
     space: &mut Suspects,
 ) -> u64 {
-    let (parts, has_clashes) =
-        (table.shape.width / SMALL, table.layout.has_clashes(table.shape.width));
+    let parts = table.shape.width / SMALL;
+    let has_clashes = table.layout.has_clashes(table.shape.width);
     let Suspects { blocked, gone, live, lost, suspects, own, rows } = space;
     list_chunks(&state[..table.shape.words], live);
     list_chunks(gone, lost);
@@ -82,7 +82,8 @@ pub(super) fn find(
         }
         effort += 10 + 4 * live.len();
         // Options from opposite ends have little in common, so the suspects run out sooner.
-        let (mut from_the_end, mut left) = (false, live.len());
+        let mut from_the_end = false;
+        let mut left = live.len();
         while left > 0
             && let Some(place) = if from_the_end { bitset::last(own) } else { bitset::first(own) }
         {

@@ -85,7 +85,8 @@ impl<'a> Columns<'a> {
             for (lane, row) in rows.chunks_exact(width).enumerate() {
                 for (&word, halves) in row[first..end].iter().zip(&mut columns[column..]) {
                     let [low, high]: [u32; 2] = bytemuck::cast(word);
-                    (halves[0].0[lane % LANES], halves[1].0[lane % LANES]) = (low, high);
+                    halves[0].0[lane % LANES] = low;
+                    halves[1].0[lane % LANES] = high;
                 }
             }
             column += end - first;
@@ -130,9 +131,11 @@ impl<'a> Columns<'a> {
         let columns = &*self.columns;
         let mut least = u32x16::splat(simd, u32::MAX);
         let mut numbers = u32x16::from_fn(simd, |lane| lane as u32);
-        let (mut members, mut forced) = (0, 0);
+        let mut members = 0;
+        let mut forced = 0;
         for (block, stored) in scratch.ratings[..shape.blocks()].iter_mut().enumerate() {
-            let (word, shift) = (if WIDTH == SMALL { 0 } else { block / 4 }, block % 4 * LANES);
+            let word = if WIDTH == SMALL { 0 } else { block / 4 };
+            let shift = block % 4 * LANES;
             (members, forced) =
                 if shift == 0 { (open[word], 0) } else { (members >> LANES, forced) };
             let (live, first) = match WORDS {

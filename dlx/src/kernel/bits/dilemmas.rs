@@ -30,7 +30,8 @@ const ITEM_BITS: u32 = MOST_ITEMS as u32 - 1;
 /// Runs a method of [`Look`] on the top state, in the code for its number of vectors.
 macro_rules! with_look {
     ($bits:ident, $look:ident => $action:expr) => {{
-        let (table, state) = (&$bits.table, &$bits.states[$bits.top..]);
+        let table = &$bits.table;
+        let state = &$bits.states[$bits.top..];
         let top = (state, &$bits.extras[$bits.top_extra..][..table.extra_blocks]);
         dispatch!($bits.simd, simd => match table.shape.words.div_ceil(SMALL) {
             1 => { let $look = Look::<_, 1>::new(simd, table, top); $action }
@@ -54,12 +55,15 @@ impl Bits<'_> {
         let blocks = self.table.extra_blocks;
         let parent = (!all && self.top > self.table.base)
             .then(|| &self.extras[self.top_extra - blocks..][..blocks]);
-        let (mut blocked, scratch) = ([[0; SMALL]; MOST_PARTS], &mut *self.scratch.items);
+        let mut blocked = [[0; SMALL]; MOST_PARTS];
+        let scratch = &mut *self.scratch.items;
         let (used, effort) =
             with_look!(self, look => look.find_blocked(parent, scratch, &mut blocked));
         journal.effort += effort;
-        let (table, live) = (&self.table, &mut self.states[self.top..]);
-        let (mut options, state) = (Drain::of_words(used), &mut self.extras[self.top_extra..]);
+        let table = &self.table;
+        let live = &mut self.states[self.top..];
+        let mut options = Drain::of_words(used);
+        let state = &mut self.extras[self.top_extra..];
         while let Some(option) = options.next(blocked.as_flattened_mut()) {
             journal.effort += 6;
             journal.filtered.push(table.option(option));
@@ -115,7 +119,8 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
     /// The options in one of the table's rows or clashes.
     #[inline(always)]
     fn mask(&self, masks: &[[u64; SMALL]], number: usize) -> Set<S, PARTS> {
-        let (mut set, first) = (self.live, number * self.stride);
+        let mut set = self.live;
+        let first = number * self.stride;
         for (part, words) in set.iter_mut().zip(&masks[first..first + PARTS]) {
             *part = u64x4::load_array_ref(self.simd, words);
         }
@@ -131,8 +136,11 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
         scratch: &mut [u64],
         into: &mut [[u64; SMALL]; MOST_PARTS],
     ) -> (u64, u64) {
-        let (simd, fields, blocks) = (self.simd, &self.table.fields, self.fields.len());
-        let (new, mut used) = (&mut scratch[..8 * blocks], 0);
+        let simd = self.simd;
+        let fields = &self.table.fields;
+        let blocks = self.fields.len();
+        let new = &mut scratch[..8 * blocks];
+        let mut used = 0;
         for (block, new) in new.as_chunks_mut().0.iter_mut().enumerate() {
             let old = match parent {
                 Some(parent) => fields.at_most(simd, parent, block, 2),
@@ -142,7 +150,8 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
             (now & !old).store_array(new);
             used |= (now & !old).simd_ne(0).to_bitmask().unbounded_shl(8 * block as u32);
         }
-        let (mut blocked, mut effort) = ([u64x4::splat(simd, 0); PARTS], 20 + 5 * blocks as u64);
+        let mut blocked = [u64x4::splat(simd, 0); PARTS];
+        let mut effort = 20 + 5 * blocks as u64;
         let mut guards = Drain::of_first_words(used, new.len());
         while let Some(guard) = guards.next(new) {
             let (item, [one, other]) = fields.dilemma_at(self.fields, guard);
@@ -164,12 +173,15 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
 
     #[inline(always)]
     fn best(&self, weights: &[f32], list: &mut [u16]) -> (u32, u64) {
-        let (simd, fields, items) = (self.simd, &self.table.fields, &*self.table.items);
+        let simd = self.simd;
+        let fields = &self.table.fields;
+        let items = &*self.table.items;
         let count = fields.list_at_most(simd, self.fields, 2, list);
         // Repeating a dilemma fills the last round, so that every round is the same code.
         let last = list[count - 1];
         list[count..][..RIVALS].fill(last);
-        let (mut rivals, mut in_dilemmas) = ([0; RIVALS], [u64x4::splat(simd, 0); PARTS]);
+        let mut rivals = [0; RIVALS];
+        let mut in_dilemmas = [u64x4::splat(simd, 0); PARTS];
         for round in &list.as_chunks::<RIVALS>().0[..count.div_ceil(RIVALS)] {
             for (rival, &item) in rivals.iter_mut().zip(round) {
                 let own = self.mask(self.rows, item.into());
@@ -196,8 +208,10 @@ impl<'l, 'a, S: Simd, const PARTS: usize> Look<'l, 'a, S, PARTS> {
     /// What the option rules out, as numbers that have yet to be summed.
     #[inline(always)]
     fn impact(&self, option: usize, in_dilemmas: &Set<S, PARTS>) -> u64x4<S> {
-        let (clashes, zero) = (self.mask(self.clashes, option), u64x4::splat(self.simd, 0));
-        let (mut all, mut forcing) = (zero, zero);
+        let clashes = self.mask(self.clashes, option);
+        let zero = u64x4::splat(self.simd, 0);
+        let mut all = zero;
+        let mut forcing = zero;
         for part in 0..PARTS {
             let ruled_out = clashes[part] & self.live[part];
             all += ruled_out.count_ones();

@@ -165,7 +165,8 @@ impl<'a> Bits<'a> {
                     self.extras[self.top_extra..][..2 * blocks].split_at_mut(blocks);
                 child.copy_from_slice(parent);
             }
-            (self.top, self.top_extra) = (self.top + len, self.top_extra + blocks);
+            self.top += len;
+            self.top_extra += blocks;
         }
         Node {
             table: &self.table,

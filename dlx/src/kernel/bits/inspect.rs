@@ -23,7 +23,9 @@ impl Bits<'_> {
 
     #[inline(always)]
     pub fn candidates(&self, item: u32, into: &mut Vec<Candidate>) {
-        let (table, extra, item) = (&self.table, &self.extras[self.top_extra..], item as usize);
+        let table = &self.table;
+        let extra = &self.extras[self.top_extra..];
+        let item = item as usize;
         let push = |option| into.push(self.candidate(option));
         match table.layout {
             Layout::Slots => table.slots.options_of(extra, item).for_each(push),
@@ -74,8 +76,8 @@ impl Bits<'_> {
         if self.table.layout == Layout::Fields {
             return self.heaviest_field(weights, least, most);
         }
-        let (extra, ratings) =
-            (&self.extras[self.top_extra..][..self.table.extra_blocks], &self.scratch.ratings);
+        let extra = &self.extras[self.top_extra..][..self.table.extra_blocks];
+        let ratings = &self.scratch.ratings;
         dispatch!(self.simd, simd => match self.table.layout {
             Layout::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
             Layout::Slots => self.heaviest_by(weights, #[inline(always)] |_| slots::at_most(simd, extra, most), |item| slots::of(extra, item).count_ones()),
@@ -85,21 +87,24 @@ impl Bits<'_> {
 
     fn heaviest_field(&mut self, weights: &[f32], least: u32, most: u32) -> (Selection, u64) {
         let Table { fields, items, extra_blocks, .. } = &self.table;
-        let (state, list) =
-            (&self.extras[self.top_extra..][..*extra_blocks], &mut self.scratch.taken);
+        let state = &self.extras[self.top_extra..][..*extra_blocks];
+        let list = &mut self.scratch.taken;
         let (best, rivals) = dispatch!(self.simd, simd => {
             let count = fields.list_at_most(simd, state, most, list);
             let rivals = &list[..count];
-            let (mut best, mut merit, mut bar, items) = (0, 0, 0.0, &**items);
+            let mut best = 0;
+            let mut merit = 0;
+            let mut cutoff = 0.0;
+            let items = &**items;
             for item in rivals.iter().map(|&item| usize::from(item)) {
                 let weight = weights[items[item] as usize];
                 // Most items are too light to win with any rating, so theirs is not counted.
-                if weight > bar {
+                if weight > cutoff {
                     let rating = fields.of(state, item).0.count_ones();
                     let own = Selection::merit(weight, rating);
                     best = select_unpredictable(own > merit, item, best);
                     merit = merit.max(own);
-                    bar = f32::from_bits(merit) * least as f32;
+                    cutoff = f32::from_bits(merit) * least as f32;
                 }
             }
             (best, rivals.len())
@@ -115,7 +120,9 @@ impl Bits<'_> {
         rivals: impl Fn(usize) -> u64,
         rating: impl Fn(usize) -> u32,
     ) -> (Selection, u64) {
-        let (mut best, mut effort, items) = (0, 25, &*self.table.items);
+        let mut best = 0;
+        let mut effort = 25;
+        let items = &*self.table.items;
         for (word, open) in self.state().1[..self.table.shape.item_words()].iter().enumerate() {
             let mut rivals = open & rivals(word);
             effort += 6 + 2 * u64::from(rivals.count_ones());
@@ -144,8 +151,8 @@ impl Bits<'_> {
 
     /// An item of a dead state that has too few options.
     pub fn starved_item(&self) -> Option<ItemId> {
-        let (open, extra) =
-            (self.state().1, &self.extras[self.top_extra..][..self.table.extra_blocks]);
+        let open = self.state().1;
+        let extra = &self.extras[self.top_extra..][..self.table.extra_blocks];
         let starved = if self.table.layout == Layout::Fields {
             dispatch!(self.simd, simd => self.table.fields.first_at_most(simd, extra, 0))
         } else if let Some(option) = self.scratch.lost_option {

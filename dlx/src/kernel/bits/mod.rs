@@ -165,7 +165,8 @@ impl<'a> Bits<'a> {
 
     pub fn push(&mut self) {
         self.make_room();
-        let (from, from_extra) = (self.top, self.top_extra);
+        let from = self.top;
+        let from_extra = self.top_extra;
         self.raise_top();
         self.states.copy_within(from..self.top, self.top);
         self.extras.copy_within(from_extra..self.top_extra, self.top_extra);
@@ -222,7 +223,8 @@ impl<'a> Bits<'a> {
     /// Clears the option's slots, or its bits in the fields.
     #[inline(never)]
     fn clear_bits_of(&mut self, option: usize) {
-        let (table, extra) = (&self.table, &mut self.extras[self.top_extra..]);
+        let table = &self.table;
+        let extra = &mut self.extras[self.top_extra..];
         if table.layout == Layout::Fields {
             return table.fields.rule_out(extra, table.span(option));
         }
@@ -240,7 +242,8 @@ impl<'a> Bits<'a> {
             numbering.number(item as usize);
         }
         for item in items.iter().filter_map(|&item| numbering.get(item)) {
-            let (state, extra) = (&mut states[self.top..], &mut extras[self.top_extra..]);
+            let state = &mut states[self.top..];
+            let extra = &mut extras[self.top_extra..];
             if table.layout == Layout::Slots {
                 table.slots.clear_row(table.shape, extra, item);
             } else if table.layout == Layout::Fields {

@@ -47,7 +47,8 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
             self.table.fields.take(simd, self.extra, &[option as u16]);
         }
         let table = self.table;
-        let (rows, width) = (&*table.rows, Self::width(table));
+        let rows = &*table.rows;
+        let width = Self::width(table);
         let state = &mut self.state[..width];
         self.journal.taken.push(table.option(option));
         if Self::KIND.has_clashes(WIDTH) {
@@ -57,8 +58,8 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
                 return combine(state, clashes, |state, clashes| state & !clashes);
             }
             // Left to itself, the compiler would go word by word.
-            let (state, clashes) =
-                (state.as_chunks_mut::<SMALL>().0, clashes.as_chunks::<SMALL>().0);
+            let state = state.as_chunks_mut::<SMALL>().0;
+            let clashes = clashes.as_chunks::<SMALL>().0;
             for (state, clashes) in state.iter_mut().zip(clashes) {
                 let left =
                     u64x4::load_array_ref(simd, state) & !u64x4::load_array_ref(simd, clashes);
@@ -131,7 +132,9 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
     #[inline(always)]
     fn take_forced<S: Simd>(&mut self, simd: S) -> bool {
         let table = self.table;
-        let (rows, width, words) = (&*table.rows, Self::width(table), table.shape.words);
+        let rows = &*table.rows;
+        let width = Self::width(table);
+        let words = table.shape.words;
         if Self::KIND == Layout::Slots {
             return self.take_forced_slots(simd);
         }
@@ -187,7 +190,8 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
     /// at the end, and only if it is open.
     #[inline(always)]
     fn examine_fields<S: Simd>(&mut self, simd: S) -> Verdict {
-        let (table, parts) = (self.table, self.state.len() / SMALL);
+        let table = self.table;
+        let parts = self.state.len() / SMALL;
         let (count, is_alive, effort) =
             table.fields.take_forced(simd, self.state, self.extra, self.scratch);
         let taken = &self.scratch.taken[..count];
@@ -200,7 +204,8 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
             self.state.fill(0);
             return Verdict::Solved;
         };
-        let (state, clashes) = (self.state.as_chunks_mut().0, table.clashes.as_chunks().0);
+        let state = self.state.as_chunks_mut().0;
+        let clashes = table.clashes.as_chunks().0;
         let clashes = |option: u16| &clashes[usize::from(option) * parts..][..parts];
         for pair in taken.chunks(2) {
             let (one, other) = (clashes(pair[0]), clashes(pair[pair.len() - 1]));
@@ -219,13 +224,15 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         let room = if Self::BOUNDED { lane(self.extra, item) } else { 1 };
         let need = if Self::BOUNDED { self.table.need(item, room) } else { 1 };
         let options = Selection::options_at(rating, need);
-        let (state, words) = (&self.state[..Self::width(self.table)], self.table.shape.words);
+        let state = &self.state[..Self::width(self.table)];
+        let words = self.table.shape.words;
         let all = bitset::len(state);
         let open = match WIDTH {
             SMALL => state[words].count_ones() as usize,
             _ => bitset::len(&state[words..]),
         };
         self.journal.selection = Selection { item: item as u32, options, need, room };
-        (self.journal.live_count, self.journal.open_count) = (all - open, open);
+        self.journal.live_count = all - open;
+        self.journal.open_count = open;
     }
 }

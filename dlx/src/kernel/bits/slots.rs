@@ -87,8 +87,8 @@ impl<'a> Slots<'a> {
         let rows = self.rows.reserve(arena, (row_count + 1) * blocks)?;
         rows.fill(Lanes::default());
         self.first_state = row_count * blocks;
-        let ((by_row, first), stride) =
-            (rows.split_at_mut(self.first_state), blocks * ITEMS_A_BLOCK);
+        let (by_row, first) = rows.split_at_mut(self.first_state);
+        let stride = blocks * ITEMS_A_BLOCK;
         for (option, links) in links.clone().enumerate() {
             for item in links.iter().map(|&row| row as usize).filter(|&row| row < shape.items) {
                 let slot = of(first, item).trailing_ones();
@@ -147,7 +147,8 @@ impl<'a> Slots<'a> {
     /// The item's live options, rising.
     #[inline(always)]
     pub fn options_of(&self, lanes: &[Lanes], item: usize) -> impl Iterator<Item = usize> {
-        let (mut slots, options) = (of(lanes, item), &self.options[item]);
+        let mut slots = of(lanes, item);
+        let options = &self.options[item];
         std::iter::from_fn(move || {
             let option = *options.get(slots.trailing_zeros() as usize)?;
             slots &= slots - 1;

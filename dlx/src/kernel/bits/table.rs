@@ -202,7 +202,8 @@ impl<'a> Table<'a> {
                 *link = numbering.number(entry.key(matrix.item_count()));
             }
             end += entries.len();
-            (*option, *start) = (live.option.0, end as u32);
+            *option = live.option.0;
+            *start = end as u32;
         }
         Ok(())
     }
@@ -248,13 +249,15 @@ impl<'a> Table<'a> {
         let parts = self.shape.width / SMALL;
         let clashes =
             self.clashes.reserve(arena, options * self.shape.width)?.as_chunks_mut::<SMALL>().0;
-        let (rows, links) = (self.rows.as_chunks::<SMALL>().0, &*self.links);
+        let rows = self.rows.as_chunks::<SMALL>().0;
+        let links = &*self.links;
         dispatch!(simd, simd => {
             for (clashes, span) in clashes.chunks_exact_mut(parts).zip(self.starts.windows(2)) {
                 let links = &links[span[0] as usize..span[1] as usize];
                 // Two parts at a time share the reading of the links. An odd one is made twice.
                 for part in (0..parts).step_by(2) {
-                    let (next, mut all) = ((part + 1).min(parts - 1), [u64x4::splat(simd, 0); 2]);
+                    let next = (part + 1).min(parts - 1);
+                    let mut all = [u64x4::splat(simd, 0); 2];
                     for &row in links {
                         let row = &rows[row as usize * parts..][..parts];
                         all[0] |= u64x4::load_array_ref(simd, &row[part]);

@@ -107,7 +107,8 @@ impl<'a> Tallies<'a> {
                 *tally = tally.wrapping_add(amount);
             }
         };
-        let (items, stride) = (&*self.items, self.stride);
+        let items = &*self.items;
+        let stride = self.stride;
         if stride == 1 {
             bitset::for_each(options, |option| add(&items[option]));
         } else {
@@ -145,7 +146,8 @@ impl<'a> Tallies<'a> {
         let effort = effort(shape, left.min(gone), 4 * self.stride);
 
         let groups = || lanes.iter().zip(&open[..shape.item_words()]);
-        let (mut starved, mut forced) = (0, 0);
+        let mut starved = 0;
+        let mut forced = 0;
         for ((lanes, &open), marks) in groups().zip(scratch.items.iter_mut()) {
             starved |= load(simd, lanes).simd_eq(0).to_bitmask() & open;
             *marks = load(simd, lanes).simd_eq(1).to_bitmask() & open;

@@ -40,7 +40,8 @@ impl Links<'_> {
         last_effort: u64,
         journal: &mut Journal,
     ) -> bool {
-        let (matrix, mut look) = (&*plan.matrix, std::mem::take(&mut self.look));
+        let matrix = &*plan.matrix;
+        let mut look = std::mem::take(&mut self.look);
         look.listed.resize(matrix.item_count(), 0);
         look.shared.resize(matrix.item_count(), 0);
         look.offered.resize(matrix.tints.len(), 0);
@@ -78,18 +79,22 @@ impl Links<'_> {
 
     /// Lists the options that this needy item blocks, and returns the effort.
     fn find_blocked(&self, matrix: &Matrix, needy: u32, look: &mut Look) -> u64 {
-        let (first_mark, mut effort, mut last) = (look.mark + 1, 10, None);
+        let first_mark = look.mark + 1;
+        let mut effort = 10;
+        let mut last = None;
         for (_, option) in self.entries_in(needy) {
             look.mark += 1;
             let mut shared = 0;
             for &entry in matrix.entries_of(option) {
                 let mark = &mut look.shared[matrix.resolve(entry).0.index()];
                 if last.is_none() || *mark == look.mark - 1 {
-                    (*mark, shared) = (look.mark, shared + 1);
+                    *mark = look.mark;
+                    shared += 1;
                     entry.tint().into_iter().for_each(|tint| look.offered[tint] = first_mark);
                 }
             }
-            (effort, last) = (effort + 4 + 2 * matrix.span(option).len() as u64, Some(option));
+            effort = effort + 4 + 2 * matrix.span(option).len() as u64;
+            last = Some(option);
             // The needy item itself is always shared.
             if shared == 1 {
                 return effort;

@@ -195,8 +195,9 @@ impl<'a> Links<'a> {
         }
         self.alarms.truncate(level.alarms);
         self.first_needy = level.first_needy;
-        (self.answered, self.starved, self.looked_at) =
-            (level.answered, level.starved, level.looked_at);
+        self.answered = level.answered;
+        self.starved = level.starved;
+        self.looked_at = level.looked_at;
     }
 
     #[inline]

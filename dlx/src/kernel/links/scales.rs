@@ -41,14 +41,16 @@ impl Scale {
 
 impl Links<'_> {
     pub(super) fn set_up_scales(&mut self, plan: &Plan) {
-        let (matrix, heaviest) = (&*plan.matrix, plan.matrix.heaviest());
+        let matrix = &*plan.matrix;
+        let heaviest = plan.matrix.heaviest();
         let supplies = matrix.sums(matrix.options().filter(|&option| self.is_live(option)));
         self.scales.resize(matrix.item_count(), Scale::default());
         for &item in &plan.order {
-            let ((min, max), heaviest) =
-                (matrix.bounds(item), heaviest.get(item.index()).copied().unwrap_or(1));
+            let (min, max) = matrix.bounds(item);
+            let heaviest = heaviest.get(item.index()).copied().unwrap_or(1);
             if heaviest > 1 || matrix.find_tariff(item).is_some() {
-                let (supply, heaviest) = (supplies[item.index()], heaviest.min(max));
+                let supply = supplies[item.index()];
+                let heaviest = heaviest.min(max);
                 self.scales[item.index()] =
                     Scale { min, max, supply, heaviest, ..Scale::default() };
                 (self.columns[item.index()].need, self.columns[item.index()].room) = (0, u32::MAX);
@@ -107,7 +109,8 @@ impl Links<'_> {
     /// Undoes that for one item, and all that followed from it.
     pub(super) fn restore_scale(&mut self) {
         let (item, sum, heaviest) = self.old_scales.pop().expect("the trail says so");
-        (self.scales[item.index()].sum, self.scales[item.index()].heaviest) = (sum, heaviest);
+        self.scales[item.index()].sum = sum;
+        self.scales[item.index()].heaviest = heaviest;
     }
 
     /// Hides the options that no longer fit beside one that was just taken.
@@ -136,8 +139,9 @@ impl Links<'_> {
     /// Answers an open item's alarm. An item that closes pays its fines.
     #[inline(never)]
     pub(super) fn weigh(&mut self, plan: &Plan, item: u32, journal: &mut Journal) {
-        let (matrix, scale, len) =
-            (&*plan.matrix, self.scales[item as usize], self.columns[item as usize].len);
+        let matrix = &*plan.matrix;
+        let scale = self.scales[item as usize];
+        let len = self.columns[item as usize].len;
         let Some(spare) = scale.supply.checked_sub(scale.need()) else {
             return self.starved = true;
         };

@@ -68,7 +68,8 @@ impl Links<'_> {
         weights: Option<&[f32]>,
         journal: &mut Journal,
     ) {
-        let (mut best, mut seen) = ((None, 0), 0);
+        let mut best = (None, 0);
+        let mut seen = 0;
         for item in items {
             seen += 1;
             let Selection { options, need, .. } = self.selection(item);

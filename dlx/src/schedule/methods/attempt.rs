@@ -1,6 +1,6 @@
 //! A short search on one engine, which a helper begins again and again.
 
-use crate::cost::Bar;
+use crate::cutoff::Cutoff;
 use crate::outcome::SearchError;
 use crate::question::{Cheapest, Evaluator, Question, Ranking};
 use crate::schedule::engine::Loan;
@@ -12,7 +12,7 @@ pub(super) struct Errand {
     pub question: Cheapest,
     pub subproblem: Subproblem,
     pub strategy: Strategy,
-    pub bar: Bar,
+    pub cutoff: Cutoff,
     pub seed: u64,
 }
 
@@ -32,7 +32,7 @@ impl Attempt {
             search.forget_forecast();
             search.brancher.seed(errand.seed);
             search.load(arena, &errand.subproblem, &errand.strategy);
-            evaluator.begin(&search.residue, memory.as_ref(), errand.bar);
+            evaluator.begin(&search.residue, memory.as_ref(), errand.cutoff);
             Ok(Self { evaluator, first_node: search.nodes, effort: 0 })
         })
     }
@@ -52,7 +52,8 @@ impl Attempt {
     ) -> Result<R, SearchError> {
         let limits = turn.scene.limits;
         turn.on(engine, |arena, search| {
-            let (began, nodes) = (search.residue.effort(), most_nodes - self.nodes(search));
+            let began = search.residue.effort();
+            let nodes = most_nodes - self.nodes(search);
             let pause = limits.run_slice(arena, search, &mut self.evaluator, nodes)?;
             self.effort += search.residue.effort() - began;
             Ok(review(self, search, pause))

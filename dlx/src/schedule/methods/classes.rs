@@ -50,7 +50,8 @@ impl Classes {
         turn.spend(turn.scene.passes(5));
         self.has_none = rules.is_empty();
         rules.extend(
-            matches!(current.branching.rule, Rule::FixedWeights(_)).then_some(Rule::FewestWays),
+            matches!(current.branching.rule, Rule::FixedWeights(_))
+                .then_some(Rule::MinimumRemaining),
         );
         let others = rules.into_iter().map(|rule| current.with_rule(rule));
         Some(Survey {
@@ -83,7 +84,8 @@ impl Method for Classes {
         if self.survey.is_none() {
             self.survey = self.begin(turn);
         }
-        let (budget, scene) = (self.budget(turn.scene), turn.scene);
+        let budget = self.budget(turn.scene);
+        let scene = turn.scene;
         let Some((survey, root)) = self.survey.as_mut().zip(scene.origin.piece(0)) else {
             return Ok(Ending::Finished);
         };
@@ -101,7 +103,8 @@ impl Method for Classes {
             })?;
             survey.spent += turn.spent - before;
             let Some(path) = survey.path.take_if(|_| is_done) else { return Ok(Ending::Stopped) };
-            (survey.sum, survey.paths) = (survey.sum + path.effort, survey.paths + 1);
+            survey.sum += path.effort;
+            survey.paths += 1;
             if survey.spent >= share {
                 let is_known = survey.paths >= LEAST_PATHS;
                 survey.efforts.push(if is_known {
@@ -109,7 +112,9 @@ impl Method for Classes {
                 } else {
                     f64::NAN
                 });
-                (survey.sum, survey.paths, survey.spent) = (0.0, 0, 0);
+                survey.sum = 0.0;
+                survey.paths = 0;
+                survey.spent = 0;
             }
             if let Some(ending) = turn.ending() {
                 return Ok(ending);
@@ -126,7 +131,8 @@ impl Method for Classes {
             turn.gain(0);
             turn.findings().steer(|course| course.strategy.branching.rule = rule);
         }
-        (self.survey, self.surveys) = (None, self.surveys + 1);
+        self.survey = None;
+        self.surveys += 1;
         Ok(Ending::Finished)
     }
 }

@@ -25,7 +25,8 @@ pub(super) struct Dives {
 
 impl Dives {
     fn errand(&mut self, turn: &Turn<'_>) -> Option<Errand> {
-        let (findings, brief) = (turn.findings(), turn.scene.brief);
+        let findings = turn.findings();
+        let brief = turn.scene.brief;
         let Subproblem { path, warm_start, .. } = findings.relaxed.clone()?;
         // Every other dive first takes all that the fractional cover takes whole, which leaves a far
         // smaller problem.
@@ -41,10 +42,10 @@ impl Dives {
                 branching: Branching { rule: Rule::Dive, order, seeks_parts: true },
                 policies: Policies { relaxation: Policy::Always, ..Policies::NONE },
             },
-            bar: brief
+            cutoff: brief
                 .ranker
                 .cheapest(&findings.best)
-                .map_or(findings.bar(brief), |(cost, _)| cost.into()),
+                .map_or(findings.cutoff(brief), |(cost, _)| cost.into()),
             seed: self.dives ^ brief.seed << 32,
         })
     }
@@ -55,7 +56,7 @@ impl Method for Dives {
         if !findings.may_improve(scene.brief) || findings.relaxed.is_none() {
             return Offer::Nothing;
         }
-        // A first bar near the floor spares the search most of its work, so the first dives come at once.
+        // A first cutoff near the lower bound spares the search most of its work, so the first dives come at once.
         let is_early = self.dives - u64::from(self.attempt.is_some()) < 2
             && self.effort < 2 * findings.root_effort + 5_000_000;
         let least_share = if is_early { 0.6 } else { 0.0 };

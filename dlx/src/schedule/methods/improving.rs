@@ -2,7 +2,7 @@
 
 use crate::filter::Policies;
 use crate::kernel::Verdict;
-use crate::moves::Model;
+use crate::local_search::Model;
 use crate::outcome::SearchError;
 use crate::problem::OptionId;
 use crate::question::Question;
@@ -79,7 +79,8 @@ impl Record {
     /// Checks a solution, shares it, and returns its cost. A new best pays for the effort that it took,
     /// and for as much again, since the next one may well take longer.
     pub fn share(&mut self, turn: &mut Turn<'_>, solution: &[OptionId]) -> u64 {
-        let (brief, matrix) = (turn.scene.brief, &turn.scene.setup.plan.matrix);
+        let brief = turn.scene.brief;
+        let matrix = &turn.scene.setup.plan.matrix;
         let solution = &matrix.with_fines(solution);
         let cost = if brief.wants.costs { matrix.total_cost(solution) } else { 0 };
         let is_valid = matrix.is_solution(solution);
@@ -91,7 +92,7 @@ impl Record {
             let took = self.effort - std::mem::replace(&mut self.last_gain, self.effort);
             // A step that closes next to nothing of the gap is no reason to go on.
             let closed = old.map_or(1.0, |old| {
-                (old - cost) as f64 / old.saturating_sub(findings.floor).max(1) as f64
+                (old - cost) as f64 / old.saturating_sub(findings.lower_bound).max(1) as f64
             });
             turn.gain((2.0 * (closed * 1000.0).min(1.0) * took as f64) as u64);
         }

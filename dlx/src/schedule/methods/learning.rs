@@ -3,9 +3,9 @@
 //! If it is the first to find a solution of a count, it is likely to be the better method there, and
 //! goes on to meet the others one by one.
 
+use crate::cdcl::{Event, Learner};
 use crate::filter::Policies;
 use crate::kernel::Verdict;
-use crate::learning::{Event, Learner};
 use crate::outcome::SearchError;
 use crate::question::Kind;
 use crate::schedule::findings::{Findings, Settlement};
@@ -39,7 +39,8 @@ impl Learning {
 
     /// Says whether it should go on.
     fn note(&mut self, turn: &mut Turn<'_>, event: Event) -> bool {
-        let (brief, matrix) = (turn.scene.brief, &turn.scene.setup.plan.matrix);
+        let brief = turn.scene.brief;
+        let matrix = &turn.scene.setup.plan.matrix;
         let mut findings = turn.findings();
         turn.gain(0);
         let Event::Solution(solution) = event else {
@@ -66,7 +67,8 @@ impl Learning {
 
 impl Method for Learning {
     fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
-        let (brief, entries) = (scene.brief, scene.plan().matrix.entries.len());
+        let brief = scene.brief;
+        let entries = scene.plan().matrix.entries.len();
         let applies = brief.scope.enclosing().is_some()
             && Learner::BYTES_AN_ENTRY * entries <= scene.shares.notes;
         if !applies || self.is_done || findings.has_solution && self.solutions == 0 {
@@ -86,7 +88,8 @@ impl Method for Learning {
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         if self.learner.is_none() {
-            (self.learner, self.solutions) = (Self::begin(turn)?, 0);
+            self.learner = Self::begin(turn)?;
+            self.solutions = 0;
         }
         while let Some(learner) = &mut self.learner {
             let began = learner.effort();

@@ -4,7 +4,7 @@
 //! budget. The ways that have gained most for their effort are drawn most often.
 
 use super::improving::{self, Record};
-use crate::moves::{Chooser, Incumbent, Model, Neighbourhood, Way};
+use crate::local_search::{Chooser, Incumbent, Model, Neighbourhood, Way};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::question::{Cheapest, Question};
@@ -124,20 +124,23 @@ impl State {
     }
 
     fn conclude(&mut self, Job { way, neighbourhood, run }: Job, is_solved: bool) {
-        let (found, mut gain) = (run.so_far(), 0);
+        let found = run.so_far();
+        let mut gain = 0;
         if let Some((cost, solution)) =
             run.question().cheapest(&found).filter(|it| it.0 <= neighbourhood.cost)
         {
             self.incumbent.accept(&neighbourhood, solution);
             gain = neighbourhood.cost - cost;
         }
-        (self.cost, self.is_new) = (self.cost - gain, self.is_new || gain > 0);
+        self.cost -= gain;
+        self.is_new = self.is_new || gain > 0;
         for arm in &mut self.arms {
-            (arm.effort, arm.gains) = (arm.effort * 0.99, arm.gains * 0.99);
+            arm.effort *= 0.99;
+            arm.gains *= 0.99;
         }
         let arm = &mut self.arms[way];
-        (arm.effort, arm.gains) =
-            (arm.effort + run.effort() as f64, arm.gains + f64::from(u8::from(gain > 0)));
+        arm.effort += run.effort() as f64;
+        arm.gains += f64::from(u8::from(gain > 0));
         let growth = if !is_solved {
             1.0 / 1.2
         } else if gain > 0 {
@@ -174,8 +177,10 @@ impl Method for Neighbourhoods {
         if let Some((cost, solution)) = improving::cheaper_than(turn, &model, known) {
             let incumbent = Incumbent::new(&model, &solution);
             if let Some(state) = &mut self.state {
-                (state.incumbent, state.cost) = (incumbent, cost);
-                (state.is_new, state.job) = (false, None);
+                state.incumbent = incumbent;
+                state.cost = cost;
+                state.is_new = false;
+                state.job = None;
             } else {
                 self.state = Some(Box::new(State {
                     model: Arc::clone(&model),

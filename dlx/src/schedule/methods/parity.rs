@@ -17,7 +17,8 @@ pub(super) struct Parity {
 
 impl Parity {
     fn begin(&mut self, turn: &mut Turn<'_>) -> Result<Option<Elimination>, SearchError> {
-        let (scene, modulus) = (turn.scene, MODULI.get(self.begun));
+        let scene = turn.scene;
+        let modulus = MODULI.get(self.begun);
         let Some((&modulus, whole)) = modulus.zip(scene.brief.scope.enclosing()) else {
             return Ok(None);
         };

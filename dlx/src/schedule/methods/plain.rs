@@ -34,12 +34,14 @@ fn bare_course(scene: Scene<'_>) -> Course {
 }
 
 fn equip(course: &mut Course, scene: Scene<'_>) {
-    let (brief, tuning) = (scene.brief, &scene.plan().tuning);
+    let brief = scene.brief;
+    let tuning = &scene.plan().tuning;
     let Strategy { branching, policies } = &mut course.strategy;
-    (course.uses_memo, course.is_best_first) = (true, brief.wants.costs);
+    course.uses_memo = true;
+    course.is_best_first = brief.wants.costs;
     branching.seeks_parts = brief.multiplies && tuning.allows(Technique::Parts);
     if brief.wants.costs {
-        branching.rule = Rule::FewestWays;
+        branching.rule = Rule::MinimumRemaining;
     }
     if scene.shares.has_room_to_reason {
         policies.relaxation = if brief.wants.costs { Policy::AtRoot } else { Policy::WhileItPays };
@@ -67,7 +69,8 @@ impl Method for Plain {
     }
 
     fn work(&mut self, turn: &mut Turn<'_>, search: &mut Slot) -> Result<Ending, SearchError> {
-        let (scene, mut findings) = (turn.scene, turn.findings());
+        let scene = turn.scene;
+        let mut findings = turn.findings();
         let is_wanted = scene.brief.kind == Kind::Count || scene.brief.wants.costs;
         findings.course.get_or_insert_with(|| bare_course(scene));
         if !self.is_equipped

@@ -55,8 +55,8 @@ fn rivals(tuning: &Tuning, current: &Strategy) -> Vec<Strategy> {
     let mut rivals = vec![current.clone()];
     rivals.extend(tuning.allows(Technique::Blocked).then_some(other));
     let own = &current.branching.rule;
-    if !matches!(own, Rule::FixedWeights(_)) && tuning.allows(Technique::Weights) {
-        let rules = [Rule::StarvedWeights, Rule::ChainWeights, Rule::FewestWays].into_iter();
+    if !matches!(own, Rule::FixedWeights(_)) && tuning.allows(Technique::DomWdeg) {
+        let rules = [Rule::DomWdeg, Rule::ChainDomWdeg, Rule::MinimumRemaining].into_iter();
         let others = rules.filter(|rule| discriminant(rule) != discriminant(own));
         rivals.extend(others.map(|rule| current.with_rule(rule)));
     }
@@ -83,7 +83,8 @@ impl Races {
             findings.track = Track::Wanted(share / 2);
             return None;
         };
-        let (engine, efforts) = (turn.borrow_engine()?, Vec::new());
+        let engine = turn.borrow_engine()?;
+        let efforts = Vec::new();
         Some(Race {
             engine,
             subtree,
@@ -108,15 +109,16 @@ impl Races {
         if let Some(Strategy { branching, policies }) =
             winner.filter(|_| is_confirmed).map(|place| &strategies[place])
         {
-            let (rule, blocked) = (&branching.rule, policies.blocked);
+            let rule = &branching.rule;
+            let blocked = policies.blocked;
             log::debug!(
                 "a race of {efforts:?} is won by {}, with blocked: {blocked:?}",
                 rule.name()
             );
             turn.gain(self.budget / 2);
             turn.findings().steer(|course| {
-                (course.strategy.branching.rule, course.strategy.policies.blocked) =
-                    (rule.clone(), blocked);
+                course.strategy.branching.rule = rule.clone();
+                course.strategy.policies.blocked = blocked;
             });
         }
     }
@@ -160,7 +162,8 @@ impl Method for Races {
                 } else {
                     f64::INFINITY
                 });
-                (race.cut_off, race.began) = (race.cut_off.min(effort), None);
+                race.cut_off = race.cut_off.min(effort);
+                race.began = None;
             }
             if let Some(ending) = turn.ending_after(pause) {
                 self.race = Some(race);

@@ -1,6 +1,6 @@
 //! The search with the simplex at every node.
 //!
-//! With costs it is a branch and bound, which takes up the least floor first. Without, it follows the
+//! With costs it is a branch and bound, which takes up the least lower bound first. Without, it follows the
 //! fractional cover to any solution, and may refute what no counting of options would.
 
 use crate::branching::{Branching, Order, Rule};
@@ -26,7 +26,8 @@ pub(super) struct Relaxed {
 }
 
 fn course(scene: Scene<'_>) -> Course {
-    let (brief, has_costs) = (scene.brief, scene.brief.wants.costs);
+    let brief = scene.brief;
+    let has_costs = scene.brief.wants.costs;
     let branching = Branching {
         rule: if has_costs { Rule::Fractions } else { Rule::Dive },
         order: Order { is_guided: true, ..brief.order.clone() },
@@ -78,7 +79,8 @@ impl Method for Relaxed {
                 else {
                     return;
                 };
-                let (mut findings, warm_start) = (turn.findings(), Some(prices.clone()));
+                let mut findings = turn.findings();
+                let warm_start = Some(prices.clone());
                 if findings.relaxed.is_none() && turn.scene.brief.wants.costs {
                     findings.root_effort = effort;
                     findings.steer(|course| course.warm_start.clone_from(&warm_start));

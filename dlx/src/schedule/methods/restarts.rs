@@ -5,7 +5,7 @@
 
 use super::attempt::{Attempt, Errand};
 use crate::branching::{Branching, Order};
-use crate::cost::NO_BAR;
+use crate::cutoff::NO_CUTOFF;
 use crate::filter::Policies;
 use crate::outcome::SearchError;
 use crate::question::{Cheapest, Kind};
@@ -31,7 +31,8 @@ pub(super) struct Restarts {
 
 impl Restarts {
     fn errand(&mut self, turn: &Turn<'_>) -> Option<Errand> {
-        let (plan, findings) = (turn.scene.plan(), turn.findings());
+        let plan = turn.scene.plan();
+        let findings = turn.findings();
         self.attempts += 1;
         self.most_nodes = plan.most_taken as u64 + luby(self.attempts) * plan.tuning.trial_nodes;
         let Strategy { branching, policies } = &findings.course.as_ref()?.strategy;
@@ -46,7 +47,7 @@ impl Restarts {
             question: Cheapest::any(plan),
             subproblem: turn.scene.origin.piece(self.attempts as usize)?.clone().into(),
             strategy: Strategy { branching, policies },
-            bar: NO_BAR,
+            cutoff: NO_CUTOFF,
             seed: self.attempts ^ turn.scene.brief.seed << 32,
         })
     }
@@ -86,7 +87,7 @@ impl Method for Restarts {
                 return Ok(Ending::Finished);
             } else if pause == Pause::Exhausted && turn.scene.brief.scope.whole().is_some() {
                 let mut findings = turn.findings();
-                if !findings.has_solution && attempt.evaluator.bar() > 0 {
+                if !findings.has_solution && attempt.evaluator.cutoff() > 0 {
                     findings.settlement = Some(Settlement::Ranked);
                 }
             }

@@ -36,7 +36,8 @@ pub(super) enum Sweep {
 
 impl Sweep {
     fn begin(turn: &mut Turn<'_>) -> Result<Self, SearchError> {
-        let (scene, brief) = (turn.scene, turn.scene.brief);
+        let scene = turn.scene;
+        let brief = turn.scene.brief;
         let found = scene.knowledge.sweep.get_or_init(|| {
             turn.spend(if scene.plan().is_small_enough_to_analyse() {
                 scene.passes(PASSES)
@@ -62,11 +63,14 @@ impl Sweep {
     }
 
     fn table(turn: &mut Turn<'_>, found: &sweep::Sweep) -> Result<Option<Self>, SearchError> {
-        let (scene, brief) = (turn.scene, turn.scene.brief);
+        let scene = turn.scene;
+        let brief = turn.scene.brief;
         let wanted = if brief.wants.costs { Wanted::Cheapest } else { Wanted::Count };
         let suits = brief.ignores_mirror_images && (brief.wants.costs || brief.kind == Kind::Count);
-        let whole =
-            brief.scope.whole().filter(|_| suits && scene.plan().tuning.allows(Technique::Table));
+        let whole = brief
+            .scope
+            .whole()
+            .filter(|_| suits && scene.plan().tuning.allows(Technique::Frontier));
         let Some((whole, engine)) = whole.and_then(|it| Some((it, turn.borrow_engine()?))) else {
             return Ok(None);
         };
@@ -74,7 +78,7 @@ impl Sweep {
             Ok(search.simplify(arena, whole, Policies::NONE, |residue, node, _| {
                 let view = (node == Verdict::Open).then(|| residue.view())?;
                 let frontier = frontier::new(view, &found.plan.rank, wanted, scene.shares.tables);
-                frontier.inspect(|_| residue.note_run(Technique::Table, residue.effort()))
+                frontier.inspect(|_| residue.note_run(Technique::Frontier, residue.effort()))
             }))
         })?;
         turn.spend(scene.passes(PASSES));
@@ -121,8 +125,8 @@ impl Method for Sweep {
                     }
                 }
                 Self::Table(table) => {
-                    let bar = turn.findings().bar(turn.scene.brief);
-                    let (effort, answer) = table.advance(turn.scene.plan().tuning.slice, bar);
+                    let cutoff = turn.findings().cutoff(turn.scene.brief);
+                    let (effort, answer) = table.advance(turn.scene.plan().tuning.slice, cutoff);
                     turn.spend(effort);
                     let mut findings = turn.findings();
                     match answer {

@@ -67,8 +67,11 @@ impl Method for Symmetry {
     /// Reduces the whole or the images so far, and then those that come of them, while the budget lasts.
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
         let Some(engine) = turn.borrow_engine() else { return Ok(Ending::Finished) };
-        let (brief, budget) = (turn.scene.brief, self.next_budget(turn.scene));
-        let (mut images, mut gain, findings) = (Vec::new(), None, turn.findings());
+        let brief = turn.scene.brief;
+        let budget = self.next_budget(turn.scene);
+        let mut images = Vec::new();
+        let mut gain = None;
+        let findings = turn.findings();
         let mut waiting = findings.images(brief);
         if self.is_outdated(&findings) && waiting.len() > 1 {
             gain = Some(waiting.len() as f64);
@@ -112,7 +115,8 @@ impl Method for Symmetry {
                 }
             }));
         }
-        (self.budget, self.is_done) = (budget, turn.spent < budget || budget == MOST_BUDGET);
+        self.budget = budget;
+        self.is_done = turn.spent < budget || budget == MOST_BUDGET;
         if let Some(gain) = gain {
             log::debug!("symmetry leaves {} pieces, and should gain {gain:.1} times", images.len());
             turn.gain((gain.min(4.0) * turn.spent as f64) as u64);

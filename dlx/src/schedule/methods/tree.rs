@@ -59,7 +59,8 @@ impl Method for Tree {
         if let Some(search) = search {
             return search.work(turn);
         } else if let Some(Some(tree)) = scene.knowledge.tree.get() {
-            let (rule, order) = (Rule::Separators(Arc::clone(tree)), scene.brief.order.clone());
+            let rule = Rule::Separators(Arc::clone(tree));
+            let order = scene.brief.order.clone();
             let branching = Branching { rule, order, seeks_parts: false };
             let strategy = Strategy { branching, policies: Policies::default() };
             let course = Course::new(&scene.setup.plan, strategy);

@@ -1,7 +1,7 @@
 //! Local search, for a first solution and for cheaper ones.
 
 use super::improving::{self, Record};
-use crate::moves::{self, Model};
+use crate::local_search::{self, Model};
 use crate::outcome::SearchError;
 use crate::question::Kind;
 use crate::schedule::findings::Findings;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Walk {
-    walk: Option<moves::Walk>,
+    walk: Option<local_search::Walk>,
     model: Option<Arc<Model>>,
     is_unable: bool,
     /// The cost of the best solution that the walk knows of.
@@ -44,7 +44,8 @@ impl Method for Walk {
     }
 
     fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
-        let (brief, slice) = (turn.scene.brief, turn.scene.plan().tuning.slice);
+        let brief = turn.scene.brief;
+        let slice = turn.scene.plan().tuning.slice;
         let Some(model) = improving::model(turn)? else {
             self.is_unable = brief.scope.whole().is_some();
             return Ok(turn.forfeit());
@@ -54,8 +55,9 @@ impl Method for Walk {
             self.known = None;
         }
         let is_new = self.walk.is_none();
-        let walk =
-            self.walk.get_or_insert_with(|| moves::Walk::new(&model, &brief.start, brief.seed));
+        let walk = self
+            .walk
+            .get_or_insert_with(|| local_search::Walk::new(&model, &brief.start, brief.seed));
         let mut counted = if is_new { 0 } else { walk.effort() };
         // Making the model is a long step of its own.
         if is_new && turn.scene.limits.is_interrupted() {

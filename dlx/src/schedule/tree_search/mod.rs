@@ -43,7 +43,7 @@ pub(super) struct Course {
     pub plan: Arc<Plan>,
     pub strategy: Strategy,
     pub uses_memo: bool,
-    /// Whether it puts off ways that have waited long, and takes up the one with the least floor.
+    /// Whether it puts off ways that have waited long, and takes up the one with the least lower bound.
     pub is_best_first: bool,
     /// The prices for a piece that has none of its own.
     pub warm_start: Option<Arc<WarmStart>>,
@@ -90,7 +90,7 @@ pub(super) struct Searching<Q: Question> {
     /// Its effort in all turns.
     effort: u64,
     headway: Headway,
-    /// How quickly it gets through its tree, and closes the gap between the bar and the floor.
+    /// How quickly it gets through its tree, and closes the gap between the cutoff and the lower bound.
     tree_pace: Pace,
     gap_pace: Option<Pace>,
 }
@@ -228,16 +228,16 @@ impl<Q: Question> Searching<Q> {
     }
 
     /// The least that a solution can cost, of those that it has not shared.
-    fn floor(&self) -> u64 {
+    fn lower_bound(&self) -> u64 {
         let engines = self.look(|paused, search| {
             let known =
                 paused.evaluator.so_far(search.residue.taken(), |it| self.question.sample_of(it));
             let offset = paused.piece.offset(&self.question);
             let found = self.question.cheapest(&known).map(|it| it.0.saturating_add(offset));
-            found.into_iter().chain(paused.floor(search)).min()
+            found.into_iter().chain(paused.lower_bound(search)).min()
         });
         let engines = engines.into_iter().filter(|_| self.backlog.products.is_empty());
-        engines.chain([self.backlog.floor()]).flatten().min().unwrap_or(0)
+        engines.chain([self.backlog.lower_bound()]).flatten().min().unwrap_or(0)
     }
 
     /// Measures its headway at the end of a turn. With costs, the nearer of two ends counts.
@@ -249,11 +249,11 @@ impl<Q: Question> Searching<Q> {
         if let Rule::Fractions | Rule::Dive = self.course.strategy.branching.rule {
             self.headway.left *= LOPSIDEDNESS;
         }
-        let bar = turn.findings().bar(turn.scene.brief);
-        if self.question.wants().costs && self.course.is_best_first && bar <= u64::MAX.into() {
-            let floor = self.floor() as f64;
-            let pace = self.gap_pace.get_or_insert(Pace::starting_at(effort, floor));
-            let by_gap = pace.effort_left(effort, floor, bar as f64);
+        let cutoff = turn.findings().cutoff(turn.scene.brief);
+        if self.question.wants().costs && self.course.is_best_first && cutoff <= u64::MAX.into() {
+            let lower_bound = self.lower_bound() as f64;
+            let pace = self.gap_pace.get_or_insert(Pace::starting_at(effort, lower_bound));
+            let by_gap = pace.effort_left(effort, lower_bound, cutoff as f64);
             self.headway.left = self.headway.left.min(by_gap);
         }
     }
@@ -261,7 +261,8 @@ impl<Q: Question> Searching<Q> {
     /// The pool, with a task for each of its threads, if the search should use it now.
     #[cfg(feature = "parallel")]
     fn spread<'t>(&mut self, turn: &Turn<'t>) -> Option<&'t rayon::ThreadPool> {
-        let (scene, tuning) = (turn.scene, &self.course.plan.tuning);
+        let scene = turn.scene;
+        let tuning = &self.course.plan.tuning;
         let is_long = self.effort >= tuning.head_start && self.tasks[0].may_share(tuning);
         let is_wanted = turn.threads > 1 && (is_long || self.tasks.len() > 1);
         let pool = is_wanted.then(|| scene.threads.pool(turn.threads))??;
@@ -276,7 +277,8 @@ impl<Q: Question> Searching<Q> {
     fn round(&mut self, turn: &mut Turn<'_>) -> Result<RoundEnd, SearchError> {
         #[cfg(feature = "parallel")]
         let pool = self.spread(turn);
-        let (scene, course) = (turn.scene, &self.course);
+        let scene = turn.scene;
+        let course = &self.course;
         let memory = course.uses_memo.then(|| scene.memory(&course.strategy.branching.rule));
         let round = Round {
             scene,
@@ -308,11 +310,14 @@ impl<Q: Question> Searching<Q> {
         let end = alone(&mut self.tasks);
         let [spent, found, delivered] =
             [round.spent, round.found, round.delivered].map(AtomicU64::into_inner);
-        (turn.spent, turn.found) = (turn.spent + spent, turn.found + found + delivered);
-        (self.effort, self.headway.effort) = (self.effort + spent, self.headway.effort + spent);
+        turn.spent += spent;
+        turn.found = turn.found + found + delivered;
+        self.effort += spent;
+        self.headway.effort += spent;
         if delivered > 0 {
             let mut findings = turn.findings();
-            (findings.delivered, findings.has_solution) = (findings.delivered + delivered, true);
+            findings.delivered += delivered;
+            findings.has_solution = true;
         }
         end
     }
@@ -354,8 +359,8 @@ impl<Q: Question> TreeSearch for Searching<Q> {
             }
         };
         if Q::KIND == Kind::Choose && self.question.wants().costs {
-            let floor = self.floor();
-            turn.findings().raise_floor(floor, ending == Ending::Finished);
+            let lower_bound = self.lower_bound();
+            turn.findings().raise_lower_bound(lower_bound, ending == Ending::Finished);
         }
         if ending == Ending::Finished {
             self.take_stock(turn);

@@ -25,7 +25,8 @@ impl Pace {
     /// The effort that it takes from `done` to `goal` at the recent pace, which may be infinite.
     pub fn effort_left(&mut self, effort: u64, done: f64, goal: f64) -> f64 {
         if effort - self.later.effort >= 2 * (self.later.effort - self.earlier.effort) {
-            (self.earlier, self.later) = (self.later, Sample { effort, done });
+            self.earlier = self.later;
+            self.later = Sample { effort, done };
         }
         match done - self.earlier.done {
             gain if gain > 0.0 => {

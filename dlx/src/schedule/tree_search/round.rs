@@ -6,7 +6,7 @@
 
 use super::Course;
 use super::task::Task;
-use crate::cost::{self, Bar, NO_BAR};
+use crate::cutoff::{self, Cutoff, NO_CUTOFF};
 use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::question::{Kind, Memory, Question};
@@ -66,7 +66,8 @@ impl<Q: Question> Round<'_, Q> {
         task: &mut Task<Q>,
         mut between_slices: impl FnMut(&mut Search<'_>, &mut Task<Q>) -> Option<RoundEnd>,
     ) -> Result<RoundEnd, SearchError> {
-        let (engine, limits) = (Arc::clone(&task.engine), self.scene.limits);
+        let engine = Arc::clone(&task.engine);
+        let limits = self.scene.limits;
         lock(&engine).with(self.setup, |arena, search| {
             let mut counted = search.residue.effort();
             let mut count = |search: &Search<'_>| {
@@ -112,19 +113,19 @@ impl<Q: Question> Round<'_, Q> {
         }
     }
 
-    /// The bar for whole solutions, and for those of the backlog.
-    fn bar(&self, backlog: &Backlog<Q::Value>) -> Bar {
+    /// The cutoff for whole solutions, and for those of the backlog.
+    fn cutoff(&self, backlog: &Backlog<Q::Value>) -> Cutoff {
         match Q::KIND {
-            Kind::Choose => {
-                lock(self.findings).bar(self.scene.brief).min(self.question.bar(&backlog.total))
-            }
-            _ => NO_BAR,
+            Kind::Choose => lock(self.findings)
+                .cutoff(self.scene.brief)
+                .min(self.question.cutoff(&backlog.total)),
+            _ => NO_CUTOFF,
         }
     }
 
-    /// The bar for a piece's own solutions.
-    fn bar_for(&self, backlog: &Backlog<Q::Value>, piece: &Piece<Q::Value>) -> Bar {
-        self.bar(backlog).saturating_sub(piece.offset(self.question).into())
+    /// The cutoff for a piece's own solutions.
+    fn cutoff_for(&self, backlog: &Backlog<Q::Value>, piece: &Piece<Q::Value>) -> Cutoff {
+        self.cutoff(backlog).saturating_sub(piece.offset(self.question).into())
     }
 
     /// Loads the next piece that is still wanted, if there is one.
@@ -136,17 +137,17 @@ impl<Q: Question> Round<'_, Q> {
     ) -> bool {
         let mut backlog = lock(&self.backlog);
         while let Some(mut piece) = backlog.pending.pop() {
-            let bar = self.bar_for(&backlog, &piece);
+            let cutoff = self.cutoff_for(&backlog, &piece);
             let offset = piece.offset(self.question);
             let subproblem = &mut piece.subproblem;
-            subproblem.floor = piece.floor.saturating_sub(offset);
-            if Bar::from(subproblem.floor) < bar {
+            subproblem.lower_bound = piece.lower_bound.saturating_sub(offset);
+            if Cutoff::from(subproblem.lower_bound) < cutoff {
                 drop(backlog);
                 subproblem.warm_start =
                     subproblem.warm_start.take().or(self.course.warm_start.clone());
                 task.note_start(search);
                 search.load(arena, subproblem, &self.course.strategy);
-                task.evaluator.begin(&search.residue, self.memory.as_ref(), bar);
+                task.evaluator.begin(&search.residue, self.memory.as_ref(), cutoff);
                 task.piece = Some(piece);
                 return true;
             }
@@ -155,8 +156,8 @@ impl<Q: Question> Round<'_, Q> {
     }
 
     fn end_piece(&self, task: &mut Task<Q>) -> Result<(), SearchError> {
-        let (piece, value) =
-            (task.piece.take().expect("it had a piece"), task.evaluator.withdraw());
+        let piece = task.piece.take().expect("it had a piece");
+        let value = task.evaluator.withdraw();
         self.bank(&mut lock(&self.backlog), piece.scale(self.question, value))
     }
 
@@ -211,14 +212,15 @@ impl<Q: Question> Round<'_, Q> {
         Ok(())
     }
 
-    /// Tells the others what this thread has found, and takes in their bar.
+    /// Tells the others what this thread has found, and takes in their cutoff.
     fn exchange(
         &self,
         search: &Search<'_>,
         task: &mut Task<Q>,
         has_found: bool,
     ) -> Result<(), SearchError> {
-        let (question, piece) = (self.question, task.piece.as_ref().expect("it has a piece"));
+        let question = self.question;
+        let piece = task.piece.as_ref().expect("it has a piece");
         let mut backlog = lock(&self.backlog);
         if has_found {
             // The accounts need their solutions themselves, so only a copy of the cheapest goes out.
@@ -232,16 +234,17 @@ impl<Q: Question> Round<'_, Q> {
                 lock(self.findings).has_solution |= !task.is_barren && !self.is_factor;
             }
         }
-        task.evaluator.lower_bar(self.bar_for(&backlog, piece));
+        task.evaluator.lower_cutoff(self.cutoff_for(&backlog, piece));
         Ok(())
     }
 
     /// Depth first alone can spend long under one poor early choice. So the ways that have waited
-    /// too long become pieces, and the one with the least floor is searched next.
+    /// too long become pieces, and the one with the least lower bound is searched next.
     fn put_off(&self, search: &mut Search<'_>, task: &mut Task<Q>) {
-        let (tuning, mut backlog) = (&self.setup.plan.tuning, lock(&self.backlog));
+        let tuning = &self.setup.plan.tuning;
+        let mut backlog = lock(&self.backlog);
         let is_due = task.effort >= task.next_put_off && tuning.allows(Technique::BestFirst);
-        if !is_due || cost::is_above_all(self.bar(&backlog)) {
+        if !is_due || cutoff::is_above_all(self.cutoff(&backlog)) {
             return;
         }
         let warm_bytes =
@@ -250,14 +253,16 @@ impl<Q: Question> Round<'_, Q> {
         let doublings = (backlog.pending.len() * (500 + warm_bytes)) as f64 / room as f64;
         let patience = tuning.patience * task.effort as f64 / task.nodes.max(1) as f64;
         let patience = patience.max(tuning.least_patience) * doublings.exp2();
-        let (now, frames) = (search.residue.effort(), Paused::<Q>::spare_frames(search));
+        let now = search.residue.effort();
+        let frames = Paused::<Q>::spare_frames(search);
         let old = frames.take_while(|frame| (now - frame.began) as f64 >= patience).enumerate();
-        let last = old.filter(|(_, frame)| frame.has_ways_left()).last().map(|(depth, _)| depth);
+        let last =
+            old.filter(|(_, frame)| frame.has_branches_left()).last().map(|(depth, _)| depth);
         task.next_put_off = task.effort + FRAME_EFFORT * search.frames().len() as u64;
         if let Some(last) = last {
             let pieces = task.paused().expect("it has a piece").give_away(search, last + 1, false);
             backlog.pending.extend(pieces);
-            backlog.pending.sort_by_key(|piece| std::cmp::Reverse(piece.floor));
+            backlog.pending.sort_by_key(|piece| std::cmp::Reverse(piece.lower_bound));
             search.residue.note_run(Technique::BestFirst, now);
         }
     }

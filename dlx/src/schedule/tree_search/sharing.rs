@@ -72,7 +72,7 @@ impl<'s, Q: Question> SharedRound<'s, '_, Q> {
             return true;
         }
         let pending = &mut lock(&self.round.backlog).pending;
-        let spare = Paused::<Q>::spare_frames(search).position(Frame::has_ways_left);
+        let spare = Paused::<Q>::spare_frames(search).position(Frame::has_branches_left);
         if pending.is_empty()
             && let Some((paused, depth)) = task.paused().zip(spare)
         {

@@ -116,7 +116,8 @@ fn what_is_unpacked_is_read_as_its_text_is() {
 
 #[test]
 fn damage_doubt_and_size_are_refused() {
-    let (packed, long) = (gzip("a b\na\nb\n"), "a\n".repeat(600_000));
+    let packed = gzip("a b\na\nb\n");
+    let long = "a\n".repeat(600_000);
     let too_large = "unpacks to over the limit";
     for (bytes, expected) in [
         (packed[..packed.len() - 3].to_vec(), "damaged or cut short"),

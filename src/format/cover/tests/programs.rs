@@ -21,15 +21,18 @@ fn totals(file: &CoverFile, own: usize) -> Vec<(Vec<usize>, Decimal)> {
 fn random_programs_have_the_solutions_that_brute_force_finds() {
     for seed in 0..300 {
         let mut random = Rng::with_seed(seed);
-        let (count, rows, places) = (random.usize(1..6), random.usize(0..4), random.u32(0..2));
+        let count = random.usize(1..6);
+        let rows = random.usize(0..4);
+        let places = random.u32(0..2);
         let mut numbers =
             |count| Vec::from_iter((0..count).map(|_| Decimal::new(random.i64(-4..6), places)));
         // Each has a coefficient for each variable, and then its constant or its two limits.
-        let (costs, rows) =
-            (numbers(count + 1), Vec::from_iter((0..rows).map(|_| numbers(count + 2))));
+        let costs = numbers(count + 1);
+        let rows = Vec::from_iter((0..rows).map(|_| numbers(count + 2)));
         let kinds =
             Vec::from_iter(rows.iter().map(|_| random.choice(["L", "G", "E", "R"]).unwrap()));
-        let (sense, fixed) = (random.choice(["min", "max"]).unwrap(), random.u8(0..6));
+        let sense = random.choice(["min", "max"]).unwrap();
+        let fixed = random.u8(0..6);
 
         let sum = |row: &[Decimal]| {
             (0..count).map(|at| format!(" + {} x{at}", row[at])).collect::<String>()
@@ -44,7 +47,9 @@ fn random_programs_have_the_solutions_that_brute_force_finds() {
         ];
         let mut limits = Vec::new();
         for (at, (row, &kind)) in rows.iter().zip(&kinds).enumerate() {
-            let (terms, rhs, top) = (sum(row), row[count], row[count] + row[count + 1].abs());
+            let terms = sum(row);
+            let rhs = row[count];
+            let top = row[count] + row[count + 1].abs();
             let (text, least, most) = match kind {
                 "L" => (format!("{terms} <= {rhs}\n"), Decimal::MIN, rhs),
                 "G" => (format!("{rhs} <= {terms}\n"), rhs, Decimal::MAX),
@@ -106,8 +111,8 @@ fn any_problem_is_written_as_a_program_with_the_same_solutions() {
         for _ in 0..6 {
             let uses =
                 [pick(&["a", "3|a", "end", "2|end a"]), pick(&["", "x", "x:1", "x:1", "x:2"])];
-            let (cost, label) =
-                (pick(&["", "|-2", "|1.5"]), pick(&["", "// st", "// inf 2", "// x0"]));
+            let cost = pick(&["", "|-2", "|1.5"]);
+            let label = pick(&["", "// st", "// inf 2", "// x0"]);
             text += &format!("{} {cost} {label}\n", uses.join(" "));
         }
         let file = read_with(&text, Settings { keep_texts: true, ..Settings::default() }).unwrap();

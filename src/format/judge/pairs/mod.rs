@@ -86,7 +86,8 @@ impl Reader {
             }
             self.minus_signs = MinusSigns::Kept;
         }
-        let (first, half) = (numbers[0], numbers.len() / 2);
+        let first = numbers[0];
+        let half = numbers.len() / 2;
         let ones = numbers.iter().filter(|number| number.value == 1).count();
         if self.minus_signs == MinusSigns::Kept || !(half..=half + 1).contains(&ones) {
             return Ok(None);

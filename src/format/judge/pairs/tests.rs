@@ -10,7 +10,8 @@ fn boards() -> impl Strategy<Value = Board> {
     });
     marks.prop_map(|(size, marks, remembered)| {
         let mut cells = vec![Content::Unmarked; size * size];
-        let (mut unmarked, mut used) = (0, 0);
+        let mut unmarked = 0;
+        let mut used = 0;
         for (step, marked) in marks.into_iter().enumerate() {
             let cell = &mut cells[step % size * size + step / size];
             if !marked {

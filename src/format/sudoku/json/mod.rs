@@ -92,7 +92,8 @@ impl Json {
         let one_line = collector.puzzles > 0 && !self.has_long_values;
         let Some(Chunk { text, line }) = chunk(lines, one_line)? else { return Ok(None) };
         self.has_long_values |= line < lines.number();
-        let (json, finisher) = (node::from_python(&text), &collector.finisher);
+        let json = node::from_python(&text);
+        let finisher = &collector.finisher;
         let is_words = !text.contains(|it: char| it.is_ascii_digit() || "[{\"".contains(it));
         let drafts = if is_words && words::of_text(text.as_bytes()).is_empty() {
             Ok(Vec::new())

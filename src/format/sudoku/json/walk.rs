@@ -70,10 +70,12 @@ struct Walk<'a> {
 /// The puzzles of the values in `text`, which starts on `first_line`.
 pub fn drafts(text: &str, first_line: u64, finisher: &Finisher) -> Result<Vec<Draft>, InputError> {
     let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let (walk, mut drafts) = (Walk { text, first_line, line_ends, finisher }, Vec::new());
+    let walk = Walk { text, first_line, line_ends, finisher };
+    let mut drafts = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
         let value: &RawValue = value.map_err(|error| {
-            let (message, line) = (error.to_string(), first_line + error.line().max(1) as u64 - 1);
+            let message = error.to_string();
+            let line = first_line + error.line().max(1) as u64 - 1;
             let cause = message.split(" at line ").next().unwrap_or_default();
             finisher.fault(line, format!("not valid JSON: {cause}"))
         })?;
@@ -164,7 +166,8 @@ impl Walk<'_> {
         };
         let all = Vec::from_iter(members.iter().map(search));
         let is_named = all.iter().any(|(role, it)| *role == Role::Puzzle && !it.drafts.is_empty());
-        let (mut found, mut promised) = (Found::default(), None);
+        let mut found = Found::default();
+        let mut promised = None;
         for ((key, value), (role, own)) in members.iter().zip(all) {
             promised = promised.or((role == Role::Puzzle && key != "givens").then_some(value));
             let is_group =
@@ -259,7 +262,8 @@ fn mapped(map: &Map, sums: &RawValue) -> Option<Vec<Kind>> {
 /// rows or columns first.
 fn cage(value: &RawValue) -> Option<Kind> {
     let Node::Object(members) = Node::of(value) else { return cages::cage(value.get().as_bytes()) };
-    let (mut sum, mut cells) = (None, None);
+    let mut sum = None;
+    let mut cells = None;
     for (key, value) in members {
         match &*key.to_ascii_lowercase() {
             "sum" | "total" | "value" => sum = Some(value.get()),

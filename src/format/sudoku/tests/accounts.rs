@@ -48,7 +48,8 @@ fn a_file_gives_the_same_whole_and_in_pieces() {
         let text = String::from_iter(
             (0..random.usize(1..5)).map(|_| &*parts[random.usize(..parts.len())]),
         );
-        let (mut pieces, mut rest) = (Vec::new(), &text[..]);
+        let mut pieces = Vec::new();
+        let mut rest = &text[..];
         while !rest.is_empty() {
             let (piece, after) = rest.split_at(random.usize(1..=rest.len().min(90)));
             pieces.push(piece);
@@ -108,8 +109,10 @@ fn a_killer_is_read_as_a_map_with_its_sums() {
         "cage 4 r1c1 r1c2\ncage 4 r1c3\ncage 3 r1c4 r2c4\ncage 6 r2c1 r3c1\ncage 7 r2c2 r2c3\n\
          killer:3;r3c2r3c3\ncage 7 r3c4 r4c4\ncage 5 r4c1 r4c2\ncage 1 r4c3\n",
     );
-    let (letters, numbers) = ("aabc\ndeec\ndffg\nhhig\n", "1 1 2 3\n4 5 5 3\n4 6 6 7\n8 8 9 7\n");
-    let (pairs, list) = ("a=4 b=4 c=3 d=6 e=7 f=3 g=7 h=5 i=1\n", "4 4 3 6 7 3 7 5 1\n");
+    let letters = "aabc\ndeec\ndffg\nhhig\n";
+    let numbers = "1 1 2 3\n4 5 5 3\n4 6 6 7\n8 8 9 7\n";
+    let pairs = "a=4 b=4 c=3 d=6 e=7 f=3 g=7 h=5 i=1\n";
+    let list = "4 4 3 6 7 3 7 5 1\n";
     for text in [
         format!("{letters}{pairs}"),
         format!("Killer\n....\n....\n....\n....\n\nCages\n{letters}\nSums\n{list}"),

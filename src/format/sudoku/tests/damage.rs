@@ -78,7 +78,8 @@ fn a_word_in_a_spreadsheets_cell_is_pointed_at() {
 #[test]
 fn a_lost_row_spoils_all_the_grids_that_nothing_parts() {
     let good = plain(SOLUTION);
-    let (short, lost) = (good.replace("948256731\n", ""), "a row is missing or extra");
+    let short = good.replace("948256731\n", "");
+    let lost = "a row is missing or extra";
     check(&format!("{good}{short}{good}\n{good}"), &[lost, lost, "but has 8", SOLUTION]);
     check(&format!("{good}{}", &good[..34]), &[lost]);
     check(&format!("{good}89"), &["line 10"]);
@@ -86,7 +87,8 @@ fn a_lost_row_spoils_all_the_grids_that_nothing_parts() {
 
 #[test]
 fn a_stray_empty_line_does_not_cut_a_grid() {
-    let (good, broken) = (plain(PUZZLE), plain(PUZZLE).replace("..8.567..\n", "..8.567..\n \n"));
+    let good = plain(PUZZLE);
+    let broken = plain(PUZZLE).replace("..8.567..\n", "..8.567..\n \n");
     check(&format!("{broken}\n{good}"), &[PUZZLE; 2]);
 }
 

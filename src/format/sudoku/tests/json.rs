@@ -64,7 +64,8 @@ fn sizes_may_be_mixed_and_a_collection_may_be_long() {
 
 #[test]
 fn a_bad_puzzle_keeps_its_place() {
-    let (grid, good) = (nested(PUZZLE, "0"), format!(r#"{{"puzzle":"{PUZZLE}"}}"#));
+    let grid = nested(PUZZLE, "0");
+    let good = format!(r#"{{"puzzle":"{PUZZLE}"}}"#);
     for (bad, cause) in [
         (grid.replacen("[0, ", "[", 1), "row 1 should be a list of 9 cells"),
         (grid.replacen("[0, 9, 0, 1, 0, 0, 0, 4, 7], ", "", 1), "should have 9 rows, but has 8"),

@@ -198,7 +198,8 @@ fn what_r_and_hodoku_write_and_programs_words_for_a_blank() {
 
 #[test]
 fn grids_of_other_sizes_are_read_in_their_places() {
-    let (large, small) = (plain(PUZZLE), "1...\n..2.\n.3..\n...4\n");
+    let large = plain(PUZZLE);
+    let small = "1...\n..2.\n.3..\n...4\n";
     let six = "1....6\n".repeat(6);
     for gap in ["\n", "Next one\n"] {
         let text = [&*large, small, small, &six, &large].join(gap);

@@ -63,7 +63,8 @@ fn side_by_side(left: &str, right: &str) -> String {
 
 #[test]
 fn a_map_is_read_beside_below_or_above_its_puzzle() {
-    let (jigsaw, bare) = (grid(PUZZLE, mapped(classic(), MAP)), grid(PUZZLE, classic()));
+    let jigsaw = grid(PUZZLE, mapped(classic(), MAP));
+    let bare = grid(PUZZLE, classic());
     for puzzle in [PUZZLE.to_owned(), PUZZLE.replace('.', "0")] {
         for map in [b'1', b'0', b'A', b'a'].map(relabelled) {
             for (text, without) in [
@@ -95,7 +96,8 @@ fn a_map_is_read_beside_below_or_above_its_puzzle() {
 
 #[test]
 fn a_map_is_found_after_many_plain_grids_and_in_a_tables_numbers() {
-    let (jigsaw, bare) = (grid(PUZZLE, mapped(classic(), MAP)), grid(PUZZLE, classic()));
+    let jigsaw = grid(PUZZLE, mapped(classic(), MAP));
+    let bare = grid(PUZZLE, classic());
     let puzzle = format!("Grid 1\n{}", plain(&PUZZLE.replace('.', "0")));
     let expected = [vec![&bare; 19], vec![&jigsaw]].concat();
     for first in [b'0', b'1'] {
@@ -107,11 +109,13 @@ fn a_map_is_found_after_many_plain_grids_and_in_a_tables_numbers() {
 
 #[test]
 fn a_jigsaw_may_have_a_size_without_boxes() {
-    let (cells, map) = ("..5....1..4...........23.", "4411144421553215332255332");
+    let cells = "..5....1..4...........23.";
+    let map = "4411144421553215332255332";
     let five = grid(cells, mapped(Rules::new(Shape::without_boxes(5).unwrap()), map));
     let in_rows =
         |cells: &str| String::from_iter((0..5).map(|row| format!("{}\n", &cells[5 * row..][..5])));
-    let (below, nine) = (in_rows(cells) + &in_rows(map), grid(PUZZLE, classic()));
+    let below = in_rows(cells) + &in_rows(map);
+    let nine = grid(PUZZLE, classic());
     check_grids(&format!("{cells} {map}"), &[&five]);
     check_grids(&below, &[&five]);
     check_grids(&format!("{}\n{below}", plain(PUZZLE)), &[&nine, &five]);
@@ -149,7 +153,8 @@ fn a_second_grid_is_ignored_only_if_it_is_a_solution() {
     let text = format!("{PUZZLE} {relabelled}\n{PUZZLE} {SOLUTION}\n");
     check(&text, &["line 1: the second grid is no solution", PUZZLE]);
     check(&format!("{SMALL} da39a3ee5e6b4b0d\n"), &[SMALL]);
-    let (cells, map) = ("..43...1.2......", "1113133322442244");
+    let cells = "..43...1.2......";
+    let map = "1113133322442244";
     let jigsaw = grid(cells, mapped(Rules::new(Shape::of_size(4).unwrap()), map));
     check_grids(&format!("{cells},{map},2143342112344312"), &[&jigsaw]);
 }
@@ -157,7 +162,8 @@ fn a_second_grid_is_ignored_only_if_it_is_a_solution() {
 #[test]
 fn cages_reach_their_own_puzzle() {
     let killer = cage(cage(mapped(classic(), MAP), 17, &[(0, 0), (0, 1)]), 4, &[(8, 8)]);
-    let (killer, bare) = (grid(PUZZLE, killer), grid(PUZZLE, classic()));
+    let killer = grid(PUZZLE, killer);
+    let bare = grid(PUZZLE, classic());
     for puzzle in [format!("{PUZZLE}\n"), plain(PUZZLE), drawn(PUZZLE)] {
         for cages in [
             "cage 17 r1c1 r1c2\ncage 4 r9c9\n",
@@ -241,7 +247,8 @@ fn pencilmarks_are_read_in_each_layout() {
     let mark =
         |rules: Rules, cell| rules.with_candidates(Shape::CLASSIC.cell(cell), &[1, 3, 5, 6, 8]);
     let rules = blanks.into_iter().try_fold(classic(), mark).unwrap();
-    let (marked, bare) = (grid(PUZZLE, rules.clone()), grid(PUZZLE, classic()));
+    let marked = grid(PUZZLE, rules.clone());
+    let bare = grid(PUZZLE, classic());
     let mixed = grid(PUZZLE, cage(mapped(rules, MAP), 4, &[(8, 8)]));
     for text in [&wide, &wide.replace('.', "0"), &one_line, &framed] {
         check_grids(&text.repeat(2), &[&marked, &marked]);

@@ -11,7 +11,8 @@ use crate::format::text::InputError;
 /// The longest field that is a puzzle with some fault, or a piece of one.
 pub fn longest_run(text: &[u8]) -> Option<Span> {
     let is_run = |span: &Span| {
-        let (field, length) = (&text[span.clone()], span.len());
+        let field = &text[span.clone()];
+        let length = span.len();
         let figures = field.iter().filter(|&&it| it.is_ascii_digit() || is_blank(it)).count();
         let is_dotted = figures == length && field.windows(2).any(|pair| pair == b"..");
         // The longest words are those that a web address joins with hyphens.
@@ -46,7 +47,8 @@ fn of_cells(
     size: usize,
     hints: &Hints,
 ) -> InputError {
-    let (length, size) = (spans.len(), hints.size_near(spans.len()).unwrap_or(size));
+    let length = spans.len();
+    let size = hints.size_near(spans.len()).unwrap_or(size);
     let cells = spans.iter().map(|span| token::of(&line.text[span.clone()])).collect();
     line.stranger(spans, &Written::new(size, cells, spelling), hints).unwrap_or_else(|| {
         let cause = format!("the puzzle should have {} cells, but has {length}", size * size);
@@ -56,7 +58,9 @@ fn of_cells(
 
 /// The first line, if it is meant as a whole puzzle or map.
 pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
-    let (line, size, width) = (&ahead[0], context.size, ahead[0].cells.len());
+    let line = &ahead[0];
+    let size = context.size;
+    let width = ahead[0].cells.len();
     let is_like_last = context.row.is_some() && width > 8 && width.abs_diff(size * size) <= 2;
     let names = line.columns.iter().map(|span| &line.text[span.clone()]);
     let is_in_table = context.row.is_some_and(|row| row.width > 1 && row.width == names.len())
@@ -80,7 +84,9 @@ pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
 /// The first lines, up to a gap or to a grid's number of rows.
 pub fn rows(ahead: &Ahead, context: &Context) -> Parsed {
     let first = &ahead[0];
-    let (mut rows, mut end, mut size) = (vec![first], 1, first.cells.len());
+    let mut rows = vec![first];
+    let mut end = 1;
+    let mut size = first.cells.len();
     // The top of a samurai is two grids side by side, with or without blanks between them.
     let is_samurai = [18, 21].contains(&size);
     let count = |rows: &[&Scanned], width| rows.iter().filter(|it| it.cells.len() == width).count();
@@ -100,7 +106,8 @@ pub fn rows(ahead: &Ahead, context: &Context) -> Parsed {
         }
         rows.push(line);
         let widths = rows.iter().map(|row| row.cells.len());
-        (end, size) = (at + 1, widths.max_by_key(|&it| (count(&rows, it), it)).unwrap_or(0));
+        end = at + 1;
+        size = widths.max_by_key(|&it| (count(&rows, it), it)).unwrap_or(0);
     }
     let sound = rows.iter().filter(|row| row.look == Look::Cells);
     let cells = Vec::from_iter(sound.flat_map(|row| row.cells.iter().copied()));

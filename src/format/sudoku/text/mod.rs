@@ -55,7 +55,8 @@ impl Text {
         collector: &mut Collector,
     ) -> Result<Option<usize>, InputError> {
         let Some(line) = lines.next_line()? else { return Ok(None) };
-        let (text, hints) = (line.text.as_bytes(), &collector.finisher.hints);
+        let text = line.text.as_bytes();
+        let hints = &collector.finisher.hints;
         if self.is_skipped(text) {
             return Ok(Some(text.len() + 1));
         } else if self.ahead.is_empty()
@@ -105,7 +106,8 @@ impl Text {
         collector: &mut Collector,
     ) -> Result<Option<Entry>, InputError> {
         let parsed = self.parse(collector, true);
-        let (left_over, puzzles) = (collector.finish(), collector.puzzles);
+        let left_over = collector.finish();
+        let puzzles = collector.puzzles;
         let count = self.count.filter(|&it| it != puzzles && it != self.context.size as u64);
         let warning = |count| format!("it starts with a count of {count}, but has {puzzles}");
         parsed.and(match left_over {
@@ -131,7 +133,8 @@ impl Text {
     }
 
     fn take(&mut self, piece: Piece, collector: &mut Collector) -> Result<(), InputError> {
-        let (context, line) = (&mut self.context, &self.ahead[0]);
+        let context = &mut self.context;
+        let line = &self.ahead[0];
         match piece {
             Piece::Refusal(refusal) => return Err(refusal),
             Piece::Record(draft, row) => return self.puzzle(draft, Some(row), collector),
@@ -173,7 +176,8 @@ impl Text {
         row: Option<TableRow>,
         collector: &mut Collector,
     ) -> Result<(), InputError> {
-        let (context, finisher) = (&mut self.context, &collector.finisher);
+        let context = &mut self.context;
+        let finisher = &collector.finisher;
         if let Ok(grid) = &draft.grid {
             if collector.puzzles == 0 {
                 // A size that the first puzzle does not have is a fault of the flag.
@@ -194,8 +198,10 @@ impl Text {
         }
         let starts_run = row.is_none() && draft.grid.is_ok();
         collector.puzzle(draft, context.is_in_run && row.is_none());
-        (context.is_in_run, context.is_after_puzzle) = (starts_run, true);
-        (context.row, context.puzzles) = (row, collector.puzzles);
+        context.is_in_run = starts_run;
+        context.is_after_puzzle = true;
+        context.row = row;
+        context.puzzles = collector.puzzles;
         Ok(())
     }
 }

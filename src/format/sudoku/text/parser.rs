@@ -68,7 +68,8 @@ pub fn next(ahead: &Ahead, context: &Context) -> Parsed {
 }
 
 fn without_sums(ahead: &Ahead, context: &Context) -> Parsed {
-    let (line, width) = (&ahead[0], ahead[0].cells.len());
+    let line = &ahead[0];
+    let width = ahead[0].cells.len();
     if line.look == Look::Empty {
         return (Piece::Gap, 1);
     } else if line.is_gap() && !ahead.hints.expects(width) {
@@ -109,7 +110,8 @@ fn without_sums(ahead: &Ahead, context: &Context) -> Parsed {
 
 /// Whether lines of 16 cells and four symbols are 4×4 puzzles or rows.
 fn sixteen(ahead: &Ahead) -> Result<Layout, InputError> {
-    let (mut cells, mut at) = (Vec::new(), 0);
+    let mut cells = Vec::new();
+    let mut at = 0;
     while let Some(line) = ahead.get(at).filter(|it| it.cells.len() == 16 && it.look == Look::Cells)
     {
         cells.extend(&line.cells);

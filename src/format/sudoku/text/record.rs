@@ -15,7 +15,8 @@ use crate::format::text::InputError;
 pub fn bare_puzzle(text: &[u8], hints: &Hints) -> Option<Written> {
     let cells = <&[u8; 81]>::try_from(text).ok()?;
     let count = |wanted: fn(u8) -> bool| cells.iter().map(|&it| u8::from(wanted(it))).sum::<u8>();
-    let (dots, zeros) = (count(|cell| cell == b'.'), count(|cell| cell == b'0'));
+    let dots = count(|cell| cell == b'.');
+    let zeros = count(|cell| cell == b'0');
     // A map has few blanks, and each digit of a row of pencilmarks stands in its own place.
     let is_misplaced = |(&cell, &own): (&u8, &u8)| cell > b'0' && cell != own;
     let is_bare = dots + count(|cell| cell.is_ascii_digit()) == 81
@@ -71,7 +72,8 @@ impl<'a> Record<'a> {
 
     /// `has_id` says that the first of its separated cells is none.
     pub fn in_line(line: &'a Scanned, has_id: bool, hints: &'a Hints) -> Option<Self> {
-        let (text, mut record) = (&line.text, Self { line, hints, has_id, found: Vec::new() });
+        let text = &line.text;
+        let mut record = Self { line, hints, has_id, found: Vec::new() };
         if line.is_gap() || line.is_void() {
             return None;
         } else if line.spelling == Spelling::Apart {
@@ -147,7 +149,8 @@ impl<'a> Record<'a> {
 
     /// The puzzle. Every other field is its map, its solution, a rule or harmless.
     fn draft(mut self, header: &[Column], has_solution: bool) -> Result<Draft, InputError> {
-        let (line, mut rest) = (self.line, self.line.text.clone());
+        let line = self.line;
+        let mut rest = self.line.text.clone();
         self.found.iter().for_each(|found| rest[found.span.clone()].fill(b' '));
         let column = |span: &Span| header.get(line.columns.partition_point(|it| it.end < span.end));
         let first = |test: fn(&Found) -> bool| self.found.iter().position(test);
@@ -186,7 +189,8 @@ impl<'a> Record<'a> {
 
 /// Whether the line is a puzzle's cells after an id: a word, or a number that counts the lines.
 fn has_id(ahead: &Ahead, context: &Context) -> bool {
-    let (line, width) = (&ahead[0], ahead[0].cells.len());
+    let line = &ahead[0];
+    let width = ahead[0].cells.len();
     if line.spelling != Spelling::Apart || side(width - 1, 2) < Some(6) {
         return false;
     }

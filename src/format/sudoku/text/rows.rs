@@ -16,7 +16,9 @@ fn gather(
     count: usize,
     fits: impl Fn(&Scanned) -> bool,
 ) -> Vec<usize> {
-    let (mut rows, mut breaks, mut at) = (Vec::new(), Vec::new(), start);
+    let mut rows = Vec::new();
+    let mut breaks = Vec::new();
+    let mut at = start;
     while rows.len() < count
         && at <= rows.last().unwrap_or(&start) + 4
         && let Some(line) = ahead.get(at)
@@ -50,7 +52,8 @@ fn goes_on(ahead: &Ahead, rows: &[usize]) -> bool {
 
 /// Whether the drawn line is no frame, since the rows beside it have its mark as their blank.
 fn is_row_of_blanks(ahead: &Ahead, at: usize, mark: u8) -> bool {
-    let (own, width) = (&ahead[at], ahead[at].cells.len());
+    let own = &ahead[at];
+    let width = ahead[at].cells.len();
     if own.cells.contains(&STRANGER) || own.text.contains(&b'=') {
         return false;
     }
@@ -82,7 +85,8 @@ pub fn header(ahead: &Ahead) -> Option<Parsed> {
     let is_name = |&at: &usize| !line.spans[at].is_empty() && (at > 0 || line.cells[0] != STRANGER);
     let places = Vec::from_iter((0..line.cells.len()).filter(is_name));
     let names = &line.cells[*places.first()?..=*places.last()?];
-    let (size, width) = (names.len(), line.cells.len());
+    let size = names.len();
+    let width = line.cells.len();
     let is_as_wide = |next: &Scanned| (size..=width + 2).contains(&next.cells.len());
     if !token::count_up(names) || !ahead.has(ahead.after_gaps(at + 1), is_as_wide) {
         return None;
@@ -122,7 +126,8 @@ pub fn pencilmarks(ahead: &Ahead) -> Option<Parsed> {
         marks::placed(&run, side(run.len(), 2)?).ok().filter(|cells| !cells.contains(&0))
     }
     [listed, placed].into_iter().find_map(|read| {
-        let (first, size) = (&ahead[0], read(&ahead[0])?.len());
+        let first = &ahead[0];
+        let size = read(&ahead[0])?.len();
         let rows = gather(ahead, 0, size, |line| read(line).is_some_and(|it| it.len() == size));
         let cells = Vec::from_iter(rows.iter().filter_map(|&at| read(&ahead[at])).flatten());
         let has_choices = cells.iter().filter(|marks| marks.count_ones() > 1).count() > 1;
@@ -161,7 +166,8 @@ fn puzzle(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Draft {
 
 /// The boxes that bars or spaces in the first row show, or else the gaps between the rows.
 fn drawn_boxes(ahead: &Ahead, rows: &[usize]) -> Option<Shape> {
-    let (size, first) = (rows.len(), ahead[rows[0]].text.trim_ascii());
+    let size = rows.len();
+    let first = ahead[rows[0]].text.trim_ascii();
     let across = |mark| first.split(|&byte| byte == mark).filter(|it| !it.is_empty()).count();
     let heights = Vec::from_iter(rows.chunk_by(|a, b| a + 1 == *b).map(<[usize]>::len));
     let height = heights.iter().all(|&height| height == heights[0]).then_some(heights[0]);
@@ -175,7 +181,8 @@ fn drawn_boxes(ahead: &Ahead, rows: &[usize]) -> Option<Shape> {
 
 /// The grid that starts in the first line, or after a table's empty rows.
 pub fn grid(ahead: &Ahead) -> Option<Parsed> {
-    let (first, width) = (&ahead[0], ahead[0].cells.len());
+    let first = &ahead[0];
+    let width = ahead[0].cells.len();
     let is_table = first.spelling == Spelling::Apart && first.look != Look::Words;
     let usual = (4..=width).rev().filter(|&size| is_table && ahead.hints.expects(size));
     let own = (4..=Shape::MAX_SIZE).contains(&width) && !first.is_void();
@@ -190,7 +197,8 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
     let rows = gather(ahead, 0, size, |line| line.cells.len() == width);
     let end = rows.get(size - 1)? + 1;
     [(0..size, size..width), (size..width, 0..size)].into_iter().find_map(|(own, other)| {
-        let (grid, map) = (cut(ahead, &rows, own.clone()), cut(ahead, &rows, other));
+        let grid = cut(ahead, &rows, own.clone());
+        let map = cut(ahead, &rows, other);
         let is_puzzle = !grid.is_map() && !grid.is_finished() && grid.is_mostly_sound(ahead.hints);
         (is_puzzle && map.is_map()).then(|| {
             (Piece::Grid(puzzle(ahead, &rows, own).with([Kind::Regions(Map::of(map))])), end)
@@ -200,7 +208,8 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
 
 /// A grid of this size. In a table, it may have empty rows, labels and margins around it.
 fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
-    let (width, hints) = (ahead[0].cells.len(), ahead.hints);
+    let width = ahead[0].cells.len();
+    let hints = ahead.hints;
     let is_words = |line: &Scanned| line.look == Look::Words;
     let fits = |line: &Scanned| line.cells.len() == width && !(is_table && is_words(line));
     let written = |rows: &[usize]| rows.iter().filter(|&&at| !ahead[at].is_void()).count();
@@ -219,7 +228,8 @@ fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
     let rows = placings.first()?;
     let starts = offsets(ahead, rows, size);
     let columns = starts.clone().next().map(|start| start..start + size)?;
-    let (grid, end) = (cut(ahead, rows, columns.clone()), rows[size - 1] + 1);
+    let grid = cut(ahead, rows, columns.clone());
+    let end = rows[size - 1] + 1;
     let is_titled = is_words(&ahead[0]) && !rows.iter().all(|&at| is_words(&ahead[at]));
     if grid.is_map() {
         return Some((ahead[rows[0]].rule(Kind::Regions(Map::of(grid))), end));

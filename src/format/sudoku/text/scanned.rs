@@ -38,7 +38,8 @@ pub struct Scanned {
 impl Scanned {
     pub fn new(line: Line<'_>, hints: &Hints) -> Self {
         let text = split::without_comment(ascii::simplify(line.text, &mut Vec::new())).to_vec();
-        let (line, columns) = (line.keep(), split::columns(&text));
+        let line = line.keep();
+        let columns = split::columns(&text);
         let (spans, spelling) = cut(&text, &columns);
         let cells = spans.iter().map(|span| token::of(&text[span.clone()])).collect();
         let mut scanned = Self { line, text, look: Look::Cells, columns, cells, spans, spelling };
@@ -47,7 +48,8 @@ impl Scanned {
     }
 
     fn look(&self, hints: &Hints) -> Look {
-        let (text, cells) = (&self.text[..], &self.cells);
+        let text = &self.text[..];
+        let cells = &self.cells;
         let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == FOREIGN_LETTER;
         if !text.iter().any(|byte| is_letter(byte) || byte.is_ascii_digit()) {
             let has = |part: &[u8]| memchr::memmem::find(text, part).is_some();

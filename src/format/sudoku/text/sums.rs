@@ -26,8 +26,11 @@ pub fn read(ahead: &Ahead, start: usize, rules: &mut Vec<Rule>) -> usize {
     if !map.is_of_cages() {
         return start;
     }
-    let (mut pairs, mut sums, mut end) = (Vec::new(), Vec::new(), start);
-    let (mut at, mut wanted) = (ahead.after_gaps(start), map.names().len());
+    let mut pairs = Vec::new();
+    let mut sums = Vec::new();
+    let mut end = start;
+    let mut at = ahead.after_gaps(start);
+    let mut wanted = map.names().len();
     if ahead.has(at, |it| it.look == Look::Words && !it.text.iter().any(u8::is_ascii_digit)) {
         at = ahead.after_gaps(at + 1);
     }

@@ -36,7 +36,8 @@ impl<'a> Fields<'a> {
         colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
     ) -> Result<(), SearchError> {
         self.lay_out(arena, open, links)?;
-        let (blocks, options) = (self.blocks, links.starts.len() - 1);
+        let blocks = self.blocks;
+        let options = links.starts.len() - 1;
         let clashes = self.clashes.reserve(arena, options * blocks)?;
         // Each mask starts as the option's own bits.
         clashes.fill(Lanes::default());
@@ -88,11 +89,13 @@ impl<'a> Fields<'a> {
         open: &[OpenItem],
         links: Links<'_>,
     ) -> Result<(), SearchError> {
-        let (spans, mut end) = (self.spans.reserve(arena, open.len())?, 0usize);
+        let spans = self.spans.reserve(arena, open.len())?;
+        let mut end = 0usize;
         for (span, open) in spans.iter_mut().zip(open) {
             let len = open.options as usize;
             let lowest = if end % 64 + len < 64 { end } else { end.next_multiple_of(64) };
-            (*span, end) = ([lowest as u16; 2], lowest + len + 1);
+            *span = [lowest as u16; 2];
+            end = lowest + len + 1;
         }
         self.blocks = end.div_ceil(BITS).max(1);
         let owners = self.owners.reserve(arena, self.blocks * BITS)?;
@@ -101,7 +104,8 @@ impl<'a> Fields<'a> {
             for link in links.span(option) {
                 places[link] = NOWHERE;
                 if let Some([_, next]) = spans.get_mut(links.links[link] as usize) {
-                    (owners[usize::from(*next)], places[link]) = (option as u16, *next);
+                    owners[usize::from(*next)] = option as u16;
+                    places[link] = *next;
                     *next += 1;
                 }
             }

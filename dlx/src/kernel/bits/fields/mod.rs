@@ -131,21 +131,27 @@ impl Fields<'_> {
         /// The blocks whose words one `u64` can mark.
         const GROUP: usize = 64 / WORDS;
         let blocks = state.len();
-        let (borders, owners) = (&self.borders[..blocks], &*self.owners);
-        let (before, taken) = (&mut scratch.fields_before[..blocks], &mut scratch.taken[..]);
+        let borders = &self.borders[..blocks];
+        let owners = &*self.owners;
+        let before = &mut scratch.fields_before[..blocks];
+        let taken = &mut scratch.taken[..];
         let forced: &mut [u64; 64] = scratch.items.first_chunk_mut().expect("it has the room");
         for (before, state) in before.iter_mut().zip(&*state) {
             *before = *state;
         }
-        let (mut count, mut effort) = (0, 0);
+        let mut count = 0;
+        let mut effort = 0;
         loop {
-            let (done, mut gone) = (count, [u64x8::splat(simd, 0); HELD]);
+            let done = count;
+            let mut gone = [u64x8::splat(simd, 0); HELD];
             effort += 10 + 3 * blocks as u64;
             for first in (0..blocks).step_by(GROUP) {
-                let (mut starved, mut used) = (u64x8::splat(simd, 0), 0);
+                let mut starved = u64x8::splat(simd, 0);
+                let mut used = 0;
                 for block in first..blocks.min(first + GROUP) {
                     let Borders { lowest, guards } = &borders[block];
-                    let (lowest, guards) = (load(simd, lowest), load(simd, guards));
+                    let lowest = load(simd, lowest);
+                    let guards = load(simd, guards);
                     let bits = load(simd, &state[block]);
                     let less = (bits | guards) - lowest;
                     starved |= load(simd, &before[block]) & guards & !less;

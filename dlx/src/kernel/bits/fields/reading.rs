@@ -12,7 +12,8 @@ impl Fields<'_> {
     #[inline(always)]
     pub fn at_most<S: Simd>(&self, simd: S, state: &[Lanes], block: usize, most: u32) -> u64x8<S> {
         let Borders { lowest, guards } = &self.borders[block];
-        let (lowest, guards) = (load(simd, lowest), load(simd, guards));
+        let lowest = load(simd, lowest);
+        let guards = load(simd, guards);
         let mut bits = load(simd, &state[block]);
         let open = bits & guards;
         if most as usize >= MOST_OPTIONS {
@@ -34,7 +35,8 @@ impl Fields<'_> {
         most: u32,
         list: &mut [u16],
     ) -> usize {
-        let (mut count, owners) = (0, self.owners.as_chunks::<64>().0.as_chunks::<WORDS>().0);
+        let mut count = 0;
+        let owners = self.owners.as_chunks::<64>().0.as_chunks::<WORDS>().0;
         for (block, owners) in owners[..state.len()].iter().enumerate() {
             let guards = self.at_most(simd, state, block, most).to_array();
             for (guards, owners) in guards.into_iter().zip(owners) {

@@ -3,7 +3,7 @@
 //! The counts number a node's solutions from 0: first those of its rest, and then those of its term,
 //! by quotient and remainder. A draw picks a number below the root's count, and follows it down.
 
-use super::{Effect, Node, NodeId, Record};
+use super::{Diagram, Effect, Node, NodeId};
 use crate::problem::OptionId;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -36,9 +36,9 @@ impl Draws {
     }
 
     /// The node whose term holds the solution of this number.
-    fn term(&mut self, record: &Record, sum: NodeId, number: &BigUint) -> NodeId {
-        let rest = |node: &NodeId| record.nodes[node.index()].rest;
-        let is_in_rest = |node: &NodeId| *number < record.counts[rest(node).index()];
+    fn term(&mut self, diagram: &Diagram, sum: NodeId, number: &BigUint) -> NodeId {
+        let rest = |node: &NodeId| diagram.nodes[node.index()].rest;
+        let is_in_rest = |node: &NodeId| *number < diagram.counts[rest(node).index()];
         let terms = std::iter::successors(Some(sum), |node| {
             Some(rest(node)).filter(|&rest| rest != NodeId::ZERO)
         });
@@ -49,25 +49,26 @@ impl Draws {
     }
 
     /// One solution of a node that has some, and has been counted.
-    pub fn next(&mut self, record: &Record, root: NodeId) -> Vec<OptionId> {
-        let mut waiting = vec![(root, self.number_below(&record.counts[root.index()]))];
-        let (mut options, mut has_repeats) = (Vec::new(), false);
+    pub fn next(&mut self, diagram: &Diagram, root: NodeId) -> Vec<OptionId> {
+        let mut waiting = vec![(root, self.number_below(&diagram.counts[root.index()]))];
+        let mut options = Vec::new();
+        let mut has_repeats = false;
         while let Some((sum, mut number)) = waiting.pop() {
-            let term = self.term(record, sum, &number);
+            let term = self.term(diagram, sum, &number);
             if term == NodeId::ONE {
                 continue;
             }
-            let Node { rest, factors: [one, other], effect, .. } = record.nodes[term.index()];
-            number -= &record.counts[rest.index()];
+            let Node { rest, factors: [one, other], effect, .. } = diagram.nodes[term.index()];
+            number -= &diagram.counts[rest.index()];
             match effect {
-                Effect::Adds => options.extend_from_slice(record.options_of(term.index())),
+                Effect::Adds => options.extend_from_slice(diagram.options_of(term.index())),
                 // An option is removed from one part only because the other part has it too.
                 Effect::Removes => has_repeats = true,
             }
             if other == NodeId::ONE {
                 waiting.push((one, number));
             } else {
-                let (quotient, remainder) = number.div_rem(&record.counts[other.index()]);
+                let (quotient, remainder) = number.div_rem(&diagram.counts[other.index()]);
                 waiting.extend([(one, quotient), (other, remainder)]);
             }
         }

@@ -86,7 +86,8 @@ impl<'s> Subject<'s> {
     /// The row's range as floating point should have it.
     #[inline]
     pub fn scaled_range(&self, row: u32) -> (f64, f64) {
-        let ((least, most), scale) = (self.ranges[row as usize], self.model.scale(row));
+        let (least, most) = self.ranges[row as usize];
+        let scale = self.model.scale(row);
         (f64::from(least) * scale, f64::from(most) * scale)
     }
 
@@ -111,8 +112,8 @@ impl<'s> Subject<'s> {
         } else if !self.is_option(column) {
             return self.cost_of_side(column);
         }
-        let (cost, unit) =
-            (self.view.matrix.cost(crate::problem::OptionId(column)), self.model.unit);
+        let cost = self.view.matrix.cost(crate::problem::OptionId(column));
+        let unit = self.model.unit;
         let rebate = self.model.stand_ins.rebate(column).map_or(0, |it| it / u128::from(unit));
         (Fixed::from(if unit == 1 { cost } else { cost / unit }) - rebate as Fixed) * ONE
     }
@@ -120,7 +121,8 @@ impl<'s> Subject<'s> {
     #[inline(never)]
     fn cost_of_side(&self, column: u32) -> Fixed {
         let Some(place) = column.checked_sub(self.model.first_of_tariffs) else { return 0 };
-        let (tariff, side) = (&self.view.matrix.tariffs[place as usize / 2], place as usize % 2);
+        let tariff = &self.view.matrix.tariffs[place as usize / 2];
+        let side = place as usize % 2;
         Fixed::from(tariff.prices[side] / self.model.unit)
             * Fixed::from(tariff.most[side])
             * [ONE, -ONE][side]
@@ -150,18 +152,18 @@ pub(super) fn write_ranges(view: View<'_>, model: &Model, ranges: &mut Vec<Range
 
 /// A price for each row.
 #[derive(Default)]
-pub(super) struct Prices {
+pub(super) struct Duals {
     by_row: Vec<Fixed>,
     /// The rows whose price may not be 0, each once.
     priced: Vec<u32>,
 }
 
-impl Prices {
+impl Duals {
     /// Sets the prices of different rows, and makes all others 0.
-    pub fn set(&mut self, model: &Model, prices: impl IntoIterator<Item = (u32, Fixed)>) {
+    pub fn set(&mut self, model: &Model, duals: impl IntoIterator<Item = (u32, Fixed)>) {
         self.priced.drain(..).for_each(|row| self.by_row[row as usize] = 0);
         self.by_row.resize(model.ranges.len(), 0);
-        for (row, price) in prices.into_iter().filter(|&(_, price)| price != 0) {
+        for (row, price) in duals.into_iter().filter(|&(_, price)| price != 0) {
             self.by_row[row as usize] =
                 price.clamp(-HIGHEST >> model.weight_bits, HIGHEST >> model.weight_bits);
             self.priced.push(row);
@@ -216,7 +218,8 @@ impl Prices {
             bound += cost.min(0);
         });
         for &row in &self.priced {
-            let (price, (least, most)) = (self.of(row), subject.ranges[row as usize]);
+            let price = self.of(row);
+            let (least, most) = subject.ranges[row as usize];
             bound += price * Fixed::from(if price > 0 { least } else { most });
         }
         bound

@@ -54,7 +54,8 @@ struct Draft<'d> {
 
 impl<'d> Draft<'d> {
     fn new(view: View<'d>, has_costs: bool) -> Self {
-        let (matrix, live) = (view.matrix, view.live.iter().map(|live| live.option));
+        let matrix = view.matrix;
+        let live = view.live.iter().map(|live| live.option);
         let mut bounds = vec![(0, 1); matrix.item_count()];
         view.open.iter().for_each(|open| bounds[open.item.index()] = (open.need, open.room));
         let mut columns = Adjacency::default();
@@ -95,7 +96,8 @@ impl<'d> Draft<'d> {
             let is_plain = |option: OptionId| self.matrix.span(option).len() == 1;
             if let Some([other, stand_in]) = pairs.into_iter().find(|pair| is_plain(pair[1])) {
                 self.costs[other.index()] -= self.costs[stand_in.index()];
-                (self.is_variable[stand_in.index()], self.binds[item.index()]) = (false, false);
+                self.is_variable[stand_in.index()] = false;
+                self.binds[item.index()] = false;
                 stand_ins.push([other, stand_in]);
             }
         }
@@ -143,18 +145,20 @@ impl Model {
 
     /// Without `has_costs`, all options are free.
     pub fn new(view: View<'_>, has_costs: bool) -> Self {
-        let (matrix, mut draft) = (view.matrix, Draft::new(view, has_costs));
+        let matrix = view.matrix;
+        let mut draft = Draft::new(view, has_costs);
         let stand_ins = draft.take_out_stand_ins();
         let prices =
             matrix.items().map(|item| draft.binds[item.index()].then(|| draft.take_price(item))?);
-        let mut prices_of_items: Vec<_> = prices.collect();
-        let group_items = draft.groups(|item| prices_of_items[item.index()].is_some());
+        let mut duals_of_items: Vec<_> = prices.collect();
+        let group_items = draft.groups(|item| duals_of_items[item.index()].is_some());
         let options: Vec<_> =
             matrix.options().filter(|option| draft.is_variable[option.index()]).collect();
         let mut variable_of = vec![NONE; matrix.option_count()];
         (0..).zip(&options).for_each(|(variable, option)| variable_of[option.index()] = variable);
 
-        let (mut groups, mut group_of) = (Adjacency::default(), vec![NONE; options.len()]);
+        let mut groups = Adjacency::default();
+        let mut group_of = vec![NONE; options.len()];
         groups.clear();
         for (group, item) in (0..).zip(group_items) {
             groups
@@ -170,10 +174,13 @@ impl Model {
         );
         // By an entry's key: the rows of the items, and then those of the tints.
         let mut row_of = vec![NONE; matrix.item_count() + matrix.tints.len()];
-        let (mut rules, mut prices) = (Vec::new(), Vec::new());
+        let mut rules = Vec::new();
+        let mut prices = Vec::new();
         for item in matrix.items().filter(|item| draft.binds[item.index()]) {
-            let (item_row, own) = (rules.len() as u32, prices_of_items[item.index()].take());
-            let ((need, most), colours) = (draft.bounds[item.index()], tints.of(item.0));
+            let item_row = rules.len() as u32;
+            let own = duals_of_items[item.index()].take();
+            let (need, most) = draft.bounds[item.index()];
+            let colours = tints.of(item.0);
             let least = match own.as_deref() {
                 Some(Price::Fillers(fillers)) => need.saturating_sub(fillers.options.len() as u32),
                 _ => need,
@@ -190,8 +197,9 @@ impl Model {
                 prices.push(None);
             }
         }
-        let (mut rows_of, mut members, mut rows) =
-            (Adjacency::default(), Adjacency::default(), Vec::new());
+        let mut rows_of = Adjacency::default();
+        let mut members = Adjacency::default();
+        let mut rows = Vec::new();
         rows_of.clear();
         for &option in &options {
             for (entry, weight) in matrix.weighted_entries(option) {
@@ -203,8 +211,8 @@ impl Model {
         }
         members.transpose(&rows_of, rules.len());
         let mean_weight = |row| {
-            let (sum, count) =
-                (members.edges(row).map(|it| it.1).sum::<u32>(), members.of(row).len());
+            let sum = members.edges(row).map(|it| it.1).sum::<u32>();
+            let count = members.of(row).len();
             if sum as usize > count { sum as f32 / count as f32 } else { 0.0 }
         };
         let mean_weights = (0..rules.len() as u32).map(mean_weight).collect();
@@ -284,7 +292,9 @@ impl Model {
 }
 
 fn shared_rows(rows_of: &Adjacency, groups: &Adjacency, rows: usize) -> Adjacency {
-    let (mut uses, mut pairs, mut shared) = (vec![0u32; rows], Vec::new(), Adjacency::default());
+    let mut uses = vec![0u32; rows];
+    let mut pairs = Vec::new();
+    let mut shared = Adjacency::default();
     for group in groups.lists() {
         let entries = || {
             group

@@ -46,7 +46,7 @@ thresholds! {
     /// Whether debug builds check the bit kernel's invariant at every node, which is slow.
     checks: bool = false, forced true;
     /// Whether random prices replace the simplex's, to show that no answer depends on them.
-    scrambles_prices: bool = false;
+    scrambles_duals: bool = false;
     /// Whether a method stalls for ever, to show that a stop does not depend on the methods.
     stalls: bool = false;
 
@@ -58,15 +58,15 @@ thresholds! {
     /// Masks beyond so many bytes cost more to make.
     cached_mask_bytes: usize = 128 << 10;
     /// No table pays for a subtree below this effort.
-    packing_floor: f32 = 1500.0, forced 0.0;
+    packing_least_effort: f32 = 1500.0, forced 0.0;
     /// Nor for one below this effort for each live option.
     packing_an_option: f32 = 20.0, forced 0.0;
     /// Both are this many times as high for a residue with dilemmas, whose next table is dear to make.
     fields_wait: f32 = 5.0;
     /// A table must save this many times what it costs to make.
-    packing_price: f32 = 1.0;
+    packing_gain: f32 = 1.0;
     /// From fields to smaller fields it need save less, since the looks at dilemmas gain too.
-    refielding_price: f32 = 0.7;
+    refielding_gain: f32 = 0.7;
     /// Whether to pack whenever the residue has shrunk, in each layout in turn.
     packs_blindly: bool = false, forced true;
     /// With more open items than this, a scan of all of them at every node would be quadratic.
@@ -82,15 +82,15 @@ thresholds! {
     /// How many of them are put in order first. All would be quadratic on a long column.
     most_ordered: u32 = 1024, forced 3;
     /// A short search judges failure weights anew after this many nodes.
-    weights_window: usize = 256, forced 4;
+    dom_wdeg_window: usize = 256, forced 4;
     /// They are on if the average node took this many options,
     long_chain: usize = 4, forced 1;
     /// and at least one node in this many failed.
     nodes_a_failure: usize = 8;
     /// Each failure weighs this much more than the one before, so that old ones fade.
-    weights_growth: f32 = 1.01;
+    chain_growth: f32 = 1.01;
     /// The same where only the starved item is blamed.
-    starved_growth: f32 = 1.0001;
+    dom_wdeg_growth: f32 = 1.0001;
     /// Chain weights choose among the items within this many ways of the fewest.
     chain_spread: u32 = 1;
     /// A subtree must be worth this many looks for parts.
@@ -154,7 +154,7 @@ thresholds! {
     /// and at most this many.
     subgradient_steps: f32 = 20.0;
     /// The simplex's effort for each entry of a residue, until it has been measured.
-    simplex_first_price: f32 = 50.0, forced 0.0;
+    simplex_first_effort: f32 = 50.0, forced 0.0;
     /// It first pauses after the effort of this many passes over the residue.
     first_run_passes: u64 = 100, forced 1;
     /// On a huge residue it pauses after this effort or two passes, though a fresh start is dear there.
@@ -182,7 +182,7 @@ thresholds! {
     /// While it meets no dead end it has this for each entry, since one descent of a large problem takes longer.
     head_start_passes: u64 = 100, forced 0;
     /// The share of all effort that every complete method keeps.
-    floor_share: f64 = 1.0 / 16.0;
+    least_share: f64 = 1.0 / 16.0;
     /// The leader's share when its end is near, which no helper's gains may eat into.
     leader_share: f64 = 0.8;
     /// The share of a run's expected effort that each helper may take.
@@ -199,7 +199,7 @@ thresholds! {
     /// usual effort without a solution.
     drought: u64 = 16, forced 1;
     /// Where costs matter, a node's other ways are put off once the search beneath it has taken the
-    /// effort of this many average nodes. The piece with the least floor is searched next.
+    /// effort of this many average nodes. The piece with the least lower bound is searched next.
     patience: f64 = 20.0, forced 0.0;
     /// Cheap nodes get at least this effort.
     least_patience: f64 = 2_000_000.0, forced 0.0;

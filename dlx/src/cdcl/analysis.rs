@@ -32,7 +32,8 @@ pub(super) struct Analysis {
 
 impl Analysis {
     pub fn new(variables: usize) -> Self {
-        let (marks, has_level) = (vec![Mark::None; variables], vec![false; variables + 1]);
+        let marks = vec![Mark::None; variables];
+        let has_level = vec![false; variables + 1];
         Self {
             clause: Vec::new(),
             marks,
@@ -68,7 +69,8 @@ impl Analysis {
 
     /// Lists the nogood's literals of earlier levels, and returns the one of the last.
     fn resolve(&mut self, trail: &mut Trail) -> Literal {
-        let (mut place, mut open) = (trail.literals.len(), 0);
+        let mut place = trail.literals.len();
+        let mut open = 0;
         self.clause.clear();
         self.causes.clone_from(&trail.failure);
         loop {

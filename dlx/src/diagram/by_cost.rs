@@ -2,7 +2,7 @@
 //!
 //! Each node gets a histogram of its solutions' costs, which is dropped after its last use.
 
-use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, Record, bytes_of_digits};
+use super::{Diagram, Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, bytes_of_digits};
 use crate::problem::Matrix;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -26,7 +26,7 @@ impl Histogram {
     }
 }
 
-impl Record {
+impl Diagram {
     /// For each node that the root leads to, the last node that refers to it. For the others, 0.
     fn last_uses(&self, root: NodeId) -> Vec<u32> {
         let mut last_uses = vec![0; root.index().max(1) + 1];
@@ -53,7 +53,8 @@ impl Record {
         self.check_memory(tables)?;
         let mut histograms = vec![Histogram::default(); last_uses.len()];
         histograms[NodeId::ONE.index()].add(0, &1u8.into());
-        let (mut bytes, mut poll) = (tables, Poll::new(is_stopped));
+        let mut bytes = tables;
+        let mut poll = Poll::new(is_stopped);
         for node in (2..=root.index()).filter(|&node| last_uses[node] != 0) {
             let Node { rest, factors: [one, other], effect, .. } = self.nodes[node];
             let is_last = |used: NodeId| last_uses[used.index()] == node as u32;

@@ -59,7 +59,8 @@ impl Clauses {
         if clause == Watch::PAIR {
             return Reason::Literal(literals[1]);
         }
-        let (start, len) = (self.literals.len() as u32, literals.len() as u32);
+        let start = self.literals.len() as u32;
+        let len = literals.len() as u32;
         let glue = glue.min(u16::MAX.into()) as u16;
         self.list.push(Clause { start, len, resume: 2, glue, is_used: false });
         self.literals.extend_from_slice(literals);
@@ -74,7 +75,8 @@ impl Clauses {
     /// Drops the worse half of the nogoods, and what is known for good: `value` is positive for a literal that
     /// is true, and negative for one that is false. No clause may be a reason that is still needed.
     pub fn forget(&mut self, value: impl Fn(Literal) -> i8) {
-        let (list, literals) = (std::mem::take(&mut self.list), std::mem::take(&mut self.literals));
+        let list = std::mem::take(&mut self.list);
+        let literals = std::mem::take(&mut self.literals);
         let (mut kept, mut nogoods): (Vec<_>, Vec<_>) =
             list.into_iter().partition(|it| u32::from(it.glue) <= LASTING_GLUE);
         nogoods.sort_by_key(|it| (!it.is_used, it.glue, it.len));

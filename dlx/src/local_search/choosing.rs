@@ -122,7 +122,8 @@ impl Chooser {
 
     /// Frees one variable after another from the smallest rows that the freed ones have a choice in.
     fn grow(&mut self, count: usize, from: &Incumbent) {
-        let (model, mut next) = (&*from.model, 0);
+        let model = &*from.model;
+        let mut next = 0;
         self.seen.clear();
         self.queues.iter_mut().for_each(VecDeque::clear);
         while self.wants_more(count) {
@@ -171,7 +172,8 @@ impl Chooser {
             let some = (0..others.len().isqrt() + 1).filter_map(|_| draw(others, &mut self.random));
             let Some(wanted) = some.min_by_key(cost) else { continue };
             for (row, weight) in model.rows_of.edges(wanted) {
-                let (rule, sum) = (model.rules[row as usize], from.sums[row as usize]);
+                let rule = model.rules[row as usize];
+                let sum = from.sums[row as usize];
                 // Those that would be spare beside it count too.
                 let is_spare =
                     matches!(rule, Rule::Bounds { least, .. } if least > 0 && sum == least);

@@ -49,7 +49,7 @@ pub(crate) struct Walk {
     /// By variable: the step until which it may not change again.
     tabu: Vec<u64>,
     /// The cost of the best solution that it knows of, as the state reckons costs.
-    bar: f64,
+    cutoff: f64,
     /// What a unit of cost has lately been worth in penalties.
     exchange_rate: f64,
     /// The variables of a solution that has not been handed on.
@@ -59,7 +59,8 @@ pub(crate) struct Walk {
 impl Walk {
     /// A walk that begins with as many of these options as its groups allow.
     pub fn new(model: &Arc<Model>, start: &[OptionId], seed: u64) -> Self {
-        let (variables, mut random) = (model.variable_count(), fastrand::Rng::with_seed(seed));
+        let variables = model.variable_count();
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut cutters = Set::new(variables);
         (0..)
             .zip(&model.may_gain)
@@ -76,7 +77,7 @@ impl Walk {
             cutters,
             steps: FIRST_STEP,
             tabu,
-            bar: f64::INFINITY,
+            cutoff: f64::INFINITY,
             exchange_rate: 0.5 / (1.0 + dearest as f64),
             found: None,
         };
@@ -123,7 +124,8 @@ impl Walk {
     /// Goes on from a solution that another method has found. The stresses stay.
     pub fn adopt(&mut self, solution: &[OptionId]) {
         self.go_to(solution);
-        (self.bar, self.found) = (f64::INFINITY, None);
+        self.cutoff = f64::INFINITY;
+        self.found = None;
     }
 
     /// The best solution that it has found since it was last asked.
@@ -140,7 +142,8 @@ impl Walk {
             self.steps += 1;
             self.state.effort += 20;
             // Sums of whole costs are exact in floating point, unless they are huge.
-            let is_too_dear = self.state.cost > self.bar - (self.bar.abs() * 1e-13).clamp(0.5, 1e9);
+            let is_too_dear =
+                self.state.cost > self.cutoff - (self.cutoff.abs() * 1e-13).clamp(0.5, 1e9);
             if let Some(group) = self.unset.pop() {
                 self.set_group(group);
             } else if is_too_dear {
@@ -148,7 +151,7 @@ impl Walk {
             } else if let Some(row) = draw(self.state.broken.members(), &mut self.random) {
                 self.mend(row);
             } else {
-                self.bar = self.state.cost;
+                self.cutoff = self.state.cost;
                 self.found = Some(self.state.chosen.members().to_vec());
                 self.state.effort += self.state.chosen.members().len() as u64 / 8;
             }
@@ -220,7 +223,8 @@ impl Walk {
 
     fn set_group(&mut self, group: u32) {
         if self.state.values[group as usize] == NONE {
-            let (harm, values) = (self.harm(), self.state.model.groups.of(group));
+            let harm = self.harm();
+            let values = self.state.model.groups.of(group);
             let rate = |&it: &u32| (harm(self.state.of_flip(it)), self.tabu[it as usize], it);
             let best =
                 values.iter().map(rate).reduce(|one, other| if other < one { other } else { one });
@@ -230,7 +234,9 @@ impl Walk {
     }
 
     fn mend(&mut self, row: u32) {
-        let (mut pick, is_short, harm) = (Pick::NOTHING, self.state.is_short(row), self.harm());
+        let mut pick = Pick::NOTHING;
+        let is_short = self.state.is_short(row);
+        let harm = self.harm();
         let members = self.state.model.members.of(row);
         for &variable in members.iter().filter(|&&it| self.state.is_chosen(it) != is_short) {
             self.consider_all(&mut pick, variable, harm);
@@ -241,7 +247,7 @@ impl Walk {
         if is_better || self.random.f64() < UPHILL_CHANCE {
             pick.best.into_iter().for_each(|(change, _)| self.make(change));
         }
-        if (!is_better || self.bar < f64::INFINITY) && self.state.broken.contains(row) {
+        if (!is_better || self.cutoff < f64::INFINITY) && self.state.broken.contains(row) {
             self.state.stress(row);
         }
     }
@@ -252,7 +258,8 @@ impl Walk {
             true => (score.penalty + 0.01) / -score.cost,
             false => f64::INFINITY,
         };
-        let (mut pick, cutters) = (Pick::NOTHING, self.cutters.members());
+        let mut pick = Pick::NOTHING;
+        let cutters = self.cutters.members();
         // A stretch of the set is as good as random ones, since every move stirs it.
         let (before, after) = cutters.split_at(self.random.usize(..=cutters.len()));
         for &variable in after.iter().chain(before) {

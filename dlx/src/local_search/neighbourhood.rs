@@ -34,7 +34,8 @@ pub(crate) struct Neighbourhood {
 
 impl Incumbent {
     pub fn new(model: &Arc<Model>, solution: &[OptionId]) -> Self {
-        let (variables, rows) = (model.variable_count(), model.rules.len());
+        let variables = model.variable_count();
+        let rows = model.rules.len();
         let mut incumbent = Self {
             model: Arc::clone(model),
             chosen: Set::new(variables),
@@ -161,9 +162,13 @@ impl Incumbent {
 
     /// The candidates' problem, with signed costs. It leaves out the rules that they cannot break.
     fn write(&mut self, candidates: &[u32]) -> (Matrix, Vec<i128>, Vec<Filled>) {
-        let (model, mut matrix) = (Arc::clone(&self.model), Matrix::default());
-        let (mut items, mut group_items, mut filled) = (HashMap::new(), HashMap::new(), Vec::new());
-        let (mut fillers, mut slopes) = (Vec::new(), HashMap::new());
+        let model = Arc::clone(&self.model);
+        let mut matrix = Matrix::default();
+        let mut items = HashMap::new();
+        let mut group_items = HashMap::new();
+        let mut filled = Vec::new();
+        let mut fillers = Vec::new();
+        let mut slopes = HashMap::new();
         self.rows.clear();
         for (row, weight) in candidates.iter().flat_map(|&variable| model.rows_of.edges(variable)) {
             self.uses[row as usize] =
@@ -174,9 +179,10 @@ impl Incumbent {
             ItemId(kinds.len() as u32 - 1)
         };
         for &row in self.rows.members() {
-            let (sum, uses) = (self.sums[row as usize], self.uses[row as usize]);
-            let (mut price, item) =
-                (model.prices[row as usize].as_deref(), ItemId(matrix.kinds.len() as u32));
+            let sum = self.sums[row as usize];
+            let uses = self.uses[row as usize];
+            let mut price = model.prices[row as usize].as_deref();
+            let item = ItemId(matrix.kinds.len() as u32);
             // A tariff whose price is the same for every unit in reach is just a part of the costs.
             if let Some(own @ Price::Tariff(..)) = price
                 && let slope = own.cost(sum + 1) - own.cost(sum)

@@ -21,7 +21,8 @@ pub(super) struct Formula {
 impl Formula {
     /// Also returns the clauses, each of which has a true literal.
     pub fn of(view: View<'_>) -> (Self, Adjacency) {
-        let (matrix, items) = (view.matrix, view.matrix.item_count());
+        let matrix = view.matrix;
+        let items = view.matrix.item_count();
         let mut writer = Writer {
             view,
             formula: Self::default(),
@@ -77,8 +78,8 @@ impl Writer<'_> {
     }
 
     fn write_bounds(&mut self, OpenItem { item, options: supply, need, room }: OpenItem) {
-        let (Formula { groups, sums, rooms, .. }, users) =
-            (&mut self.formula, self.users.of(item.0));
+        let Formula { groups, sums, rooms, .. } = &mut self.formula;
+        let users = self.users.of(item.0);
         let mut terms: Vec<_> = self.users.edges(item.0).collect();
         terms.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
         if room == 1 {
@@ -98,7 +99,8 @@ impl Writer<'_> {
 
     /// If all the options of a needy item use a secondary one, each of its colours needs one of them.
     fn write_neighbours(&mut self, open: OpenItem, is_tied: &mut [bool]) {
-        let (matrix, users) = (self.view.matrix, self.users.of(open.item.0));
+        let matrix = self.view.matrix;
+        let users = self.users.of(open.item.0);
         let entries =
             |user: u32| matrix.entries_of(self.view.live[Literal(user).variable()].option);
         let Some(&first) = users.first().filter(|_| open.need > 0 && !matrix.tints.is_empty())
@@ -138,8 +140,8 @@ impl Writer<'_> {
             self.clauses.push(fates.into_iter());
         }
         for &tint in self.colours.of(item) {
-            let (colour, users) =
-                (self.colour(tint), self.users.of(self.view.matrix.item_count() as u32 + tint));
+            let colour = self.colour(tint);
+            let users = self.users.of(self.view.matrix.item_count() as u32 + tint);
             for &user in users {
                 self.clauses.push([(!Literal(user)).0, colour.0].into_iter());
             }

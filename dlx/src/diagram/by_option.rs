@@ -3,10 +3,10 @@
 //! A node's *completions* are the ways to make one of its solutions into one of the root. A term is
 //! in as many solutions as its node's completions times its own count, and so is each of its options.
 
-use super::{Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, Record, bytes_of_digits};
+use super::{Diagram, Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, bytes_of_digits};
 use num_bigint::BigUint;
 
-impl Record {
+impl Diagram {
     pub fn count_by_option(
         &mut self,
         root: NodeId,
@@ -17,7 +17,8 @@ impl Record {
         let mut bytes = options * largest + root.index() * size_of::<BigUint>();
         self.check_memory(bytes)?;
         let mut poll = Poll::new(is_stopped);
-        let (mut totals, mut removed) = (vec![BigUint::ZERO; options], Vec::new());
+        let mut totals = vec![BigUint::ZERO; options];
+        let mut removed = Vec::new();
         let mut completions = vec![BigUint::ZERO; root.index() + 1];
         completions[root.index()] = 1u8.into();
         for node in (2..=root.index()).rev() {

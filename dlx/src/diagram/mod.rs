@@ -112,7 +112,7 @@ impl<'i> Poll<'i> {
     }
 }
 
-pub(crate) struct Record {
+pub(crate) struct Diagram {
     nodes: Vec<Node>,
     options: Vec<OptionId>,
     /// The number of solutions of each node, as far as that has been worked out.
@@ -123,7 +123,7 @@ pub(crate) struct Record {
     pub most_bytes: usize,
 }
 
-impl Record {
+impl Diagram {
     pub fn new() -> Self {
         Self {
             nodes: vec![Node::default(); 2],
@@ -154,7 +154,9 @@ impl Record {
         if let Some(&known) = self.choices.get(&key) {
             return Some(known);
         }
-        let (options, least, most) = (&key.0, least as usize, most as usize);
+        let options = &key.0;
+        let least = least as usize;
+        let most = most as usize;
         let widest = most.min(options.len() + 1 - least);
         let bytes = (options.len() * widest).saturating_mul(size_of::<Node>() + NUMBER_BYTES);
         self.check_memory(bytes).ok()?;

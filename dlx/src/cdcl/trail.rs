@@ -167,7 +167,8 @@ impl Trail {
         }
         self.effort += 4 * (self.literals.len() - place) as u64;
         for literal in self.literals.drain(place..) {
-            (self.values[literal.index()], self.values[(!literal).index()]) = (0, 0);
+            self.values[literal.index()] = 0;
+            self.values[(!literal).index()] = 0;
             undone(literal);
         }
         self.choices.truncate(level);
@@ -200,7 +201,8 @@ impl Trail {
         let Self {
             formula, implied, groups_of, values, origins, literals, failure, effort, ..
         } = self;
-        let (level, reason) = (self.choices.len() as u32, Reason::Literal(!literal));
+        let level = self.choices.len() as u32;
+        let reason = Reason::Literal(!literal);
         let mut force = |other: Literal| {
             match values[other.index()] {
                 0 => write(
@@ -265,8 +267,8 @@ impl Trail {
         if self.clauses.watches[failed.index()].is_empty() {
             return true;
         }
-        let (mut watches, mut holds) =
-            (std::mem::take(&mut self.clauses.watches[failed.index()]), true);
+        let mut watches = std::mem::take(&mut self.clauses.watches[failed.index()]);
+        let mut holds = true;
         self.effort += 6 + 2 * watches.len() as u64;
         watches.retain_mut(|watch| {
             if !holds || self.is_true(watch.other) {
@@ -286,7 +288,8 @@ impl Trail {
             if self.values[watch.other.index()] > 0 {
                 return true;
             }
-            (literals[0], literals[1]) = (watch.other, failed);
+            literals[0] = watch.other;
+            literals[1] = failed;
             let resume = clause.resume as usize;
             let mut is_able = |place: &usize| {
                 self.effort += 1;
@@ -319,7 +322,8 @@ fn write(
     literal: Literal,
     origin: Origin,
 ) {
-    (values[literal.index()], values[(!literal).index()]) = (1, -1);
+    values[literal.index()] = 1;
+    values[(!literal).index()] = -1;
     origins[literal.variable()] = origin;
     literals.push(literal);
 }

@@ -67,8 +67,9 @@ pub(super) struct Scores {
 impl Scores {
     /// With nothing chosen.
     pub fn new(model: Arc<Model>) -> Self {
-        let (variables, mut prices, mut broken) =
-            (model.options.len(), Vec::new(), Set::new(model.rules.len()));
+        let variables = model.options.len();
+        let mut prices = Vec::new();
+        let mut broken = Set::new(model.rules.len());
         let rows = (0..).zip(&model.rules).zip(&model.prices).map(|((number, &rule), price)| {
             let has_weights = model.mean_weights[number as usize] > 0.0;
             let price = price.as_ref().filter(|_| !has_weights);
@@ -134,7 +135,8 @@ impl Scores {
     /// What a sum counts for in a row with weights.
     #[inline(always)]
     fn level(&self, number: u32, sum: u32) -> Score {
-        let (row, mean) = (&self.rows[number as usize], self.model.mean_weights[number as usize]);
+        let row = &self.rows[number as usize];
+        let mean = self.model.mean_weights[number as usize];
         let grains =
             (row.rule.distance(sum) as f64 * (1.0 / GRAIN / f64::from(mean)) + 0.999_999) as i64;
         // Any breach counts for something, so that the walk does not settle for a small one.
@@ -161,7 +163,8 @@ impl Scores {
     /// What one more of the variables of a row without weights would do to it, and one fewer.
     #[inline(always)]
     fn margins(&self, row: &Row) -> [Score; 2] {
-        let (stress, mut costs) = (f64::from(row.stress), [0.0; 2]);
+        let stress = f64::from(row.stress);
+        let mut costs = [0.0; 2];
         if row.prices != NONE {
             let price = |sum: u32| self.prices[(row.prices + sum) as usize];
             costs = [row.sum + 1, row.sum.saturating_sub(1)].map(|sum| price(sum) - price(row.sum));
@@ -199,7 +202,8 @@ impl Scores {
             let row = &self.rows[number as usize];
             if row.has_weights {
                 let level = |sum| self.level(number, sum);
-                let (both, rise) = (level(row.sum - dropped + added), level(row.sum + added));
+                let both = level(row.sum - dropped + added);
+                let rise = level(row.sum + added);
                 score = score + both - rise - level(row.sum - dropped) + level(row.sum);
             } else {
                 let [rise, fall] = self.margins(row);
@@ -210,7 +214,8 @@ impl Scores {
     }
 
     pub fn flip(&mut self, variable: u32) {
-        let (model, own) = (Arc::clone(&self.model), self.of_flip(variable));
+        let model = Arc::clone(&self.model);
+        let own = self.of_flip(variable);
         let is_added = !self.is_chosen(variable);
         for (number, weight) in model.rows_of.edges(variable) {
             let old = self.rows[number as usize];
@@ -223,7 +228,8 @@ impl Scores {
                 continue;
             }
             let new = self.move_sum(number, variable, 1, is_added);
-            let (before, after) = (self.margins(&old), self.margins(&new));
+            let before = self.margins(&old);
+            let after = self.margins(&new);
             let changes = [after[0] - before[0], after[1] - before[1]];
             let others = if is_added { old } else { new };
             if changes[0] != Score::default() || others.sum > 1 && changes[1] != Score::default() {

@@ -35,7 +35,9 @@ impl Weights {
             self.weights.clear();
             self.weights.resize(items, 1.0);
         }
-        (self.step, self.seem_to_pay, self.window) = (1.0, true, Window::default());
+        self.step = 1.0;
+        self.seem_to_pay = true;
+        self.window = Window::default();
     }
 
     #[inline(always)]
@@ -50,7 +52,7 @@ impl Weights {
         self.window.failures += usize::from(failed);
         self.window.taken += taken;
         let tuning = &residue.plan.tuning;
-        if self.window.nodes == tuning.weights_window {
+        if self.window.nodes == tuning.dom_wdeg_window {
             let Window { nodes, failures, taken } = std::mem::take(&mut self.window);
             self.seem_to_pay =
                 taken >= tuning.long_chain * nodes && failures * tuning.nodes_a_failure >= nodes;
@@ -61,18 +63,21 @@ impl Weights {
     /// from the place `first` on.
     #[inline(never)]
     pub fn blame_chain(&mut self, residue: &mut Residue<'_>, first: usize) {
-        let (began, plan) = (residue.effort(), &residue.plan);
+        let began = residue.effort();
+        let plan = &residue.plan;
         let chain: &[OptionId] = &residue.taken()[first..];
-        let (matrix, weights, step) = (&*plan.matrix, &mut self.weights[..], self.step);
+        let matrix = &*plan.matrix;
+        let weights = &mut self.weights[..];
+        let step = self.step;
         for &option in chain {
             // An item with a colour is secondary, so it is never branched on.
             for item in matrix.entries_of(option).iter().filter_map(|entry| entry.plain_item()) {
                 weights[item.index()] += step;
             }
         }
-        self.grow(plan.tuning.weights_growth);
+        self.grow(plan.tuning.chain_growth);
         residue.spend(20 + (1.5 * chain.len() as f32 * plan.mean_length) as u64);
-        residue.note_run(Technique::Weights, began);
+        residue.note_run(Technique::DomWdeg, began);
     }
 
     /// Only the item that starved is blamed, as in Boussemart's weighted degrees.
@@ -82,8 +87,8 @@ impl Weights {
         if let Some(item) = residue.starved_item() {
             self.weights[item.index()] += self.step;
         }
-        self.grow(residue.plan.tuning.starved_growth);
-        residue.note_run(Technique::Weights, began);
+        self.grow(residue.plan.tuning.dom_wdeg_growth);
+        residue.note_run(Technique::DomWdeg, began);
     }
 
     fn grow(&mut self, growth: f32) {

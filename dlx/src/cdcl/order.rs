@@ -88,7 +88,8 @@ impl Order {
 
     #[inline(always)]
     fn set(&mut self, place: usize, variable: u32) {
-        (self.heap[place], self.places[variable as usize]) = (variable, place as u32);
+        self.heap[place] = variable;
+        self.places[variable as usize] = place as u32;
         self.effort += 5;
     }
 
@@ -98,7 +99,8 @@ impl Order {
     }
 
     fn raise(&mut self, mut place: usize) {
-        let (variable, activity) = (self.heap[place], self.activity_at(place));
+        let variable = self.heap[place];
+        let activity = self.activity_at(place);
         while place > 0 && self.activity_at((place - 1) / 2) < activity {
             self.set(place, self.heap[(place - 1) / 2]);
             place = (place - 1) / 2;
@@ -108,7 +110,8 @@ impl Order {
 
     fn sink_first(&mut self) {
         let Some(&variable) = self.heap.first() else { return };
-        let (activity, mut place) = (self.activity_at(0), 0);
+        let activity = self.activity_at(0);
+        let mut place = 0;
         while 2 * place + 1 < self.heap.len() {
             let (left, right) = (2 * place + 1, (2 * place + 2).min(self.heap.len() - 1));
             let below = if self.activity_at(right) > self.activity_at(left) { right } else { left };
