@@ -2,7 +2,7 @@
 //!
 //! Every shard makes the same pieces and keeps its own. The rule uses integers only, and sees only
 //! what is left once all forced options are taken, which is the same on every kernel. Stored
-//! records depend on it: any change needs a new [`Shard::RULE`]. So it has a plain search of its own,
+//! shard records depend on it: any change needs a new [`Shard::RULE`]. So it has a plain search of its own,
 //! which no filter, order of items or rule of branching touches.
 
 use crate::filter::Policies;
@@ -12,13 +12,13 @@ use crate::path::{Change, Path};
 use crate::plan::Plan;
 use crate::problem::{Matrix, OptionId};
 use crate::schedule::{Engine, Limits, Setup};
-use crate::tuning::{Technique, Tuning};
+use crate::tuning::Tuning;
 use fearless_simd::Level as InstructionSet;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-// These numbers are part of the rule, and so are not in the table of thresholds.
+// These numbers are part of the rule, and so must never be tuned.
 const PIECES_A_SHARD: usize = 128;
 /// No piece may weigh more than a shard's due over this.
 const LEAST_PIECES_A_SHARD: u64 = 8;
@@ -73,7 +73,7 @@ pub(crate) struct Split {
 
 impl Split {
     pub fn new(shard: Shard, matrix: &Arc<Matrix>, whole: &Path) -> Self {
-        let plan = Plan::new(Arc::clone(matrix), Tuning::DEFAULT.without(Technique::Survivors));
+        let plan = Plan::new(Arc::clone(matrix), Tuning::DEFAULT);
         let setup =
             Setup { plan: Arc::new(plan), kernel: Kernel::Links, simd: InstructionSet::new() };
         let open = BTreeMap::from([((Reverse(WHOLE_WEIGHT), 0), whole.clone())]);

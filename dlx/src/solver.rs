@@ -261,7 +261,7 @@ impl<V> Solver<V> {
     }
 }
 
-/// Questions to a recorded count. The first of them counts, and keeps a diagram of all solutions
+/// Questions to a decision diagram. The first of them counts, and keeps a diagram of all solutions
 /// for the others. They fail with [`SearchError::OverMemoryLimit`] if that passes the memory limit,
 /// or without one, the bytes of [`set_memory`](Self::set_memory) and 1 GiB.
 impl<V> Solver<V> {
@@ -326,7 +326,8 @@ impl<V> Solver<V> {
 
     /// Undoes [`on_progress`](Self::on_progress) and [`on_improvement`](Self::on_improvement).
     pub fn clear_progress(&mut self) {
-        (self.driver.context.reporter, self.driver.context.listener) = Default::default();
+        self.driver.context.reporter = Reporter::default();
+        self.driver.context.listener = None;
     }
 
     /// A view from other threads of each [`best`](Self::best) that begins from now on, until a

@@ -1,4 +1,5 @@
-//! Deduction: the options that are in every solution, or in none.
+//! Deduction: the options that are in every solution, or in none. SAT solvers call these the backbone,
+//! and this is the iterative algorithm of Janota, Lynce and Marques-Silva (2015).
 //!
 //! It finds one cover. Then, for each option in doubt, it searches for a second cover that treats
 //! the option differently, and stops at that one. Every cover settles all the options on which it
@@ -133,7 +134,7 @@ impl Deducing {
     }
 
     fn start(&mut self, context: &mut Context) -> Result<Stage, SearchError> {
-        context.shares()?;
+        context.memory_plan()?;
         let whole =
             if self.known.len() == 0 { match_whole(&context.setup.plan) } else { Matched::Unknown };
         if !matches!(whole, Matched::Unknown) {

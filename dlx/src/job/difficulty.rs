@@ -7,10 +7,7 @@ use crate::filter::Policies;
 use crate::kernel::{Kernel, Residue, Verdict};
 use crate::outcome::{Outcome, SearchError};
 use crate::path::Path;
-use crate::plan::Plan;
 use crate::schedule::{Context, Engine, Limits, Setup};
-use crate::tuning::Technique;
-use std::sync::Arc;
 
 /// The least that it takes to come to a problem's only solution, or to see that it has none; see
 /// [`Solver::difficulty`](crate::Solver::difficulty).
@@ -29,10 +26,8 @@ pub(super) fn difficulty(
     context: &Context,
     assumed: &Path,
 ) -> Result<Outcome<Difficulty>, SearchError> {
-    context.shares()?;
-    let plan = &*context.setup.plan;
-    let plan = Plan { tuning: plan.tuning.without(Technique::Survivors), ..plan.clone() };
-    let setup = Setup { plan: Arc::new(plan), kernel: Kernel::Links, simd: context.setup.simd };
+    context.memory_plan()?;
+    let setup = Setup { kernel: Kernel::Links, ..context.setup.clone() };
     let rating = Engine::default().with(&setup, |arena, search| {
         Ok(search.simplify(arena, assumed, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open).then(|| rule_out_blocked(residue, &context.limits))

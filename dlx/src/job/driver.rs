@@ -1,4 +1,5 @@
-//! All of a solver that does not depend on the type of the options' values.
+//! The driver is all of a solver that does not depend on the type of the options' values, so it is
+//! compiled once. It keeps the job that is under way, so that the next call can go on with it.
 
 use super::deduce::{Deducing, Doubt};
 use super::difficulty::{self, Difficulty};
@@ -13,7 +14,9 @@ use crate::path::{Change, Path};
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use crate::question::{Cheapest, Counting, Kind, Listing, Question};
-use crate::schedule::{Context, Deliver, Ending, Engine, NO_RECEIVER, Run, Scope};
+use crate::schedule::{
+    Context, Deliver, Ending, Engine, METHODS, MemorySettings, NO_RECEIVER, Run, Scope,
+};
 use crate::shard::{Shard, Split};
 use crate::snapshot::{Backlog, Piece};
 use num_bigint::BigUint;
@@ -43,8 +46,8 @@ pub(crate) struct Driver {
     seed: Option<u64>,
     /// The options that a search for the best begins from.
     start: Option<Vec<OptionId>>,
-    /// How many records have been begun.
-    records: u64,
+    /// How many decision diagrams have been begun.
+    diagrams: u64,
     shard: Option<Shard>,
     /// The making of the shard, while it is stopped half-way.
     split: Option<Box<Split>>,
@@ -76,7 +79,7 @@ macro_rules! with_run {
 
 impl Driver {
     pub fn new(matrix: &Arc<Matrix>, problem_bytes: usize) -> Self {
-        let context = Context::new(matrix, problem_bytes);
+        let context = Context::new(matrix, problem_bytes, METHODS);
         Self {
             context,
             matrix: Arc::clone(matrix),
@@ -84,7 +87,7 @@ impl Driver {
             assumed: Path::default(),
             seed: None,
             start: None,
-            records: 0,
+            diagrams: 0,
             shard: None,
             split: None,
             waiting: None,
@@ -183,7 +186,7 @@ impl Driver {
         self.change_memory(|memory| memory.limit = bytes);
     }
 
-    fn change_memory(&mut self, change: impl FnOnce(&mut crate::schedule::MemorySettings)) {
+    fn change_memory(&mut self, change: impl FnOnce(&mut MemorySettings)) {
         let mut memory = self.context.memory();
         change(&mut memory);
         if memory != self.context.memory() {
@@ -232,7 +235,7 @@ impl Driver {
         let Some(shard) = shard.filter(|shard| shard.of() > 1) else {
             return Ok(Some(Scope::Whole(assumed)));
         };
-        self.context.shares()?;
+        self.context.memory_plan()?;
         self.split.take_if(|split| !split.is_of(shard, &assumed));
         let split =
             self.split.get_or_insert_with(|| Box::new(Split::new(shard, &self.matrix, &assumed)));
@@ -413,7 +416,7 @@ impl Driver {
         }
     }
 
-    /// Puts a question to the record, which is begun if there is none that will do.
+    /// Puts a question to the decision diagram, which is begun if there is none that will do.
     fn ask_diagram<T>(
         &mut self,
         is_repeatable: bool,
@@ -428,9 +431,9 @@ impl Driver {
             }
             _ => {
                 self.start_afresh(has_costs);
-                self.records += 1;
+                self.diagrams += 1;
                 let job =
-                    Recorded::new(&mut self.context, &self.assumed, self.records, is_repeatable);
+                    Recorded::new(&mut self.context, &self.assumed, self.diagrams, is_repeatable);
                 self.job = Job::Diagram(Box::new(job));
                 self.ask_diagram(is_repeatable, has_costs, ask)
             }
@@ -462,7 +465,7 @@ impl Driver {
     pub fn why(&mut self) -> Result<Outcome<Option<Conflict>>, SearchError> {
         let Job::Why(job) = &mut self.job else {
             self.start_afresh(false);
-            self.context.shares()?;
+            self.context.memory_plan()?;
             self.job = Job::Why(Box::new(Explaining::new(&self.context, &self.assumed)));
             return self.why();
         };

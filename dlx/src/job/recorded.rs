@@ -1,4 +1,4 @@
-//! A count that is recorded, and the questions that its record answers.
+//! A count that leaves a decision diagram of all solutions, and the questions that this answers.
 
 use crate::diagram::{Diagram, Draws, Halt, Interrupt, NodeId};
 use crate::lock::lock;
@@ -30,7 +30,7 @@ impl Recorded {
         }
     }
 
-    /// Finishes the count, and then makes a pass over its record. `None` if either is stopped.
+    /// Finishes the count, and then makes a pass over its diagram. `None` if either is stopped.
     pub fn answer<T>(
         &mut self,
         context: &mut Context,

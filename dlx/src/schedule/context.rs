@@ -1,49 +1,26 @@
 //! All that outlasts one search: the engines, the limits, the memo and what is known of the problem.
 
+use super::cache::ProblemCache;
 use super::engine::{Engine, Engines, Setup};
 use super::limits::{Limits, Listener, Reporter};
-use super::memory::{FIRST_BUDGET, MemorySettings, Shares};
-use super::methods;
-use super::pressure::Gauge;
+use super::memory::{DEFAULT_BUDGET, Gauge, MemoryPlan, MemorySettings};
+use super::method::Registration;
 use super::threads::Threads;
-use crate::branching::{Decomposition, sweep};
 use crate::kernel::Kernel;
 use crate::lock::lock;
-use crate::memo::Memo;
 use crate::outcome::{Progress, SearchError, Stats};
 use crate::plan::Plan;
 use crate::problem::Matrix;
-use crate::question::Memory;
 use crate::search::Search;
 use crate::tuning::{Technique, Tuning};
 use bumpalo::Bump;
 use fearless_simd::Level as InstructionSet;
 use num_bigint::BigUint;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-/// What is worked out when a method first wants it, and is good for every later run on the problem.
-#[derive(Default)]
-pub(super) struct Knowledge {
-    memory: OnceLock<Memory>,
-    pub sweep: OnceLock<sweep::Sweep>,
-    pub tree: OnceLock<Option<Arc<Decomposition>>>,
-}
-
-impl Knowledge {
-    pub fn stop_memo_growing(&self) {
-        self.memory.get().inspect(|memory| memory.memo.stop_growing());
-    }
-
-    /// The memo, unless it is off. `bytes` counts the first time.
-    pub fn memory(&self, plan: &Plan, bytes: usize) -> Option<&Memory> {
-        let memory = self.memory.get_or_init(|| Memory {
-            memo: Arc::new(Memo::new(bytes)),
-            is_narrow: false,
-            follows_tree: false,
-        });
-        (!memory.memo.is_off() && plan.tuning.allows(Technique::Memo)).then_some(memory)
-    }
-}
+/// One table may take up to this part of a memory limit. A few engines, each with a stack of tables,
+/// then leave most of the limit for the rest.
+const TABLES_IN_LIMIT: usize = 24;
 
 pub(crate) struct Context {
     pub setup: Setup,
@@ -53,15 +30,22 @@ pub(crate) struct Context {
     pub listener: Option<Listener>,
     pub threads: Threads,
     pub gauge: Option<Gauge>,
-    pub(super) knowledge: Knowledge,
+    pub(super) methods: &'static [Registration],
+    /// Whether its runs are started by a method of another run.
+    pub(super) is_nested: bool,
+    pub(super) cache: ProblemCache,
     memory: MemorySettings,
-    /// The methods' shares, and the work that was done outside the engines.
+    /// The methods' usage, and the work that was done outside the engines.
     pub(super) own_stats: Stats,
 }
 
 impl Context {
-    pub fn new(matrix: &Arc<Matrix>, problem_bytes: usize) -> Self {
-        let plan = Arc::new(Plan::new(Arc::clone(matrix), Tuning::initial()));
+    pub fn new(
+        matrix: &Arc<Matrix>,
+        problem_bytes: usize,
+        methods: &'static [Registration],
+    ) -> Self {
+        let plan = new_plan(matrix, Tuning::initial(), methods);
         Self {
             setup: Setup { plan, kernel: Kernel::Auto, simd: InstructionSet::new() },
             engines: Engines::default(),
@@ -70,9 +54,11 @@ impl Context {
             listener: None,
             threads: Threads::default(),
             gauge: None,
-            knowledge: Knowledge::default(),
+            methods,
+            is_nested: false,
+            cache: ProblemCache::default(),
             memory: MemorySettings {
-                budget: FIRST_BUDGET,
+                budget: DEFAULT_BUDGET,
                 limit: None,
                 problem_bytes,
                 free_at_first: None,
@@ -84,8 +70,8 @@ impl Context {
     /// Turns to another problem or tuning, and keeps the settings and the arenas.
     pub fn reset(&mut self, matrix: &Arc<Matrix>, problem_bytes: usize, tuning: Tuning) {
         self.drop_tables();
-        self.setup.plan = Arc::new(Plan::new(Arc::clone(matrix), tuning));
-        self.knowledge = Knowledge::default();
+        self.setup.plan = new_plan(matrix, tuning, self.methods);
+        self.cache = ProblemCache::default();
         self.memory.problem_bytes = problem_bytes;
     }
 
@@ -93,9 +79,10 @@ impl Context {
     /// engines must have started afresh.
     pub fn forget(&mut self) {
         // Searches that were too short for a memo have left little, and keep the tables.
-        match self.knowledge.memory.get() {
-            Some(_) => self.turn_to(&Arc::clone(&self.setup.plan.matrix)),
-            None => self.engines.for_each(Engine::forget),
+        if self.cache.has_memo() {
+            self.turn_to(&Arc::clone(&self.setup.plan.matrix));
+        } else {
+            self.engines.for_each(Engine::forget);
         }
     }
 
@@ -104,7 +91,7 @@ impl Context {
         &self,
         work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
     ) -> Result<R, SearchError> {
-        let loan = self.engines.lend(methods::FIRST.name, usize::MAX).expect("there is no limit");
+        let loan = self.engines.lend(self.methods[0].name, usize::MAX).expect("there is no limit");
         lock(&loan).with(&self.setup, work)
     }
 
@@ -125,10 +112,10 @@ impl Context {
         let plan = Arc::clone(&self.setup.plan);
         let is_new_limit = memory.limit != self.memory.limit;
         self.memory = memory;
-        self.knowledge = Knowledge::default();
-        // A few engines, each with a stack of tables, must leave most of the limit for the rest.
-        let table_bytes =
-            Tuning::initial().table_bytes.min(memory.limit.map_or(usize::MAX, |limit| limit / 24));
+        self.cache = ProblemCache::default();
+        let table_bytes = Tuning::initial()
+            .table_bytes
+            .min(memory.limit.map_or(usize::MAX, |limit| limit / TABLES_IN_LIMIT));
         if is_new_limit && table_bytes != plan.tuning.table_bytes {
             let mask_bytes = Tuning::initial().mask_bytes.min(table_bytes);
             self.reset(
@@ -146,17 +133,17 @@ impl Context {
         }
     }
 
-    pub fn shares(&self) -> Result<Shares, SearchError> {
-        self.memory.share_out(&self.setup.plan, self.threads.count())
+    pub fn memory_plan(&self) -> Result<MemoryPlan, SearchError> {
+        self.memory.divide(&self.setup.plan, self.threads.count())
     }
 
-    /// The most that a recorded count may take. With no limit, that is as much again as the budget.
+    /// The most that a decision diagram may take. With no limit, that is as much again as the budget.
     pub fn diagram_bytes(&self) -> Result<usize, SearchError> {
-        let Shares { answer, .. } = self.shares()?.with_room_for_answer();
+        let MemoryPlan { answer, .. } = self.memory_plan()?.with_room_for_answer();
         Ok(match self.memory.limit {
-            // The vectors of a record may be copied as they grow.
+            // The vectors of a diagram may be copied as they grow.
             Some(_) => answer / 4 * 3,
-            None => self.memory.budget.max(FIRST_BUDGET),
+            None => self.memory.budget.max(DEFAULT_BUDGET),
         })
     }
 
@@ -166,14 +153,12 @@ impl Context {
         if self.reporter.is_due() {
             let (solutions, share_done) = state();
             let nodes = self.stats().nodes;
-            let best_cost = None;
-            let lower_bound = None;
             self.reporter.report(&Progress {
                 solutions,
                 nodes,
                 share_done,
-                best_cost,
-                lower_bound,
+                best_cost: None,
+                lower_bound: None,
             });
         }
     }
@@ -191,4 +176,13 @@ impl Context {
         self.engines.for_each(|engine| total += engine.stats());
         total
     }
+}
+
+/// # Panics
+/// If a test or a benchmark names a method that does not exist, since it must not measure another.
+fn new_plan(matrix: &Arc<Matrix>, tuning: Tuning, methods: &[Registration]) -> Arc<Plan> {
+    for name in tuning.methods_off.iter().chain(&tuning.favourite) {
+        assert!(methods.iter().any(|method| method.name == *name), "there is no method `{name}`");
+    }
+    Arc::new(Plan::new(Arc::clone(matrix), tuning))
 }

@@ -105,16 +105,16 @@ impl Engine {
 }
 
 /// An engine that no other method can have until this is dropped.
-pub(crate) type Loan = Arc<Mutex<Engine>>;
+pub(crate) type EngineLoan = Arc<Mutex<Engine>>;
 
 /// All the engines of a solver. They outlast its runs, so that a run seldom builds one.
 #[derive(Default)]
-pub(crate) struct Engines(Mutex<Vec<Loan>>);
+pub(crate) struct Engines(Mutex<Vec<EngineLoan>>);
 
 impl Engines {
     /// A free engine: the one that this user had last, or else any, or else a new one if there are
     /// fewer than `most`.
-    pub fn lend(&self, user: &'static str, most: usize) -> Option<Loan> {
+    pub fn lend(&self, user: &'static str, most: usize) -> Option<EngineLoan> {
         let mut all = lock(&self.0);
         let mut free = all.iter().filter(|engine| Arc::strong_count(engine) == 1);
         if let Some(own) = free.clone().find(|engine| lock(engine).user == user) {
@@ -123,7 +123,7 @@ impl Engines {
         let loan = match free.next().cloned() {
             Some(loan) => loan,
             None if all.len() < most => {
-                all.push(Loan::default());
+                all.push(EngineLoan::default());
                 Arc::clone(all.last()?)
             }
             None => return None,

@@ -1,201 +1,156 @@
-//! What the methods of one run are asked, and what they tell each other.
+//! What the methods of one run are asked, and what they all share.
 
+use super::blackboard::Blackboard;
 use super::bulletin::Bulletin;
 use super::scope::Scope;
-use super::tree_search::Course;
 use crate::branching::Order;
 use crate::count::Count;
 use crate::cutoff::Cutoff;
-use crate::forecast::Forecast;
-use crate::local_search::Model;
 use crate::path::{Change, Path};
 use crate::problem::OptionId;
 use crate::question::{Cheapest, Kind, Question, Ranking};
-use crate::search::{Subproblem, Wants};
+use crate::search::Wants;
 use std::sync::Arc;
 
-/// The question, in terms that every method understands.
-pub(super) struct Brief {
+/// The question, in a form that is not generic, so that every method can read it.
+pub(super) struct Query {
     pub kind: Kind,
     pub wants: Wants,
+    /// Whether the values of independent parts can be multiplied.
     pub multiplies: bool,
+    /// Whether one of several symmetric subproblems may stand for them all.
     pub ignores_mirror_images: bool,
-    /// Keeps the shared solutions. It is the question itself, or else asks for any solution.
+    /// Keeps the shared solutions. It is the question itself, or else asks for any one solution.
     pub ranker: Cheapest,
-    /// The order of ways that the caller has asked for.
+    /// The order of branches that the caller has asked for.
     pub order: Order,
     pub scope: Scope,
-    /// Where each new incumbent is posted, if anyone is looking.
+    /// Where each new incumbent is posted, if anyone is watching.
     pub bulletin: Option<Arc<Bulletin>>,
-    /// Only solutions that cost less are wanted.
-    pub ceiling: Cutoff,
-    /// The caller's options to begin from, and seed for the heuristics.
+    /// The caller's cutoff: only solutions that cost less are wanted.
+    pub cutoff: Cutoff,
+    /// The options that the caller suggests for a first solution.
     pub start: Vec<OptionId>,
+    /// The seed of the heuristics.
     pub seed: u64,
 }
 
-/// The end of a run.
-pub(super) enum Settlement {
-    /// The shared solutions are all that are wanted. If there are none, there is no solution.
+/// How a run has come to its end, and so where its answer is.
+pub(super) enum Termination {
+    /// The shared solutions are all that are wanted. If there are none, the problem has no solution.
     Ranked,
     Counted(Count),
     /// A tree search for the question itself has finished, and holds the answer.
     Searched,
 }
 
-/// Subproblems that stand for the whole, since the others only mirror them or have no solution.
-pub(super) struct Mirrors {
-    pub images: Vec<Image>,
-    /// About how many times as quick they are to search as those before.
-    pub gain: f64,
-    /// How many times they have been reduced.
-    pub edition: u32,
+/// Subproblems that replace the whole problem, after symmetry or parity has reduced it.
+pub(super) struct ReducedRoot {
+    pub pieces: Vec<Representative>,
+    /// About how many times as quick they are to search as what they replace.
+    pub speedup: f64,
+    /// How many reductions have led to them.
+    pub reductions: u32,
 }
 
+/// A subproblem that stands for itself and for those that are symmetric to it.
 #[derive(Clone)]
-pub(super) struct Image {
+pub(super) struct Representative {
     pub path: Path,
-    /// How many solutions each of its own stands for, as a product.
+    /// Each of its solutions stands for the product of these many.
     pub copies: Vec<usize>,
+    /// Its estimated share of the search tree.
     pub share: f64,
 }
 
-impl Image {
-    pub fn whole(brief: &Brief) -> Option<Self> {
-        brief.scope.whole().cloned().map(|path| Self { path, copies: Vec::new(), share: 1.0 })
+impl Representative {
+    pub fn whole(query: &Query) -> Option<Self> {
+        query.scope.whole().cloned().map(|path| Self { path, copies: Vec::new(), share: 1.0 })
     }
-}
-
-/// How a tree search is getting on.
-#[derive(Clone, Copy)]
-pub(super) struct Headway {
-    /// Its effort since it last started, and what it seems to have left.
-    pub effort: u64,
-    pub left: f64,
-    /// How many times as long it would have taken without the memo.
-    pub memo_gain: f64,
-}
-
-impl Default for Headway {
-    fn default() -> Self {
-        Self { effort: 0, left: f64::INFINITY, memo_gain: 1.0 }
-    }
-}
-
-impl Headway {
-    /// Whether it has so much left that it would start again by a better course.
-    pub fn is_long(&self) -> bool {
-        self.left >= 3.0 * self.effort as f64
-    }
-}
-
-/// A subtree that the plain search is in, for strategies to race on.
-#[derive(Default)]
-pub(super) enum Track {
-    #[default]
-    None,
-    /// One that should take at most this effort.
-    Wanted(u64),
-    /// With the search's forecast, so that others pack their tables as it would.
-    Ready(Path, Forecast),
 }
 
 #[derive(Default)]
 pub(super) struct Findings {
-    pub settlement: Option<Settlement>,
+    pub termination: Option<Termination>,
     /// The cheapest solutions that any method has found.
     pub best: Ranking,
-    /// Whether one is known, even if the question keeps none.
+    /// Whether a solution is known to exist, even if the question keeps none.
     pub has_solution: bool,
-    /// The solutions that a listing has delivered.
+    /// The number of solutions that a listing has delivered.
     pub delivered: u64,
     /// No solution that is still wanted costs less.
     pub lower_bound: u64,
-    /// The same, or higher. It is measured at stops too, so it must not shape the run.
+    /// The same, or higher. It is also raised when a turn is stopped, so only reports may use it, or
+    /// else a stop would change the rest of the run.
     pub latest_lower_bound: u64,
-    pub mirrors: Option<Mirrors>,
-    /// The model for local search, with the region of the scope that it is of.
-    pub model: Option<(Path, Arc<Model>)>,
-    /// The first node of the latest piece whose relaxation was solved, with its prices.
-    pub relaxed: Option<Subproblem>,
-    /// The effort that the first such node took.
-    pub root_effort: u64,
-    /// The course that the plain search should take, and whether it has yet to hear of it.
-    pub course: Option<Course>,
-    pub is_course_new: bool,
-    /// The plain search's headway, and its share of all effort.
-    pub plain: Headway,
-    pub plain_share: f64,
-    pub track: Track,
+    pub reduced_root: Option<ReducedRoot>,
+    pub blackboard: Blackboard,
 }
 
 impl Findings {
-    /// The cost that a further solution must beat.
-    pub fn cutoff(&self, brief: &Brief) -> Cutoff {
-        brief.ranker.cutoff(&self.best).min(brief.ceiling)
+    /// The cheapest solution so far, with its cost.
+    pub fn incumbent<'f>(&'f self, query: &Query) -> Option<(u64, &'f [OptionId])> {
+        query.ranker.cheapest(&self.best)
     }
 
-    /// Whether costs matter, and a solution could be cheaper than any that is known.
-    pub fn may_improve(&self, brief: &Brief) -> bool {
-        brief.wants.costs
-            && brief.ranker.cheapest(&self.best).is_none_or(|(cost, _)| cost > self.lower_bound)
+    /// The cost that a further solution must beat.
+    pub fn cutoff(&self, query: &Query) -> Cutoff {
+        query.ranker.cutoff(&self.best).min(query.cutoff)
+    }
+
+    /// Whether costs matter, and a solution could be cheaper than the incumbent.
+    pub fn may_improve(&self, query: &Query) -> bool {
+        query.wants.costs && self.incumbent(query).is_none_or(|(cost, _)| cost > self.lower_bound)
     }
 
     /// Takes in solutions, and says whether any of them is kept.
-    pub fn rank(&mut self, brief: &Brief, solutions: Ranking) -> bool {
+    pub fn add_solutions(&mut self, query: &Query, solutions: Ranking) -> bool {
         let before = self.best.entrants();
-        brief.ranker.merge(&mut self.best, solutions.below(brief.ceiling));
+        query.ranker.merge(&mut self.best, solutions.below(query.cutoff));
         self.has_solution |= self.best.entrants() > 0;
-        if let Some((bulletin, (cost, options))) =
-            brief.bulletin.as_ref().zip(brief.ranker.cheapest(&self.best))
+        if let Some(bulletin) = &query.bulletin
+            && let Some((cost, options)) = self.incumbent(query)
         {
             bulletin.post_solution(cost, options);
         }
-        if brief.kind == Kind::Choose && self.cutoff(brief) <= self.lower_bound.into() {
-            self.settlement.get_or_insert(Settlement::Ranked);
+        if query.kind == Kind::Choose && self.cutoff(query) <= self.lower_bound.into() {
+            self.termination.get_or_insert(Termination::Ranked);
         }
         self.best.entrants() > before
     }
 
-    pub fn raise_lower_bound(&mut self, lower_bound: u64, is_between_turns: bool) {
-        self.latest_lower_bound = self.latest_lower_bound.max(lower_bound);
-        if is_between_turns {
-            self.lower_bound = self.lower_bound.max(lower_bound);
-        }
-    }
-
-    /// The same for one solution.
-    pub fn offer(&mut self, brief: &Brief, solution: &[OptionId]) -> bool {
+    /// Takes in one solution, which the caller has checked, and says whether it is kept.
+    pub fn add_solution(&mut self, query: &Query, solution: &[OptionId]) -> bool {
         let mut ranking = Ranking::default();
-        brief.ranker.add_solution(&mut ranking, [solution, &[]]);
-        self.rank(brief, ranking)
+        query.ranker.add_solution(&mut ranking, [solution, &[]]);
+        self.add_solutions(query, ranking)
     }
 
-    /// The subproblems that stand for the whole. There are none if the run began with several.
-    pub fn images(&self, brief: &Brief) -> Vec<Image> {
-        self.mirrors
-            .as_ref()
-            .map_or(Vec::from_iter(Image::whole(brief)), |mirrors| mirrors.images.clone())
-    }
-
-    /// Gives the tree searches new images, which should be so many times as quick.
-    pub fn set_images(&mut self, images: Vec<Image>, gain: f64) {
-        let edition = self.mirrors.as_ref().map_or(0, |mirrors| mirrors.edition) + 1;
-        self.mirrors = Some(Mirrors { images, gain, edition });
-    }
-
-    /// Has the tree searches make a change that no solution disagrees with.
-    pub fn narrow(&mut self, brief: &Brief, change: &Change, gain: f64) {
-        let mut images = self.images(brief);
-        images.iter_mut().for_each(|image| image.path = image.path.then(change.clone()));
-        self.set_images(images, gain);
-    }
-
-    /// Has the plain search change its course.
-    pub fn steer(&mut self, change: impl FnOnce(&mut Course)) {
-        if let Some(course) = &mut self.course {
-            change(course);
+    pub fn raise_lower_bound(&mut self, bound: u64, is_between_turns: bool) {
+        self.latest_lower_bound = self.latest_lower_bound.max(bound);
+        if is_between_turns {
+            self.lower_bound = self.lower_bound.max(bound);
         }
-        self.is_course_new = true;
+    }
+
+    /// The subproblems that now stand for the whole. A shard has none.
+    pub fn representatives(&self, query: &Query) -> Vec<Representative> {
+        match &self.reduced_root {
+            Some(root) => root.pieces.clone(),
+            None => Vec::from_iter(Representative::whole(query)),
+        }
+    }
+
+    /// Offers the tree searches these pieces in the place of the whole.
+    pub fn reduce_root(&mut self, pieces: Vec<Representative>, speedup: f64) {
+        let reductions = self.reduced_root.as_ref().map_or(0, |root| root.reductions) + 1;
+        self.reduced_root = Some(ReducedRoot { pieces, speedup, reductions });
+    }
+
+    /// Fixes options at the root. Every solution must agree with the change.
+    pub fn fix_at_root(&mut self, query: &Query, change: &Change, speedup: f64) {
+        let mut pieces = self.representatives(query);
+        pieces.iter_mut().for_each(|piece| piece.path = piece.path.then(change.clone()));
+        self.reduce_root(pieces, speedup);
     }
 }

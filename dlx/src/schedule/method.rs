@@ -1,77 +1,88 @@
-//! What a method is, and what it gets to see.
+//! The interface between the portfolio and its methods.
 
-use super::context::Knowledge;
-use super::engine::{Engines, Loan, Setup};
-use super::findings::{Brief, Findings};
+use super::bid::Bid;
+use super::cache::ProblemCache;
+use super::engine::{EngineLoan, Engines, Setup};
+use super::findings::{Findings, Query};
 use super::limits::Limits;
-use super::memory::Shares;
-use super::pressure::Gauge;
+use super::memory::{Gauge, MemoryPlan};
+use super::scope::Scope;
+use super::settings::Settings;
 use super::threads::Threads;
-use super::tree_search::{Origin, TreeSearch};
+use super::tree_search::Standing;
 use crate::branching::Rule;
+use crate::filter::Policies;
+use crate::kernel::{Verdict, View};
 use crate::lock::lock;
 use crate::outcome::SearchError;
+use crate::path::Path;
 use crate::plan::Plan;
 use crate::problem::OptionId;
 use crate::question::Memory;
 use crate::search::{Pause, Search};
 use bumpalo::Bump;
+use std::any::Any;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
-/// A resumable way to work on a question.
+/// Building an engine takes about this effort for each entry of the problem.
+const ENGINE_PASSES: u64 = 20;
+
+/// An algorithm that works on a question in turns.
 pub(super) trait Method: Send {
-    /// What it could do now. This is asked between turns, and must be quick.
-    fn offer(
-        &self,
-        scene: Scene<'_>,
-        findings: &Findings,
-        search: Option<&dyn TreeSearch>,
-    ) -> Offer;
+    /// What it could do now. This is asked between all turns, so it must be quick.
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid;
 
-    /// Works until its allowance is spent, or it has done what it offered. If it is stopped, it is
-    /// called again for the rest of the turn, and must go on as if it had not been.
-    fn work(&mut self, turn: &mut Turn<'_>, search: &mut Slot) -> Result<Ending, SearchError>;
-}
+    /// Works until [`Turn::ending`] says to stop, or until it has done what it bid for. If it is
+    /// stopped, it is called again for the rest of the turn, and must go on as if it had not been.
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError>;
 
-/// The place for a method's tree search, if it has one. Checkpoints and answers come from there.
-pub(super) type Slot = Option<Box<dyn TreeSearch>>;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Offer {
-    /// It does not apply, or not now.
-    Nothing,
-    /// It may find something that helps the others.
-    Help {
-        /// The least allowance that is of any use.
-        price: u64,
-        /// Its share of the effort lies between these: the further the end seems, the higher.
-        least_share: f64,
-        most_share: f64,
-    },
-    /// It answers the question by itself, given time.
-    Finish {
-        /// The effort that it seems to have left, which may be infinite.
-        left: f64,
-        /// Whatever that says, it hopes to end within this many times its effort so far. So when no
-        /// method has an end in sight, the effort goes to those with the least of this.
-        hope: f64,
-        /// Whether more threads would make it quicker.
-        shares_work: bool,
-    },
-}
-
-impl Offer {
-    /// That of a helper that claims no share for sure.
-    pub fn help(price: u64, most_share: f64) -> Self {
-        Self::Help { price, least_share: 0.0, most_share }
+    /// Its tree search, if it has begun one. Answers and checkpoints are read from there.
+    fn search(&self) -> Option<&dyn TreeSearch> {
+        None
     }
 
-    /// That of a tree search before its first turn.
-    pub fn unbegun(hope: f64) -> Self {
-        Self::Finish { left: f64::INFINITY, hope, shares_work: true }
+    fn search_mut(&mut self) -> Option<&mut dyn TreeSearch> {
+        None
+    }
+}
+
+/// A method's line in the list: its name, and where it runs.
+pub(crate) struct Registration {
+    /// The name in `--stats`, in `--log` and in the switches.
+    pub name: &'static str,
+    pub(super) make: fn() -> Box<dyn Method>,
+    pub(super) suits_scope: fn(&Scope) -> bool,
+    pub(super) is_heavy: bool,
+    pub(super) runs_nested: bool,
+}
+
+impl Registration {
+    pub(super) const fn of<M: Method + Default + 'static>(name: &'static str) -> Self {
+        Self {
+            name,
+            make: || Box::<M>::default(),
+            suits_scope: |_| true,
+            is_heavy: false,
+            runs_nested: false,
+        }
+    }
+
+    /// It is sound only where this holds of the run's scope.
+    pub(super) const fn only_if(self, suits_scope: fn(&Scope) -> bool) -> Self {
+        Self { suits_scope, ..self }
+    }
+
+    /// It keeps a model of its own, as large as the problem, so it rests when memory is short.
+    pub(super) const fn heavy(self) -> Self {
+        Self { is_heavy: true, ..self }
+    }
+
+    /// It also takes part in the short runs that another method starts, as LNS does.
+    pub(super) const fn also_nested(self) -> Self {
+        Self { runs_nested: true, ..self }
     }
 }
 
@@ -88,85 +99,93 @@ pub(crate) enum Ending {
 /// Takes each solution of a listing, with the number of the thread that found it.
 pub(crate) type Deliver<'d> = &'d (dyn Fn(usize, &[OptionId]) -> ControlFlow<()> + Sync);
 
-/// Pauses at each solution. It serves searches that do not list, too.
+/// Pauses at each solution. It also serves searches that do not list.
 pub(crate) const NO_RECEIVER: Deliver<'static> = &|_, _| ControlFlow::Break(());
 
-/// All that stays the same during a turn.
+/// A method's environment: all that stays the same during a turn.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'s> {
-    pub brief: &'s Brief,
-    pub origin: &'s dyn Origin,
-    pub setup: &'s Setup,
-    pub limits: &'s Limits,
-    pub shares: Shares,
-    pub knowledge: &'s Knowledge,
-    pub engines: &'s Engines,
+pub(super) struct Env<'e> {
+    pub query: &'e Query,
+    pub factory: &'e dyn SearchFactory,
+    pub setup: &'e Setup,
+    pub limits: &'e Limits,
+    pub memory: MemoryPlan,
+    pub cache: &'e ProblemCache,
+    pub engines: &'e Engines,
     #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "it is for threads"))]
-    pub threads: &'s Threads,
-    pub gauge: Option<&'s Gauge>,
-    pub deliver: Deliver<'s>,
+    pub threads: &'e Threads,
+    pub gauge: Option<&'e Gauge>,
+    pub deliver: Deliver<'e>,
     pub report_due: Option<Instant>,
+    pub methods: &'static [Registration],
+    /// Whether another method has started this run.
+    pub is_nested: bool,
+    /// The effort of all finished turns since the methods began.
+    pub effort: u64,
 }
 
-impl Scene<'_> {
+impl Env<'_> {
     pub fn plan(&self) -> &Plan {
         &self.setup.plan
     }
 
-    /// The effort of so much for each entry of the problem.
-    pub fn passes(&self, effort: u64) -> u64 {
-        effort * self.plan().matrix.entries.len() as u64
+    /// The effort of so many passes over the entries of the problem.
+    pub fn passes(&self, count: u64) -> u64 {
+        count * self.plan().matrix.entries.len() as u64
     }
 
-    /// The price of work that takes this effort, on an engine that has yet to be built.
-    pub fn price(&self, effort: u64) -> u64 {
-        effort + self.passes(20)
+    /// This effort, and that of building an engine to spend it on.
+    pub fn with_engine(&self, effort: u64) -> u64 {
+        effort + self.passes(ENGINE_PASSES)
     }
 
-    /// The memo as a search by this rule should use it, unless it is off.
-    pub fn memory(&self, rule: &Rule) -> Option<Memory> {
-        Some(self.knowledge.memory(self.plan(), self.shares.memo)?.suited_to(rule))
+    /// The memo as a search by this rule should use it, unless it is switched off.
+    pub fn memo(&self, rule: &Rule) -> Option<Memory> {
+        Some(self.cache.memo(self.plan(), self.memory.memo)?.suited_to(rule))
     }
 }
 
 /// One method's turn, and what comes of it.
 pub(super) struct Turn<'t> {
-    pub scene: Scene<'t>,
+    pub env: Env<'t>,
     pub name: &'static str,
     pub findings: &'t Mutex<Findings>,
+    /// The effort that it may spend.
     pub allowance: u64,
     /// The most threads that it may use.
     #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "it is for threads"))]
     pub threads: usize,
-    /// How many other methods are in their turns. The leader goes on until there are none.
+    /// For the leader, how many other methods are still in their turns. It goes on until none is.
     pub beside: Option<&'t AtomicUsize>,
-    /// All its effort, and the part of that which no engine has counted.
     pub spent: u64,
+    /// The part of `spent` that no engine has counted.
     pub spent_outside: u64,
-    /// The effort that its findings are worth, and their number.
+    /// The effort that its findings are worth, which the scheduler grants to it again.
     pub gained: u64,
+    /// The number of its findings, for `--stats`.
     pub found: u64,
 }
 
 impl<'t> Turn<'t> {
+    /// Locks the findings. Drop the guard before any call that may want them, such as `ending`.
     pub fn findings(&self) -> MutexGuard<'t, Findings> {
         lock(self.findings)
     }
 
-    /// Why the turn must end now, if it must.
+    /// Why the turn must end now, if it must. Ask after every few passes over the problem.
     pub fn ending(&self) -> Option<Ending> {
-        if self.spent >= self.allowance || self.findings().settlement.is_some() {
+        if self.spent >= self.allowance || self.findings().termination.is_some() {
             return Some(Ending::Finished);
         }
-        self.scene.limits.are_reached().then_some(Ending::Stopped)
+        self.env.limits.are_reached().then_some(Ending::Stopped)
     }
 
-    /// The same after a search has paused. A turn never ends in the middle of a slice.
+    /// The same after a search has paused. A turn is never finished in the middle of a slice.
     pub fn ending_after(&self, pause: Pause) -> Option<Ending> {
         if pause == Pause::OutOfNodes { Some(Ending::Stopped) } else { self.ending() }
     }
 
-    /// Gives up the allowance, so that a method that cannot work does not ask again at once.
+    /// Gives up the allowance, so that a method that cannot work does not get a turn again at once.
     pub fn forfeit(&mut self) -> Ending {
         self.spent = self.spent.max(self.allowance);
         Ending::Finished
@@ -178,7 +197,7 @@ impl<'t> Turn<'t> {
         self.spent_outside += effort;
     }
 
-    /// Notes a finding, which is worth this effort.
+    /// Counts a finding, which is worth this effort.
     pub fn gain(&mut self, effort: u64) {
         self.gained += effort;
         self.found += 1;
@@ -186,25 +205,74 @@ impl<'t> Turn<'t> {
 
     /// An engine, which goes back to the others when it is dropped. If the memory has no room for
     /// one, the allowance is forfeit.
-    pub fn borrow_engine(&mut self) -> Option<Loan> {
-        let loan = self.scene.engines.lend(self.name, self.scene.shares.engines);
+    pub fn borrow_engine(&mut self) -> Option<EngineLoan> {
+        let loan = self.env.engines.lend(self.name, self.env.memory.engines);
         if loan.is_none() {
             self.forfeit();
         }
         loan
     }
 
-    /// Works on an engine, and counts its effort.
+    /// Works on an engine, and counts the effort.
     pub fn on<R>(
         &mut self,
-        engine: &Loan,
+        engine: &EngineLoan,
         work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
     ) -> Result<R, SearchError> {
-        lock(engine).with(self.scene.setup, |arena, search| {
+        lock(engine).with(self.env.setup, |arena, search| {
             let began = search.residue.effort();
             let result = work(arena, search);
             self.spent += search.residue.effort() - began;
             result
         })
     }
+
+    /// Shows `read` what is left of a subproblem once its forced options are taken. There is nothing
+    /// to show if those decide it, or if no engine is free.
+    pub fn read_residue<R>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(View<'_>) -> R,
+    ) -> Result<Option<R>, SearchError> {
+        let Some(engine) = self.borrow_engine() else { return Ok(None) };
+        self.on(&engine, |arena, search| {
+            let result = search.simplify(arena, path, Policies::NONE, |residue, verdict, _| {
+                (verdict == Verdict::Open).then(|| read(residue.view()))
+            });
+            Ok(result.flatten())
+        })
+    }
+}
+
+/// A tree search, whatever its question.
+pub(super) trait TreeSearch: Any + Send {
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError>;
+
+    /// Its bid as a complete method.
+    fn bid(&self, prior: f64) -> Bid;
+
+    fn standing(&self) -> Standing;
+
+    /// Goes on under other settings, or starts again under them if that should be quicker.
+    fn change_settings(&mut self, settings: Settings, findings: &Findings);
+
+    /// Turns the engines' stacks back into pieces.
+    fn recall_work(&mut self);
+
+    /// Shows each engine that is in the middle of a piece, and says whether that piece's solutions
+    /// are solutions of the whole problem and not of a part.
+    fn inspect(&self, look: &mut dyn FnMut(&Search<'_>, bool));
+}
+
+/// Starts tree searches on a run's work, for methods that do not know the type of its question.
+pub(super) trait SearchFactory: Sync {
+    /// A search for the question itself.
+    fn search(&self, method: &'static str, settings: Settings) -> Box<dyn TreeSearch>;
+
+    /// A search for any solution. Beside a count or a listing, it ends the run if there is none.
+    fn scout(&self, method: &'static str, settings: Settings) -> Option<Box<dyn TreeSearch>>;
+
+    /// A subproblem for a helper to sample: the whole problem, or else this one of the run's first
+    /// pieces, counted round and round.
+    fn root(&self, number: usize) -> Option<&Path>;
 }

@@ -1,22 +1,26 @@
-//! The schedule: a portfolio of methods that work on one question and share what they find.
+//! The algorithm portfolio (Gomes and Selman, 2001): several methods take turns at one question, and
+//! share what they find. Ours divides the work by counted effort and never by the clock, so a run on
+//! one thread is repeatable.
 //!
-//! [`methods`] lists them, the [`ledger`] shares out the effort, and the [`portfolio`] gives them their turns.
+//! Start with [`method`], which says what a method is, and [`methods`], which lists them. A [`run`]
+//! answers one question. Its [`portfolio`] holds the methods, and the [`scheduler`] picks whose turn it is.
 
+mod bid;
+mod blackboard;
 mod bulletin;
+mod cache;
 mod context;
 mod engine;
 mod findings;
-mod ledger;
 mod limits;
 mod memory;
 mod method;
 mod methods;
-mod outlook;
 mod portfolio;
-mod pressure;
 mod run;
-mod sampling;
+mod scheduler;
 mod scope;
+mod settings;
 mod threads;
 mod tree_search;
 
@@ -26,8 +30,7 @@ pub(crate) use engine::{Engine, Setup};
 pub(crate) use limits::{Limits, Reporter};
 pub(crate) use memory::MemorySettings;
 pub(crate) use method::{Deliver, Ending, NO_RECEIVER};
-#[cfg(test)]
-pub(crate) use methods::names as method_names;
-pub(crate) use outlook::Outlook;
+pub(crate) use methods::METHODS;
 pub(crate) use run::Run;
 pub(crate) use scope::Scope;
+pub(crate) use tree_search::Outlook;

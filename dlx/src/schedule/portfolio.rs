@@ -1,54 +1,47 @@
-//! The methods of one run, which take the turns that the ledger grants. It knows none by name.
+//! The methods of one run, which take the turns that the scheduler grants. It knows none by name.
 //!
-//! All that shapes a run happens between turns or at the ends of slices, and depends only on effort.
-//! So a run on one thread is repeatable, however often it is stopped.
+//! Every choice that shapes a run is made between turns or at the end of a slice, and depends only on
+//! effort. So a run on one thread is repeatable, however often it is stopped.
 
-use super::findings::{Brief, Findings};
-use super::ledger::{Grant, Ledger};
-use super::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use super::methods::{self, Listed};
-use super::pressure::Pressure;
-use super::tree_search::TreeSearch;
+use super::bid::Bid;
+use super::findings::{Findings, Query};
+use super::method::{Ending, Env, Method, Registration, TreeSearch, Turn};
+use super::scheduler::{Grant, Scheduler};
 use crate::lock::lock;
 use crate::outcome::{SearchError, Stats};
-use crate::question::{Kind, Question};
+use crate::question::Kind;
 use crate::tuning::Usage;
 use std::sync::{Mutex, MutexGuard};
 
+/// A first method that has met no dead end keeps the run to itself for up to so many head starts.
+const HEAD_STARTS: u64 = 16;
+
 struct Member {
-    listed: &'static Listed,
+    registration: &'static Registration,
     method: Box<dyn Method>,
-    search: Slot,
     /// The bytes by which the process has grown in its turns, if there is a gauge.
     growth: usize,
-    /// It was dismissed for want of memory.
+    /// Whether it has been dropped for want of memory.
     is_dismissed: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Portfolio {
     findings: Mutex<Findings>,
-    /// Only the first is here until it has had its head start, which ends most small runs.
+    /// Only the first is here until it has had its head start, within which most small runs end.
     members: Vec<Member>,
-    ledger: Ledger,
-    /// The turns that are under way. A leader's is last.
+    scheduler: Scheduler,
+    /// The turns that are under way. The leader's is last.
     grants: Vec<Grant>,
     /// The effort before the methods last began anew.
     earlier_effort: u64,
-    /// What the gauge showed when turns were last granted, and who got them.
+    /// The free bytes when turns were last granted, and the methods that got those turns.
     last_reading: Option<(usize, Vec<usize>)>,
 }
 
 impl Portfolio {
     pub fn new(findings: Findings) -> Self {
-        let (members, grants, ledger) = Default::default();
-        Self {
-            findings: Mutex::new(findings),
-            members,
-            ledger,
-            grants,
-            earlier_effort: 0,
-            last_reading: None,
-        }
+        Self { findings: Mutex::new(findings), ..Self::default() }
     }
 
     pub fn findings(&self) -> MutexGuard<'_, Findings> {
@@ -57,121 +50,125 @@ impl Portfolio {
 
     /// The effort of all methods on all threads.
     pub fn effort(&self) -> u64 {
-        self.earlier_effort + self.ledger.effort
+        self.earlier_effort + self.scheduler.effort
+    }
+
+    /// The part of that since the methods last began anew.
+    pub fn recent_effort(&self) -> u64 {
+        self.scheduler.effort
     }
 
     pub fn is_between_turns(&self) -> bool {
         self.grants.is_empty()
     }
 
-    pub fn is_led_by_plain(&self) -> bool {
-        self.ledger.leader == 0
+    /// The leader's tree search, if it has one.
+    pub fn leading_search(&self) -> Option<&dyn TreeSearch> {
+        self.members.get(self.scheduler.leader)?.method.search()
     }
 
     pub fn searches(&self) -> impl Iterator<Item = &dyn TreeSearch> {
-        self.members.iter().filter_map(|member| member.search.as_deref())
+        self.members.iter().filter_map(|member| member.method.search())
     }
 
     pub fn first_search(&mut self) -> Option<&mut dyn TreeSearch> {
-        self.members.first_mut()?.search.as_deref_mut()
+        self.members.first_mut()?.method.search_mut()
     }
 
-    pub fn lower_bound(&self, brief: &Brief) -> u64 {
-        let findings = lock(&self.findings);
-        let best = brief.ranker.cheapest(&findings.best);
-        best.map_or(u64::MAX, |(cost, _)| cost).min(findings.latest_lower_bound)
+    pub fn lower_bound(&self, query: &Query) -> u64 {
+        let findings = self.findings();
+        let incumbent = findings.incumbent(query).map_or(u64::MAX, |(cost, _)| cost);
+        incumbent.min(findings.latest_lower_bound)
     }
 
+    /// Drops the methods, which gives their engines back.
     pub fn disband(&mut self) {
         self.members.clear();
         self.grants.clear();
     }
 
-    /// Starts on other work, and keeps only the course.
+    /// Starts on other work, and keeps only the blackboard.
     pub fn begin_anew(&mut self) {
-        let course = self.findings().course.take();
-        let earlier_effort = self.effort();
-        *self = Self { earlier_effort, ..Self::new(Findings { course, ..Findings::default() }) };
+        let blackboard = std::mem::take(&mut self.findings().blackboard);
+        let findings = Findings { blackboard, ..Findings::default() };
+        *self = Self { earlier_effort: self.effort(), ..Self::new(findings) };
     }
 
-    /// Leaves no work in any engine. Tree searches keep theirs as pieces, and helpers start afresh.
+    /// Leaves no work in any engine. Tree searches keep theirs as pieces, and the others start afresh.
     pub fn recall_work(&mut self) {
         self.grants.clear();
-        for Member { listed, method, search, .. } in &mut self.members {
-            match search {
+        for Member { registration, method, .. } in &mut self.members {
+            match method.search_mut() {
                 Some(search) => search.recall_work(),
-                None => *method = (listed.make)(),
+                None => *method = (registration.make)(),
             }
         }
     }
 
-    fn enlist(&mut self, listed: &'static Listed) {
-        let method = (listed.make)();
-        self.members.push(Member { listed, method, search: None, growth: 0, is_dismissed: false });
-        self.ledger.open(listed.name);
+    fn add_member(&mut self, registration: &'static Registration) {
+        let method = (registration.make)();
+        self.members.push(Member { registration, method, growth: 0, is_dismissed: false });
+        self.scheduler.add_method(registration.name);
     }
 
     /// Runs the turns that are under way, or else those that are due.
-    pub fn take_turns(
-        &mut self,
-        scene: Scene<'_>,
-        stats: &mut Stats,
-    ) -> Result<Ending, SearchError> {
+    pub fn take_turns(&mut self, env: Env<'_>, stats: &mut Stats) -> Result<Ending, SearchError> {
         if self.grants.is_empty() {
-            self.grant_turns(scene);
+            self.grant_turns(env);
         }
-        let Self { findings, members, ledger, grants, .. } = self;
-        let turn = |member: &Member, grant: &Grant| Turn {
-            scene,
-            name: member.listed.name,
+        let Self { findings, members, scheduler, grants, .. } = self;
+        let begin = |member: &Member, grant: &Grant| Turn {
+            env,
+            name: member.registration.name,
             findings,
             allowance: grant.allowance,
-            threads: if grant.is_leader { scene.shares.threads } else { 1 },
+            threads: if grant.is_leader { env.memory.threads } else { 1 },
             beside: None,
             spent: grant.spent,
             spent_outside: 0,
             gained: grant.gained,
             found: 0,
         };
+        // Books what a turn has done, and says whether it must go on later.
         let mut book = |grant: &mut Grant, turn: Turn<'_>, ending: Ending| {
             let is_over = ending == Ending::Finished;
-            let runs = is_over.into();
             let spent = turn.spent - grant.spent;
-            let found = turn.found;
+            let usage = Usage { runs: is_over.into(), spent, found: turn.found, saved: 0 };
             stats.updates += turn.spent_outside;
-            stats.methods.add(turn.name, Usage { runs, spent, found, saved: 0 });
+            stats.methods.add(turn.name, usage);
             grant.spent = turn.spent;
             grant.gained = turn.gained;
             if is_over {
-                ledger.pay(*grant);
+                scheduler.charge(*grant);
             }
             !is_over
         };
         #[cfg(feature = "parallel")]
         if grants.len() > 1
-            && let Some(pool) = scene.threads.pool(scene.shares.threads)
+            && let Some(pool) = env.threads.pool(env.memory.threads)
         {
             let mut members: Vec<_> = members.iter_mut().map(Some).collect();
             let beside = std::sync::atomic::AtomicUsize::new(grants.len() - 1);
-            let jobs = grants.iter().map(|grant| {
+            let turns = grants.iter().map(|grant| {
                 let member = members[grant.method].take().expect("a method has one turn at a time");
-                let turn = turn(member, grant);
-                Job { member, turn, ending: Ok(Ending::Finished) }
+                let turn = begin(member, grant);
+                ParallelTurn { member, turn, ending: Ok(Ending::Finished) }
             });
-            let mut jobs: Vec<_> = jobs.collect();
-            side_by_side(pool, &mut jobs, &beside);
-            let mut jobs = jobs.into_iter();
+            let mut turns: Vec<_> = turns.collect();
+            side_by_side(pool, &mut turns, &beside);
+            let mut turns = turns.into_iter();
             let mut all = Ok(Ending::Finished);
             grants.retain_mut(|grant| {
-                let Job { turn, ending, .. } = jobs.next().expect("each grant had a job");
+                let ParallelTurn { turn, ending, .. } =
+                    turns.next().expect("each grant had a turn");
                 all = all.clone().and_then(|all| Ok(all.max(ending.clone()?)));
                 ending.is_ok_and(|ending| book(grant, turn, ending))
             });
             return all;
         }
         let member = &mut members[grants[0].method];
-        let mut turn = turn(member, &grants[0]);
-        let ending = member.method.work(&mut turn, &mut member.search)?;
+        let mut turn = begin(member, &grants[0]);
+        let ending = member.method.work(&mut turn)?;
         if !book(&mut grants[0], turn, ending) {
             grants.remove(0);
         }
@@ -180,106 +177,123 @@ impl Portfolio {
 
     /// Whether the first method is still alone, and has met no dead end. It is then likely to run
     /// straight into a solution, so its head start goes on for a while.
-    fn is_descending(&self, scene: Scene<'_>) -> bool {
+    fn is_descending(&self, env: Env<'_>) -> bool {
         let mut is_straight = false;
-        if let [Member { search: Some(search), .. }] = &self.members[..] {
+        if let [only] = &self.members[..]
+            && let Some(search) = only.method.search()
+        {
             search.inspect(&mut |it, _| is_straight = it.frames().iter().all(|it| it.next <= 1));
         }
-        let tuning = &scene.plan().tuning;
-        let most = (16 * tuning.head_start).max(scene.passes(tuning.head_start_passes));
-        is_straight && self.ledger.effort < most
+        let tuning = &env.plan().tuning;
+        let most = (HEAD_STARTS * tuning.head_start).max(env.passes(tuning.head_start_passes));
+        is_straight && self.scheduler.effort < most
     }
 
-    fn grant_turns(&mut self, scene: Scene<'_>) {
-        let tuning = &scene.plan().tuning;
-        let wants_any = scene.brief.kind != Kind::Count && !scene.brief.wants.costs;
-        if self.members.is_empty() || wants_any && self.is_descending(scene) {
+    fn grant_turns(&mut self, env: Env<'_>) {
+        let tuning = &env.plan().tuning;
+        let wants_any = env.query.kind != Kind::Count && !env.query.wants.costs;
+        if self.members.is_empty() || wants_any && self.is_descending(env) {
             if self.members.is_empty() {
-                self.enlist(&methods::FIRST);
+                self.add_member(&env.methods[0]);
             }
             let allowance = if wants_any { tuning.head_start } else { tuning.slice };
             return self.grants.push(Grant { allowance, is_leader: true, ..Grant::default() });
-        } else if self.members.len() == 1 {
-            let others = methods::OTHERS.iter().filter(|it| !tuning.methods_off.contains(&it.name));
-            others.for_each(|listed| self.enlist(listed));
         }
-        let free = scene.gauge.map_or(usize::MAX, |gauge| gauge());
-        self.relieve_memory(scene, free);
-        let mut findings = lock(&self.findings);
-        findings.plain_share = self.ledger.spent_by(0) as f64 / self.ledger.effort.max(1) as f64;
-        let offer = |(place, member): (usize, &Member)| {
-            let has_room =
-                place == 0 || self.ledger.spent_by(place) > 0 || free >= scene.shares.a_method;
-            match has_room && !member.is_dismissed {
-                true => member.method.offer(scene, &findings, member.search.as_deref()),
-                false => Offer::Nothing,
+        if self.members.len() == 1 {
+            for other in &env.methods[1..] {
+                if (other.runs_nested || !env.is_nested)
+                    && !tuning.methods_off.contains(&other.name)
+                {
+                    self.add_member(other);
+                }
             }
-        };
-        let mut offers = Vec::from_iter(self.members.iter().enumerate().map(offer));
-        // A test may want to see one complete method's answer.
-        if let Some(favourite) =
-            self.members.iter().position(|it| it.listed.name == tuning.favourite)
-            && let Offer::Finish { .. } = offers[favourite]
-        {
-            let others = offers.iter_mut().enumerate().filter(|(place, _)| *place != favourite);
-            let rivals = others.filter(|(_, offer)| matches!(offer, Offer::Finish { .. }));
-            rivals.for_each(|(_, offer)| *offer = Offer::Nothing);
         }
+        let free = env.gauge.map_or(usize::MAX, |gauge| gauge());
+        self.relieve_memory(env, free);
+        let bids = self.bids(env, free);
         // Waking a thread takes about as long as a head start.
-        let threads = if self.ledger.effort < tuning.head_start { 1 } else { scene.shares.threads };
-        self.grants = self.ledger.grant(&offers, tuning, threads);
+        let threads =
+            if self.scheduler.effort < tuning.head_start { 1 } else { env.memory.threads };
+        self.grants = self.scheduler.grant(&bids, tuning, threads);
         let granted = || self.grants.iter().map(|grant| grant.method).collect();
-        self.last_reading = scene.gauge.map(|_| (free, granted()));
+        self.last_reading = env.gauge.map(|_| (free, granted()));
     }
 
-    /// If memory is short, stops the memo growing, and then dismisses the method that has taken most.
-    fn relieve_memory(&mut self, scene: Scene<'_>, free: usize) {
+    /// Asks each method that may run here, and for which so many free bytes are enough.
+    fn bids(&self, env: Env<'_>, free: usize) -> Vec<Bid> {
+        let findings = self.findings();
+        let bid = |(place, member): (usize, &Member)| {
+            let Registration { suits_scope, is_heavy, .. } = *member.registration;
+            let has_begun = place == 0 || self.scheduler.spent_by(place) > 0;
+            let fits = !member.is_dismissed
+                && (has_begun || free >= env.memory.a_method)
+                && (!is_heavy || env.memory.fits_heavy_methods);
+            if fits && suits_scope(&env.query.scope) {
+                member.method.bid(env, &findings)
+            } else {
+                Bid::None
+            }
+        };
+        let mut bids = Vec::from_iter(self.members.iter().enumerate().map(bid));
+        // A test may want to see the answer of one complete method.
+        let favourite = env.plan().tuning.favourite;
+        let favourite = self.members.iter().position(|it| Some(it.registration.name) == favourite);
+        if let Some(favourite) = favourite.filter(|&place| bids[place].is_complete()) {
+            for (place, bid) in bids.iter_mut().enumerate() {
+                if place != favourite && bid.is_complete() {
+                    *bid = Bid::None;
+                }
+            }
+        }
+        bids
+    }
+
+    /// If memory is short, stops the memo growing, and then drops the method that has taken most.
+    fn relieve_memory(&mut self, env: Env<'_>, free: usize) {
         if let Some((free_before, granted)) = self.last_reading.take() {
             let growth = free_before.saturating_sub(free);
             granted.into_iter().for_each(|place| self.members[place].growth += growth);
         }
-        let pressure = Pressure::of(free, scene.shares.free_at_first);
-        if pressure >= Pressure::High {
-            scene.knowledge.stop_memo_growing();
+        if env.memory.is_low(free) {
+            env.cache.stop_memo_growing();
         }
         let others = self.members.iter_mut().skip(1).filter(|it| !it.is_dismissed && it.growth > 0);
-        if pressure == Pressure::Critical
+        if env.memory.is_nearly_out(free)
             && let Some(member) = others.max_by_key(|member| member.growth)
         {
-            log::debug!("memory is short, so {} is dismissed", member.listed.name);
+            log::debug!("memory is short, so {} is dismissed", member.registration.name);
             member.is_dismissed = true;
-            member.method = (member.listed.make)();
-            member.search = None;
-            scene.engines.release_idle();
+            member.method = (member.registration.make)();
+            env.engines.release_idle();
         }
     }
 }
 
 #[cfg(feature = "parallel")]
-struct Job<'j> {
-    member: &'j mut Member,
-    turn: Turn<'j>,
+struct ParallelTurn<'t> {
+    member: &'t mut Member,
+    turn: Turn<'t>,
     ending: Result<Ending, SearchError>,
 }
 
 /// The leader is last. Its own work for the pool waits behind the others' turns, and so takes over
 /// each of their threads when it comes free.
 #[cfg(feature = "parallel")]
-fn side_by_side<'j>(
+fn side_by_side<'t>(
     pool: &rayon::ThreadPool,
-    jobs: &mut [Job<'j>],
-    beside: &'j std::sync::atomic::AtomicUsize,
+    turns: &mut [ParallelTurn<'t>],
+    beside: &'t std::sync::atomic::AtomicUsize,
 ) {
     use std::sync::atomic::Ordering::Relaxed;
-    let (last, others) = jobs.split_last_mut().expect("there are several");
-    last.turn.beside = Some(beside);
+    let (leader, others) = turns.split_last_mut().expect("there are several");
+    leader.turn.beside = Some(beside);
     pool.in_place_scope(|scope| {
-        for job in others {
+        for other in others {
             scope.spawn(move |_| {
                 let _guard = super::threads::OnDrop(|| _ = beside.fetch_sub(1, Relaxed));
-                job.ending = job.member.method.work(&mut job.turn, &mut job.member.search);
+                other.ending = other.member.method.work(&mut other.turn);
             });
         }
-        last.ending = last.member.method.work(&mut last.turn, &mut last.member.search);
+        leader.ending = leader.member.method.work(&mut leader.turn);
     });
 }

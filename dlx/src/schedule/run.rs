@@ -1,14 +1,13 @@
-//! One run for the answer to one question. It makes an answer of what the portfolio finds.
+//! A run answers one question: it gives the portfolio turns, and makes an answer of its findings.
 
 use super::bulletin::Bulletin;
 use super::context::Context;
-use super::findings::{Brief, Findings, Settlement};
-use super::memory::Shares;
-use super::method::{Deliver, Ending, Scene};
-use super::outlook::Outlook;
+use super::findings::{Findings, Query, Termination};
+use super::memory::MemoryPlan;
+use super::method::{Deliver, Ending, Env};
 use super::portfolio::Portfolio;
 use super::scope::Scope;
-use super::tree_search::{Searching, Start};
+use super::tree_search::{Outlook, Searcher, Start};
 use crate::branching::Order;
 use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::outcome::{Progress, SearchError};
@@ -23,10 +22,10 @@ use std::sync::atomic::AtomicU32;
 
 pub(crate) struct Run<Q: Question> {
     start: Start<Q>,
-    brief: Brief,
+    query: Query,
     portfolio: Portfolio,
     answer: Option<Q::Value>,
-    drought: Drought,
+    listing_pace: ListingPace,
     /// The cost of the last solution that the listener was given.
     announced: Cutoff,
     /// Whether the caller reports the progress itself.
@@ -51,7 +50,7 @@ impl<Q: Question> Run<Q> {
         lineage: Lineage,
     ) -> Self {
         let mut run = Self::within(context, question, backlog, scope);
-        run.start.whole = run.brief.scope.whole().cloned();
+        run.start.whole = run.query.scope.whole().cloned();
         run.start.lineage = lineage;
         run
     }
@@ -63,7 +62,7 @@ impl<Q: Question> Run<Q> {
         mut backlog: Backlog<Q::Value>,
         scope: Scope,
     ) -> Self {
-        let brief = Brief {
+        let query = Query {
             kind: Q::KIND,
             wants: question.wants(),
             multiplies: question.multiplies(),
@@ -72,7 +71,7 @@ impl<Q: Question> Run<Q> {
             order: Order { is_guided: Q::KIND != Kind::Count, ..Order::default() },
             scope,
             bulletin: None,
-            ceiling: NO_CUTOFF,
+            cutoff: NO_CUTOFF,
             start: Vec::new(),
             seed: 0,
         };
@@ -80,10 +79,10 @@ impl<Q: Question> Run<Q> {
         let best = Q::ranking(&mut backlog.total).map(std::mem::take).unwrap_or_default();
         Self {
             start: Start { question, backlog, lineage: Lineage::default(), whole: None },
-            brief,
+            query,
             portfolio: Portfolio::new(Findings { best, has_solution, ..Findings::default() }),
             answer: None,
-            drought: Drought::default(),
+            listing_pace: ListingPace::default(),
             announced: NO_CUTOFF,
             is_quiet: false,
             most_effort: u64::MAX,
@@ -94,89 +93,92 @@ impl<Q: Question> Run<Q> {
         &self.start.question
     }
 
-    pub fn set_ceiling(&mut self, ceiling: Cutoff) {
-        self.brief.ceiling = ceiling;
+    pub fn set_cutoff(&mut self, cutoff: Cutoff) {
+        self.query.cutoff = cutoff;
     }
 
     /// Wants only the solutions that cost as much as this one, which is known to be the cheapest.
     pub fn want_ties(&mut self, solution: &[OptionId], cost: u64) {
-        self.brief.ceiling = Cutoff::from(cost) + 1;
+        self.query.cutoff = Cutoff::from(cost) + 1;
         self.announced = cost.into();
         let mut findings = self.portfolio.findings();
         findings.raise_lower_bound(cost, true);
-        findings.offer(&self.brief, solution);
+        findings.add_solution(&self.query, solution);
     }
 
-    /// Gives a search for the best a first bound, a seed for its heuristics, and options to begin from.
+    /// Gives a search for the best a first lower bound, a seed for its heuristics, and options to begin from.
     /// If those are a solution, it is kept at once.
     pub fn guide(&mut self, matrix: &Matrix, start: Option<&[OptionId]>, seed: u64) {
-        self.brief.seed = seed;
+        self.query.seed = seed;
         self.portfolio.findings().raise_lower_bound(matrix.least_total(), true);
         let Some(start) = start else { return };
         let options = matrix.with_fines(&matrix.topped_up(start));
-        if matrix.is_solution(&options) && self.brief.scope.region(Some(&options)).is_some() {
-            self.portfolio.findings().offer(&self.brief, &options);
+        if matrix.is_solution(&options) && self.query.scope.region(Some(&options)).is_some() {
+            self.portfolio.findings().add_solution(&self.query, &options);
         }
-        self.brief.start = start.to_vec();
+        self.query.start = start.to_vec();
     }
 
     /// Posts its incumbent and its lower bound from now on.
     pub fn post_to(&mut self, bulletin: &Arc<Bulletin>) {
-        self.brief.bulletin = Some(Arc::clone(bulletin));
-        self.portfolio.findings().rank(&self.brief, Ranking::default());
+        self.query.bulletin = Some(Arc::clone(bulletin));
+        self.portfolio.findings().add_solutions(&self.query, Ranking::default());
         self.post_lower_bound();
     }
 
     fn post_lower_bound(&self) {
-        if let Some(bulletin) = &self.brief.bulletin {
-            bulletin.post_lower_bound(self.portfolio.lower_bound(&self.brief));
+        if let Some(bulletin) = &self.query.bulletin {
+            bulletin.post_lower_bound(self.portfolio.lower_bound(&self.query));
         }
     }
 
     /// Has the search try first the options that have been seen in the fewest covers. The heuristics
     /// know nothing of those, and get a new seed so as to find another cover each time.
     pub fn prefer_rare(&mut self, appearances: &Arc<[AtomicU32]>, seed: u64) {
-        self.brief.seed = seed;
-        self.brief.order.appearances = Some(Arc::clone(appearances));
+        self.query.seed = seed;
+        self.query.order.appearances = Some(Arc::clone(appearances));
     }
 
-    /// Has the search try the ways of each node in an order that depends on the seed.
+    /// Has the search try the branches of each node in an order that depends on the seed.
     pub fn shuffle(&mut self, seed: Option<u64>) {
-        self.brief.order.is_shuffled = seed.is_some();
-        self.brief.order.seed = seed;
+        self.query.order.is_shuffled = seed.is_some();
+        self.query.order.seed = seed;
     }
 
     /// How it would go on, if it has begun and not finished.
     pub fn outlook(&self, context: &Context) -> Option<Outlook<Q::Value>> {
-        let tree = context.knowledge.tree.get().and_then(Option::as_ref);
-        let programme_from = match self.portfolio.is_led_by_plain() {
-            true => tree.map_or(f64::INFINITY, |tree| tree.states),
-            false => 0.0,
+        let first = self.searches().next()?;
+        let leading = self.portfolio.leading_search();
+        // In a count, any other method that leads is a dynamic programme.
+        let dp_leads_from = if leading.is_some_and(|leading| std::ptr::addr_eq(leading, first)) {
+            context.cache.decomposition().map_or(f64::INFINITY, |tree| tree.states)
+        } else {
+            0.0
         };
-        Some(self.searches().next()?.outlook(programme_from))
+        Some(first.outlook(dp_leads_from))
     }
 
-    /// Works on, on at most so many threads.
+    /// Works until it has the answer or must stop, on at most so many threads.
     pub fn go_on(
         &mut self,
         context: &mut Context,
         most_threads: usize,
         deliver: Deliver<'_>,
     ) -> Result<Ending, SearchError> {
-        let mut shares = context.shares()?;
-        shares.threads = shares.threads.min(most_threads);
+        let mut memory = context.memory_plan()?;
+        memory.threads = memory.threads.min(most_threads);
         // One solution is too small to matter, unless memory is short.
         if Q::KEEPS_SOLUTIONS && (context.memory().limit.is_some() || self.keeps_many()) {
-            shares = shares.with_room_for_answer();
+            memory = memory.with_room_for_answer();
         }
         while self.answer.is_none() {
             if self.is_spent() {
                 return Ok(Ending::Stopped);
             }
-            let ending = self.take_turns(context, shares, deliver)?;
+            let ending = self.take_turns(context, memory, deliver)?;
             self.announce(context);
             self.post_lower_bound();
-            self.settle();
+            self.take_answer();
             if ending == Ending::Found {
                 return Ok(ending);
             } else if self.answer.is_some() {
@@ -198,13 +200,12 @@ impl<Q: Question> Run<Q> {
     }
 
     fn keeps_many(&self) -> bool {
-        Q::KIND == Kind::Choose && !self.brief.wants.just_one
+        Q::KIND == Kind::Choose && !self.query.wants.just_one
     }
 
     fn announce(&mut self, context: &mut Context) {
-        if let Some(listener) = context.listener.as_mut().filter(|_| self.brief.wants.costs)
-            && let Some((cost, solution)) =
-                self.brief.ranker.cheapest(&self.portfolio.findings().best)
+        if let Some(listener) = context.listener.as_mut().filter(|_| self.query.wants.costs)
+            && let Some((cost, solution)) = self.portfolio.findings().incumbent(&self.query)
             && Cutoff::from(cost) < self.announced
         {
             self.announced = cost.into();
@@ -214,9 +215,9 @@ impl<Q: Question> Run<Q> {
 
     /// Whether all the solutions that are wanted are found, and proved to be near enough to the best.
     pub fn is_within_gap(&self, context: &Context) -> bool {
-        let Some(gap) = context.limits.gap.filter(|_| self.brief.wants.costs) else { return false };
+        let Some(gap) = context.limits.gap.filter(|_| self.query.wants.costs) else { return false };
         let findings = self.portfolio.findings();
-        u64::try_from(self.brief.ranker.cutoff(&findings.best))
+        u64::try_from(self.query.ranker.cutoff(&findings.best))
             .is_ok_and(|cost| gap.holds(cost, findings.lower_bound))
     }
 
@@ -233,42 +234,45 @@ impl<Q: Question> Run<Q> {
     fn take_turns(
         &mut self,
         context: &mut Context,
-        shares: Shares,
+        memory: MemoryPlan,
         deliver: Deliver<'_>,
     ) -> Result<Ending, SearchError> {
-        let scene = Scene {
-            brief: &self.brief,
-            origin: &self.start,
+        let env = Env {
+            query: &self.query,
+            factory: &self.start,
             setup: &context.setup,
             limits: &context.limits,
-            shares,
-            knowledge: &context.knowledge,
+            memory,
+            cache: &context.cache,
             engines: &context.engines,
             threads: &context.threads,
             gauge: context.gauge.as_ref(),
             deliver,
             report_due: context.reporter.due,
+            methods: context.methods,
+            is_nested: context.is_nested,
+            effort: self.portfolio.recent_effort(),
         };
-        self.portfolio.take_turns(scene, &mut context.own_stats)
+        self.portfolio.take_turns(env, &mut context.own_stats)
     }
 
     /// The tree searches for the question itself, the plain one first.
-    fn searches(&self) -> impl Iterator<Item = &Searching<Q>> {
+    fn searches(&self) -> impl Iterator<Item = &Searcher<Q>> {
         self.portfolio.searches().filter_map(|search| (search as &dyn Any).downcast_ref())
     }
 
-    /// Takes the answer, if there is a settlement. The methods then give back their engines.
-    fn settle(&mut self) {
-        let Some(settlement) = self.portfolio.findings().settlement.take() else { return };
-        let mut answer = match settlement {
-            Settlement::Searched => self.searches().find_map(Searching::answer).cloned(),
+    /// Takes the answer, if a method has ended the run. The methods then give back their engines.
+    fn take_answer(&mut self) {
+        let Some(termination) = self.portfolio.findings().termination.take() else { return };
+        let mut answer = match termination {
+            Termination::Searched => self.searches().find_map(Searcher::answer).cloned(),
             _ => None,
         }
         .unwrap_or_else(|| self.start.backlog.total.clone());
         if let Some(ranking) = Q::ranking(&mut answer) {
             *ranking = std::mem::take(&mut self.portfolio.findings().best);
-        } else if let (Settlement::Counted(count), Some(total)) =
-            (settlement, Q::count(&mut answer))
+        } else if let (Termination::Counted(count), Some(total)) =
+            (termination, Q::count(&mut answer))
         {
             *total = count;
         }
@@ -276,25 +280,26 @@ impl<Q: Question> Run<Q> {
         self.portfolio.disband();
     }
 
-    /// Only one search may deliver, so a listing takes the others' solution as a place to go on from.
-    /// Once it has delivered, they rest. If it then runs dry, they all begin anew on what is left.
+    /// Only the first search may deliver solutions, or some would come twice. So when a helper finds
+    /// one, that search starts again from there, and the helpers rest. If it later goes long without
+    /// a solution, all methods begin anew on the work that is left.
     fn help_listing(&mut self, context: &Context) {
         let effort = self.effort();
         let delivered = self.portfolio.findings().delivered;
         let found = std::mem::take(&mut self.portfolio.findings().best);
         if delivered == 0 {
-            if let Some((_, solution)) = self.brief.ranker.cheapest(&found) {
+            if let Some((_, solution)) = self.query.ranker.cheapest(&found) {
                 self.start.backlog.put_first(solution);
                 let backlog = self.start.backlog.clone();
                 let lister =
                     self.portfolio.first_search().map(|it| (it as &mut dyn Any).downcast_mut());
-                let lister: &mut Searching<Q> = lister.flatten().expect("it has begun");
+                let lister: &mut Searcher<Q> = lister.flatten().expect("it has begun");
                 lister.start_again(backlog);
             }
-        } else if self.drought.is_dry(delivered, effort, &context.setup.plan.tuning) {
+        } else if self.listing_pace.is_dry(delivered, effort, &context.setup.plan.tuning) {
             log::debug!("at {effort}: the listing has run dry, and asks for help");
             self.start.backlog = self.snapshot();
-            self.brief.scope = Scope::Unknown;
+            self.query.scope = Scope::Unknown;
             self.portfolio.begin_anew();
         }
     }
@@ -310,7 +315,7 @@ impl<Q: Question> Run<Q> {
     }
 
     /// The search that has had the most effort, and so has the most to lose.
-    fn furthest(&self) -> Option<&Searching<Q>> {
+    fn furthest(&self) -> Option<&Searcher<Q>> {
         self.searches().reduce(|one, other| if other.effort() > one.effort() { other } else { one })
     }
 
@@ -325,12 +330,12 @@ impl<Q: Question> Run<Q> {
         backlog
     }
 
-    /// That of [`Self::snapshot`].
+    /// Which method has left the work of [`Self::snapshot`], and after what effort.
     pub fn lineage(&self) -> Lineage {
-        self.furthest().map_or_else(|| self.start.lineage.clone(), Searching::lineage)
+        self.furthest().map_or_else(|| self.start.lineage.clone(), Searcher::lineage)
     }
 
-    /// The answer, of the solutions that have been found.
+    /// The value of the solutions that have been found so far.
     pub fn so_far(&self) -> Q::Value {
         if let Some(answer) = &self.answer {
             return answer.clone();
@@ -343,7 +348,7 @@ impl<Q: Question> Run<Q> {
 
     fn add_best(&self, total: &mut Q::Value) {
         if let Some(ranking) = Q::ranking(total) {
-            self.brief.ranker.merge(ranking, self.portfolio.findings().best.clone());
+            self.query.ranker.merge(ranking, self.portfolio.findings().best.clone());
         }
     }
 
@@ -361,21 +366,21 @@ impl<Q: Question> Run<Q> {
     pub fn lower_bound(&self) -> Option<u64> {
         match &self.answer {
             Some(answer) => self.question().cheapest(answer).map(|(cost, _)| cost),
-            None => Some(self.portfolio.lower_bound(&self.brief)),
+            None => Some(self.portfolio.lower_bound(&self.query)),
         }
     }
 
     fn progress(&self, context: &Context) -> Progress {
-        let has_costs = self.brief.wants.costs;
+        let has_costs = self.query.wants.costs;
         let solutions = match Q::KIND {
-            Kind::List => (self.drought.earlier + self.portfolio.findings().delivered).into(),
+            Kind::List => (self.listing_pace.earlier + self.portfolio.findings().delivered).into(),
             Kind::Count => {
                 let so_far = self.so_far();
                 self.question().progress(&so_far)
             }
             Kind::Choose => self.portfolio.findings().best.entrants().into(),
         };
-        let best = self.brief.ranker.cheapest(&self.portfolio.findings().best).map(|it| it.0);
+        let best = self.portfolio.findings().incumbent(&self.query).map(|it| it.0);
         Progress {
             solutions,
             nodes: context.stats().nodes,
@@ -392,7 +397,7 @@ impl Run<Cheapest> {
         if let Some(answer) = &self.answer {
             return answer.solutions().map(convert).collect();
         }
-        let unshared = self.furthest().map(Searching::so_far).unwrap_or_default();
+        let unshared = self.furthest().map(Searcher::so_far).unwrap_or_default();
         let findings = self.portfolio.findings();
         unshared.union(&findings.best).take(self.question().top()).map(convert).collect()
     }
@@ -400,7 +405,7 @@ impl Run<Cheapest> {
 
 /// How long a listing has gone without a solution.
 #[derive(Default)]
-struct Drought {
+struct ListingPace {
     /// What it had delivered when its methods last began anew, and what it has since.
     earlier: u64,
     since: u64,
@@ -408,15 +413,15 @@ struct Drought {
     began: u64,
 }
 
-impl Drought {
-    /// If so, the methods must begin anew.
+impl ListingPace {
+    /// Whether it has gone far longer than usual without a solution. If so, its methods must begin anew.
     fn is_dry(&mut self, delivered: u64, effort: u64, tuning: &Tuning) -> bool {
         if delivered > self.since {
             self.since = delivered;
             self.began = effort;
         }
         let usual = self.began / (self.earlier + self.since);
-        let is_dry = effort - self.began > tuning.head_start.max(tuning.drought * usual);
+        let is_dry = effort - self.began > tuning.head_start.max(tuning.dry_listing * usual);
         if is_dry {
             self.earlier += std::mem::take(&mut self.since);
         }

@@ -14,6 +14,18 @@ pub(crate) enum Scope {
 }
 
 impl Scope {
+    pub fn is_whole(&self) -> bool {
+        self.whole().is_some()
+    }
+
+    pub fn is_enclosed(&self) -> bool {
+        self.enclosing().is_some()
+    }
+
+    pub fn has_region(&self) -> bool {
+        self.region(None).is_some()
+    }
+
     /// The subproblem whose answer is the run's answer.
     pub fn whole(&self) -> Option<&Path> {
         match self {

@@ -3,7 +3,7 @@
 //! With a deadline in the past, a call returns at its first look. The statistics then tell whose
 //! effort it was.
 
-use crate::schedule::method_names;
+use super::method_names;
 use crate::tuning::Tuning;
 use crate::{Penalties, Problem, Solver};
 use fastrand::Rng;

@@ -2,7 +2,7 @@
 
 use crate::path::Path;
 use crate::question::{Cheapest, Counting, Listing, Question};
-use crate::schedule::{Context, Ending, Run};
+use crate::schedule::{Context, Ending, METHODS, Run};
 use crate::tuning::Tuning;
 use crate::{Problem, plan::Plan};
 use fastrand::Rng;
@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 
 const COMPLETE: [&str; 4] = ["plain", "relaxed", "sweep", "tree"];
 
-/// The lower bound share gives 16. Turns and slices end a little late.
+/// The least share gives 16. Turns and slices end a little late.
 const FACTOR: u64 = 18;
 
 /// Runs below this effort are over before every method has had a turn.
@@ -50,10 +50,10 @@ fn mixed_problem(seed: u64) -> Problem {
 fn effort<Q: Question>(
     problem: &Problem,
     question: impl Fn(&Plan) -> Q,
-    favourite: &'static str,
+    favourite: Option<&'static str>,
     most_effort: u64,
 ) -> Option<u64> {
-    let mut context = Context::new(&problem.matrix, 0);
+    let mut context = Context::new(&problem.matrix, 0, METHODS);
     context.reset(&problem.matrix, 0, Tuning { favourite, ..Tuning::DEFAULT });
     let mut run = Run::new(&context, question(&context.setup.plan), Path::default());
     run.most_effort = most_effort;
@@ -61,7 +61,7 @@ fn effort<Q: Question>(
     // Its helpers are no part of a method's own effort.
     let stats = context.stats();
     let helpers =
-        stats.methods().filter(|(name, _)| !favourite.is_empty() && !COMPLETE.contains(name));
+        stats.methods().filter(|(name, _)| favourite.is_some() && !COMPLETE.contains(name));
     (ending == Ending::Finished)
         .then(|| run.effort() - helpers.map(|(_, usage)| usage.spent).sum::<u64>())
 }
@@ -73,11 +73,13 @@ fn check<Q: Question>(
     seed: u64,
 ) -> Option<usize> {
     const MOST: u64 = 100_000_000;
-    let together = effort(problem, &question, "", MOST).unwrap_or(MOST);
-    let alone = COMPLETE.map(|name| effort(problem, &question, name, together));
+    let together = effort(problem, &question, None, MOST);
+    let alone = COMPLETE.map(|name| effort(problem, &question, Some(name), together.unwrap_or(MOST)));
     let (least, place) =
         alone.into_iter().zip(0..).filter_map(|(it, place)| Some((it?, place))).min()?;
-    assert!(together <= FACTOR * least + START_UP, "seed {seed}: {together} against {alone:?}");
+    let most = FACTOR * least + START_UP;
+    let together = together.or_else(|| effort(problem, &question, None, most));
+    assert!(together.is_some_and(|it| it <= most), "seed {seed}: {together:?} against {alone:?}");
     Some(place)
 }
 
@@ -97,14 +99,14 @@ fn no_method_alone_is_much_quicker() {
     );
 }
 
-/// Rough prices may take half of the plain search's effort.
+/// Lagrangian bounds may take half of the plain search's effort.
 #[test]
 fn the_best_is_never_much_slower_than_a_listing() {
     for seed in (1..36).step_by(3) {
         let problem = mixed_problem(seed);
-        let listing = effort(&problem, |_| Listing, "", u64::MAX).unwrap();
+        let listing = effort(&problem, |_| Listing, None, u64::MAX).unwrap();
         let most = 2 * FACTOR * listing + START_UP;
-        let best = effort(&problem, |plan| Cheapest::new(plan, 1), "", most);
+        let best = effort(&problem, |plan| Cheapest::new(plan, 1), None, most);
         assert!(best.is_some(), "seed {seed}: a listing takes {listing}");
     }
 }

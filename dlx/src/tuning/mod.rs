@@ -6,7 +6,7 @@ mod technique;
 mod thresholds;
 
 pub use technique::Usage;
-pub(crate) use technique::{Counters, MethodUsages, Technique};
+pub(crate) use technique::{Counters, MOST_METHODS, MethodUsages, Technique};
 pub(crate) use thresholds::Tuning;
 
 impl Tuning {

@@ -25,7 +25,7 @@ fn apply(tuning: Tuning, setting: &str) -> Option<Tuning> {
                 Some(Tuning { methods_off, ..tuning })
             }
         },
-        ("favourite", name) => Some(Tuning { favourite: name.to_owned().leak(), ..tuning }),
+        ("favourite", name) => Some(Tuning { favourite: Some(name.to_owned().leak()), ..tuning }),
         (name, value) => tuning.with(name, value),
     }
 }

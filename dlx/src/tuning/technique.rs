@@ -35,11 +35,9 @@ techniques! {
     Subgradient "subgradient",
     Simplex "simplex",
     Cliques "cliques",
-    Covers "covers",
     Lookahead "lookahead",
     BestFirst "best-first",
     Swaps "swaps",
-    Survivors "survivors",
     Slots "slots",
 }
 
@@ -93,9 +91,12 @@ impl AddAssign for Usage {
     }
 }
 
+/// `Stats` is `Copy`, so it has a fixed room for methods. The list of methods checks this as it compiles.
+pub(crate) const MOST_METHODS: usize = 32;
+
 /// The usage of each method that has had a turn, in the order of their first turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct MethodUsages([Option<(&'static str, Usage)>; 16]);
+pub(crate) struct MethodUsages([Option<(&'static str, Usage)>; MOST_METHODS]);
 
 impl MethodUsages {
     pub fn add(&mut self, name: &'static str, usage: Usage) {

@@ -1,4 +1,5 @@
-//! The table of thresholds. Amounts of work are in effort, whose unit is very roughly a nanosecond.
+//! The thresholds that tests or benchmarks change. Each other one is a constant beside its use.
+//! Amounts of work are in effort, whose unit is very roughly a nanosecond.
 //!
 //! Each line gives the value that users get. A second value, after `forced`, makes the technique run
 //! at every chance: tests use those, since problems that an oracle can answer are so small that
@@ -12,17 +13,17 @@ macro_rules! thresholds {
             $($(#[doc = $why])+ pub $name: $kind,)*
             /// The methods that must not run.
             pub methods_off: &'static [&'static str],
-            /// A complete method that has no rivals while it applies, or "".
-            pub favourite: &'static str,
+            /// A complete method that has no rivals while it applies.
+            pub favourite: Option<&'static str>,
         }
 
         impl Tuning {
-            pub const DEFAULT: Self = Self { $($name: $value,)* methods_off: &[], favourite: "" };
+            pub const DEFAULT: Self = Self { $($name: $value,)* methods_off: &[], favourite: None };
 
             #[cfg(test)]
             pub const FORCED: Self = Self { $($($name: $forced,)?)* ..Self::DEFAULT };
 
-            /// The table with one value changed, if the name and the value are valid.
+            /// The thresholds with one value changed, if the name and the value are valid.
             #[cfg(feature = "switches")]
             pub fn with(mut self, name: &str, value: &str) -> Option<Self> {
                 match name {
@@ -41,11 +42,11 @@ thresholds! {
     switched_off: u32 = 0;
     /// Whether each method gets its first turns at once, and every race and survey has a winner.
     is_eager: bool = false, forced true;
-    /// Whether the ledger logs its choices.
+    /// Whether the scheduler logs its choices.
     is_logged: bool = true;
     /// Whether debug builds check the bit kernel's invariant at every node, which is slow.
     checks: bool = false, forced true;
-    /// Whether random prices replace the simplex's, to show that no answer depends on them.
+    /// Whether random duals replace the simplex's, to show that no answer depends on them.
     scrambles_duals: bool = false;
     /// Whether a method stalls for ever, to show that a stop does not depend on the methods.
     stalls: bool = false;
@@ -61,7 +62,7 @@ thresholds! {
     packing_least_effort: f32 = 1500.0, forced 0.0;
     /// Nor for one below this effort for each live option.
     packing_an_option: f32 = 20.0, forced 0.0;
-    /// Both are this many times as high for a residue with dilemmas, whose next table is dear to make.
+    /// Both are this many times as high for a residue with dilemmas, whose next table is slow to make.
     fields_wait: f32 = 5.0;
     /// A table must save this many times what it costs to make.
     packing_gain: f32 = 1.0;
@@ -71,10 +72,6 @@ thresholds! {
     packs_blindly: bool = false, forced true;
     /// With more open items than this, a scan of all of them at every node would be quadratic.
     longest_scan: usize = 4096, forced 8;
-    /// With fewer live options than this, hiding them is quicker than listing the survivors.
-    long_column: usize = 512, forced 0;
-    /// Listing a survivor costs about as much as hiding this many options.
-    casualties_a_survivor: usize = 8, forced 0;
 
     // ---- Branching ----
     /// The most options that a frame lists for an item that takes several.
@@ -91,7 +88,7 @@ thresholds! {
     chain_growth: f32 = 1.01;
     /// The same where only the starved item is blamed.
     dom_wdeg_growth: f32 = 1.0001;
-    /// Chain weights choose among the items within this many ways of the fewest.
+    /// Chain dom/wdeg chooses among the items within this many branches of the fewest.
     chain_spread: u32 = 1;
     /// A subtree must be worth this many looks for parts.
     parts_worth: f32 = 4.0, forced 0.0;
@@ -101,7 +98,7 @@ thresholds! {
     most_looks: u32 = 20;
     /// It stops once so many options in a row have not beaten the best.
     lookahead_patience: u32 = 8;
-    /// The pivots of each way of a look. Most of the gain comes with the first few.
+    /// The pivots of each branch of a look. Most of the gain comes with the first few.
     lookahead_pivots: u64 = 25;
 
     // ---- Structure ----
@@ -125,7 +122,7 @@ thresholds! {
     memo_worth_in_sweep: f32 = 4.0, forced 0.0;
     /// A part with fewer live options is quicker to search than to look up.
     least_part_kept: usize = 6, forced 0;
-    /// A recorded count writes down a choice among so many options or more without a search.
+    /// A decision diagram writes down a choice among so many options or more without a search.
     recorded_choice: u32 = 32, forced 0;
     /// The most options in the rankings that parts multiply and the memo keeps.
     largest_product: usize = 1 << 22;
@@ -133,7 +130,7 @@ thresholds! {
     // ---- Filters ----
     /// A filter, or the look for parts, gets this share of a search's effort even if it saves nothing.
     idle_share: f64 = 1.0 / 64.0, forced 1.0;
-    /// Rough prices get this share.
+    /// The subgradient method gets this share.
     rough_share: f64 = 0.5, forced 1.0;
     /// A subtree must be worth this many runs of a filter.
     filter_worth: f32 = 2.0, forced 0.0;
@@ -157,7 +154,7 @@ thresholds! {
     simplex_first_effort: f32 = 50.0, forced 0.0;
     /// It first pauses after the effort of this many passes over the residue.
     first_run_passes: u64 = 100, forced 1;
-    /// On a huge residue it pauses after this effort or two passes, though a fresh start is dear there.
+    /// On a huge residue it pauses after this effort or two passes, though a fresh start is slow there.
     longest_run: u64 = 50_000_000;
     /// It is dropped on a node that has cost more than so many passes over its residue.
     simplex_passes: u64 = 1_000_000, forced 300;
@@ -197,8 +194,8 @@ thresholds! {
     trial_nodes: u64 = 200, forced 1;
     /// A listing asks for help once it has gone this many times its
     /// usual effort without a solution.
-    drought: u64 = 16, forced 1;
-    /// Where costs matter, a node's other ways are put off once the search beneath it has taken the
+    dry_listing: u64 = 16, forced 1;
+    /// Where costs matter, a node's other branches are shelved once the search beneath it has taken the
     /// effort of this many average nodes. The piece with the least lower bound is searched next.
     patience: f64 = 20.0, forced 0.0;
     /// Cheap nodes get at least this effort.

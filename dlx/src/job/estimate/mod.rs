@@ -210,13 +210,13 @@ fn conclude(reached: &Reached, outlook: &Outlook, tours: &[Tour]) -> Estimate {
 fn effort_left(reached: &Reached, outlook: &Outlook, tours: &[Tour]) -> Result<Mean, Unknown> {
     let done = outlook.effort * outlook.memo_gain;
     let whole = Mean::of(tours, |it| it.effort).and_then(|it| it.checked(done));
-    let is_programme = outlook.programme_from <= reached.effort;
-    let whole = whole.map_err(|it| if is_programme { Unknown::DynamicProgramme } else { it })?;
+    let is_dp = outlook.dp_leads_from <= reached.effort;
+    let whole = whole.map_err(|it| if is_dp { Unknown::DynamicProgramme } else { it })?;
     // The memo's gain may stay as it is, or go on growing as the same power of the search's size.
     let span = |effort: f64| (effort / UNAIDED_EFFORT).ln().max(1.0);
     let growth = outlook.memo_gain.powf((span(whole.value) / span(done) - 1.0).max(0.0));
     let left = (whole.value - done).max(0.0) / outlook.memo_gain / growth.sqrt();
-    let soonest_end = outlook.programme_from.max(reached.effort);
+    let soonest_end = outlook.dp_leads_from.max(reached.effort);
     if growth.sqrt() > MOST_EXCESS || reached.effort + left > MOST_EXCESS * soonest_end {
         return Err(Unknown::DynamicProgramme);
     }

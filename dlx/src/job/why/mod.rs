@@ -1,4 +1,5 @@
-//! Why there is no solution: a minimal set of items whose rules cannot all hold.
+//! Why there is no solution: a minimal set of items whose rules cannot all hold. This is a minimal
+//! unsatisfiable subset (MUS), found by deletion with clause-set refinement.
 //!
 //! Once the whole problem is refuted, rules are dropped for as long as the rest have no solution.
 //! Each such *check* is an ordinary search of a smaller problem. Where the linear relaxation or parity
@@ -149,14 +150,14 @@ impl Explaining {
         let shrinking = self.shrinking.as_mut().expect("there is a conflict to shrink");
         let tuning = context.setup.plan.tuning;
         let allowance = shrinking.patience.max(tuning.why_relaxation);
-        let has_room = context.shares().is_ok_and(|shares| shares.has_room_to_reason);
+        let has_room = context.memory_plan().is_ok_and(|plan| plan.fits_heavy_methods);
         let (proof, effort) = shortage::refute(rules, tuning, |effort| {
             context.report_if_due(|| (BigUint::ZERO, 0.0));
             has_room && effort < allowance && !context.limits.is_interrupted()
         });
         context.note_run(Technique::Simplex, effort);
         self.effort += effort + ENTRY_EFFORT * rules.matrix.entries.len() as u64;
-        let bytes = context.shares().map_or(0, |it| it.notes);
+        let bytes = context.memory_plan().map_or(0, |it| it.helper_notes);
         let last_effort = self.effort + allowance;
         let proof = proof.or_else(|| {
             parity::refute(rules, bytes, |effort| {

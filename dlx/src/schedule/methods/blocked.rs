@@ -1,43 +1,43 @@
-//! A look for blocked options at the root.
+//! Probing for blocked options at the root. An option is *blocked* if it clashes with every option of
+//! some item, so the filter for them is a form of arc consistency.
 //!
-//! Where many are blocked there, they are likely to be further down too, so the plain search gets the
-//! filter for them. A race would not show that, since it is the top of the tree that gains most.
+//! Where many are blocked at the root, many are likely to be further down too, so this method turns
+//! that filter on in the plain search. A race would not show the gain, which is at the top of the tree.
 
+use super::plain::PlainState;
 use crate::filter::{KEEN, Policies, Policy};
 use crate::outcome::SearchError;
+use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
-use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::tree_search::TreeSearch;
+use crate::schedule::method::{Ending, Env, Method, Turn};
 use crate::tuning::Technique;
 
 /// The look's effort, as far as it can be told beforehand.
-const PRICE: u64 = 1_000_000;
+const PROBE_EFFORT: u64 = 1_000_000;
 
 /// The filter goes on if at least this share of the options is blocked.
 const BLOCKED_SHARE: f64 = 0.05;
 
 #[derive(Default)]
-pub(super) struct Blocked {
+pub(super) struct BlockedProbe {
     has_looked: bool,
 }
 
-impl Method for Blocked {
-    fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
+impl Method for BlockedProbe {
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
         // With multiplicities, a blocked option is rarely all that is wrong, so a race decides.
-        let applies = !scene.plan().bounded && scene.plan().tuning.allows(Technique::Blocked);
-        // It looks only once, and may gain many times over, so the look comes early.
-        let share = 0.5 * findings.plain_share;
-        match applies && !self.has_looked && findings.plain.is_long() && findings.delivered == 0 {
-            true => {
-                Offer::Help { price: scene.price(PRICE), least_share: share, most_share: share }
-            }
-            false => Offer::Nothing,
+        let applies = !env.plan().bounded && env.plan().tuning.allows(Technique::Blocked);
+        let plain = PlainState::of(findings);
+        if !applies || self.has_looked || !plain.is_worth_tuning(findings) {
+            return Bid::None;
         }
+        // It looks only once, and may gain many times over, so the look comes early.
+        Bid::help(env.with_engine(PROBE_EFFORT), plain.scale(Share::URGENT, env))
     }
 
-    fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError> {
         self.has_looked = true;
-        let Some((root, engine)) = turn.scene.origin.piece(0).zip(turn.borrow_engine()) else {
+        let Some((root, engine)) = turn.env.factory.root(0).zip(turn.borrow_engine()) else {
             return Ok(Ending::Finished);
         };
         let policies = Policies { blocked: Policy::Always, ..Policies::NONE };
@@ -51,7 +51,9 @@ impl Method for Blocked {
                 "many options are blocked at the root, so the plain search will look for them"
             );
             turn.gain(0);
-            turn.findings().steer(|course| course.strategy.policies.blocked = KEEN);
+            PlainState::tune(&mut turn.findings(), |settings| {
+                settings.strategy.policies.blocked = KEEN
+            });
         }
         Ok(Ending::Finished)
     }

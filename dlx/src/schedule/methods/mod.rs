@@ -1,57 +1,45 @@
-//! The methods. Each is one file here, and one line in the list.
+//! The methods of the portfolio. Each is one module here, and one line in [`METHODS`].
 
-mod attempt;
 mod blocked;
+mod branch_and_bound;
+mod cdcl;
 mod classes;
 mod dives;
-mod improving;
-mod learning;
-mod neighbourhoods;
+mod lns;
+mod local_search;
 mod parity;
 mod plain;
 mod races;
-mod relaxed;
 mod restarts;
 #[cfg(feature = "switches")]
 mod stall;
+mod support;
 mod sweep;
 mod symmetry;
 mod tree;
-mod walk;
 
-use super::method::Method;
+use super::method::Registration as Line;
+use super::scope::Scope;
+use crate::tuning::MOST_METHODS;
 
-pub(super) struct Listed {
-    pub name: &'static str,
-    pub make: fn() -> Box<dyn Method>,
-}
-
-const fn listed<M: Method + Default + 'static>(name: &'static str) -> Listed {
-    Listed { name, make: || Box::<M>::default() }
-}
-
-pub(super) static FIRST: Listed = listed::<plain::Plain>("plain");
-
-pub(super) const OTHERS: &[Listed] = &[
-    listed::<relaxed::Relaxed>("relaxed"),
-    listed::<sweep::Sweep>("sweep"),
-    listed::<tree::Tree>("tree"),
-    listed::<symmetry::Symmetry>("symmetry"),
-    listed::<blocked::Blocked>("blocked"),
-    listed::<parity::Parity>("parity"),
-    listed::<classes::Classes>("classes"),
-    listed::<races::Races>("races"),
-    listed::<restarts::Restarts>("restarts"),
-    listed::<learning::Learning>("learning"),
-    listed::<dives::Dives>("dives"),
-    listed::<walk::Walk>("walk"),
-    listed::<neighbourhoods::Neighbourhoods>("neighbourhoods"),
+/// The first method must be complete, and must apply to every problem: it has each run's first turn.
+pub(crate) const METHODS: &[Line] = &[
+    Line::of::<plain::PlainSearch>("plain").also_nested(),
+    Line::of::<branch_and_bound::BranchAndBound>("relaxed").heavy().also_nested(),
+    Line::of::<sweep::SweepDp>("sweep"),
+    Line::of::<tree::TreeDp>("tree").heavy(),
+    Line::of::<symmetry::SymmetryBreaking>("symmetry").heavy().only_if(Scope::is_whole),
+    Line::of::<blocked::BlockedProbe>("blocked"),
+    Line::of::<parity::ParityCheck>("parity").only_if(Scope::is_enclosed),
+    Line::of::<classes::ClassSurvey>("classes"),
+    Line::of::<races::Races>("races"),
+    Line::of::<restarts::Restarts>("restarts"),
+    Line::of::<cdcl::Cdcl>("learning").only_if(Scope::is_enclosed),
+    Line::of::<dives::Dives>("dives").also_nested(),
+    Line::of::<local_search::LocalSearch>("walk").heavy().only_if(Scope::has_region),
+    Line::of::<lns::Lns>("neighbourhoods").heavy().only_if(Scope::has_region),
     #[cfg(feature = "switches")]
-    listed::<stall::Stall>("stall"),
+    Line::of::<stall::Stall>("stall"),
 ];
 
-/// The names of the methods that users get.
-#[cfg(test)]
-pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    [&FIRST].into_iter().chain(OTHERS).map(|listed| listed.name).filter(|&name| name != "stall")
-}
+const _: () = assert!(METHODS.len() <= MOST_METHODS, "the statistics need room for more methods");

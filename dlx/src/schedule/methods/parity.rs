@@ -1,75 +1,81 @@
-//! Parity at the root, which refutes at once what a search would take for ever to.
+//! Gaussian elimination modulo 2 and 3 at the root, as SAT solvers use on XOR constraints.
+//!
+//! It refutes at once some problems that a search would take for ever on, and may fix options.
 
-use crate::filter::Policies;
-use crate::kernel::Verdict;
 use crate::outcome::SearchError;
 use crate::parity::{Conclusion, Elimination, MODULI};
-use crate::schedule::findings::{Findings, Settlement};
-use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::tree_search::TreeSearch;
+use crate::schedule::bid::{Bid, Share};
+use crate::schedule::findings::{Findings, Termination};
+use crate::schedule::method::{Ending, Env, Method, Turn};
+
+/// Writing the equations down takes about this effort for each entry.
+const PASSES: u64 = 4;
+
+/// A guess at how much quicker a search gets, in proportion to the share of options that are fixed.
+const SPEEDUP_OF_ALL: f64 = 8.0;
 
 #[derive(Default)]
-pub(super) struct Parity {
+pub(super) struct ParityCheck {
     /// The number of moduli that it has begun on.
     begun: usize,
     elimination: Option<Elimination>,
 }
 
-impl Parity {
+impl ParityCheck {
     fn begin(&mut self, turn: &mut Turn<'_>) -> Result<Option<Elimination>, SearchError> {
-        let scene = turn.scene;
+        let env = turn.env;
         let modulus = MODULI.get(self.begun);
-        let Some((&modulus, whole)) = modulus.zip(scene.brief.scope.enclosing()) else {
+        let Some((&modulus, whole)) = modulus.zip(env.query.scope.enclosing()) else {
             return Ok(None);
         };
         self.begun += 1;
-        let Some(engine) = turn.borrow_engine() else { return Ok(None) };
-        turn.spend(scene.passes(4));
-        turn.on(&engine, |arena, search| {
-            let elimination = search.simplify(arena, whole, Policies::NONE, |residue, node, _| {
-                let view = (node == Verdict::Open).then(|| residue.view())?;
-                let fixed = view.open.iter().filter(|open| open.need == open.room);
-                let items = fixed.map(|open| (open.item, open.need)).collect();
-                let options = view.live.iter().map(|live| live.option).collect();
-                Elimination::new(view.matrix, items, options, modulus, scene.shares.notes)
-            });
-            Ok(elimination.flatten())
-        })
+        turn.spend(env.passes(PASSES));
+        let elimination = turn.read_residue(whole, |view| {
+            let exact = view.open.iter().filter(|open| open.need == open.room);
+            let items = exact.map(|open| (open.item, open.need)).collect();
+            let options = view.live.iter().map(|live| live.option).collect();
+            Elimination::new(view.matrix, items, options, modulus, env.memory.helper_notes)
+        })?;
+        Ok(elimination.flatten())
     }
 }
 
-impl Method for Parity {
-    fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
+impl Method for ParityCheck {
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
         match self.elimination {
-            _ if findings.has_solution || scene.brief.scope.enclosing().is_none() => Offer::Nothing,
-            Some(_) => Offer::help(0, 0.2),
-            None if self.begun < MODULI.len() => Offer::help(scene.price(0), 0.2),
-            None => Offer::Nothing,
+            _ if findings.has_solution => Bid::None,
+            Some(_) => Bid::help(0, Share::MEDIUM),
+            None if self.begun < MODULI.len() => Bid::help(env.with_engine(0), Share::MEDIUM),
+            None => Bid::None,
         }
     }
 
-    fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError> {
         if self.elimination.is_none() {
             self.elimination = self.begin(turn)?;
         }
         while let Some(elimination) = &mut self.elimination {
-            let (effort, conclusion) = elimination.advance(turn.scene.plan().tuning.slice);
+            let (effort, conclusion) = elimination.advance(turn.env.plan().tuning.slice);
             turn.spend(effort);
             match (conclusion, turn.ending()) {
                 (None, None) => continue,
                 (None, Some(ending)) => return Ok(ending),
                 (Some(Conclusion::Refuted(_)), _) => {
                     turn.gain(0);
-                    turn.findings().settlement = Some(Settlement::Ranked);
+                    turn.findings().termination = Some(Termination::Ranked);
                 }
                 (Some(Conclusion::Settled(change)), _)
-                    if change.is_empty() || turn.scene.brief.scope.whole().is_none() => {}
+                    if change.is_empty() || !turn.env.query.scope.is_whole() => {}
                 (Some(Conclusion::Settled(change)), _) => {
                     let settled = change.taken.len() + change.ruled_out.len();
                     log::debug!("parity settles {settled} options");
-                    let share = settled as f64 / turn.scene.plan().usable_count as f64;
+                    let share = settled as f64 / turn.env.plan().usable_count as f64;
                     turn.gain(0);
-                    turn.findings().narrow(turn.scene.brief, &change, 1.0 + 8.0 * share);
+                    turn.findings().fix_at_root(
+                        turn.env.query,
+                        &change,
+                        1.0 + SPEEDUP_OF_ALL * share,
+                    );
                 }
             }
             self.elimination = None;

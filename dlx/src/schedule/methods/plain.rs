@@ -1,108 +1,215 @@
-//! The plain search: Algorithm X with the memo and independent parts.
+//! The plain search: Knuth's Algorithm X, with the memo and independent parts.
 //!
-//! It is the only method that lists, and the one whose course the helpers steer. Where costs matter,
-//! it prunes by rough prices, on no more than half of its effort unless they save more. So it is never
-//! much slower than a listing of every solution.
+//! It is the only method that lists solutions. Where costs matter it prunes by Lagrangian bounds, on
+//! no more than half of its effort unless they save more. So it is never much slower than a listing.
+//!
+//! It owns its settings. A helper that has found better ones says so through [`PlainState::tune`].
 
+use super::branch_and_bound::LpRoot;
 use crate::branching::{Branching, Rule};
 use crate::filter::{Policies, Policy};
+use crate::forecast::Forecast;
 use crate::outcome::SearchError;
+use crate::path::Path;
 use crate::question::Kind;
-use crate::schedule::findings::{Findings, Track};
-use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::tree_search::{Course, TreeSearch};
+use crate::schedule::bid::{Bid, Share};
+use crate::schedule::findings::Findings;
+use crate::schedule::method::{Ending, Env, Method, TreeSearch, Turn};
+use crate::schedule::settings::Settings;
+use crate::schedule::tree_search::Standing;
 use crate::search::Strategy;
 use crate::tuning::Technique;
+use std::sync::Arc;
 
 /// With no end in sight, it leads only where no other method applies.
-const HOPE: f64 = 256.0;
+const PRIOR: f64 = 256.0;
 
-/// Rough prices serve short options nearly as well as the simplex, at a small part of the effort.
-const HOPE_WITH_ROUGH_PRICES: f64 = 1.0;
+/// A search for one solution gets the memo and parts after this many of its head starts.
+const BARE_HEAD_STARTS: u64 = 4;
+
+/// It would start again under better settings if it has this many times its effort left.
+const TIMES_LEFT_TO_RESTART: f64 = 3.0;
+
+/// What the plain search posts for the helpers that tune it. It is there from the first turn on.
+pub(super) struct PlainState {
+    settings: Settings,
+    /// Whether the search has yet to take up the settings.
+    is_changed: bool,
+    pub standing: Standing,
+    /// Its effort in all its finished turns.
+    spent: u64,
+    pub subtree: Subtree,
+}
+
+/// A helper's request for a subtree that the plain search is in, to try other strategies on.
+#[derive(Default)]
+pub(super) enum Subtree {
+    #[default]
+    None,
+    /// One that should take at most this effort.
+    Wanted(u64),
+    /// With the search's forecast, so that the helper packs its tables as the search would.
+    Ready(Path, Forecast),
+}
+
+impl PlainState {
+    fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            is_changed: false,
+            standing: Standing::default(),
+            spent: 0,
+            subtree: Subtree::None,
+        }
+    }
+
+    pub fn of(findings: &Findings) -> &Self {
+        findings.blackboard.get().expect("the plain search has had the first turn")
+    }
+
+    pub fn of_mut(findings: &mut Findings) -> &mut Self {
+        findings.blackboard.get_mut().expect("the plain search has had the first turn")
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes the settings, from the search's next turn on.
+    pub fn tune(findings: &mut Findings, change: impl FnOnce(&mut Settings)) {
+        let state = Self::of_mut(findings);
+        change(&mut state.settings);
+        state.is_changed = true;
+    }
+
+    /// Whether it would start again under better settings. A listing that has delivered cannot.
+    pub fn is_worth_tuning(&self, findings: &Findings) -> bool {
+        self.standing.has_left(TIMES_LEFT_TO_RESTART) && findings.delivered == 0
+    }
+
+    /// Tuning is worth only as much as the plain search itself, so its share is of that search's effort.
+    pub fn scale(&self, share: Share, env: Env<'_>) -> Share {
+        share.times(self.spent as f64 / env.effort.max(1) as f64)
+    }
+
+    fn show_subtree(&mut self, search: &dyn TreeSearch) {
+        let Subtree::Wanted(effort) = self.subtree else { return };
+        self.subtree = Subtree::None;
+        search.inspect(&mut |search, _| {
+            if let Some(path) = search.subtree_of(effort) {
+                self.subtree = Subtree::Ready(path, search.forecast.clone());
+            }
+        });
+    }
+}
 
 #[derive(Default)]
-pub(super) struct Plain {
-    /// Whether its course has all that takes time to set up.
+pub(super) struct PlainSearch {
+    search: Option<Box<dyn TreeSearch>>,
+    /// Whether its settings have all that takes time to set up.
     is_equipped: bool,
 }
 
 /// A search for one solution is mostly over before the memo or parts could pay, so it starts bare.
-fn bare_course(scene: Scene<'_>) -> Course {
-    let branching = Branching { order: scene.brief.order.clone(), ..Branching::default() };
+fn bare_settings(env: Env<'_>) -> Settings {
+    let branching = Branching { order: env.query.order.clone(), ..Branching::default() };
     let strategy = Strategy { branching, policies: Policies::default() };
-    Course { uses_memo: false, ..Course::new(&scene.setup.plan, strategy) }
+    Settings {
+        uses_memo: false,
+        resumes_any_pieces: true,
+        ..Settings::new(&env.setup.plan, strategy)
+    }
 }
 
-fn equip(course: &mut Course, scene: Scene<'_>) {
-    let brief = scene.brief;
-    let tuning = &scene.plan().tuning;
-    let Strategy { branching, policies } = &mut course.strategy;
-    course.uses_memo = true;
-    course.is_best_first = brief.wants.costs;
-    branching.seeks_parts = brief.multiplies && tuning.allows(Technique::Parts);
-    if brief.wants.costs {
+fn equip(settings: &mut Settings, env: Env<'_>) {
+    let has_costs = env.query.wants.costs;
+    let tuning = &env.plan().tuning;
+    let Strategy { branching, policies } = &mut settings.strategy;
+    settings.uses_memo = true;
+    settings.is_best_first = has_costs;
+    branching.seeks_parts = env.query.multiplies && tuning.allows(Technique::Parts);
+    if has_costs {
         branching.rule = Rule::MinimumRemaining;
     }
-    if scene.shares.has_room_to_reason {
-        policies.relaxation = if brief.wants.costs { Policy::AtRoot } else { Policy::WhileItPays };
-        policies.is_rough = brief.wants.costs;
+    if env.memory.fits_heavy_methods {
+        policies.relaxation = if has_costs { Policy::AtRoot } else { Policy::WhileItPays };
+        policies.is_rough = has_costs;
     }
     if tuning.filters_always {
         *policies = Policies { is_rough: policies.is_rough, ..Policies::all(Policy::Always) };
     }
 }
 
-impl Method for Plain {
-    fn offer(
-        &self,
-        scene: Scene<'_>,
-        findings: &Findings,
-        search: Option<&dyn TreeSearch>,
-    ) -> Offer {
-        let plan = scene.plan();
-        let suits_steps = !plan.bounded
-            && plan.mean_length <= 5.0
-            && findings.relaxed.is_some()
-            && scene.brief.wants.costs;
-        let hope = if suits_steps { HOPE_WITH_ROUGH_PRICES } else { HOPE };
-        search.map_or(Offer::unbegun(hope), |search| search.offer(hope))
+impl PlainSearch {
+    /// Posts its state before its first turn, and adds to its settings what has become due.
+    fn update_settings(&mut self, env: Env<'_>, findings: &mut Findings) {
+        if self.search.is_none() {
+            // A listing that begins anew keeps the settings that it has been tuned to.
+            let kept = findings.blackboard.get::<PlainState>().map(|state| state.settings.clone());
+            findings.blackboard.post(PlainState::new(kept.unwrap_or_else(|| bare_settings(env))));
+        }
+        let state = PlainState::of(findings);
+        let has_costs = env.query.wants.costs;
+        let lacks_duals = has_costs && state.settings.warm_start.is_none();
+        let bare_effort = env.passes(BARE_HEAD_STARTS * env.plan().tuning.head_start_passes);
+        let is_long =
+            env.query.kind == Kind::Count || has_costs || state.standing.effort > bare_effort;
+        if is_long && !self.is_equipped {
+            self.is_equipped = true;
+            PlainState::tune(findings, |settings| equip(settings, env));
+        }
+        if lacks_duals && let Some(root) = findings.blackboard.get::<LpRoot>() {
+            let duals = Arc::clone(&root.first);
+            PlainState::tune(findings, |settings| settings.warm_start = Some(duals));
+        }
+    }
+}
+
+impl Method for PlainSearch {
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
+        let plan = env.plan();
+        let has_duals = env.query.wants.costs && findings.blackboard.get::<LpRoot>().is_some();
+        let prior = match std::env::var("XP").as_deref() {
+            Ok("never") => PRIOR,
+            Ok("equal") if has_duals && !plan.bounded => 4.0,
+            Ok("smooth") if has_duals && !plan.bounded => {
+                (f64::from(plan.mean_length) / 4.0).powi(4).clamp(1.0, PRIOR)
+            }
+            Err(_) if has_duals && !plan.bounded && plan.mean_length <= 5.0 => 1.0,
+            _ => PRIOR,
+        };
+        self.search.as_ref().map_or(Bid::unbegun(prior), |search| search.bid(prior))
     }
 
-    fn work(&mut self, turn: &mut Turn<'_>, search: &mut Slot) -> Result<Ending, SearchError> {
-        let scene = turn.scene;
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError> {
         let mut findings = turn.findings();
-        let is_wanted = scene.brief.kind == Kind::Count || scene.brief.wants.costs;
-        findings.course.get_or_insert_with(|| bare_course(scene));
-        if !self.is_equipped
-            && (is_wanted
-                || findings.plain.effort > scene.passes(4 * scene.plan().tuning.head_start_passes))
-        {
-            self.is_equipped = true;
-            findings.steer(|course| equip(course, scene));
-        }
-        let is_new = std::mem::take(&mut findings.is_course_new);
-        let course = || findings.course.clone().expect("it has a course");
-        let search = match search {
-            Some(search) if is_new => {
-                search.change_course(course(), &findings);
+        self.update_settings(turn.env, &mut findings);
+        let is_changed = std::mem::take(&mut PlainState::of_mut(&mut findings).is_changed);
+        let settings = || PlainState::of(&findings).settings.clone();
+        let search = match &mut self.search {
+            Some(search) if is_changed => {
+                search.change_settings(settings(), &findings);
                 search
             }
-            search => search.get_or_insert_with(|| scene.origin.search(turn.name, course())),
+            search => search.get_or_insert_with(|| turn.env.factory.search(turn.name, settings())),
         };
         drop(findings);
         let ending = search.work(turn)?;
         if ending == Ending::Finished {
             let mut findings = turn.findings();
-            findings.plain = search.headway();
-            if let Track::Wanted(effort) = findings.track {
-                findings.track = Track::None;
-                search.inspect(&mut |search, _| {
-                    let subtree = search.subtree_of(effort);
-                    let track = subtree.map(|path| Track::Ready(path, search.forecast.clone()));
-                    track.into_iter().for_each(|track| findings.track = track);
-                });
-            }
+            let state = PlainState::of_mut(&mut findings);
+            state.standing = search.standing();
+            state.spent += turn.spent;
+            state.show_subtree(search.as_ref());
         }
         Ok(ending)
+    }
+
+    fn search(&self) -> Option<&dyn TreeSearch> {
+        self.search.as_deref()
+    }
+
+    fn search_mut(&mut self) -> Option<&mut dyn TreeSearch> {
+        self.search.as_deref_mut()
     }
 }

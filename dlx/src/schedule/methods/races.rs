@@ -1,18 +1,19 @@
-//! Races among strategies for the plain search.
+//! Racing (Maron and Moore, 1993) among strategies for the plain search. It tunes that search.
 //!
 //! A strategy that changes every node is judged on one small subtree, which the plain search is in.
-//! Each rival differs from its strategy in one thing, and is given up when it falls behind.
+//! Each rival differs from the present strategy in one thing, and is given up when it falls behind.
 
+use super::plain::{PlainState, Subtree};
+use super::support::sampling::{Leaves, quickest};
 use crate::branching::Rule;
 use crate::filter::{KEEN, Policy, SPARING};
 use crate::forecast::Forecast;
 use crate::outcome::SearchError;
 use crate::path::Path;
-use crate::schedule::engine::Loan;
-use crate::schedule::findings::{Findings, Track};
-use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::sampling::Leaves;
-use crate::schedule::tree_search::TreeSearch;
+use crate::schedule::bid::{Bid, Share};
+use crate::schedule::engine::EngineLoan;
+use crate::schedule::findings::Findings;
+use crate::schedule::method::{Ending, Env, Method, Turn};
 use crate::search::{Pause, Strategy};
 use crate::tuning::{Technique, Tuning};
 use std::mem::discriminant;
@@ -24,13 +25,14 @@ const MARGIN: f64 = 1.25;
 pub(super) struct Races {
     /// The budget of the next race, after the first.
     budget: u64,
+    /// Whether it has asked the plain search for a subtree, and got none yet.
     has_asked: bool,
     last_winner: Option<usize>,
     race: Option<Race>,
 }
 
 struct Race {
-    engine: Loan,
+    engine: EngineLoan,
     subtree: Path,
     forecast: Forecast,
     /// The plain search's own is first.
@@ -38,15 +40,9 @@ struct Race {
     /// The effort of each that has run; infinite if it was given up.
     efforts: Vec<f64>,
     /// The effort at which the next one is given up: that of the quickest so far.
-    cut_off: u64,
+    most_effort: u64,
     /// The engine's effort when that one began, if it has.
     began: Option<u64>,
-}
-
-/// The place of the least effort, if it beats the first by the margin.
-pub(super) fn quickest(efforts: &[f64], margin: f64) -> Option<usize> {
-    let beaten = (1..efforts.len()).filter(|&place| efforts[place] * margin < efforts[0]);
-    beaten.min_by(|&one, &other| efforts[one].total_cmp(&efforts[other]))
 }
 
 fn rivals(tuning: &Tuning, current: &Strategy) -> Vec<Strategy> {
@@ -72,38 +68,42 @@ impl Races {
     /// Begins a race if the plain search has shown a subtree, and else asks for one.
     fn begin(&mut self, turn: &mut Turn<'_>) -> Option<Race> {
         let mut findings = turn.findings();
-        let current = &findings.course.as_ref()?.strategy;
-        if let Track::None = findings.track {
-            self.budget = self.next_budget(&turn.scene.plan().tuning);
+        let plain = PlainState::of_mut(&mut findings);
+        if let Subtree::None = plain.subtree {
+            self.budget = self.next_budget(&turn.env.plan().tuning);
         }
-        self.has_asked = matches!(findings.track, Track::None);
-        let strategies = rivals(&turn.scene.plan().tuning, current);
-        let share = self.budget / strategies.len() as u64;
-        let Track::Ready(subtree, forecast) = std::mem::take(&mut findings.track) else {
-            findings.track = Track::Wanted(share / 2);
+        self.has_asked = matches!(plain.subtree, Subtree::None);
+        let strategies = rivals(&turn.env.plan().tuning, &plain.settings().strategy);
+        let budget_each = self.budget / strategies.len() as u64;
+        let Subtree::Ready(subtree, forecast) = std::mem::take(&mut plain.subtree) else {
+            plain.subtree = Subtree::Wanted(budget_each / 2);
             return None;
         };
+        drop(findings);
         let engine = turn.borrow_engine()?;
-        let efforts = Vec::new();
         Some(Race {
             engine,
             subtree,
             forecast,
             strategies,
-            efforts,
-            cut_off: 2 * share,
+            efforts: Vec::new(),
+            most_effort: 2 * budget_each,
             began: None,
         })
     }
 
     fn conclude(&mut self, turn: &mut Turn<'_>, Race { strategies, efforts, .. }: Race) {
-        let margin = if turn.scene.plan().tuning.is_eager { 0.0 } else { MARGIN };
-        let winner = quickest(&efforts, margin * turn.findings().plain.memo_gain);
+        let margin = if turn.env.plan().tuning.is_eager { 0.0 } else { MARGIN };
+        let winner =
+            quickest(&efforts, margin * PlainState::of(&turn.findings()).standing.memo_gain);
         // One subtree may flatter a rival, so it must win the next race too, which comes at once.
         let is_confirmed = winner == self.last_winner.take();
         match winner {
             None => self.budget *= 2,
-            Some(_) if !is_confirmed => (self.last_winner, turn.gained) = (winner, self.budget),
+            Some(_) if !is_confirmed => {
+                self.last_winner = winner;
+                turn.gained = self.budget;
+            }
             Some(_) => {}
         }
         if let Some(Strategy { branching, policies }) =
@@ -116,32 +116,32 @@ impl Races {
                 rule.name()
             );
             turn.gain(self.budget / 2);
-            turn.findings().steer(|course| {
-                course.strategy.branching.rule = rule.clone();
-                course.strategy.policies.blocked = blocked;
+            PlainState::tune(&mut turn.findings(), |settings| {
+                settings.strategy.branching.rule = rule.clone();
+                settings.strategy.policies.blocked = blocked;
             });
         }
     }
 }
 
 impl Method for Races {
-    fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
-        let is_swept =
-            findings.course.as_ref().is_some_and(|it| it.strategy.branching.rule.is_narrow());
-        let price = match findings.track {
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
+        let plain = PlainState::of(findings);
+        let is_dp = plain.settings().strategy.branching.rule.is_narrow();
+        let least_effort = match plain.subtree {
             _ if self.race.is_some() => 0,
-            Track::Ready(..) => 0,
-            Track::None if !is_swept => scene.price(self.next_budget(&scene.plan().tuning)),
-            _ => return Offer::Nothing,
+            Subtree::Ready(..) => 0,
+            Subtree::None if !is_dp => env.with_engine(self.next_budget(&env.plan().tuning)),
+            _ => return Bid::None,
         };
-        Offer::help(price, 0.2 * findings.plain_share)
+        Bid::help(least_effort, plain.scale(Share::MEDIUM, env))
     }
 
-    fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError> {
         let Some(mut race) = self.race.take().or_else(|| self.begin(turn)) else {
             return Ok(Ending::Finished);
         };
-        let limits = turn.scene.limits;
+        let limits = turn.env.limits;
         while let Some(strategy) = race.strategies.get(race.efforts.len()) {
             let (pause, effort) = turn.on(&race.engine, |arena, search| {
                 let began = *race.began.get_or_insert_with(|| {
@@ -156,13 +156,13 @@ impl Method for Races {
                 let pause = limits.run_slice(arena, search, &mut Leaves::default(), u64::MAX)?;
                 Ok((pause, search.residue.effort() - began))
             })?;
-            if pause == Pause::Exhausted || pause == Pause::SliceEnd && effort > race.cut_off {
+            if pause == Pause::Exhausted || pause == Pause::SliceEnd && effort > race.most_effort {
                 race.efforts.push(if pause == Pause::Exhausted {
                     effort as f64
                 } else {
                     f64::INFINITY
                 });
-                race.cut_off = race.cut_off.min(effort);
+                race.most_effort = race.most_effort.min(effort);
                 race.began = None;
             }
             if let Some(ending) = turn.ending_after(pause) {

@@ -1,12 +1,14 @@
-//! The search along a tree decomposition, which makes a tree-like problem a dynamic programme.
+//! Backtracking on a tree decomposition (BTD; Jégou and Terrioux, 2003), which makes a tree-like
+//! problem a dynamic programme. Ours keeps its goods and nogoods in the ordinary memo.
 
 use crate::branching::{Branching, Decomposition, Rule};
 use crate::filter::Policies;
 use crate::outcome::SearchError;
 use crate::question::Kind;
+use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
-use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::tree_search::{Course, TreeSearch};
+use crate::schedule::method::{Ending, Env, Method, TreeSearch, Turn};
+use crate::schedule::settings::Settings;
 use crate::search::Strategy;
 use std::sync::Arc;
 
@@ -19,60 +21,64 @@ const STATE_EFFORT: f64 = 2.0;
 /// A state of a sweep is about this many times as quick.
 const SWEEP_GAIN: f64 = 10.0;
 
-/// A dynamic programme shows no headway until it is nearly done. One whose states are few enough for it
+/// A dynamic programme shows no progress until it is nearly done. One whose states are few enough for it
 /// to have begun is likely to be the quickest method, so it leads on trust.
-const HOPE: f64 = 0.25;
+const PRIOR: f64 = 0.25;
 
 #[derive(Default)]
-pub(super) struct Tree;
+pub(super) struct TreeDp {
+    search: Option<Box<dyn TreeSearch>>,
+}
 
-impl Method for Tree {
-    fn offer(
-        &self,
-        scene: Scene<'_>,
-        findings: &Findings,
-        search: Option<&dyn TreeSearch>,
-    ) -> Offer {
-        let brief = scene.brief;
-        let is_wanted = brief.multiplies || brief.kind == Kind::List && !findings.has_solution;
-        if !is_wanted || !scene.shares.has_room_to_reason || scene.memory(&Rule::Sweep).is_none() {
-            return Offer::Nothing;
+impl Method for TreeDp {
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
+        let query = env.query;
+        let is_wanted = query.multiplies || query.kind == Kind::List && !findings.has_solution;
+        if !is_wanted || env.memo(&Rule::Sweep).is_none() {
+            return Bid::None;
         }
-        let price = match (search, scene.knowledge.tree.get()) {
-            (Some(search), _) => {
-                let sweep = scene.knowledge.sweep.get().filter(|sweep| sweep.is_narrow);
-                let tree = scene.knowledge.tree.get().and_then(Option::as_ref);
-                let is_outdone = sweep
-                    .zip(tree)
-                    .is_some_and(|(sweep, tree)| sweep.states < SWEEP_GAIN * tree.states);
-                return search.offer(if is_outdone { f64::INFINITY } else { HOPE });
-            }
-            (None, None) => scene.passes(PASSES),
-            (None, Some(None)) => return Offer::Nothing,
-            (None, Some(Some(tree))) => (STATE_EFFORT * tree.states).min(1e18) as u64,
+        if let Some(search) = &self.search {
+            let sweep = env.cache.sweep.get().filter(|sweep| sweep.is_narrow);
+            let is_outdone = sweep
+                .zip(env.cache.decomposition())
+                .is_some_and(|(sweep, tree)| sweep.states < SWEEP_GAIN * tree.states);
+            return search.bid(if is_outdone { f64::INFINITY } else { PRIOR });
+        }
+        let least_effort = match env.cache.tree.get() {
+            None => env.passes(PASSES),
+            Some(None) => return Bid::None,
+            // The search begins once it has earned about the effort that it needs in all.
+            Some(Some(tree)) => (STATE_EFFORT * tree.states).min(i64::MAX as f64) as u64,
         };
-        Offer::help(price, if brief.wants.costs { 0.08 } else { 0.33 })
+        Bid::help(least_effort, if query.wants.costs { Share::SMALL } else { Share::LARGE })
     }
 
-    fn work(&mut self, turn: &mut Turn<'_>, search: &mut Slot) -> Result<Ending, SearchError> {
-        let scene = turn.scene;
-        if let Some(search) = search {
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError> {
+        let env = turn.env;
+        if let Some(search) = &mut self.search {
             return search.work(turn);
-        } else if let Some(Some(tree)) = scene.knowledge.tree.get() {
+        } else if let Some(tree) = env.cache.decomposition() {
             let rule = Rule::Separators(Arc::clone(tree));
-            let order = scene.brief.order.clone();
-            let branching = Branching { rule, order, seeks_parts: false };
+            let branching = Branching { rule, order: env.query.order.clone(), seeks_parts: false };
             let strategy = Strategy { branching, policies: Policies::default() };
-            let course = Course::new(&scene.setup.plan, strategy);
-            *search = match scene.brief.kind {
-                Kind::List => scene.origin.scout(turn.name, course),
-                _ => Some(scene.origin.search(turn.name, course)),
+            let settings = Settings::new(&env.setup.plan, strategy);
+            self.search = match env.query.kind {
+                Kind::List => env.factory.scout(turn.name, settings),
+                _ => Some(env.factory.search(turn.name, settings)),
             };
         } else {
-            let (tree, effort) = Decomposition::new(scene.plan());
-            scene.knowledge.tree.get_or_init(|| tree.map(Arc::new));
+            let (tree, effort) = Decomposition::new(env.plan());
+            env.cache.tree.get_or_init(|| tree.map(Arc::new));
             turn.spend(effort);
         }
         Ok(Ending::Finished)
+    }
+
+    fn search(&self) -> Option<&dyn TreeSearch> {
+        self.search.as_deref()
+    }
+
+    fn search_mut(&mut self) -> Option<&mut dyn TreeSearch> {
+        self.search.as_deref_mut()
     }
 }

@@ -1,7 +1,31 @@
-//! How long a search has yet to go, from how much of its work it has lately got through.
+//! How long a search has yet to go, judged by how much of its work it has lately got through.
 //!
-//! The share that is done would mislead: a few ways near the root often die at once, and the search
-//! then stays for ever in the next.
+//! The share of the tree that is done would mislead: a few branches near the root often die at once,
+//! and the search then stays for ever in the next.
+
+/// How a tree search is getting on.
+#[derive(Clone, Copy)]
+pub(in crate::schedule) struct Standing {
+    /// Its effort since it last started.
+    pub effort: u64,
+    /// An estimate, which may be infinite.
+    pub effort_left: f64,
+    /// How many times as long it would have taken without the memo.
+    pub memo_gain: f64,
+}
+
+impl Default for Standing {
+    fn default() -> Self {
+        Self { effort: 0, effort_left: f64::INFINITY, memo_gain: 1.0 }
+    }
+}
+
+impl Standing {
+    /// Whether it seems to have at least so many times its effort left.
+    pub fn has_left(&self, times: f64) -> bool {
+        self.effort_left >= times * self.effort as f64
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Sample {

@@ -4,8 +4,7 @@
 //! Between rounds every engine stands still with its stack intact, so progress, checkpoints and
 //! stopping need no locks, and going on costs nothing.
 
-use super::Course;
-use super::task::Task;
+use super::worker::Worker;
 use crate::cutoff::{self, Cutoff, NO_CUTOFF};
 use crate::lock::lock;
 use crate::outcome::SearchError;
@@ -13,7 +12,8 @@ use crate::question::{Kind, Memory, Question};
 use crate::schedule::engine::Setup;
 use crate::schedule::findings::Findings;
 use crate::schedule::limits::is_past;
-use crate::schedule::method::Scene;
+use crate::schedule::method::Env;
+use crate::schedule::settings::Settings;
 use crate::search::{Pause, Search};
 use crate::snapshot::{Backlog, Paused, Piece};
 use crate::tuning::Technique;
@@ -21,8 +21,14 @@ use bumpalo::Bump;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-/// Putting ways off reads the whole stack, so the search works this much for each frame in between.
+/// Shelving branches reads the whole stack, so the search works this much for each frame in between.
 const FRAME_EFFORT: u64 = 20;
+
+/// A shelved piece takes about so many bytes, besides its warm start.
+const PIECE_BYTES: usize = 500;
+
+/// Under a memory limit, shelving slows down long before the pieces could crowd out the answer.
+const ANSWER_BYTES_A_SHELVED_BYTE: usize = 64;
 
 /// Why a round ended. Of several threads' reasons, the last in this list counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,10 +48,10 @@ pub(super) enum RoundEnd {
 
 /// What the threads of one round share.
 pub(super) struct Round<'r, Q: Question> {
-    pub scene: Scene<'r>,
+    pub env: Env<'r>,
     pub question: &'r Q,
     pub setup: &'r Setup,
-    pub course: &'r Course,
+    pub settings: &'r Settings,
     pub memory: Option<Memory>,
     pub findings: &'r Mutex<Findings>,
     /// The innermost backlog. If that is a factor's, its solutions are not whole ones.
@@ -63,11 +69,11 @@ impl<Q: Question> Round<'_, Q> {
     /// Works on one thread until there is a reason to end, which `between_slices` may give too.
     pub fn work(
         &self,
-        task: &mut Task<Q>,
-        mut between_slices: impl FnMut(&mut Search<'_>, &mut Task<Q>) -> Option<RoundEnd>,
+        worker: &mut Worker<Q>,
+        mut between_slices: impl FnMut(&mut Search<'_>, &mut Worker<Q>) -> Option<RoundEnd>,
     ) -> Result<RoundEnd, SearchError> {
-        let engine = Arc::clone(&task.engine);
-        let limits = self.scene.limits;
+        let engine = Arc::clone(&worker.engine);
+        let limits = self.env.limits;
         lock(&engine).with(self.setup, |arena, search| {
             let mut counted = search.residue.effort();
             let mut count = |search: &Search<'_>| {
@@ -75,32 +81,32 @@ impl<Q: Question> Round<'_, Q> {
                 self.spent.fetch_add(effort - std::mem::replace(&mut counted, effort), Relaxed);
             };
             let end = loop {
-                if task.piece.is_none() && !self.begin_piece(arena, search, task) {
+                if worker.piece.is_none() && !self.begin_piece(arena, search, worker) {
                     break RoundEnd::Idle;
                 }
-                match limits.run_slice(arena, search, &mut task.evaluator, u64::MAX)? {
-                    Pause::Exhausted => self.end_piece(task)?,
+                match limits.run_slice(arena, search, &mut worker.evaluator, u64::MAX)? {
+                    Pause::Exhausted => self.end_piece(worker)?,
                     Pause::OutOfNodes => break RoundEnd::Stopped,
                     Pause::Found => {
-                        if let Some(end) = self.hand_on(search, task) {
+                        if let Some(end) = self.deliver(search, worker) {
                             break end;
                         }
                     }
                     Pause::SliceEnd => {
-                        self.end_slice(search, task)?;
+                        self.end_slice(search, worker)?;
                         count(search);
                         if self.is_spent() {
                             break RoundEnd::Spent;
-                        } else if limits.are_reached() || is_past(self.scene.report_due) {
+                        } else if limits.are_reached() || is_past(self.env.report_due) {
                             break RoundEnd::Stopped;
-                        } else if let Some(end) = between_slices(search, task) {
+                        } else if let Some(end) = between_slices(search, worker) {
                             break end;
                         }
                     }
                 }
             };
             count(search);
-            search.memo_hits += std::mem::take(&mut task.evaluator.hits);
+            search.memo_hits += std::mem::take(&mut worker.evaluator.hits);
             Ok(end)
         })
     }
@@ -108,7 +114,7 @@ impl<Q: Question> Round<'_, Q> {
     fn is_spent(&self) -> bool {
         match self.beside {
             Some(others) if others.load(Relaxed) > 0 => false,
-            Some(_) if lock(self.findings).settlement.is_some() => true,
+            Some(_) if lock(self.findings).termination.is_some() => true,
             _ => self.spent.load(Relaxed) >= self.allowance,
         }
     }
@@ -116,9 +122,9 @@ impl<Q: Question> Round<'_, Q> {
     /// The cutoff for whole solutions, and for those of the backlog.
     fn cutoff(&self, backlog: &Backlog<Q::Value>) -> Cutoff {
         match Q::KIND {
-            Kind::Choose => lock(self.findings)
-                .cutoff(self.scene.brief)
-                .min(self.question.cutoff(&backlog.total)),
+            Kind::Choose => {
+                lock(self.findings).cutoff(self.env.query).min(self.question.cutoff(&backlog.total))
+            }
             _ => NO_CUTOFF,
         }
     }
@@ -133,7 +139,7 @@ impl<Q: Question> Round<'_, Q> {
         &self,
         arena: &'a Bump,
         search: &mut Search<'a>,
-        task: &mut Task<Q>,
+        worker: &mut Worker<Q>,
     ) -> bool {
         let mut backlog = lock(&self.backlog);
         while let Some(mut piece) = backlog.pending.pop() {
@@ -144,25 +150,25 @@ impl<Q: Question> Round<'_, Q> {
             if Cutoff::from(subproblem.lower_bound) < cutoff {
                 drop(backlog);
                 subproblem.warm_start =
-                    subproblem.warm_start.take().or(self.course.warm_start.clone());
-                task.note_start(search);
-                search.load(arena, subproblem, &self.course.strategy);
-                task.evaluator.begin(&search.residue, self.memory.as_ref(), cutoff);
-                task.piece = Some(piece);
+                    subproblem.warm_start.take().or(self.settings.warm_start.clone());
+                worker.note_start(search);
+                search.load(arena, subproblem, &self.settings.strategy);
+                worker.evaluator.begin(&search.residue, self.memory.as_ref(), cutoff);
+                worker.piece = Some(piece);
                 return true;
             }
         }
         false
     }
 
-    fn end_piece(&self, task: &mut Task<Q>) -> Result<(), SearchError> {
-        let piece = task.piece.take().expect("it had a piece");
-        let value = task.evaluator.withdraw();
-        self.bank(&mut lock(&self.backlog), piece.scale(self.question, value))
+    fn end_piece(&self, worker: &mut Worker<Q>) -> Result<(), SearchError> {
+        let piece = worker.piece.take().expect("it had a piece");
+        let value = worker.evaluator.withdraw();
+        self.add_value(&mut lock(&self.backlog), piece.scale(self.question, value))
     }
 
     /// Adds a value to the answer. Whole solutions go to the findings, for all methods to beat.
-    fn bank(
+    fn add_value(
         &self,
         backlog: &mut Backlog<Q::Value>,
         mut value: Q::Value,
@@ -173,7 +179,7 @@ impl<Q: Question> Round<'_, Q> {
         let mut findings = lock(self.findings);
         match Q::ranking(&mut value).filter(|_| !self.is_factor) {
             Some(found) => {
-                let is_kept = findings.rank(self.scene.brief, std::mem::take(found));
+                let is_kept = findings.add_solutions(self.env.query, std::mem::take(found));
                 self.found.fetch_add(is_kept.into(), Relaxed);
             }
             None => {
@@ -183,31 +189,35 @@ impl<Q: Question> Round<'_, Q> {
         }
         // The caller gets a copy of each solution that is kept.
         let bytes =
-            self.scene.brief.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
-        SearchError::check_memory(2 * bytes, self.scene.shares.answer)
+            self.env.query.ranker.bytes(&findings.best) + self.question.bytes(&backlog.total);
+        SearchError::check_memory(2 * bytes, self.env.memory.answer)
     }
 
     /// A receiver may be slow, and its time is no part of a slice, so the limits are checked here.
-    fn hand_on(&self, search: &Search<'_>, task: &mut Task<Q>) -> Option<RoundEnd> {
-        task.is_barren = false;
+    fn deliver(&self, search: &Search<'_>, worker: &mut Worker<Q>) -> Option<RoundEnd> {
+        worker.has_no_solution = false;
         self.delivered.fetch_add(1, Relaxed);
-        if (self.scene.deliver)(task.thread, search.residue.taken()).is_break() {
+        if (self.env.deliver)(worker.thread, search.residue.taken()).is_break() {
             self.wants_pause.store(true, Relaxed);
             return Some(RoundEnd::Found);
         }
-        (self.wants_pause.load(Relaxed) || self.scene.limits.is_interrupted())
+        (self.wants_pause.load(Relaxed) || self.env.limits.is_interrupted())
             .then_some(RoundEnd::Stopped)
     }
 
-    /// The chores after a slice.
-    fn end_slice(&self, search: &mut Search<'_>, task: &mut Task<Q>) -> Result<(), SearchError> {
+    /// After a slice, trades solutions with the other methods, and may shelve branches.
+    fn end_slice(
+        &self,
+        search: &mut Search<'_>,
+        worker: &mut Worker<Q>,
+    ) -> Result<(), SearchError> {
         self.question.check_memory()?;
-        let has_found = task.note_slice(search);
-        if Q::KIND == Kind::Choose || has_found && task.is_barren {
-            self.exchange(search, task, has_found)?;
+        let has_found = worker.note_slice(search);
+        if Q::KIND == Kind::Choose || has_found && worker.has_no_solution {
+            self.exchange(search, worker, has_found)?;
         }
-        if self.course.is_best_first {
-            self.put_off(search, task);
+        if self.settings.is_best_first {
+            self.shelve_branches(search, worker);
         }
         Ok(())
     }
@@ -216,51 +226,53 @@ impl<Q: Question> Round<'_, Q> {
     fn exchange(
         &self,
         search: &Search<'_>,
-        task: &mut Task<Q>,
+        worker: &mut Worker<Q>,
         has_found: bool,
     ) -> Result<(), SearchError> {
         let question = self.question;
-        let piece = task.piece.as_ref().expect("it has a piece");
+        let piece = worker.piece.as_ref().expect("it has a piece");
         let mut backlog = lock(&self.backlog);
         if has_found {
-            // The accounts need their solutions themselves, so only a copy of the cheapest goes out.
+            // The open nodes still need their solutions, so only a copy of the cheapest goes out.
             let known =
-                task.evaluator.so_far(search.residue.taken(), |value| question.sample_of(value));
-            task.is_barren &= question.is_zero(&known);
+                worker.evaluator.so_far(search.residue.taken(), |value| question.sample_of(value));
+            worker.has_no_solution &= question.is_zero(&known);
             if Q::KIND == Kind::Choose {
-                self.bank(&mut backlog, piece.scale(question, known))?;
-                self.bank(&mut backlog, piece.scale(question, task.evaluator.withdraw()))?;
+                self.add_value(&mut backlog, piece.scale(question, known))?;
+                self.add_value(&mut backlog, piece.scale(question, worker.evaluator.withdraw()))?;
             } else if Q::KIND == Kind::Count {
-                lock(self.findings).has_solution |= !task.is_barren && !self.is_factor;
+                lock(self.findings).has_solution |= !worker.has_no_solution && !self.is_factor;
             }
         }
-        task.evaluator.lower_cutoff(self.cutoff_for(&backlog, piece));
+        worker.evaluator.lower_cutoff(self.cutoff_for(&backlog, piece));
         Ok(())
     }
 
-    /// Depth first alone can spend long under one poor early choice. So the ways that have waited
-    /// too long become pieces, and the one with the least lower bound is searched next.
-    fn put_off(&self, search: &mut Search<'_>, task: &mut Task<Q>) {
+    /// Best-first search: depth first alone can spend long under one poor early choice. So branches
+    /// that have waited too long become pieces, and the one with the least lower bound is searched next.
+    fn shelve_branches(&self, search: &mut Search<'_>, worker: &mut Worker<Q>) {
         let tuning = &self.setup.plan.tuning;
         let mut backlog = lock(&self.backlog);
-        let is_due = task.effort >= task.next_put_off && tuning.allows(Technique::BestFirst);
+        let is_due = worker.effort >= worker.next_shelving && tuning.allows(Technique::BestFirst);
         if !is_due || cutoff::is_above_all(self.cutoff(&backlog)) {
             return;
         }
         let warm_bytes =
             search.filters.relaxation.start_below(usize::MAX).map_or(0, |it| it.bytes());
-        let room = tuning.waiting_bytes.min(self.scene.shares.answer / 64).max(1);
-        let doublings = (backlog.pending.len() * (500 + warm_bytes)) as f64 / room as f64;
-        let patience = tuning.patience * task.effort as f64 / task.nodes.max(1) as f64;
+        let room =
+            tuning.waiting_bytes.min(self.env.memory.answer / ANSWER_BYTES_A_SHELVED_BYTE).max(1);
+        let doublings = (backlog.pending.len() * (PIECE_BYTES + warm_bytes)) as f64 / room as f64;
+        let patience = tuning.patience * worker.effort as f64 / worker.nodes.max(1) as f64;
         let patience = patience.max(tuning.least_patience) * doublings.exp2();
         let now = search.residue.effort();
         let frames = Paused::<Q>::spare_frames(search);
         let old = frames.take_while(|frame| (now - frame.began) as f64 >= patience).enumerate();
         let last =
             old.filter(|(_, frame)| frame.has_branches_left()).last().map(|(depth, _)| depth);
-        task.next_put_off = task.effort + FRAME_EFFORT * search.frames().len() as u64;
+        worker.next_shelving = worker.effort + FRAME_EFFORT * search.frames().len() as u64;
         if let Some(last) = last {
-            let pieces = task.paused().expect("it has a piece").give_away(search, last + 1, false);
+            let pieces =
+                worker.paused().expect("it has a piece").give_away(search, last + 1, false);
             backlog.pending.extend(pieces);
             backlog.pending.sort_by_key(|piece| std::cmp::Reverse(piece.lower_bound));
             search.residue.note_run(Technique::BestFirst, now);

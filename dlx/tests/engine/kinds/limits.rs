@@ -1,7 +1,7 @@
 //! Work and sizes that must grow no faster than the problem, and stops that change nothing.
 
-use crate::families::{choose, pairs_of_twins, queens};
-use crate::finished;
+use crate::kinds::families::{choose, pairs_of_twins, queens};
+use crate::kinds::finished;
 use dlx::{BigUint, Outcome, SearchError, Shard};
 use std::time::Instant;
 
@@ -46,7 +46,7 @@ fn a_deep_checkpoint_is_small_and_makes_headway() {
     use dlx::Checkpoint;
     let size_at = |depth: usize| {
         // Without a memo, a count of a long strip goes straight down, and keeps a way at each level.
-        let problem = crate::families::board(2, 3 * depth, &[(0, 1), (1, 0)]).build();
+        let problem = crate::kinds::families::board(2, 3 * depth, &[(0, 1), (1, 0)]).build();
         let instalment = |saved: Option<Checkpoint>| {
             let mut solver = problem.solver();
             solver.set_memory(0);

@@ -1,7 +1,7 @@
 //! A search that is resumed or sharded still has the methods that need the whole problem.
 
-use crate::families::{assignment, board, odd_clique};
-use crate::{finished, solver_within};
+use crate::kinds::families::{assignment, board, odd_clique};
+use crate::kinds::{finished, solver_within};
 use dlx::{BigUint, Checkpoint, Problem, SearchError, Shard, Solver};
 
 /// The checkpoint of a question after a few nodes.

@@ -1,8 +1,8 @@
 //! Problems that their arithmetic makes easy.
 
-use crate::Answer::Cheapest;
-use crate::families::{assignment, bricks, choose, exams, pigeons, ward};
-use crate::{NONE, assert_quick, finished};
+use crate::kinds::Answer::Cheapest;
+use crate::kinds::families::{assignment, bricks, choose, exams, pigeons, ward};
+use crate::kinds::{NONE, assert_quick, finished};
 use dlx::Outcome;
 
 #[test]
@@ -56,14 +56,14 @@ fn the_cheapest_half_of_a_long_column_is_proved() {
 
 #[test]
 fn a_huge_easy_problem_does_not_wait_for_the_simplex() {
-    let mut solver = crate::families::pairs_of_twins(10_000).build().solver();
-    assert_eq!(crate::finished(solver.best(200)).len(), 200);
+    let mut solver = crate::kinds::families::pairs_of_twins(10_000).build().solver();
+    assert_eq!(crate::kinds::finished(solver.best(200)).len(), 200);
     assert!(solver.stats().updates < 200_000_000, "{:?}", solver.stats());
 }
 
 #[test]
 fn a_stopped_search_has_a_first_solution_and_a_bound() {
-    let mut draft = crate::families::queens(24);
+    let mut draft = crate::kinds::families::queens(24);
     let mut random = fastrand::Rng::with_seed(5);
     draft.options.iter_mut().for_each(|(_, cost)| *cost = Some(random.u64(..1000)));
     let mut solver = draft.build().solver();

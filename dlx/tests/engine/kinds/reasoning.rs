@@ -1,8 +1,8 @@
 //! Problems on which a blind search stalls, but parity, colours or learnt nogoods do not.
 
-use crate::Answer::{Count, Solvable};
-use crate::families::{Draft, grid, named};
-use crate::{NONE, assert_quick, finished};
+use crate::kinds::Answer::{Count, Solvable};
+use crate::kinds::families::{Draft, grid, named};
+use crate::kinds::{NONE, assert_quick, finished};
 use fastrand::Rng;
 
 /// Two copies of each number up to `n` in a row, with as many places between them as the number says.

@@ -1,19 +1,21 @@
-//! Knuth's estimator: follow a random path, and let each node stand for the product of the numbers
-//! of ways above it.
+//! Judging a strategy by trying it.
+//!
+//! A [`RandomPath`] is Knuth's estimator of the size of a search tree (1975): each node on the path
+//! stands for the product of the numbers of branches above it.
 
-use super::limits::Limits;
 use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
+use crate::schedule::limits::Limits;
 use crate::search::{Goal, Pause, Place, Search, Strategy, Wants};
 use bumpalo::Bump;
 use std::ops::ControlFlow;
 
-/// The plain search, without the memo or parts, which counts its solutions.
+/// The goal of a trial search. It counts solutions, with neither the memo nor parts.
 #[derive(Default)]
-pub(crate) struct Leaves {
+pub(in crate::schedule) struct Leaves {
     pub solutions: u64,
 }
 
@@ -47,7 +49,7 @@ impl Goal for Leaves {
 }
 
 /// One random path, and what it says of the whole tree.
-pub(crate) struct RandomPath {
+pub(in crate::schedule) struct RandomPath {
     pub solutions: f64,
     pub nodes: f64,
     pub effort: f64,
@@ -111,4 +113,10 @@ impl RandomPath {
         }
         Ok(true)
     }
+}
+
+/// The place of the least effort, if it beats the first by the margin.
+pub(in crate::schedule) fn quickest(efforts: &[f64], margin: f64) -> Option<usize> {
+    let beaten = (1..efforts.len()).filter(|&place| efforts[place] * margin < efforts[0]);
+    beaten.min_by(|&one, &other| efforts[one].total_cmp(&efforts[other]))
 }

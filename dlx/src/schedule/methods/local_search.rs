@@ -1,53 +1,52 @@
-//! Local search, for a first solution and for cheaper ones.
+//! Local search with constraint weighting, for a first solution and for cheaper ones.
+//! [`crate::local_search`] has its workings.
 
-use super::improving::{self, Record};
+use super::support::improving::{self, Improver};
 use crate::local_search::{self, Model};
 use crate::outcome::SearchError;
 use crate::question::Kind;
+use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
-use crate::schedule::method::{Ending, Method, Offer, Scene, Slot, Turn};
-use crate::schedule::tree_search::TreeSearch;
+use crate::schedule::method::{Ending, Env, Method, Turn};
 use std::sync::Arc;
 
 #[derive(Default)]
-pub(super) struct Walk {
+pub(super) struct LocalSearch {
     walk: Option<local_search::Walk>,
     model: Option<Arc<Model>>,
     is_unable: bool,
     /// The cost of the best solution that the walk knows of.
     known: Option<u64>,
-    record: Record,
+    improver: Improver,
 }
 
-impl Method for Walk {
-    fn offer(&self, scene: Scene<'_>, findings: &Findings, _: Option<&dyn TreeSearch>) -> Offer {
-        let brief = scene.brief;
+impl Method for LocalSearch {
+    fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
+        let query = env.query;
         let is_wanted =
-            brief.kind != Kind::Count && !findings.has_solution || findings.may_improve(brief);
-        if !is_wanted
-            || self.is_unable
-            || brief.scope.region(None).is_none()
-            || !scene.shares.has_room_to_reason
-        {
-            return Offer::Nothing;
+            query.kind != Kind::Count && !findings.has_solution || findings.may_improve(query);
+        if !is_wanted || self.is_unable {
+            return Bid::None;
         }
-        let price = if self.walk.is_some() { 0 } else { scene.passes(Model::PASSES) };
-        match (findings.has_solution, brief.start.is_empty()) {
+        let least_effort = if self.walk.is_some() { 0 } else { env.passes(Model::PASSES) };
+        match (findings.has_solution, query.start.is_empty()) {
             // What the caller has given is likely to be near a solution.
-            (false, false) => Offer::Help { price: 0, least_share: 0.5, most_share: 0.5 },
-            (false, true) if brief.wants.costs => self.record.offer(price, 0.3),
+            (false, false) => Bid::help(0, Share::URGENT),
+            (false, true) if query.wants.costs => self.improver.bid(least_effort),
             // A colour ties many options together, and single moves seldom mend those.
-            (false, true) if !scene.plan().matrix.tints.is_empty() => Offer::help(price, 0.1),
-            (false, true) => Offer::help(price, 0.33),
-            (true, _) => self.record.offer(price, 0.3),
+            (false, true) if !env.plan().matrix.tints.is_empty() => {
+                Bid::help(least_effort, Share::SMALL)
+            }
+            (false, true) => Bid::help(least_effort, Share::LARGE),
+            (true, _) => self.improver.bid(least_effort),
         }
     }
 
-    fn work(&mut self, turn: &mut Turn<'_>, _: &mut Slot) -> Result<Ending, SearchError> {
-        let brief = turn.scene.brief;
-        let slice = turn.scene.plan().tuning.slice;
+    fn work(&mut self, turn: &mut Turn<'_>) -> Result<Ending, SearchError> {
+        let query = turn.env.query;
+        let slice = turn.env.plan().tuning.slice;
         let Some(model) = improving::model(turn)? else {
-            self.is_unable = brief.scope.whole().is_some();
+            self.is_unable = query.scope.is_whole();
             return Ok(turn.forfeit());
         };
         if self.model.replace(Arc::clone(&model)).is_none_or(|old| !Arc::ptr_eq(&old, &model)) {
@@ -57,10 +56,10 @@ impl Method for Walk {
         let is_new = self.walk.is_none();
         let walk = self
             .walk
-            .get_or_insert_with(|| local_search::Walk::new(&model, &brief.start, brief.seed));
+            .get_or_insert_with(|| local_search::Walk::new(&model, &query.start, query.seed));
         let mut counted = if is_new { 0 } else { walk.effort() };
         // Making the model is a long step of its own.
-        if is_new && turn.scene.limits.is_interrupted() {
+        if is_new && turn.env.limits.is_interrupted() {
             return Ok(Ending::Stopped);
         }
         if let Some((cost, solution)) = improving::cheaper_than(turn, &model, self.known) {
@@ -68,17 +67,18 @@ impl Method for Walk {
             self.known = Some(cost);
         }
         loop {
-            walk.go_on(slice, !brief.wants.costs);
+            walk.go_on(slice, !query.wants.costs);
             // It has no step to make, as when another thread has given it all that was wanted.
             let is_idle = walk.effort() == counted;
-            self.record.spend(turn, walk.effort() - std::mem::replace(&mut counted, walk.effort()));
+            self.improver
+                .spend(turn, walk.effort() - std::mem::replace(&mut counted, walk.effort()));
             // Writing a solution out takes longer than many steps, so it waits for the end of the turn.
             let is_due = turn.spent >= turn.allowance || self.known.is_none();
             if is_due && let Some(solution) = walk.take_solution() {
-                self.record
+                self.improver
                     .spend(turn, walk.effort() - std::mem::replace(&mut counted, walk.effort()));
-                self.known = Some(self.record.share(turn, &solution));
-                if !brief.wants.costs {
+                self.known = Some(self.improver.submit(turn, &solution));
+                if !query.wants.costs {
                     return Ok(Ending::Finished);
                 }
             }

@@ -1,7 +1,7 @@
 //! One thread's part in a tree search.
 
 use crate::question::{Evaluator, Question};
-use crate::schedule::engine::Loan;
+use crate::schedule::engine::EngineLoan;
 use crate::search::Search;
 use crate::snapshot::{Paused, Piece};
 use crate::tuning::Tuning;
@@ -9,19 +9,19 @@ use crate::tuning::Tuning;
 /// The memo is doing the work if it spares this effort in a slice.
 const MEMO_AID: u64 = 1_000_000;
 
-pub(super) struct Task<Q: Question> {
+pub(super) struct Worker<Q: Question> {
     pub thread: usize,
-    pub engine: Loan,
+    pub engine: EngineLoan,
     pub evaluator: Evaluator<Q>,
     /// The piece that the engine is in the middle of.
     pub piece: Option<Piece<Q::Value>>,
     /// Whether it has found no solution in that piece.
-    pub is_barren: bool,
+    pub has_no_solution: bool,
     /// The engine's effort and nodes in this search, as of the end of its last slice.
     pub effort: u64,
     pub nodes: u64,
-    /// The effort at which it may next put ways off.
-    pub next_put_off: u64,
+    /// The effort at which it may next shelve branches.
+    pub next_shelving: u64,
     /// Slices since the memo last spared far more than the search did.
     slices_unaided: u32,
     /// What the counters stood at when they were last read.
@@ -36,17 +36,17 @@ struct Readings {
     spared: u64,
 }
 
-impl<Q: Question> Task<Q> {
-    pub fn new(thread: usize, engine: Loan, question: Q) -> Self {
+impl<Q: Question> Worker<Q> {
+    pub fn new(thread: usize, engine: EngineLoan, question: Q) -> Self {
         Self {
             thread,
             engine,
             evaluator: Evaluator::new(question),
             piece: None,
-            is_barren: true,
+            has_no_solution: true,
             effort: 0,
             nodes: 0,
-            next_put_off: 0,
+            next_shelving: 0,
             slices_unaided: u32::MAX,
             seen: None,
         }
@@ -70,7 +70,7 @@ impl<Q: Question> Task<Q> {
     pub fn note_start(&mut self, search: &Search<'_>) {
         let now = self.readings(search);
         self.seen = Some(Readings { finds: now.finds, ..self.seen.unwrap_or(now) });
-        self.is_barren = true;
+        self.has_no_solution = true;
     }
 
     /// Notes the end of a slice. Returns whether it found a solution.

@@ -1,7 +1,7 @@
 //! Conflicts, recorded counts and seeds, on problems of a real size.
 
-use crate::families::{Draft, board, choose, exams, pigeons, queens, tree_like, ward};
-use crate::{finished, solver_within};
+use crate::kinds::families::{Draft, board, choose, exams, pigeons, queens, tree_like, ward};
+use crate::kinds::{finished, solver_within};
 use dlx::{BigUint, Conflict, OptionId, Problem, SearchError, Step};
 use std::collections::HashSet;
 

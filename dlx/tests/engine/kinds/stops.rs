@@ -1,7 +1,7 @@
 //! The effort between two looks at the limits, which must grow no faster than the problem.
 
-use crate::families::{Draft, pairs_of_twins, path, star, subsets};
-use crate::finished;
+use crate::kinds::families::{Draft, pairs_of_twins, path, star, subsets};
+use crate::kinds::finished;
 use dlx::{BigUint, Outcome, Problem, SearchError, Solver, Step};
 use std::ops::ControlFlow;
 use std::time::Instant;

@@ -1,11 +1,11 @@
 //! Problems that their shape makes easy.
 
-use crate::Answer::{Cheapest, Count, Forced, Impossible, Solvable};
-use crate::families::{
+use crate::kinds::Answer::{Cheapest, Count, Forced, Impossible, Solvable};
+use crate::kinds::families::{
     agree, board, choose, latin, odd_clique, partitions, queens, sparse_dominoes, sudoku,
     tree_like, triangles,
 };
-use crate::{NONE, assert_quick, finished, size, solver_within};
+use crate::kinds::{NONE, assert_quick, finished, size, solver_within};
 use dlx::{BigUint, Kernel, Step};
 
 const ROOK: [(usize, isize); 2] = [(0, 1), (1, 0)];

@@ -3,12 +3,12 @@
 use crate::cutoff::Cutoff;
 use crate::outcome::SearchError;
 use crate::question::{Cheapest, Evaluator, Question, Ranking};
-use crate::schedule::engine::Loan;
+use crate::schedule::engine::EngineLoan;
 use crate::schedule::method::Turn;
 use crate::search::{Pause, Search, Strategy, Subproblem};
 
 /// What an attempt is given.
-pub(super) struct Errand {
+pub(in crate::schedule) struct AttemptSpec {
     pub question: Cheapest,
     pub subproblem: Subproblem,
     pub strategy: Strategy,
@@ -16,7 +16,7 @@ pub(super) struct Errand {
     pub seed: u64,
 }
 
-pub(super) struct Attempt {
+pub(in crate::schedule) struct Attempt {
     pub evaluator: Evaluator<Cheapest>,
     /// The engine's nodes when it began.
     first_node: u64,
@@ -25,14 +25,18 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    pub fn begin(turn: &mut Turn<'_>, engine: &Loan, errand: Errand) -> Result<Self, SearchError> {
-        let memory = turn.scene.memory(&errand.strategy.branching.rule);
+    pub fn begin(
+        turn: &mut Turn<'_>,
+        engine: &EngineLoan,
+        spec: AttemptSpec,
+    ) -> Result<Self, SearchError> {
+        let memory = turn.env.memo(&spec.strategy.branching.rule);
         turn.on(engine, |arena, search| {
-            let mut evaluator = Evaluator::new(errand.question);
+            let mut evaluator = Evaluator::new(spec.question);
             search.forget_forecast();
-            search.brancher.seed(errand.seed);
-            search.load(arena, &errand.subproblem, &errand.strategy);
-            evaluator.begin(&search.residue, memory.as_ref(), errand.cutoff);
+            search.brancher.seed(spec.seed);
+            search.load(arena, &spec.subproblem, &spec.strategy);
+            evaluator.begin(&search.residue, memory.as_ref(), spec.cutoff);
             Ok(Self { evaluator, first_node: search.nodes, effort: 0 })
         })
     }
@@ -46,11 +50,11 @@ impl Attempt {
     pub fn go_on<R>(
         &mut self,
         turn: &mut Turn<'_>,
-        engine: &Loan,
+        engine: &EngineLoan,
         most_nodes: u64,
         review: impl FnOnce(&mut Self, &mut Search<'_>, Pause) -> R,
     ) -> Result<R, SearchError> {
-        let limits = turn.scene.limits;
+        let limits = turn.env.limits;
         turn.on(engine, |arena, search| {
             let began = search.residue.effort();
             let nodes = most_nodes - self.nodes(search);
@@ -61,11 +65,16 @@ impl Attempt {
     }
 
     /// Shares the cheapest solution that it has found, and says whether that was kept.
-    pub fn share_solution(&self, turn: &mut Turn<'_>, engine: &Loan) -> Result<bool, SearchError> {
+    pub fn share_solution(
+        &self,
+        turn: &mut Turn<'_>,
+        engine: &EngineLoan,
+    ) -> Result<bool, SearchError> {
         let known =
             |search: &Search<'_>| self.evaluator.so_far(search.residue.taken(), Ranking::clone);
         let found = turn.on(engine, |_, search| Ok(known(search)))?;
         let solution = self.evaluator.question.cheapest(&found);
-        Ok(solution.is_some_and(|(_, solution)| turn.findings().offer(turn.scene.brief, solution)))
+        Ok(solution
+            .is_some_and(|(_, solution)| turn.findings().add_solution(turn.env.query, solution)))
     }
 }

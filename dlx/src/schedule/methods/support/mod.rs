@@ -1,0 +1,5 @@
+//! What several methods have in common.
+
+pub mod attempt;
+pub mod improving;
+pub mod sampling;
