@@ -101,12 +101,6 @@ impl Chooser {
         (gain > 0.0 || table.is_none() && self.kernel == Kernel::Bits).then_some(layout)
     }
 
-    /// The layout for a table that is likely to be used for a single node, if it fits.
-    pub fn brief_packing(&self, plan: &Plan, size: Size) -> Option<Layout> {
-        let fits = fits(plan, size, self.shape(size));
-        fits.then_some(if plan.bounded { Layout::Bounded } else { Layout::Columns })
-    }
-
     /// The effort of taking two options, which is about what one count finds forced, and of that
     /// count.
     fn effort_on_bits(&self, plan: &Plan, size: Size, shape: Shape, layout: Layout) -> f32 {

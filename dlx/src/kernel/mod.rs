@@ -140,12 +140,13 @@ impl<'a> Residue<'a> {
 
     /// Pushes a level, takes one of the [`Self::candidates`] and examines.
     #[inline(always)]
-    pub fn descend(&mut self, arena: &'a Bump, handle: Handle) -> Verdict {
+    pub fn descend(&mut self, handle: Handle) -> Verdict {
         if self.bits.is_active() {
             return self.act(Action::Descend(handle));
         }
         self.push();
-        self.take_first(arena, handle);
+        // Not `Self::take`: after `Self::cover` the candidate is already hidden, so it is not live.
+        self.act(Action::Take(handle));
         self.examine()
     }
 

@@ -3,10 +3,9 @@
 use super::Residue;
 use super::bits::{Action, Layout};
 use super::choice::{self, Size};
-use super::terms::{Candidate, Handle, OpenItem};
+use super::terms::{Candidate, OpenItem};
 use crate::bitset;
 use crate::outcome::SearchError;
-use crate::problem::OptionId;
 use crate::tuning::Technique;
 use bumpalo::Bump;
 
@@ -97,44 +96,5 @@ impl<'a> Residue<'a> {
             self.note_run(Technique::Slots, before);
         }
         self.bits.pack(arena, &self.plan, layout, &self.live, &self.open)
-    }
-
-    /// Takes an option as the first change to a level. If few options survive that, they are packed,
-    /// so that the others need not be hidden. Says whether they were: old handles are then void.
-    #[inline]
-    pub fn take_first(&mut self, arena: &'a Bump, handle: Handle) -> bool {
-        let is_packed = self.pack_survivors(arena, OptionId(handle.0));
-        if !is_packed {
-            self.act(Action::Take(handle));
-        }
-        is_packed
-    }
-
-    #[inline]
-    fn pack_survivors(&mut self, arena: &'a Bump, option: OptionId) -> bool {
-        let Some(links) =
-            self.links.as_mut().filter(|_| !self.bits.is_active() && !self.plan.has_scales)
-        else {
-            return false;
-        };
-        let Some(pivot) = links.long_column(&self.plan, option) else { return false };
-        let before = self.journal.effort;
-        let lists = (&mut self.live, &mut self.open);
-        let hiding = super::links::UPDATE_EFFORT * links.live_count as u64;
-        self.is_listed = false;
-        if !self.plan.tuning.allows(Technique::Survivors)
-            || !links.list_survivors(&self.plan.matrix, option, pivot, lists)
-        {
-            return false;
-        }
-        let layout = self.chooser.brief_packing(&self.plan, self.listed_size());
-        // Without memory for a table, the links can still do the job.
-        let is_packed = layout.is_some_and(|layout| self.pack_listed(arena, layout).is_ok());
-        if is_packed {
-            self.journal.taken.push(option);
-            self.note_run(Technique::Survivors, before);
-            self.note_saving(Technique::Survivors, hiding);
-        }
-        is_packed
     }
 }

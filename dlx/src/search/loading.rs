@@ -31,20 +31,18 @@ pub(super) struct Loaded {
     pub path: Path,
     /// The journal's mark before each change.
     marks: Vec<Mark>,
-    /// Whether the last change packed the residue, so that no change can follow it.
-    is_sealed: bool,
 }
 
 impl<'a> Search<'a> {
     /// Leaves whatever was being searched for this. If its options clash, the search is not busy.
-    pub fn load(&mut self, arena: &'a Bump, subproblem: &Subproblem, strategy: &Strategy) {
+    pub fn load(&mut self, _arena: &'a Bump, subproblem: &Subproblem, strategy: &Strategy) {
         self.abandon();
         self.brancher.set(&self.residue.plan, &strategy.branching);
         self.filters.set_policies(&self.residue, strategy.policies);
         self.filters.set_seed(strategy.branching.order.seed);
         self.filters.relaxation.begin(subproblem.warm_start.as_ref());
         self.residue.spend(super::NODE_EFFORT);
-        if self.walk_to(arena, &subproblem.path) {
+        if self.walk_to(&subproblem.path) {
             self.residue.spend(self.residue.taken().len() as u64 / 4);
             let spent = self.residue.plan.matrix.total_cost(self.residue.taken());
             let root = self.frame(Fork::Root, 0..0, 0, spent, subproblem.lower_bound);
@@ -60,11 +58,8 @@ impl<'a> Search<'a> {
     }
 
     /// Returns false if a change clashes with those before it.
-    fn walk_to(&mut self, arena: &'a Bump, path: &Path) -> bool {
-        let mut kept = path.common_start(&self.loaded.path).len();
-        if self.loaded.is_sealed {
-            kept = kept.min(self.loaded.marks.len() - 1);
-        }
+    fn walk_to(&mut self, path: &Path) -> bool {
+        let kept = path.common_start(&self.loaded.path).len();
         self.residue.rewind(self.mark_of_path);
         while self.loaded.marks.len() > kept {
             self.undo_change();
@@ -79,7 +74,7 @@ impl<'a> Search<'a> {
             self.loaded.path = next.clone();
             self.residue.push();
             let (_, change) = next.split_last().expect("it is longer than the part that is kept");
-            is_sound = self.make_change(arena, change, missing.is_empty());
+            is_sound = self.make_change(change);
             if !is_sound {
                 self.undo_change();
             }
@@ -92,12 +87,11 @@ impl<'a> Search<'a> {
         let mark = self.loaded.marks.pop().expect("a change was made");
         let before = self.loaded.path.split_last().expect("a change was made").0.clone();
         self.loaded.path = before;
-        self.loaded.is_sealed = false;
         self.residue.pop();
         self.residue.rewind(mark);
     }
 
-    fn make_change(&mut self, arena: &'a Bump, change: &Change, is_last: bool) -> bool {
+    fn make_change(&mut self, change: &Change) -> bool {
         let residue = &mut self.residue;
         residue.spend(change.ruled_out.len() as u64);
         for handle in change.ruled_out.iter().map(|&option| Candidate::at_root(option).handle) {
@@ -105,10 +99,6 @@ impl<'a> Search<'a> {
                 residue.rule_out(handle);
             }
         }
-        let is_alone = is_last
-            && change.taken.len() == 1
-            && change.ruled_out.is_empty()
-            && change.settled.is_empty();
         let mut absent = Vec::new();
         for &option in &change.taken {
             let handle = Candidate::at_root(option).handle;
@@ -118,8 +108,6 @@ impl<'a> Search<'a> {
                 // The kernel takes it again when it closes the item.
             } else if !residue.is_live(handle) {
                 absent.push(option);
-            } else if is_alone {
-                self.loaded.is_sealed = residue.take_first(arena, handle);
             } else {
                 residue.take(handle);
             }

@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
             let taken_before = frame.mark.taken as usize;
             let is_first = matches!(frame.fork, Fork::Root | Fork::Parts { .. });
             let is_half = matches!(frame.fork, Fork::Halves { .. });
-            let Some((mut verdict, lower_bound)) = self.follow_next_branch(arena, goal) else {
+            let Some((mut verdict, lower_bound)) = self.follow_next_branch(goal) else {
                 continue;
             };
             self.nodes += 1;
@@ -166,11 +166,7 @@ impl<'a> Search<'a> {
     /// Pushes and examines the level for the deepest frame's next way, unless the way can be
     /// skipped. Also returns its lower bound.
     #[inline(always)]
-    fn follow_next_branch<G: Goal>(
-        &mut self,
-        arena: &'a Bump,
-        goal: &mut G,
-    ) -> Option<(Verdict, u64)> {
+    fn follow_next_branch<G: Goal>(&mut self, goal: &mut G) -> Option<(Verdict, u64)> {
         let depth = self.frames.len();
         let frame = self.frames.last_mut()?;
         let branch = frame.next;
@@ -205,7 +201,7 @@ impl<'a> Search<'a> {
         }
         let verdict = match frame.fork {
             Fork::Exclusive | Fork::Cumulative { .. } if branch < frame.len => {
-                self.residue.descend(arena, self.lists.candidates[place].handle)
+                self.residue.descend(self.lists.candidates[place].handle)
             }
             fork => {
                 self.residue.push();

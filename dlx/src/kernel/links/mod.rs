@@ -3,7 +3,6 @@
 mod blocked;
 mod scales;
 mod select;
-mod survivors;
 
 use super::arena::filled;
 use super::journal::Journal;
@@ -52,8 +51,6 @@ enum Undo {
 
 #[derive(Clone, Copy, Default)]
 struct Level {
-    /// Tells this level from every other that has been pushed.
-    serial: u64,
     trail: usize,
     alarms: usize,
     answered: usize,
@@ -77,8 +74,6 @@ pub(super) struct Links<'a> {
     alarms: Vec<u32>,
     answered: usize,
     starved: bool,
-    pushes: u64,
-    index: survivors::Index,
     look: blocked::Look,
     /// The trail's length at the last look for blocked options on the way to this level.
     looked_at: Option<usize>,
@@ -140,8 +135,6 @@ impl<'a> Links<'a> {
             alarms,
             answered: 0,
             starved: false,
-            pushes: 0,
-            index: survivors::Index::default(),
             look: blocked::Look::default(),
             looked_at: None,
             first_needy: 0,
@@ -166,9 +159,7 @@ impl<'a> Links<'a> {
     }
 
     pub fn push(&mut self) {
-        self.pushes += 1;
         self.levels.push(Level {
-            serial: self.pushes,
             trail: self.trail.len(),
             alarms: self.alarms.len(),
             answered: self.answered,
