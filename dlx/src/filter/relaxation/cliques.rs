@@ -2,7 +2,7 @@
 //! single item may say so. A clique whose fractions add up to more than 1 is a row worth adding.
 
 use super::duals::Subject;
-use super::model::Cut;
+use super::model::Clique;
 use crate::adjacency::Adjacency;
 use crate::bitset;
 use crate::problem::ItemId;
@@ -25,7 +25,7 @@ pub(super) fn find(
     subject: Subject<'_>,
     mut fractions: Vec<(u32, f64)>,
     most: usize,
-) -> (Vec<Cut>, u64) {
+) -> (Vec<Clique>, u64) {
     fractions.sort_by(|one, other| other.1.total_cmp(&one.1));
     fractions.truncate(2048);
     let exclusive =
@@ -81,7 +81,7 @@ pub(super) fn find(
         let others = exclusive(clique[0]).flat_map(|&row| options_of.of(row));
         effort += 20 * others.clone().count() as u64;
         extend(&mut clique, others, |column| exclusive(column), &mut masks);
-        Cut { options: clique.into_iter().map(|option| (option, 1)).collect(), most: 1 }
+        clique
     });
     (cliques.collect(), effort)
 }

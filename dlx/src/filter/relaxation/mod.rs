@@ -6,7 +6,6 @@
 
 mod cliques;
 mod core;
-mod covers;
 mod duals;
 mod elimination;
 mod factor;
@@ -30,6 +29,9 @@ use optimiser::{Optimiser, Pricing, Terms};
 use simplex::{Limit, TOLERANCE};
 use std::sync::Arc;
 use subgradient::Subgradient;
+
+/// The effort of copying the model for a round of cuts, in passes over the residue.
+const CUT_ROUND_PASSES: u64 = 8;
 
 /// Where the relaxation of one node ended, which is where those of the nodes beneath it start.
 pub(crate) struct WarmStart {
@@ -75,8 +77,6 @@ pub(crate) struct Relaxation {
     effort_an_entry: Option<f32>,
     /// What the options taken cost and the budget for the rest, if this node was bounded.
     bounded: Option<(u64, Fixed)>,
-    /// The techniques that have made cuts in this run.
-    cuts_made: Vec<Technique>,
     /// The fractional cover of this node, if one was found.
     pub fractions: Vec<Fraction>,
 }
@@ -140,6 +140,7 @@ impl Filter for Relaxation {
                 self.subgradient.improve(subject, &mut self.optimiser.duals, budget, steps as u32);
             self.optimiser.spend(effort);
         }
+        let mut has_new_cuts = false;
         let mut ending = if self.optimiser.evaluate(subject, terms) {
             Pricing::Refuted
         } else {
@@ -158,10 +159,8 @@ impl Filter for Relaxation {
             ending =
                 self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
             let is_root = request.depth == 1 && request.allowance.is_none();
-            if ending == Pricing::Optimal
-                && is_root
-                && self.add_cuts(view, &mut model, terms, is_priced)
-            {
+            has_new_cuts = ending == Pricing::Optimal && is_root && self.add_cuts(view, &mut model, terms, is_priced);
+            if has_new_cuts {
                 ending = Pricing::Unfinished;
             }
             let spent = earlier + self.optimiser.effort() - effort_before;
@@ -183,9 +182,7 @@ impl Filter for Relaxation {
         let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
         residue.spend(self.optimiser.effort() - effort_before);
         residue.note_run(technique, began);
-        self.cuts_made
-            .drain(..)
-            .for_each(|technique| residue.note_run(technique, residue.effort()));
+        if has_new_cuts { residue.note_run(Technique::Cliques, residue.effort()); }
         advice.lower_bound = cost_of(self.optimiser.bound.max(first_bound), model.unit);
         match ending {
             Pricing::Refuted => Finding::Refuted,
@@ -349,20 +346,13 @@ impl Relaxation {
         if model.cut_rounds >= tuning.cut_rounds {
             return false;
         }
-        let mut support: Vec<_> = self.support(view).collect();
-        let covers = tuning.allows(Technique::Covers).then(|| covers::find(view, &support));
-        support.retain(|it| it.1 < 1.0 - TOLERANCE);
+        let fractions = self.support(view).filter(|it| it.1 < 1.0 - TOLERANCE).collect();
         let subject = Subject::new(view, model, &self.ranges, is_priced);
-        let cliques = tuning
-            .allows(Technique::Cliques)
-            .then(|| cliques::find(subject, support, tuning.cliques_a_round));
-        let mut cuts = Vec::new();
-        for (technique, found) in [(Technique::Cliques, cliques), (Technique::Covers, covers)] {
-            let (more, effort) = found.unwrap_or_default();
-            self.optimiser.spend(effort + 4 * terms.pass);
-            self.cuts_made.extend((!more.is_empty()).then_some(technique));
-            cuts.extend(more);
-        }
+        let (cuts, effort) = match tuning.allows(Technique::Cliques) {
+            true => cliques::find(subject, fractions, tuning.cliques_a_round),
+            false => (Vec::new(), 0),
+        };
+        self.optimiser.spend(effort + CUT_ROUND_PASSES * terms.pass);
         let mut grown = model.with_cuts(&cuts);
         let is_done = cuts.is_empty();
         grown.cut_rounds = if is_done { u32::MAX } else { model.cut_rounds + 1 };

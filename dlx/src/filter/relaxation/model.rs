@@ -46,11 +46,8 @@ pub(super) struct Model {
     pub stand_ins: Arc<StandIns>,
 }
 
-/// A row that every solution keeps to: the weights of its options add up to at most `most`.
-pub(super) struct Cut {
-    pub options: Vec<(u32, u32)>,
-    pub most: u32,
-}
+/// Options of which a solution takes at most one.
+pub(super) type Clique = Vec<u32>;
 
 #[derive(Clone, Copy)]
 pub(super) struct StandIn {
@@ -170,26 +167,16 @@ impl Model {
     }
 
     /// The model with one more row for each cut.
-    pub fn with_cuts(&self, cuts: &[Cut]) -> Self {
+    pub fn with_cuts(&self, cuts: &[Clique]) -> Self {
         let old = (0..self.column_count).flat_map(|column| {
             self.entries(column).map(move |(row, weight)| (column, row, weight))
         });
-        let new = (cuts.iter().zip(self.ranges.len() as u32..)).flat_map(|(cut, row)| {
-            cut.options.iter().map(move |&(column, weight)| (column, row, weight))
-        });
+        let new_rows = cuts.iter().zip(self.ranges.len() as u32..);
+        let new = new_rows.flat_map(|(cut, row)| cut.iter().map(move |&column| (column, row, 1)));
         let mut columns = Adjacency::default();
-        columns.rebuild_weighted(self.column_count as usize, old.chain(new.clone()));
-        let ranges =
-            self.ranges.iter().copied().chain(cuts.iter().map(|cut| (0, cut.most))).collect();
-        let weight_bits = new.map(|it| it.2.ilog2()).fold(self.weight_bits, u32::max);
-        Self {
-            columns,
-            ranges,
-            scales: self.scales.clone(),
-            weight_bits,
-            stand_ins: Arc::clone(&self.stand_ins),
-            ..*self
-        }
+        columns.rebuild_weighted(self.column_count as usize, old.chain(new));
+        let ranges = self.ranges.iter().copied().chain(cuts.iter().map(|_| (0, 1))).collect();
+        Self { columns, ranges, scales: self.scales.clone(), stand_ins: Arc::clone(&self.stand_ins), ..*self }
     }
 
     /// The column's rows with its coefficients.
