@@ -208,7 +208,8 @@ mod tests {
     /// The effort of a run in which one method would finish alone after `needed`, and shows no sign of
     /// it. Its rivals always claim to be nearly done, and its helpers always claim a gain.
     fn effort_of_misled_run(needed: u64, rivals: usize, helpers: usize) -> u64 {
-        let mut bids = vec![Bid::Complete { effort_left: 1.0, prior: 1.0, is_parallel: true }; rivals];
+        let mut bids =
+            vec![Bid::Complete { effort_left: 1.0, prior: 1.0, is_parallel: true }; rivals];
         let winner = bids.len();
         bids.push(Bid::unbegun(f64::INFINITY));
         bids.extend(vec![Bid::help(0, Share::URGENT); helpers]);
@@ -228,7 +229,10 @@ mod tests {
         for needed in [10_000_000, 1_000_000_000, 30_000_000_000] {
             for (rivals, helpers) in [(1, 0), (3, 0), (1, 3), (3, 10)] {
                 let effort = effort_of_misled_run(needed, rivals, helpers);
-                assert!(effort <= 18 * needed, "{effort} for {needed}, beside {rivals} and {helpers}");
+                assert!(
+                    effort <= 18 * needed,
+                    "{effort} for {needed}, beside {rivals} and {helpers}"
+                );
             }
         }
     }

@@ -4,7 +4,7 @@
 use super::dynamic::{self, Answers, TOP};
 use super::interruption::stored;
 use super::recorded::draw;
-use super::{Forcing, Variant, finished, reference};
+use super::{Forcing, Variant, finished, lesser_instruction_sets, reference};
 use crate::{
     BigUint, Deduction, ItemKind, Kernel, OptionId, Outcome, Penalties, Problem, SearchError,
     Shard, Solution, Solver, Stats, Step,
@@ -129,11 +129,12 @@ impl Case {
         let mut variants = vec![
             plain,
             Variant { kernel: Kernel::Links, threads: 3, ..plain },
-            Variant { kernel: Kernel::Bits, portable: true, memory: 100 << 10, ..plain },
             Variant { forcing: Forcing::Tree, ..plain },
         ];
+        let bits = Variant { kernel: Kernel::Bits, memory: 100 << 10, ..plain };
+        variants.extend(lesser_instruction_sets().map(|simd| Variant { simd: Some(simd), ..bits }));
         let forcings = [
-            Forcing::Table,
+            Forcing::Frontier,
             Forcing::Sweep,
             Forcing::Relaxed,
             Forcing::Search,

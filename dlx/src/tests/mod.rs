@@ -63,7 +63,10 @@ impl Forcing {
 /// The instruction sets with kernels of their own that this processor has, besides its best.
 fn lesser_instruction_sets() -> impl Iterator<Item = InstructionSet> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let avx2 = InstructionSet::new().as_avx512().and(InstructionSet::new().as_avx2()).map(InstructionSet::Avx2);
+    let avx2 = InstructionSet::new()
+        .as_avx512()
+        .and(InstructionSet::new().as_avx2())
+        .map(InstructionSet::Avx2);
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let avx2 = None;
     [InstructionSet::baseline()].into_iter().chain(avx2)

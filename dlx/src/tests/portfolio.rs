@@ -74,7 +74,8 @@ fn check<Q: Question>(
 ) -> Option<usize> {
     const MOST: u64 = 100_000_000;
     let together = effort(problem, &question, None, MOST);
-    let alone = COMPLETE.map(|name| effort(problem, &question, Some(name), together.unwrap_or(MOST)));
+    let alone =
+        COMPLETE.map(|name| effort(problem, &question, Some(name), together.unwrap_or(MOST)));
     let (least, place) =
         alone.into_iter().zip(0..).filter_map(|(it, place)| Some((it?, place))).min()?;
     let most = FACTOR * least + START_UP;

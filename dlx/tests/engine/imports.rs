@@ -65,7 +65,10 @@ fn parse(text: &str) -> Source {
         let is_passed_on = is_public && !is_used(&path);
         (path, is_passed_on)
     });
-    Source { uses: uses.collect(), mentions: mentions.iter().filter(|it| it.len() > 1).cloned().collect() }
+    Source {
+        uses: uses.collect(),
+        mentions: mentions.iter().filter(|it| it.len() > 1).cloned().collect(),
+    }
 }
 
 fn read(folder: &Path, module: &[String], sources: &mut BTreeMap<Module, Source>) {
@@ -143,10 +146,15 @@ fn each_layer_imports_only_from_lower_ones() {
     let root = include_str!("../../src/lib.rs");
     let layers: Vec<_> =
         root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
-    let height = |file: &Module| layers.iter().position(|layer| Some(*layer) == file.first().map(|it| &it[..]));
+    let height = |file: &Module| {
+        layers.iter().position(|layer| Some(*layer) == file.first().map(|it| &it[..]))
+    };
     for (file, others) in imports().iter().filter(|(file, _)| !file.is_empty()) {
         for other in others {
-            assert!(!other.is_empty() && height(other) <= height(file), "{file:?} imports {other:?}");
+            assert!(
+                !other.is_empty() && height(other) <= height(file),
+                "{file:?} imports {other:?}"
+            );
         }
     }
 }

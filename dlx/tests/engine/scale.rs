@@ -298,7 +298,10 @@ fn ties_between_large_costs_are_pruned() {
         });
         let mut solver = problem.solver();
         solver.set_node_limit(Some(200));
-        assert_eq!(solver.best(1).unwrap().finished().unwrap()[0].cost(), (0..40).map(cost).sum());
+        assert_eq!(
+            solver.best(1).unwrap().finished().unwrap()[0].cost(),
+            (0..40).map(cost).sum::<usize>()
+        );
     }
 }
 

@@ -159,7 +159,9 @@ impl Filter for Relaxation {
             ending =
                 self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
             let is_root = request.depth == 1 && request.allowance.is_none();
-            has_new_cuts = ending == Pricing::Optimal && is_root && self.add_cuts(view, &mut model, terms, is_priced);
+            has_new_cuts = ending == Pricing::Optimal
+                && is_root
+                && self.add_cuts(view, &mut model, terms, is_priced);
             if has_new_cuts {
                 ending = Pricing::Unfinished;
             }
@@ -182,7 +184,9 @@ impl Filter for Relaxation {
         let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
         residue.spend(self.optimiser.effort() - effort_before);
         residue.note_run(technique, began);
-        if has_new_cuts { residue.note_run(Technique::Cliques, residue.effort()); }
+        if has_new_cuts {
+            residue.note_run(Technique::Cliques, residue.effort());
+        }
         advice.lower_bound = cost_of(self.optimiser.bound.max(first_bound), model.unit);
         match ending {
             Pricing::Refuted => Finding::Refuted,

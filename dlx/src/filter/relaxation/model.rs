@@ -176,7 +176,13 @@ impl Model {
         let mut columns = Adjacency::default();
         columns.rebuild_weighted(self.column_count as usize, old.chain(new));
         let ranges = self.ranges.iter().copied().chain(cuts.iter().map(|_| (0, 1))).collect();
-        Self { columns, ranges, scales: self.scales.clone(), stand_ins: Arc::clone(&self.stand_ins), ..*self }
+        Self {
+            columns,
+            ranges,
+            scales: self.scales.clone(),
+            stand_ins: Arc::clone(&self.stand_ins),
+            ..*self
+        }
     }
 
     /// The column's rows with its coefficients.
