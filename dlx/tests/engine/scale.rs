@@ -300,7 +300,7 @@ fn ties_between_large_costs_are_pruned() {
         solver.set_node_limit(Some(200));
         assert_eq!(
             solver.best(1).unwrap().finished().unwrap()[0].cost(),
-            (0..40).map(cost).sum::<usize>()
+            (0..40).map(cost).sum::<u64>()
         );
     }
 }

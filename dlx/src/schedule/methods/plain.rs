@@ -11,6 +11,7 @@ use crate::filter::{Policies, Policy};
 use crate::forecast::Forecast;
 use crate::outcome::SearchError;
 use crate::path::Path;
+use crate::plan::Plan;
 use crate::question::Kind;
 use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
@@ -23,6 +24,9 @@ use std::sync::Arc;
 
 /// With no end in sight, it leads only where no other method applies.
 const PRIOR: f64 = 256.0;
+
+/// With options of up to so many items, it is trusted more than the branch and bound.
+const SHORT_OPTION: f64 = 4.0;
 
 /// A search for one solution gets the memo and parts after this many of its head starts.
 const BARE_HEAD_STARTS: u64 = 4;
@@ -140,6 +144,12 @@ fn equip(settings: &mut Settings, env: Env<'_>) {
     }
 }
 
+/// On short options, subgradient steps bound nearly as well as the simplex, at a small part of its
+/// effort. They converge more slowly the more items each option couples, so the trust falls with that.
+fn prior_with_duals(plan: &Plan) -> f64 {
+    (f64::from(plan.mean_length) / SHORT_OPTION).powi(4).clamp(1.0, PRIOR)
+}
+
 impl PlainSearch {
     /// Posts its state before its first turn, and adds to its settings what has become due.
     fn update_settings(&mut self, env: Env<'_>, findings: &mut Findings) {
@@ -169,15 +179,7 @@ impl Method for PlainSearch {
     fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
         let plan = env.plan();
         let has_duals = env.query.wants.costs && findings.blackboard.get::<LpRoot>().is_some();
-        let prior = match std::env::var("XP").as_deref() {
-            Ok("never") => PRIOR,
-            Ok("equal") if has_duals && !plan.bounded => 4.0,
-            Ok("smooth") if has_duals && !plan.bounded => {
-                (f64::from(plan.mean_length) / 4.0).powi(4).clamp(1.0, PRIOR)
-            }
-            Err(_) if has_duals && !plan.bounded && plan.mean_length <= 5.0 => 1.0,
-            _ => PRIOR,
-        };
+        let prior = if has_duals && !plan.bounded { prior_with_duals(plan) } else { PRIOR };
         self.search.as_ref().map_or(Bid::unbegun(prior), |search| search.bid(prior))
     }
 
