@@ -2,14 +2,12 @@
 //! asks whether there is any.
 
 use super::interface::{Kind, Question};
+use super::ranking::{Cheapest, Ranking};
 use crate::binomial::BinomialSum;
-use crate::cutoff::{self, Cutoff, NO_CUTOFF};
+use crate::cutoff::{self, Cutoff};
 use crate::kernel::Residue;
-use crate::plan::Plan;
-use crate::problem::{Matrix, OptionId};
+use crate::problem::OptionId;
 use crate::search::Wants;
-use std::collections::BTreeSet;
-use std::sync::Arc;
 
 /// The tag of the question whether there is any solution.
 pub(super) const ANY_TAG: u64 = 1;
@@ -19,116 +17,6 @@ pub(super) const ANY_TAG: u64 = 1;
 const COMPLETE: u64 = 0;
 
 pub(super) const NO_SOLUTION: [u64; 1] = [COMPLETE];
-
-/// The cheapest solutions so far, with their costs.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ranking {
-    solutions: BTreeSet<(u64, Vec<OptionId>)>,
-    /// The options in all of them.
-    options: usize,
-    entrants: u64,
-}
-
-impl Ranking {
-    /// The cheapest first.
-    pub fn solutions(&self) -> impl Iterator<Item = &[OptionId]> {
-        self.solutions.iter().map(|(_, options)| &options[..])
-    }
-
-    /// The solutions of both, the cheapest first. Each one's options must be sorted.
-    pub fn union<'r>(&'r self, other: &'r Self) -> impl Iterator<Item = &'r [OptionId]> {
-        self.solutions.union(&other.solutions).map(|(_, options)| &options[..])
-    }
-
-    /// How many solutions have ever been among them.
-    pub fn entrants(&self) -> u64 {
-        self.entrants
-    }
-
-    /// Those that cost less than the cutoff.
-    pub fn below(mut self, cutoff: Cutoff) -> Self {
-        while self.solutions.last().is_some_and(|(cost, _)| Cutoff::from(*cost) >= cutoff) {
-            self.options -= self.solutions.pop_last().map_or(0, |(_, options)| options.len());
-        }
-        self
-    }
-
-    /// The ranking of just these solutions, whose costs do not count yet.
-    pub fn unpriced(solutions: Vec<Vec<OptionId>>) -> Self {
-        Self {
-            solutions: solutions.into_iter().map(|options| (0, options)).collect(),
-            ..Self::default()
-        }
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Cheapest {
-    matrix: Arc<Matrix>,
-    top: usize,
-    has_costs: bool,
-    multiplies: bool,
-    /// If there is one, solutions in the memo bear it, and those with another are not used.
-    stamp: Option<u64>,
-}
-
-impl Cheapest {
-    pub fn new(plan: &Plan, top: usize) -> Self {
-        // A product is made in one go, so it must not be of very many long solutions.
-        let multiplies =
-            top == 1 || top.saturating_mul(plan.most_taken) <= plan.tuning.largest_product;
-        Self { matrix: Arc::clone(&plan.matrix), top, has_costs: true, multiplies, stamp: None }
-    }
-
-    /// Is there any solution?
-    pub fn any(plan: &Plan) -> Self {
-        Self { has_costs: false, ..Self::new(plan, 1) }
-    }
-
-    /// Is there any solution? Of searches with another stamp it uses only the dead ends, since their
-    /// solutions of parts would make the new one as like the old ones as can be.
-    pub fn any_fresh(plan: &Plan, stamp: u64) -> Self {
-        Self { stamp: Some(stamp), ..Self::any(plan) }
-    }
-
-    pub fn top(&self) -> usize {
-        self.top
-    }
-
-    /// Works out the costs of a ranking that was made by [`Ranking::unpriced`].
-    pub fn price(&self, ranking: &mut Ranking) {
-        for (_, options) in std::mem::take(ranking).solutions {
-            self.enter(ranking, self.cost(&options), || options);
-        }
-    }
-
-    #[inline]
-    fn cost(&self, options: &[OptionId]) -> u64 {
-        if self.has_costs { self.matrix.total_cost(options) } else { 0 }
-    }
-
-    /// Returns whether the solution is cheap enough to enter.
-    fn enter(
-        &self,
-        ranking: &mut Ranking,
-        cost: u64,
-        options: impl FnOnce() -> Vec<OptionId>,
-    ) -> bool {
-        if Cutoff::from(cost) >= self.cutoff(ranking) {
-            return false;
-        }
-        let options = options();
-        let length = options.len();
-        if ranking.solutions.insert((cost, options)) {
-            ranking.options += length;
-            ranking.entrants += 1;
-        }
-        if ranking.solutions.len() > self.top {
-            ranking.options -= ranking.solutions.pop_last().map_or(0, |(_, options)| options.len());
-        }
-        true
-    }
-}
 
 impl Question for Cheapest {
     type Value = Ranking;
@@ -214,10 +102,7 @@ impl Question for Cheapest {
 
     #[inline]
     fn cutoff(&self, value: &Ranking) -> Cutoff {
-        match value.solutions.len() < self.top {
-            true => NO_CUTOFF,
-            false => value.solutions.last().map_or(0, |worst| worst.0.into()),
-        }
+        self.entry_cutoff(value)
     }
 
     fn cheapest<'v>(&self, value: &'v Ranking) -> Option<(u64, &'v [OptionId])> {

@@ -1,6 +1,6 @@
 //! What every question must say.
 
-use super::cheapest::{Cheapest, Ranking};
+use super::ranking::{Cheapest, Ranking};
 use crate::binomial::BinomialSum;
 use crate::count::Count;
 use crate::cutoff::{Cutoff, NO_CUTOFF};

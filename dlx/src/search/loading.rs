@@ -1,37 +1,15 @@
 //! Bringing the residue to a subproblem. Each change of its path has a level of its own, so the changes
 //! that it shares with the last subproblem stay where they are.
 
+use super::Search;
 use super::frame::Frame;
-use super::{Search, Strategy};
+use super::strategy::Strategy;
+use super::subproblem::Subproblem;
 use crate::branching::Fork;
-use crate::filter::{Advice, Policies, Request, WarmStart};
-use crate::kernel::{Candidate, Mark, Residue, Verdict};
+use crate::filter::{Advice, Policies, Request};
+use crate::kernel::{Candidate, Residue, Verdict};
 use crate::path::{Change, Path};
 use bumpalo::Bump;
-use std::sync::Arc;
-
-/// A subproblem, with what is known about it.
-#[derive(Clone, Default)]
-pub(crate) struct Subproblem {
-    pub path: Path,
-    /// The least that the options of a solution can cost.
-    pub lower_bound: u64,
-    pub warm_start: Option<Arc<WarmStart>>,
-}
-
-impl From<Path> for Subproblem {
-    fn from(path: Path) -> Self {
-        Self { path, ..Self::default() }
-    }
-}
-
-/// The changes that have been made.
-#[derive(Default)]
-pub(super) struct Loaded {
-    pub path: Path,
-    /// The journal's mark before each change.
-    marks: Vec<Mark>,
-}
 
 impl<'a> Search<'a> {
     /// Leaves whatever was being searched for this. If its options clash, the search is not busy.

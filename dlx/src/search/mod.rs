@@ -5,11 +5,12 @@ mod goal;
 mod loading;
 mod stack;
 mod strategy;
+mod subproblem;
 
 pub(crate) use frame::Frame;
 pub(crate) use goal::{Goal, Place, Wants};
-pub(crate) use loading::Subproblem;
 pub(crate) use strategy::Strategy;
+pub(crate) use subproblem::Subproblem;
 
 use crate::branching::{Brancher, Fork, Lists};
 use crate::cutoff::Cutoff;
@@ -19,8 +20,8 @@ use crate::kernel::{Mark, Residue, Verdict};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use bumpalo::Bump;
-use loading::Loaded;
 use std::ops::Range;
+use subproblem::Loaded;
 
 /// The effort of the search's own work on a node.
 const NODE_EFFORT: u64 = 20;

@@ -2,7 +2,7 @@
 
 use super::Search;
 use super::frame::Frame;
-use super::loading::Subproblem;
+use super::subproblem::Subproblem;
 use crate::branching::Fork;
 use crate::kernel::Candidate;
 use crate::path::{Change, Path};

@@ -5,7 +5,7 @@
 //! its options that they have. Sets that an automorphism maps to each other have as many solutions.
 
 use super::group::Group;
-use super::{Mirror, Reduction};
+use super::reduction::{Mirror, Reduction};
 use crate::kernel::View;
 use crate::path::{Change, Path};
 use crate::problem::{Matrix, OptionId};

@@ -8,6 +8,9 @@
 mod chain;
 mod graph;
 mod group;
+mod reduction;
+
+pub(crate) use reduction::{Mirror, Reduction};
 
 use crate::kernel::{OpenItem, View};
 use crate::path::{Change, Path};
@@ -20,20 +23,6 @@ const LEAST_GAIN: f64 = 1.5;
 
 /// A chain fixes the first branching, so it must gain this many times as much as one item would.
 const CHAIN_MARGIN: f64 = 1.9;
-
-/// A subproblem whose solutions each stand for so many.
-pub(crate) struct Mirror {
-    pub path: Path,
-    pub copies: usize,
-    /// Its share of the work of them all.
-    pub share: f64,
-}
-
-/// Subproblems that stand for a residue, and about how many times as quick they are to search.
-pub(crate) struct Reduction {
-    pub images: Vec<Mirror>,
-    pub gain: f64,
-}
 
 /// What the automorphisms must keep, and what they may be used for.
 #[derive(Clone, Copy)]

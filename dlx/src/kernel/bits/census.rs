@@ -1,7 +1,9 @@
 //! What a count of the items leaves behind, in any layout.
 
-use super::fields::SPARE_PLACES;
 use super::lanes::{Lanes, Words};
+
+/// A list of items needs this many spare places, because it is written a whole vector at a time.
+pub(super) const SPARE_PLACES: usize = 16;
 
 /// Working space, as large as the largest table needs.
 #[derive(Default)]

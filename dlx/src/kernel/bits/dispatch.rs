@@ -1,24 +1,13 @@
 //! From an action to the code that is specialised for the instruction set and the table.
 
-use super::Bits;
 use super::node::Node;
 use super::shape::{Layout, SMALL};
+use super::{Act, Action, Bits};
 use crate::kernel::journal::Journal;
-use crate::kernel::terms::{Handle, Verdict};
+use crate::kernel::terms::Verdict;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 use fearless_simd::{Avx2, Avx512};
 use fearless_simd::{Level as InstructionSet, Simd};
-
-/// What to do to the top state. Each is one call of the code that is specialised for the table.
-#[derive(Clone, Copy)]
-pub(in crate::kernel) enum Action {
-    Take(Handle),
-    Examine,
-    /// Push a level, take the option and examine.
-    Descend(Handle),
-}
-
-pub(super) type Act<'a> = fn(&mut Bits<'a>, Action, &mut Journal) -> Verdict;
 
 /// An instruction set that the node's code is compiled for.
 trait Target: Simd {

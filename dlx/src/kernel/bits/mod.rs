@@ -2,6 +2,7 @@
 
 mod blocked;
 mod census;
+mod colours;
 mod columns;
 mod dilemmas;
 mod dispatch;
@@ -16,7 +17,6 @@ mod table;
 pub(super) mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
-pub(super) use dispatch::Action;
 pub(super) use shape::{FEW_ITEMS, Layout, Shape, has_wide_vectors};
 
 use super::journal::Journal;
@@ -31,6 +31,18 @@ use census::Scratch;
 use fearless_simd::{Level as InstructionSet, dispatch};
 use lanes::{Lanes, Words, lane_mut};
 use table::{Numbering, Table};
+
+/// What to do to the top state. Each is one call of the code that is specialised for the table.
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Take(Handle),
+    Examine,
+    /// Push a level, take the option and examine.
+    Descend(Handle),
+}
+
+/// The type of that specialised code; see [`dispatch`](mod@dispatch).
+type Act<'a> = fn(&mut Bits<'a>, Action, &mut Journal) -> Verdict;
 
 /// The effort of one count by columns, at most.
 #[inline]
@@ -49,7 +61,7 @@ pub(super) struct Bits<'a> {
     simd: InstructionSet,
     /// The top table. It is unused while `depth` is 0.
     table: Table<'a>,
-    act: dispatch::Act<'a>,
+    act: Act<'a>,
     /// The tables under the top one, and then the buffers of deeper levels that are not in use.
     others: Vec<Table<'a>>,
     depth: usize,

@@ -7,9 +7,9 @@
 //! ```
 
 use super::census::{Least, Scratch};
+use super::colours::invert_colours;
 use super::lanes::Lanes;
 use super::shape::{FEW_ITEMS, Shape};
-use super::table::invert_colours;
 use crate::kernel::arena::Buffer;
 use crate::outcome::SearchError;
 use bumpalo::Bump;

@@ -12,6 +12,7 @@
 //! row x:red | have x, not red |       |
 //! ```
 
+use super::colours::invert_colours;
 use super::columns::Columns;
 use super::fields::{Fields, Links};
 use super::lanes::{Lanes, Words, lane, lane_mut};
@@ -95,21 +96,6 @@ impl Numbering {
         for key in self.numbered.drain(..) {
             self.rows[key as usize] = UNNUMBERED;
         }
-    }
-}
-
-/// Each row starts with the options that have its item or colour. This turns a colour's row into
-/// the options that have its item in any other way, in the first `words` of each `width`.
-pub(super) fn invert_colours(
-    rows: &mut [u64],
-    (width, words): (usize, usize),
-    colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
-) {
-    for (row, whole) in colour_rows.clone() {
-        (0..words).for_each(|word| rows[whole * width + word] |= rows[row * width + word]);
-    }
-    for (row, whole) in colour_rows {
-        (0..words).for_each(|word| rows[row * width + word] ^= rows[whole * width + word]);
     }
 }
 

@@ -4,35 +4,12 @@
 //! option from elsewhere is blocked if it uses that item too, unless it has one of their colours.
 //! The trail tells which items have lost options since the last look, and only those are looked at.
 
-use super::{Links, Node, Undo};
+use super::{Links, Look, Undo};
 use crate::kernel::journal::Journal;
 use crate::plan::Plan;
-use crate::problem::{ItemId, Matrix, OptionId};
-
-/// Working space. Marks are numbers that only rise, so nothing need be cleared.
-#[derive(Default)]
-pub(super) struct Look {
-    mark: u64,
-    /// By item: the last look that listed it, and the last option in a row that had it.
-    listed: Vec<u64>,
-    shared: Vec<u64>,
-    /// By tint: the first option of the last needy item that had it.
-    offered: Vec<u64>,
-    needy: Vec<u32>,
-    blocked: Vec<OptionId>,
-}
+use crate::problem::{ItemId, Matrix};
 
 impl Links<'_> {
-    /// The places in the matrix of the item's live entries, with their options.
-    fn entries_in(&self, item: u32) -> impl Iterator<Item = (usize, OptionId)> {
-        let down = move |&node: &u32| Some(self.nodes[node as usize].down);
-        let nodes = std::iter::successors(down(&item), down).take_while(move |&node| node != item);
-        nodes.map(|node| {
-            let Node { option, .. } = self.nodes[node as usize];
-            (node as usize - self.heads(), OptionId(option))
-        })
-    }
-
     /// Rules out blocked options until the effort is `last_effort`, and says whether there were any.
     pub fn rule_out_blocked(
         &mut self,

@@ -1,17 +1,20 @@
 //! Dancing links: the kernel that takes any problem.
 
 mod blocked;
+mod inspect;
 mod scales;
 mod select;
+mod weighted_sum;
 
 use super::arena::filled;
 use super::journal::Journal;
-use super::terms::{Candidate, OpenItem, Verdict};
+use super::terms::Verdict;
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
+use weighted_sum::Scale;
 
 /// The effort of unlinking one node and linking it again later.
 pub(super) const UPDATE_EFFORT: u64 = 8;
@@ -59,6 +62,19 @@ struct Level {
     first_needy: usize,
 }
 
+/// Working space. Marks are numbers that only rise, so nothing need be cleared.
+#[derive(Default)]
+struct Look {
+    mark: u64,
+    /// By item: the last look that listed it, and the last option in a row that had it.
+    listed: Vec<u64>,
+    shared: Vec<u64>,
+    /// By tint: the first option of the last needy item that had it.
+    offered: Vec<u64>,
+    needy: Vec<u32>,
+    blocked: Vec<OptionId>,
+}
+
 /// Invariant: a column links exactly the live options that have its item, and `len` counts them.
 /// The open items form a ring through the last column, in the plan's order. Every open item with
 /// `len <= need` is among the unanswered `alarms`. All this lapses once an item has `starved`: the
@@ -74,13 +90,13 @@ pub(super) struct Links<'a> {
     alarms: Vec<u32>,
     answered: usize,
     starved: bool,
-    look: blocked::Look,
+    look: Look,
     /// The trail's length at the last look for blocked options on the way to this level.
     looked_at: Option<usize>,
     /// No item before this place in the plan's order needs an option. Needs only fall on the way down.
     first_needy: usize,
     /// One for each item, or none if no item needs one.
-    scales: Vec<scales::Scale>,
+    scales: Vec<Scale>,
     /// Items with the sums and the heaviest weights that their scales had.
     old_scales: Vec<(ItemId, u32, u32)>,
 }
@@ -135,7 +151,7 @@ impl<'a> Links<'a> {
             alarms,
             answered: 0,
             starved: false,
-            look: blocked::Look::default(),
+            look: Look::default(),
             looked_at: None,
             first_needy: 0,
             scales: Vec::new(),
@@ -198,14 +214,6 @@ impl<'a> Links<'a> {
 
     pub fn is_starved(&self) -> bool {
         self.starved
-    }
-
-    pub fn starved_item(&self) -> Option<ItemId> {
-        let is_starved = |item: &&u32| match self.scale(**item) {
-            Some(scale) => scale.supply < scale.need(),
-            None => self.columns[**item as usize].len < self.columns[**item as usize].need,
-        };
-        self.alarms.iter().rev().find(is_starved).map(|&item| ItemId(item))
     }
 
     pub fn is_live(&self, option: OptionId) -> bool {
@@ -377,50 +385,5 @@ impl<'a> Links<'a> {
         }
         debug_assert!(self.is_sound());
         if self.open_count == 0 { Verdict::Solved } else { Verdict::Open }
-    }
-
-    /// Appends the first `most` live options of the item.
-    pub fn candidates(&self, item: u32, most: u32, into: &mut Vec<Candidate>) {
-        let mut node = self.nodes[item as usize].down;
-        for _ in 0..most.min(self.columns[item as usize].len as u32) {
-            let Node { down, option, .. } = self.nodes[node as usize];
-            into.push(Candidate::at_root(OptionId(option)));
-            node = down;
-        }
-    }
-
-    pub fn live_options(&self, into: &mut Vec<Candidate>) {
-        bitset::for_each(self.live.iter().copied(), |option| {
-            into.push(Candidate::at_root(OptionId(option as u32)));
-        });
-    }
-
-    pub fn open_items(&self, into: &mut Vec<OpenItem>) {
-        into.extend(self.ring().map(|item| {
-            let Column { len, need, room, .. } = self.columns[item as usize];
-            let weighed = self.scale(item).map(|scale| (scale.supply, scale.need(), scale.room()));
-            let (options, need, room) = weighed.unwrap_or((len as u32, need as u32, room));
-            OpenItem { item: ItemId(item), options, need, room }
-        }));
-    }
-
-    pub fn live_set(&self) -> &[u64] {
-        self.live
-    }
-
-    /// Checks the invariant, on problems small enough to do so at every node.
-    fn is_sound(&self) -> bool {
-        self.nodes.len() > 200
-            || self.ring().count() == self.open_count
-                && bitset::len(self.live) == self.live_count
-                && self.ring().all(|item| {
-                    let mut options = Vec::new();
-                    self.candidates(item, u32::MAX, &mut options);
-                    let Column { len, need, .. } = self.columns[item as usize];
-                    options.len() == len as usize
-                        && self.nodes[self.nodes[item as usize].up as usize].down == item
-                        && len > need
-                        && options.iter().all(|candidate| self.is_live(candidate.option))
-                })
     }
 }

@@ -4,40 +4,11 @@
 //! no option left. Its [`Scale`] keeps its true bounds. An option that outweighs the room is hidden at
 //! once, and one is forced if the others together are too light.
 
+use super::weighted_sum::Scale;
 use super::{Links, Undo};
 use crate::kernel::journal::Journal;
-use crate::kernel::terms::Selection;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Scale {
-    min: u32,
-    max: u32,
-    /// The weight of the options that are taken, and of those that are live.
-    sum: u32,
-    pub supply: u32,
-    /// No live option weighs more. It is 0 for an item that needs no scale.
-    heaviest: u32,
-    /// The place of its latest alarm.
-    alarm: usize,
-}
-
-impl Scale {
-    pub fn need(&self) -> u32 {
-        self.min.saturating_sub(self.sum)
-    }
-
-    pub fn room(&self) -> u32 {
-        self.max.saturating_sub(self.sum)
-    }
-
-    /// The item as a rule of branching sees it, which counts options.
-    pub fn selection(&self, item: u32, options: u32) -> Selection {
-        let room = if self.room() == 1 { 1 } else { options.max(2) };
-        Selection { item, options, need: self.need().div_ceil(self.heaviest), room }
-    }
-}
 
 impl Links<'_> {
     pub(super) fn set_up_scales(&mut self, plan: &Plan) {
@@ -123,17 +94,10 @@ impl Links<'_> {
                 self.hide_column(matrix, item.0, journal, |place| {
                     matrix.weight(place) > scale.room()
                 });
-                let weights = self.column(item.0).map(|(place, _)| matrix.weight(place));
+                let weights = self.entries_in(item.0).map(|(place, _)| matrix.weight(place));
                 self.scales[item.index()].heaviest = weights.max().unwrap_or(1);
             }
         }
-    }
-
-    /// The item's live options, each with the place of its entry.
-    fn column(&self, item: u32) -> impl Iterator<Item = (usize, OptionId)> {
-        let down = |node: &u32| Some(self.nodes[*node as usize].down);
-        let nodes = std::iter::successors(down(&item), down).take_while(move |&node| node != item);
-        nodes.map(|node| (node as usize - self.heads(), OptionId(self.nodes[node as usize].option)))
     }
 
     /// Answers an open item's alarm. An item that closes pays its fines.
@@ -153,7 +117,7 @@ impl Links<'_> {
         } else if is_last && spare < scale.heaviest {
             journal.effort += 2 * len as u64;
             let forced: Vec<_> =
-                self.column(item).filter(|&(place, _)| matrix.weight(place) > spare).collect();
+                self.entries_in(item).filter(|&(place, _)| matrix.weight(place) > spare).collect();
             for (_, option) in forced {
                 if self.starved || !self.is_live(option) {
                     return self.starved = true;

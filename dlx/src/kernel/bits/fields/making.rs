@@ -2,8 +2,8 @@
 
 use super::{BITS, Borders, Fields, HELD, NOWHERE, WORDS, bits_at, load, words_mut};
 use crate::bitset;
+use crate::kernel::bits::colours::invert_colours;
 use crate::kernel::bits::lanes::Lanes;
-use crate::kernel::bits::table::invert_colours;
 use crate::kernel::terms::OpenItem;
 use crate::outcome::SearchError;
 use bumpalo::Bump;

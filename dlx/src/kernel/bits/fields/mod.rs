@@ -39,9 +39,6 @@ const BITS: usize = 64 * WORDS;
 /// So many blocks are worked on together, in registers.
 const HELD: usize = 3;
 
-/// A list of items needs this many more places, for writing a vector at a time.
-pub(super) const SPARE_PLACES: usize = 16;
-
 /// The place of a link to a secondary item, which has no field.
 const NOWHERE: u16 = u16::MAX;
 
