@@ -1,11 +1,11 @@
-//! A graph's neighbour lists in two flat arrays that are reused from one graph to the next.
+//! A graph in compressed sparse row (CSR) form. Its arrays are reused from one graph to the next.
 
 /// The neighbours of vertex `v` are `targets[starts[v]..starts[v + 1]]`, in the order given.
 #[derive(Default)]
 pub(crate) struct WeightedAdjacency<W> {
     starts: Vec<u32>,
     targets: Vec<u32>,
-    /// The edges' weights, up to the last that is not 1.
+    /// The edges' weights. The list may end early, and the missing ones are 1.
     weights: Vec<W>,
 }
 
@@ -26,7 +26,8 @@ impl<W: Copy + From<u8>> Iterator for Edges<'_, W> {
         Some((*self.targets.next()?, self.weights.next().copied().unwrap_or(1.into())))
     }
 
-    /// Most graphs have no weights, and get a loop of their own in which each is a constant.
+    /// Most graphs have no weights. They get a loop of their own, where the weight is the constant
+    /// 1.
     #[inline(always)]
     fn fold<B, F: FnMut(B, (u32, W)) -> B>(mut self, mut sum: B, mut add: F) -> B {
         if self.weights.len() == 0 {
@@ -50,7 +51,8 @@ impl<W: Copy + From<u8> + PartialEq> WeightedAdjacency<W> {
         vertices: usize,
         edges: impl Iterator<Item = (u32, u32, W)> + Clone,
     ) {
-        // Counts sit two places up, so that filling moves each start into its own place.
+        // A counting sort. Counts are stored two places up, so that after the filling has advanced
+        // each start, it is in its final place.
         self.weights.clear();
         self.starts.clear();
         self.starts.resize(vertices + 2, 0);
@@ -74,7 +76,7 @@ impl<W: Copy + From<u8> + PartialEq> WeightedAdjacency<W> {
         self.starts.pop();
     }
 
-    /// Makes this the other graph with its edges turned round, on so many vertices.
+    /// Makes this the reverse of the other graph, on so many vertices.
     pub fn transpose(&mut self, other: &Self, vertices: usize) {
         let edges = (0..other.len() as u32)
             .flat_map(|from| other.edges(from).map(move |(to, weight)| (to, from, weight)));

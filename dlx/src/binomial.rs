@@ -1,15 +1,19 @@
-//! The number of subsets whose sizes are in a range, worked out a stretch at a time.
+//! A sum of binomial coefficients: the number of subsets whose sizes are in a range. The numbers
+//! can be huge, so the sum can pause and resume.
 
 use num_bigint::BigUint;
 use std::ops::RangeInclusive;
 
-/// Up to this size, a first term is quicker to reach step by step than by its prime factors.
+/// Up to this size, the first term is quicker to reach by the recurrence than by its prime factors.
 const MOST_STEPS: u32 = 256;
+
+/// Up to this many factors are multiplied in a simple loop, since their product is still short.
+const SHORT_PRODUCT: usize = 32;
 
 pub(crate) struct BinomialSum {
     things: u32,
     sizes: RangeInclusive<u32>,
-    /// The subsets of this size number `term`, and are not yet in the sum.
+    /// The next size to add. `term` is the number of subsets of that size.
     size: u32,
     term: BigUint,
     sum: BigUint,
@@ -21,11 +25,12 @@ impl BinomialSum {
         Self { things, sizes, size: 0, term: 1u8.into(), sum: BigUint::ZERO }
     }
 
+    /// Whether this is the sum that [`Self::new`] would begin with these arguments.
     pub fn is_of(&self, things: u32, sizes: RangeInclusive<u32>) -> bool {
         self.things == things && self.sizes == sizes
     }
 
-    /// Adds terms for about this effort, and returns what it took.
+    /// Adds terms until about `allowance` of effort is spent, and returns the effort.
     pub fn advance(&mut self, allowance: u64) -> u64 {
         let least = *self.sizes.start();
         let mut effort = 0;
@@ -52,7 +57,7 @@ impl BinomialSum {
     }
 }
 
-/// As a product of powers of primes, whose exponents come from Legendre's formula.
+/// One binomial coefficient, as a product of prime powers. Legendre's formula gives the exponents.
 fn binomial(things: u32, size: u32) -> BigUint {
     let mut is_composite = vec![false; things as usize + 1];
     let mut powers = Vec::new();
@@ -70,9 +75,10 @@ fn binomial(things: u32, size: u32) -> BigUint {
     product(&powers)
 }
 
-/// By halves, since long numbers of one length multiply far quicker than one long and many short.
+/// Multiplies by halves, since two numbers of equal length multiply much faster than one long
+/// number by many short ones.
 fn product(factors: &[u32]) -> BigUint {
-    if factors.len() <= 32 {
+    if factors.len() <= SHORT_PRODUCT {
         return factors.iter().product();
     }
     let (first, second) = factors.split_at(factors.len() / 2);

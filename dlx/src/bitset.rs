@@ -72,8 +72,8 @@ pub(crate) fn for_each(words: impl IntoIterator<Item = u64>, mut each: impl FnMu
     }
 }
 
-/// Takes the members out of a set, rising. Unlike [`for_each`] it has no loop for each word, whose
-/// ends a processor cannot predict when the members are scattered.
+/// Removes and returns the members of a set, rising. Unlike [`for_each`] it has no inner loop for
+/// each word, whose end would be mispredicted when the members are scattered.
 pub(crate) struct Drain {
     /// Which of the 64 words from `base` on still have members.
     used: u64,
@@ -107,7 +107,7 @@ impl Drain {
         words.fold(0, |used, (index, &word)| used | u64::from(word != 0) << index)
     }
 
-    /// `set` begins with the set that this was made from.
+    /// Removes and returns the least member. `set` must begin with the set that this was made for.
     #[inline(always)]
     pub fn next(&mut self, set: &mut [u64]) -> Option<usize> {
         while self.used == 0 {

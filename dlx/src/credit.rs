@@ -1,22 +1,23 @@
-//! The one rule that rations every technique that may gain nothing.
+//! The one rule that rations every technique that may gain nothing: a token bucket of effort.
 //!
-//! A technique earns a share of the effort that is spent around it, and earns again whatever it
-//! saves. It runs while it has earned more than it has spent. So one that gains runs freely, and one
-//! that gains nothing costs no more than its share.
+//! A technique earns a share of the effort that is spent around it, and also earns whatever it
+//! saves. It runs while it has earned more than it has spent. So a technique that gains runs
+//! freely, and one that gains nothing costs no more than its share.
 
 /// One lucky run must not pay for more than this many that find nothing.
 const MOST_RUNS_PAID_FOR: u64 = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Credit {
-    /// The effort from which it earns.
+    /// The effort at which it began to earn.
     opened: u64,
     /// What it has spent, less what it has gained or was granted.
     debt: i64,
 }
 
 impl Credit {
-    /// An account that opens at the effort `now`. The `grant` lets the technique show its worth.
+    /// A credit that starts to earn at the effort `now`. The `grant` pays for the first few runs,
+    /// so that the technique can show its worth.
     pub fn new(now: u64, grant: u64) -> Self {
         Self { opened: now, debt: -(grant as i64) }
     }
@@ -27,19 +28,20 @@ impl Credit {
         (share * now.saturating_sub(self.opened) as f64 - self.debt as f64) as u64
     }
 
-    /// The effort at which that share will have paid its debt.
+    /// The effort at which this share will have paid off the debt.
     #[inline]
     pub fn due(&self, share: f64) -> u64 {
         self.opened.saturating_add((self.debt as f64 / share) as u64)
     }
 
-    /// Whether a technique that has no share may run. Once it may not, it never will.
+    /// Whether a technique that has no share may run. It earns only by running, so once this is
+    /// false it stays false.
     #[inline(always)]
     pub fn is_in_funds(&self) -> bool {
         self.debt < 0
     }
 
-    /// Books a run.
+    /// Accounts for a run that took the effort `spent`, and saved the effort `gained`.
     #[inline]
     pub fn pay(&mut self, spent: u64, gained: u64) {
         self.debt += spent as i64 - gained.min(MOST_RUNS_PAID_FOR * spent) as i64;
@@ -50,7 +52,8 @@ impl Credit {
 mod tests {
     use super::Credit;
 
-    /// The runs, of 100 each, that a technique with a tenth of the effort gets beside 90,000.
+    /// How often a technique with a tenth of the effort runs, at 100 a run, beside other work of
+    /// 90,000.
     fn runs(gained: u64) -> u64 {
         let mut credit = Credit::new(0, 0);
         let mut now = 0;

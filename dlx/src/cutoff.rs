@@ -1,7 +1,7 @@
 //! The cost that a solution has to beat.
 
-/// A solution is wanted only if it costs less than the cutoff. It is wider than a cost, so that there
-/// can be a cutoff above every cost.
+/// A solution is wanted only if it costs less than the cutoff, which is usually the incumbent's
+/// cost. The type is wider than a cost, so that a cutoff can be above every cost.
 pub(crate) type Cutoff = u128;
 
 /// The cutoff while any solution will do. Subtracting costs from it leaves it above every cost.

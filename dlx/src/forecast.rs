@@ -1,8 +1,11 @@
-//! How much effort a subtree will take, from others on the same layer of the search.
+//! Predicting the effort of a subtree, from earlier subtrees on the same layer of the search.
+
+/// Each average follows about this many of the latest subtrees, since their sizes drift.
+const AVERAGED_SUBTREES: f32 = 16.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct Forecast {
-    /// Moving averages; infinite where nothing is known.
+    /// By layer, an exponential moving average. It is infinite until a subtree has been recorded.
     efforts: Vec<f32>,
 }
 
@@ -23,6 +26,10 @@ impl Forecast {
         }
         let mean = &mut self.efforts[layer];
         let effort = effort as i64 as f32;
-        *mean = if *mean == f32::INFINITY { effort } else { *mean + (effort - *mean) / 16.0 };
+        *mean = if *mean == f32::INFINITY {
+            effort
+        } else {
+            *mean + (effort - *mean) / AVERAGED_SUBTREES
+        };
     }
 }

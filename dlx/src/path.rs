@@ -7,7 +7,7 @@ use crate::problem::{ItemId, OptionId};
 use hashbrown::HashSet;
 use std::sync::Arc;
 
-/// Changes to a residue, which are made in the order of the fields.
+/// One step of a path. Its three lists are applied in this order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Change {
     pub ruled_out: Vec<OptionId>,
@@ -35,11 +35,11 @@ impl Change {
     }
 }
 
-/// The default is the whole problem. Cloning is cheap.
+/// A persistent linked list of changes, so cloning is cheap. The default is the whole problem.
 #[derive(Clone, Default)]
-pub(crate) struct Path(Option<Arc<Link>>);
+pub(crate) struct Path(Option<Arc<PathStep>>);
 
-struct Link {
+struct PathStep {
     before: Path,
     change: Change,
     len: usize,
@@ -51,17 +51,17 @@ impl Path {
         if change.is_empty() {
             return self.clone();
         }
-        Self(Some(Arc::new(Link { before: self.clone(), change, len: self.len() + 1 })))
+        Self(Some(Arc::new(PathStep { before: self.clone(), change, len: self.len() + 1 })))
     }
 
     /// The number of changes.
     pub fn len(&self) -> usize {
-        self.0.as_ref().map_or(0, |link| link.len)
+        self.0.as_ref().map_or(0, |step| step.len)
     }
 
     /// The path before the last change, and that change.
     pub fn split_last(&self) -> Option<(&Self, &Change)> {
-        self.0.as_ref().map(|link| (&link.before, &link.change))
+        self.0.as_ref().map(|step| (&step.before, &step.change))
     }
 
     /// The changes, the last first.
@@ -79,12 +79,13 @@ impl Path {
 
     /// A number that clones of this path share, and that no other living path has.
     pub fn identity(&self) -> usize {
-        self.0.as_ref().map_or(0, |link| Arc::as_ptr(link).addr())
+        self.0.as_ref().map_or(0, |step| Arc::as_ptr(step).addr())
     }
 
-    /// The changes that this path shares with another.
+    /// The longest prefix that this path shares with another, by identity and not by content.
     pub fn common_start<'p>(&'p self, other: &'p Self) -> &'p Self {
-        let (mut one, mut other) = (self, other);
+        let mut one = self;
+        let mut other = other;
         while one.identity() != other.identity() {
             let longer = if one.len() >= other.len() { &mut one } else { &mut other };
             *longer = longer.split_last().expect("only the whole problem has no change").0;
@@ -93,12 +94,12 @@ impl Path {
     }
 }
 
-/// A loop, since dropping a long path link by link would overflow the stack.
-impl Drop for Link {
+/// Drops a path in a loop, since recursion would overflow the stack on a long one.
+impl Drop for PathStep {
     fn drop(&mut self) {
         let mut before = self.before.0.take();
-        while let Some(mut link) = before.and_then(Arc::into_inner) {
-            before = link.before.0.take();
+        while let Some(mut step) = before.and_then(Arc::into_inner) {
+            before = step.before.0.take();
         }
     }
 }

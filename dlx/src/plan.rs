@@ -5,24 +5,31 @@ use crate::problem::{ItemId, Matrix};
 use crate::tuning::Tuning;
 use std::sync::Arc;
 
+/// Beyond this many entries, finding a sweep, a tree decomposition or symmetry would take too much
+/// time and memory.
+const MOST_ANALYSED_ENTRIES: usize = 1_000_000;
+
 #[derive(Clone)]
 pub(crate) struct Plan {
     pub matrix: Arc<Matrix>,
     pub tuning: Tuning,
     /// The primary items that an option may cover, in the order that breaks ties in branching.
     pub order: Vec<ItemId>,
-    /// Whether that is another order than the problem's own. A problem has at most one other.
+    /// Whether that differs from the problem's own order. A problem has at most one other order, so
+    /// this flag identifies it in the memo's keys.
     pub is_reordered: bool,
     /// Each such item's place in `order`.
     pub rank: Vec<u32>,
-    /// The options that have a primary item, and fit the upper bound of each item.
+    /// A bitset of the options that have a primary item, and fit the upper bound of each item.
     pub usable: Vec<u64>,
     pub usable_count: usize,
-    /// Whether any primary item is needed other than exactly once.
+    /// Whether there are multiplicities: some primary item is needed other than exactly once.
     pub bounded: bool,
-    /// Whether any item has weights or a tariff. Only the links can then hold the residue.
-    pub has_scales: bool,
-    /// Whether any option is two items that are each needed exactly once.
+    /// Whether any item has weights or a soft rule's tariff. Only the links can then hold the
+    /// residue.
+    pub has_weighted_sums: bool,
+    /// Whether any option consists of two items that are each needed exactly once, as in a
+    /// matching.
     pub has_pairs: bool,
     /// Entries in an average option.
     pub mean_length: f32,
@@ -38,15 +45,16 @@ impl Plan {
     pub fn new(matrix: Arc<Matrix>, tuning: Tuning) -> Self {
         let is_open = |&item: &ItemId| matrix.is_primary(item) && matrix.bounds(item).1 > 0;
         let order: Vec<_> = matrix.items().filter(is_open).collect();
-        let has_scales = !matrix.weights.is_empty() || !matrix.tariffs.is_empty();
-        let bounded = has_scales || order.iter().any(|&item| matrix.bounds(item) != (1, 1));
+        let has_weighted_sums = !matrix.weights.is_empty() || !matrix.tariffs.is_empty();
+        let bounded = has_weighted_sums || order.iter().any(|&item| matrix.bounds(item) != (1, 1));
         let is_plain = !bounded && order.len() == matrix.item_count();
         let mut usable = vec![0; bitset::words_for(matrix.option_count())];
         let mut has_pairs = false;
         let mut most_primaries = 0;
         let mut all_primaries = 0;
         let lengths = || matrix.starts.windows(2).map(|span| span[1] - span[0]);
-        // Most problems are plain, and then the options' lengths say it all.
+        // In plain exact cover every option is usable, so the options' lengths are all that is
+        // needed.
         let is_plain = is_plain && lengths().min() != Some(0);
         if is_plain {
             bitset::fill_below(&mut usable, matrix.option_count());
@@ -82,15 +90,15 @@ impl Plan {
             order,
             usable,
             bounded,
-            has_scales,
+            has_weighted_sums,
             has_pairs,
             most_primaries,
         }
     }
 
-    /// Beyond a million entries, finding a sweep, a tree or symmetry would take much time and memory.
+    /// Whether it is worth analysing the problem's structure.
     pub fn is_small_enough_to_analyse(&self) -> bool {
-        self.matrix.entries.len() <= 1_000_000
+        self.matrix.entries.len() <= MOST_ANALYSED_ENTRIES
     }
 
     /// The same plan, with its items in another order.

@@ -1,9 +1,12 @@
-//! A tree decomposition, as a binary tree over the options.
+//! A tree decomposition by the minimum-degree heuristic (see Bodlaender and Koster, 2010).
 //!
-//! Take the graph that joins each option to its items, and eliminate its vertices by least degree:
-//! each is removed, and its neighbours are joined to each other. Those neighbours, its *bag*, are
-//! all that ties the vertices eliminated beneath it to the rest. If every bag is small, cutting the
+//! Take the graph that joins each option to its items. Repeatedly eliminate a vertex of least
+//! degree: remove it, and join its neighbours to each other. Those neighbours, its *bag*, are all
+//! that ties the vertices eliminated beneath it to the rest. If every bag is small, cutting the
 //! tree anywhere leaves two sides that share only a few items.
+//!
+//! Ours gives up at the first large bag. It keeps no bags, only a binary tree whose leaves are the
+//! options, which is what [`separators`](super::separators) needs.
 
 use crate::adjacency::Adjacency;
 use crate::plan::Plan;
@@ -12,20 +15,24 @@ use hashbrown::HashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The most vertices in a bag. Beyond that, no memo could hold its states.
+/// The most vertices in a bag. No memo could hold the states of a larger one.
 const WIDEST_BAG: usize = 40;
+
+/// The elimination gets this many steps beyond its allowance for each entry, so that small problems
+/// finish.
+const FREE_STEPS: usize = 100_000;
 
 type Neighbours = HashSet<u32, foldhash::fast::FixedState>;
 
 pub(crate) struct Decomposition {
     /// Each option's place among the leaves of the tree, from the left.
     places: Vec<u32>,
-    /// For each place, the depth of the node that parts its leaf from the one before.
+    /// For each place, the depth of the lowest common ancestor of its leaf and the one before.
     gaps: Vec<u32>,
     /// When each vertex was eliminated: the items, and then the options.
     ranks: Vec<u32>,
     items: usize,
-    /// About how many residues a search along the tree meets, at most.
+    /// An estimate of the most residues that a search along the tree meets.
     pub states: f64,
 }
 
@@ -33,7 +40,7 @@ impl Decomposition {
     /// `None` if the problem is too large, or some bag is. Also returns the effort.
     pub fn new(plan: &Plan) -> (Option<Self>, u64) {
         let entries = plan.matrix.entries.len();
-        let most_steps = plan.tuning.elimination_steps * entries + 100_000;
+        let most_steps = plan.tuning.elimination_steps * entries + FREE_STEPS;
         let mut steps_left = most_steps;
         let tree = plan.is_small_enough_to_analyse().then(|| Self::within(plan, &mut steps_left));
         let effort = tree.as_ref().map_or(0, |_| 100 * entries + 10 * (most_steps - steps_left));
@@ -71,7 +78,7 @@ impl Decomposition {
         self.places[option.index()]
     }
 
-    /// The first place on the right side of the highest node that parts two places.
+    /// The first place on the right side of the lowest common ancestor of two places.
     pub fn boundary(&self, first: u32, last: u32) -> u32 {
         let gaps = &self.gaps[first as usize + 1..=last as usize];
         let highest = gaps.iter().min();
@@ -88,7 +95,8 @@ impl Decomposition {
     }
 }
 
-/// Each vertex with its bag, in the order of elimination, unless a bag or the steps pass their limit.
+/// Each vertex with its bag, in the order of elimination. `None` if a bag is wider than `widest`,
+/// or the `steps` run out.
 fn eliminate(
     mut graph: Vec<Neighbours>,
     widest: usize,
@@ -99,6 +107,7 @@ fn eliminate(
     let mut bags = Vec::with_capacity(graph.len());
     let mut is_gone = vec![false; graph.len()];
     while let Some(Reverse((degree, vertex))) = queue.pop() {
+        // The queue is never updated in place, so skip entries that are out of date.
         if degree != graph[vertex as usize].len()
             || std::mem::replace(&mut is_gone[vertex as usize], true)
         {
@@ -109,9 +118,9 @@ fn eliminate(
         for &member in &bag {
             let neighbours = &mut graph[member as usize];
             neighbours.remove(&vertex);
-            bag.iter()
-                .filter(|&&other| other != member)
-                .for_each(|&other| _ = neighbours.insert(other));
+            for &other in bag.iter().filter(|&&other| other != member) {
+                neighbours.insert(other);
+            }
             if neighbours.len() <= widest {
                 queue.push(Reverse((neighbours.len(), member)));
             }
@@ -121,14 +130,14 @@ fn eliminate(
     (bags.len() == graph.len()).then_some(bags)
 }
 
-/// Something that hangs in the tree, with the number of its leaves.
+/// A child in the elimination tree: an option, or a vertex with so many options beneath it.
 #[derive(Clone, Copy)]
-enum Branch {
+enum Child {
     Leaf(usize),
     Subtree { vertex: u32, leaves: u32 },
 }
 
-impl Branch {
+impl Child {
     fn leaves(self) -> u32 {
         match self {
             Self::Leaf(_) => 1,
@@ -137,8 +146,9 @@ impl Branch {
     }
 }
 
-/// The places and the gaps. A vertex hangs under the first of its bag to be eliminated, and the
-/// branches under one vertex are parted into halves of about equal size, again and again.
+/// Makes the elimination tree binary, and returns its `places` and `gaps`. A vertex's parent is the
+/// first of its bag to be eliminated. The children of one vertex are split recursively into halves
+/// with about equally many leaves.
 fn arrange(bags: &[(u32, Vec<u32>)], ranks: &[u32], items: usize) -> (Vec<u32>, Vec<u32>) {
     let root = bags.len() as u32;
     let parent =
@@ -154,25 +164,25 @@ fn arrange(bags: &[(u32, Vec<u32>)], ranks: &[u32], items: usize) -> (Vec<u32>, 
 
     let mut places = vec![0; bags.len() - items];
     let mut gaps = Vec::new();
-    let mut branches = vec![Branch::Subtree { vertex: root, leaves: 0 }];
-    // Each entry is a span of `branches`, its depth, and the depth of the gap before it.
+    let mut nodes = vec![Child::Subtree { vertex: root, leaves: 0 }];
+    // Each entry is a span of `nodes`, its depth, and the depth of the gap before it.
     let mut waiting = vec![(0..1, 0, 0)];
     while let Some((span, depth, gap)) = waiting.pop() {
-        match branches[span.clone()] {
+        match nodes[span.clone()] {
             [] => {}
-            [Branch::Leaf(option)] => {
+            [Child::Leaf(option)] => {
                 places[option] = gaps.len() as u32;
                 gaps.push(gap);
             }
-            [Branch::Subtree { vertex, .. }] => {
-                let start = branches.len();
+            [Child::Subtree { vertex, .. }] => {
+                let start = nodes.len();
                 let own = (vertex as usize).checked_sub(items).filter(|_| vertex != root);
-                branches.extend(own.map(Branch::Leaf));
+                nodes.extend(own.map(Child::Leaf));
                 let subtree =
-                    |&vertex: &u32| Branch::Subtree { vertex, leaves: leaves[vertex as usize] };
-                branches.extend(children.of(vertex).iter().map(subtree));
-                branches[start..].sort_by_key(|branch| branch.leaves());
-                waiting.push((start..branches.len(), depth, gap));
+                    |&vertex: &u32| Child::Subtree { vertex, leaves: leaves[vertex as usize] };
+                nodes.extend(children.of(vertex).iter().map(subtree));
+                nodes[start..].sort_by_key(|child| child.leaves());
+                waiting.push((start..nodes.len(), depth, gap));
             }
             ref several => {
                 let half = several.iter().map(|it| it.leaves()).sum::<u32>() / 2;

@@ -1,43 +1,55 @@
 //! Failure weights: branching on the items that took part in recent failures.
 //!
-//! They pay where each choice sets off a long chain of forced options, so that most items have
-//! equally few options and the count says little. Elsewhere they do harm. A long search tries them
-//! by races. A short one has no time for that, and has them on while it sees long chains that often
-//! fail.
+//! This is dom/wdeg (Boussemart, Hemery, Lecoutre and Sais, 2004), with the weights on items. Ours
+//! differs in two ways. Old failures fade, as in VSIDS, because each adds more than the last. And a
+//! variant blames the whole *chain* of options that a node took, and not only the item that
+//! starved.
+//!
+//! Failure weights pay where chains of forced options are long, so that most items have equally few
+//! options and MRV says little. Elsewhere they do harm. A long search races them against MRV. A
+//! short one has no time for that, and uses them while it sees long chains that often fail.
 
 use crate::kernel::Residue;
 use crate::problem::OptionId;
 use crate::tuning::Technique;
 
+/// When a failure adds more than this, all weights are scaled down, well before an `f32` overflows.
+const RESCALE_ABOVE: f32 = 1e20;
+
+/// The step after scaling down. It must not be 1, which means that nothing has failed yet.
+const RESCALED_STEP: f32 = 2.0;
+
+/// Scaling down leaves every item at least this, so that ratings still order the lightest.
+const LEAST_WEIGHT: f32 = 1e-10;
+
 #[derive(Default)]
-pub(super) struct Weights {
-    /// By item.
-    pub weights: Vec<f32>,
-    /// The weight of the next failure. It is 1 only while all weights are.
+pub(super) struct FailureWeights {
+    pub by_item: Vec<f32>,
+    /// What the next failure adds. It is 1 only until the first failure.
     step: f32,
     /// Whether the last window showed long chains and many failures.
     pub seem_to_pay: bool,
-    window: Window,
+    recent: RecentNodes,
 }
 
-/// The last few nodes.
+/// Totals over the nodes since failure weights were last judged.
 #[derive(Default)]
-struct Window {
+struct RecentNodes {
     nodes: usize,
     failures: usize,
     taken: usize,
 }
 
-impl Weights {
-    /// Until something fails the weights are equal and change nothing, so they start on.
+impl FailureWeights {
+    /// Until something fails, the weights are equal and change nothing. So they start switched on.
     pub fn reset(&mut self, items: usize) {
         if self.step != 1.0 {
-            self.weights.clear();
-            self.weights.resize(items, 1.0);
+            self.by_item.clear();
+            self.by_item.resize(items, 1.0);
         }
         self.step = 1.0;
         self.seem_to_pay = true;
-        self.window = Window::default();
+        self.recent = RecentNodes::default();
     }
 
     #[inline(always)]
@@ -48,31 +60,31 @@ impl Weights {
     /// Notes a node at which so many options were taken.
     #[inline(always)]
     pub fn observe(&mut self, residue: &Residue<'_>, taken: usize, failed: bool) {
-        self.window.nodes += 1;
-        self.window.failures += usize::from(failed);
-        self.window.taken += taken;
+        self.recent.nodes += 1;
+        self.recent.failures += usize::from(failed);
+        self.recent.taken += taken;
         let tuning = &residue.plan.tuning;
-        if self.window.nodes == tuning.dom_wdeg_window {
-            let Window { nodes, failures, taken } = std::mem::take(&mut self.window);
+        if self.recent.nodes == tuning.dom_wdeg_window {
+            let RecentNodes { nodes, failures, taken } = std::mem::take(&mut self.recent);
             self.seem_to_pay =
                 taken >= tuning.long_chain * nodes && failures * tuning.nodes_a_failure >= nodes;
         }
     }
 
-    /// Every item of the chain that led to a failure shares in it. The chain is the options taken
-    /// from the place `first` on.
+    /// Blames every item of the chain that led to a failure. The chain is the options taken from
+    /// index `first` on.
     #[inline(never)]
     pub fn blame_chain(&mut self, residue: &mut Residue<'_>, first: usize) {
         let began = residue.effort();
         let plan = &residue.plan;
         let chain: &[OptionId] = &residue.taken()[first..];
         let matrix = &*plan.matrix;
-        let weights = &mut self.weights[..];
+        let by_item = &mut self.by_item[..];
         let step = self.step;
         for &option in chain {
             // An item with a colour is secondary, so it is never branched on.
             for item in matrix.entries_of(option).iter().filter_map(|entry| entry.plain_item()) {
-                weights[item.index()] += step;
+                by_item[item.index()] += step;
             }
         }
         self.grow(plan.tuning.chain_growth);
@@ -80,23 +92,26 @@ impl Weights {
         residue.note_run(Technique::DomWdeg, began);
     }
 
-    /// Only the item that starved is blamed, as in Boussemart's weighted degrees.
+    /// Blames only the item that starved, as the published dom/wdeg does.
     #[inline(never)]
     pub fn blame_starved(&mut self, residue: &mut Residue<'_>) {
         let began = residue.effort();
         if let Some(item) = residue.starved_item() {
-            self.weights[item.index()] += self.step;
+            self.by_item[item.index()] += self.step;
         }
         self.grow(residue.plan.tuning.dom_wdeg_growth);
         residue.note_run(Technique::DomWdeg, began);
     }
 
+    /// Makes later failures count for more, which is the same as letting earlier ones decay.
     fn grow(&mut self, growth: f32) {
         self.step *= growth;
-        if self.step > 1e20 {
-            let factor = 2.0 / self.step;
-            self.weights.iter_mut().for_each(|weight| *weight = (*weight * factor).max(1e-10));
-            self.step = 2.0;
+        if self.step > RESCALE_ABOVE {
+            let factor = RESCALED_STEP / self.step;
+            self.by_item
+                .iter_mut()
+                .for_each(|weight| *weight = (*weight * factor).max(LEAST_WEIGHT));
+            self.step = RESCALED_STEP;
         }
     }
 }

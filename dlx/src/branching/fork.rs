@@ -1,15 +1,17 @@
-//! The ways in which a node can branch. The ways of a node share no solution, and miss none.
+//! The kinds of branching. A node's branches partition its solutions.
 
 use crate::kernel::Candidate;
 use crate::problem::ItemId;
 
+/// How a node is divided. The *candidates* are the options that its frame lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fork {
-    /// One way, which examines the subproblem as it stands.
+    /// A single branch, which examines the subproblem as it stands.
     Root,
-    /// An item takes exactly one of the candidates, and there is a way for each.
+    /// An item takes exactly one of the candidates, and there is a branch for each.
     Exclusive,
-    /// Way `k` rules out the first `k` candidates, and takes the next if there is one.
+    /// Branch `k` rules out the first `k` candidates, and takes the next if there is one. With one
+    /// candidate, this is binary branching.
     Cumulative { branches: u32 },
     /// An item takes exactly one of the candidates: one of the first `split`, or one of the others.
     Halves { split: u32 },
@@ -17,7 +19,7 @@ pub(crate) enum Fork {
     Parts { split: u32 },
 }
 
-/// The candidates and the items of all the forks on the way to a node, one after another.
+/// The candidates and the items of all the forks on the path to a node, as two stacks.
 #[derive(Default)]
 pub(crate) struct Lists {
     pub candidates: Vec<Candidate>,

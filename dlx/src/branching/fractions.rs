@@ -1,8 +1,11 @@
-//! Branching on an option that the relaxation takes in part: with it, and then without it.
+//! Branching on an option that is fractional in the linear relaxation: with it, and then without
+//! it.
 //!
-//! The best option is one that raises the bound on both ways. A few pivots on each way show how far
-//! it rises (strong branching). That is dear, so the gains are remembered for each option as its
-//! *pseudo-costs*, and only the options that look best, or are not yet known, get a new look.
+//! This is reliability branching (Achterberg, Koch and Martin, 2005). The best option raises the
+//! lower bound on both branches. *Strong branching* measures that by a few simplex pivots on each,
+//! which the code calls a *look*. Looks are expensive, so their gains are averaged for each option
+//! as its *pseudo-costs*, which are trusted after a few looks. Unlike the published rule, ours
+//! learns pseudo-costs only from looks, and not from the branches that the search really takes.
 
 use crate::filter::{Fraction, Relaxation};
 use crate::kernel::Residue;
@@ -10,7 +13,20 @@ use crate::problem::OptionId;
 use crate::tuning::Technique;
 use hashbrown::HashMap;
 
-/// Sums of the gains for each unit of change: without the option, and with it.
+/// No gain counts as less than this, so that a product still ranks by its other factor.
+const LEAST_GAIN: f64 = 1e-3;
+
+/// No gain counts as more than this, so that a product stays finite.
+const MOST_GAIN: f64 = 1e30;
+
+/// Looks stop after this many times the effort of a filter's longest pause, since the search cannot
+/// see a stop meanwhile.
+const MOST_PAUSES: u64 = 5;
+
+/// A dive adds up to this much to each value at random, so that successive dives differ.
+const DIVE_NOISE: f64 = 0.2;
+
+/// The summed gains in the bound per unit of change in an option's value: down to 0, and up to 1.
 #[derive(Clone, Copy, Default)]
 struct PseudoCosts {
     sums: [f64; 2],
@@ -25,7 +41,7 @@ impl PseudoCosts {
     }
 
     fn gains(self, fraction: Fraction) -> [f64; 2] {
-        let mean = |branch: usize| (self.sums[branch] + 1e-3) / f64::from(self.looks.max(1));
+        let mean = |branch: usize| (self.sums[branch] + LEAST_GAIN) / f64::from(self.looks.max(1));
         [mean(0) * fraction.value, mean(1) * (1.0 - fraction.value)]
     }
 }
@@ -33,11 +49,13 @@ impl PseudoCosts {
 #[derive(Default)]
 pub(super) struct Fractions {
     by_option: HashMap<OptionId, PseudoCosts>,
+    /// The average over all options, which stands in for an option that has had no look.
     all: PseudoCosts,
 }
 
+/// The product rule, which prefers two fair gains to one large and one small.
 fn score(gains: [f64; 2]) -> f64 {
-    gains.map(|gain| gain.clamp(1e-3, 1e30)).iter().product()
+    gains.map(|gain| gain.clamp(LEAST_GAIN, MOST_GAIN)).iter().product()
 }
 
 impl Fractions {
@@ -59,8 +77,7 @@ impl Fractions {
         let patience = tuning.lookahead_patience;
         let mut looks_left =
             if tuning.allows(Technique::Lookahead) { tuning.most_looks } else { 0 };
-        // No stop is seen meanwhile, and on a large problem each look is long.
-        let last_effort = residue.effort() + 5 * tuning.longest_pause;
+        let last_effort = residue.effort() + MOST_PAUSES * tuning.longest_pause;
         let mut best = None;
         let mut since_best = 0;
         for (mut merit, fraction) in ranked {
@@ -68,6 +85,7 @@ impl Fractions {
             if looks < reliable && looks_left > 0 && residue.effort() < last_effort {
                 looks_left -= 1;
                 let gains = relaxation.look_ahead(residue, fraction.option);
+                // One branch is infeasible or cut off, so no other option can be better.
                 if gains.iter().any(|gain| gain.is_infinite()) {
                     return Some(fraction.option);
                 }
@@ -87,9 +105,10 @@ impl Fractions {
     }
 }
 
-/// The option for a dive to take: about the one that is nearest to being taken already.
+/// Fractional diving: the option whose value is nearest to 1, apart from some noise.
 pub(super) fn nearest(fractions: &[Fraction], random: &mut fastrand::Rng) -> Option<OptionId> {
-    let scored =
-        fractions.iter().map(|fraction| (fraction.value + 0.2 * random.f64(), fraction.option));
+    let scored = fractions
+        .iter()
+        .map(|fraction| (fraction.value + DIVE_NOISE * random.f64(), fraction.option));
     scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, option)| option)
 }

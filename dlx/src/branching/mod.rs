@@ -1,4 +1,9 @@
-//! Branching: how a node is divided, and in which order its ways are tried.
+//! Branching: how a node is divided, and in which order its branches are tried.
+//!
+//! The basic rule is minimum remaining values (MRV), or fail-first (Haralick and Elliott, 1980):
+//! branch on the item with the fewest branches. [`Rule`] lists the others, and [`Brancher`] applies
+//! the one that is set. [`sweep`], [`decomposition`] and [`symmetry`] analyse a problem's structure
+//! before it is searched.
 
 mod classes;
 mod decomposition;
@@ -21,7 +26,7 @@ use crate::filter::Filters;
 use crate::kernel::{Candidate, Residue, Selection, Verdict};
 use crate::plan::Plan;
 use crate::tuning::Technique;
-use dom_wdeg::Weights;
+use dom_wdeg::FailureWeights;
 use fractions::Fractions;
 use parts::PartFinder;
 use separators::Separators;
@@ -30,19 +35,26 @@ use std::sync::atomic::Ordering::Relaxed;
 /// The effort of listing one option of the item to branch on.
 const LISTING_EFFORT: u64 = 3;
 
-/// So many looks at dilemmas may block nothing before they have to pay.
+/// This many passes over the dilemmas are free. After that, they go on only if they block options.
 const FREE_DILEMMA_LOOKS: u64 = 40;
 
+/// A spread so wide that dom/wdeg compares every needy item. No table has more options than this.
+const ANY_SPREAD: u32 = 1 << 18;
+
+/// Under the relaxation, a node's layer rises by this much when its live options double.
+const LAYERS_A_DOUBLING: f32 = 4.0;
+
+/// Applies the branching settings, and keeps what the rules learn during a search.
 pub(crate) struct Brancher {
     settings: Branching,
-    /// Whether the order of the ways may differ from that of the options.
+    /// Whether the order of the branches may differ from that of the options.
     is_ordered: bool,
-    /// Whether the rule keeps an eye on failures, to see if weights pay.
+    /// Whether the rule watches the failures, to decide for itself if failure weights pay.
     is_watching: bool,
-    /// In looks, and not in effort, which would depend on how earlier searches have packed.
+    /// Counted in passes. Effort would depend on how earlier searches have packed the residue.
     dilemma_credit: Credit,
     random: fastrand::Rng,
-    weights: Weights,
+    failure_weights: FailureWeights,
     parts: PartFinder,
     separators: Separators,
     fractions: Fractions,
@@ -56,7 +68,7 @@ impl Brancher {
             is_watching: false,
             dilemma_credit: Credit::default(),
             random: fastrand::Rng::with_seed(0),
-            weights: Weights::default(),
+            failure_weights: FailureWeights::default(),
             parts: PartFinder::default(),
             separators: Separators::default(),
             fractions: Fractions::default(),
@@ -65,9 +77,9 @@ impl Brancher {
         brancher
     }
 
-    /// Forgets all, so that one puzzle's search does not depend on the puzzle before.
+    /// Forgets all that it has learnt, so that one puzzle's search does not depend on the last.
     pub fn reset(&mut self, residue: &Residue<'_>) {
-        self.weights.reset(residue.plan.matrix.item_count());
+        self.failure_weights.reset(residue.plan.matrix.item_count());
         self.parts.reset(residue);
         let looks =
             if residue.plan.tuning.allows(Technique::Dilemmas) { FREE_DILEMMA_LOOKS } else { 0 };
@@ -92,39 +104,42 @@ impl Brancher {
         self.random.seed(seed);
     }
 
-    /// Nodes on one layer are expected to have subtrees of about one size.
+    /// The node's *layer*. Nodes on one layer are expected to have subtrees of about the same size.
     #[inline(always)]
     pub fn layer(&self, residue: &Residue<'_>) -> usize {
         match self.settings.rule {
             Rule::Separators(_) => residue.live_count(),
-            // Reduced costs rule out more, the less room there is below the cutoff.
-            Rule::Fractions | Rule::Dive => ((residue.live_count() as f32).log2() * 4.0) as usize,
+            // Reduced-cost fixing shrinks a residue as its gap closes, so its size says more than
+            // its depth.
+            Rule::Fractions | Rule::Dive => {
+                ((residue.live_count() as f32).log2() * LAYERS_A_DOUBLING) as usize
+            }
             _ => residue.taken().len(),
         }
     }
 
-    /// Notes a node, whose options are those taken from the place `first` on.
+    /// Updates the failure weights after a node. Its options are those taken from index `first` on.
     #[inline(always)]
     pub fn observe(&mut self, residue: &mut Residue<'_>, first: usize, failed: bool) {
         if self.is_watching {
-            self.weights.observe(residue, residue.taken().len() - first, failed);
-            if failed && self.weights.seem_to_pay {
-                self.weights.blame_chain(residue, first);
+            self.failure_weights.observe(residue, residue.taken().len() - first, failed);
+            if failed && self.failure_weights.seem_to_pay {
+                self.failure_weights.blame_chain(residue, first);
             }
         } else if failed {
             match self.settings.rule {
-                Rule::ChainDomWdeg => self.weights.blame_chain(residue, first),
-                Rule::DomWdeg => self.weights.blame_starved(residue),
+                Rule::ChainDomWdeg => self.failure_weights.blame_chain(residue, first),
+                Rule::DomWdeg => self.failure_weights.blame_starved(residue),
                 _ => {}
             }
         }
     }
 
-    /// Whether the residue has dilemmas that are worth a look, as they are where chains are long.
+    /// Whether to use the residue's dilemmas. They pay where chains of forced options are long.
     #[inline(always)]
     pub fn heeds_dilemmas(&self, residue: &Residue<'_>) -> bool {
         let has_chains = match self.settings.rule {
-            Rule::Adaptive => self.is_watching && self.weights.seem_to_pay,
+            Rule::Adaptive => self.is_watching && self.failure_weights.seem_to_pay,
             Rule::ChainDomWdeg => true,
             _ => false,
         };
@@ -141,7 +156,7 @@ impl Brancher {
         verdict
     }
 
-    /// Splits the residue into independent parts, if a look for them is due and finds any.
+    /// Splits the residue into independent parts, if a look for them is due and finds some.
     #[inline(always)]
     pub fn split(
         &mut self,
@@ -157,7 +172,8 @@ impl Brancher {
         Some(Fork::Parts { split: split as u32 })
     }
 
-    /// Divides an open residue that has just been examined, and appends what the fork lists.
+    /// Divides an open residue that has just been examined, and appends its candidates or items to
+    /// `lists`.
     #[inline(always)]
     pub fn branch(
         &mut self,
@@ -165,21 +181,25 @@ impl Brancher {
         filters: &mut Filters,
         lists: &mut Lists,
     ) -> Fork {
-        let has_weights = self.is_watching && self.weights.seem_to_pay && !self.weights.are_equal();
+        let has_weights = self.is_watching
+            && self.failure_weights.seem_to_pay
+            && !self.failure_weights.are_equal();
         let selection = match &self.settings.rule {
-            _ if self.heeds_dilemmas(residue) => residue.select_dilemma(&self.weights.weights),
-            // Without multiplicities, so many items tie for the fewest ways that no others are needed.
+            _ if self.heeds_dilemmas(residue) => {
+                residue.select_dilemma(&self.failure_weights.by_item)
+            }
+            // Without multiplicities, many items tie for the fewest branches, so the failure
+            // weights need only break ties.
             _ if has_weights => {
-                residue.select_heaviest(&self.weights.weights, residue.plan.bounded.into())
+                residue.select_heaviest(&self.failure_weights.by_item, residue.plan.bounded.into())
             }
             Rule::Adaptive | Rule::MinimumRemaining => residue.select_fewest(),
             Rule::Sweep => residue.select_first(),
-            // An item with more ways than this seldom has the weight to make up for them.
-            Rule::ChainDomWdeg => {
-                residue.select_heaviest(&self.weights.weights, residue.plan.tuning.chain_spread)
-            }
-            Rule::DomWdeg => residue.select_heaviest(&self.weights.weights, 1 << 18),
-            Rule::FixedWeights(weights) => residue.select_heaviest(weights, 1 << 18),
+            // An item with many more branches than the fewest seldom has the weight to win.
+            Rule::ChainDomWdeg => residue
+                .select_heaviest(&self.failure_weights.by_item, residue.plan.tuning.chain_spread),
+            Rule::DomWdeg => residue.select_heaviest(&self.failure_weights.by_item, ANY_SPREAD),
+            Rule::FixedWeights(priorities) => residue.select_heaviest(priorities, ANY_SPREAD),
             Rule::Separators(tree) => match self.separators.branch(residue, tree, lists) {
                 Some(fork) => return fork,
                 None => residue.select_fewest(),
@@ -204,8 +224,9 @@ impl Brancher {
         candidates: &mut Vec<Candidate>,
     ) -> Fork {
         let is_exclusive = selection.is_exclusive();
-        // An item that takes many options has a frame for each, so a frame lists only a few, and
-        // its last way comes back for the rest.
+        // An item that takes many options gets a frame for each, and listing them all each time
+        // would be quadratic. So a frame lists a few, and its last branch rules those out and
+        // leaves the rest.
         let listed = if is_exclusive {
             selection.options
         } else {
@@ -233,6 +254,7 @@ impl Brancher {
         self.settings.order.is_shuffled || self.settings.order.appearances.is_some()
     }
 
+    /// Orders the candidates. The sorts are stable, so each step breaks the ties of the next.
     #[inline(never)]
     fn arrange(&mut self, candidates: &mut [Candidate], guide: &[f32]) {
         let Order { is_guided, is_shuffled, ref appearances, .. } = self.settings.order;
@@ -249,7 +271,7 @@ impl Brancher {
         }
     }
 
-    /// The fraction to branch on, if the relaxation left any that is still live.
+    /// The fractional option to branch on, if the relaxation left one that is still live.
     #[inline(never)]
     fn fraction(&mut self, residue: &mut Residue<'_>, filters: &mut Filters) -> Option<Candidate> {
         let mut fractions = std::mem::take(&mut filters.relaxation.fractions);

@@ -1,4 +1,9 @@
-//! Independent parts of a residue, whose values multiply.
+//! Finding the independent parts of a residue, which are solved apart and whose values multiply.
+//!
+//! This is the dynamic component analysis of model counters (Bayardo and Pehoushek, 2000), by
+//! union-find over the items. Most residues are connected, so ours does not look at every node: the
+//! looks are rationed by a [`Credit`]. An item whose live options all agree on a colour does not
+//! connect them.
 
 use crate::credit::Credit;
 use crate::kernel::{Residue, View};
@@ -11,14 +16,20 @@ struct Vertex {
     parent: u32,
     /// At a root, the number of its open items.
     size: u32,
-    /// The look in which the vertex was last set up.
+    /// The number of the look that last initialised this vertex. An older vertex is stale.
     look: u32,
-    /// For a secondary item, the one tint that its live options have, or `CONTESTED`.
+    /// For a secondary item, the one colour that all its live options give it, or else `CONTESTED`.
     tint: u32,
 }
 
 const UNSEEN: u32 = u32::MAX;
 const CONTESTED: u32 = u32::MAX - 1;
+
+/// A look that finds parts is credited with saving this many times its own effort.
+const SPLIT_REWARD: u64 = 3;
+
+/// Each search is granted the effort of this many passes over the problem, for its first looks.
+const FREE_PASSES: u64 = 8;
 
 #[derive(Default)]
 pub(crate) struct PartFinder {
@@ -30,9 +41,9 @@ pub(crate) struct PartFinder {
 }
 
 impl PartFinder {
-    /// If a look is due and finds parts, appends the open items as two groups of parts, and returns
-    /// the size of the first, which is the smaller. Halving the parts keeps a residue with very many
-    /// of them near linear.
+    /// If a look is due and finds parts, appends the open items as two groups of parts. Returns the
+    /// size of the first group, which is the smaller. Splitting in halves, and not one part at a
+    /// time, keeps a residue with very many parts from taking quadratic time.
     #[inline(always)]
     pub fn split(
         &mut self,
@@ -61,14 +72,14 @@ impl PartFinder {
     ) -> Option<usize> {
         let began = residue.effort();
         let (split, options_read) = self.look(residue.view(), items);
-        let effort = effort.min(
-            100 + 3 * residue.live_count() as u64
-                + (8.0 * residue.plan.mean_length * options_read as f32) as u64,
-        );
+        // A look that finds the residue connected may stop early, and then pays only for what it
+        // read.
+        let reading = (8.0 * residue.plan.mean_length * options_read as f32) as u64;
+        let effort = effort.min(100 + 3 * residue.live_count() as u64 + reading);
         residue.spend(effort);
         residue.note_run(Technique::Parts, began);
         if !is_first || split.is_some() {
-            self.credit.pay(effort, if split.is_some() { 3 * effort } else { 0 });
+            self.credit.pay(effort, if split.is_some() { SPLIT_REWARD * effort } else { 0 });
             self.next_look = self.credit.due(residue.plan.tuning.idle_share);
         }
         split
@@ -76,12 +87,12 @@ impl PartFinder {
 
     /// Starts again with a few free looks.
     pub fn reset(&mut self, residue: &Residue<'_>) {
-        let grant = 8 * (100 + residue.plan.matrix.entries.len() as u64);
+        let grant = FREE_PASSES * (100 + residue.plan.matrix.entries.len() as u64);
         self.credit = Credit::new(residue.effort(), grant);
         self.next_look = 0;
     }
 
-    /// Also returns how many options it has read.
+    /// Returns the size of the first group if there are parts, and how many options were read.
     fn look(&mut self, residue: View<'_>, items: &mut Vec<ItemId>) -> (Option<usize>, usize) {
         let matrix = residue.matrix;
         let live = residue.live;
@@ -102,7 +113,8 @@ impl PartFinder {
                     .unwrap_or(CONTESTED);
             }
         }
-        // Options from all over the problem soon join everything, unless there are parts.
+        // Read the options in a scattered order. A connected residue is then joined up after only a
+        // few of them.
         const STRIDE: usize = 37;
         let scattered = (0..STRIDE).flat_map(|first| live.iter().skip(first).step_by(STRIDE));
         for (read, candidate) in scattered.enumerate() {
@@ -138,8 +150,8 @@ impl PartFinder {
         vertex
     }
 
-    /// Joins the option's items, and returns the number of open items that are joined to them. An
-    /// item whose live options all agree on its colour binds nothing.
+    /// Joins the option's items, and returns the number of open items in their part so far. An item
+    /// whose live options all agree on its colour joins nothing.
     #[inline]
     fn join(&mut self, matrix: &Matrix, option: OptionId) -> usize {
         let mut joined = None;
@@ -159,6 +171,7 @@ impl PartFinder {
         joined.map_or(0, |root| self.vertices[root as usize].size as usize)
     }
 
+    /// Union-find's *find*, with path halving.
     #[inline]
     fn root(&mut self, mut item: u32) -> u32 {
         loop {

@@ -7,23 +7,25 @@ use std::sync::atomic::AtomicU32;
 /// What to branch on.
 #[derive(Clone, Default)]
 pub(crate) enum Rule {
-    /// The item with the fewest ways, or failure weights while they seem to pay.
+    /// MRV, which changes to [`Self::ChainDomWdeg`] while failure weights seem to pay.
     #[default]
     Adaptive,
-    /// The item with the fewest ways.
+    /// MRV: the item with the fewest branches.
     MinimumRemaining,
-    /// The most weight for each way, where a failure adds to all the items of its chain.
+    /// The item with the most failure weight per branch. A failure adds weight to all the items of
+    /// the chain of options that led to it.
     ChainDomWdeg,
-    /// The same, where it adds only to the item that starved.
+    /// The same, but a failure adds weight only to the item that starved.
     DomWdeg,
-    /// The same, with weights that never change.
+    /// The same, with fixed priorities in the place of failure weights.
     FixedWeights(Arc<[f32]>),
     /// The first open item of the plan's order, so that the same residues recur for the memo.
     Sweep,
+    /// The items that separate a tree decomposition, so that the residue falls into parts.
     Separators(Arc<Decomposition>),
-    /// The fraction of the relaxation that should move the bound most.
+    /// The fractional option that should raise the relaxation's bound most.
     Fractions,
-    /// The fraction that is nearest to 1, to get to a solution soon.
+    /// The fractional option that is nearest to 1, to reach a solution soon.
     Dive,
 }
 
@@ -44,16 +46,17 @@ impl Rule {
     }
 }
 
-/// The order in which the ways of a node are tried.
+/// The order in which the branches of a node are tried.
 #[derive(Clone, Default)]
 pub(crate) struct Order {
-    /// Whether to follow the filters' guide. It is no use where every way must be searched.
+    /// Whether to try first the options that the filters favour. That is no use if every branch
+    /// must be searched.
     pub is_guided: bool,
-    /// Whether ties fall at random.
+    /// Whether to break ties at random.
     pub is_shuffled: bool,
-    /// The caller's seed, which is stirred into every random choice.
+    /// The caller's seed, which is mixed into every random choice.
     pub seed: Option<u64>,
-    /// In how many covers each option has been seen. The rarest then come first.
+    /// In how many solutions each option has been seen. The rarest are tried first.
     pub appearances: Option<Arc<[AtomicU32]>>,
 }
 

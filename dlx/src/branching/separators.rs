@@ -1,9 +1,12 @@
 //! Branching along a tree decomposition, so that the residue falls into parts.
 //!
-//! The highest node of the tree with live options on both sides has a few items that both sides
-//! share: a *separator*. Each is given to one side or to the other, and the sides are then
-//! independent. A side's residue depends only on which of those few items it got, so the memo makes
-//! the search polynomial.
+//! Take the highest node of the tree that has live options on both sides. The few items that both
+//! sides share are a *separator*. Once each has been given to one side, the sides are independent.
+//! A side's residue depends only on which of those items it got, so with the memo the search is
+//! exponential only in the width of the tree.
+//!
+//! This is recursive conditioning (Darwiche, 2001). Ours finds each separator anew from the live
+//! options, and branches on the side that gets an item instead of on the item's option.
 
 use super::decomposition::Decomposition;
 use super::fork::{Fork, Lists};
@@ -11,6 +14,7 @@ use crate::kernel::{Candidate, Residue, View};
 use crate::problem::{Entry, ItemId};
 use crate::tuning::Technique;
 
+// An item's flags say which sides use it.
 const LEFT: u8 = 1;
 const RIGHT: u8 = 2;
 /// Not all the live options agree on a colour for the item.
@@ -19,13 +23,15 @@ const SHARED: u8 = LEFT | RIGHT | CONTESTED;
 
 #[derive(Default)]
 pub(super) struct Separators {
-    /// For each item, its flags and the first entry that was seen for it. All are `None` between uses.
+    /// For each item, its flags and the first entry that was seen for it. All are `None` between
+    /// calls.
     uses: Vec<Option<(u8, Entry)>>,
     touched: Vec<ItemId>,
 }
 
 impl Separators {
-    /// `None` if a single option is live.
+    /// The fork for the residue, or `None` if its options cannot be divided because only one is
+    /// live.
     #[inline(never)]
     pub fn branch(
         &mut self,
@@ -36,10 +42,8 @@ impl Separators {
         let began = residue.effort();
         let fork = self.find_fork(residue, tree, lists);
         let is_scanned = !matches!(fork, Some(Fork::Cumulative { .. }));
-        residue.spend(
-            50 + 5 * residue.live_count() as u64
-                + if is_scanned { 6 * residue.entry_count() } else { 0 },
-        );
+        let scanning = if is_scanned { 6 * residue.entry_count() } else { 0 };
+        residue.spend(50 + 5 * residue.live_count() as u64 + scanning);
         residue.note_run(Technique::Separators, began);
         fork
     }
@@ -59,7 +63,7 @@ impl Separators {
         }
         let boundary = tree.boundary(first, last);
         let side = |live: &Candidate| if tree.place(live.option) < boundary { LEFT } else { RIGHT };
-        // The left side is the smaller. If it has only a few options, they are simply decided.
+        // The left side is the smaller. If it has only a few options, branch on them directly.
         let start = lists.candidates.len();
         lists
             .candidates
@@ -96,6 +100,7 @@ impl Separators {
         self.uses[item.index()].map_or(0, |(flags, _)| flags)
     }
 
+    /// The split into the two sides, which share nothing.
     fn parts(&self, view: View<'_>, items: &mut Vec<ItemId>) -> Fork {
         let on = |side| {
             view.open.iter().map(|open| open.item).filter(move |&it| self.flags(it) & side != 0)
@@ -117,7 +122,7 @@ impl Separators {
         candidates: &mut Vec<Candidate>,
     ) -> Fork {
         let items = |live: &Candidate| view.matrix.items_of(live.option);
-        // An option that is higher than any shared item is itself in the separator.
+        // An option that is higher in the tree than every shared item is itself in the separator.
         let higher = view.live.iter().filter(|live| {
             tree.rank_of_option(live.option) > tree.rank_of_item(item)
                 && items(live).any(|item| self.flags(item) == SHARED)
@@ -133,10 +138,12 @@ impl Separators {
         if view.open.iter().any(|open| open.item == item && (open.need, open.room) == (1, 1)) {
             return Fork::Halves { split: left as u32 };
         }
-        // Any other item may go to neither side or to both, so one side's options are decided.
-        match 2 * left <= candidates.len() - start {
-            true => candidates.truncate(start + left),
-            false => drop(candidates.drain(start..start + left)),
+        // Any other item may go to neither side or to both, so branch on its options on the side
+        // that has fewer.
+        if 2 * left <= candidates.len() - start {
+            candidates.truncate(start + left);
+        } else {
+            candidates.drain(start..start + left);
         }
         Fork::Cumulative { branches: (candidates.len() - start + 1) as u32 }
     }

@@ -2,7 +2,9 @@
 //!
 //! Each node gets a histogram of its solutions' costs, which is dropped after its last use.
 
-use super::{Diagram, Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, bytes_of_digits};
+use super::{
+    Diagram, DiagramNode, Effect, Halt, Interrupt, NUMBER_BYTES, NodeId, Poll, bytes_of_digits,
+};
 use crate::problem::Matrix;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -16,7 +18,7 @@ struct Histogram {
 impl Histogram {
     fn add(&mut self, cost: u64, count: &BigUint) {
         let sum = self.counts.entry(cost).or_insert_with(|| {
-            // A table may be half empty.
+            // A hash map may be half empty.
             self.bytes += 2 * NUMBER_BYTES;
             BigUint::ZERO
         });
@@ -27,13 +29,13 @@ impl Histogram {
 }
 
 impl Diagram {
-    /// For each node that the root leads to, the last node that refers to it. For the others, 0.
+    /// For each node that the root reaches, the last node that refers to it. For the others, 0.
     fn last_uses(&self, root: NodeId) -> Vec<u32> {
         let mut last_uses = vec![0; root.index().max(1) + 1];
         last_uses[root.index()] = u32::MAX;
         last_uses[..2].fill(u32::MAX);
         for node in (2..=root.index()).rev() {
-            let Node { rest, factors: [one, other], .. } = self.nodes[node];
+            let DiagramNode { rest, factors: [one, other], .. } = self.nodes[node];
             let user = if last_uses[node] == 0 { 0 } else { node as u32 };
             for used in [rest, one, other] {
                 last_uses[used.index()] = last_uses[used.index()].max(user);
@@ -42,6 +44,7 @@ impl Diagram {
         last_uses
     }
 
+    /// Each cost that a solution of `root` has, rising, with the number of such solutions.
     pub fn count_by_cost(
         &self,
         root: NodeId,
@@ -49,14 +52,14 @@ impl Diagram {
         is_stopped: Interrupt<'_>,
     ) -> Result<Vec<(u64, BigUint)>, Halt> {
         let last_uses = self.last_uses(root);
-        let tables = last_uses.len() * size_of::<Histogram>();
-        self.check_memory(tables)?;
+        let fixed_bytes = last_uses.len() * size_of::<Histogram>();
+        self.check_memory(fixed_bytes)?;
         let mut histograms = vec![Histogram::default(); last_uses.len()];
         histograms[NodeId::ONE.index()].add(0, &1u8.into());
-        let mut bytes = tables;
+        let mut bytes = fixed_bytes;
         let mut poll = Poll::new(is_stopped);
         for node in (2..=root.index()).filter(|&node| last_uses[node] != 0) {
-            let Node { rest, factors: [one, other], effect, .. } = self.nodes[node];
+            let DiagramNode { rest, factors: [one, other], effect, .. } = self.nodes[node];
             let is_last = |used: NodeId| last_uses[used.index()] == node as u32;
             let mut sum = if is_last(rest) && rest != one && rest != other {
                 bytes -= histograms[rest.index()].bytes;

@@ -1,12 +1,17 @@
 //! How many solutions hold each option?
 //!
-//! A node's *completions* are the ways to make one of its solutions into one of the root. A term is
-//! in as many solutions as its node's completions times its own count, and so is each of its options.
+//! A node's *completions* are the ways to extend one of its solutions to a solution of the root. A
+//! term is in as many solutions as its node's completions times its own count, and so is each of
+//! its options. One pass from the root down finds them all. This is the differentiation of an
+//! arithmetic circuit (Darwiche, 2003).
 
-use super::{Diagram, Effect, Halt, Interrupt, NUMBER_BYTES, Node, NodeId, Poll, bytes_of_digits};
+use super::{
+    Diagram, DiagramNode, Effect, Halt, Interrupt, NUMBER_BYTES, NodeId, Poll, bytes_of_digits,
+};
 use num_bigint::BigUint;
 
 impl Diagram {
+    /// For each of the problem's `options`, how many solutions of `root` hold it.
     pub fn count_by_option(
         &mut self,
         root: NodeId,
@@ -27,7 +32,7 @@ impl Diagram {
             if own == BigUint::ZERO {
                 continue;
             }
-            let Node { rest, factors: [one, other], effect, .. } = self.nodes[node];
+            let DiagramNode { rest, factors: [one, other], effect, .. } = self.nodes[node];
             let mut pass_on = |to: NodeId, more: &BigUint| {
                 let sum = &mut completions[to.index()];
                 bytes -= bytes_of_digits(sum);

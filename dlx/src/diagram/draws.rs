@@ -1,15 +1,16 @@
-//! Drawing solutions exactly uniformly.
+//! Drawing solutions exactly uniformly, by unranking (Nijenhuis and Wilf, 1978).
 //!
-//! The counts number a node's solutions from 0: first those of its rest, and then those of its term,
-//! by quotient and remainder. A draw picks a number below the root's count, and follows it down.
+//! The counts number a node's solutions from 0: first those of its rest, and then those of its
+//! term. Within a term, a number's quotient and remainder pick a solution of each factor. A draw
+//! picks a random number below the root's count, and follows it down.
 
-use super::{Diagram, Effect, Node, NodeId};
+use super::{Diagram, DiagramNode, Effect, NodeId};
 use crate::problem::OptionId;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-/// A sum is walked term by term for this many, and then searched by halves.
+/// So many terms of a sum are tried one by one. A longer sum is indexed for binary search.
 const SHORT_SUM: usize = 8;
 
 pub(crate) struct Draws {
@@ -23,7 +24,7 @@ impl Draws {
         Self { random: fastrand::Rng::with_seed(seed), long_sums: HashMap::new() }
     }
 
-    /// A uniform number below `count`, which is not 0. A try that is too high is thrown away.
+    /// A uniform number below `count`, which is not 0, by rejection sampling.
     fn number_below(&mut self, count: &BigUint) -> BigUint {
         let digits = count.bits().div_ceil(32);
         loop {
@@ -48,7 +49,7 @@ impl Draws {
         })
     }
 
-    /// One solution of a node that has some, and has been counted.
+    /// Draws a solution of `root`, which must have been counted and must have one.
     pub fn next(&mut self, diagram: &Diagram, root: NodeId) -> Vec<OptionId> {
         let mut waiting = vec![(root, self.number_below(&diagram.counts[root.index()]))];
         let mut options = Vec::new();
@@ -58,7 +59,8 @@ impl Draws {
             if term == NodeId::ONE {
                 continue;
             }
-            let Node { rest, factors: [one, other], effect, .. } = diagram.nodes[term.index()];
+            let DiagramNode { rest, factors: [one, other], effect, .. } =
+                diagram.nodes[term.index()];
             number -= &diagram.counts[rest.index()];
             match effect {
                 Effect::Adds => options.extend_from_slice(diagram.options_of(term.index())),

@@ -1,9 +1,14 @@
-//! A recorded count: a diagram of all solutions, in which equal residues share a node.
+//! A decision diagram of all the solutions, in which equal residues share a node.
 //!
 //! A node stands for a set of solutions: those of its `rest`, and those of its own *term*. The term
 //! joins the node's options with any solution of one factor and any of the other. Each solution is
-//! reached in just one way, and a node refers only to earlier ones. So one pass in either direction
-//! can work out a sum over all solutions.
+//! reached by just one path, and a node refers only to earlier ones. So one pass in either
+//! direction can work out a sum over all solutions.
+//!
+//! As in a ZDD (Minato, 1993), an option that a path does not mention is absent. As in d-DNNF
+//! (Darwiche and Marquis, 2002), sums are disjoint and products are of independent parts. Unlike a
+//! ZDD it has no order of variables and is not reduced: nodes are shared only where the memo had a
+//! hit.
 
 mod by_cost;
 mod by_option;
@@ -35,12 +40,13 @@ impl NodeId {
 pub(crate) enum Effect {
     #[default]
     Adds,
-    /// Every solution of the factors has them, and loses them.
+    /// Every solution of the factors has them, and loses them. This is for the options taken before
+    /// a split, which both parts of a resumed search would otherwise hold.
     Removes,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct DiagramNode {
     rest: NodeId,
     factors: [NodeId; 2],
     /// Where its options end. They start where those of the node before it end.
@@ -48,17 +54,17 @@ struct Node {
     effect: Effect,
 }
 
-/// The memory of a number beside its digits, with the allocator's own.
+/// The memory of a big integer apart from its digits, including the allocator's overhead.
 const NUMBER_BYTES: usize = size_of::<BigUint>() + 24;
 
-/// Positions in the record have 32 bits, so it must stay well below this.
+/// The diagram's indices have 32 bits. Within this many bytes, none can overflow.
 const MOST_BYTES: u64 = 12 << 30;
 
 fn bytes_of_digits(number: &BigUint) -> usize {
     number.bits() as usize / 8
 }
 
-/// Why a pass over the record gave no answer.
+/// Why a pass over the diagram gave no answer.
 pub(crate) enum Halt {
     Stopped,
     Failed(SearchError),
@@ -71,7 +77,7 @@ impl From<SearchError> for Halt {
 }
 
 impl Halt {
-    /// A stop is no error.
+    /// The error, if it was one. Being stopped is not an error.
     pub fn check(self) -> Result<(), SearchError> {
         match self {
             Self::Stopped => Ok(()),
@@ -80,13 +86,14 @@ impl Halt {
     }
 }
 
-/// Asked now and then during a pass. It says whether to stop.
+/// Called now and then during a pass. It returns whether to stop.
 pub(crate) type Interrupt<'i> = &'i mut dyn FnMut() -> bool;
 
-/// The work between two looks at the interrupt, in bytes of numbers that are added.
+/// The work between two calls of the interrupt, in bytes of the numbers that are added.
 const POLL_WORK: usize = 1 << 20;
 
-/// Looks at the interrupt by the work that a pass has done, since its numbers may have any length.
+/// Calls the interrupt at even intervals of work. Counting nodes would not do, since their numbers
+/// may have any length.
 struct Poll<'i> {
     is_stopped: Interrupt<'i>,
     work: usize,
@@ -113,9 +120,9 @@ impl<'i> Poll<'i> {
 }
 
 pub(crate) struct Diagram {
-    nodes: Vec<Node>,
+    nodes: Vec<DiagramNode>,
     options: Vec<OptionId>,
-    /// The number of solutions of each node, as far as that has been worked out.
+    /// The number of solutions of each node, for the nodes that have been counted so far.
     counts: Vec<BigUint>,
     /// The nodes of [`Self::choice`], so that each is made once.
     choices: HashMap<(Vec<OptionId>, u32, u32), NodeId>,
@@ -126,7 +133,7 @@ pub(crate) struct Diagram {
 impl Diagram {
     pub fn new() -> Self {
         Self {
-            nodes: vec![Node::default(); 2],
+            nodes: vec![DiagramNode::default(); 2],
             options: Vec::new(),
             counts: vec![0u8.into(), 1u8.into()],
             choices: HashMap::new(),
@@ -135,7 +142,7 @@ impl Diagram {
         }
     }
 
-    /// The node of `rest` and one more term.
+    /// Adds a node whose solutions are those of `rest` and of a new term.
     pub fn push(
         &mut self,
         rest: NodeId,
@@ -144,11 +151,12 @@ impl Diagram {
         factors: [NodeId; 2],
     ) -> NodeId {
         options.iter().for_each(|options| self.options.extend_from_slice(options));
-        self.nodes.push(Node { rest, factors, end: self.options.len() as u32, effect });
+        self.nodes.push(DiagramNode { rest, factors, end: self.options.len() as u32, effect });
         NodeId(self.nodes.len() as u32 - 1)
     }
 
-    /// The node of every set of `least` to `most` of the options, unless that would not fit.
+    /// The node whose solutions are all the subsets of `least` to `most` of the options. `None` if
+    /// it would not fit in memory.
     pub fn choice(&mut self, options: Vec<OptionId>, least: u32, most: u32) -> Option<NodeId> {
         let key = (options, least, most);
         if let Some(&known) = self.choices.get(&key) {
@@ -158,9 +166,10 @@ impl Diagram {
         let least = least as usize;
         let most = most as usize;
         let widest = most.min(options.len() + 1 - least);
-        let bytes = (options.len() * widest).saturating_mul(size_of::<Node>() + NUMBER_BYTES);
+        let nodes = options.len().saturating_mul(widest);
+        let bytes = nodes.saturating_mul(size_of::<DiagramNode>() + NUMBER_BYTES);
         self.check_memory(bytes).ok()?;
-        // Pascal's triangle: the sets of each size, of the options so far.
+        // Pascal's triangle: `by_size[k]` is the subsets of size `k` of the options so far.
         let mut by_size = vec![NodeId::ZERO; most + 1];
         by_size[0] = NodeId::ONE;
         for (earlier, &option) in options.iter().enumerate() {
@@ -181,9 +190,9 @@ impl Diagram {
         &self.options[self.nodes[node - 1].end as usize..self.nodes[node].end as usize]
     }
 
-    /// Fails unless it fits, with a count for each node and so many bytes more.
+    /// Fails unless the diagram fits in its memory, with a count for each node and `more` bytes.
     pub fn check_memory(&self, more: usize) -> Result<(), SearchError> {
-        let nodes = self.nodes.len() * (size_of::<Node>() + NUMBER_BYTES);
+        let nodes = self.nodes.len() * (size_of::<DiagramNode>() + NUMBER_BYTES);
         let bytes = nodes + size_of_val(&self.options[..]) + self.digit_bytes;
         let most = MOST_BYTES.min(self.most_bytes as u64) as usize;
         SearchError::check_memory(bytes.saturating_add(more), most)
@@ -193,7 +202,7 @@ impl Diagram {
     pub fn count(&mut self, node: NodeId, is_stopped: Interrupt<'_>) -> Result<&BigUint, Halt> {
         let mut poll = Poll::new(is_stopped);
         for next in self.counts.len()..=node.index() {
-            let Node { rest, factors: [one, other], .. } = self.nodes[next];
+            let DiagramNode { rest, factors: [one, other], .. } = self.nodes[next];
             let [rest, one, other] = [rest, one, other].map(|node| &self.counts[node.index()]);
             let count = if other.bits() == 1 { rest + one } else { one * other + rest };
             self.digit_bytes += bytes_of_digits(&count);

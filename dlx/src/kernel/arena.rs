@@ -8,13 +8,13 @@ pub(super) fn filled<T: Copy>(arena: &Bump, len: usize, value: T) -> Result<&mut
     arena.try_alloc_slice_fill_copy(len, value).map_err(|_| SearchError::OutOfMemory)
 }
 
-/// A reused slice. An arena frees nothing, so the slice at least doubles when it is outgrown, and
-/// all its earlier selves together are smaller than it.
+/// A slice that is reused. An arena frees nothing, so the slice at least doubles when it is
+/// outgrown. The slices that it leaves behind are then smaller in total than the current one.
 #[derive(Default)]
 pub(super) struct Buffer<'a, T>(&'a mut [T]);
 
 impl<'a, T: Copy + Default> Buffer<'a, T> {
-    /// The first `len` places, with whatever they last held.
+    /// Returns the first `len` elements. They are not cleared.
     #[inline]
     pub fn reserve(&mut self, arena: &'a Bump, len: usize) -> Result<&mut [T], SearchError> {
         if self.0.len() < len {

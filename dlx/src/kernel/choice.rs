@@ -1,6 +1,10 @@
-//! Which kernel runs, and when a residue is packed.
+//! The cost model that decides which kernel runs, and when to pack a residue into a new table.
+//!
+//! A smaller table makes each node cheaper, but takes effort to build. So a residue is packed when
+//! the effort saved over its expected subtree exceeds the effort of packing. The coefficients in
+//! the formulas here estimate nanoseconds. They affect speed, and never an answer.
 
-use super::bits::{self, Layout, Shape, fields, slots, tallies};
+use super::bits::{self, Layout, TableShape, fields, slots, tallies};
 use super::links::UPDATE_EFFORT;
 use crate::plan::Plan;
 use crate::tuning::Technique;
@@ -19,33 +23,42 @@ pub enum Kernel {
     Bits,
 }
 
-/// The effort of a node on the bits, apart from counting.
+/// The effort of a node in the bit kernel, apart from counting the options of each item.
 const NODE_EFFORT: f32 = 15.0;
 
-/// A residue's size.
+/// With no forecast for a subtree, assume one straight descent that covers this many items a node.
+const ITEMS_A_NODE: f32 = 4.0;
+
+/// A new table has at most this many eighths of the old one's area. Tables then shrink
+/// geometrically, so the whole stack of them takes a small multiple of the first one's memory.
+const SHRUNK_EIGHTHS: usize = 5;
+
+/// The dimensions of a residue.
 #[derive(Clone, Copy)]
-pub(super) struct Size {
+pub(super) struct ResidueSize {
     pub options: usize,
     pub items: usize,
-    /// The most options that one item has, or a guess that is not too high.
+    /// The most options that one item has, or an estimate that is not too high.
     pub longest: usize,
 }
 
-pub(super) struct Chooser {
+/// Decides whether to pack a residue, and in which layout.
+pub(super) struct PackingPolicy {
     kernel: Kernel,
     simd: InstructionSet,
 }
 
-impl Chooser {
+impl PackingPolicy {
     pub fn new(kernel: Kernel, simd: InstructionSet) -> Self {
         Self { kernel, simd }
     }
 
-    pub fn shape(&self, size: Size) -> Shape {
-        Shape::new(self.simd, size.options, size.items)
+    pub fn shape(&self, size: ResidueSize) -> TableShape {
+        TableShape::new(self.simd, size.options, size.items)
     }
 
-    /// Whether a search of the effort `ahead` is long enough to think of packing. Few are.
+    /// A quick test that spares most nodes the full cost model: is a subtree of the effort `ahead`
+    /// large enough that packing could pay?
     #[inline(always)]
     pub fn may_pack(&self, plan: &Plan, options: usize, ahead: f32) -> bool {
         let tuning = &plan.tuning;
@@ -53,14 +66,16 @@ impl Chooser {
             || self.kernel == Kernel::Bits
     }
 
-    /// How to pack a residue, if at all. It is in `table`, or in the links if there is none, and
-    /// the search beneath it is expected to take the effort `ahead`.
+    /// The best layout to pack a residue into, or `None` if packing does not pay.
+    ///
+    /// The residue is now in `table`, or in the links if that is `None`. Its subtree is expected to
+    /// take the effort `ahead`.
     #[inline(never)]
     pub fn packing(
         &self,
         plan: &Plan,
-        table: Option<(Shape, Layout)>,
-        size: Size,
+        table: Option<(TableShape, Layout)>,
+        size: ResidueSize,
         ahead: f32,
     ) -> Option<Layout> {
         let packed = self.shape(size);
@@ -68,28 +83,30 @@ impl Chooser {
             return None;
         }
         let effort = |shape, layout| self.effort_on_bits(plan, size, shape, layout);
-        // Where nothing is known, the search may well run straight down to a solution.
         let before = table.map_or(effort_on_links(plan, size), |it| effort(it.0, it.1));
-        let ahead = if ahead == f32::INFINITY { before * size.items as f32 / 4.0 } else { ahead };
-        // Dilemmas need fields; see `Residue::has_dilemmas`.
+        let one_descent = before * size.items as f32 / ITEMS_A_NODE;
+        let ahead = if ahead == f32::INFINITY { one_descent } else { ahead };
+        // Only the fields layout can find dilemmas, so keep it; see `Residue::has_dilemmas`.
         let keeps_fields =
             size.items > bits::FEW_ITEMS && matches!(table, Some((_, Layout::Fields)));
         let markup =
             if keeps_fields { plan.tuning.refielding_gain } else { plan.tuning.packing_gain };
         let gain = |layout| {
             let after = effort(packed, layout);
-            let price = markup * packing_effort(plan, packed, layout) as f32;
-            ahead * (before - after) / ((before + after) / 2.0) - price
+            let outlay = markup * packing_effort(plan, packed, layout) as f32;
+            ahead * (before - after) / ((before + after) / 2.0) - outlay
         };
-        // Tables shrink by a constant factor, so that all of them fit where the first does.
+        // A new table must be clearly smaller, or else change to a layout with masks.
         let is_new = |layout: Layout| {
             table.is_none_or(|(shape, old)| {
-                8 * area(packed) <= 5 * area(shape) || layout.has_masks() && old != layout
+                8 * area(packed) <= SHRUNK_EIGHTHS * area(shape)
+                    || layout.has_masks() && old != layout
             })
         };
         let mut layouts = layouts(plan, size, packed)
             .filter(|&layout| is_new(layout) && (layout == Layout::Fields || !keeps_fields));
         if plan.tuning.packs_blindly {
+            // For tests: ignore the effort, and go round the layouts so that each is used.
             let count = layouts.clone().count().max(1);
             let is_due = self.kernel == Kernel::Bits || 2 * size.options <= plan.usable_count;
             return layouts
@@ -101,9 +118,15 @@ impl Chooser {
         (gain > 0.0 || table.is_none() && self.kernel == Kernel::Bits).then_some(layout)
     }
 
-    /// The effort of taking two options, which is about what one count finds forced, and of that
-    /// count.
-    fn effort_on_bits(&self, plan: &Plan, size: Size, shape: Shape, layout: Layout) -> f32 {
+    /// The effort of a typical node in a table: one count of the items, and taking two options,
+    /// which is about how many a count finds forced.
+    fn effort_on_bits(
+        &self,
+        plan: &Plan,
+        size: ResidueSize,
+        shape: TableShape,
+        layout: Layout,
+    ) -> f32 {
         let takes = 2.0 * plan.mean_length * (1 + shape.width / 4) as f32;
         NODE_EFFORT
             + match layout {
@@ -122,7 +145,11 @@ impl Chooser {
 }
 
 /// The layouts that can hold the residue.
-fn layouts(plan: &Plan, size: Size, shape: Shape) -> impl Iterator<Item = Layout> + Clone {
+fn layouts(
+    plan: &Plan,
+    size: ResidueSize,
+    shape: TableShape,
+) -> impl Iterator<Item = Layout> + Clone {
     let has_masks = |layout| {
         !plan.bounded
             && bytes_of_masks(plan, shape, layout) <= plan.tuning.mask_bytes
@@ -143,49 +170,53 @@ fn layouts(plan: &Plan, size: Size, shape: Shape) -> impl Iterator<Item = Layout
 }
 
 /// The vectors in one mask of slots or fields.
-fn blocks(plan: &Plan, shape: Shape, layout: Layout) -> usize {
+fn blocks(plan: &Plan, shape: TableShape, layout: Layout) -> usize {
     match layout {
         Layout::Fields => fields::blocks(shape, plan.mean_primaries),
         _ => slots::blocks(shape),
     }
 }
 
-fn bytes_of_masks(plan: &Plan, shape: Shape, layout: Layout) -> usize {
+fn bytes_of_masks(plan: &Plan, shape: TableShape, layout: Layout) -> usize {
     let each = 64 * blocks(plan, shape, layout) + 8 * shape.width;
     if layout.has_masks() { shape.options * each } else { 0 }
 }
 
-fn area(shape: Shape) -> usize {
+fn area(shape: TableShape) -> usize {
     shape.words * shape.blocks()
 }
 
-/// Taking an option removes the others in each of its items.
-fn hidden_by_one(plan: &Plan, size: Size) -> f32 {
+/// About how many options are removed by taking one: itself, and the others in each of its items.
+fn hidden_by_one(plan: &Plan, size: ResidueSize) -> f32 {
     let options_an_item = plan.mean_length * size.options as f32 / size.items.max(1) as f32;
     (1.0 + plan.mean_length * (options_an_item - 1.0).max(0.0)).min(size.options as f32)
 }
 
-fn effort_on_links(plan: &Plan, size: Size) -> f32 {
+fn effort_on_links(plan: &Plan, size: ResidueSize) -> f32 {
     NODE_EFFORT + 2.0 * hidden_by_one(plan, size) * plan.mean_length * UPDATE_EFFORT as f32
 }
 
+/// The effort of building a table.
 #[inline]
-pub(super) fn packing_effort(plan: &Plan, shape: Shape, layout: Layout) -> u64 {
+pub(super) fn packing_effort(plan: &Plan, shape: TableShape, layout: Layout) -> u64 {
     let entries = shape.options as f32 * plan.mean_length;
     let masks = match layout {
         Layout::Slots => 2.0 + plan.mean_primaries + (shape.items / 32) as f32,
         Layout::Fields => 4.0 + plan.mean_primaries + blocks(plan, shape, layout) as f32,
         _ => 0.0,
     };
-    // Large masks push all else out of the caches, and often need pages from the system.
+    // Large masks evict everything else from the caches, and often need new pages from the system.
     let memory =
         bytes_of_masks(plan, shape, layout).saturating_sub(plan.tuning.cached_mask_bytes) / 2;
     (300.0 + (6.0 + masks) * entries) as u64
         + (shape.items * (4 + shape.options / 64) + memory) as u64
 }
 
-fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
-    if plan.has_scales || size.items >= bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS {
+/// Whether the bit kernel can hold the residue, with its table and its deepest stack of states
+/// within `table_bytes`.
+fn fits(plan: &Plan, size: ResidueSize, shape: TableShape) -> bool {
+    if plan.has_weighted_sums || size.items >= bits::MOST_ITEMS || size.options > bits::MOST_OPTIONS
+    {
         return false;
     }
     let matrix = &plan.matrix;
@@ -193,8 +224,8 @@ fn fits(plan: &Plan, size: Size, shape: Shape) -> bool {
     let secondary = matrix.item_count() - plan.order.len() + matrix.tints.len();
     let rows = 2 * size.items + secondary.min(2 * entries);
     let states = if plan.bounded {
-        // Each level takes an option, or rules out all that its frame has listed.
-        // A table of the whole problem also holds a shard's path, which may rule out one a level.
+        // Each level takes an option, or rules out all the candidates that its frame lists. A table
+        // of the whole problem may also hold a shard's path, which can rule out just one a level.
         let is_whole = size.options >= plan.usable_count;
         let listed = if is_whole { 1 } else { plan.tuning.most_listed as usize };
         let levels = plan.most_taken + size.options / listed;

@@ -1,8 +1,23 @@
-//! The residue, which is what is left of a problem at a node of the search, in either of two
-//! representations.
+//! The kernel holds the *residue*, which is what is left of the problem at a node of the search.
 //!
-//! An option is *live* while it may still be taken. A primary item is *open* while it needs an
-//! option or could take one of the live ones. Every primary item of a live option is open.
+//! [`Residue`] is one interface to two representations. [`links`] is Knuth's dancing links, which
+//! take any problem and backtrack by undoing a trail. [`bits`] packs a small residue into a table
+//! of bitsets, and backtracks by dropping a copy. A search may start in the links, and move into
+//! ever smaller tables as it descends; [`choice`] decides when.
+//!
+//! - An option is *live* while it may still be taken.
+//! - A primary item is *open* while it needs an option, or could take a live one. Every primary
+//!   item of a live option is open.
+//! - An open item's *need* and *room* are the fewest and the most options that it may still get. It
+//!   is *needy* if its need is above 0.
+//! - An item is *starved* if it has fewer live options than it needs. This is a domain wipe-out,
+//!   and makes the residue *dead*.
+//! - An option is *forced* if some item cannot do without it. To *examine* a residue is to take
+//!   forced options until none is left, which is unit propagation.
+//! - Two options *clash* if no solution can have both, because of an item that they share.
+//!
+//! Each step adds its estimated nanoseconds to the *effort*. The small numbers in those sums are a
+//! cost model, and not thresholds.
 
 mod arena;
 mod bits;
@@ -16,7 +31,7 @@ mod terms;
 pub(crate) use bits::Since;
 pub use choice::Kernel;
 pub(crate) use reading::View;
-pub(crate) use terms::{Candidate, Handle, Mark, OpenItem, Selection, Verdict};
+pub(crate) use terms::{Candidate, Handle, JournalMark, OpenItem, Selection, Verdict};
 
 use crate::outcome::SearchError;
 use crate::plan::Plan;
@@ -24,25 +39,26 @@ use crate::problem::{ItemId, OptionId};
 use crate::tuning::Technique;
 use bits::{Action, Bits};
 use bumpalo::Bump;
-use choice::Chooser;
+use choice::PackingPolicy;
 use fearless_simd::Level as InstructionSet;
 use journal::Journal;
 use links::Links;
 use std::sync::Arc;
 
-/// A stack of levels, each a residue of the one below. Changes go to the top level, and popping it
-/// undoes them. The bottom level is the whole problem, and is never changed.
+/// A stack of levels, each of which is a residue of the one below. Changes apply to the top level,
+/// and popping it undoes them. The bottom level is the whole problem, and never changes.
 pub(crate) struct Residue<'a> {
     pub plan: Arc<Plan>,
     journal: Journal,
-    /// The live options and the open items, if `is_listed`.
+    /// The live options and the open items as lists. They are current only if `is_listed`.
     live: Vec<Candidate>,
     open: Vec<OpenItem>,
     is_listed: bool,
-    /// Absent if the whole problem suits the bits.
+    /// `None` if the whole problem was packed into a table at the start.
     links: Option<Links<'a>>,
     bits: Bits<'a>,
-    chooser: Chooser,
+    policy: PackingPolicy,
+    /// Whether the whole problem's table can find dilemmas; see [`Self::has_dilemmas`].
     shows_dilemmas: bool,
 }
 
@@ -61,7 +77,7 @@ impl<'a> Residue<'a> {
             is_listed: false,
             links: None,
             bits: Bits::new(simd),
-            chooser: Chooser::new(kernel, simd),
+            policy: PackingPolicy::new(kernel, simd),
             shows_dilemmas: false,
         };
         if !residue.pack_whole(arena)? {
@@ -71,7 +87,7 @@ impl<'a> Residue<'a> {
         Ok(residue)
     }
 
-    /// About the most memory that one residue of this problem takes.
+    /// An estimate of the most memory that one residue of this problem takes.
     pub fn most_bytes(plan: &Plan) -> usize {
         let matrix = &plan.matrix;
         let links = Links::bytes(&plan.matrix);
@@ -79,7 +95,7 @@ impl<'a> Residue<'a> {
         links + 4 * table.min(plan.tuning.table_bytes)
     }
 
-    /// The memory that it cannot do without.
+    /// The least memory that one residue of this problem needs.
     pub fn least_bytes(plan: &Plan) -> usize {
         Links::least_bytes(&plan.matrix)
     }
@@ -90,6 +106,7 @@ impl<'a> Residue<'a> {
         self.links.as_ref().filter(|_| !self.bits.is_active())
     }
 
+    /// Starts a new level, equal to the top one.
     pub fn push(&mut self) {
         match &mut self.links {
             Some(links) if !self.bits.is_active() => links.push(),
@@ -97,6 +114,7 @@ impl<'a> Residue<'a> {
         }
     }
 
+    /// Undoes the top level. If it was begun in the links and then packed, both kernels pop.
     #[inline(always)]
     pub fn pop(&mut self) {
         if self.bits.is_active() {
@@ -132,7 +150,7 @@ impl<'a> Residue<'a> {
         self.act(Action::Take(handle));
     }
 
-    /// Takes every forced option, and says what is left.
+    /// Unit propagation: takes forced options until there are none, and says what is left.
     #[inline]
     pub fn examine(&mut self) -> Verdict {
         self.act(Action::Examine)
@@ -150,7 +168,7 @@ impl<'a> Residue<'a> {
         self.examine()
     }
 
-    /// Rules out a live option, as a way of branching.
+    /// Rules out a live option as a branching decision. Filters use [`Self::filter_out`].
     #[inline]
     pub fn rule_out(&mut self, handle: Handle) {
         debug_assert!(self.is_live(handle));
@@ -162,8 +180,9 @@ impl<'a> Residue<'a> {
         }
     }
 
-    /// Rules out the live options for which `is_useless` holds, given each with its place in the
-    /// [`View`]. Says whether there were any; the residue must then be examined.
+    /// Rules out the live options for which `is_useless` holds. It is given each option's index in
+    /// the [`View`], and its id. Returns whether there were any, in which case the residue must be
+    /// examined again.
     pub fn filter_out(&mut self, mut is_useless: impl FnMut(usize, OptionId) -> bool) -> bool {
         self.view();
         let before = self.journal.filtered.len();
@@ -177,8 +196,11 @@ impl<'a> Residue<'a> {
         self.journal.filtered.len() > before
     }
 
-    /// Rules out options that clash with every option of some item, and says whether there were any.
-    /// The links see only clashes over one shared item, and give up at `last_effort`.
+    /// Rules out *blocked* options, which clash with every live option of some needy item. Returns
+    /// whether there were any.
+    ///
+    /// The links find only clashes over a single shared item, and stop when the effort reaches
+    /// `last_effort`.
     pub fn filter_out_blocked(&mut self, since: Since, last_effort: u64) -> bool {
         match &mut self.links {
             Some(links) if !self.bits.is_active() => {
@@ -188,11 +210,12 @@ impl<'a> Residue<'a> {
         }
     }
 
-    /// Whether some item has just two options, and the kernel can reason about such dilemmas. The
-    /// residue must just have been examined.
+    /// Whether the residue has a *dilemma*, an item with just two options, and the kernel can
+    /// reason about it. The residue must just have been examined.
     ///
-    /// Earlier searches sway when a residue is packed, so that must make no difference here. The whole
-    /// problem's table decides, and a large residue of fields is packed only into fields.
+    /// The moment of packing depends on earlier searches, and must not change this answer, or one
+    /// puzzle's tree would depend on the puzzle before. So the whole problem's table decides, and a
+    /// large residue in the fields layout is only ever packed into that layout again.
     #[inline(always)]
     pub fn has_dilemmas(&self) -> bool {
         self.shows_dilemmas
@@ -200,8 +223,8 @@ impl<'a> Residue<'a> {
             && self.journal.open_count > bits::FEW_ITEMS
     }
 
-    /// Rules out the options that clash with both options of a dilemma. The first node of a search
-    /// goes on until there are none. Below it, a second look seldom finds enough to pay.
+    /// Rules out the options that clash with both options of a dilemma. At the first node of a
+    /// search this runs to a fixed point. Below it there is one pass, since a second seldom pays.
     pub fn filter_by_dilemmas(&mut self, is_first: bool) -> Verdict {
         let began = self.effort();
         let mut verdict = Verdict::Open;
@@ -215,7 +238,8 @@ impl<'a> Residue<'a> {
         verdict
     }
 
-    /// Closes primary items whatever they need, and rules out their options.
+    /// Removes primary items and their options, whatever the items need. This leaves out an
+    /// independent part that is answered elsewhere.
     pub fn settle(&mut self, items: &[ItemId]) {
         self.journal.effort += 4 * items.len() as u64;
         match &mut self.links {
@@ -226,8 +250,9 @@ impl<'a> Residue<'a> {
         }
     }
 
-    /// Says that each way will take exactly one option of the selected item. The top level is then
-    /// good only for descending from.
+    /// Announces that each branch will take exactly one option of the selected item, so that the
+    /// links can hide those options once for all branches. This is Knuth's *cover*. After it, the
+    /// top level may only be descended from or popped.
     #[inline(always)]
     pub fn cover(&mut self) {
         if !self.bits.is_active()
@@ -237,9 +262,10 @@ impl<'a> Residue<'a> {
         }
     }
 
-    /// Forgets the options taken and filtered out since the mark, whose levels have been popped.
+    /// Forgets the options taken and filtered out since the mark. Their levels must have been
+    /// popped.
     #[inline(always)]
-    pub fn rewind(&mut self, mark: Mark) {
+    pub fn rewind(&mut self, mark: JournalMark) {
         self.journal.taken.truncate(mark.taken as usize);
         self.journal.filtered.truncate(mark.filtered as usize);
     }
@@ -258,6 +284,7 @@ impl<'a> Residue<'a> {
         usage.spent += self.journal.effort - since;
     }
 
+    /// Adds to the effort that a technique is reported to have saved.
     #[inline]
     pub fn note_saving(&mut self, technique: Technique, effort: u64) {
         let saved = &mut self.journal.counters[technique].saved;
@@ -265,6 +292,7 @@ impl<'a> Residue<'a> {
     }
 }
 
+// Not inlined, so that the bit kernel's path through `Residue::act` stays short.
 #[inline(never)]
 fn act_on_links(
     links: &mut Links<'_>,

@@ -2,23 +2,27 @@
 
 use super::Residue;
 use super::bits::{Action, Layout};
-use super::choice::{self, Size};
+use super::choice::{self, ResidueSize};
 use super::terms::{Candidate, OpenItem};
 use crate::bitset;
 use crate::outcome::SearchError;
 use crate::tuning::Technique;
 use bumpalo::Bump;
 
-/// The effort ahead of the whole problem, whose table serves every search.
+/// The effort expected under the whole problem. Its table serves every search, so packing it pays
+/// however long that takes.
 const ENDLESS: f32 = 1e20;
 
 impl<'a> Residue<'a> {
-    /// Packs the whole problem, if it suits the bits. Each option's handle is then its id.
+    /// Packs the whole problem if it suits the bit kernel, and returns whether it did. Each
+    /// option's handle is then its id.
     pub(super) fn pack_whole(&mut self, arena: &'a Bump) -> Result<bool, SearchError> {
         let plan = &*self.plan;
         let matrix = &*self.plan.matrix;
-        let size = Size { options: matrix.option_count(), items: plan.order.len(), longest: 0 };
-        if self.chooser.packing(plan, None, size, ENDLESS).is_none() {
+        let size =
+            ResidueSize { options: matrix.option_count(), items: plan.order.len(), longest: 0 };
+        // Ask with the most hopeful size first, to avoid counting the options of each item in vain.
+        if self.policy.packing(plan, None, size, ENDLESS).is_none() {
             return Ok(false);
         }
         self.open.extend(plan.order.iter().map(|&item| {
@@ -31,7 +35,7 @@ impl<'a> Residue<'a> {
             }
         }
         self.live.extend(matrix.options().map(Candidate::at_root));
-        let Some(layout) = self.chooser.packing(plan, None, self.listed_size(), ENDLESS) else {
+        let Some(layout) = self.policy.packing(plan, None, self.listed_size(), ENDLESS) else {
             return Ok(false);
         };
         self.bits.pack(arena, plan, layout, &self.live, &self.open)?;
@@ -45,39 +49,36 @@ impl<'a> Residue<'a> {
         Ok(true)
     }
 
-    fn listed_size(&self) -> Size {
+    fn listed_size(&self) -> ResidueSize {
         let longest = self.open.iter().map(|open| open.options as usize).max().unwrap_or(0);
-        Size { options: self.live.len(), items: self.open.len(), longest }
+        ResidueSize { options: self.live.len(), items: self.open.len(), longest }
     }
 
-    /// Packs an open residue if that should pay over a search of the effort `ahead`. It must just
-    /// have been examined, and the selection of an item does not outlast this.
+    /// Packs an open residue if that should pay over a subtree of the effort `ahead`. The residue
+    /// must just have been examined. Packing makes earlier handles and the selected item invalid.
     #[inline(always)]
     pub fn pack_if_it_pays(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
         let worth = if self.has_dilemmas() { ahead / self.plan.tuning.fields_wait } else { ahead };
-        if self.chooser.may_pack(&self.plan, self.journal.live_count, worth) {
-            self.weigh_and_pack(arena, ahead)?;
+        if self.policy.may_pack(&self.plan, self.journal.live_count, worth) {
+            self.pack_by_cost_model(arena, ahead)?;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn weigh_and_pack(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
+    fn pack_by_cost_model(&mut self, arena: &'a Bump, ahead: f32) -> Result<(), SearchError> {
         let options = self.journal.live_count;
         let items = self.journal.open_count;
         let table = self.bits.is_active().then(|| self.bits.shape());
-        // Listing the items takes time, so the longest column is first taken to be an average one.
+        // Listing the items takes time, so first ask with the average column for the longest.
         let longest = (self.plan.mean_primaries * options as f32 / items as f32) as usize;
-        if self
-            .chooser
-            .packing(&self.plan, table, Size { options, items, longest }, ahead)
-            .is_none()
-        {
+        let estimate = ResidueSize { options, items, longest };
+        if self.policy.packing(&self.plan, table, estimate, ahead).is_none() {
             return Ok(());
         }
         let longest = self.open_items().iter().map(|open| open.options as usize).max().unwrap_or(0);
-        let size = Size { options, items, longest };
-        if let Some(layout) = self.chooser.packing(&self.plan, table, size, ahead) {
+        let size = ResidueSize { options, items, longest };
+        if let Some(layout) = self.policy.packing(&self.plan, table, size, ahead) {
             self.view();
             self.pack_listed(arena, layout)?;
             self.act(Action::Examine);
@@ -87,11 +88,8 @@ impl<'a> Residue<'a> {
 
     fn pack_listed(&mut self, arena: &'a Bump, layout: Layout) -> Result<(), SearchError> {
         let before = self.effort();
-        self.spend(choice::packing_effort(
-            &self.plan,
-            self.chooser.shape(self.listed_size()),
-            layout,
-        ));
+        let shape = self.policy.shape(self.listed_size());
+        self.spend(choice::packing_effort(&self.plan, shape, layout));
         if layout.has_masks() {
             self.note_run(Technique::Slots, before);
         }

@@ -1,11 +1,11 @@
-//! What the rest of the engine may learn of a residue.
+//! Queries on a residue: its lists, its counts, and the item to branch on.
 
 use super::Residue;
-use super::terms::{Candidate, Handle, Mark, OpenItem, Selection};
+use super::terms::{Candidate, Handle, JournalMark, OpenItem, Selection};
 use crate::problem::{ItemId, Matrix, OptionId};
 use crate::tuning::Counters;
 
-/// An open residue, written out.
+/// An open residue as plain lists, which are the same whichever kernel holds it.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'v> {
     pub matrix: &'v Matrix,
@@ -22,7 +22,7 @@ impl View<'_> {
         self.matrix.fits(options, self.open.iter().map(|open| (open.item, open.need, open.room)))
     }
 
-    /// The fines that such a solution brings.
+    /// The fines that such a solution must pay for the soft rules that it breaks.
     pub fn fines(&self, options: &[OptionId]) -> Vec<OptionId> {
         if self.matrix.tariffs.is_empty() {
             return Vec::new();
@@ -34,20 +34,20 @@ impl View<'_> {
 }
 
 impl Residue<'_> {
-    /// The options taken on the way to this node, chosen or forced.
+    /// The options taken on the path to this node, whether chosen or forced.
     #[inline(always)]
     pub fn taken(&self) -> &[OptionId] {
         &self.journal.taken
     }
 
-    /// The options that filters have ruled out on the way to this node.
+    /// The options that filters have ruled out on the path to this node.
     pub fn filtered(&self) -> &[OptionId] {
         &self.journal.filtered
     }
 
     #[inline(always)]
-    pub fn mark(&self) -> Mark {
-        Mark {
+    pub fn mark(&self) -> JournalMark {
+        JournalMark {
             taken: self.journal.taken.len() as u32,
             filtered: self.journal.filtered.len() as u32,
         }
@@ -63,8 +63,8 @@ impl Residue<'_> {
         &self.journal.counters
     }
 
-    /// Whether the option is live. On a level that is already dead, it may wrongly say so; taking
-    /// the option is then not allowed, so ask [`Self::is_starved`] too.
+    /// Whether the option is live. The links stop updating a dead level, so there this may wrongly
+    /// be true. Check [`Self::is_starved`] too before taking the option.
     #[inline]
     pub fn is_live(&self, handle: Handle) -> bool {
         match self.links() {
@@ -104,6 +104,7 @@ impl Residue<'_> {
         (self.journal.live_count as f32 * self.plan.mean_length) as u64
     }
 
+    /// Lists the residue. The lists are reused until the next option is taken or examination made.
     pub fn view(&mut self) -> View<'_> {
         if !self.is_listed {
             self.open_items();
@@ -139,10 +140,10 @@ impl Residue<'_> {
         }
     }
 
-    /// Selects the first item with the fewest ways. Items that need nothing more come last.
+    /// Selects the first item with the fewest branches (MRV). Items that need nothing come last.
     #[inline(always)]
     pub fn select_fewest(&mut self) -> Selection {
-        // The bits found it while they counted.
+        // The bit kernel has already found it, while counting.
         if let Some(links) = self.links.as_mut().filter(|_| !self.bits.is_active()) {
             links.select_best(&self.plan, None, &mut self.journal);
         }
@@ -159,33 +160,35 @@ impl Residue<'_> {
         self.journal.selection
     }
 
-    /// Selects the item with the most weight for each way. The bits save time by passing over the
-    /// items whose ways are more than `spread` above the fewest.
+    /// Selects the item with the most failure weight per branch (dom/wdeg). To save time, the bit
+    /// kernel skips items that have over `spread` more branches than the fewest.
     #[inline]
-    pub fn select_heaviest(&mut self, weights: &[f32], spread: u32) -> Selection {
+    pub fn select_heaviest(&mut self, failure_weights: &[f32], spread: u32) -> Selection {
         if let Some(links) = self.links.as_mut().filter(|_| !self.bits.is_active()) {
-            links.select_best(&self.plan, Some(weights), &mut self.journal);
+            links.select_best(&self.plan, Some(failure_weights), &mut self.journal);
         } else {
             let Selection { options, need, .. } = self.journal.selection;
             let least = Selection::rating(options, need);
             let (selection, effort) =
-                self.bits.heaviest_item(weights, least, least.saturating_add(spread));
+                self.bits.heaviest_item(failure_weights, least, least.saturating_add(spread));
             self.journal.selection = selection;
             self.journal.effort += effort;
         }
         self.journal.selection
     }
 
-    /// Selects the heavy dilemma whose options rule out most; see [`Self::has_dilemmas`].
+    /// Selects a dilemma by its failure weight and by how much its options rule out.
+    /// [`Self::has_dilemmas`] must hold.
     #[inline]
-    pub fn select_dilemma(&mut self, weights: &[f32]) -> Selection {
-        let (selection, effort) = self.bits.best_dilemma(weights);
+    pub fn select_dilemma(&mut self, failure_weights: &[f32]) -> Selection {
+        let (selection, effort) = self.bits.best_dilemma(failure_weights);
         self.journal.selection = selection;
         self.journal.effort += effort;
         selection
     }
 
-    /// Appends the live options of the selected item by rising id: all, or at least `wanted`.
+    /// Appends the selected item's live options by rising id. The links stop after `wanted` of
+    /// them.
     #[inline(always)]
     pub fn candidates(&self, wanted: u32, into: &mut Vec<Candidate>) {
         match self.links() {

@@ -1,12 +1,12 @@
-//! The terms in which both kernels speak to the rest of the engine.
+//! The types that both kernels share with the rest of the engine.
 
 use crate::problem::{ItemId, OptionId};
 
-/// A kernel's own number for an option. It holds until the residue is packed again.
+/// A kernel's own number for an option. It is valid until the residue is packed again.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handle(pub(super) u32);
 
-/// A live option, by both of its numbers.
+/// A live option, with its number in the kernel and its id in the problem.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
     pub handle: Handle,
@@ -24,7 +24,7 @@ impl Candidate {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OpenItem {
     pub item: ItemId,
-    /// How many live options have it. Here and below, each counts as much as its weight.
+    /// How many live options have it. In all three counts, an option counts as much as its weight.
     pub options: u32,
     /// How many more it needs.
     pub need: u32,
@@ -32,6 +32,7 @@ pub(crate) struct OpenItem {
     pub room: u32,
 }
 
+/// The result of examining a residue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     /// Some item has too few options left.
@@ -53,29 +54,31 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    /// Added to the rating of an item that needs nothing, so that the needy come first.
-    pub(super) const CONTENT: u32 = 1 << 19;
+    /// Added to the rating of an item that needs nothing, so that needy items come first.
+    pub(super) const SATISFIED: u32 = 1 << 19;
 
-    /// An item's *rating* is its number of ways, unless it needs nothing more.
+    /// The key that MRV minimises: a needy item's number of branches. So 0 means that the item is
+    /// starved, and 1 that its options are forced.
     #[inline]
     pub(super) fn rating(options: u32, need: u32) -> u32 {
-        if need == 0 { options + Self::CONTENT } else { options + 1 - need }
+        if need == 0 { options + Self::SATISFIED } else { options + 1 - need }
     }
 
-    /// The number of options that gives this rating.
+    /// The inverse of [`Self::rating`]: the number of options that gives this rating.
     #[inline(always)]
     pub(super) fn options_at(rating: u32, need: u32) -> u32 {
-        if need == 0 { rating - Self::CONTENT } else { rating + need - 1 }
+        if need == 0 { rating - Self::SATISFIED } else { rating + need - 1 }
     }
 
-    /// An item's weight for each of its ways, as a number that sorts as that does.
+    /// The key that dom/wdeg maximises: failure weight per branch, as an integer in the same order.
     #[inline(always)]
     pub(super) fn merit(weight: f32, rating: u32) -> u32 {
         // Positive floats sort as their bits do.
         (weight / rating as i32 as f32).to_bits()
     }
 
-    /// Way `k` rules out the first `k` options and takes the next, if there is one.
+    /// The number of branches. Branch `k` rules out the first `k` options, and takes the next if
+    /// there is one.
     #[inline]
     pub fn branches(self) -> u32 {
         self.options + 1 - self.need
@@ -88,9 +91,9 @@ impl Selection {
     }
 }
 
-/// A point in the lists of options that have been taken and filtered out.
+/// A position in the journal's lists of options taken and filtered out, to rewind to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Mark {
+pub(crate) struct JournalMark {
     pub taken: u32,
     pub filtered: u32,
 }

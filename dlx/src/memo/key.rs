@@ -1,21 +1,21 @@
-//! The key of a residue: its live options, the bounds that its open items have left, and the sums of
-//! those with a tariff.
+//! The key of a residue: its live options, the remaining bounds of its open items, and the sums of
+//! those that have a soft rule.
 //!
-//! That fixes the residue whatever led to it, colours and options ruled out included, since the
-//! open items are just the primary items of the live options. So one memo serves every subproblem,
-//! kernel and thread.
+//! The open items are just the primary items of the live options, and a colour acts only by ruling
+//! options out. So the key determines the residue, whatever path led to it, and one memo serves
+//! every subproblem, kernel and thread.
 
 use crate::kernel::Residue;
 use std::sync::Arc;
 
-/// The first word of a key says how the rest is written, beside which question it answers.
+/// How the live options are written. A key's first word holds this, and the tag of its question.
 #[derive(Clone, Copy)]
-enum Form {
+enum KeyEncoding {
     Set,
     List,
 }
 
-impl Form {
+impl KeyEncoding {
     #[inline]
     fn word(self, question: u64) -> u64 {
         question << 2 | self as u64
@@ -44,25 +44,25 @@ pub(crate) fn write(
     set: &mut Vec<u64>,
 ) {
     if is_sparse(residue) {
-        key.extend([Form::List.word(question), residue.live_count() as u64]);
+        key.extend([KeyEncoding::List.word(question), residue.live_count() as u64]);
         let pairs = residue.view().live.chunks(2);
         key.extend(
             pairs.map(|pair| pair.iter().fold(0, |word, it| word << 32 | u64::from(it.option.0))),
         );
     } else {
-        key.push(Form::Set.word(question));
+        key.push(KeyEncoding::Set.word(question));
         residue.write_live_set(set);
         write_changes(set, key);
     }
     if residue.plan.bounded {
         let mut bytes = ByteWriter { key, used: 8 };
-        // The bounds come in the plan's order, and the memo outlasts a change of that.
+        // The bounds are written in the plan's order, and plans with two orders may share a memo.
         bytes.push(residue.plan.is_reordered.into());
         let matrix =
             (!residue.plan.matrix.tariffs.is_empty()).then(|| Arc::clone(&residue.plan.matrix));
         for open in residue.open_items() {
             bytes.push(open.need);
-            // Room beyond the live options cannot be used.
+            // Room beyond the live options cannot be used, so cap it to make more keys equal.
             bytes.push(open.room.min(open.options));
             if let Some((_, sum)) = matrix.as_ref().and_then(|it| it.tariff(open.item, open.room)) {
                 bytes.push(sum);
@@ -71,8 +71,8 @@ pub(crate) fn write(
     }
 }
 
-/// A sweep leaves long runs of empty and full words. Each 64 words become a mask of those that
-/// differ from the one before, and then just those.
+/// Compresses a set, since a sweep leaves long runs of empty and full words. Each group of 64 words
+/// becomes a mask of those that differ from their predecessor, followed by just those words.
 fn write_changes(set: &[u64], key: &mut Vec<u64>) {
     let mut previous = 0;
     for words in set.chunks(64) {
@@ -91,17 +91,18 @@ fn write_changes(set: &[u64], key: &mut Vec<u64>) {
     }
 }
 
-/// How far down the search an open residue is. Open items are the same by every path to it, but
-/// items with bounds stay open too long to tell.
+/// How far down the search an open residue is. The number of open items is best, since it is the
+/// same on every path to the residue. With multiplicities items stay open too long, so the options
+/// taken are counted instead.
 #[inline]
 pub(crate) fn layer(residue: &Residue<'_>) -> usize {
     if residue.plan.bounded { residue.taken().len() } else { residue.open_count() }
 }
 
-/// Packs numbers into words, seven bits to a byte.
+/// Packs numbers into words as variable-length integers (LEB128).
 struct ByteWriter<'k> {
     key: &'k mut Vec<u64>,
-    /// Bytes of the last word.
+    /// How many bytes of the last word are in use.
     used: u32,
 }
 

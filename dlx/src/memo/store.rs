@@ -11,13 +11,14 @@ use std::sync::{Mutex, MutexGuard};
 /// Each stripe has a lock of its own, so that threads seldom wait.
 const STRIPES: usize = 16;
 
-/// A table's slot and control byte, when it has just doubled and the old table is still there.
+/// The most memory for one entry's place in the hash map, which is while the map doubles.
 const BYTES_FOR_SLOT: usize = 32;
 
-/// Before the key: its length with the value's, and the effort that the value took.
+/// The words before each key: the lengths of the key and the value, and the value's effort.
 const HEADER_WORDS: usize = 2;
 
-/// A stripe that outgrows this reserves its whole share at once, so that it is never copied.
+/// A generation that outgrows this many words reserves its whole budget, so that it is never
+/// copied.
 const SMALL_WORDS: usize = 4096;
 
 pub(crate) struct Memo {
@@ -27,12 +28,12 @@ pub(crate) struct Memo {
     /// The limits of each generation.
     most_words: usize,
     most_slots: usize,
-    /// Memory is short, so each generation keeps to what it has already used.
+    /// Set when memory is short. Each generation then keeps to what it has already used.
     is_full_grown: AtomicBool,
 }
 
-/// When the young generation is full, the old one is evicted whole and they change places. A hit
-/// in the old one is copied to the young.
+/// Two generations, which approximate least-recently-used eviction. When the young one is full, the
+/// old one is emptied and they change places. A hit in the old one is copied to the young.
 #[derive(Default)]
 #[repr(align(128))]
 struct Stripe {
@@ -42,19 +43,20 @@ struct Stripe {
 
 #[derive(Default)]
 struct Generation {
-    slots: HashTable<Slot>,
+    slots: HashTable<EntryRef>,
     /// Entries, each a header, a key and a value.
     words: Vec<u64>,
     /// The most words that it has held.
     words_used: usize,
 }
 
-struct Slot {
+/// An entry's hash, and where it starts in its generation's words.
+struct EntryRef {
     hash: u32,
     start: u32,
 }
 
-/// The table wants both ends of 64 bits to vary.
+/// The hash map uses both the high and the low bits of a 64-bit hash, so fill both.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
@@ -69,7 +71,7 @@ fn entry(words: &[u64]) -> (&[u64], &[u64], u64) {
 impl Generation {
     #[inline]
     fn get(&self, hash: u32, key: &[u64]) -> Option<(&[u64], u64)> {
-        let at = |slot: &Slot| entry(&self.words[slot.start as usize..]);
+        let at = |slot: &EntryRef| entry(&self.words[slot.start as usize..]);
         let slot = self.slots.find(widen(hash), |slot| slot.hash == hash && at(slot).0 == key)?;
         let (_, value, effort) = at(slot);
         Some((value, effort))
@@ -78,6 +80,8 @@ impl Generation {
 
 impl Memo {
     pub fn new(bytes: usize) -> Self {
+        // Each generation gives three quarters of its bytes to the entries, and the rest to the
+        // map.
         let generation = bytes / STRIPES / 2;
         Self {
             stripes: Default::default(),
@@ -97,19 +101,21 @@ impl Memo {
         self.most_slots == 0
     }
 
-    /// Whether a node on this [`layer`](super::key::layer) has a place, given its parent's.
+    /// Whether the memo keeps a node on this [`layer`](super::key::layer), whose parent is on
+    /// `above`.
     #[inline]
     pub fn keeps(&self, above: usize, layer: usize) -> bool {
         !self.is_off() && self.thinning.keeps(above, layer)
     }
 
-    /// Which stripe a key is on must be repeatable, since eviction shapes the search.
+    /// The key's stripe and hash. The hasher is fixed, since evictions shape the search and runs
+    /// must be repeatable.
     fn stripe(&self, key: &[u64]) -> (MutexGuard<'_, Stripe>, u32) {
         let hash = self.hasher.hash_one(key);
         (lock(&self.stripes[(hash >> 32) as usize % STRIPES]), hash as u32)
     }
 
-    /// What `read` makes of the key's value, and the effort that it would take without the memo.
+    /// The key's value as `read` decodes it, and the effort that it would take without the memo.
     #[inline]
     pub fn get<V>(&self, key: &[u64], read: impl Fn(&[u64]) -> Option<V>) -> Option<(V, u64)> {
         let (mut stripe, hash) = self.stripe(key);
@@ -137,9 +143,11 @@ impl Memo {
         let Stripe { young, old } = stripe;
         let is_full_grown = self.is_full_grown.load(Relaxed);
         let has_room = |generation: &Generation| {
-            let (most_words, most_slots) = match is_full_grown {
-                true => (generation.words_used, generation.slots.capacity().min(self.most_slots)),
-                false => (self.most_words, self.most_slots),
+            let most_words = if is_full_grown { generation.words_used } else { self.most_words };
+            let most_slots = if is_full_grown {
+                generation.slots.capacity().min(self.most_slots)
+            } else {
+                self.most_slots
             };
             generation.words.len() + len <= most_words && generation.slots.len() < most_slots
         };
@@ -173,8 +181,8 @@ impl Memo {
         words.extend_from_slice(key);
         words.extend_from_slice(value);
         let is_same =
-            |slot: &Slot| slot.hash == hash && entry(&words[slot.start as usize..]).0 == key;
-        let slot = Slot { hash, start: start as u32 };
+            |slot: &EntryRef| slot.hash == hash && entry(&words[slot.start as usize..]).0 == key;
+        let slot = EntryRef { hash, start: start as u32 };
         slots.entry(widen(hash), is_same, |slot| widen(slot.hash)).insert(slot);
     }
 }

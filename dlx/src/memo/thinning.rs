@@ -1,8 +1,11 @@
-//! What a memo does when the job is too large for it.
+//! Thinning keeps the memo useful when a job is too large for it.
 //!
-//! Recounting one evicted residue needs others that were evicted too, so the work explodes. A memo
-//! that keeps only every few layers of the search fits again, and pays only for the few levels
+//! Searching an evicted residue again needs others that were evicted too, so the work explodes. A
+//! memo that keeps only every few layers of the search fits again, and repeats only the search
 //! between two of them.
+//!
+//! The sign of trouble is that the same keys are stored again and again. The number of distinct
+//! keys is estimated from the k minimum hash values (Bar-Yossef and others, 2002).
 
 use crate::lock::lock;
 use std::sync::Mutex;
@@ -11,16 +14,21 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// One key in this many is watched.
 const SAMPLE: u32 = 8;
 
-/// This many of the least hashes tell how many different keys there were, to about 6%.
+/// So many of the least hashes are kept. They estimate the number of distinct keys to about 6%.
 const LEAST: usize = 256;
 
 /// The memo is too small once its keys have been stored this many times on average.
 const MOST_STORES: f64 = 1.5;
 
-/// The stride grows by at least this, since one node often goes down a few layers.
+/// The stride grows by at least this, since one node often descends several layers.
 const LEAST_GROWTH: usize = 4;
 
+/// A large stride grows by one part in this many, so that few rounds of eviction find the right
+/// one.
+const GROWTH_DIVISOR: usize = 3;
+
 pub(super) struct Thinning {
+    /// The memo keeps one layer in this many.
     stride: AtomicUsize,
     stores: Mutex<Stores>,
 }
@@ -29,11 +37,12 @@ pub(super) struct Thinning {
 #[derive(Default)]
 struct Stores {
     count: u64,
-    /// Rising.
+    /// The least hashes, rising.
     least: Vec<u32>,
 }
 
 impl Stores {
+    /// An estimate of the number of distinct keys.
     fn different(&self) -> f64 {
         match self.least.get(LEAST - 1) {
             Some(&last) => (LEAST - 1) as f64 * f64::from(u32::MAX) / f64::from(last),
@@ -73,7 +82,8 @@ impl Thinning {
         if stores.count as f64 > MOST_STORES * stores.different() {
             *stores = Stores::default();
             let stride = self.stride.load(Relaxed);
-            self.stride.store(stride.saturating_add(LEAST_GROWTH.max(stride / 3)), Relaxed);
+            let growth = LEAST_GROWTH.max(stride / GROWTH_DIVISOR);
+            self.stride.store(stride.saturating_add(growth), Relaxed);
         }
     }
 }

@@ -1,5 +1,8 @@
-//! Which are the few cheapest solutions? If all options are free and one solution is wanted, that
-//! asks whether there is any.
+//! Which are the few cheapest solutions? With no costs and one solution wanted, this asks whether
+//! there is any.
+//!
+//! A residue's value is found under a cutoff, so it may lack dearer solutions. The memo stores the
+//! cutoff with the value, and the entry serves only searches whose cutoff is no higher.
 
 use super::interface::{Kind, Question};
 use super::ranking::{Cheapest, Ranking};
@@ -12,8 +15,16 @@ use crate::search::Wants;
 /// The tag of the question whether there is any solution.
 pub(super) const ANY_TAG: u64 = 1;
 
-/// In the memo a ranking is a cutoff, and then each solution's cost, length and options. Solutions
-/// that cost as much as the cutoff may be missing. This in its place says that none is.
+/// The tags of the rankings end about here, below those of the diagrams. No larger ranking could be
+/// filled.
+const MOST_TAGGED_TOP: u64 = 1 << 60;
+
+/// The memory of a ranked solution, apart from its options.
+const SOLUTION_BYTES: usize = 80;
+
+/// In the memo, a ranking is its cutoff, and then each solution's cost, length and options.
+/// Solutions at or above the cutoff may be missing. This value in place of the cutoff says that
+/// none is.
 const COMPLETE: u64 = 0;
 
 pub(super) const NO_SOLUTION: [u64; 1] = [COMPLETE];
@@ -70,11 +81,11 @@ impl Question for Cheapest {
     fn multiply(&self, one: &Ranking, other: &Ranking) -> Ranking {
         let mut product = Ranking::default();
         for (place, (cost, options)) in one.solutions.iter().enumerate() {
-            // A pair is no cheaper than any pair of solutions before its own two.
+            // The pair at places (i, j), counted from 1, is no cheaper than i * j pairs, itself
+            // included. So it is needed only if i * j <= top.
             for (other_cost, others) in other.solutions.iter().take(self.top / (place + 1)) {
-                if !self.enter(&mut product, cost.saturating_add(*other_cost), || {
-                    [&options[..], others].concat()
-                }) {
+                let cost = cost.saturating_add(*other_cost);
+                if !self.enter(&mut product, cost, || [&options[..], others].concat()) {
                     break;
                 }
             }
@@ -111,28 +122,29 @@ impl Question for Cheapest {
 
     fn sample_of(&self, value: &Ranking) -> Ranking {
         let mut sample = Ranking::default();
-        self.cheapest(value)
-            .map(|(cost, options)| self.enter(&mut sample, cost, || options.to_vec()));
+        if let Some((cost, options)) = self.cheapest(value) {
+            self.enter(&mut sample, cost, || options.to_vec());
+        }
         sample
     }
 
     fn bytes(&self, value: &Ranking) -> usize {
-        size_of::<OptionId>() * value.options + 80 * value.solutions.len()
+        size_of::<OptionId>() * value.options + SOLUTION_BYTES * value.solutions.len()
     }
 
-    /// Where no item needs anything and none has a tariff, no more options is as cheap as can be.
+    /// If no item needs anything and there is no soft rule, taking no more options is cheapest.
     #[inline]
     fn shortcut(&self, residue: &mut Residue<'_>, _: &mut Option<BinomialSum>) -> Option<Ranking> {
-        let is_content = self.top == 1
+        let is_satisfied = self.top == 1
             && residue.plan.bounded
             && self.matrix.tariffs.is_empty()
             && residue.select_fewest().need == 0
             && residue.needs_nothing();
-        is_content.then(|| self.one())
+        is_satisfied.then(|| self.one())
     }
 
     fn tag(&self) -> u64 {
-        if self.has_costs { ANY_TAG + (self.top as u64).min(1 << 60) } else { ANY_TAG }
+        if self.has_costs { ANY_TAG + (self.top as u64).min(MOST_TAGGED_TOP) } else { ANY_TAG }
     }
 
     fn write(&self, value: &Ranking, cutoff: Cutoff, words: &mut Vec<u64>) -> bool {
@@ -162,8 +174,8 @@ impl Question for Cheapest {
         }
         let mut ranking = Ranking::default();
         while let [cost, length, more @ ..] = rest {
-            let pairs;
-            (pairs, rest) = more.split_at((*length as usize).div_ceil(2));
+            let (pairs, after) = more.split_at((*length as usize).div_ceil(2));
+            rest = after;
             let options =
                 pairs.iter().flat_map(|&pair| [pair as u32, (pair >> 32) as u32].map(OptionId));
             if Cutoff::from(*cost) < cutoff {

@@ -1,4 +1,4 @@
-//! How many solutions are there?
+//! How many solutions are there? A residue with one open item is counted by a formula.
 
 use super::interface::{Kind, Question};
 use crate::binomial::BinomialSum;
@@ -83,16 +83,18 @@ impl Question for Counting {
     }
 }
 
-/// With one open item, and options that do not clash, any of them of the right number will do.
-/// Returns that item, with no more room than options.
+/// If the one open item's options do not clash, every subset of an allowed size is a solution.
+/// Returns that item, with its room capped at its options. `None` if options clash, or have weights
+/// or a soft rule.
 pub(super) fn free_choice(residue: &mut Residue<'_>) -> Option<Selection> {
     let mut item = residue.select_fewest();
-    if residue.plan.has_scales {
+    if residue.plan.has_weighted_sums {
         let open = residue.open_items()[0];
         if open.options > item.options || residue.plan.matrix.find_tariff(open.item).is_some() {
             return None;
         }
-        (item.need, item.room) = (open.need, open.room);
+        item.need = open.need;
+        item.room = open.room;
     }
     item.room = item.room.min(item.options);
     if item.room > 1 && residue.plan.mean_primaries < residue.plan.mean_length {
@@ -106,13 +108,14 @@ pub(super) fn free_choice(residue: &mut Residue<'_>) -> Option<Selection> {
     Some(item)
 }
 
+/// Counts the subsets of a [`free_choice`]. If that takes too long, the sum is left in `paused`.
 #[inline(never)]
 fn subsets(residue: &mut Residue<'_>, paused: &mut Option<BinomialSum>) -> Option<Count> {
     let earlier = paused.take();
     let item = free_choice(residue)?;
     let earlier = earlier.filter(|sum| sum.is_of(item.options, item.need..=item.room));
     let mut sum = earlier.unwrap_or_else(|| BinomialSum::new(item.options, item.need..=item.room));
-    // Coming back to the node takes a pass over it, so each stretch is worth several of those.
+    // Resuming takes a pass over the residue, so do at least that much work before pausing again.
     let allowance = residue.plan.tuning.slice.max(30 * residue.entry_count());
     residue.spend(sum.advance(allowance));
     sum.finish().map_err(|sum| *paused = Some(sum)).ok().map(Count::from)

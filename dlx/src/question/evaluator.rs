@@ -1,8 +1,9 @@
 //! Working out a question's value along one search, with the memo and independent parts.
 //!
-//! Solutions are added to the top *account*. A node gets an account of its own only if its own value
-//! is needed: to store it in the memo, or to multiply it by that of another part. When the search
-//! leaves that node, its value is added to the account below.
+//! The evaluator keeps a stack of *subtotals*, and adds each solution to the top one. A node gets a
+//! subtotal of its own only if its value is needed by itself: to store it in the memo, or to
+//! multiply it by another part's. When the search leaves that node, its value is added to the
+//! subtotal below.
 
 use super::interface::{Kind, Question, copying_effort};
 use crate::binomial::BinomialSum;
@@ -19,17 +20,17 @@ use std::mem::take;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-/// Caps the effort that a hit stands for, so that sums of them stay in range.
+/// Caps the effort that one hit is said to spare, so that sums of them stay in range.
 const MOST_SPARED: u64 = 1 << 40;
 
 /// The memo, and how the search uses it.
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub memo: Arc<Memo>,
-    /// Whether the search is a dynamic programme. Residues then recur under many cutoffs, so each is
-    /// answered in full, once.
+    /// Whether the search is a dynamic programme. Residues then recur under many cutoffs, so each
+    /// is solved once with no cutoff.
     pub is_narrow: bool,
-    /// Whether the search follows a tree, where nearly every node recurs.
+    /// Whether the search follows a tree decomposition, where nearly every node recurs.
     pub follows_tree: bool,
 }
 
@@ -44,29 +45,34 @@ impl Memory {
     }
 }
 
-pub(crate) struct Account<V> {
+/// The value found so far beneath one node.
+pub(crate) struct Subtotal<V> {
     /// The number of frames above its node.
     pub depth: usize,
-    /// The options taken before its node, which its solutions leave out, and what they cost.
+    /// How many options were taken before its node. Its solutions leave those out.
     pub taken: usize,
+    /// What those options cost.
     spent: u64,
-    /// The cutoff that the accounts below set, for all options taken on the way to a solution.
+    /// The cutoff that the subtotals below impose, on the cost of the whole path to a solution.
     limit: Cutoff,
     pub sum: V,
     purpose: Purpose<V>,
 }
 
+/// Why a node has a subtotal.
 enum Purpose<V> {
-    /// The bottom account, of the whole subproblem.
+    /// The bottom subtotal, for the whole subproblem.
     Subproblem,
-    /// Its key is `keys[key..]`, and the effort without the memo was `began`.
+    /// To be stored under the key `keys[key..]`. `began` is [`Evaluator::plain_effort`] at its
+    /// start.
     Memo { key: usize, began: u64 },
-    /// The sum is the second part's, once the first has its value.
+    /// To be multiplied. The sum is the first part's until that moves to `first`, and then the
+    /// second's.
     Parts { first: Option<V> },
 }
 
-impl<V> Account<V> {
-    /// For a split, the value of its first part if that is finished.
+impl<V> Subtotal<V> {
+    /// `None` unless the node is a split. Then the value of its first part, if that is finished.
     pub fn first_part(&self) -> Option<Option<&V>> {
         let Purpose::Parts { first } = &self.purpose else { return None };
         Some(first.as_ref())
@@ -83,10 +89,10 @@ struct Visit {
 
 pub(crate) struct Evaluator<Q: Question> {
     pub question: Q,
-    top: Account<Q::Value>,
-    below: Vec<Account<Q::Value>>,
+    top: Subtotal<Q::Value>,
+    below: Vec<Subtotal<Q::Value>>,
     cutoff: Cutoff,
-    /// The solutions that the search has come to, and the values that the memo gave that were not 0.
+    /// How many solutions, and nonzero values from the memo or a shortcut, have been added.
     pub finds: u64,
     pub hits: u64,
     /// The effort that hits have spared. It wraps.
@@ -95,9 +101,10 @@ pub(crate) struct Evaluator<Q: Question> {
     visits: Vec<Visit>,
     /// The effort that subtrees would take without the memo.
     forecast: Forecast,
+    /// The keys of the subtotals that will be stored, as a stack.
     keys: Vec<u64>,
     words: Vec<u64>,
-    /// The value of the node that the search has deferred, in the making.
+    /// The unfinished value of the node that the search has deferred.
     paused: Option<BinomialSum>,
 }
 
@@ -120,8 +127,8 @@ impl<Q: Question> Evaluator<Q> {
         }
     }
 
-    fn bottom(limit: Cutoff) -> Account<Q::Value> {
-        Account {
+    fn bottom(limit: Cutoff) -> Subtotal<Q::Value> {
+        Subtotal {
             depth: 0,
             taken: 0,
             spent: 0,
@@ -145,56 +152,58 @@ impl<Q: Question> Evaluator<Q> {
     }
 
     /// From the bottom up.
-    pub fn accounts(&self) -> impl DoubleEndedIterator<Item = &Account<Q::Value>> {
+    pub fn subtotals(&self) -> impl DoubleEndedIterator<Item = &Subtotal<Q::Value>> {
         self.below.iter().chain([&self.top])
     }
 
-    /// Takes out what has reached the bottom account. That is all, once the search is finished.
+    /// Takes out what has reached the bottom subtotal. Once the search is finished, that is
+    /// everything.
     pub fn withdraw(&mut self) -> Q::Value {
         take(&mut self.below.first_mut().unwrap_or(&mut self.top).sum)
     }
 
-    /// The solutions of the whole subproblem that are known so far, of those that `pick` keeps of
-    /// each account. `taken` is the search's.
+    /// The value of the whole subproblem so far. `pick` chooses what to keep of each subtotal, and
+    /// `taken` is the options that the search has taken.
     pub fn so_far(&self, taken: &[OptionId], pick: impl Fn(&Q::Value) -> Q::Value) -> Q::Value {
-        self.sum_up(self.accounts(), taken, pick)
+        self.sum_up(self.subtotals(), taken, pick)
     }
 
-    /// The same for a run of its accounts. It goes from the top down, and so copies each option once.
+    /// The same for some consecutive subtotals. It works from the top down, so that each option is
+    /// copied once.
     pub fn sum_up<'v>(
         &self,
-        accounts: impl DoubleEndedIterator<Item = &'v Account<Q::Value>>,
+        subtotals: impl DoubleEndedIterator<Item = &'v Subtotal<Q::Value>>,
         taken: &[OptionId],
         pick: impl Fn(&Q::Value) -> Q::Value,
     ) -> Q::Value {
         let mut inner = Q::Value::default();
         let mut inner_taken = self.top.taken;
-        for account in accounts.rev() {
-            let mut sum = pick(&account.sum);
-            self.question.add(&mut sum, &taken[account.taken..inner_taken], inner);
-            inner = match account.first_part() {
+        for subtotal in subtotals.rev() {
+            let mut sum = pick(&subtotal.sum);
+            self.question.add(&mut sum, &taken[subtotal.taken..inner_taken], inner);
+            inner = match subtotal.first_part() {
                 None => sum,
                 Some(None) => Q::Value::default(),
                 Some(Some(first)) => self.question.multiply(&pick(first), &sum),
             };
-            inner_taken = account.taken;
+            inner_taken = subtotal.taken;
         }
         let mut whole = Q::Value::default();
         self.question.add(&mut whole, &taken[..inner_taken], inner);
         whole
     }
 
-    /// Takes in a cutoff for the whole subproblem that another search has set.
+    /// Applies a cutoff for the whole subproblem, from a solution that another search has found.
     pub fn lower_cutoff(&mut self, mut cutoff: Cutoff) {
         let is_narrow = self.memory.as_ref().is_some_and(|(memory, _)| memory.is_narrow);
-        for account in self.below.iter_mut().chain([&mut self.top]) {
-            if is_narrow && cutoff > 0 && matches!(account.purpose, Purpose::Memo { .. }) {
+        for subtotal in self.below.iter_mut().chain([&mut self.top]) {
+            if is_narrow && cutoff > 0 && matches!(subtotal.purpose, Purpose::Memo { .. }) {
                 break;
             }
-            if let Some(Some(first)) = account.first_part() {
+            if let Some(Some(first)) = subtotal.first_part() {
                 cutoff = cutoff.saturating_sub(self.question.least_cost(first).into());
             }
-            account.limit = account.limit.min(cutoff);
+            subtotal.limit = subtotal.limit.min(cutoff);
         }
         self.update_cutoff();
     }
@@ -202,10 +211,8 @@ impl<Q: Question> Evaluator<Q> {
     #[inline(always)]
     fn update_cutoff(&mut self) {
         if Self::HAS_CUTOFF {
-            self.cutoff = self
-                .top
-                .limit
-                .min(Cutoff::from(self.top.spent) + self.question.cutoff(&self.top.sum));
+            let own = Cutoff::from(self.top.spent) + self.question.cutoff(&self.top.sum);
+            self.cutoff = self.top.limit.min(own);
         }
     }
 
@@ -218,14 +225,17 @@ impl<Q: Question> Evaluator<Q> {
         self.top.spent.saturating_add(residue.plan.matrix.total_cost(since))
     }
 
+    /// Pushes a subtotal for the node at `depth`, before which `taken` options cost `spent`.
     fn open(
         &mut self,
-        (depth, taken, spent): (usize, usize, u64),
+        depth: usize,
+        taken: usize,
+        spent: u64,
         limit: Cutoff,
         purpose: Purpose<Q::Value>,
     ) {
-        let account = Account { depth, taken, spent, limit, sum: Default::default(), purpose };
-        self.below.push(std::mem::replace(&mut self.top, account));
+        let subtotal = Subtotal { depth, taken, spent, limit, sum: Default::default(), purpose };
+        self.below.push(std::mem::replace(&mut self.top, subtotal));
         self.update_cutoff();
     }
 
@@ -239,7 +249,7 @@ impl<Q: Question> Evaluator<Q> {
         self.update_cutoff();
     }
 
-    /// Counts the effort of adding a value to the top account, after the first `taken` options.
+    /// Spends the effort of copying the path into a value. The path ends after `taken` options.
     #[inline(always)]
     fn pay_for_path(&self, residue: &mut Residue<'_>, taken: usize, value: &Q::Value) {
         if Q::KEEPS_SOLUTIONS && !self.question.is_zero(value) {
@@ -247,12 +257,14 @@ impl<Q: Question> Evaluator<Q> {
         }
     }
 
+    /// The effort so far, plus what the memo has spared.
     #[inline(always)]
     fn plain_effort(&self, residue: &Residue<'_>) -> u64 {
         residue.effort().wrapping_add(self.spared)
     }
 
-    /// Adds the residue's value if the memo has it, and otherwise opens an account for it.
+    /// Adds the residue's value and returns true if the memo has it. Otherwise opens a subtotal for
+    /// it.
     #[inline(never)]
     fn recall(&mut self, residue: &mut Residue<'_>, depth: usize) -> bool {
         let key = self.keys.len();
@@ -268,7 +280,7 @@ impl<Q: Question> Evaluator<Q> {
         let Some((value, effort)) = known else {
             let limit = if memory.is_narrow { NO_CUTOFF } else { self.cutoff };
             let purpose = Purpose::Memo { key, began: self.plain_effort(residue) };
-            self.open((depth, residue.taken().len(), spent), limit, purpose);
+            self.open(depth, residue.taken().len(), spent, limit, purpose);
             return false;
         };
         self.keys.truncate(key);
@@ -279,11 +291,13 @@ impl<Q: Question> Evaluator<Q> {
         true
     }
 
+    /// Pops the subtotals of the node at `depth`: multiplies or stores each, and adds it to the one
+    /// below.
     #[inline(never)]
     fn close(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool) {
         while self.top.depth == depth {
-            let below = self.below.pop().expect("the bottom account has no node");
-            let Account { taken, spent, limit, mut sum, purpose, .. } =
+            let below = self.below.pop().expect("the bottom subtotal has no node");
+            let Subtotal { taken, spent, limit, mut sum, purpose, .. } =
                 std::mem::replace(&mut self.top, below);
             match purpose {
                 Purpose::Subproblem => {}
@@ -354,14 +368,14 @@ impl<Q: Question> Goal for Evaluator<Q> {
         let Some((memory, gate)) = &self.memory else { return false };
         let taken = residue.taken().len();
         let layer = key::layer(residue);
+        // Parts recur often, so they are looked up whatever the gate says.
         let is_part = (is_first && depth > 1 || memory.follows_tree && !is_half)
             && residue.live_count() >= residue.plan.tuning.least_part_kept;
+        let layer_above = || self.visits.last().map_or(usize::MAX, |above| above.layer);
         let is_kept = is_part
             || !memory.follows_tree
                 && gate.admits(residue, self.forecast.at(taken))
-                && memory
-                    .memo
-                    .keeps(self.visits.last().map_or(usize::MAX, |above| above.layer), layer);
+                && memory.memo.keeps(layer_above(), layer);
         if is_kept && self.recall(residue, depth) {
             return true;
         }
@@ -375,15 +389,16 @@ impl<Q: Question> Goal for Evaluator<Q> {
     }
 
     fn split(&mut self, residue: &Residue<'_>, depth: usize) {
-        let node = (depth, residue.taken().len(), self.spent(residue));
-        self.open(node, self.cutoff, Purpose::Parts { first: None });
+        let taken = residue.taken().len();
+        let spent = self.spent(residue);
+        self.open(depth, taken, spent, self.cutoff, Purpose::Parts { first: None });
     }
 
     fn between_parts(&mut self) -> bool {
-        let Account { sum, limit, purpose: Purpose::Parts { first }, .. } = &mut self.top else {
-            unreachable!("a split's account is the top one while its frame is")
+        let Subtotal { sum, limit, purpose: Purpose::Parts { first }, .. } = &mut self.top else {
+            unreachable!("a split's subtotal is the top one while its frame is")
         };
-        // The second part's first node may have been deferred, and then this is asked again.
+        // This is called again if the second part's first node was deferred.
         let first = first.get_or_insert_with(|| {
             *limit = limit.saturating_sub(self.question.least_cost(sum).into());
             take(sum)

@@ -1,4 +1,4 @@
-//! What every question must say.
+//! The [`Question`] trait: the values of one question, and how they combine.
 
 use super::ranking::{Cheapest, Ranking};
 use crate::binomial::BinomialSum;
@@ -10,7 +10,7 @@ use crate::problem::OptionId;
 use crate::search::Wants;
 use num_bigint::BigUint;
 
-/// The ways in which questions differ for those who schedule them.
+/// What a scheduler must know of a question: whether a solution may be met twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// Each solution is handed on as it is found, so none may be met twice.
@@ -21,13 +21,17 @@ pub(crate) enum Kind {
     Choose,
 }
 
-/// The effort of copying so many options into a value. A few count for nothing, so that a recorded
-/// count takes the same course as a plain one.
+/// Copying fewer options than this counts as no effort. A count that builds a diagram then makes
+/// the same choices as a plain one.
+const FREE_COPIES: usize = 256;
+
+/// The effort of copying so many options into a value.
 #[inline(always)]
 pub(super) fn copying_effort(options: usize) -> u64 {
-    if options < 256 { 0 } else { options as u64 / 4 }
+    if options < FREE_COPIES { 0 } else { options as u64 / 4 }
 }
 
+/// Something that is asked of a problem. Values add over branches, and multiply over parts.
 pub(crate) trait Question: Clone + Send + Sync + 'static {
     /// The answer for one residue. The default is that of a residue with no solution.
     type Value: Clone + Default + Send + Sync;
@@ -44,8 +48,8 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
     /// Whether the values of parts can be multiplied.
     fn multiplies(&self) -> bool;
 
-    /// Whether a solution's mirror images need not be met, since the value does not say which
-    /// options they have.
+    /// Whether one solution may stand for its symmetric images, because the value does not depend
+    /// on which options they have.
     fn ignores_mirror_images(&self) -> bool {
         Self::KIND == Kind::Count || self.wants().just_one
     }
@@ -55,11 +59,12 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
         None
     }
 
-    /// The value as a ranking or as a count, if it is one. Methods other than a search make those.
+    /// The value as a ranking, if it is one. Methods other than the tree search report rankings.
     fn ranking(_value: &mut Self::Value) -> Option<&mut Ranking> {
         None
     }
 
+    /// The value as a count, if it is one.
     fn count(_value: &mut Self::Value) -> Option<&mut Count> {
         None
     }
@@ -82,7 +87,7 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
         self.add(total, &[], value);
     }
 
-    /// The opposite of [`Self::add`]'s `path`: takes these options out of every solution.
+    /// Removes these options from every solution, which undoes the `path` of [`Self::add`].
     fn strip(&self, _value: &mut Self::Value, _options: &[OptionId]) {}
 
     /// A further solution changes the value only if it costs less than this.
@@ -114,13 +119,13 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
         0
     }
 
-    /// Fails unless all that the question itself keeps is within its memory.
+    /// Fails if what the question itself stores has outgrown its memory.
     fn check_memory(&self) -> Result<(), SearchError> {
         Ok(())
     }
 
-    /// The value of an open residue that is so simple that it needs no search. If that takes over a
-    /// slice, the question leaves its work in `paused`, and is asked again.
+    /// The value of an open residue that is simple enough to need no search. If that takes more
+    /// than a slice of effort, the question leaves its work in `paused`, and is asked again.
     fn shortcut(
         &self,
         _residue: &mut Residue<'_>,
@@ -132,9 +137,10 @@ pub(crate) trait Question: Clone + Send + Sync + 'static {
     /// Questions with the same tag share their entries in the memo.
     fn tag(&self) -> u64;
 
-    /// Writes a value that was found under `cutoff` for the memo. Returns false if it is of no use.
+    /// Encodes a value that was found under `cutoff`, for the memo. Returns false if it should not
+    /// be stored.
     fn write(&self, value: &Self::Value, cutoff: Cutoff, words: &mut Vec<u64>) -> bool;
 
-    /// Reads it back, unless it does not say all that is needed under `cutoff`.
+    /// Decodes a value, unless it may lack solutions that are wanted under `cutoff`.
     fn read(&self, words: &[u64], cutoff: Cutoff) -> Option<Self::Value>;
 }

@@ -39,7 +39,8 @@ impl Question for Listing {
         *one && *other
     }
 
-    /// A residue that is dead for the search for any solution is dead here, and the reverse.
+    /// The memo holds only dead residues for a listing, and shares them with the search for any
+    /// solution.
     fn tag(&self) -> u64 {
         ANY_TAG
     }

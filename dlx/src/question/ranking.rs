@@ -13,7 +13,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ranking {
     pub(super) solutions: BTreeSet<(u64, Vec<OptionId>)>,
-    /// The options in all of them.
+    /// The total number of options in them, for estimating memory.
     pub(super) options: usize,
     entrants: u64,
 }
@@ -29,12 +29,12 @@ impl Ranking {
         self.solutions.union(&other.solutions).map(|(_, options)| &options[..])
     }
 
-    /// How many solutions have ever been among them.
+    /// How many solutions have ever entered the ranking.
     pub fn entrants(&self) -> u64 {
         self.entrants
     }
 
-    /// Those that cost less than the cutoff.
+    /// Keeps only the solutions that cost less than the cutoff.
     pub fn below(mut self, cutoff: Cutoff) -> Self {
         while self.solutions.last().is_some_and(|(cost, _)| Cutoff::from(*cost) >= cutoff) {
             self.options -= self.solutions.pop_last().map_or(0, |(_, options)| options.len());
@@ -42,7 +42,7 @@ impl Ranking {
         self
     }
 
-    /// The ranking of just these solutions, whose costs do not count yet.
+    /// A ranking of these solutions, with costs of 0 until [`Cheapest::price`] works them out.
     pub fn unpriced(solutions: Vec<Vec<OptionId>>) -> Self {
         Self {
             solutions: solutions.into_iter().map(|options| (0, options)).collect(),
@@ -51,6 +51,7 @@ impl Ranking {
     }
 }
 
+/// The question of the `top` cheapest solutions.
 #[derive(Clone)]
 pub(crate) struct Cheapest {
     pub(super) matrix: Arc<Matrix>,
@@ -59,13 +60,14 @@ pub(crate) struct Cheapest {
     pub(super) has_costs: bool,
     /// Whether rankings are small enough to multiply and to keep in the memo.
     pub(super) multiplies: bool,
-    /// If there is one, solutions in the memo bear it, and those with another are not used.
+    /// If set, solutions are stored in the memo with this stamp, and those with another are
+    /// ignored.
     pub(super) stamp: Option<u64>,
 }
 
 impl Cheapest {
     pub fn new(plan: &Plan, top: usize) -> Self {
-        // A product is made in one go, so it must not be of very many long solutions.
+        // A search cannot pause within a product, so the rankings must not be too large.
         let multiplies =
             top == 1 || top.saturating_mul(plan.most_taken) <= plan.tuning.largest_product;
         Self { matrix: Arc::clone(&plan.matrix), top, has_costs: true, multiplies, stamp: None }
@@ -76,8 +78,9 @@ impl Cheapest {
         Self { has_costs: false, ..Self::new(plan, 1) }
     }
 
-    /// Is there any solution? Of searches with another stamp it uses only the dead ends, since their
-    /// solutions of parts would make the new one as like the old ones as can be.
+    /// Is there any solution? This uses only the dead ends that searches with another stamp have
+    /// left in the memo. Their solutions of parts would make the new solution resemble the old
+    /// ones.
     pub fn any_fresh(plan: &Plan, stamp: u64) -> Self {
         Self { stamp: Some(stamp), ..Self::any(plan) }
     }
@@ -106,7 +109,8 @@ impl Cheapest {
         }
     }
 
-    /// Returns whether the solution is cheap enough to enter.
+    /// Adds a solution if it is cheap enough, and returns whether it was. `options` is called only
+    /// then.
     pub(super) fn enter(
         &self,
         ranking: &mut Ranking,

@@ -1,4 +1,5 @@
-//! What are all the solutions, as one diagram? The search is that of a count.
+//! What are all the solutions, as one decision diagram? The search is that of a count, and the
+//! diagram is its trace (Huang and Darwiche, 2005): a node for each addition and multiplication.
 
 use super::counting::free_choice;
 use super::interface::{Kind, Question, copying_effort};
@@ -12,7 +13,7 @@ use crate::problem::OptionId;
 use num_bigint::BigUint;
 use std::sync::{Arc, Mutex};
 
-/// The tags of records start here, beyond those of the other questions.
+/// The tags of diagrams start here, above those of the other questions.
 const FIRST_TAG: u64 = 1 << 61;
 
 #[derive(Clone)]
@@ -22,7 +23,8 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    /// A node means nothing in another record, so each that shares a memo needs its own `number`.
+    /// A node means nothing in another diagram, so diagrams that share a memo need different
+    /// `number`s.
     pub fn new(number: u64) -> Self {
         Self { diagram: Arc::new(Mutex::new(Diagram::new())), tag: FIRST_TAG + number }
     }

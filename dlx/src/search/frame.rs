@@ -1,28 +1,30 @@
-//! A node with ways still to follow.
+//! A node on the search's stack.
 
 use crate::branching::Fork;
-use crate::kernel::Mark;
+use crate::kernel::JournalMark;
 use std::ops::Range;
 
-/// Each frame but the root's owns one level of the residue.
+/// An open node and its progress through its branches. Each frame but the root's owns one level of
+/// the residue.
 pub(crate) struct Frame {
     pub fork: Fork,
     /// Where its candidates or its items are, in the search's lists.
     pub(super) first: u32,
     pub(super) len: u32,
     pub branches: u32,
-    /// `next..end` are still to follow. Ways from `end` on were given away.
+    /// The branches `next..end` are still to follow. Those from `end` on were given away.
     pub next: u32,
     pub end: u32,
-    /// Whether all of its subtree has stayed with this search.
+    /// Whether this search has kept all of its subtree. Only then may the memo store its value.
     pub is_whole: bool,
     pub(super) layer: u32,
     /// The options taken and filtered out, up to this node.
-    pub mark: Mark,
-    /// The effort when it was pushed, which no other frame has.
+    pub mark: JournalMark,
+    /// The effort when it was pushed. No two frames have the same, so this identifies it.
     pub began: u64,
-    /// If costs matter, what the options taken cost, and the least that they can cost in a solution.
+    /// If costs matter, the cost of the options taken so far.
     pub spent: u64,
+    /// If costs matter, no solution beneath the node costs less than this.
     pub lower_bound: u64,
 }
 

@@ -1,18 +1,19 @@
-//! What the search tells whoever it searches for, and what it asks.
+//! The callbacks through which a search reports to its caller, and asks what is still wanted.
 
 use crate::cutoff::Cutoff;
 use crate::kernel::Residue;
 use crate::problem::OptionId;
 use std::ops::ControlFlow;
 
-/// Where an open node stands.
+/// An open node's position in the search tree.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     /// The number of frames above it.
     pub depth: usize,
     /// Whether it is the first node of a subproblem, or of an independent part.
     pub is_first: bool,
-    /// Whether it is one half of an item's options, which no other way leads to.
+    /// Whether it is a branch of a `Fork::Halves`. No other path leads to its residue, so the memo
+    /// need not keep it.
     pub is_half: bool,
 }
 
@@ -21,21 +22,23 @@ pub(crate) struct Place {
 pub(crate) struct Wants {
     /// Whether the options' costs count against the cutoff. Otherwise they are all 0.
     pub costs: bool,
-    /// Whether one solution is enough, so that a filter may offer one that the search would also find.
+    /// Whether one solution is enough. A filter may then report one that the search would meet
+    /// again.
     pub just_one: bool,
 }
 
+/// What a search is run for. `Evaluator` implements it for every question.
 pub(crate) trait Goal {
     /// Without this, every solution is wanted and [`Self::cutoff`] is never asked.
     const HAS_CUTOFF: bool;
 
     fn wants(&self) -> Wants;
 
-    /// The options taken on the way to a solution must cost less than this.
+    /// A solution is wanted only if all the options on its path cost less than this.
     fn cutoff(&self) -> Cutoff;
 
-    /// The first `taken` options that were taken, with `rest`, are a solution. `Break` pauses the
-    /// search.
+    /// Reports a solution: the first `taken` of the residue's taken options, together with `rest`.
+    /// Returning `Break` pauses the search.
     fn solved(
         &mut self,
         residue: &mut Residue<'_>,
@@ -43,20 +46,22 @@ pub(crate) trait Goal {
         rest: &[OptionId],
     ) -> ControlFlow<()>;
 
-    /// Whether the goal has dealt with this open node without a search.
+    /// Offers an open node to the goal. Returns true if it needs no search, as after a memo hit.
     fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool;
 
-    /// Whether it has stopped half-way through the node that it last knew, and must see it again.
+    /// Whether the goal paused in the last call of [`Self::knows`], and must be offered that node
+    /// again.
     fn has_paused(&self) -> bool {
         false
     }
 
-    /// The node at `depth` falls into two parts.
+    /// The node at `depth` falls into two independent parts.
     fn split(&mut self, residue: &Residue<'_>, depth: usize);
 
     /// The first part of the last split is finished. Returns whether the second matters.
     fn between_parts(&mut self) -> bool;
 
-    /// The search leaves the node at `depth`. Unless `is_whole`, it has not seen all of its subtree.
+    /// The search leaves the node at `depth`. Unless `is_whole`, it has not searched all of that
+    /// node's subtree.
     fn leave(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool);
 }

@@ -1,5 +1,7 @@
-//! Bringing the residue to a subproblem. Each change of its path has a level of its own, so the changes
-//! that it shares with the last subproblem stay where they are.
+//! Bringing the residue to a subproblem.
+//!
+//! Each change of the subproblem's path gets a level of its own. So the changes that it shares with
+//! the last subproblem stay in place, and only the rest are undone and made.
 
 use super::Search;
 use super::frame::Frame;
@@ -12,7 +14,8 @@ use crate::path::{Change, Path};
 use bumpalo::Bump;
 
 impl<'a> Search<'a> {
-    /// Leaves whatever was being searched for this. If its options clash, the search is not busy.
+    /// Abandons the current subproblem and starts on this one. If its path's options clash, there
+    /// is nothing to search, and [`Self::is_busy`] is false.
     pub fn load(&mut self, _arena: &'a Bump, subproblem: &Subproblem, strategy: &Strategy) {
         self.abandon();
         self.brancher.set(&self.residue.plan, &strategy.branching);
@@ -35,7 +38,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Returns false if a change clashes with those before it.
+    /// Makes the residue that of `path`. Returns false if a change clashes with those before it.
     fn walk_to(&mut self, path: &Path) -> bool {
         let kept = path.common_start(&self.loaded.path).len();
         self.residue.rewind(self.mark_of_path);
@@ -104,8 +107,8 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Takes what is forced in a subproblem, runs the filters that `policies` ask for at a root, and
-    /// lets `look` see the result. `None` if that leaves it dead.
+    /// Propagates a subproblem, runs the filters that `policies` ask for at a root, and calls
+    /// `look` on the result. Returns `None` if the residue is dead.
     pub fn simplify<R>(
         &mut self,
         arena: &'a Bump,

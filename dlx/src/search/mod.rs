@@ -1,4 +1,13 @@
-//! Algorithm X, with an explicit stack, so that it pauses anywhere and has no depth limit.
+//! Algorithm X (Knuth, "Dancing Links", 2000): choose an item, and try each of its options in turn.
+//!
+//! [`Search::run`] is the engine's one tree search. It adds these to Knuth's algorithm:
+//!
+//! - The stack is explicit, so the search can pause at any node and has no depth limit.
+//! - Forced options are taken within a node, and get no nodes of their own.
+//! - A [`Goal`] may answer a node from the memo, and independent parts are searched apart.
+//! - Filters rule out options before a node branches.
+//! - With costs it is branch and bound (Land and Doig, 1960): a node is pruned once its lower bound
+//!   reaches the goal's cutoff.
 
 mod frame;
 mod goal;
@@ -16,7 +25,7 @@ use crate::branching::{Brancher, Fork, Lists};
 use crate::cutoff::Cutoff;
 use crate::filter::{Filters, Request, Unfinished};
 use crate::forecast::Forecast;
-use crate::kernel::{Mark, Residue, Verdict};
+use crate::kernel::{JournalMark, Residue, Verdict};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use bumpalo::Bump;
@@ -40,7 +49,8 @@ pub(crate) enum Pause {
 }
 
 /// What became of an open node.
-enum Fate {
+enum NodeOutcome {
+    /// It has a frame, and its branches come next.
     Framed,
     /// It needs no frame after all.
     Closed(Verdict),
@@ -48,6 +58,7 @@ enum Fate {
     Deferred,
 }
 
+/// One depth-first search, on one thread.
 pub(crate) struct Search<'a> {
     pub residue: Residue<'a>,
     pub nodes: u64,
@@ -56,14 +67,16 @@ pub(crate) struct Search<'a> {
     pub filters: Filters,
     loaded: Loaded,
     /// The journal's mark at the end of the loaded path.
-    mark_of_path: Mark,
+    mark_of_path: JournalMark,
     frames: Vec<Frame>,
     lists: Lists,
-    /// If costs matter, the lower bound of each way of each frame, or none where they are the frame's.
-    floors: Vec<Vec<u64>>,
-    /// The paths to the nodes of some first frames, each with the time when that frame began.
+    /// By depth, a lower bound for each branch of the frame. Where one is missing, the frame's own
+    /// applies.
+    branch_bounds: Vec<Vec<u64>>,
+    /// A cache of the paths to the shallowest frames, each with that frame's `began`.
     paths: Vec<(u64, Path)>,
     pub forecast: Forecast,
+    /// The effort at which the current slice ends.
     slice_end: u64,
 }
 
@@ -75,10 +88,10 @@ impl<'a> Search<'a> {
             brancher: Brancher::new(&residue),
             filters: Filters::default(),
             loaded: Loaded::default(),
-            mark_of_path: Mark::default(),
+            mark_of_path: JournalMark::default(),
             frames: Vec::new(),
             lists: Lists::default(),
-            floors: Vec::new(),
+            branch_bounds: Vec::new(),
             paths: Vec::new(),
             forecast: Forecast::default(),
             slice_end: residue.plan.tuning.slice,
@@ -86,7 +99,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Leaves the subproblem, and forgets where it failed and what its filters spent.
+    /// Abandons the subproblem, and forgets the failure weights and the filters' credits.
     pub fn start_afresh(&mut self) {
         self.abandon();
         self.brancher.reset(&self.residue);
@@ -99,7 +112,7 @@ impl<'a> Search<'a> {
         self.forecast.clear();
     }
 
-    /// Searches on, for one slice and at most `allowance` nodes.
+    /// Continues the search for at most one slice of effort and `allowance` nodes.
     pub fn run<G: Goal>(
         &mut self,
         arena: &'a Bump,
@@ -110,14 +123,15 @@ impl<'a> Search<'a> {
         loop {
             let depth = self.frames.len();
             let Some(frame) = self.frames.last_mut() else { return Ok(Pause::Exhausted) };
-            // Leaving a node can take long too, so a long way back up is cut into slices as well.
+            // Leaving a node can take long too, so a long run of backtracking is also cut into
+            // slices.
             let overrun = self.residue.effort().saturating_sub(self.slice_end);
-            if frame.next == frame.end && (overrun <= self.residue.plan.tuning.slice || depth == 1)
-            {
+            let may_backtrack = overrun <= self.residue.plan.tuning.slice || depth == 1;
+            if frame.next == frame.end && may_backtrack {
                 if depth > 1 {
                     if frame.is_whole {
-                        self.forecast
-                            .record(frame.layer as usize, self.residue.effort() - frame.began);
+                        let effort = self.residue.effort() - frame.began;
+                        self.forecast.record(frame.layer as usize, effort);
                     }
                     goal.leave(&mut self.residue, depth - 1, frame.is_whole);
                 }
@@ -145,9 +159,9 @@ impl<'a> Search<'a> {
             }
             if verdict == Verdict::Open {
                 match self.open(arena, goal, Place { depth, is_first, is_half }, lower_bound)? {
-                    Fate::Framed => continue,
-                    Fate::Closed(fate) => verdict = fate,
-                    Fate::Deferred => {
+                    NodeOutcome::Framed => continue,
+                    NodeOutcome::Closed(fate) => verdict = fate,
+                    NodeOutcome::Deferred => {
                         self.defer(goal);
                         continue;
                     }
@@ -164,8 +178,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Pushes and examines the level for the deepest frame's next way, unless the way can be
-    /// skipped. Also returns its lower bound.
+    /// Pushes and examines the level for the deepest frame's next branch. Returns its verdict and
+    /// lower bound, or `None` if the branch can be skipped.
     #[inline(always)]
     fn follow_next_branch<G: Goal>(&mut self, goal: &mut G) -> Option<(Verdict, u64)> {
         let depth = self.frames.len();
@@ -177,7 +191,8 @@ impl<'a> Search<'a> {
         if let Fork::Cumulative { .. } = frame.fork
             && branch > 0
         {
-            // A way that was deferred has done this before.
+            // Rule out the last branch's candidate, unless this branch was deferred and has done
+            // so.
             let earlier = self.lists.candidates[place - 1].handle;
             if self.residue.is_live(earlier) {
                 self.residue.rule_out(earlier);
@@ -190,11 +205,14 @@ impl<'a> Search<'a> {
             let (first, second) = self.lists.items[frame.span()].split_at(split as usize);
             self.residue.push();
             self.residue.settle(if branch == 0 { second } else { first });
-            // The frame's lower bound is that of both parts together.
+            // The frame's lower bound is for both parts together, so it says nothing of one.
             return Some((self.residue.examine(), 0));
         }
         if G::HAS_CUTOFF {
-            let own = self.floors.get(depth - 1).and_then(|floors| floors.get(branch as usize));
+            let own = self
+                .branch_bounds
+                .get(depth - 1)
+                .and_then(|branch_bounds| branch_bounds.get(branch as usize));
             lower_bound = own.map_or(lower_bound, |&own| own.max(lower_bound));
             if Cutoff::from(lower_bound) >= goal.cutoff() {
                 return None;
@@ -226,39 +244,39 @@ impl<'a> Search<'a> {
         goal: &mut G,
         place: Place,
         mut lower_bound: u64,
-    ) -> Result<Fate, SearchError> {
+    ) -> Result<NodeOutcome, SearchError> {
         let has_costs = G::HAS_CUTOFF && goal.wants().costs;
         if has_costs {
             lower_bound = lower_bound.max(self.cost_of_taken(self.residue.taken().len()));
             self.filters.relaxation.leave_node();
         }
         if G::HAS_CUTOFF && Cutoff::from(lower_bound) >= goal.cutoff() {
-            return Ok(Fate::Closed(Verdict::Dead));
+            return Ok(NodeOutcome::Closed(Verdict::Dead));
         } else if goal.knows(&mut self.residue, place) {
             return Ok(if goal.has_paused() {
-                Fate::Deferred
+                NodeOutcome::Deferred
             } else {
-                Fate::Closed(Verdict::Dead)
+                NodeOutcome::Closed(Verdict::Dead)
             });
         }
         if self.brancher.heeds_dilemmas(&self.residue) {
             let verdict = self.brancher.filter_by_dilemmas(&mut self.residue, place.is_first);
             if verdict != Verdict::Open {
-                return Ok(Fate::Closed(verdict));
+                return Ok(NodeOutcome::Closed(verdict));
             }
         }
         let layer = self.brancher.layer(&self.residue);
         let ahead = self.forecast.at(layer);
         let candidates = self.lists.candidates.len();
         let items = self.lists.items.len();
-        // The floors of parts are never added up, so the whole is bounded before it is split.
+        // The parts' lower bounds are never added up, so bound the whole root before splitting it.
         let bounds_first = has_costs && place.depth == 1 && self.filters.has_simplex();
         let mut split = if bounds_first { None } else { self.split(place, ahead) };
         if split.is_none() && self.filters.may_be_due(self.residue.effort(), place.depth, ahead) {
             match self.filter(goal, place, ahead, &mut lower_bound) {
                 Ok(Verdict::Open) => {}
-                Ok(verdict) => return Ok(Fate::Closed(verdict)),
-                Err(Unfinished) => return Ok(Fate::Deferred),
+                Ok(verdict) => return Ok(NodeOutcome::Closed(verdict)),
+                Err(Unfinished) => return Ok(NodeOutcome::Deferred),
             }
         }
         if bounds_first {
@@ -278,10 +296,10 @@ impl<'a> Search<'a> {
         let spent = if has_costs { self.cost_of_taken(self.residue.taken().len()) } else { 0 };
         let frame = self.frame(fork, span, layer as u32, spent, lower_bound.max(spent));
         if has_costs {
-            self.note_floors(&frame);
+            self.store_branch_bounds(&frame);
         }
         self.frames.push(frame);
-        Ok(Fate::Framed)
+        Ok(NodeOutcome::Framed)
     }
 
     #[inline(always)]
@@ -296,7 +314,8 @@ impl<'a> Search<'a> {
         above.spent.saturating_add(self.residue.plan.matrix.total_cost(since))
     }
 
-    /// Runs the filters, raises the lower bound by what they find, and passes on any cover.
+    /// Runs the filters, raises the lower bound by what they prove, and reports any solution that
+    /// they find.
     #[inline(never)]
     fn filter<G: Goal>(
         &mut self,
@@ -323,10 +342,8 @@ impl<'a> Search<'a> {
             }
             if costs {
                 let forced = residue.plan.matrix.total_cost(&residue.taken()[start..taken]);
-                *lower_bound = spent
-                    .saturating_add(forced)
-                    .saturating_add(advice.lower_bound)
-                    .max(*lower_bound);
+                let bound = spent.saturating_add(forced).saturating_add(advice.lower_bound);
+                *lower_bound = bound.max(*lower_bound);
             }
             !G::HAS_CUTOFF || Cutoff::from(*lower_bound) < goal.cutoff()
         });
@@ -336,12 +353,12 @@ impl<'a> Search<'a> {
         verdict
     }
 
-    /// Goes back from the node, so that its way is followed again after the pause.
+    /// Backs out of the node and ends the slice. The same branch is followed again after the pause.
     #[cold]
     fn defer(&mut self, goal: &mut impl Goal) {
         goal.leave(&mut self.residue, self.frames.len(), false);
         self.residue.pop();
-        self.frames.last_mut().expect("the node had a way").next -= 1;
+        self.frames.last_mut().expect("the node has a parent").next -= 1;
         self.nodes -= 1;
         self.slice_end = 0;
     }
@@ -376,23 +393,25 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Keeps what the prices say of each way of the frame that is about to be pushed.
+    /// Stores the lower bound that the duals give each branch of the frame that is about to be
+    /// pushed.
     #[inline(never)]
-    fn note_floors(&mut self, frame: &Frame) {
+    fn store_branch_bounds(&mut self, frame: &Frame) {
         let depth = self.frames.len();
-        self.floors.resize_with(self.floors.len().max(depth + 1), Vec::new);
-        let floors = &mut self.floors[depth];
-        floors.clear();
+        self.branch_bounds.resize_with(self.branch_bounds.len().max(depth + 1), Vec::new);
+        let branch_bounds = &mut self.branch_bounds[depth];
+        branch_bounds.clear();
         if let Fork::Exclusive | Fork::Cumulative { .. } = frame.fork {
+            // A branch takes its own candidate and lacks all the earlier ones.
             let mut without = 0;
             for candidate in &self.lists.candidates[frame.span()] {
                 let Some((with, lacking)) = self.filters.floors_of(candidate.option) else {
                     return;
                 };
-                floors.push(with.max(without));
+                branch_bounds.push(with.max(without));
                 without = lacking.max(without);
             }
-            floors.push(without);
+            branch_bounds.push(without);
         }
     }
 
@@ -400,7 +419,7 @@ impl<'a> Search<'a> {
     fn pop_frame(&mut self) {
         let frame = self.frames.pop().expect("there is a frame to pop");
         match frame.fork {
-            Fork::Root => return self.floors.clear(),
+            Fork::Root => return self.branch_bounds.clear(),
             Fork::Parts { .. } => self.lists.items.truncate(frame.first as usize),
             _ => self.lists.candidates.truncate(frame.first as usize),
         }

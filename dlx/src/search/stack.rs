@@ -1,4 +1,7 @@
-//! The stack of a paused search, in terms that any other search can take up.
+//! Reading a paused search's stack as paths and subproblems, which any other search can take up.
+//!
+//! These are the *guiding paths* of parallel SAT solvers (Zhang, Bonacina and Hsiang, 1996). Ours
+//! name options and not branch numbers, so they do not depend on the rule of branching.
 
 use super::Search;
 use super::frame::Frame;
@@ -21,21 +24,22 @@ impl Search<'_> {
         &self.frames
     }
 
-    /// The estimated shares of the subproblem that are done, and that this search has yet to do.
-    /// The ways of a node are taken to be of one size.
+    /// The estimated shares of the subproblem's tree that are done, and that this search has yet to
+    /// do. It assumes that the branches of a node are of equal size.
     pub fn shares(&self) -> (f64, f64) {
-        let mut branch = 1.0;
+        let mut branch_share = 1.0;
         let mut done = 0.0;
         let mut left = 0.0;
         for (depth, frame) in self.frames.iter().enumerate() {
-            branch /= f64::from(frame.branches);
-            done += branch * f64::from(frame.next - u32::from(depth + 1 < self.frames.len()));
-            left += branch * f64::from(frame.end - frame.next);
+            branch_share /= f64::from(frame.branches);
+            let is_in_branch = depth + 1 < self.frames.len();
+            done += branch_share * f64::from(frame.next - u32::from(is_in_branch));
+            left += branch_share * f64::from(frame.end - frame.next);
         }
         (done, left)
     }
 
-    /// The items of the two parts of a frame, or none.
+    /// The items of a frame's two parts. Both are empty unless the frame is a split.
     pub fn parts(&self, frame: &Frame) -> (&[ItemId], &[ItemId]) {
         let Fork::Parts { split } = frame.fork else { return (&[], &[]) };
         self.lists.items[frame.span()].split_at(split as usize)
@@ -72,7 +76,7 @@ impl Search<'_> {
         self.paths(self.frames.iter().skip(1).position(is_small)? + 2).pop()
     }
 
-    /// From the node of the frame above to the node of the frame at `depth`.
+    /// The change that leads from the parent's node to the node of the frame at `depth`.
     fn change_to(&self, depth: usize) -> Change {
         let above = &self.frames[depth - 1];
         let to = self.frames[depth].mark;
@@ -91,35 +95,31 @@ impl Search<'_> {
                 Change::settling(if branch == 0 { second } else { first }.to_vec())
             }
         };
-        // A split further down may rest on what the filters ruled out, so that is part of the change.
-        change
-            .ruled_out
-            .extend(&self.residue.filtered()[above.mark.filtered as usize..to.filtered as usize]);
+        // A split further down may depend on what the filters ruled out, so the change includes
+        // that.
+        let filtered = above.mark.filtered as usize..to.filtered as usize;
+        change.ruled_out.extend(&self.residue.filtered()[filtered]);
         change.taken.extend(&self.residue.taken()[above.mark.taken as usize..to.taken as usize]);
         change
     }
 
-    /// The least cost of a solution on the frame's ways from `from` on.
+    /// A lower bound for the branches from `from` on of the frame at `depth`.
     pub fn lower_bound_from(&self, depth: usize, from: u32) -> u64 {
         let frame = &self.frames[depth];
-        let floors = self
-            .floors
-            .get(depth)
-            .into_iter()
-            .flat_map(|it| it.get(from as usize..frame.end as usize));
-        floors
-            .flatten()
-            .min()
-            .map_or(frame.lower_bound, |&lower_bound| lower_bound.max(frame.lower_bound))
+        let bounds =
+            self.branch_bounds.get(depth).and_then(|it| it.get(from as usize..frame.end as usize));
+        let least = bounds.and_then(|bounds| bounds.iter().min());
+        least.map_or(frame.lower_bound, |&least| least.max(frame.lower_bound))
     }
 
-    /// The ways of a frame from `from` on, given the path to its node. It must not be a split.
+    /// The subproblem of a frame's branches from `from` on, given the path to its node. The frame
+    /// must not be a split.
     pub fn branches_from(&self, depth: usize, from: u32, node: &Path) -> Subproblem {
         let frame = &self.frames[depth];
         let candidates = &self.lists.candidates[frame.span()];
         let from_at = from as usize;
         let end = frame.end as usize;
-        // If later ways were given away, just one is left: one that is to be followed again.
+        // If later branches were given away, only a deferred one can be left.
         let is_alone = frame.end < frame.branches;
         let change = match frame.fork {
             Fork::Exclusive => {
@@ -143,9 +143,11 @@ impl Search<'_> {
         }
     }
 
-    /// Parts with the ways of a frame from `from` on. Only an exclusive fork can keep untried ways.
+    /// Gives away a frame's branches from `from` on. Unless the fork is exclusive, that must be all
+    /// its untried branches.
     pub fn give_away(&mut self, depth: usize, from: u32) -> Subproblem {
-        // The paths that earlier gifts began with are kept, so that a gift costs only its new steps.
+        // Reuse the cached paths that are still on the stack, so that a gift costs only its new
+        // steps.
         let is_stale = |(place, (began, _)): (usize, &(u64, Path))| {
             self.frames.get(place).is_none_or(|frame| frame.began != *began)
         };
@@ -157,17 +159,19 @@ impl Search<'_> {
         }
         let gift = self.branches_from(depth, from, &self.paths[depth].1);
         self.frames[depth].end = from;
-        // Above a frame that an earlier gift has broken, all are broken.
+        // No ancestor is whole any more. Stop at one that is marked already, since all above it are
+        // too.
         let whole = self.frames[..=depth].iter_mut().rev().take_while(|frame| frame.is_whole);
         whole.for_each(|frame| frame.is_whole = false);
         gift
     }
 
-    /// Makes the deepest frame, which has just been pushed, follow just one of its ways.
+    /// Makes the deepest frame, which has just been pushed, follow just one of its branches.
     pub fn follow_only(&mut self, branch: u32) {
         let frame = self.frames.last_mut().expect("the search is busy");
         if let Fork::Cumulative { .. } = frame.fork {
-            // Following a way rules out the candidate of the one before it, and no others.
+            // Following a branch rules out only the previous candidate, so rule out the earlier
+            // ones here.
             for candidate in
                 &self.lists.candidates[frame.span()][..branch.saturating_sub(1) as usize]
             {

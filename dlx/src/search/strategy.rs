@@ -1,4 +1,5 @@
-//! How a search goes about its work. No strategy changes an answer.
+//! The settings of a search: how it branches and filters. They change its effort, and never its
+//! answer.
 
 use crate::branching::{Branching, Rule};
 use crate::filter::Policies;

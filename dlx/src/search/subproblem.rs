@@ -1,7 +1,7 @@
 //! A subproblem to search, and the one that the residue now holds.
 
 use crate::filter::WarmStart;
-use crate::kernel::Mark;
+use crate::kernel::JournalMark;
 use crate::path::Path;
 use std::sync::Arc;
 
@@ -9,8 +9,9 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub(crate) struct Subproblem {
     pub path: Path,
-    /// The least that the options of a solution can cost.
+    /// No solution of the subproblem costs less than this.
     pub lower_bound: u64,
+    /// A basis for the simplex to start from.
     pub warm_start: Option<Arc<WarmStart>>,
 }
 
@@ -20,10 +21,10 @@ impl From<Path> for Subproblem {
     }
 }
 
-/// The changes that have been made.
+/// The path whose changes the residue now holds, one a level.
 #[derive(Default)]
 pub(super) struct Loaded {
     pub path: Path,
     /// The journal's mark before each change.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<JournalMark>,
 }

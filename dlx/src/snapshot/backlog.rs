@@ -1,4 +1,4 @@
-//! An answer in the making: what is known, and the work that is still to do.
+//! An unfinished answer: the value that is known, and the subproblems that are still to search.
 
 use crate::path::{Change, Path};
 use crate::problem::OptionId;
@@ -12,9 +12,9 @@ pub(crate) struct Piece<V> {
     pub subproblem: Subproblem,
     /// The value of the parts that the subproblem leaves out, if there are any.
     pub multiplier: Option<Arc<V>>,
-    /// Its estimated share of the whole search.
+    /// Its estimated share of the whole search tree.
     pub share: f64,
-    /// No solution that is still wanted costs less, with the other parts counted in.
+    /// No solution that is still wanted costs less than this, including the other parts.
     pub lower_bound: u64,
 }
 
@@ -33,9 +33,9 @@ impl<V: Clone> Piece<V> {
         }
     }
 
-    /// Cuts the piece into those that part from a solution at each of its options, and last the one
-    /// that has them all. A search that takes the last first finds that solution at once, and then
-    /// those that are nearest to it.
+    /// Partitions the piece around a solution. Piece `k` takes the solution's first `k` options and
+    /// rules out the next, and the last piece takes them all. A search that starts from the last
+    /// finds that solution at once, and then those that are nearest to it.
     fn around(&self, solution: &[OptionId]) -> Vec<Self> {
         let mut path = self.subproblem.path.clone();
         let known: hashbrown::HashSet<_> =
@@ -66,12 +66,13 @@ impl<V: Clone> Piece<V> {
 #[derive(Clone)]
 pub(crate) struct Backlog<V> {
     pub total: V,
-    /// They share no solution. The last is searched first.
+    /// No two of them share a solution. The last is searched first.
     pub pending: Vec<Piece<V>>,
     pub products: Vec<Product<V>>,
 }
 
-/// A piece whose multiplier lacks a factor that is still being worked out.
+/// A split whose first part is unfinished. Once known, the value of `factor` multiplies that of
+/// `rest`.
 #[derive(Clone)]
 pub(crate) struct Product<V> {
     pub factor: Backlog<V>,
@@ -83,10 +84,11 @@ impl<V: Clone + Default> Backlog<V> {
         Self { total: V::default(), pending, products: Vec::new() }
     }
 
-    /// Has a search begin with this solution, which is one of a pending piece's.
+    /// Makes the search begin with this solution, which must belong to a pending piece.
     pub fn put_first(&mut self, solution: &[OptionId]) {
         let has = solution.iter().copied().collect();
-        // Pieces differ in their last changes, which are looked at first.
+        // Pieces differ in their last changes, and `allows` checks those first, so misses are
+        // quick.
         let holds = |piece: &Piece<V>| piece.subproblem.path.allows(&has);
         let place = self.pending.iter().position(holds).expect("it is a solution of some piece");
         let piece = self.pending.remove(place);
@@ -138,7 +140,7 @@ impl<V: Clone + Default> Backlog<V> {
             factor.fold_innermost(question);
             self.products.push(Product { factor, rest });
         } else if !question.is_zero(&factor.total) {
-            // The options taken before the split are in the solutions of both parts.
+            // The options taken before the split are in the solutions of both parts. Keep one copy.
             let shared: Vec<_> =
                 rest.subproblem.path.changes().flat_map(|it| &it.taken).copied().collect();
             question.strip(&mut factor.total, &shared);
@@ -161,13 +163,13 @@ impl<V: Clone + Default> Backlog<V> {
 pub(crate) struct Lineage {
     /// The method whose search it was, if that is known.
     pub method: Option<String>,
-    /// The effort that it has had in all runs.
+    /// The effort that has been spent on it, over all runs.
     pub effort: u64,
     /// How many reductions by symmetry or parity it has been offered.
     pub reductions: u32,
 }
 
 impl Lineage {
-    /// That of a backlog that may have had any amount of work, and so is never begun again.
+    /// The lineage of a backlog that may have had any amount of work, and so is never restarted.
     pub const UNKNOWN: Self = Self { method: None, effort: u64::MAX / 4, reductions: u32::MAX };
 }

@@ -1,9 +1,9 @@
-//! What a paused search has found and has yet to do.
+//! Reading a paused search: what it has found, what it has yet to do, and what it can give away.
 
 use super::backlog::{Backlog, Piece, Product};
 use crate::branching::Fork;
 use crate::path::{Change, Path};
-use crate::question::{Account, Evaluator, Question};
+use crate::question::{Evaluator, Question, Subtotal};
 use crate::search::{Frame, Search, Subproblem};
 use std::iter::Peekable;
 
@@ -14,26 +14,23 @@ pub(crate) struct Paused<'p, Q: Question> {
 }
 
 impl<Q: Question> Paused<'_, Q> {
-    /// Everything that is known or left to do in the piece. The search itself can go on.
+    /// Everything that is known or left to do in the piece. The search is not changed, and can go
+    /// on.
     pub fn remainder(&self, search: &Search<'_>) -> Backlog<Q::Value> {
         let paths = search.paths(search.frames().len());
-        self.remainder_from(
-            search,
-            &paths,
-            0,
-            self.piece.clone(),
-            &mut self.evaluator.accounts().peekable(),
-        )
+        let mut subtotals = self.evaluator.subtotals().peekable();
+        self.remainder_from(search, &paths, 0, self.piece.clone(), &mut subtotals)
     }
 
-    /// `scope` has the multiplier, share and lower bound of the node at depth `from`.
+    /// The backlog of the frames from depth `from` on. `scope` holds the multiplier, share and
+    /// lower bound of the node at that depth. It recurses into each unfinished first part.
     fn remainder_from<'v>(
         &self,
         search: &Search<'_>,
         paths: &[Path],
         from: usize,
         mut scope: Piece<Q::Value>,
-        accounts: &mut Peekable<impl Iterator<Item = &'v Account<Q::Value>>>,
+        subtotals: &mut Peekable<impl Iterator<Item = &'v Subtotal<Q::Value>>>,
     ) -> Backlog<Q::Value>
     where
         Q::Value: 'v,
@@ -44,9 +41,10 @@ impl<Q: Question> Paused<'_, Q> {
         let mut passed = Vec::new();
         'frames: for (depth, frame) in search.frames().iter().enumerate().skip(from) {
             self.raise_lower_bound(&mut scope, frame.lower_bound);
-            while let Some(account) = accounts.next_if(|account| account.depth == depth) {
-                match account.first_part() {
+            while let Some(subtotal) = subtotals.next_if(|subtotal| subtotal.depth == depth) {
+                match subtotal.first_part() {
                     None => {}
+                    // The search is in the second part, so the first is a known multiplier.
                     Some(Some(first)) if frame.next == 2 => {
                         scope.multiply_by(question, first.clone())
                     }
@@ -57,14 +55,21 @@ impl<Q: Question> Paused<'_, Q> {
                             |settled: &[_]| paths[depth].then(Change::settling(settled.to_vec()));
                         let mut rest = Piece { subproblem: part(one).into(), ..scope.clone() };
                         let Some(first) = first else {
+                            // The first part is unfinished, so it becomes a factor.
                             let inner = Piece { share: scope.share, ..part(other).into() };
                             let mut factor = match frame.next {
                                 0 => Backlog::of(vec![inner]),
-                                _ => self.remainder_from(search, paths, depth + 1, inner, accounts),
+                                _ => {
+                                    self.remainder_from(search, paths, depth + 1, inner, subtotals)
+                                }
                             };
                             let taken = search.residue.taken();
                             let mut found = Q::Value::default();
-                            question.add(&mut found, &taken[..account.taken], account.sum.clone());
+                            question.add(
+                                &mut found,
+                                &taken[..subtotal.taken],
+                                subtotal.sum.clone(),
+                            );
                             question.merge(&mut factor.total, found);
                             backlog.products.push(Product { factor, rest });
                             break 'frames;
@@ -75,16 +80,12 @@ impl<Q: Question> Paused<'_, Q> {
                         break 'frames;
                     }
                 }
-                passed.push(account);
+                passed.push(subtotal);
             }
             if frame.has_branches_left() {
-                let branches = search.branches_from(depth, frame.next, &paths[depth]);
-                backlog.pending.push(self.piece_of(
-                    branches,
-                    &scope,
-                    frame.end - frame.next,
-                    frame.branches,
-                ));
+                let subproblem = search.branches_from(depth, frame.next, &paths[depth]);
+                let count = frame.end - frame.next;
+                backlog.pending.push(self.piece_of(subproblem, &scope, count, frame.branches));
             }
             scope.share /= f64::from(frame.branches);
         }
@@ -94,12 +95,11 @@ impl<Q: Question> Paused<'_, Q> {
     }
 
     fn raise_lower_bound(&self, scope: &mut Piece<Q::Value>, lower_bound: u64) {
-        scope.lower_bound = lower_bound
-            .saturating_add(scope.offset(&self.evaluator.question))
-            .max(scope.lower_bound);
+        let with_other_parts = lower_bound.saturating_add(scope.offset(&self.evaluator.question));
+        scope.lower_bound = with_other_parts.max(scope.lower_bound);
     }
 
-    /// The piece of `count` of a node's `ways`.
+    /// The piece for a subproblem that is `count` of a node's `branches`.
     fn piece_of(
         &self,
         subproblem: Subproblem,
@@ -114,15 +114,16 @@ impl<Q: Question> Paused<'_, Q> {
         piece
     }
 
-    /// The frames whose ways another search could take.
+    /// The frames whose branches another search could take. They end at an unfinished first part,
+    /// whose value must come back to this search.
     pub fn spare_frames<'s>(search: &'s Search<'_>) -> impl Iterator<Item = &'s Frame> {
-        // The deepest frame keeps its ways, or this search would be left with nothing.
+        // The deepest frame keeps its branches, or this search would be left with nothing.
         let above = &search.frames()[..search.frames().len().saturating_sub(1)];
         above.iter().take_while(|frame| !frame.is_in_first_part())
     }
 
-    /// Gives away the untried ways of the first `count` spare frames, or with `keeps_half` about
-    /// half of them. There is a piece for each frame that had any, the shallowest first.
+    /// Gives away the untried branches of the first `count` spare frames, or about half of them if
+    /// `keeps_half`. Returns a piece for each frame that had any, the shallowest first.
     pub fn give_away(
         &self,
         search: &mut Search<'_>,
@@ -131,12 +132,12 @@ impl<Q: Question> Paused<'_, Q> {
     ) -> Vec<Piece<Q::Value>> {
         let mut scope = self.piece.clone();
         let mut pieces = Vec::new();
-        let mut firsts = self.evaluator.accounts().filter_map(|account| account.first_part()?);
+        let mut firsts = self.evaluator.subtotals().filter_map(|subtotal| subtotal.first_part()?);
         for depth in 0..count {
             let Frame { fork, next, end, branches, lower_bound, .. } = search.frames()[depth];
             self.raise_lower_bound(&mut scope, lower_bound);
             if next < end {
-                // Only exclusive ways can be kept apart so.
+                // Only an exclusive fork can keep some untried branches and give away the rest.
                 let kept = if keeps_half && fork == Fork::Exclusive { (end - next) / 2 } else { 0 };
                 let gift = search.give_away(depth, next + kept);
                 pieces.push(self.piece_of(gift, &scope, end - next - kept, branches));

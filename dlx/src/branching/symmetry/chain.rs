@@ -1,31 +1,35 @@
 //! Branching on whole orbits, for symmetries that move one item to another.
 //!
 //! Every solution has an option of a needy item, and so meets the orbit of one of those options.
-//! Take the orbits in turn, and sort the solutions by the first orbit that they meet and by the set of
-//! its options that they have. Sets that an automorphism maps to each other have as many solutions.
+//! Take the orbits in turn, and classify each solution by the first orbit that it meets, and by the
+//! subset of that orbit that it holds. Subsets that an automorphism maps to each other have equally
+//! many solutions, so one subset of each class is searched.
 
-use super::group::Group;
+use super::group::Automorphisms;
 use super::reduction::{Mirror, Reduction};
 use crate::kernel::View;
 use crate::path::{Change, Path};
 use crate::problem::{Matrix, OptionId};
 use hashbrown::HashSet;
 
-/// An orbit's sets are masks of one word.
+/// A subset of an orbit is a mask of one word, so no orbit may be larger than this.
 pub(super) const LARGEST_ORBIT: usize = 64;
 
-/// With more sets than this in one orbit, or more images in all, the pieces would be too small.
+/// With more subsets than this in one orbit, the subproblems would be too small to be worth it.
 const MOST_SETS: usize = 1024;
+
+/// The same limit on the subproblems of all orbits together.
 const MOST_IMAGES: usize = 1 << 14;
 
-/// Each further option of a set leaves about this share of the work.
+/// Each option that a subproblem takes is assumed to leave this share of the effort.
 const SHARE_AN_OPTION: f64 = 0.125;
 
-/// Where any one solution will do, it is enough to take each orbit's first option.
+/// Splits the residue by these orbits, unless that takes too many subproblems or too much effort.
+/// If one solution is enough, each orbit needs just one subproblem, which takes its first option.
 pub(super) fn reduce(
     view: View<'_>,
     path: &Path,
-    group: &mut Group,
+    group: &mut Automorphisms,
     orbits: &[Vec<u32>],
     wants_one: bool,
 ) -> Option<Reduction> {
@@ -65,7 +69,7 @@ fn members(set: u64, options: &[OptionId]) -> Vec<OptionId> {
     (0..).zip(options).filter(|(bit, _)| set >> bit & 1 == 1).map(|(_, &option)| option).collect()
 }
 
-/// The sets of these options, but for the empty one, in which no two clash.
+/// The nonempty subsets of these options in which no two clash, or `None` if there are too many.
 fn sets_that_fit(matrix: &Matrix, options: &[OptionId], effort: &mut u64) -> Option<Vec<u64>> {
     let mut sets = vec![0];
     for (bit, &option) in options.iter().enumerate() {
@@ -87,8 +91,8 @@ fn sets_that_fit(matrix: &Matrix, options: &[OptionId], effort: &mut u64) -> Opt
     Some(sets.split_off(1))
 }
 
-/// One set of each class that the group makes alike, with the size of its class.
-fn classes(sets: &[u64], orbit: &[u32], group: &mut Group) -> Vec<(u64, usize)> {
+/// One subset from each orbit of the group's action on `sets`, with the size of that orbit.
+fn classes(sets: &[u64], orbit: &[u32], group: &mut Automorphisms) -> Vec<(u64, usize)> {
     let image = |set: u64, generator: &Vec<u32>| {
         let members = (0..).zip(orbit).filter(|(bit, _)| set >> bit & 1 == 1);
         let bits = members.map(|(_, &it)| orbit.binary_search(&generator[it as usize]));

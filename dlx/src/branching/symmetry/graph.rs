@@ -1,27 +1,35 @@
 //! A residue as a graph, and the search for its automorphisms.
 //!
-//! Each vertex has a *label*, which starts as its kind. Refining mixes each label with those of its
-//! neighbours until no more vertices are told apart. An automorphism keeps labels. So to map one
-//! vertex to another, both get the same new label, and that is repeated until the labels pair off
-//! all vertices. Labels are hashes and only suggest the map, which is then checked edge by edge.
+//! This is individualisation and refinement, as in nauty (McKay, 1981). Each vertex has a *label*,
+//! which starts as its kind. Partition refinement mixes each label with those of the neighbours,
+//! until no more vertices are told apart. To map one vertex to another, both are individualised by
+//! the same new label, and that is repeated until the labels pair off all the vertices.
+//!
+//! Unlike nauty, ours seeks no canonical form, and gives up when its budget is spent. Labels are
+//! hashes and only suggest a map, which is then checked edge by edge.
 
 use crate::adjacency::Adjacency;
 use crate::kernel::{OpenItem, View};
 use hashbrown::{HashMap, HashSet};
 
-/// No more vertices than this are singled out for one automorphism.
+/// At most this many further vertices are individualised in the search for one automorphism.
 const DEEPEST: u32 = 16;
 
-/// The kind of a vertex that stands for one weight of an item.
+// The kinds of vertex.
+const OPTION: u8 = 0;
+const COLOUR: u8 = 1;
+const OPEN_ITEM: u8 = 2;
+const SECONDARY_ITEM: u8 = 3;
+const SOFT_ITEM: u8 = 4;
+/// Stands between an item and the options that use it with one weight.
 const WEIGHT: u8 = 5;
 
-/// The live options come first, by their places in the view, then the colours, the
-/// items, and each weight of an item.
-/// No edge joins two vertices of one of these kinds.
-pub(super) struct Graph {
+/// The live options are the first vertices, by their places in the view. The colours, the items and
+/// the items' weights follow. No edge joins two vertices of one kind.
+pub(super) struct ResidueGraph {
     pub neighbours: Adjacency,
     options: usize,
-    /// What an automorphism must keep: the kind of vertex, and its cost, weight or rule.
+    /// What an automorphism must preserve: the kind of each vertex, and its cost, weight or bounds.
     kinds: Vec<(u8, u64)>,
     /// The vertex of each open item.
     pub open: Vec<u32>,
@@ -43,10 +51,10 @@ fn sorted(labels: &[u64]) -> Vec<(u64, u32)> {
     vertices
 }
 
-impl Graph {
+impl ResidueGraph {
     pub fn new(View { matrix, live, open, .. }: View<'_>, has_costs: bool, budget: u64) -> Self {
-        let mut kinds: Vec<_> =
-            live.iter().map(|it| (0, if has_costs { matrix.cost(it.option) } else { 0 })).collect();
+        let cost = |option| if has_costs { matrix.cost(option) } else { 0 };
+        let mut kinds: Vec<_> = live.iter().map(|it| (OPTION, cost(it.option))).collect();
         let mut vertices = HashMap::new();
         let mut edges = Vec::new();
         let mut vertex = |key: usize, kind: (u8, u64)| {
@@ -67,32 +75,28 @@ impl Graph {
         colours.dedup();
         let colours: Vec<_> = colours
             .into_iter()
-            .map(|tint| (vertex(matrix.item_count() + tint, (1, 0)), tint))
+            .map(|tint| (vertex(matrix.item_count() + tint, (COLOUR, 0)), tint))
             .collect();
         let mut tariffs = HashMap::new();
         let mut rule = |open: &OpenItem| {
             let bounds = u64::from(open.need) << 32 | u64::from(open.room.min(open.options));
             let Some((tariff, sum)) = matrix.tariff(open.item, open.room) else {
-                return (2, bounds);
+                return (OPEN_ITEM, bounds);
             };
-            let number = tariffs.len() as u64;
-            (
-                4,
-                *tariffs
-                    .entry((bounds, tariff.min, tariff.max, tariff.prices, sum))
-                    .or_insert(number),
-            )
+            // Soft rules that are alike get the same number.
+            let next_number = tariffs.len() as u64;
+            let terms = (bounds, tariff.min, tariff.max, tariff.prices, sum);
+            (SOFT_ITEM, *tariffs.entry(terms).or_insert(next_number))
         };
         let open = open.iter().map(|it| vertex(it.item.index(), rule(it))).collect();
-        edges.extend(
-            colours
-                .into_iter()
-                .map(|(colour, tint)| (colour, vertex(matrix.tints[tint].0.index(), (3, 0)))),
-        );
+        for (colour, tint) in colours {
+            edges.push((colour, vertex(matrix.tints[tint].0.index(), (SECONDARY_ITEM, 0))));
+        }
         let mut weighted = HashSet::new();
         for (place, entry, weight) in entries() {
             let key = entry.key(matrix.item_count());
-            let mut end = vertex(key, (3, 0));
+            // An open item or a colour has its vertex already, and keeps its kind.
+            let mut end = vertex(key, (SECONDARY_ITEM, 0));
             if weight > 1 {
                 let item = std::mem::replace(&mut end, vertex(key, (WEIGHT, weight.into())));
                 edges.extend(weighted.insert(end).then_some((end, item)));
@@ -114,7 +118,7 @@ impl Graph {
         }
     }
 
-    /// The labels that tell apart all that the shape of the graph does.
+    /// The labels after refinement, before any vertex is individualised.
     pub fn first_labels(&mut self) -> Vec<u64> {
         let labels = self
             .kinds
@@ -124,6 +128,8 @@ impl Graph {
         self.refine(labels)
     }
 
+    /// Mixes labels with their neighbours' until the number of classes stops growing. It counts
+    /// only the vertices that are not options, which are far fewer.
     fn refine(&mut self, mut labels: Vec<u64>) -> Vec<u64> {
         let mut classes = 0;
         while self.effort < self.budget {
@@ -146,7 +152,7 @@ impl Graph {
         labels
     }
 
-    fn single_out(&mut self, labels: &[u64], vertex: u32) -> Vec<u64> {
+    fn individualise(&mut self, labels: &[u64], vertex: u32) -> Vec<u64> {
         let mut labels = labels.to_vec();
         labels[vertex as usize] = mix(!labels[vertex as usize]);
         self.refine(labels)
@@ -154,10 +160,13 @@ impl Graph {
 
     /// The image of every vertex under an automorphism that maps `from` to `to`, if one is found.
     pub fn automorphism(&mut self, labels: &[u64], from: u32, to: u32) -> Option<Vec<u32>> {
-        let (left, right) = (self.single_out(labels, from), self.single_out(labels, to));
+        let left = self.individualise(labels, from);
+        let right = self.individualise(labels, to);
         self.complete(&left, &right, DEEPEST)
     }
 
+    /// An automorphism that maps the labels `left` to `right`, found by individualising at most
+    /// `depth` more vertices.
     fn complete(&mut self, left: &[u64], right: &[u64], depth: u32) -> Option<Vec<u32>> {
         let sources = sorted(left);
         let targets = sorted(right);
@@ -168,23 +177,22 @@ impl Graph {
             return None;
         }
         let mut image = vec![0; left.len()];
-        sources
-            .iter()
-            .zip(&targets)
-            .for_each(|(source, target)| image[source.1 as usize] = target.1);
+        for (source, target) in sources.iter().zip(&targets) {
+            image[source.1 as usize] = target.1;
+        }
         if self.is_automorphism(&image) {
             return Some(image);
         }
-        // The largest class is the one whose members tell most about the rest.
+        // Individualise in the largest class, since that tends to split the other classes most.
         let same = |one: &(u64, u32), other: &(u64, u32)| one.0 == other.0;
         let (class, targets) =
             sources.chunk_by(same).zip(targets.chunk_by(same)).max_by_key(|it| it.0.len())?;
         if class.len() == 1 || depth == 0 {
             return None;
         }
-        let left = self.single_out(left, class[0].1);
+        let left = self.individualise(left, class[0].1);
         targets.iter().find_map(|&(_, target)| {
-            let right = (self.effort < self.budget).then(|| self.single_out(right, target))?;
+            let right = (self.effort < self.budget).then(|| self.individualise(right, target))?;
             self.complete(&left, &right, depth - 1)
         })
     }

@@ -1,34 +1,40 @@
 //! The automorphisms that have been found, as permutations of the live options.
 
-use super::graph::Graph;
+use super::graph::ResidueGraph;
 
-/// Options go by their places in the view.
-pub(super) struct Group {
-    pub graph: Graph,
+/// An option is compared with the first so many that have its label. One label seldom covers more
+/// orbits than this.
+const ORBITS_A_LABEL: usize = 2;
+
+/// Generators of a group of automorphisms, and its orbits. Options are numbered by their places in
+/// the view.
+pub(super) struct Automorphisms {
+    pub graph: ResidueGraph,
+    /// Each vertex's label after refinement. Vertices in one orbit have the same label.
     pub labels: Vec<u64>,
-    /// They need not make the whole group, since any part of it gives true orbits.
+    /// They need not generate the whole group. A subgroup has smaller orbits, which is still
+    /// correct.
     pub generators: Vec<Vec<u32>>,
-    /// Each option points towards the first of its orbit.
+    /// The orbits as a union-find forest, whose roots are their first options.
     parents: Vec<u32>,
 }
 
-impl Group {
-    pub fn new(mut graph: Graph, options: usize) -> Self {
+impl Automorphisms {
+    pub fn new(mut graph: ResidueGraph, options: usize) -> Self {
         let labels = graph.first_labels();
         let parents = (0..options as u32).collect();
         Self { graph, labels, generators: Vec::new(), parents }
     }
 
-    /// These options by their orbits, as far as the budget lets them be joined.
+    /// Groups these options by orbit, searching for automorphisms while the budget lasts.
     pub fn orbits(&mut self, mut options: Vec<u32>) -> Vec<Vec<u32>> {
         let labels = std::mem::take(&mut self.labels);
         options.sort_by_key(|&option| labels[option as usize]);
         for class in options.chunk_by(|&one, &other| labels[one as usize] == labels[other as usize])
         {
-            // Labels seldom lump more than two orbits together.
-            for (&option, &earlier) in
-                class.iter().flat_map(|option| class.iter().take(2).map(move |it| (option, it)))
-            {
+            let firsts = &class[..class.len().min(ORBITS_A_LABEL)];
+            let pairs = class.iter().flat_map(|&option| firsts.iter().map(move |&it| (option, it)));
+            for (option, earlier) in pairs {
                 if self.root(earlier) != self.root(option)
                     && self.graph.effort < self.graph.budget
                     && let Some(image) = self.graph.automorphism(&labels, earlier, option)
@@ -47,7 +53,8 @@ impl Group {
     fn add(&mut self, mut image: Vec<u32>) {
         image.truncate(self.parents.len());
         for (from, &to) in (0..).zip(&image) {
-            let (one, other) = (self.root(from), self.root(to));
+            let one = self.root(from);
+            let other = self.root(to);
             self.parents[one.max(other) as usize] = one.min(other);
         }
         self.generators.push(image);

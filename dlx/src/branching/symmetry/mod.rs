@@ -1,9 +1,13 @@
-//! Symmetry: searching just one of the subproblems that mirror each other.
+//! Symmetry breaking: searching just one of each set of subproblems that mirror each other.
 //!
-//! If an automorphism of the residue maps one option to another, as many solutions have the one as
-//! the other, and at the same costs. Every solution has exactly one option of an item that is
-//! needed once. So of that item's options, one from each orbit stands for all. Where the orbits reach
-//! far beyond any such item, a [`chain`] gains more.
+//! If an automorphism of the residue maps one option to another, then equally many solutions hold
+//! each, at the same costs. Every solution has exactly one option of an item that is needed once.
+//! So among that item's options, one from each orbit stands for all. Where the orbits reach far
+//! beyond any such item, a [`chain`] gains more.
+//!
+//! This is a form of orbital branching (Ostrowski, Linderoth, Rossi and Smriglio, 2011). Ours is
+//! applied near the root and not at every node, and each subproblem has a multiplicity, so that
+//! counts stay exact.
 
 mod chain;
 mod graph;
@@ -14,44 +18,50 @@ pub(crate) use reduction::{Mirror, Reduction};
 
 use crate::kernel::{OpenItem, View};
 use crate::path::{Change, Path};
-use graph::Graph;
-use group::Group;
+use graph::ResidueGraph;
+use group::Automorphisms;
 use hashbrown::{HashMap, HashSet};
 
-/// A smaller gain would not make up for the work that the pieces repeat.
+/// A smaller speed-up would not make up for the work that the subproblems repeat.
 const LEAST_GAIN: f64 = 1.5;
 
-/// A chain fixes the first branching, so it must gain this many times as much as one item would.
+/// A chain dictates the first branching, so it must gain this many times as much as one item would.
 const CHAIN_MARGIN: f64 = 1.9;
 
-/// What the automorphisms must keep, and what they may be used for.
+/// A chain's item may have at most this many times the branches of the search's own choice.
+const CHAIN_BRANCHES: f32 = 2.0;
+
+/// What the automorphisms must preserve, and how they may be used.
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'r> {
     pub has_costs: bool,
     /// Whether one solution will do, so that none need be counted.
     pub wants_one: bool,
-    /// The weights by which the search prefers a class of items, if it does.
+    /// By item, the priorities that the search branches by, if it has fixed ones.
     pub weights: Option<&'r [f32]>,
-    /// Once the effort passes this, the orbits are those that are known so far.
+    /// The effort after which no more automorphisms are sought.
     pub budget: u64,
 }
 
-/// A needy item, with what the labels say of its options' orbits.
+/// A needy item that might be branched on. Labels estimate its options' orbits, before any
+/// automorphism is sought.
 struct Prospect {
     item: OpenItem,
     vertex: u32,
     labels: HashSet<u64>,
-    /// The options that have these labels, in all and with any one.
+    /// How many live options have any of these labels.
     reach: usize,
+    /// The most live options that have one of them.
     largest: usize,
 }
 
 impl Prospect {
+    /// The speed-up if its orbits cover so many options.
     fn gain(&self, options: usize) -> f64 {
         options as f64 / self.labels.len() as f64
     }
 
-    /// Few orbits matter more than large ones.
+    /// Lower is better. Having few orbits matters more than having large ones.
     fn rank(&self, options: usize) -> usize {
         self.labels.len().pow(2) * 64 / options
     }
@@ -63,8 +73,10 @@ pub(crate) fn reduce(
     path: &Path,
     request: Request<'_>,
 ) -> (Option<Reduction>, u64) {
-    let mut group =
-        Group::new(Graph::new(view, request.has_costs, request.budget), view.live.len());
+    let mut group = Automorphisms::new(
+        ResidueGraph::new(view, request.has_costs, request.budget),
+        view.live.len(),
+    );
     let prospects = prospects(view, &group);
     let own = |it: &Prospect| it.item.options as usize;
     let exclusive = prospects.iter().filter(|it| (it.item.need, it.item.room) == (1, 1));
@@ -79,7 +91,7 @@ pub(crate) fn reduce(
         view.open.iter().filter(|item| item.need > 0).map(branches).fold(f32::MAX, f32::min);
     let suits = |it: &&Prospect| {
         it.gain(it.reach) >= least_gain
-            && branches(&it.item) <= 2.0 * fewest
+            && branches(&it.item) <= CHAIN_BRANCHES * fewest
             && (request.wants_one || it.largest <= chain::LARGEST_ORBIT)
     };
     let chained =
@@ -99,8 +111,9 @@ pub(crate) fn reduce(
     (reduction, group.graph.effort)
 }
 
-/// An option that uses several units of an item is joined to it through a vertex for that weight.
-fn options_of(group: &Group, item: u32, view: View<'_>) -> impl Iterator<Item = u32> {
+/// The options of an item's vertex. An option with a weight is joined to the item through the
+/// vertex for that weight.
+fn options_of(group: &Automorphisms, item: u32, view: View<'_>) -> impl Iterator<Item = u32> {
     let neighbours = &group.graph.neighbours;
     let options = view.live.len() as u32;
     let weights = neighbours.of(item).iter().filter(move |&&vertex| vertex >= options);
@@ -108,7 +121,8 @@ fn options_of(group: &Group, item: u32, view: View<'_>) -> impl Iterator<Item = 
     neighbours.of(item).iter().chain(weighted).copied().filter(move |&vertex| vertex < options)
 }
 
-fn prospects(view: View<'_>, group: &Group) -> Vec<Prospect> {
+/// One needy item for each label. There are none if every option has a label of its own.
+fn prospects(view: View<'_>, group: &Automorphisms) -> Vec<Prospect> {
     let mut sizes = HashMap::<u64, usize>::new();
     group.labels[..view.live.len()].iter().for_each(|&label| *sizes.entry(label).or_default() += 1);
     let mut seen = HashSet::new();
@@ -128,8 +142,8 @@ fn prospects(view: View<'_>, group: &Group) -> Vec<Prospect> {
     items.filter_map(prospect).collect()
 }
 
-/// For the orbits within an item that is needed once. Each image keeps the first options of the
-/// orbits that count alike, and none of the others.
+/// The reduction for the orbits within an item that is needed once. Orbits of one size share a
+/// subproblem, which keeps the first option of each and rules out the item's other options.
 fn by_size(view: View<'_>, path: &Path, orbits: &[Vec<u32>], wants_one: bool) -> Reduction {
     let size_of = |orbit: &Vec<_>| if wants_one { 1 } else { orbit.len() };
     let mut sizes: Vec<_> = orbits.iter().map(size_of).collect();

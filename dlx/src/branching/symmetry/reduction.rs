@@ -2,16 +2,17 @@
 
 use crate::path::Path;
 
-/// A subproblem whose solutions each stand for so many.
+/// A subproblem, each of whose solutions stands for `copies` solutions.
 pub(crate) struct Mirror {
     pub path: Path,
     pub copies: usize,
-    /// Its share of the work of them all.
+    /// Its estimated share of the effort of all the subproblems.
     pub share: f64,
 }
 
-/// Subproblems that stand for a residue, and about how many times as quick they are to search.
+/// Subproblems that together stand for a residue.
 pub(crate) struct Reduction {
     pub images: Vec<Mirror>,
+    /// About how many times quicker they are to search than the residue.
     pub gain: f64,
 }

@@ -1,8 +1,10 @@
-//! Finding the options that clash with every live option of some item.
+//! Finding the *blocked* options in a table: those that clash with every live option of some item.
 //!
-//! For each item, the *suspects* start as all the other live options, and each of the item's own
-//! options clears those that it does not clash with. Most are gone after two or three, so only the
-//! vectors that still have a suspect are kept.
+//! This is arc consistency (Mackworth, 1977), with the needy items as variables and their options
+//! as values. For each item, the *suspects* start as all the live options that lack it. Each of the
+//! item's own options then clears the suspects that it does not clash with, and those that remain
+//! are blocked. Most are cleared by the first two or three, so only vectors that still hold a
+//! suspect are kept.
 
 use super::lanes::{Lanes, lane};
 use super::shape::{Layout, SMALL};
@@ -17,13 +19,16 @@ type Chunk = [u64; SMALL];
 pub(super) struct Suspects {
     /// The result: the blocked options.
     pub blocked: Vec<u64>,
-    /// The options that have gone since the last look. Only their items can block anything new.
+    /// The options that have gone since the last pass. Only their items can block anything new.
     pub gone: Vec<u64>,
-    /// Chunks with their places: of the live options, of those gone, and of the suspects.
+    /// The nonempty chunks of three sets, with their indices: the live options, `gone`, and the
+    /// suspects.
     live: Vec<(usize, Chunk)>,
     lost: Vec<(usize, Chunk)>,
     suspects: Vec<(usize, Chunk)>,
+    /// The current item's options that have not been tried, in the chunks of `live`.
     own: Vec<u64>,
+    /// The offsets of the masks that the current option clears.
     rows: Vec<usize>,
 }
 
@@ -53,7 +58,7 @@ pub(super) fn find(
     is_needy: impl Fn(usize) -> bool,
     space: &mut Suspects,
 ) -> u64 {
-    let parts = table.shape.width / SMALL;
+    let vectors = table.shape.width / SMALL;
     let has_clashes = table.layout.has_clashes(table.shape.width);
     let Suspects { blocked, gone, live, lost, suspects, own, rows } = space;
     list_chunks(&state[..table.shape.words], live);
@@ -64,21 +69,21 @@ pub(super) fn find(
     suspects.resize(live.len(), (0, [0; SMALL]));
     let all_rows = table.rows.as_chunks::<SMALL>().0;
     let masks = if has_clashes { table.clashes.as_chunks::<SMALL>().0 } else { all_rows };
-    let mut effort = 60 + 4 * parts;
+    let mut effort = 60 + 4 * vectors;
     for item in bitset::members(&state[table.shape.words..]).filter(|&item| is_needy(item)) {
-        let row = &all_rows[item * parts..][..parts];
+        let row = &all_rows[item * vectors..][..vectors];
         effort += 6 + lost.len() / 2;
-        if lost
-            .iter()
-            .all(|&(part, lost)| is_empty(combine(lost, row[part], |lost, row| lost & row)))
-        {
+        let has_lost = |&(vector, lost): &(usize, Chunk)| {
+            !is_empty(combine(lost, row[vector], |lost, row| lost & row))
+        };
+        if !lost.iter().any(has_lost) {
             continue;
         }
-        for ((&(part, live), suspects), own) in
+        for ((&(vector, live), suspects), own) in
             live.iter().zip(&mut *suspects).zip(own.as_chunks_mut().0)
         {
-            *own = combine(live, row[part], |live, row| live & row);
-            *suspects = (part, combine(live, row[part], |live, row| live & !row));
+            *own = combine(live, row[vector], |live, row| live & row);
+            *suspects = (vector, combine(live, row[vector], |live, row| live & !row));
         }
         effort += 10 + 4 * live.len();
         // Options from opposite ends have little in common, so the suspects run out sooner.
@@ -92,7 +97,7 @@ pub(super) fn find(
             let option = live[place / (64 * SMALL)].0 * 64 * SMALL + place % (64 * SMALL);
             rows.clear();
             if has_clashes {
-                rows.push(option * parts);
+                rows.push(option * vectors);
             } else {
                 let is_cleared = |row: &usize| {
                     table.layout != Layout::Bounded
@@ -101,25 +106,26 @@ pub(super) fn find(
                 };
                 rows.extend(
                     table
-                        .links_of(option)
+                        .rows_of(option)
                         .iter()
                         .map(|&row| row as usize)
                         .filter(is_cleared)
-                        .map(|row| row * parts),
+                        .map(|row| row * vectors),
                 );
             }
             effort += 25 + 2 * rows.len() + left * (4 + rows.len());
             for place in 0..std::mem::take(&mut left) {
-                let (part, chunk) = suspects[place];
+                let (vector, chunk) = suspects[place];
                 let clashes = rows.iter().fold([0; SMALL], |all, row| {
-                    combine(all, masks[row + part], |all, row| all | row)
+                    combine(all, masks[row + vector], |all, row| all | row)
                 });
-                suspects[left] = (part, combine(chunk, clashes, |chunk, clashes| chunk & clashes));
+                suspects[left] =
+                    (vector, combine(chunk, clashes, |chunk, clashes| chunk & clashes));
                 left += usize::from(!is_empty(suspects[left].1));
             }
         }
-        for &(part, chunk) in &suspects[..left] {
-            blocked[part * SMALL..]
+        for &(vector, chunk) in &suspects[..left] {
+            blocked[vector * SMALL..]
                 .iter_mut()
                 .zip(chunk)
                 .for_each(|(blocked, more)| *blocked |= more);

@@ -1,8 +1,12 @@
 //! The rows of colours. Taking an option that gives an item a colour must clear the options that
 //! use the item in any other way, so that is what the colour's row holds.
 
-/// Each row starts with the options that have its item or colour. This turns a colour's row into
-/// the options that have its item in any other way, in the first `words` of each `width`.
+/// On entry, each row holds the options that have its item without a colour, or that have its
+/// colour. On return, an item's row holds all the options that have the item, and a colour's row
+/// holds those that have the item but not that colour.
+///
+/// Rows are `width` words apart, and their first `words` are options. `colour_rows` pairs each
+/// colour's row with its item's.
 pub(super) fn invert_colours(
     rows: &mut [u64],
     (width, words): (usize, usize),

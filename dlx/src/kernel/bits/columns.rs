@@ -1,5 +1,7 @@
-//! Counting by columns: the items' rows, turned so that one vector counts 16 items at once. Every
-//! count starts from nothing, which suits few items with many options each.
+//! The *columns* layout: the items' rows, transposed so that one vector counts 16 items at once.
+//!
+//! Every count is a fresh popcount of the live options, so a state needs nothing beside its bitset.
+//! This suits few items with many options each.
 //!
 //! ```text
 //!                   items 0..16          items 16..32
@@ -7,21 +9,26 @@
 //! options 32..64  | a | b | c | ... |  | q | r | s | ... |    and each group of 16 a vector
 //! ```
 
-use super::census::{Least, Scratch};
 use super::lanes::{LANES, Lanes};
-use super::shape::{SMALL, Shape};
+use super::scratch::{Least, Scratch};
+use super::shape::{SMALL, TableShape};
 use crate::kernel::arena::Buffer;
 use crate::kernel::terms::Selection;
 use crate::outcome::SearchError;
 use bumpalo::Bump;
 use fearless_simd::{Level as InstructionSet, mask32x16, prelude::*, u8x64, u32x16};
 
-/// An item's number and its rating share one lane while the least is sought.
+/// A lane holds an item's rating above this many bits of its number, so that one vector minimum
+/// finds both.
 const ITEM_BITS: u32 = 12;
 pub(in crate::kernel) const MOST_ITEMS: usize = 1 << ITEM_BITS;
 pub(in crate::kernel) const MOST_OPTIONS: usize = 1 << 18;
 
-/// The words outside which a block's items have no option. Only these have columns.
+/// With at most this many words of options, every block keeps them all. A loop of one fixed length
+/// is worth more than skipping a word or two.
+const MOST_UNTRIMMED_WORDS: usize = 4;
+
+/// The range of words in which a block's items have options. Only these words are stored.
 #[derive(Clone, Copy, Default)]
 struct Span {
     first: u32,
@@ -38,7 +45,7 @@ pub(super) struct Columns<'a> {
     effort: u64,
 }
 
-/// The effort of one count of so many words of so many blocks of items in all.
+/// The effort of one count. `words` is the total over all the `blocks` of items.
 #[inline]
 pub(super) fn effort(simd: InstructionSet, words: usize, blocks: usize) -> u64 {
     let quarters = match simd {
@@ -67,17 +74,17 @@ impl<'a> Columns<'a> {
         &mut self,
         arena: &'a Bump,
         simd: InstructionSet,
-        shape: Shape,
+        shape: TableShape,
         rows: &[u64],
     ) -> Result<(), SearchError> {
-        let Shape { words, width, items, .. } = shape;
+        let TableShape { words, width, items, .. } = shape;
         let columns = self.columns.reserve(arena, words * shape.blocks())?;
         let spans = self.spans.reserve(arena, shape.blocks())?;
         let mut column = 0;
         for (span, rows) in spans.iter_mut().zip(rows[..items * width].chunks(LANES * width)) {
-            // A loop of one length for all blocks is worth more than a word or two.
-            let used =
-                |&word: &usize| words <= 4 || rows.chunks_exact(width).any(|row| row[word] != 0);
+            let used = |&word: &usize| {
+                words <= MOST_UNTRIMMED_WORDS || rows.chunks_exact(width).any(|row| row[word] != 0)
+            };
             let first = (0..words).find(used).unwrap_or(0);
             let end = (first..words).rfind(used).map_or(0, |last| last + 1);
             *span = Span { first: first as u32, end: end as u32, column: column as u32 };
@@ -100,8 +107,8 @@ impl<'a> Columns<'a> {
     pub fn count<S: Simd, const WIDTH: usize>(
         &self,
         simd: S,
-        shape: Shape,
-        state: State<'_>,
+        shape: TableShape,
+        state: StateWithBounds<'_>,
         scratch: &mut Scratch,
     ) -> (Least, u64) {
         let least = match (WIDTH, shape.words) {
@@ -117,13 +124,14 @@ impl<'a> Columns<'a> {
         (least, self.effort)
     }
 
-    /// The least rating, with its item in the low bits. `WORDS` is the words of options, or 0.
+    /// Returns the least rating, with its item in the low bits. `WORDS` is the number of words of
+    /// options, or 0 if that is not known at compile time.
     #[inline(always)]
     fn rate<S: Simd, const WIDTH: usize, const WORDS: usize>(
         &self,
         simd: S,
-        shape: Shape,
-        (state, bounds): State<'_>,
+        shape: TableShape,
+        (state, bounds): StateWithBounds<'_>,
         scratch: &mut Scratch,
     ) -> u32 {
         let (live, open) = state.split_at_mut(if WORDS == 0 { shape.words } else { WORDS });
@@ -136,8 +144,12 @@ impl<'a> Columns<'a> {
         for (block, stored) in scratch.ratings[..shape.blocks()].iter_mut().enumerate() {
             let word = if WIDTH == SMALL { 0 } else { block / 4 };
             let shift = block % 4 * LANES;
-            (members, forced) =
-                if shift == 0 { (open[word], 0) } else { (members >> LANES, forced) };
+            if shift == 0 {
+                members = open[word];
+                forced = 0;
+            } else {
+                members >>= LANES;
+            }
             let (live, first) = match WORDS {
                 0 if WIDTH == 0 && members & 0xffff == 0 => (&halves[..0], 0),
                 0 => {
@@ -152,12 +164,12 @@ impl<'a> Columns<'a> {
                 let counts = ratings;
                 let rooms = u32x16::load_array_ref(simd, &rooms[block].0);
                 let needs = rooms.saturating_sub(u32x16::load_array_ref(simd, &slack[block].0));
-                let content = needs.simd_eq(0);
-                let finished = content & counts.simd_eq(0);
+                let satisfied = needs.simd_eq(0);
+                let finished = satisfied & counts.simd_eq(0);
                 is_open &= !finished;
                 open[word] &= !(finished.to_bitmask() << shift);
-                ratings =
-                    content.select(counts + Selection::CONTENT, (counts + 1).saturating_sub(needs));
+                ratings = satisfied
+                    .select(counts + Selection::SATISFIED, (counts + 1).saturating_sub(needs));
             }
             ratings.store_array(&mut stored.0);
             forced |= (ratings.simd_eq(1) & is_open).to_bitmask() << shift;
@@ -174,8 +186,8 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// A state, and the rooms and slacks of its items if they have any.
-type State<'s> = (&'s mut [u64], Option<(&'s [Lanes], &'s [Lanes])>);
+/// A state and, in the bounded layout, the rooms and slacks of its items.
+type StateWithBounds<'s> = (&'s mut [u64], Option<(&'s [Lanes], &'s [Lanes])>);
 
 /// How many of the live options each of 16 items has.
 #[inline(always)]
@@ -188,7 +200,7 @@ fn options_in<S: Simd>(simd: S, columns: &[[Lanes; 2]], live: &[[u32; 2]]) -> u3
         }
         return counts;
     }
-    // Narrower vectors count bits a byte at a time, so the bytes are added up as late as they can be.
+    // Narrower vectors count bits by the byte. Sum in bytes for as long as they cannot overflow.
     const WORDS_A_BYTE: usize = u8::MAX as usize / 16;
     for (columns, live) in columns.chunks(WORDS_A_BYTE).zip(live.chunks(WORDS_A_BYTE)) {
         let mut bytes = u8x64::splat(simd, 0);

@@ -1,6 +1,9 @@
-//! From an action to the code that is specialised for the instruction set and the table.
+//! Dispatch from an action to code that is specialised for the instruction set and the table.
+//!
+//! With a state's width as a constant, its loops unroll and it stays in registers. So common widths
+//! get their own copy of [`TopState`]'s code, chosen once whenever the top table changes.
 
-use super::node::Node;
+use super::node::TopState;
 use super::shape::{Layout, SMALL};
 use super::{Act, Action, Bits};
 use crate::kernel::journal::Journal;
@@ -10,18 +13,18 @@ use fearless_simd::{Avx2, Avx512};
 use fearless_simd::{Level as InstructionSet, Simd};
 
 /// An instruction set that the node's code is compiled for.
-trait Target: Simd {
-    /// Which widths of a state get code of their own: the multiples of this.
-    /// Every copy adds to the time of a build.
-    const WIDTHS: usize;
+trait SimdTarget: Simd {
+    /// The step between the widths of a state, in words. Widths that cannot occur get no code,
+    /// since every copy makes the build slower.
+    const WIDTH_STEP: usize;
 
     fn from_level(available: InstructionSet) -> Option<Self>;
 }
 
 macro_rules! target {
     ($name:ty, $widths:expr, $token:ident) => {
-        impl Target for $name {
-            const WIDTHS: usize = $widths;
+        impl SimdTarget for $name {
+            const WIDTH_STEP: usize = $widths;
 
             #[inline(always)]
             fn from_level(available: InstructionSet) -> Option<Self> {
@@ -70,11 +73,11 @@ impl<'a> Bits<'a> {
         };
     }
 
-    fn code_for<T: Target>(&self) -> Act<'a> {
+    fn code_for<T: SimdTarget>(&self) -> Act<'a> {
         match (self.table.layout, self.table.shape.width, self.table.extra_blocks) {
             (Layout::Columns, SMALL, _) => Self::act_on::<T, SMALL, COLUMNS, 0>,
             (Layout::Columns, 8, _) => Self::act_on::<T, 8, COLUMNS, 0>,
-            (Layout::Columns, 12, _) if const { T::WIDTHS == 4 } => {
+            (Layout::Columns, 12, _) if const { T::WIDTH_STEP == 4 } => {
                 Self::act_on::<T, 12, COLUMNS, 0>
             }
             (Layout::Columns, 16, _) => Self::act_on::<T, 16, COLUMNS, 0>,
@@ -82,7 +85,7 @@ impl<'a> Bits<'a> {
             (Layout::Bounded, SMALL, _) => Self::act_on::<T, SMALL, BOUNDED, 0>,
             (Layout::Bounded, ..) => Self::act_on::<T, 0, BOUNDED, 0>,
             (Layout::Tallies, 8, _) => Self::act_on::<T, 8, TALLIES, 0>,
-            (Layout::Tallies, 12, _) if const { T::WIDTHS == 4 } => {
+            (Layout::Tallies, 12, _) if const { T::WIDTH_STEP == 4 } => {
                 Self::act_on::<T, 12, TALLIES, 0>
             }
             (Layout::Tallies, 16, _) => Self::act_on::<T, 16, TALLIES, 0>,
@@ -99,8 +102,9 @@ impl<'a> Bits<'a> {
         }
     }
 
-    /// `BLOCKS` is the vectors that a state has beside its bits, or 0 if only the table knows.
-    fn act_on<T: Target, const WIDTH: usize, const LAYOUT: u8, const BLOCKS: usize>(
+    /// `BLOCKS` is the number of vectors that a state has beside its bitset. It and `WIDTH` are 0
+    /// where they are not known at compile time.
+    fn act_on<T: SimdTarget, const WIDTH: usize, const LAYOUT: u8, const BLOCKS: usize>(
         &mut self,
         action: Action,
         journal: &mut Journal,
@@ -132,13 +136,14 @@ impl<'a> Bits<'a> {
         if let Action::Take(_) = action { Verdict::Open } else { node.examine(simd) }
     }
 
+    /// Borrows the top state, after pushing a copy of it if `push`.
     #[inline(always)]
     fn node<'n, const WIDTH: usize, const LAYOUT: u8, const BLOCKS: usize>(
         &'n mut self,
         push: bool,
         journal: &'n mut Journal,
-    ) -> Node<'n, 'a, WIDTH, LAYOUT> {
-        let len = Node::<WIDTH, LAYOUT>::width(&self.table);
+    ) -> TopState<'n, 'a, WIDTH, LAYOUT> {
+        let len = TopState::<WIDTH, LAYOUT>::width(&self.table);
         let is_known = BLOCKS > 0 || Layout::numbered(LAYOUT) == Layout::Columns;
         let blocks = if is_known { BLOCKS } else { self.table.extra_blocks };
         if push {
@@ -157,7 +162,7 @@ impl<'a> Bits<'a> {
             self.top += len;
             self.top_extra += blocks;
         }
-        Node {
+        TopState {
             table: &self.table,
             state: &mut self.states[self.top..self.top + len],
             extra: if blocks > 0 { &mut self.extras[self.top_extra..][..blocks] } else { &mut [] },

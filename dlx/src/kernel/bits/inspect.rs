@@ -1,4 +1,4 @@
-//! Reading the top state. Ratings are right only just after an examination, which counted them.
+//! Reading the top state. Ratings are valid only just after an examination, which counts them.
 
 use super::lanes::lane;
 use super::shape::Layout;
@@ -70,22 +70,44 @@ impl Bits<'_> {
         self.selection(bitset::first(self.state().1).expect("an item is open"))
     }
 
-    /// The item with the most weight for each way, among those whose rating is at most `most`. None
-    /// has a rating below `least`.
-    pub fn heaviest_item(&mut self, weights: &[f32], least: u32, most: u32) -> (Selection, u64) {
+    /// The item with the most failure weight per branch among those rated at most `most`, and the
+    /// effort. No item may be rated below `least`.
+    pub fn heaviest_item(
+        &mut self,
+        failure_weights: &[f32],
+        least: u32,
+        most: u32,
+    ) -> (Selection, u64) {
         if self.table.layout == Layout::Fields {
-            return self.heaviest_field(weights, least, most);
+            return self.heaviest_field(failure_weights, least, most);
         }
         let extra = &self.extras[self.top_extra..][..self.table.extra_blocks];
         let ratings = &self.scratch.ratings;
         dispatch!(self.simd, simd => match self.table.layout {
-            Layout::Tallies => self.heaviest_by(weights, #[inline(always)] |word| tallies::at_most(simd, extra, word, most), |item| tallies::of(extra, item)),
-            Layout::Slots => self.heaviest_by(weights, #[inline(always)] |_| slots::at_most(simd, extra, most), |item| slots::of(extra, item).count_ones()),
-            _ => self.heaviest_by(weights, #[inline(always)] |word| columns::at_most(simd, ratings, word, most), |item| lane(ratings, item)),
+            Layout::Tallies => self.heaviest_by(
+                failure_weights,
+                #[inline(always)] |word| tallies::at_most(simd, extra, word, most),
+                |item| tallies::of(extra, item),
+            ),
+            Layout::Slots => self.heaviest_by(
+                failure_weights,
+                #[inline(always)] |_| slots::at_most(simd, extra, most),
+                |item| slots::of(extra, item).count_ones(),
+            ),
+            _ => self.heaviest_by(
+                failure_weights,
+                #[inline(always)] |word| columns::at_most(simd, ratings, word, most),
+                |item| lane(ratings, item),
+            ),
         })
     }
 
-    fn heaviest_field(&mut self, weights: &[f32], least: u32, most: u32) -> (Selection, u64) {
+    fn heaviest_field(
+        &mut self,
+        failure_weights: &[f32],
+        least: u32,
+        most: u32,
+    ) -> (Selection, u64) {
         let Table { fields, items, extra_blocks, .. } = &self.table;
         let state = &self.extras[self.top_extra..][..*extra_blocks];
         let list = &mut self.scratch.taken;
@@ -94,17 +116,17 @@ impl Bits<'_> {
             let rivals = &list[..count];
             let mut best = 0;
             let mut merit = 0;
-            let mut cutoff = 0.0;
+            let mut weight_to_beat = 0.0;
             let items = &**items;
             for item in rivals.iter().map(|&item| usize::from(item)) {
-                let weight = weights[items[item] as usize];
-                // Most items are too light to win with any rating, so theirs is not counted.
-                if weight > cutoff {
+                let weight = failure_weights[items[item] as usize];
+                // Most items could not win even with the least rating, so skip counting theirs.
+                if weight > weight_to_beat {
                     let rating = fields.of(state, item).0.count_ones();
                     let own = Selection::merit(weight, rating);
                     best = select_unpredictable(own > merit, item, best);
                     merit = merit.max(own);
-                    cutoff = f32::from_bits(merit) * least as f32;
+                    weight_to_beat = f32::from_bits(merit) * least as f32;
                 }
             }
             (best, rivals.len())
@@ -112,11 +134,11 @@ impl Bits<'_> {
         (self.selection(best), (40 + 10 * state.len() + rivals) as u64)
     }
 
-    /// `rivals` gives the items to choose from, 64 at a time.
+    /// `rivals` gives the items to compare, as a mask for each word of 64 items.
     #[inline(always)]
     fn heaviest_by(
         &self,
-        weights: &[f32],
+        failure_weights: &[f32],
         rivals: impl Fn(usize) -> u64,
         rating: impl Fn(usize) -> u32,
     ) -> (Selection, u64) {
@@ -129,7 +151,7 @@ impl Bits<'_> {
             while rivals != 0 {
                 let item = word * 64 + rivals.trailing_zeros() as usize;
                 rivals &= rivals - 1;
-                let merit = Selection::merit(weights[items[item] as usize], rating(item));
+                let merit = Selection::merit(failure_weights[items[item] as usize], rating(item));
                 // The first item wins a tie.
                 best = best.max(u64::from(merit) << 32 | u64::from(!(item as u32)));
             }
@@ -138,7 +160,7 @@ impl Bits<'_> {
     }
 
     pub fn open_items(&self, into: &mut Vec<OpenItem>) {
-        // Counting bits is one instruction only in the code for the processor at hand.
+        // Dispatch only so that `count_ones` compiles to one instruction.
         dispatch!(self.simd, _ => for item in bitset::members(self.state().1) {
             let Selection { options, need, room, .. } = self.selection(item);
             into.push(OpenItem { item: self.table.item(item), options, need, room });
@@ -157,7 +179,7 @@ impl Bits<'_> {
             dispatch!(self.simd, simd => self.table.fields.first_at_most(simd, extra, 0))
         } else if let Some(option) = self.scratch.lost_option {
             // The ratings are those from before the forced options were taken.
-            let mut rows = self.table.links_of(option as usize).iter().map(|&row| row as usize);
+            let mut rows = self.table.rows_of(option as usize).iter().map(|&row| row as usize);
             rows.find(|&row| {
                 row < self.table.shape.items && bitset::contains(open, row) && self.rating(row) == 1
             })
@@ -170,7 +192,9 @@ impl Bits<'_> {
                         Layout::Slots => slots::at_most(simd, extra, 0),
                         _ => columns::at_most(simd, &self.scratch.ratings, word, 0),
                     };
-                    starved = if items != 0 { Some(64 * word + items.trailing_zeros() as usize) } else { starved };
+                    if items != 0 {
+                        starved = Some(64 * word + items.trailing_zeros() as usize);
+                    }
                 }
                 starved
             })
@@ -182,7 +206,7 @@ impl Bits<'_> {
     pub fn is_sound(&self) -> bool {
         let (live, open) = self.state();
         let has_open_items = |option| {
-            let rows = self.table.links_of(option).iter().map(|&row| row as usize);
+            let rows = self.table.rows_of(option).iter().map(|&row| row as usize);
             rows.filter(|&row| row < self.table.shape.items).all(|it| bitset::contains(open, it))
         };
         let is_counted = |item| {
@@ -203,7 +227,7 @@ impl Bits<'_> {
         runs.scatter(&self.states[self.top..], set);
     }
 
-    /// The steps that [`Self::write_live_set`] takes.
+    /// About how many steps [`Self::write_live_set`] takes.
     #[inline]
     pub fn steps_of_live_set(&self) -> usize {
         let Table { shape, runs, .. } = &self.table;

@@ -23,12 +23,12 @@ pub(super) fn lane_mut(lanes: &mut [Lanes], item: usize) -> &mut u32 {
     &mut lanes[item / LANES].0[item % LANES]
 }
 
-/// Cache lines, seen as words.
+/// Storage that is aligned to cache lines, and used as a slice of `u64`.
 #[derive(Default)]
 pub(super) struct Words<L>(L);
 
 impl<'a> Words<Buffer<'a, Lanes>> {
-    /// The first `len` words, with whatever they last held.
+    /// Returns the first `len` words. They are not cleared.
     pub fn reserve(&mut self, arena: &'a Bump, len: usize) -> Result<&mut [u64], SearchError> {
         self.0.reserve(arena, len.div_ceil(8))?;
         Ok(&mut self[..len])
@@ -36,6 +36,7 @@ impl<'a> Words<Buffer<'a, Lanes>> {
 }
 
 impl Words<Vec<Lanes>> {
+    /// Makes room for at least `len` words. It takes twice that, so that growth is amortised.
     #[inline(always)]
     pub fn grow_to(&mut self, len: usize) {
         if self.len() < len {

@@ -1,7 +1,14 @@
-//! The bit kernel: live options are a bitset, so there is nothing to undo.
+//! The bit kernel: Algorithm X on bitsets.
+//!
+//! A residue is *packed* into a [`table`], which renumbers its options and items from 0 and holds a
+//! mask for each item. A *state* is one bitset of the live options and the open items, and taking
+//! an option is a few AND-NOTs. Each level has its own copy of the state, so nothing is ever
+//! undone: it is copying, where the links use trailing (Schulte, 1999).
+//!
+//! Most of a node's time goes on counting each item's live options. A table's [`Layout`] says how
+//! that is done: by [`columns`], [`tallies`], [`slots`] or [`fields`]. [`node`] is the hot loop.
 
 mod blocked;
-mod census;
 mod colours;
 mod columns;
 mod dilemmas;
@@ -11,13 +18,14 @@ mod inspect;
 mod lanes;
 mod node;
 mod runs;
+mod scratch;
 mod shape;
 pub(super) mod slots;
 mod table;
 pub(super) mod tallies;
 
 pub(super) use columns::{MOST_ITEMS, MOST_OPTIONS};
-pub(super) use shape::{FEW_ITEMS, Layout, Shape, has_wide_vectors};
+pub(super) use shape::{FEW_ITEMS, Layout, TableShape, has_wide_vectors};
 
 use super::journal::Journal;
 use super::terms::{Candidate, Handle, OpenItem, Selection, Verdict};
@@ -27,12 +35,12 @@ use crate::plan::Plan;
 use crate::problem::ItemId;
 use blocked::Suspects;
 use bumpalo::Bump;
-use census::Scratch;
 use fearless_simd::{Level as InstructionSet, dispatch};
 use lanes::{Lanes, Words, lane_mut};
+use scratch::Scratch;
 use table::{Numbering, Table};
 
-/// What to do to the top state. Each is one call of the code that is specialised for the table.
+/// What to do to the top state. Each action is one call of the code specialised for the table.
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Take(Handle),
@@ -46,23 +54,25 @@ type Act<'a> = fn(&mut Bits<'a>, Action, &mut Journal) -> Verdict;
 
 /// The effort of one count by columns, at most.
 #[inline]
-pub(super) fn effort_of_columns(simd: InstructionSet, shape: Shape) -> u64 {
+pub(super) fn effort_of_columns(simd: InstructionSet, shape: TableShape) -> u64 {
     columns::effort(simd, shape.words * shape.blocks(), shape.blocks())
 }
 
 /// A stack of tables, each packed from the one below, and a stack of states.
 ///
 /// Invariant: each level has one state, in the numbering of the last table packed at or below it.
-/// The top state is `states[top..]`, with its rooms, tallies, slots or fields at `extras[top_extra..]`. A
-/// table's first state replaces the state that it was packed from, and the two are popped together.
-/// After an examination, every primary item of a live option is open, and each open item's rating
-/// is that of its live options, which are more than it needs.
+/// The top state is `states[top..]`, and its rooms, tallies, slots or fields are
+/// `extras[top_extra..]`. A table's first state stands in for the state that it was packed from,
+/// and the two are popped together.
+///
+/// After an examination, every primary item of a live option is open. Each open item has more live
+/// options than it needs, and its rating is up to date.
 pub(super) struct Bits<'a> {
     simd: InstructionSet,
     /// The top table. It is unused while `depth` is 0.
     table: Table<'a>,
     act: Act<'a>,
-    /// The tables under the top one, and then the buffers of deeper levels that are not in use.
+    /// The `depth` tables under the top one, and then spare tables whose buffers will be reused.
     others: Vec<Table<'a>>,
     depth: usize,
     states: Words<Vec<Lanes>>,
@@ -98,7 +108,7 @@ impl<'a> Bits<'a> {
     }
 
     #[inline]
-    pub fn shape(&self) -> (Shape, Layout) {
+    pub fn shape(&self) -> (TableShape, Layout) {
         (self.table.shape, self.table.layout)
     }
 
@@ -118,7 +128,7 @@ impl<'a> Bits<'a> {
         self.top_extra += self.table.extra_blocks;
     }
 
-    /// Packs these options and items into a table that becomes the top level's.
+    /// Packs these options and items into a new table, which then holds the top level.
     pub fn pack(
         &mut self,
         arena: &'a Bump,
@@ -131,14 +141,8 @@ impl<'a> Bits<'a> {
             self.others.push(Table::default());
         }
         let numbering = self.numbering.get_or_insert_with(|| Numbering::new(&plan.matrix));
-        self.others[self.depth].pack(
-            arena,
-            plan,
-            numbering,
-            table::Form { simd: self.simd, layout },
-            live,
-            open,
-        )?;
+        let format = table::TableFormat { simd: self.simd, layout };
+        self.others[self.depth].pack(arena, plan, numbering, format, live, open)?;
         if self.is_active() {
             self.raise_top();
         }
@@ -207,6 +211,7 @@ impl<'a> Bits<'a> {
         self.top_extra -= self.table.extra_blocks;
     }
 
+    /// The top state's live options and open items.
     #[inline]
     fn state(&self) -> (&[u64], &[u64]) {
         let shape = self.table.shape;
@@ -240,13 +245,14 @@ impl<'a> Bits<'a> {
         if table.layout == Layout::Fields {
             return table.fields.rule_out(extra, table.span(option));
         }
-        for item in table.links_of(option).iter().map(|&row| row as usize) {
+        for item in table.rows_of(option).iter().map(|&row| row as usize) {
             if item < table.shape.items {
                 table.slots.remove(extra, item, option);
             }
         }
     }
 
+    /// Removes these items and their options; see `Residue::settle`.
     pub fn settle(&mut self, items: &[ItemId]) {
         let Self { table, numbering: Some(numbering), states, extras, .. } = self else { return };
         numbering.clear();
@@ -269,12 +275,11 @@ impl<'a> Bits<'a> {
         }
     }
 
-    /// Rules out the options that some item blocks, and says if there are any.
-    ///
-    /// `since` says which items to look at. The level must just have been examined.
+    /// Rules out the options that some item blocks, and returns whether there were any. `since`
+    /// says which items to check. The level must just have been examined.
     pub fn rule_out_blocked(&mut self, since: Since, journal: &mut Journal) -> bool {
         let mut space = std::mem::take(&mut self.suspects);
-        let Shape { words, width, .. } = self.table.shape;
+        let TableShape { words, width, .. } = self.table.shape;
         let live = self.state().0;
         match since {
             Since::LastLook => {}
@@ -284,16 +289,17 @@ impl<'a> Bits<'a> {
             }
             Since::Parent | Since::Ever => {
                 space.gone.clear();
-                // The difference is then every option, so no item is passed over.
+                // The XOR below then marks every option as gone, so every item is checked.
                 space.gone.extend(live.iter().map(|live| !live));
             }
         }
         space.gone.iter_mut().zip(live).for_each(|(gone, live)| *gone ^= live);
         let state = (&self.states[self.top..][..width], &self.extras[self.top_extra..]);
         journal.effort += dispatch!(self.simd, _ => {
-            blocked::find(&self.table, state, |item| self.rating(item) < Selection::CONTENT, &mut space)
+            let is_needy = |item| self.rating(item) < Selection::SATISFIED;
+            blocked::find(&self.table, state, is_needy, &mut space)
         });
-        // The next look compares its live options with these.
+        // The next pass compares its live options with these.
         space.gone.copy_from_slice(live);
         let before = journal.filtered.len();
         journal.effort += 5 * bitset::len(&space.blocked) as u64;
@@ -306,13 +312,14 @@ impl<'a> Bits<'a> {
     }
 }
 
-/// Blocking depends only on an item's own options, so it looks at the items that have lost one
-/// since this time.
+/// What an item blocks depends only on its own options. So a pass for blocked options checks just
+/// the items that have lost an option since this moment.
 #[derive(Clone, Copy)]
 pub(crate) enum Since {
+    /// Check every item.
     Ever,
-    /// The level below, where nothing was blocked.
+    /// The parent level, where no blocked option was left.
     Parent,
-    /// The last look, which was on this level.
+    /// The last pass, which was on this level.
     LastLook,
 }

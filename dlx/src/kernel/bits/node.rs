@@ -1,9 +1,9 @@
-//! The work of one search node on a table: take options, count the rest, find the fewest ways.
+//! The bit kernel's hot loop: take an option, propagate, and select the next item by MRV.
 //!
 //! Everything here is inlined into one function for each instruction set, width and layout.
 
-use super::census::{Least, Scratch};
 use super::lanes::{Lanes, lane, lane_mut};
+use super::scratch::{Least, Scratch};
 use super::shape::{Layout, SMALL};
 use super::slots;
 use super::table::Table;
@@ -12,9 +12,9 @@ use crate::kernel::journal::Journal;
 use crate::kernel::terms::{Selection, Verdict};
 use fearless_simd::{prelude::*, u64x4};
 
-/// `WIDTH` is the words in a state, or 0 if only the table knows. `LAYOUT` is the number of the
-/// table's layout.
-pub(super) struct Node<'n, 'a, const WIDTH: usize, const LAYOUT: u8> {
+/// The top state with its table. `WIDTH` is the number of words in a state, or 0 if that is not
+/// known at compile time. `LAYOUT` is the table's layout, as for [`Layout::numbered`].
+pub(super) struct TopState<'n, 'a, const WIDTH: usize, const LAYOUT: u8> {
     pub table: &'n Table<'a>,
     pub state: &'n mut [u64],
     /// The rooms, the tallies, the slots or the fields, as the layout has them.
@@ -28,7 +28,7 @@ fn combine(into: &mut [u64], row: &[u64], with: impl Fn(u64, u64) -> u64) {
     into.iter_mut().zip(row).for_each(|(word, &row)| *word = with(*word, row));
 }
 
-impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
+impl<const WIDTH: usize, const LAYOUT: u8> TopState<'_, '_, WIDTH, LAYOUT> {
     const KIND: Layout = Layout::numbered(LAYOUT);
     const BOUNDED: bool = matches!(Self::KIND, Layout::Bounded);
 
@@ -37,6 +37,7 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         if WIDTH == 0 { table.shape.width } else { WIDTH }
     }
 
+    /// Takes an option: clears all that clashes with it, and closes the items that it fills.
     #[inline(always)]
     pub fn take<S: Simd>(&mut self, simd: S, option: usize) {
         if Self::KIND == Layout::Slots {
@@ -57,7 +58,7 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
             if WIDTH == SMALL {
                 return combine(state, clashes, |state, clashes| state & !clashes);
             }
-            // Left to itself, the compiler would go word by word.
+            // Explicit vectors, because the compiler would otherwise go word by word.
             let state = state.as_chunks_mut::<SMALL>().0;
             let clashes = clashes.as_chunks::<SMALL>().0;
             for (state, clashes) in state.iter_mut().zip(clashes) {
@@ -67,14 +68,14 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
             }
             return;
         }
-        let links = table.links_of(option);
-        self.journal.effort += (4 + links.len() * (1 + width / 8)) as u64;
+        let entries = table.rows_of(option);
+        self.journal.effort += (4 + entries.len() * (1 + width / 8)) as u64;
         if Self::BOUNDED {
             bitset::remove(state, option);
         }
-        // A fixed width is gathered in registers.
+        // If the width is a constant, gather the rows in registers and clear them in one step.
         let mut gone = [0; WIDTH];
-        for &row in links {
+        for &row in entries {
             let row = row as usize;
             if Self::BOUNDED && row < table.shape.items {
                 let room = lane_mut(self.extra, row);
@@ -92,7 +93,7 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         combine(state, &gone, |state, gone| state & !gone);
     }
 
-    /// Takes every forced option, and then says what is left.
+    /// Unit propagation: counts the items and takes the forced options, until none is forced.
     #[inline(always)]
     pub fn examine<S: Simd>(&mut self, simd: S) -> Verdict {
         if Self::KIND == Layout::Fields {
@@ -128,7 +129,8 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         least
     }
 
-    /// Takes the options of all forced items in one step, unless they clash.
+    /// Takes the options of all the forced items, with no count in between. Returns false if two of
+    /// them clash.
     #[inline(always)]
     fn take_forced<S: Simd>(&mut self, simd: S) -> bool {
         let table = self.table;
@@ -170,7 +172,7 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         true
     }
 
-    /// Slots stay up to date, so each forced item is simply looked at again when its turn comes.
+    /// Slots are always up to date, so each forced item is just read again when its turn comes.
     #[inline(always)]
     fn take_forced_slots<S: Simd>(&mut self, simd: S) -> bool {
         let words = self.table.shape.words;
@@ -186,12 +188,12 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         true
     }
 
-    /// The fields alone find the forced options, so the state's own bits are brought up to date only
-    /// at the end, and only if it is open.
+    /// Propagation needs only the fields. So the state's bitset is updated once at the end, and not
+    /// at all if the state is dead.
     #[inline(always)]
     fn examine_fields<S: Simd>(&mut self, simd: S) -> Verdict {
         let table = self.table;
-        let parts = self.state.len() / SMALL;
+        let vectors = self.state.len() / SMALL;
         let (count, is_alive, effort) =
             table.fields.take_forced(simd, self.state, self.extra, self.scratch);
         let taken = &self.scratch.taken[..count];
@@ -206,19 +208,21 @@ impl<const WIDTH: usize, const LAYOUT: u8> Node<'_, '_, WIDTH, LAYOUT> {
         };
         let state = self.state.as_chunks_mut().0;
         let clashes = table.clashes.as_chunks().0;
-        let clashes = |option: u16| &clashes[usize::from(option) * parts..][..parts];
+        let clashes = |option: u16| &clashes[usize::from(option) * vectors..][..vectors];
         for pair in taken.chunks(2) {
-            let (one, other) = (clashes(pair[0]), clashes(pair[pair.len() - 1]));
+            let one = clashes(pair[0]);
+            let other = clashes(pair[pair.len() - 1]);
             for ((state, one), other) in state.iter_mut().zip(one).zip(other) {
                 let gone = u64x4::load_array_ref(simd, one) | u64x4::load_array_ref(simd, other);
                 (u64x4::load_array_ref(simd, state) & !gone).store_array(state);
             }
         }
-        self.journal.effort += (20 + count * parts / 2) as u64;
+        self.journal.effort += (20 + count * vectors / 2) as u64;
         self.select(item, rating);
         Verdict::Open
     }
 
+    /// Writes the selected item and the residue's counts to the journal.
     #[inline(always)]
     fn select(&mut self, item: usize, rating: u32) {
         let room = if Self::BOUNDED { lane(self.extra, item) } else { 1 };

@@ -1,4 +1,4 @@
-//! The sizes of a table and its layout, which together fix the cost of working on it.
+//! A table's dimensions and layout, which together fix the effort of working on it.
 
 use super::lanes::LANES;
 use crate::bitset;
@@ -20,8 +20,9 @@ pub(in crate::kernel) fn has_wide_vectors(simd: InstructionSet) -> bool {
     }
 }
 
+/// The dimensions of a table.
 #[derive(Clone, Copy, Default)]
-pub(in crate::kernel) struct Shape {
+pub(in crate::kernel) struct TableShape {
     pub options: usize,
     /// The words that hold one bit for each option.
     pub words: usize,
@@ -30,7 +31,7 @@ pub(in crate::kernel) struct Shape {
     pub width: usize,
 }
 
-impl Shape {
+impl TableShape {
     #[inline]
     pub fn new(simd: InstructionSet, options: usize, items: usize) -> Self {
         let words = bitset::words_for(options);
@@ -66,18 +67,20 @@ pub(in crate::kernel) enum Layout {
 }
 
 impl Layout {
-    /// Whether it clears ready-made masks, which take long to make and are then the quickest.
+    /// Whether taking an option updates the counts by a precomputed mask. Such tables are the
+    /// slowest to build and the quickest to use.
     pub(in crate::kernel) fn has_masks(self) -> bool {
         matches!(self, Self::Slots | Self::Fields)
     }
 
-    /// A layout as a number, since an enum cannot be a const generic.
+    /// The layout with this discriminant. An enum cannot be a const generic, so its number is used.
     pub(super) const fn numbered(number: u8) -> Self {
         [Self::Columns, Self::Bounded, Self::Tallies, Self::Slots, Self::Fields][number as usize]
     }
 
-    /// Whether each option has its rows combined in advance. Wider tables are not used long enough
-    /// for that to pay, and with bounds an option's rows apply one by one.
+    /// Whether the table stores each option's *clash mask*, the union of its rows. Wider tables are
+    /// not used for long enough to repay that. With multiplicities a row is cleared only when its
+    /// item is full, so the rows must stay apart.
     #[inline(always)]
     pub(super) const fn has_clashes(self, width: usize) -> bool {
         match self {

@@ -1,15 +1,16 @@
-//! Counting by slots: each state keeps 16 bits for each item, one for each of its options. Taking
-//! an option clears a ready-made mask from them all, so nothing has to be recounted. This suits
-//! problems of at most 64 items, of which none has more than 16 options.
+//! The *slots* layout: a state keeps 16 bits for each item, one for each of its options.
+//!
+//! Taking an option clears a precomputed mask from all the slots at once, so nothing has to be
+//! recounted. This suits at most 64 items, none of which has more than 16 options.
 //!
 //! ```text
 //! | options of item 0 | of item 1 | ... | of item 31 |    one block, which is a cache line
 //! ```
 
-use super::census::{Least, Scratch};
 use super::colours::invert_colours;
 use super::lanes::Lanes;
-use super::shape::{FEW_ITEMS, Shape};
+use super::scratch::{Least, Scratch};
+use super::shape::{FEW_ITEMS, TableShape};
 use crate::kernel::arena::Buffer;
 use crate::outcome::SearchError;
 use bumpalo::Bump;
@@ -21,9 +22,12 @@ pub(in crate::kernel) const SLOTS: usize = u16::BITS as usize;
 /// The items in a block.
 const ITEMS_A_BLOCK: usize = 32;
 
+/// Up to this count, clearing the lowest bit repeatedly is quicker than a popcount.
+const MOST_CLEARED_BITS: u32 = 3;
+
 #[derive(Default)]
 pub(super) struct Slots<'a> {
-    /// For each item, the option in each of its slots, rising. Unused slots hold the highest number.
+    /// For each item, the option in each slot, rising. Unused slots hold the highest number.
     options: Buffer<'a, [u16; SLOTS]>,
     /// For each option, the slots that taking it clears.
     clashes: Buffer<'a, Lanes>,
@@ -34,7 +38,7 @@ pub(super) struct Slots<'a> {
 
 /// The blocks that one state's slots take.
 #[inline(always)]
-pub(in crate::kernel) fn blocks(shape: Shape) -> usize {
+pub(in crate::kernel) fn blocks(shape: TableShape) -> usize {
     shape.items.div_ceil(ITEMS_A_BLOCK).max(1)
 }
 
@@ -54,31 +58,33 @@ fn flip(lanes: &mut [Lanes], item: usize, slots: u16) {
     bytemuck::cast_slice_mut::<_, u16>(lanes)[item] ^= slots;
 }
 
-/// Which items have at most this many options. Those beyond the last are anyone's guess.
+/// Which items have at most this many options. The bits beyond the last item are unspecified.
 #[inline(always)]
 pub(super) fn at_most<S: Simd>(simd: S, lanes: &[Lanes], most: u32) -> u64 {
-    let (mut low, mut high) = (load(simd, &lanes[0]), load(simd, &lanes[1.min(lanes.len() - 1)]));
-    if most > 3 {
+    let mut low = load(simd, &lanes[0]);
+    let mut high = load(simd, &lanes[1.min(lanes.len() - 1)]);
+    if most > MOST_CLEARED_BITS {
         let counts = low.count_ones().relaxed_narrow(high.count_ones());
         return counts.simd_le(most.min(SLOTS as u32) as u8).to_bitmask();
     }
     for _ in 0..most {
-        (low, high) = (low & (low - 1), high & (high - 1));
+        low = low & (low - 1);
+        high = high & (high - 1);
     }
-    // Saturating keeps all that is not 0 from becoming 0.
+    // Narrow with saturation, so that a nonzero lane stays nonzero.
     let signed = |slots: u16x32<S>| slots.bitcast::<i16x32<S>>();
     signed(low).saturating_narrow(signed(high)).simd_eq(0).to_bitmask()
 }
 
 impl<'a> Slots<'a> {
-    /// `links` gives each option's rows. `colour_rows` pairs each colour's row with its item's.
+    /// `entries` gives each option's rows. `colour_rows` pairs each colour's row with its item's.
     pub fn fill<'l>(
         &mut self,
         arena: &'a Bump,
         simd: InstructionSet,
-        shape: Shape,
+        shape: TableShape,
         row_count: usize,
-        links: impl Iterator<Item = &'l [u32]> + Clone,
+        entries: impl Iterator<Item = &'l [u32]> + Clone,
         colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
     ) -> Result<(), SearchError> {
         let blocks = blocks(shape);
@@ -89,12 +95,12 @@ impl<'a> Slots<'a> {
         self.first_state = row_count * blocks;
         let (by_row, first) = rows.split_at_mut(self.first_state);
         let stride = blocks * ITEMS_A_BLOCK;
-        for (option, links) in links.clone().enumerate() {
-            for item in links.iter().map(|&row| row as usize).filter(|&row| row < shape.items) {
+        for (option, entries) in entries.clone().enumerate() {
+            for item in entries.iter().map(|&row| row as usize).filter(|&row| row < shape.items) {
                 let slot = of(first, item).trailing_ones();
                 flip(first, item, 1 << slot);
                 options[item][slot as usize] = option as u16;
-                for &row in links {
+                for &row in entries {
                     flip(by_row, row as usize * stride + item, 1 << slot);
                 }
             }
@@ -102,10 +108,10 @@ impl<'a> Slots<'a> {
         invert_colours(bytemuck::cast_slice_mut(by_row), (8 * blocks, 8 * blocks), colour_rows);
         let clashes = self.clashes.reserve(arena, shape.options * blocks)?;
         dispatch!(simd, simd => {
-            for (clashes, links) in clashes.chunks_exact_mut(blocks).zip(links) {
+            for (clashes, entries) in clashes.chunks_exact_mut(blocks).zip(entries) {
                 for (block, clashes) in clashes.iter_mut().enumerate() {
                     let mut all = u16x32::splat(simd, 0);
-                    for &row in links {
+                    for &row in entries {
                         all |= load(simd, &rows[row as usize * blocks + block]);
                     }
                     all.store_array(bytemuck::cast_mut(clashes));
@@ -115,7 +121,7 @@ impl<'a> Slots<'a> {
         Ok(())
     }
 
-    pub fn start(&self, shape: Shape, lanes: &mut [Lanes]) {
+    pub fn start(&self, shape: TableShape, lanes: &mut [Lanes]) {
         let blocks = blocks(shape);
         lanes[..blocks].copy_from_slice(&self.rows[self.first_state..][..blocks]);
     }
@@ -130,7 +136,7 @@ impl<'a> Slots<'a> {
     }
 
     /// Clears the slots of all the options in a row of the table.
-    pub fn clear_row(&self, shape: Shape, lanes: &mut [Lanes], row: usize) {
+    pub fn clear_row(&self, shape: TableShape, lanes: &mut [Lanes], row: usize) {
         let blocks = blocks(shape);
         let row: &[u64] = bytemuck::cast_slice(&self.rows[row * blocks..][..blocks]);
         let slots: &mut [u64] = bytemuck::cast_slice_mut(lanes);
@@ -178,14 +184,14 @@ pub(super) fn count<S: Simd>(
             return if is_starved { Least::Starved } else { Least::Forced };
         }
     } else {
-        // An item with no option counts as forced here, and is found out when its turn comes.
+        // A starved item counts as forced here. It is caught when its option is to be taken.
         scratch.items[0] = at_most(simd, lanes, 1) & open;
         if scratch.items[0] != 0 {
             return Least::Forced;
         }
     }
     let open_in = |block: usize| open >> (block % 2 * 32) & u64::from(u32::MAX);
-    // An item's number and its count share one lane while the least is sought.
+    // A lane holds an item's count above its number, so that one minimum finds both.
     const ITEM_BITS: u32 = FEW_ITEMS.trailing_zeros();
     let mut least = u16x32::splat(simd, u16::MAX);
     let mut numbers = u16x32::from_fn(simd, |lane| lane as u16);

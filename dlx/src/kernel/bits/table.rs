@@ -1,8 +1,9 @@
-//! One residue, packed into masks.
+//! A *table* is one residue, packed into bit masks.
 //!
-//! A state is one bitset: the live options, and then the open items. Taking an option clears from
-//! it every row that the option links to. The open primary items have the first rows, and the
-//! secondary items and their colours follow.
+//! A state is one bitset: the live options, and then the open items. The table has a *row* of the
+//! same form for each item and for each colour of an item. Each *entry* of an option names a row,
+//! and taking the option clears those rows from the state. The open primary items have the first
+//! rows, and the secondary items and their colours follow.
 //!
 //! ```text
 //!           | options ...     | items |
@@ -14,10 +15,10 @@
 
 use super::colours::invert_colours;
 use super::columns::Columns;
-use super::fields::{Fields, Links};
+use super::fields::{FieldMasks, TableEntries};
 use super::lanes::{Lanes, Words, lane, lane_mut};
 use super::runs::Runs;
-use super::shape::{Layout, SMALL, Shape};
+use super::shape::{Layout, SMALL, TableShape};
 use super::slots::{self, Slots};
 use super::tallies::{self, Tallies};
 use crate::bitset;
@@ -34,34 +35,36 @@ const UNNUMBERED: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Table<'a> {
-    pub shape: Shape,
+    pub shape: TableShape,
     pub layout: Layout,
     /// The vectors that each state has beside its bits: rooms, tallies, slots or fields.
     pub extra_blocks: usize,
-    /// Empty until the memo first needs them.
+    /// The map back to the problem's option ids. It is empty until the memo first needs it.
     pub runs: Runs,
     /// Where the table's first state is, in the stack of states.
     pub base: usize,
+    /// The problem's id for each of the table's options, and for each of its items.
     pub options: Buffer<'a, u32>,
     pub items: Buffer<'a, u32>,
-    /// Option `o` links to the rows `links[starts[o]..starts[o + 1]]`.
+    /// The rows of option `o` are `entries[starts[o]..starts[o + 1]]`.
     pub starts: Buffer<'a, u32>,
-    pub links: Buffer<'a, u32>,
+    pub entries: Buffer<'a, u32>,
     pub rows: Words<Buffer<'a, Lanes>>,
-    /// For each option, all its rows in one; see [`Layout::has_clashes`].
+    /// For each option, the union of its rows; see [`Layout::has_clashes`].
     pub clashes: Words<Buffer<'a, Lanes>>,
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
     pub slots: Slots<'a>,
-    pub fields: Fields<'a>,
-    /// For each item, its upper bound less its lower: it needs what its room exceeds this by.
+    pub fields: FieldMasks<'a>,
+    /// For each item, its upper bound less its lower bound. Its need is its room less this.
     pub slack: Buffer<'a, Lanes>,
 }
 
-/// Row numbers for the table being packed. All are `UNNUMBERED` between uses.
+/// Gives row numbers to the items and colours of a table, in the order in which they are met.
 pub(super) struct Numbering {
-    /// By item, and then by tint.
+    /// By key: the items come first, and then the tints, each of which is an item with a colour.
     rows: Vec<u32>,
+    /// By row, its key.
     numbered: Vec<u32>,
 }
 
@@ -100,7 +103,7 @@ impl Numbering {
 }
 
 /// How a table is laid out, and the instructions that it is laid out for.
-pub(super) struct Form {
+pub(super) struct TableFormat {
     pub simd: InstructionSet,
     pub layout: Layout,
 }
@@ -111,18 +114,18 @@ impl<'a> Table<'a> {
         arena: &'a Bump,
         plan: &Plan,
         numbering: &mut Numbering,
-        Form { simd, layout }: Form,
+        TableFormat { simd, layout }: TableFormat,
         live: &[Candidate],
         open: &[OpenItem],
     ) -> Result<(), SearchError> {
-        self.shape = Shape::new(simd, live.len(), open.len());
+        self.shape = TableShape::new(simd, live.len(), open.len());
         self.runs.clear();
         numbering.clear();
         for (place, open) in self.items.reserve(arena, open.len())?.iter_mut().zip(open) {
             *place = open.item.0;
             numbering.number(open.item.index());
         }
-        self.link_options(arena, &plan.matrix, numbering, live)?;
+        self.fill_entries(arena, &plan.matrix, numbering, live)?;
         self.fill_rows(arena, &plan.matrix, numbering, live.len())?;
         self.layout = layout;
         self.extra_blocks = match self.layout {
@@ -132,9 +135,16 @@ impl<'a> Table<'a> {
             Layout::Slots => slots::blocks(self.shape),
             Layout::Fields => {
                 let starts = &self.starts[..=live.len()];
-                let links = &self.links[..starts[live.len()] as usize];
-                let links = Links { starts, links, rows: numbering.numbered.len() };
-                self.fields.fill(arena, simd, open, links, numbering.colour_rows(&plan.matrix))?;
+                let entries = &self.entries[..starts[live.len()] as usize];
+                let entries =
+                    TableEntries { starts, rows: entries, row_count: numbering.numbered.len() };
+                self.fields.fill(
+                    arena,
+                    simd,
+                    open,
+                    entries,
+                    numbering.colour_rows(&plan.matrix),
+                )?;
                 self.fields.blocks
             }
         };
@@ -145,20 +155,14 @@ impl<'a> Table<'a> {
             return Ok(());
         }
         let spans = self.starts[..=live.len()].windows(2);
-        let links = spans.map(|span| &self.links[span[0] as usize..span[1] as usize]);
+        let entries = spans.map(|span| &self.entries[span[0] as usize..span[1] as usize]);
         if layout == Layout::Tallies {
-            return self.tallies.fill(arena, self.shape, plan.most_primaries, links);
+            return self.tallies.fill(arena, self.shape, plan.most_primaries, entries);
         }
         if layout == Layout::Slots {
             let rows = numbering.numbered.len();
-            return self.slots.fill(
-                arena,
-                simd,
-                self.shape,
-                rows,
-                links,
-                numbering.colour_rows(&plan.matrix),
-            );
+            let colour_rows = numbering.colour_rows(&plan.matrix);
+            return self.slots.fill(arena, simd, self.shape, rows, entries, colour_rows);
         }
         if self.layout == Layout::Bounded {
             let slack = self.slack.reserve(arena, self.shape.blocks())?;
@@ -169,25 +173,26 @@ impl<'a> Table<'a> {
         self.columns.fill(arena, simd, self.shape, &self.rows)
     }
 
-    fn link_options(
+    /// Fills `options`, `starts` and `entries`, and numbers the rows that they name.
+    fn fill_entries(
         &mut self,
         arena: &'a Bump,
         matrix: &Matrix,
         numbering: &mut Numbering,
         live: &[Candidate],
     ) -> Result<(), SearchError> {
-        let entries = live.iter().map(|live| matrix.span(live.option).len()).sum();
+        let entry_count = live.iter().map(|live| matrix.span(live.option).len()).sum();
         let options = self.options.reserve(arena, live.len())?;
         let starts = self.starts.reserve(arena, live.len() + 1)?;
-        let links = self.links.reserve(arena, entries)?;
+        let entries = self.entries.reserve(arena, entry_count)?;
         let mut end = 0;
         starts[0] = 0;
         for ((live, option), start) in live.iter().zip(options).zip(&mut starts[1..]) {
-            let entries = matrix.entries_of(live.option);
-            for (link, entry) in links[end..].iter_mut().zip(entries) {
-                *link = numbering.number(entry.key(matrix.item_count()));
+            let own = matrix.entries_of(live.option);
+            for (row, entry) in entries[end..].iter_mut().zip(own) {
+                *row = numbering.number(entry.key(matrix.item_count()));
             }
-            end += entries.len();
+            end += own.len();
             *option = live.option.0;
             *start = end as u32;
         }
@@ -201,8 +206,8 @@ impl<'a> Table<'a> {
         numbering: &mut Numbering,
         options: usize,
     ) -> Result<(), SearchError> {
-        let Shape { words, width, .. } = self.shape;
-        // The item under a colour needs a row of its own.
+        let TableShape { words, width, .. } = self.shape;
+        // An item that occurs only with colours still needs a row, from which theirs are derived.
         for row in self.shape.items..numbering.numbered.len() {
             if let Some(tint) = (numbering.numbered[row] as usize).checked_sub(matrix.item_count())
             {
@@ -212,8 +217,9 @@ impl<'a> Table<'a> {
         let rows = self.rows.reserve(arena, numbering.numbered.len() * width)?;
         rows.fill(0);
         for (option, span) in self.starts[..=options].windows(2).enumerate() {
-            let (word, bit) = (option / 64, 1 << (option % 64));
-            for &row in &self.links[span[0] as usize..span[1] as usize] {
+            let word = option / 64;
+            let bit = 1 << (option % 64);
+            for &row in &self.entries[span[0] as usize..span[1] as usize] {
                 rows[row as usize * width + word] |= bit;
             }
         }
@@ -232,24 +238,25 @@ impl<'a> Table<'a> {
         simd: InstructionSet,
         options: usize,
     ) -> Result<(), SearchError> {
-        let parts = self.shape.width / SMALL;
+        let vectors = self.shape.width / SMALL;
         let clashes =
             self.clashes.reserve(arena, options * self.shape.width)?.as_chunks_mut::<SMALL>().0;
         let rows = self.rows.as_chunks::<SMALL>().0;
-        let links = &*self.links;
+        let entries = &*self.entries;
         dispatch!(simd, simd => {
-            for (clashes, span) in clashes.chunks_exact_mut(parts).zip(self.starts.windows(2)) {
-                let links = &links[span[0] as usize..span[1] as usize];
-                // Two parts at a time share the reading of the links. An odd one is made twice.
-                for part in (0..parts).step_by(2) {
-                    let next = (part + 1).min(parts - 1);
+            for (clashes, span) in clashes.chunks_exact_mut(vectors).zip(self.starts.windows(2)) {
+                let entries = &entries[span[0] as usize..span[1] as usize];
+                // Two vectors at a time halve the passes over the entries. An odd one is made
+                // twice.
+                for vector in (0..vectors).step_by(2) {
+                    let next = (vector + 1).min(vectors - 1);
                     let mut all = [u64x4::splat(simd, 0); 2];
-                    for &row in links {
-                        let row = &rows[row as usize * parts..][..parts];
-                        all[0] |= u64x4::load_array_ref(simd, &row[part]);
+                    for &row in entries {
+                        let row = &rows[row as usize * vectors..][..vectors];
+                        all[0] |= u64x4::load_array_ref(simd, &row[vector]);
                         all[1] |= u64x4::load_array_ref(simd, &row[next]);
                     }
-                    all[0].store_array(&mut clashes[part]);
+                    all[0].store_array(&mut clashes[vector]);
                     all[1].store_array(&mut clashes[next]);
                 }
             }
@@ -257,7 +264,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// The places of the option's links.
+    /// The indices of the option's entries.
     #[inline(always)]
     pub fn span(&self, option: usize) -> Range<usize> {
         let span = &self.starts[option..option + 2];
@@ -265,8 +272,8 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    pub fn links_of(&self, option: usize) -> &[u32] {
-        &self.links[self.span(option)]
+    pub fn rows_of(&self, option: usize) -> &[u32] {
+        &self.entries[self.span(option)]
     }
 
     #[inline(always)]

@@ -1,13 +1,15 @@
-//! Counting by tallies: each state keeps a byte for each item, and subtracts the options that have
-//! gone. This suits many items with few options each, where a step removes only a few.
+//! The *tallies* layout: a state keeps each item's number of live options in a byte.
+//!
+//! A count subtracts the options that have gone since the last one. This suits many items with few
+//! options each, where a step removes only a few.
 //!
 //! ```text
 //! | options of items 0..64 | of items 64..128 | ... | the options that were live at that count |
 //! ```
 
-use super::census::{Least, Scratch};
 use super::lanes::Lanes;
-use super::shape::Shape;
+use super::scratch::{Least, Scratch};
+use super::shape::TableShape;
 use crate::bitset;
 use crate::kernel::arena::Buffer;
 use crate::outcome::SearchError;
@@ -19,31 +21,32 @@ pub(in crate::kernel) const MOST_OPTIONS: usize = u8::MAX as usize;
 
 #[derive(Default)]
 pub(super) struct Tallies<'a> {
-    /// Each option's primary items, in `stride` groups of four. A spare tally pads them, so that
-    /// every option takes the same steps.
+    /// Each option's primary items, in `stride` groups of four. The padding names a spare tally, so
+    /// that every option takes the same steps and no jump is mispredicted.
     items: Buffer<'a, [u16; 4]>,
     stride: usize,
 }
 
-/// The effort of one count, over so many options of at most so many primary items.
+/// The effort of a count that visits so many `options`, each with at most `longest` primary items.
 #[inline(always)]
-pub(in crate::kernel) fn effort(shape: Shape, options: usize, longest: usize) -> u64 {
+pub(in crate::kernel) fn effort(shape: TableShape, options: usize, longest: usize) -> u64 {
     (30 + 3 * shape.width + options * (2 + 3 * longest.div_ceil(4))) as u64
 }
 
 /// The vectors that one state's tallies take.
 #[inline(always)]
-pub(super) fn blocks(shape: Shape) -> usize {
+pub(super) fn blocks(shape: TableShape) -> usize {
     tally_blocks(shape) + shape.words.div_ceil(8)
 }
 
 #[inline(always)]
-fn tally_blocks(shape: Shape) -> usize {
+fn tally_blocks(shape: TableShape) -> usize {
     shape.items / 64 + 1
 }
 
+/// A state's tallies, and the options that were live when they were counted.
 #[inline(always)]
-fn split(shape: Shape, lanes: &mut [Lanes]) -> (&mut [u8], &mut [u64]) {
+fn split(shape: TableShape, lanes: &mut [Lanes]) -> (&mut [u8], &mut [u64]) {
     let (tallies, counted) = lanes[..blocks(shape)].split_at_mut(tally_blocks(shape));
     (bytemuck::cast_slice_mut(tallies), &mut bytemuck::cast_slice_mut(counted)[..shape.words])
 }
@@ -66,7 +69,7 @@ fn load<S: Simd>(simd: S, lanes: &Lanes) -> u8x64<S> {
 
 /// Starts a state from each item's number of options.
 pub(super) fn start(
-    shape: Shape,
+    shape: TableShape,
     lanes: &mut [Lanes],
     options: impl Iterator<Item = u32>,
     live: &[u64],
@@ -77,19 +80,19 @@ pub(super) fn start(
 }
 
 impl<'a> Tallies<'a> {
-    /// `links` gives each option's rows, and `longest` is the most primary items in one.
+    /// `entries` gives each option's rows, and `longest` is the most primary items in one.
     pub fn fill<'l>(
         &mut self,
         arena: &'a Bump,
-        shape: Shape,
+        shape: TableShape,
         longest: usize,
-        links: impl ExactSizeIterator<Item = &'l [u32]>,
+        entries: impl ExactSizeIterator<Item = &'l [u32]>,
     ) -> Result<(), SearchError> {
         self.stride = longest.div_ceil(4).max(1);
-        let all = self.items.reserve(arena, links.len() * self.stride)?;
+        let all = self.items.reserve(arena, entries.len() * self.stride)?;
         all.fill([shape.items as u16; 4]);
-        for (items, links) in all.chunks_exact_mut(self.stride).zip(links) {
-            let primary = links.iter().filter(|&&row| (row as usize) < shape.items);
+        for (items, entries) in all.chunks_exact_mut(self.stride).zip(entries) {
+            let primary = entries.iter().filter(|&&row| (row as usize) < shape.items);
             items
                 .as_flattened_mut()
                 .iter_mut()
@@ -99,6 +102,8 @@ impl<'a> Tallies<'a> {
         Ok(())
     }
 
+    /// Adds `amount` to the tallies of these options' items. The sum wraps, so `u8::MAX` subtracts
+    /// 1.
     #[inline(always)]
     fn add(&self, tallies: &mut [u8], options: impl Iterator<Item = u64>, amount: u8) {
         let mut add = |items: &[u16; 4]| {
@@ -123,7 +128,7 @@ impl<'a> Tallies<'a> {
     pub fn count<S: Simd>(
         &self,
         simd: S,
-        shape: Shape,
+        shape: TableShape,
         state: &[u64],
         lanes: &mut [Lanes],
         scratch: &mut Scratch,
@@ -132,15 +137,13 @@ impl<'a> Tallies<'a> {
         let (tallies, counted) = split(shape, lanes);
         let left = bitset::len(live);
         let gone = bitset::len(counted) - left;
+        // Count from nothing if that visits fewer options than subtracting would.
         if left < gone {
             tallies.fill(0);
             self.add(tallies, live.iter().copied(), 1);
         } else {
-            self.add(
-                tallies,
-                counted.iter().zip(live).map(|(counted, live)| counted ^ live),
-                u8::MAX,
-            );
+            let removed = counted.iter().zip(live).map(|(counted, live)| counted ^ live);
+            self.add(tallies, removed, u8::MAX);
         }
         counted.copy_from_slice(live);
         let effort = effort(shape, left.min(gone), 4 * self.stride);
@@ -164,10 +167,8 @@ impl<'a> Tallies<'a> {
         for (word, (lanes, &open)) in groups().enumerate() {
             let equal = load(simd, lanes).simd_eq(rating).to_bitmask() & open;
             if equal != 0 {
-                return (
-                    Least::new(word * 64 + equal.trailing_zeros() as usize, rating.into()),
-                    effort,
-                );
+                let item = word * 64 + equal.trailing_zeros() as usize;
+                return (Least::new(item, rating.into()), effort);
             }
         }
         (Least::NoItem, effort)

@@ -1,6 +1,6 @@
 //! Reading the links without changing them.
 
-use super::{Column, Links, Node};
+use super::{Column, LinkNode, Links};
 use crate::bitset;
 use crate::kernel::terms::{Candidate, OpenItem};
 use crate::problem::{ItemId, OptionId};
@@ -10,19 +10,19 @@ const MOST_CHECKED_NODES: usize = 200;
 
 impl Links<'_> {
     pub fn starved_item(&self) -> Option<ItemId> {
-        let is_starved = |item: &&u32| match self.scale(**item) {
-            Some(scale) => scale.supply < scale.need(),
+        let is_starved = |item: &&u32| match self.weighted_sum(**item) {
+            Some(sum) => sum.supply < sum.need(),
             None => self.columns[**item as usize].len < self.columns[**item as usize].need,
         };
-        self.alarms.iter().rev().find(is_starved).map(|&item| ItemId(item))
+        self.queue.iter().rev().find(is_starved).map(|&item| ItemId(item))
     }
 
-    /// The places in the matrix of the item's live entries, with their options.
+    /// The item's live options, each after the index of its entry in the matrix.
     pub(super) fn entries_in(&self, item: u32) -> impl Iterator<Item = (usize, OptionId)> {
         let down = move |&node: &u32| Some(self.nodes[node as usize].down);
         let nodes = std::iter::successors(down(&item), down).take_while(move |&node| node != item);
         nodes.map(|node| {
-            let Node { option, .. } = self.nodes[node as usize];
+            let LinkNode { option, .. } = self.nodes[node as usize];
             (node as usize - self.heads(), OptionId(option))
         })
     }
@@ -31,7 +31,7 @@ impl Links<'_> {
     pub fn candidates(&self, item: u32, most: u32, into: &mut Vec<Candidate>) {
         let mut node = self.nodes[item as usize].down;
         for _ in 0..most.min(self.columns[item as usize].len as u32) {
-            let Node { down, option, .. } = self.nodes[node as usize];
+            let LinkNode { down, option, .. } = self.nodes[node as usize];
             into.push(Candidate::at_root(OptionId(option)));
             node = down;
         }
@@ -46,7 +46,7 @@ impl Links<'_> {
     pub fn open_items(&self, into: &mut Vec<OpenItem>) {
         into.extend(self.ring().map(|item| {
             let Column { len, need, room, .. } = self.columns[item as usize];
-            let weighed = self.scale(item).map(|scale| (scale.supply, scale.need(), scale.room()));
+            let weighed = self.weighted_sum(item).map(|sum| (sum.supply, sum.need(), sum.room()));
             let (options, need, room) = weighed.unwrap_or((len as u32, need as u32, room));
             OpenItem { item: ItemId(item), options, need, room }
         }));
@@ -56,7 +56,7 @@ impl Links<'_> {
         self.live
     }
 
-    /// Checks the invariant, on problems small enough to do so at every node.
+    /// Checks the invariant, in debug builds.
     pub(super) fn is_sound(&self) -> bool {
         self.nodes.len() > MOST_CHECKED_NODES
             || self.ring().count() == self.open_count

@@ -1,9 +1,17 @@
 //! Dancing links: the kernel that takes any problem.
+//!
+//! This is the structure of Knuth's "Dancing Links" (2000), with the colours and multiplicities of
+//! his Algorithms C and M (The Art of Computer Programming, 7.2.2.1). Ours differs in four ways:
+//!
+//! - Changes are undone from a trail, so filters can hide any option at any time.
+//! - An item that runs low joins a queue, so forced options are found without scanning the items.
+//! - Hiding stops as soon as an item starves.
+//! - An item may bound a weighted sum of its options; see [`weighted`].
 
 mod blocked;
 mod inspect;
-mod scales;
 mod select;
+mod weighted;
 mod weighted_sum;
 
 use super::arena::filled;
@@ -14,24 +22,27 @@ use crate::outcome::SearchError;
 use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
-use weighted_sum::Scale;
+use weighted_sum::WeightedSum;
 
 /// The effort of unlinking one node and linking it again later.
 pub(super) const UPDATE_EFFORT: u64 = 8;
 
-/// Node `i` heads the column of item `i`. The matrix's entries follow, in their order.
+/// A node in the circular, doubly linked list of one item's options, which is its *column*. Node
+/// `i` heads the column of item `i`. The matrix's entries follow, in their order.
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct LinkNode {
     up: u32,
     down: u32,
     option: u32,
 }
 
+/// An item's counts, and its place in the ring of open items.
 #[derive(Clone, Copy, Default)]
 struct Column {
     /// How many live options have the item.
     len: i32,
-    /// How many more options the item needs; complemented while it is closed, and -1 if secondary.
+    /// How many more options an open item needs. It is negative for any other: the bitwise
+    /// complement of the need for a closed item, and -1 for a secondary one.
     need: i32,
     /// How many more it can take. For a secondary item, 0 also means that it has its colour.
     room: u32,
@@ -39,76 +50,86 @@ struct Column {
     next: u32,
 }
 
+/// One change on the trail.
 #[derive(Clone, Copy)]
 enum Undo {
     Hidden(OptionId),
-    /// The item lost one of its room, and perhaps of its need.
+    /// The item's room fell by one, and so did its need if `needed`.
     Used {
         item: u32,
         needed: bool,
     },
     Closed(u32),
-    /// The last of `old_scales` was changed.
-    Weighed,
+    /// A weighted sum changed. Its earlier state is the last of `old_sums`.
+    SumChanged,
 }
 
+/// What [`Links::pop`] restores: the lengths of the trail and the queue, and the other fields'
+/// values.
 #[derive(Clone, Copy, Default)]
 struct Level {
     trail: usize,
-    alarms: usize,
-    answered: usize,
+    queue: usize,
+    queue_head: usize,
     starved: bool,
-    looked_at: Option<usize>,
+    last_blocked_pass: Option<usize>,
     first_needy: usize,
 }
 
-/// Working space. Marks are numbers that only rise, so nothing need be cleared.
+/// Working space for [`blocked`]. Its arrays hold time stamps, so they never need clearing.
 #[derive(Default)]
-struct Look {
+struct BlockedScratch {
+    /// The latest stamp.
     mark: u64,
-    /// By item: the last look that listed it, and the last option in a row that had it.
+    /// By item: the stamp of the last pass that put it in `needy`.
     listed: Vec<u64>,
+    /// By item: the stamp of the last option of an unbroken run that all have it.
     shared: Vec<u64>,
-    /// By tint: the first option of the last needy item that had it.
+    /// By tint (an item with a colour): the first stamp of the last needy item that offered it.
     offered: Vec<u64>,
+    /// The items still to check.
     needy: Vec<u32>,
     blocked: Vec<OptionId>,
 }
 
+/// The residue as dancing links.
+///
 /// Invariant: a column links exactly the live options that have its item, and `len` counts them.
 /// The open items form a ring through the last column, in the plan's order. Every open item with
-/// `len <= need` is among the unanswered `alarms`. All this lapses once an item has `starved`: the
-/// level is then only good for popping.
+/// `len <= need` is in the queue, at or after its head. None of this holds once an item has
+/// `starved`, and the level may then only be popped.
 pub(super) struct Links<'a> {
-    nodes: &'a mut [Node],
+    nodes: &'a mut [LinkNode],
     columns: &'a mut [Column],
     live: &'a mut [u64],
     pub live_count: usize,
     pub open_count: usize,
     trail: Vec<Undo>,
     levels: Vec<Level>,
-    alarms: Vec<u32>,
-    answered: usize,
+    /// The propagation queue: items that may be starved, or may force an option.
+    queue: Vec<u32>,
+    queue_head: usize,
     starved: bool,
-    look: Look,
-    /// The trail's length at the last look for blocked options on the way to this level.
-    looked_at: Option<usize>,
-    /// No item before this place in the plan's order needs an option. Needs only fall on the way down.
+    scratch: BlockedScratch,
+    /// The trail's length at the last pass for blocked options, on the path to this level.
+    last_blocked_pass: Option<usize>,
+    /// No item before this place in the plan's order is needy. Needs only fall as the search
+    /// descends.
     first_needy: usize,
-    /// One for each item, or none if no item needs one.
-    scales: Vec<Scale>,
-    /// Items with the sums and the heaviest weights that their scales had.
-    old_scales: Vec<(ItemId, u32, u32)>,
+    /// By item. It is empty if no item has weights or a tariff.
+    sums: Vec<WeightedSum>,
+    /// For undoing: an item, with the `taken` and `heaviest` that its sum had.
+    old_sums: Vec<(ItemId, u32, u32)>,
 }
 
 impl<'a> Links<'a> {
     pub fn new(arena: &'a Bump, plan: &Plan) -> Result<Self, SearchError> {
         let matrix = &*plan.matrix;
         let heads = matrix.item_count();
-        let nodes = filled(arena, heads + matrix.entries.len(), Node::default())?;
+        let nodes = filled(arena, heads + matrix.entries.len(), LinkNode::default())?;
         let columns = filled(arena, heads + 1, Column { need: -1, ..Column::default() })?;
         for item in matrix.items() {
-            nodes[item.index()] = Node { up: item.0, down: item.0, option: 0 };
+            nodes[item.index()] = LinkNode { up: item.0, down: item.0, option: 0 };
             columns[item.index()].room = matrix.bounds(item).1;
         }
         bitset::for_each(plan.usable.iter().copied(), |option| {
@@ -117,12 +138,12 @@ impl<'a> Links<'a> {
                 let node = (heads + place) as u32;
                 let up = std::mem::replace(&mut nodes[item.index()].up, node);
                 nodes[up as usize].down = node;
-                nodes[node as usize] = Node { up, down: item.0, option: option.0 };
+                nodes[node as usize] = LinkNode { up, down: item.0, option: option.0 };
                 columns[item.index()].len += 1;
             }
         });
 
-        let mut alarms = Vec::new();
+        let mut queue = Vec::new();
         let mut previous = heads;
         for &item in &plan.order {
             let column = &mut columns[item.index()];
@@ -130,7 +151,7 @@ impl<'a> Links<'a> {
             column.need = matrix.bounds(item).0.min(i32::MAX as u32) as i32;
             column.previous = previous as u32;
             if column.len <= column.need {
-                alarms.push(item.0);
+                queue.push(item.0);
             }
             columns[previous].next = item.0;
             previous = item.index();
@@ -148,27 +169,27 @@ impl<'a> Links<'a> {
             open_count: plan.order.len(),
             trail: Vec::new(),
             levels: Vec::new(),
-            alarms,
-            answered: 0,
+            queue,
+            queue_head: 0,
             starved: false,
-            look: Look::default(),
-            looked_at: None,
+            scratch: BlockedScratch::default(),
+            last_blocked_pass: None,
             first_needy: 0,
-            scales: Vec::new(),
-            old_scales: Vec::new(),
+            sums: Vec::new(),
+            old_sums: Vec::new(),
         };
-        if plan.has_scales {
-            links.set_up_scales(plan);
+        if plan.has_weighted_sums {
+            links.set_up_sums(plan);
         }
         Ok(links)
     }
 
     pub fn least_bytes(matrix: &Matrix) -> usize {
-        (matrix.item_count() + matrix.entries.len()) * size_of::<Node>()
+        (matrix.item_count() + matrix.entries.len()) * size_of::<LinkNode>()
             + matrix.item_count() * size_of::<Column>()
     }
 
-    /// With the trail at its longest.
+    /// The memory with the trail at its longest.
     pub fn bytes(matrix: &Matrix) -> usize {
         let trail = 2 * matrix.item_count() + matrix.option_count();
         Self::least_bytes(matrix) + trail * size_of::<Undo>()
@@ -177,10 +198,10 @@ impl<'a> Links<'a> {
     pub fn push(&mut self) {
         self.levels.push(Level {
             trail: self.trail.len(),
-            alarms: self.alarms.len(),
-            answered: self.answered,
+            queue: self.queue.len(),
+            queue_head: self.queue_head,
             starved: self.starved,
-            looked_at: self.looked_at,
+            last_blocked_pass: self.last_blocked_pass,
             first_needy: self.first_needy,
         });
     }
@@ -197,16 +218,17 @@ impl<'a> Links<'a> {
                     column.need += i32::from(needed);
                 }
                 Undo::Closed(item) => self.reopen(item),
-                Undo::Weighed => self.restore_scale(),
+                Undo::SumChanged => self.restore_sum(),
             }
         }
-        self.alarms.truncate(level.alarms);
+        self.queue.truncate(level.queue);
         self.first_needy = level.first_needy;
-        self.answered = level.answered;
+        self.queue_head = level.queue_head;
         self.starved = level.starved;
-        self.looked_at = level.looked_at;
+        self.last_blocked_pass = level.last_blocked_pass;
     }
 
+    /// The number of head nodes, which is also the index of the ring's root column.
     #[inline]
     fn heads(&self) -> usize {
         self.columns.len() - 1
@@ -220,23 +242,24 @@ impl<'a> Links<'a> {
         bitset::contains(self.live, option.index())
     }
 
+    /// Unlinks an option from all its columns, and queues the items that now run low.
     #[inline]
     pub fn hide(&mut self, matrix: &Matrix, option: OptionId, journal: &mut Journal) {
         let span = matrix.span(option);
         journal.effort += UPDATE_EFFORT * span.len() as u64;
         for (node, ItemId(item)) in (span.start + self.heads()..).zip(matrix.items_of(option)) {
-            let Node { up, down, .. } = self.nodes[node];
+            let LinkNode { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = down;
             self.nodes[down as usize].up = up;
             let column = &mut self.columns[item as usize];
             column.len -= 1;
             if column.len <= column.need {
                 self.starved |= column.len < column.need;
-                self.alarms.push(item);
+                self.queue.push(item);
             }
         }
-        if !self.scales.is_empty() {
-            self.lighten(matrix, option);
+        if !self.sums.is_empty() {
+            self.remove_supply(matrix, option);
         }
         bitset::remove(self.live, option.index());
         self.live_count -= 1;
@@ -247,19 +270,19 @@ impl<'a> Links<'a> {
     fn unhide(&mut self, matrix: &Matrix, option: OptionId) {
         let first = matrix.span(option).start + self.heads();
         for (node, ItemId(item)) in (first..).zip(matrix.items_of(option)) {
-            let Node { up, down, .. } = self.nodes[node];
+            let LinkNode { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = node as u32;
             self.nodes[down as usize].up = node as u32;
             self.columns[item as usize].len += 1;
         }
-        if !self.scales.is_empty() {
-            self.burden(matrix, option);
+        if !self.sums.is_empty() {
+            self.restore_supply(matrix, option);
         }
         bitset::insert(self.live, option.index());
         self.live_count += 1;
     }
 
-    /// Hides the item's options that `clashes` picks, and gives up once some item starves.
+    /// Hides the item's options whose entries `clashes` picks. Stops early if some item starves.
     #[inline]
     fn hide_column(
         &mut self,
@@ -270,7 +293,7 @@ impl<'a> Links<'a> {
     ) {
         let mut node = self.nodes[item as usize].down;
         while node != item && !self.starved {
-            let Node { down, option, .. } = self.nodes[node as usize];
+            let LinkNode { down, option, .. } = self.nodes[node as usize];
             if clashes(node as usize - self.heads()) {
                 self.hide(matrix, OptionId(option), journal);
             }
@@ -297,7 +320,7 @@ impl<'a> Links<'a> {
         self.open_count += 1;
     }
 
-    /// Takes a live option, or one of the item that was last covered.
+    /// Takes an option, which must be live or belong to the item that was last covered.
     pub fn take(&mut self, plan: &Plan, option: OptionId, journal: &mut Journal) {
         let matrix = &*plan.matrix;
         let entries = matrix.entries_of(option);
@@ -314,7 +337,7 @@ impl<'a> Links<'a> {
                 self.trail.push(Undo::Used { item: item.0, needed });
             }
         }
-        if plan.has_scales {
+        if plan.has_weighted_sums {
             self.add_weights(matrix, option);
         }
         if self.is_live(option) {
@@ -328,27 +351,29 @@ impl<'a> Links<'a> {
                     self.hide_column(matrix, item.0, journal, |_| true);
                 }
             } else if column.room > 0 {
-                // Purify: only options of this colour stay, so the column needs no second look.
+                // Knuth's *purify*. Only options of this colour stay, so it need not be done again.
                 column.room = 0;
                 self.trail.push(Undo::Used { item: item.0, needed: false });
                 self.hide_column(matrix, item.0, journal, |place| matrix.entries[place] != entry);
             }
         }
-        if plan.has_scales {
+        if plan.has_weighted_sums {
             self.hide_heavy(matrix, option, journal);
         }
     }
 
-    /// Hides the options of an item that is about to take exactly one of them: once for all ways.
+    /// Hides all the options of an item that is about to take exactly one of them. Doing so once
+    /// here saves doing it in every branch.
     pub fn cover(&mut self, plan: &Plan, item: u32, journal: &mut Journal) {
         self.close(item);
         let mut node = self.nodes[item as usize].down;
         while node != item {
-            let Node { down, option, .. } = self.nodes[node as usize];
+            let LinkNode { down, option, .. } = self.nodes[node as usize];
             self.hide(&plan.matrix, OptionId(option), journal);
             node = down;
         }
-        // An item left short may yet get the option that is taken; its alarm stands till then.
+        // An item that now looks starved may be in the option that is taken next. It stays in the
+        // queue, and is judged then.
         self.starved = false;
     }
 
@@ -363,17 +388,20 @@ impl<'a> Links<'a> {
         }
     }
 
+    /// Unit propagation: works through the queue until it is empty or an item starves.
     pub fn examine(&mut self, plan: &Plan, journal: &mut Journal) -> Verdict {
         while !self.starved
-            && let Some(&item) = self.alarms.get(self.answered)
+            && let Some(&item) = self.queue.get(self.queue_head)
         {
-            self.answered += 1;
+            self.queue_head += 1;
             match self.columns[item as usize] {
+                // The item is closed or secondary.
                 Column { need: ..0, .. } => {}
-                _ if self.scale(item).is_some() => self.weigh(plan, item, journal),
+                _ if self.weighted_sum(item).is_some() => self.propagate_sum(plan, item, journal),
                 Column { len, need, .. } if len < need => self.starved = true,
                 Column { len, need, .. } if len > need => {}
                 Column { len: 0, .. } => self.close(item),
+                // The item needs every option that it has left.
                 _ => {
                     let node = self.nodes[item as usize].down;
                     self.take(plan, OptionId(self.nodes[node as usize].option), journal);

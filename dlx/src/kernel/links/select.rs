@@ -1,4 +1,7 @@
-//! Selecting an item from the ring of open items.
+//! Selecting the item to branch on, from the ring of open items.
+//!
+//! The rule is MRV or dom/wdeg. With thousands of open items a full scan at every node would be
+//! quadratic, so only a sample is compared: the first few, and those that have just lost options.
 
 use super::{Column, Links, Undo};
 use crate::kernel::journal::Journal;
@@ -6,7 +9,18 @@ use crate::kernel::terms::Selection;
 use crate::plan::Plan;
 use crate::problem::ItemId;
 
+/// A sample takes one entry of the trail for so many items that a full scan may visit. Each entry
+/// brings all the items of an option.
+const SCAN_PER_TRAIL_ENTRY: usize = 4;
+
+/// It takes one item from the front of the ring for so many, to keep to the plan's order.
+const SCAN_PER_FRONT_ITEM: usize = 16;
+
+/// After propagation no item has fewer branches than this, so MRV can stop at one that has.
+const FEWEST_BRANCHES: u32 = 2;
+
 impl Links<'_> {
+    /// The open items, in the plan's order.
     pub(super) fn ring(&self) -> impl Iterator<Item = u32> {
         self.ring_from(self.columns[self.heads()].next)
     }
@@ -17,7 +31,8 @@ impl Links<'_> {
         std::iter::successors(Some(first), next).take_while(move |&item| item != root)
     }
 
-    /// The first open item that needs an option. A whole descent passes each item once.
+    /// The first needy item. The scan resumes where it stopped, so a whole descent visits each item
+    /// once.
     pub fn find_needy(&mut self, plan: &Plan, journal: &mut Journal) -> Option<u32> {
         while let Some(&ItemId(item)) = plan.order.get(self.first_needy) {
             if self.columns[item as usize].need >= 0 && self.selection(item).need > 0 {
@@ -32,8 +47,8 @@ impl Links<'_> {
     #[inline(always)]
     pub(super) fn selection(&self, item: u32) -> Selection {
         let Column { len, need, room, .. } = self.columns[item as usize];
-        match self.scale(item) {
-            Some(scale) => scale.selection(item, len as u32),
+        match self.weighted_sum(item) {
+            Some(sum) => sum.selection(item, len as u32),
             None => Selection { item, options: len as u32, need: need as u32, room },
         }
     }
@@ -42,47 +57,56 @@ impl Links<'_> {
         journal.selection = self.selection(self.columns[self.heads()].next);
     }
 
-    /// Selects the item with the fewest ways or, given weights, the most weight for each way.
-    pub fn select_best(&mut self, plan: &Plan, weights: Option<&[f32]>, journal: &mut Journal) {
+    /// Selects the item with the fewest branches or, given failure weights, the most per branch.
+    pub fn select_best(
+        &mut self,
+        plan: &Plan,
+        failure_weights: Option<&[f32]>,
+        journal: &mut Journal,
+    ) {
         let longest_scan = plan.tuning.longest_scan;
         if self.open_count <= longest_scan {
-            return self.select_among(self.ring(), weights, journal);
+            return self.select_among(self.ring(), failure_weights, journal);
         }
         // Items that need nothing more stay open, and must not hide the needy ones behind them.
         let needy = if plan.bounded { self.find_needy(plan, journal) } else { None };
         let start = needy.unwrap_or(self.columns[self.heads()].next);
-        // Counts have fallen only where options were just hidden.
-        let recent = self.trail.iter().rev().take(longest_scan / 4).filter_map(|undo| match undo {
+        // The best item is likely to be one whose options were just hidden.
+        let last_changes = self.trail.iter().rev().take(longest_scan / SCAN_PER_TRAIL_ENTRY);
+        let recent = last_changes.filter_map(|undo| match undo {
             Undo::Hidden(option) => Some(plan.matrix.items_of(*option).map(|item| item.0)),
             _ => None,
         });
         let touched = recent.flatten().filter(|&item| self.columns[item as usize].need >= 0);
-        let first = self.ring_from(start).take(longest_scan.div_ceil(16));
-        self.select_among(first.chain(touched), weights, journal);
+        let first = self.ring_from(start).take(longest_scan.div_ceil(SCAN_PER_FRONT_ITEM));
+        self.select_among(first.chain(touched), failure_weights, journal);
     }
 
     #[inline]
     fn select_among(
         &self,
         items: impl Iterator<Item = u32>,
-        weights: Option<&[f32]>,
+        failure_weights: Option<&[f32]>,
         journal: &mut Journal,
     ) {
-        let mut best = (None, 0);
+        let mut best_merit = None;
+        let mut best_item = 0;
         let mut seen = 0;
         for item in items {
             seen += 1;
             let Selection { options, need, .. } = self.selection(item);
             let rating = Selection::rating(options, need);
-            let merit = weights.map_or(!rating, |it| Selection::merit(it[item as usize], rating));
-            if Some(merit) > best.0 {
-                best = (Some(merit), item);
-                if rating <= 2 && weights.is_none() {
+            let merit =
+                failure_weights.map_or(!rating, |it| Selection::merit(it[item as usize], rating));
+            if Some(merit) > best_merit {
+                best_merit = Some(merit);
+                best_item = item;
+                if rating <= FEWEST_BRANCHES && failure_weights.is_none() {
                     break;
                 }
             }
         }
         journal.effort += 3 * seen;
-        journal.selection = self.selection(best.1);
+        journal.selection = self.selection(best_item);
     }
 }

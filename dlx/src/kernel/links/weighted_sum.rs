@@ -3,28 +3,29 @@
 use crate::kernel::terms::Selection;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Scale {
+pub(super) struct WeightedSum {
     pub min: u32,
     pub max: u32,
-    /// The weight of the options that are taken, and of those that are live.
-    pub sum: u32,
+    /// The total weight of the options that are taken.
+    pub taken: u32,
+    /// The total weight of the options that are live.
     pub supply: u32,
-    /// No live option weighs more. It is 0 for an item that needs no scale.
+    /// No live option weighs more. It is 0 for an ordinary item, whose options are just counted.
     pub heaviest: u32,
-    /// The place of its latest alarm.
-    pub alarm: usize,
+    /// The index of its latest entry in the propagation queue.
+    pub queued_at: usize,
 }
 
-impl Scale {
+impl WeightedSum {
     pub fn need(&self) -> u32 {
-        self.min.saturating_sub(self.sum)
+        self.min.saturating_sub(self.taken)
     }
 
     pub fn room(&self) -> u32 {
-        self.max.saturating_sub(self.sum)
+        self.max.saturating_sub(self.taken)
     }
 
-    /// The item as a rule of branching sees it, which counts options.
+    /// The item as branching sees it, in numbers of options instead of weights.
     pub fn selection(&self, item: u32, options: u32) -> Selection {
         let room = if self.room() == 1 { 1 } else { options.max(2) };
         Selection { item, options, need: self.need().div_ceil(self.heaviest), room }

@@ -1,6 +1,6 @@
 //! Laying out the fields of a table, and making each option's mask.
 
-use super::{BITS, Borders, Fields, HELD, NOWHERE, WORDS, bits_at, load, words_mut};
+use super::{BITS, Borders, FieldMasks, HELD, NOWHERE, WORDS, bits_at, load, words_mut};
 use crate::bitset;
 use crate::kernel::bits::colours::invert_colours;
 use crate::kernel::bits::lanes::Lanes;
@@ -10,43 +10,45 @@ use bumpalo::Bump;
 use fearless_simd::{Level as InstructionSet, dispatch, prelude::*, u64x8};
 use std::ops::Range;
 
-/// The table's options: option `o` links to the rows `links[starts[o]..starts[o + 1]]`.
+/// The table's options. The rows of option `o` are `rows[starts[o]..starts[o + 1]]`.
 #[derive(Clone, Copy)]
-pub(in crate::kernel::bits) struct Links<'l> {
+pub(in crate::kernel::bits) struct TableEntries<'l> {
     pub starts: &'l [u32],
-    pub links: &'l [u32],
-    pub rows: usize,
+    pub rows: &'l [u32],
+    pub row_count: usize,
 }
 
-impl Links<'_> {
+impl TableEntries<'_> {
     #[inline(always)]
     fn span(self, option: usize) -> Range<usize> {
         self.starts[option] as usize..self.starts[option + 1] as usize
     }
 }
 
-impl<'a> Fields<'a> {
-    /// `colour_rows` pairs each colour's row with its item's.
+impl<'a> FieldMasks<'a> {
+    /// Lays out the fields, and builds each option's clash mask. `colour_rows` pairs each colour's
+    /// row with its item's.
     pub fn fill(
         &mut self,
         arena: &'a Bump,
         simd: InstructionSet,
         open: &[OpenItem],
-        links: Links<'_>,
+        entries: TableEntries<'_>,
         colour_rows: impl Iterator<Item = (usize, usize)> + Clone,
     ) -> Result<(), SearchError> {
-        self.lay_out(arena, open, links)?;
+        self.lay_out(arena, open, entries)?;
         let blocks = self.blocks;
-        let options = links.starts.len() - 1;
+        let options = entries.starts.len() - 1;
         let clashes = self.clashes.reserve(arena, options * blocks)?;
         // Each mask starts as the option's own bits.
         clashes.fill(Lanes::default());
         for (option, own) in clashes.chunks_exact_mut(blocks).enumerate() {
-            for bit in bits_at(&self.places[links.span(option)]) {
+            for bit in bits_at(&self.places[entries.span(option)]) {
                 bitset::insert(words_mut(own), bit);
             }
         }
-        let rows = self.rows.reserve(arena, links.rows * HELD)?.as_chunks_mut::<HELD>().0;
+        // Build the masks a few blocks at a time, so that the rows stay small.
+        let rows = self.rows.reserve(arena, entries.row_count * HELD)?.as_chunks_mut::<HELD>().0;
         for first in (0..blocks).step_by(HELD) {
             rows.fill(Default::default());
             for (row, span) in rows.iter_mut().zip(&self.spans[..open.len()]) {
@@ -56,10 +58,13 @@ impl<'a> Fields<'a> {
                 }
             }
             dispatch!(simd, simd => {
+                // Each row collects the bits of the options that have it.
                 for (option, own) in clashes.chunks_exact(blocks).enumerate() {
                     let mut bits = [u64x8::splat(simd, 0); HELD];
-                    bits.iter_mut().zip(&own[first..]).for_each(|(bits, own)| *bits = load(simd, own));
-                    for &row in &links.links[links.span(option)] {
+                    for (bits, own) in bits.iter_mut().zip(&own[first..]) {
+                        *bits = load(simd, own);
+                    }
+                    for &row in &entries.rows[entries.span(option)] {
                         for (row, bits) in rows[row as usize].iter_mut().zip(bits) {
                             (load(simd, row) | bits).store_array(bytemuck::cast_mut(row));
                         }
@@ -67,9 +72,10 @@ impl<'a> Fields<'a> {
                 }
                 let size = (HELD * WORDS, HELD * WORDS);
                 invert_colours(words_mut(rows.as_flattened_mut()), size, colour_rows.clone());
+                // An option's mask is the union of its rows, without its own bits.
                 for (option, own) in clashes.chunks_exact_mut(blocks).enumerate() {
                     let mut all = [u64x8::splat(simd, 0); HELD];
-                    for &row in &links.links[links.span(option)] {
+                    for &row in &entries.rows[entries.span(option)] {
                         let row = &rows[row as usize];
                         all.iter_mut().zip(row).for_each(|(all, row)| *all |= load(simd, row));
                     }
@@ -82,12 +88,12 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
-    /// Gives each item its field, and each link its bit.
+    /// Gives each item its field, and each entry its bit.
     fn lay_out(
         &mut self,
         arena: &'a Bump,
         open: &[OpenItem],
-        links: Links<'_>,
+        entries: TableEntries<'_>,
     ) -> Result<(), SearchError> {
         let spans = self.spans.reserve(arena, open.len())?;
         let mut end = 0usize;
@@ -99,13 +105,13 @@ impl<'a> Fields<'a> {
         }
         self.blocks = end.div_ceil(BITS).max(1);
         let owners = self.owners.reserve(arena, self.blocks * BITS)?;
-        let places = self.places.reserve(arena, links.links.len())?;
-        for option in 0..links.starts.len() - 1 {
-            for link in links.span(option) {
-                places[link] = NOWHERE;
-                if let Some([_, next]) = spans.get_mut(links.links[link] as usize) {
+        let places = self.places.reserve(arena, entries.rows.len())?;
+        for option in 0..entries.starts.len() - 1 {
+            for entry in entries.span(option) {
+                places[entry] = NOWHERE;
+                if let Some([_, next]) = spans.get_mut(entries.rows[entry] as usize) {
                     owners[usize::from(*next)] = option as u16;
-                    places[link] = *next;
+                    places[entry] = *next;
                     *next += 1;
                 }
             }

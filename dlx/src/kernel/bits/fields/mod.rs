@@ -1,6 +1,8 @@
-//! Counting by fields: each state keeps one bit for each option of each item, and taking an option
-//! clears a ready-made mask from them all. This suits hundreds of items with few options each, where
-//! a choice sets off a long chain of forced options.
+//! The *fields* layout: a state keeps one bit for each option of each item.
+//!
+//! Taking an option clears a precomputed mask from all the bits at once. This suits hundreds of
+//! items with few options each, where a choice sets off a long chain of forced options. The
+//! counting is SIMD within a register, with guard bits between the fields (Lamport, 1975).
 //!
 //! An item's *field* is its options' bits, under a *guard* bit that is set while the item is open.
 //! No field spans two words. Subtracting 1 from every field at once borrows the guard of just those
@@ -10,17 +12,17 @@
 //! high | unused | guard, options of item 2 | guard, options of item 1 | guard, of item 0 | low
 //! ```
 //!
-//! An option that is taken keeps its own bits. So if two that clash are taken in one step, they clear
-//! each other's, and that shows as an empty field.
+//! An option that is taken keeps its own bits. So if two that clash are taken in one step, they
+//! clear each other's, and that shows as an empty field.
 
 mod making;
 mod reading;
 
-pub(super) use making::Links;
+pub(super) use making::TableEntries;
 
-use super::census::Scratch;
 use super::lanes::Lanes;
-use super::shape::Shape;
+use super::scratch::Scratch;
+use super::shape::TableShape;
 use crate::bitset::{self, Drain};
 use crate::kernel::arena::Buffer;
 use fearless_simd::{prelude::*, u64x8};
@@ -39,7 +41,7 @@ const BITS: usize = 64 * WORDS;
 /// So many blocks are worked on together, in registers.
 const HELD: usize = 3;
 
-/// The place of a link to a secondary item, which has no field.
+/// The place of an entry for a secondary item, which has no field.
 const NOWHERE: u16 = u16::MAX;
 
 /// Where the fields of one block begin and end.
@@ -50,26 +52,26 @@ struct Borders {
 }
 
 #[derive(Default)]
-pub(super) struct Fields<'a> {
+pub(super) struct FieldMasks<'a> {
     borders: Buffer<'a, Borders>,
     /// For each item, the places of its lowest bit and of its guard.
     spans: Buffer<'a, [u16; 2]>,
     /// For each bit, its option, or its item if it is a guard.
     owners: Buffer<'a, u16>,
-    /// For each link of the table, the place of its bit.
+    /// For each entry of the table, the place of its bit.
     places: Buffer<'a, u16>,
     /// For each option, the bits that taking it clears.
     clashes: Buffer<'a, Lanes>,
-    /// The same for each row of the table, a few blocks at a time, while those are made.
+    /// Working space: the same for each row of the table, a few blocks at a time.
     rows: Buffer<'a, Lanes>,
     pub blocks: usize,
 }
 
-/// About the blocks that one state takes, if an option has so many primary items.
+/// About how many blocks one state takes, if the average option has so many primary items.
 #[inline]
-pub(in crate::kernel) fn blocks(shape: Shape, primaries: f32) -> usize {
+pub(in crate::kernel) fn blocks(shape: TableShape, primaries: f32) -> usize {
     let bits = shape.options as f32 * primaries + shape.items as f32;
-    // Half a field is left over in each word.
+    // No field spans two words, so each word wastes half a field on average.
     let used = 64.0 - (bits / shape.items.max(1) as f32).min(MOST_OPTIONS as f32) / 2.0;
     (bits / used) as usize / WORDS + 1
 }
@@ -89,14 +91,15 @@ fn words_mut(lanes: &mut [Lanes]) -> &mut [u64] {
     bytemuck::cast_slice_mut(lanes)
 }
 
-impl Fields<'_> {
+impl FieldMasks<'_> {
     /// Clears the bits of all that clashes with the options, and the guards of their items.
     #[inline(always)]
     pub fn take<S: Simd>(&self, simd: S, state: &mut [Lanes], options: &[u16]) {
         let blocks = state.len();
         let clashes = |option: u16| &self.clashes[usize::from(option) * blocks..][..blocks];
         for pair in options.chunks(2) {
-            let (one, other) = (clashes(pair[0]), clashes(pair[pair.len() - 1]));
+            let one = clashes(pair[0]);
+            let other = clashes(pair[pair.len() - 1]);
             for ((state, one), other) in state.iter_mut().zip(one).zip(other) {
                 let left = load(simd, state) & !(load(simd, one) | load(simd, other));
                 left.store_array(bytemuck::cast_mut(state));
@@ -104,19 +107,20 @@ impl Fields<'_> {
         }
     }
 
-    /// Clears the bits of these links, which are one option's.
+    /// Clears the bits of these entries, which are one option's.
     #[inline(always)]
-    pub fn rule_out(&self, state: &mut [Lanes], links: Range<usize>) {
-        remove(state, &self.places[links]);
+    pub fn rule_out(&self, state: &mut [Lanes], entries: Range<usize>) {
+        remove(state, &self.places[entries]);
     }
 
     pub fn close(&self, state: &mut [Lanes], item: usize) {
         remove(state, &self.spans[item][1..]);
     }
 
-    /// Takes forced options until there are none, and lists them in `scratch.taken`. Of the `live`
-    /// options it removes only those. Returns how many they are, whether no item has starved, and the
-    /// effort.
+    /// Unit propagation: takes forced options until there are none, and lists them in
+    /// `scratch.taken`. It removes them from `live`, but not the options that clash with them.
+    ///
+    /// Returns how many were taken, whether the state is still alive, and the effort.
     #[inline(always)]
     pub fn take_forced<S: Simd>(
         &self,
@@ -150,8 +154,10 @@ impl Fields<'_> {
                     let lowest = load(simd, lowest);
                     let guards = load(simd, guards);
                     let bits = load(simd, &state[block]);
+                    // Subtracting 1 from an empty field borrows its guard.
                     let less = (bits | guards) - lowest;
                     starved |= load(simd, &before[block]) & guards & !less;
+                    // Clear each field's lowest option and subtract again, to find those with one.
                     let single = bits & guards & !((bits & less | guards) - lowest);
                     single.store_array(&mut forced.as_chunks_mut().0[block % GROUP]);
                     used |= single.simd_ne(0).to_bitmask() << (block % GROUP * WORDS);
@@ -165,12 +171,13 @@ impl Fields<'_> {
                     let guard = first * BITS + guard;
                     let below = words(state)[guard / 64] & ((1 << (guard % 64)) - 1);
                     let option = owners[guard / 64 * 64 + (below | 1).ilog2() as usize];
-                    // Gathering the masks here saves a loop whose end could not be predicted.
+                    // Gathering the masks here saves a later loop, whose end would be mispredicted.
                     if blocks <= HELD {
                         let clashes = &self.clashes[usize::from(option) * blocks..][..blocks];
                         gone.iter_mut().zip(clashes).for_each(|(gone, it)| *gone |= load(simd, it));
                     }
-                    // Several items may force one option. A branch on that could not be predicted.
+                    // Several items may force one option. Count it once, without a conditional
+                    // jump.
                     taken[count] = option;
                     count += usize::from(bitset::contains(live, option.into()));
                     bitset::remove(live, option.into());
@@ -191,8 +198,8 @@ impl Fields<'_> {
     }
 }
 
-/// Opens again the items that were open `before`. An empty one that two clashing options have closed
-/// then shows that the state is dead.
+/// Reopens the items that were open `before`. Two clashing options may have emptied an item's field
+/// and also closed it. Once reopened, it shows as the starved item of the dead state.
 #[inline(always)]
 fn reopen<S: Simd>(simd: S, state: &mut [Lanes], before: &[Lanes], borders: &[Borders]) {
     for ((state, before), borders) in state.iter_mut().zip(before).zip(borders) {
@@ -201,7 +208,7 @@ fn reopen<S: Simd>(simd: S, state: &mut [Lanes], before: &[Lanes], borders: &[Bo
     }
 }
 
-/// The places that have a bit, which those of secondary items do not.
+/// The places that have a bit. Entries for secondary items have none.
 #[inline(always)]
 fn bits_at(places: &[u16]) -> impl Iterator<Item = usize> {
     places.iter().filter(|&&place| place != NOWHERE).map(|&place| place.into())

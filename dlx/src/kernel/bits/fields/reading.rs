@@ -1,13 +1,13 @@
 //! Finding the items of a state by their numbers of options, and the options of an item.
 
-use super::{BITS, Borders, Fields, MOST_OPTIONS, WORDS, load, words};
+use super::{BITS, Borders, FieldMasks, MOST_OPTIONS, WORDS, load, words};
 use crate::bitset;
-use crate::kernel::bits::census::Least;
 use crate::kernel::bits::lanes::Lanes;
+use crate::kernel::bits::scratch::Least;
 use crate::kernel::bits::shape::has_wide_vectors;
 use fearless_simd::{mask16x32, prelude::*, u16x32, u64x8};
 
-impl Fields<'_> {
+impl FieldMasks<'_> {
     /// The guards of one block's open items that have at most so many options.
     #[inline(always)]
     pub fn at_most<S: Simd>(&self, simd: S, state: &[Lanes], block: usize, most: u32) -> u64x8<S> {
@@ -19,14 +19,15 @@ impl Fields<'_> {
         if most as usize >= MOST_OPTIONS {
             return open;
         }
+        // Each step clears the lowest option of every field.
         for _ in 0..most {
             bits &= (bits | guards) - lowest;
         }
         open & !((bits | guards) - lowest)
     }
 
-    /// Lists all such items, rising, at the start of `list`, and says how many they are. None may
-    /// have starved.
+    /// Lists the open items that have at most so many options, rising, at the start of `list`.
+    /// Returns how many there are. No item may be starved.
     #[inline(always)]
     pub fn list_at_most<S: Simd>(
         &self,
@@ -97,7 +98,7 @@ impl Fields<'_> {
         bitset::for_each([bits], |place| each(self.owners[lowest + place].into()));
     }
 
-    /// The item with this guard, which must have just two options, and those.
+    /// The item that has this guard, and its options, of which it must have exactly two.
     #[inline(always)]
     pub fn dilemma_at(&self, state: &[Lanes], guard: usize) -> (usize, [usize; 2]) {
         let owners = &self.owners.as_chunks::<64>().0[guard / 64];
@@ -109,8 +110,8 @@ impl Fields<'_> {
     }
 }
 
-/// Writes the values that `chosen` marks, and then anything in up to [`super::SPARE_PLACES`] more places.
-/// A loop for each value would end where a processor cannot predict.
+/// Writes the values that `chosen` marks, and then garbage in up to `SPARE_PLACES` more places.
+/// Writing a fixed number avoids a loop whose end would be mispredicted.
 #[inline(always)]
 fn pick<S: Simd>(simd: S, mut chosen: u64, values: &[u16; 64], into: &mut [u16]) {
     if has_wide_vectors(simd.level()) {

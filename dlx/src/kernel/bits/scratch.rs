@@ -1,4 +1,4 @@
-//! What a count of the items leaves behind, in any layout.
+//! The results of counting each item's live options, in a form that all layouts share.
 
 use super::lanes::{Lanes, Words};
 
@@ -12,13 +12,14 @@ pub(super) struct Scratch {
     pub ratings: Vec<Lanes>,
     /// The items that the last count found forced.
     pub items: Words<Vec<Lanes>>,
-    /// The forced option that another had ruled out, if that is how the last dead state died.
+    /// If the last state died because two forced options clashed, the one that was ruled out.
     pub lost_option: Option<u32>,
-    /// The options of those items.
+    /// The live options of the forced items.
     pub options: Words<Vec<Lanes>>,
     /// The fields as they were when the last examination began.
     pub fields_before: Vec<Lanes>,
-    /// A list with a place for each item: of the options that are forced, or of items.
+    /// A list with room for every item. It holds forced options, or the items that branching
+    /// compares.
     pub taken: Vec<u16>,
 }
 
@@ -34,7 +35,7 @@ impl Scratch {
     }
 }
 
-/// The least rating that a count found among the open items.
+/// What a count found: the least rating among the open items, and what follows from it.
 pub(super) enum Least {
     NoItem,
     Starved,
