@@ -1,12 +1,20 @@
 //! The filter of blocked options.
 //!
-//! An option that clashes with every live option of some item is in no solution. Ruling these out
-//! until none is left is Knuth's DLX-PRE at the root, domain consistency at a node, and locked
-//! candidates in Sudoku. It keeps the domains of coloured items too. The kernels do the looking.
+//! An option is *blocked* if it clashes with every live option of some item that needs one, and
+//! then it is in no solution. The filter removes such options until none is left. That also removes
+//! the colours that an item can no longer have.
+//!
+//! This is the rule of Knuth's preprocessor DLX-PRE (*The Art of Computer Programming*, 7.2.2.1),
+//! but ours also runs below the root, where it maintains domain consistency. In Sudoku it is known
+//! as locked candidates. The kernels find the blocked options; this file only repeats that to a
+//! fixed point, within an allowance of effort.
 
 use super::interface::{Advice, Filter, Finding, Request};
 use crate::kernel::{Residue, Since, Verdict};
 use crate::tuning::Technique;
+
+/// The moving average of a run's effort spans about this many runs.
+const AVERAGED_RUNS: u64 = 16;
 
 #[derive(Default)]
 pub(crate) struct BlockedFilter {
@@ -19,7 +27,7 @@ impl Filter for BlockedFilter {
         Technique::Blocked
     }
 
-    fn price(&self, _: &Residue<'_>) -> Option<u64> {
+    fn expected_effort(&self, _: &Residue<'_>) -> Option<u64> {
         Some(self.usual_effort)
     }
 
@@ -40,7 +48,8 @@ impl Filter for BlockedFilter {
             break;
         }
         if !request.is_first {
-            self.usual_effort = (15 * self.usual_effort + residue.effort() - began) / 16;
+            let spent = residue.effort() - began;
+            self.usual_effort = ((AVERAGED_RUNS - 1) * self.usual_effort + spent) / AVERAGED_RUNS;
         }
         residue.note_run(Technique::Blocked, began);
         finding

@@ -1,4 +1,13 @@
-//! Filters: each looks at a residue, and rules out options or refutes it.
+//! Filters: propagators that look at a whole residue, and rule out options or refute it.
+//!
+//! There are three, which run in this order, the cheapest first:
+//!
+//! - `matching`: Régin's filter, where the covers are the perfect matchings of a graph;
+//! - `blocked`: removes options that would leave some item with none;
+//! - `relaxation`: LP and Lagrangian bounds, with reduced-cost fixing.
+//!
+//! No filter is needed for a right answer, and each costs far more than a plain node. So a
+//! [`Policy`] decides for each filter at which nodes it runs.
 
 mod blocked;
 mod interface;
@@ -16,30 +25,34 @@ use blocked::BlockedFilter;
 use interface::{Filter, Finding};
 use matching::MatchingFilter;
 
-/// The filter of blocked options where it is thought to pay, and where it has been found not to.
+/// The policy for the filter of blocked options where it is expected to pay.
 pub(crate) const KEEN: Policy = Policy::Above(2);
+
+/// The policy for that filter where it has been found not to pay.
 pub(crate) const SPARING: Policy = Policy::Above(32);
 
 /// When a filter runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
     Never,
-    /// While what it saves exceeds what it spends, and on a small share of the effort besides.
+    /// While it saves more effort than it spends, and otherwise on a small share of the effort.
     WhileItPays,
-    /// That, and at the first node of a subproblem.
+    /// As `WhileItPays`, and always at the first node of a subproblem.
     AtRoot,
-    /// At the first node of a subproblem, and wherever the subtree should take so many times a run's
-    /// effort. A filter that matters makes the subtrees without it large, and so reaches further down.
+    /// At the first node of a subproblem, and wherever the subtree is forecast to take this many
+    /// times the effort of a run. That adapts by itself: where the filter matters, the subtrees
+    /// without it are large, so it runs deeper in the tree.
     Above(u16),
     Always,
 }
 
+/// The policy of each filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Policies {
     pub matching: Policy,
     pub blocked: Policy,
     pub relaxation: Policy,
-    /// Whether the relaxation does without the simplex, and improves its prices by cheap steps.
+    /// Whether the relaxation uses subgradient steps only, and never the simplex.
     pub is_rough: bool,
 }
 
@@ -60,6 +73,7 @@ impl Default for Policies {
 /// The filters have paused, and must be applied to the same residue again.
 pub(crate) struct Unfinished;
 
+/// The filters of one search, with the accounts that decide when each is due.
 #[derive(Default)]
 pub(crate) struct Filters {
     matching: MatchingFilter,
@@ -70,17 +84,17 @@ pub(crate) struct Filters {
     credits: [Credit; 3],
     /// Before this effort, no filter is due below the root.
     next_due: u64,
-    /// The least subtree for which a filter can be due.
+    /// No filter is due at a node whose subtree is forecast to take less effort than this.
     least_ahead: f32,
 }
 
 impl Filters {
-    /// With a seed, the covers that filters offer differ from one seed to the next.
+    /// With a seed, the matching filter offers a random cover and not always the same one.
     pub fn set_seed(&mut self, seed: Option<u64>) {
         self.matching.seed = seed;
     }
 
-    /// Forgets what earlier searches spent and learnt. The effort is `now`.
+    /// Forgets what earlier searches spent and learnt. `now` is the current effort.
     pub fn reset(&mut self, now: u64) {
         self.credits = [Credit::new(now, 0); 3];
         self.advice.guide.clear();
@@ -101,6 +115,7 @@ impl Filters {
         [self.policies.matching, self.policies.blocked, self.policies.relaxation]
     }
 
+    /// Updates the two limits that [`Self::may_be_due`] tests.
     fn schedule(&mut self, residue: &Residue<'_>) {
         let policies = self.policy_list();
         let filters: [&dyn Filter; 3] = [&self.matching, &self.blocked, &self.relaxation];
@@ -124,12 +139,14 @@ impl Filters {
     /// A quick test that spares most nodes the call of [`Self::apply`].
     #[inline(always)]
     pub fn may_be_due(&self, effort: u64, depth: usize, ahead: f32) -> bool {
-        effort >= self.next_due && ahead >= self.least_ahead
-            || depth == 1 && self.policies != Policies::NONE
+        (effort >= self.next_due && ahead >= self.least_ahead)
+            || (depth == 1 && self.policies != Policies::NONE)
     }
 
-    /// Runs the filters that are due, the cheapest first. After each, `heed` gets the number of options
-    /// that were taken before it and its advice, and says whether the node still matters.
+    /// Runs the filters that are due, the cheapest first.
+    ///
+    /// After each run, `heed` gets the number of options that were taken before the run, and the
+    /// filter's advice. It returns false if the node need not be searched any more.
     #[inline(never)]
     pub fn apply(
         &mut self,
@@ -165,7 +182,8 @@ impl Filters {
             let saved = if is_dead && request.ahead.is_finite() { request.ahead as u64 } else { 0 };
             residue.note_saving(filter.technique(), saved);
             if request.allowance.is_some() {
-                // A residue that has no solution is mostly smaller than the forecast, which is of all.
+                // The forecast is an average over all subtrees. One that has no solution at all is
+                // usually smaller than that, so refuting it earns less.
                 let gained = if request.cutoff.is_some() { 2 * saved } else { saved / 2 };
                 credit.pay(residue.effort() - began, gained);
             }
@@ -179,10 +197,10 @@ impl Filters {
         verdict
     }
 
-    /// The floors of the residue with the option and without it, if its prices were just evaluated.
-    /// They count the options that have been taken too.
+    /// Lower bounds on the cost of a whole solution with the option and without it, if the
+    /// relaxation has bounded this node.
     pub fn floors_of(&self, option: OptionId) -> Option<(u64, u64)> {
-        self.relaxation.floors_of(option)
+        self.relaxation.lower_bounds_of(option)
     }
 }
 
@@ -196,14 +214,17 @@ fn is_due(
 ) -> bool {
     let tuning = &residue.plan.tuning;
     let is_wanted = policy != Policy::Never && tuning.allows(filter.technique());
-    let Some(price) = filter.price(residue).filter(|_| is_wanted) else { return false };
-    if policy == Policy::Always || policy != Policy::WhileItPays && request.depth == 1 {
+    let Some(run_effort) = filter.expected_effort(residue).filter(|_| is_wanted) else {
+        return false;
+    };
+    let runs_at_root = policy != Policy::WhileItPays;
+    if policy == Policy::Always || (runs_at_root && request.depth == 1) {
         return true;
     } else if let Policy::Above(runs) = policy {
-        return request.ahead >= f32::from(runs) * price as f32;
+        return request.ahead >= f32::from(runs) * run_effort as f32;
     }
     let allowance = credit.allowance(residue.effort(), filter.share(tuning));
     request.allowance = Some(allowance.min(tuning.longest_pause));
-    let worth = tuning.filter_worth * price as f32;
-    allowance >= price && request.ahead >= worth && request.ahead.is_finite()
+    let worth = tuning.filter_worth * run_effort as f32;
+    allowance >= run_effort && request.ahead >= worth && request.ahead.is_finite()
 }

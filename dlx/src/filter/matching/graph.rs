@@ -1,4 +1,7 @@
-//! A perfect matching of a graph with two sides, and the edges that can be in one.
+//! A perfect matching of a bipartite graph, and the edges that are in some perfect matching.
+//!
+//! Union-find with parity finds the two sides, the algorithm of Pothen and Fan (1990) finds the
+//! matching, and Tarjan's strongly connected components (1972) find the alternating cycles.
 
 use crate::adjacency::Adjacency;
 
@@ -17,14 +20,15 @@ pub(super) enum Matching {
 }
 
 #[derive(Default)]
-pub(super) struct Graph {
-    /// A forest of the connected parts: twice each vertex's parent, plus 1 if their sides differ.
+pub(super) struct BipartiteGraph {
+    /// The union-find forest. A vertex's link is twice its parent, plus 1 if their sides differ.
     links: Vec<u32>,
     left: Vec<u32>,
     /// The neighbours of the left vertices.
     graph: Adjacency,
     mate: Vec<u32>,
-    /// Whatever the step at hand knows about each vertex.
+    /// By vertex: the round of its last visit while matching, and its low link in Tarjan's
+    /// algorithm.
     marks: Vec<u32>,
     /// For each vertex, its strongly connected component, and whether that is just one matched pair.
     component: Vec<u32>,
@@ -33,8 +37,9 @@ pub(super) struct Graph {
     path: Vec<(u32, u32)>,
 }
 
-impl Graph {
-    /// Gives up after about so many visits to edges. The other methods need a perfect matching.
+impl BipartiteGraph {
+    /// Looks for a perfect matching, and gives up after about `most_visits` visits to edges. The
+    /// other methods may be called only after this has returned [`Matching::Perfect`].
     pub fn analyse(&mut self, vertices: usize, edges: &[Edge], most_visits: usize) -> Matching {
         if !self.find_sides(vertices, edges) {
             return Matching::Unknown;
@@ -46,7 +51,7 @@ impl Graph {
         self.graph.rebuild(vertices, edges.iter().map(turned));
         self.left.clear();
         self.left.extend((0..vertices as u32).filter(|&vertex| !is_right(vertex)));
-        // The choosiest go first, so that few need an augmenting path.
+        // Match the vertices of least degree first, so that few need an augmenting path.
         self.left.sort_unstable_by_key(|&vertex| (self.graph.of(vertex).len(), vertex));
         let matching = self.match_all(most_visits / edges.len().max(1));
         if let Matching::Perfect = matching {
@@ -55,6 +60,7 @@ impl Graph {
         matching
     }
 
+    /// Whether the edge is in some perfect matching.
     #[inline]
     pub fn is_possible(&self, [one, other]: Edge) -> bool {
         self.component[one as usize] == self.component[other as usize]
@@ -81,21 +87,22 @@ impl Graph {
         is_matched
     }
 
-    /// The vertex's link to the root of its tree. The way there is halved.
+    /// The vertex's link to the root of its tree, found with path halving.
     fn link_to_root(&mut self, vertex: u32) -> u32 {
         let mut link = 2 * vertex;
         loop {
             let own = self.links[link as usize / 2];
             let above = self.links[own as usize / 2];
             if above / 2 == own / 2 {
-                return own ^ link & 1;
+                return own ^ (link & 1);
             }
-            self.links[link as usize / 2] = above ^ own & 1;
-            link = above ^ (own ^ link) & 1;
+            self.links[link as usize / 2] = above ^ (own & 1);
+            link = above ^ ((own ^ link) & 1);
         }
     }
 
-    /// Links each vertex straight to a root, so that the last bit is its side. False at an odd cycle.
+    /// Links each vertex straight to its root, so that the lowest bit of its link is its side.
+    /// Returns false if the graph has an odd cycle.
     fn find_sides(&mut self, vertices: usize, edges: &[Edge]) -> bool {
         self.links.clear();
         self.links.extend((0..vertices as u32).map(|vertex| 2 * vertex));
@@ -107,7 +114,10 @@ impl Graph {
             if one == other {
                 return false;
             } else if one / 2 != other / 2 {
-                self.links[one.max(other) as usize / 2] = one.min(other) ^ !one.max(other) & 1;
+                // Join the two trees so that the edge's ends are on different sides.
+                let parent = one.min(other);
+                let child = one.max(other);
+                self.links[child as usize / 2] = parent ^ (!child & 1);
             }
         }
         for vertex in 0..vertices {
@@ -116,7 +126,8 @@ impl Graph {
         true
     }
 
-    /// Pothen and Fan's method: rounds of depth-first searches that visit each vertex once.
+    /// Pothen and Fan's algorithm: rounds of depth-first searches for augmenting paths, in which
+    /// each vertex is visited at most once a round.
     fn match_all(&mut self, most_rounds: usize) -> Matching {
         if 2 * self.left.len() != self.links.len() {
             return Matching::Impossible;
@@ -146,6 +157,7 @@ impl Graph {
         Matching::Unknown
     }
 
+    /// Matches `start` by an augmenting path that avoids the vertices visited in this round.
     fn augment(&mut self, start: u32, round: u32) -> bool {
         self.path.clear();
         self.path.push((start, 0));
@@ -173,18 +185,18 @@ impl Graph {
         false
     }
 
-    /// Tarjan's method, on the graph in which each matched pair is one vertex, which goes by the
-    /// number of its right end. Both of a pair's vertices get its component.
+    /// Tarjan's algorithm, on the graph in which each matched pair is contracted to its right
+    /// vertex. Both vertices of a pair get the pair's component.
     fn find_components(&mut self) {
         const UNSEEN: u32 = 0;
         let Self { graph, left, mate, marks, component, is_alone, path, .. } = self;
-        // A mark is the lowest place on `waiting`, from 1, that the vertex is known to reach. It is
-        // `NONE` once the vertex has its component.
+        // A mark is a low link: the lowest place on `stack`, from 1, that the vertex is known to
+        // reach. It is `NONE` once the vertex has its component.
         marks.fill(UNSEEN);
         component.resize(marks.len(), NONE);
         is_alone.resize(marks.len(), false);
         path.clear();
-        let mut waiting = Vec::new();
+        let mut stack = Vec::new();
         for start in left.iter().map(|&left| mate[left as usize]) {
             if marks[start as usize] == UNSEEN {
                 path.push((start, 0));
@@ -192,8 +204,8 @@ impl Graph {
             while let Some((vertex, next)) = path.last_mut() {
                 let vertex = *vertex as usize;
                 if marks[vertex] == UNSEEN {
-                    waiting.push(vertex);
-                    marks[vertex] = waiting.len() as u32;
+                    stack.push(vertex);
+                    marks[vertex] = stack.len() as u32;
                 }
                 let neighbours = &graph.of(mate[vertex])[*next as usize..];
                 let mut lowest = marks[vertex];
@@ -203,17 +215,18 @@ impl Graph {
                 marks[vertex] = lowest;
                 *next += count as u32;
                 if let Some(&unseen) = neighbours.get(count) {
-                    // The same neighbour is looked at again on the way back.
+                    // `next` stays on this neighbour, so that its low link is read on return.
                     path.push((unseen, 0));
                     continue;
                 }
                 path.pop();
-                if waiting[lowest as usize - 1] == vertex {
-                    let is_one_pair = waiting.len() == lowest as usize;
-                    for member in waiting.drain(lowest as usize - 1..) {
+                if stack[lowest as usize - 1] == vertex {
+                    let is_one_pair = stack.len() == lowest as usize;
+                    for member in stack.drain(lowest as usize - 1..) {
                         marks[member] = NONE;
                         for end in [member, mate[member] as usize] {
-                            (component[end], is_alone[end]) = (vertex as u32, is_one_pair);
+                            component[end] = vertex as u32;
+                            is_alone[end] = is_one_pair;
                         }
                     }
                 }

@@ -1,9 +1,13 @@
-//! The matching filter (Dulmage–Mendelsohn, Régin).
+//! The matching filter: Régin's propagator for all-different (1994), which rests on the
+//! decomposition of Dulmage and Mendelsohn (1958).
 //!
-//! Where every live option joins one item of each of two sides, and every open item is needed
-//! exactly once, the covers are the perfect matchings. One maximum matching shows whether there is
-//! any, and an option is in one just if it is matched or lies on an alternating cycle. Plain
-//! branching needs factorial time to see that k + 1 items compete for k.
+//! Take the items as vertices and the options as edges. If that graph is bipartite and every open
+//! item is needed exactly once, the covers are its perfect matchings. One maximum matching shows
+//! whether there is any. An edge is in some perfect matching exactly if it is matched or lies on an
+//! alternating cycle. Plain branching needs factorial time to see that k + 1 items compete for k.
+//!
+//! Unlike Régin's, our filter is not told the two sides, and is not incremental. Each run finds the
+//! sides and the matching from nothing.
 
 mod graph;
 
@@ -12,25 +16,26 @@ use crate::bitset;
 use crate::kernel::{Residue, View};
 use crate::plan::Plan;
 use crate::tuning::Technique;
-use graph::{Edge, Graph, Matching};
+use graph::{BipartiteGraph, Edge, Matching};
 
 /// The effort of a run, for each option.
 pub(crate) const EDGE_EFFORT: u64 = 30;
 
+/// The fixed effort of a run.
+const START_EFFORT: u64 = 300;
+
 /// What the filter says of a whole problem.
 pub(crate) enum Matched {
+    /// The filter does not apply, or has given up.
     Unknown,
     /// There is no cover.
     Impossible,
-    /// The set of the options that are in some cover, and of those that are in all.
-    Perfect {
-        possible: Vec<u64>,
-        forced: Vec<u64>,
-    },
+    /// Bitsets of the options that are in some cover, and of those that are in every cover.
+    Perfect { possible: Vec<u64>, forced: Vec<u64> },
 }
 
-/// Runs the filter on a whole problem of pairs. That needs no kernel, which would take longer to
-/// build than the filter to run.
+/// Runs the filter on a whole problem whose options are all pairs of items. It uses no kernel,
+/// because building one would take longer than the filter does.
 pub(crate) fn match_whole(plan: &Plan) -> Matched {
     let matrix = &*plan.matrix;
     let tuning = &plan.tuning;
@@ -39,9 +44,10 @@ pub(crate) fn match_whole(plan: &Plan) -> Matched {
     if !is_plain || !is_pairs || !tuning.allows(Technique::Matching) {
         return Matched::Unknown;
     }
-    // An entry without a colour is its item's number.
-    let (edges, items): (&[Edge], _) = (bytemuck::cast_slice(&matrix.entries), matrix.item_count());
-    let mut graph = Graph::default();
+    // An entry without a colour is its item's number, so the entries can be read as edges.
+    let edges: &[Edge] = bytemuck::cast_slice(&matrix.entries);
+    let items = matrix.item_count();
+    let mut graph = BipartiteGraph::default();
     match graph.analyse(items, edges, tuning.matching_visits) {
         Matching::Unknown => Matched::Unknown,
         Matching::Impossible => Matched::Impossible,
@@ -52,7 +58,7 @@ pub(crate) fn match_whole(plan: &Plan) -> Matched {
             let possible: Vec<_> = edges.chunks(64).map(word).collect();
             let mut forced = vec![0; possible.len()];
             let places = || bitset::members(&possible).filter(|&it| graph.is_alone(edges[it]));
-            // Several options may join the two items of a component.
+            // An edge that is a component by itself is forced only if no parallel edge exists.
             let mut rivals = vec![0u32; items];
             let lower = |place: usize| edges[place][0].min(edges[place][1]) as usize;
             if graph.has_lone_pairs() {
@@ -73,7 +79,7 @@ pub(crate) struct MatchingFilter {
     /// The places of the live options, in the order in which they are tried, and their edges.
     order: Vec<u32>,
     edges: Vec<Edge>,
-    graph: Graph,
+    graph: BipartiteGraph,
 }
 
 impl Filter for MatchingFilter {
@@ -81,14 +87,14 @@ impl Filter for MatchingFilter {
         Technique::Matching
     }
 
-    fn price(&self, residue: &Residue<'_>) -> Option<u64> {
-        residue.plan.has_pairs.then(|| 300 + EDGE_EFFORT * residue.live_count() as u64)
+    fn expected_effort(&self, residue: &Residue<'_>) -> Option<u64> {
+        residue.plan.has_pairs.then(|| START_EFFORT + EDGE_EFFORT * residue.live_count() as u64)
     }
 
     fn run(&mut self, residue: &mut Residue<'_>, _: &Request, advice: &mut Advice) -> Finding {
         let began = residue.effort();
         let most_visits = residue.plan.tuning.matching_visits;
-        residue.spend(self.price(residue).unwrap_or(0));
+        residue.spend(self.expected_effort(residue).unwrap_or(0));
         residue.note_run(Technique::Matching, began);
         let view = residue.view();
         if !self.read_edges(view) {
@@ -114,7 +120,7 @@ impl Filter for MatchingFilter {
 }
 
 impl MatchingFilter {
-    /// The matching is a cover, and a search that follows it never fails.
+    /// Offers the matching as a cover, and as a guide that leads the search to it without failing.
     fn advise(&mut self, view: View<'_>, advice: &mut Advice) {
         let mut cover = Vec::with_capacity(view.open.len() / 2);
         let guide = advice.guide_for(view.matrix);
@@ -128,7 +134,8 @@ impl MatchingFilter {
         advice.cover = Some(cover);
     }
 
-    /// Returns false unless the residue is one of pairs.
+    /// Builds the edges. Returns false unless every live option is a pair of primary items, each of
+    /// which is needed exactly once.
     fn read_edges(&mut self, View { matrix, live, open, .. }: View<'_>) -> bool {
         let degrees: usize = open.iter().map(|open| open.options as usize).sum();
         if degrees != 2 * live.len() || open.iter().any(|open| (open.need, open.room) != (1, 1)) {
@@ -140,7 +147,9 @@ impl MatchingFilter {
         }
         self.order.clear();
         self.order.extend(0..live.len() as u32);
-        self.seed.into_iter().for_each(|it| fastrand::Rng::with_seed(it).shuffle(&mut self.order));
+        if let Some(seed) = self.seed {
+            fastrand::Rng::with_seed(seed).shuffle(&mut self.order);
+        }
         self.edges.clear();
         for &place in &self.order {
             let mut items = matrix.items_of(live[place as usize].option);

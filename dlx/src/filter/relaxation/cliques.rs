@@ -1,5 +1,11 @@
-//! Clique cuts. Of options that all clash with each other, at most one can be taken, though no
-//! single item may say so. A clique whose fractions add up to more than 1 is a row worth adding.
+//! Clique cuts (Padberg, 1973), separated greedily.
+//!
+//! Of options that all clash with each other, at most one can be taken, even if no single item says
+//! so. If their values in the LP solution add up to more than 1, the clique is a row worth adding.
+//!
+//! We build the conflict graph only on the fractional options, and grow one clique from each. The
+//! most violated cliques are then extended with other live options. A cut holds for the whole
+//! problem, so it stays in the model.
 
 use super::duals::Subject;
 use super::model::Clique;
@@ -8,8 +14,14 @@ use crate::bitset;
 use crate::problem::ItemId;
 use hashbrown::HashSet;
 
-/// Members are told apart by the bits of one number.
-type Members = u128;
+/// The conflict graph is quadratic in size, so only this many of the largest fractions are used.
+const MOST_FRACTIONS: usize = 2048;
+
+/// A clique with a lower sum is violated too little to be worth a row.
+const LEAST_SUM: f64 = 1.02;
+
+/// A set of a clique's members, by their places in it. This limits the size of a clique.
+type MemberMask = u128;
 
 /// Whether at most one of the row's options can be taken, in any residue.
 fn is_exclusive(subject: &Subject<'_>, row: u32) -> bool {
@@ -20,14 +32,15 @@ fn is_exclusive(subject: &Subject<'_>, row: u32) -> bool {
     }
 }
 
-/// Cliques that the fractions, given as (column, value), break. Also returns the effort.
+/// At most `most` cliques that the fractions, given as (column, value), violate. Also returns the
+/// effort.
 pub(super) fn find(
     subject: Subject<'_>,
     mut fractions: Vec<(u32, f64)>,
     most: usize,
 ) -> (Vec<Clique>, u64) {
     fractions.sort_by(|one, other| other.1.total_cmp(&one.1));
-    fractions.truncate(2048);
+    fractions.truncate(MOST_FRACTIONS);
     let exclusive =
         |column| subject.model.rows_of(column).iter().filter(|&&it| is_exclusive(&subject, it));
     let words = bitset::words_for(fractions.len());
@@ -44,14 +57,14 @@ pub(super) fn find(
         bitset::remove(clashes, place);
     }
 
-    // From each fraction, the heaviest that clashes with all so far is added until none is left.
-    let mut broken = Vec::new();
+    // Grow a clique from each fraction, always adding the largest that clashes with all members.
+    let mut violated = Vec::new();
     let mut seen = HashSet::new();
     for seed in 0..fractions.len() {
         let mut clique = vec![seed];
         let mut common = clashes[seed * words..][..words].to_vec();
         while let Some(next) =
-            bitset::first(&common).filter(|_| clique.len() < Members::BITS as usize)
+            bitset::first(&common).filter(|_| clique.len() < MemberMask::BITS as usize)
         {
             clique.push(next);
             common
@@ -61,12 +74,13 @@ pub(super) fn find(
         }
         clique.sort_unstable();
         let sum: f64 = clique.iter().map(|&place| fractions[place].1).sum();
-        if sum > 1.02 && seen.insert(clique.clone()) {
-            broken.push((sum, clique.iter().map(|&place| fractions[place].0).collect::<Vec<_>>()));
+        if sum > LEAST_SUM && seen.insert(clique.clone()) {
+            violated
+                .push((sum, clique.iter().map(|&place| fractions[place].0).collect::<Vec<_>>()));
         }
     }
-    broken.sort_by(|one, other| other.0.total_cmp(&one.0));
-    broken.truncate(most);
+    violated.sort_by(|one, other| other.0.total_cmp(&one.0));
+    violated.truncate(most);
 
     let mut options_of = Adjacency::default();
     let live = subject.view.live.iter().map(|live| live.option.0);
@@ -76,7 +90,7 @@ pub(super) fn find(
     );
     let mut effort = (10 * options_of.edge_count() + 30 * fractions.len() * words) as u64;
     let mut masks = vec![0; subject.model.ranges.len()];
-    let cliques = broken.into_iter().map(|(_, mut clique)| {
+    let cliques = violated.into_iter().map(|(_, mut clique)| {
         // Any option that can be added clashes with the first member, so it is in one of its rows.
         let others = exclusive(clique[0]).flat_map(|&row| options_of.of(row));
         effort += 20 * others.clone().count() as u64;
@@ -86,20 +100,20 @@ pub(super) fn find(
     (cliques.collect(), effort)
 }
 
-/// Adds each of `others` that clashes with the whole clique, which makes the cut stronger.
-/// `masks` has a 0 for each row, and is left so.
+/// Adds each of `others` that clashes with the whole clique, which makes the cut stronger. `masks`
+/// is scratch space by row, and is all zeros before and after.
 fn extend<'r, Rows: Iterator<Item = &'r u32>>(
     clique: &mut Vec<u32>,
     others: impl Iterator<Item = &'r u32>,
     rows_of: impl Fn(u32) -> Rows,
-    masks: &mut [Members],
+    masks: &mut [MemberMask],
 ) {
     for (place, &member) in clique.iter().enumerate() {
         rows_of(member).for_each(|&row| masks[row as usize] |= 1 << place);
     }
     for &other in others {
         let met = rows_of(other).fold(0, |met, &row| met | masks[row as usize]);
-        let has_room = clique.len() < Members::BITS as usize;
+        let has_room = clique.len() < MemberMask::BITS as usize;
         if has_room && met.count_ones() as usize == clique.len() && !clique.contains(&other) {
             rows_of(other).for_each(|&row| masks[row as usize] |= 1 << clique.len());
             clique.push(other);

@@ -1,6 +1,10 @@
-//! Sparse Gaussian elimination with Markowitz's choice of pivots.
+//! Sparse Gaussian elimination, which makes the LU factors.
+//!
+//! Singleton columns and rows go first. Other pivots are chosen for sparsity after Markowitz
+//! (1957), with threshold pivoting for stability. We search only a few of the shortest columns. A
+//! column that depends on earlier ones is dropped, so any set of columns can be offered as a basis.
 
-/// A place and its value.
+/// An entry of a sparse vector: its index and its value.
 pub(super) type Cell = (u32, f64);
 
 /// A pivot may be this much smaller than the largest in its column, if that keeps the rows sparse.
@@ -11,9 +15,13 @@ const TINY: f64 = 1e-9;
 
 const NOWHERE: u32 = u32::MAX;
 
-/// What is left of the matrix. Its buffers are reused from one matrix to the next.
+/// The search for a pivot stops after this many of the shortest columns, since more rarely give a
+/// sparser one.
+const SEARCHED_COLUMNS: usize = 4;
+
+/// The part of the matrix that is not yet eliminated. Its buffers are reused for the next matrix.
 #[derive(Default)]
-pub(super) struct Elimination {
+pub(super) struct ActiveSubmatrix {
     columns: Vec<Vec<Cell>>,
     /// Each column's entries in the rows that have been eliminated.
     pub upper: Vec<Vec<Cell>>,
@@ -41,7 +49,7 @@ fn empty<T>(lists: &mut Vec<Vec<T>>, count: usize) {
     lists[..count].iter_mut().for_each(Vec::clear);
 }
 
-impl Elimination {
+impl ActiveSubmatrix {
     /// Starts on these columns. The rows that are not `is_open` count as eliminated already.
     pub fn start(
         &mut self,
@@ -112,13 +120,13 @@ impl Elimination {
 
     /// The pivot that can make the least fill, among those of a few short columns.
     fn sparsest_pivot(&mut self) -> Option<Pivot> {
-        const LOOKS: usize = 4;
         loop {
             self.unused.retain(|&column| !self.columns[column as usize].is_empty());
             self.effort += 3 * self.unused.len() as u64;
             let length = |column: &u32| self.columns[*column as usize].len();
             let shortest = self.unused.iter().map(length).min()?;
-            let short = self.unused.iter().filter(|it| length(it) == shortest).take(LOOKS);
+            let short =
+                self.unused.iter().filter(|it| length(it) == shortest).take(SEARCHED_COLUMNS);
             if let Some((_, pivot)) =
                 short.clone().filter_map(|&it| self.best_in(it)).min_by_key(|it| it.0)
             {
@@ -173,7 +181,7 @@ impl Elimination {
             self.place_of_row[cell.0 as usize] = place as u32;
         }
         for &(row, multiplier) in &self.multipliers {
-            // A place that is left over from another column fails the test.
+            // `place_of_row` is never cleared, so check that the place really holds this row.
             match cells.get_mut(self.place_of_row[row as usize] as usize) {
                 Some(cell) if cell.0 == row => cell.1 -= multiplier * entry,
                 _ => {

@@ -1,11 +1,14 @@
-//! The basis of the simplex as a product LU, kept up to date by Forrest and Tomlin's method.
+//! The LU factors of the simplex's basis, with the update of Forrest and Tomlin (1972).
 //!
-//! Vectors are indexed by *position*. Position `k` stands both for the row and for the column of the
+//! Vectors are indexed by *position*. Position `k` stands for both the row and the column of the
 //! `k`-th pivot, so L is lower and U upper triangular. When a column is replaced, its position is
-//! retired and a new one is added at the end, with a *row operation* that clears the old row of U.
-//! Nothing stored is ever changed, so updates are undone by forgetting them.
+//! retired and a new one is added at the end, with a *row operation* (an eta row) that clears the
+//! old row of U.
+//!
+//! The usual update edits U in place. Ours only appends, so strong branching can undo its updates
+//! by truncating.
 
-use super::elimination::{Cell, Elimination};
+use super::elimination::{ActiveSubmatrix, Cell};
 
 /// Smaller values are dropped from the factors.
 const NEGLIGIBLE: f64 = 1e-12;
@@ -55,9 +58,9 @@ fn cells_of(vector: &[f64]) -> impl Iterator<Item = Cell> {
     (0..).zip(vector.iter().copied()).filter(|cell| cell.1.abs() > NEGLIGIBLE)
 }
 
-/// What stands at a position of a new basis.
+/// The column at a position of a new basis.
 #[derive(Clone, Copy)]
-pub(super) enum Member {
+pub(super) enum BasicColumn {
     /// The unit column of this row.
     Slack(u32),
     /// The column at this place among those offered.
@@ -79,7 +82,7 @@ pub(super) struct Factor {
     /// What the next update needs from the last solves: its column of U, and its row operation.
     spike: Vec<f64>,
     row: Vec<f64>,
-    elimination: Elimination,
+    elimination: ActiveSubmatrix,
     pub effort: u64,
 }
 
@@ -104,7 +107,7 @@ impl Factor {
         &mut self,
         offered: impl ExactSizeIterator<Item = impl Iterator<Item = Cell>>,
         is_tight: &[bool],
-    ) -> Vec<Member> {
+    ) -> Vec<BasicColumn> {
         let mut pivots = Vec::new();
         for vectors in [&mut self.lower, &mut self.upper, &mut self.operations] {
             vectors.truncate(0);
@@ -143,12 +146,16 @@ impl Factor {
             self.inverses.push(1.0);
         }
         self.effort += self.elimination.effort + 4 * self.size() as u64;
-        let offered = pivots.iter().map(|pivot| Member::Offered(pivot.column));
-        loose.map(Member::Slack).chain(offered).chain(left_over.map(Member::Slack)).collect()
+        let offered = pivots.iter().map(|pivot| BasicColumn::Offered(pivot.column));
+        loose
+            .map(BasicColumn::Slack)
+            .chain(offered)
+            .chain(left_over.map(BasicColumn::Slack))
+            .collect()
     }
 
-    /// Turns a column, given at the positions of its rows, into its combination of the basis.
-    /// With `is_entering`, it is the column that the next update puts in.
+    /// FTRAN: turns a column, given at the positions of its rows, into its combination of the basic
+    /// columns. With `is_entering`, it keeps the spike for the next update.
     pub fn solve(&mut self, vector: &mut [f64], is_entering: bool) {
         let mut work =
             self.operations.cells.len() + self.lower.heads.len() + self.upper.heads.len();
@@ -180,8 +187,8 @@ impl Factor {
         self.effort += work as u64;
     }
 
-    /// Solves with the transpose: from a value for each basic column, to one for each row. The
-    /// values before position `first` must be 0.
+    /// BTRAN: solves with the transpose, from a value for each basic column to one for each row.
+    /// The values before position `first` must be 0.
     pub fn solve_transposed(&mut self, vector: &mut [f64], first: usize) {
         for (position, cells) in self.upper.from(first.saturating_sub(self.slacks)) {
             vector[position] = (vector[position] - dot(cells, vector)) * self.inverses[position];
@@ -216,7 +223,7 @@ impl Factor {
         self.effort += 2 * self.len() as u64;
     }
 
-    /// Goes back to when there were only so many updates.
+    /// Undoes all but the first `updates` updates.
     pub fn undo_to(&mut self, updates: usize) {
         for (update, inverse) in self.retired.drain(updates..).enumerate() {
             self.inverses[self.operations.heads[updates + update].0 as usize] = inverse;

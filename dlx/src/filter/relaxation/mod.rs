@@ -1,8 +1,22 @@
-//! The filter of the linear relaxation.
+//! The linear relaxation, as a filter.
 //!
-//! Its prices bound the cost of a residue or prove that it has no cover, and rule out the options
-//! whose reduced costs would break the budget. Its fractional cover says what to try and where to
-//! branch. `prices` has the derivation, and is the only part that an answer depends on.
+//! Duals for the rows give a lower bound on the cost of a residue, or prove that it has no cover.
+//! Reduced-cost fixing (as in Crowder, Johnson and Padberg, 1983) then rules out each option that
+//! would push the bound past the cutoff. The LP's solution, a *fractional cover*, tells the search
+//! what to try first and where to branch.
+//!
+//! Unlike in most MIP solvers, no answer depends on floating point. The simplex and the subgradient
+//! steps only suggest duals, and `duals` works out their bound in integers. A node gets the
+//! strongest of three treatments that its subtree is worth: the simplex, subgradient steps, or just
+//! the bound from an ancestor's duals.
+//!
+//! - `model`: the cover problem as a linear programme;
+//! - `duals`: safe bounds from rounded duals;
+//! - `subgradient`: Lagrangian relaxation;
+//! - `optimiser` and `core`: sifting, which runs the simplex on a small part of the model;
+//! - `simplex`, `factor` and `elimination`: the dual simplex and its LU factors;
+//! - `cliques`: clique cuts at the root;
+//! - `refutation`: a certificate of infeasibility, for `why`.
 
 mod cliques;
 mod core;
@@ -24,8 +38,8 @@ use crate::problem::OptionId;
 use crate::tuning::{Technique, Tuning};
 use core::Basis;
 use duals::{Fixed, ONE, Subject};
-use model::{Model, Range, StandIns};
-use optimiser::{Optimiser, Pricing, Terms};
+use model::{LpModel, Range, StandIns};
+use optimiser::{LEAST_RUN_PASSES, LpEnding, Optimiser, SolveSettings};
 use simplex::{Limit, TOLERANCE};
 use std::sync::Arc;
 use subgradient::Subgradient;
@@ -33,10 +47,28 @@ use subgradient::Subgradient;
 /// The effort of copying the model for a round of cuts, in passes over the residue.
 const CUT_ROUND_PASSES: u64 = 8;
 
-/// Where the relaxation of one node ended, which is where those of the nodes beneath it start.
+/// The expected effort of subgradient steps: a fixed part, and a part for each entry.
+const SUBGRADIENT_EFFORT: (u64, f32) = (200, 1.5);
+
+/// The fixed part of the simplex's expected effort.
+const SIMPLEX_EFFORT: u64 = 2000;
+
+/// The moving average of the simplex's effort spans about this many runs.
+const AVERAGED_RUNS: f32 = 8.0;
+
+/// The simplex perturbs costs to break ties. These limit the scale of that, in units of cost, over
+/// a whole solution and for one column, so that the bound loses little.
+const TOTAL_PERTURBATION: f64 = 0.02;
+const MOST_PERTURBATION: f64 = 1e-4;
+
+/// Subgradient steps work on the costs in floating point, so they need a cutoff of at most this
+/// many bits, in units of cost.
+const SUBGRADIENT_COST_BITS: u32 = 40;
+
+/// The duals and the basis at which a node's relaxation ended. Its descendants start from them.
 pub(crate) struct WarmStart {
-    model: Arc<Model>,
-    is_priced: bool,
+    model: Arc<LpModel>,
+    has_costs: bool,
     duals: Vec<(u32, Fixed)>,
     basis: Basis,
     /// At the root of a subproblem, the options that the fractional cover takes whole.
@@ -60,24 +92,25 @@ pub(crate) struct Fraction {
 pub(crate) struct Relaxation {
     /// See [`Policies::is_rough`](super::Policies::is_rough).
     pub is_rough: bool,
-    model: Option<Arc<Model>>,
+    model: Option<Arc<LpModel>>,
     /// Every cost is a multiple of this.
     unit: u64,
     ranges: Vec<Range>,
     optimiser: Optimiser,
     subgradient: Subgradient,
-    /// The prices that subgradient steps have found on the way to this node, each with its depth.
-    stepped: Vec<(usize, Vec<(u32, Fixed)>)>,
-    /// The warm starts on the way to this node, each with its node's depth, and the last of all.
+    /// The duals that subgradient steps have found at this node's ancestors, each with its depth.
+    lagrangian: Vec<(usize, Vec<(u32, Fixed)>)>,
+    /// The warm starts of this node's ancestors, each with its depth.
     starts: Vec<(usize, Arc<WarmStart>)>,
+    /// The most recent warm start, for a node that has paused or has no ancestor with one.
     latest: Option<Arc<WarmStart>>,
-    /// The effort that the node has had so far, if it is unfinished.
+    /// The effort spent on this node so far, if its simplex has paused.
     unfinished: Option<u64>,
     /// A moving average of the simplex's effort on a node, for each entry of the residue.
     effort_an_entry: Option<f32>,
-    /// What the options taken cost and the budget for the rest, if this node was bounded.
+    /// The cost of the options taken and the [`budget`] for the rest, if this node was bounded.
     bounded: Option<(u64, Fixed)>,
-    /// The fractional cover of this node, if one was found.
+    /// The fractional options of this node's LP solution, if one was found.
     pub fractions: Vec<Fraction>,
 }
 
@@ -86,11 +119,12 @@ impl Filter for Relaxation {
         Technique::Relaxation
     }
 
-    fn price(&self, residue: &Residue<'_>) -> Option<u64> {
+    fn expected_effort(&self, residue: &Residue<'_>) -> Option<u64> {
         let tuning = &residue.plan.tuning;
         let entries = residue.plan.matrix.entries.len();
         let simplex = self.effort_an_entry.unwrap_or(tuning.simplex_first_effort);
-        let (least, an_entry) = if self.is_rough { (200, 1.5) } else { (2000, simplex) };
+        let (least, an_entry) =
+            if self.is_rough { SUBGRADIENT_EFFORT } else { (SIMPLEX_EFFORT, simplex) };
         (entries < duals::MOST_ENTRIES && residue.live_count() >= tuning.relaxation_least_options)
             .then(|| least + (an_entry * residue.entry_count() as f32) as u64)
     }
@@ -108,18 +142,19 @@ impl Filter for Relaxation {
         let began = residue.effort();
         let plan = Arc::clone(&residue.plan);
         let tuning = &plan.tuning;
-        let is_priced = request.cutoff.is_some();
+        let has_costs = request.cutoff.is_some();
+        // The effort of one pass over the residue, in which all allowances are measured.
         let pass = 200
             + residue.entry_count() * 3 / 2
             + 4 * (residue.live_count() + residue.open_count()) as u64;
         let Some(technique) = self.technique_for(residue, request, pass) else {
             return Finding::Nothing;
         };
-        let new_model = || Model::new(&plan, StandIns::of(&plan.matrix));
+        let new_model = || LpModel::new(&plan, StandIns::of(&plan.matrix));
         // On a large problem, making the model is a long step of its own, so a pause follows it.
         let may_pause = technique == Technique::Simplex && request.allowance.is_none();
         let has_model = self.model.is_some() || self.latest.is_some() || !self.starts.is_empty();
-        if may_pause && !has_model && 8 * pass > tuning.longest_pause {
+        if may_pause && !has_model && LEAST_RUN_PASSES * pass > tuning.longest_pause {
             self.model = Some(Arc::new(new_model()));
             residue.spend(2 * pass);
             return Finding::Unfinished;
@@ -129,10 +164,13 @@ impl Filter for Relaxation {
         let view = residue.view();
         let mut model = self.start(view, request, technique, new_model);
         let budget = request.cutoff.map_or(0, |cutoff| budget(cutoff, model.unit));
-        let noise = if is_priced { (0.02 / plan.most_taken as f64).min(1e-4) } else { 1.0 };
-        let terms = Terms { tuning, budget, pass, noise };
+        let perturbation = match has_costs {
+            true => (TOTAL_PERTURBATION / plan.most_taken as f64).min(MOST_PERTURBATION),
+            false => 1.0,
+        };
+        let settings = SolveSettings { tuning, budget, pass, perturbation };
 
-        let subject = Subject::new(view, &model, &self.ranges, is_priced);
+        let subject = Subject::new(view, &model, &self.ranges, has_costs);
         if technique == Technique::Subgradient {
             let steps = (request.ahead * tuning.subgradient_share / pass as f32)
                 .min(tuning.subgradient_steps);
@@ -141,30 +179,35 @@ impl Filter for Relaxation {
             self.optimiser.spend(effort);
         }
         let mut has_new_cuts = false;
-        let mut ending = if self.optimiser.evaluate(subject, terms) {
-            Pricing::Refuted
+        let mut ending = if self.optimiser.evaluate(subject, settings) {
+            LpEnding::Refuted
         } else {
-            Pricing::Dropped
+            LpEnding::Abandoned
         };
         let first_bound = self.optimiser.bound;
         let earlier = self.unfinished.take().unwrap_or(0);
-        if ending != Pricing::Refuted && technique == Technique::Subgradient {
-            self.stepped.push((request.depth, self.optimiser.duals.list()));
-        } else if ending != Pricing::Refuted && technique == Technique::Simplex {
+        if ending != LpEnding::Refuted && technique == Technique::Subgradient {
+            self.lagrangian.push((request.depth, self.optimiser.duals.list()));
+        } else if ending != LpEnding::Refuted && technique == Technique::Simplex {
             // Each pause costs a fresh start, so the runs between pauses grow.
             let own_allowance = (tuning.first_run_passes * pass)
                 .max(earlier)
-                .min(tuning.longest_pause.max(8 * pass))
+                .min(tuning.longest_pause.max(LEAST_RUN_PASSES * pass))
                 .min(tuning.longest_run.max(2 * pass));
-            ending =
-                self.optimiser.optimise(subject, terms, request.allowance.unwrap_or(own_allowance));
+            ending = self.optimiser.optimise(
+                subject,
+                settings,
+                request.allowance.unwrap_or(own_allowance),
+            );
             let is_root = request.depth == 1 && request.allowance.is_none();
-            has_new_cuts = ending == Pricing::Optimal && is_root && self.add_cuts(view, &mut model, terms, is_priced);
+            has_new_cuts = ending == LpEnding::Optimal
+                && is_root
+                && self.add_cuts(view, &mut model, settings, has_costs);
             if has_new_cuts {
-                ending = Pricing::Unfinished;
+                ending = LpEnding::Unfinished;
             }
             let spent = earlier + self.optimiser.effort() - effort_before;
-            if ending == Pricing::Unfinished
+            if ending == LpEnding::Unfinished
                 && request.allowance.is_none()
                 && spent < tuning.simplex_passes * pass
             {
@@ -172,31 +215,35 @@ impl Filter for Relaxation {
             } else if !request.is_first {
                 let new = spent as f32 / entries.max(1) as f32;
                 let old = self.effort_an_entry;
-                self.effort_an_entry = Some(old.map_or(new, |old| old + (new - old) / 8.0));
+                self.effort_an_entry =
+                    Some(old.map_or(new, |old| old + (new - old) / AVERAGED_RUNS));
             }
             self.remember(view, &model, request, ending);
         }
-        if ending == Pricing::Optimal {
+        if ending == LpEnding::Optimal {
             self.read_cover(view, &model, advice);
         }
-        let spent = if is_priced { view.matrix.total_cost(view.taken) } else { 0 };
+        let spent = if has_costs { view.matrix.total_cost(view.taken) } else { 0 };
         residue.spend(self.optimiser.effort() - effort_before);
         residue.note_run(technique, began);
-        if has_new_cuts { residue.note_run(Technique::Cliques, residue.effort()); }
+        if has_new_cuts {
+            residue.note_run(Technique::Cliques, residue.effort());
+        }
         advice.lower_bound = cost_of(self.optimiser.bound.max(first_bound), model.unit);
         match ending {
-            Pricing::Refuted => Finding::Refuted,
+            LpEnding::Refuted => Finding::Refuted,
             _ if self.unfinished.is_some() => Finding::Unfinished,
-            _ if !is_priced => Finding::Nothing,
+            _ if !has_costs => Finding::Nothing,
             _ => {
                 self.bounded = Some((spent, budget));
-                self.fix_options(residue, budget, ending == Pricing::Optimal, advice)
+                self.fix_options(residue, budget, ending == LpEnding::Optimal, advice)
             }
         }
     }
 }
 
-/// The highest bound that leaves room for a solution below the cutoff.
+/// The highest bound that still allows a solution below the cutoff. Costs are whole units, so it is
+/// one unit below the cutoff.
 fn budget(cutoff: Cutoff, unit: u64) -> Fixed {
     match cutoff::is_above_all(cutoff) {
         true => Fixed::MAX / 2,
@@ -204,15 +251,15 @@ fn budget(cutoff: Cutoff, unit: u64) -> Fixed {
     }
 }
 
-/// The least cost that a bound allows.
+/// The bound, rounded up to a cost that a solution can have.
 fn cost_of(bound: Fixed, unit: u64) -> u64 {
     let units = (bound.max(0) + ONE - 1) / ONE;
     u64::try_from(units).unwrap_or(u64::MAX).saturating_mul(unit)
 }
 
 impl Relaxation {
-    /// The dearest way to prices that the node's subtree is worth: the simplex, subgradient steps,
-    /// or just an evaluation of the prices from above, which takes the effort `pass`.
+    /// The strongest technique that the node's subtree is worth: the simplex, subgradient steps, or
+    /// just an evaluation of an ancestor's duals, which takes the effort `pass`.
     fn technique_for(
         &self,
         residue: &Residue<'_>,
@@ -225,21 +272,21 @@ impl Relaxation {
             return tuning.allows(Technique::Simplex).then_some(Technique::Simplex);
         };
         // Steps need a cutoff to aim at, and costs that floating point can tell apart.
-        let can_step =
-            tuning.allows(Technique::Subgradient) && cutoff < Cutoff::from(self.unit.max(1)) << 40;
-        // Below the root, rough prices can do nothing until there is a cutoff.
+        let can_step = tuning.allows(Technique::Subgradient)
+            && cutoff < Cutoff::from(self.unit.max(1)) << SUBGRADIENT_COST_BITS;
+        // Below the root, a Lagrangian bound can prune nothing until there is a cutoff.
         if self.is_rough && !request.is_first && cutoff::is_above_all(cutoff) {
             return None;
         }
-        let is_barred = self.is_rough || !tuning.allows(Technique::Simplex);
-        if !is_barred && is_worth(self.price(residue)? as f32) {
+        let may_pivot = !self.is_rough && tuning.allows(Technique::Simplex);
+        if may_pivot && is_worth(self.expected_effort(residue)? as f32) {
             return Some(Technique::Simplex);
         }
         let technique = if can_step { Technique::Subgradient } else { Technique::Relaxation };
         is_worth(pass as f32).then_some(technique)
     }
 
-    /// Forgets the prices of earlier searches.
+    /// Forgets the duals of earlier searches.
     pub fn forget(&mut self) {
         self.starts.clear();
         self.latest = None;
@@ -249,7 +296,7 @@ impl Relaxation {
 
     /// Begins a subproblem.
     pub fn begin(&mut self, start: Option<&Arc<WarmStart>>) {
-        self.stepped.clear();
+        self.lagrangian.clear();
         self.starts.clear();
         self.starts.extend(start.map(|start| (0, Arc::clone(start))));
         self.unfinished = None;
@@ -268,19 +315,19 @@ impl Relaxation {
         self.starts[..above].last().map(|start| &start.1)
     }
 
-    /// Loads the prices and the basis of the nearest node above, and returns their model.
+    /// Loads the duals and the basis of the nearest ancestor that has any, and returns their model.
     fn start(
         &mut self,
         view: View<'_>,
         request: &Request,
         technique: Technique,
-        new_model: impl FnOnce() -> Model,
-    ) -> Arc<Model> {
+        new_model: impl FnOnce() -> LpModel,
+    ) -> Arc<LpModel> {
         while self.starts.pop_if(|start| start.0 >= request.depth).is_some() {}
-        while self.stepped.pop_if(|stepped| stepped.0 >= request.depth).is_some() {}
+        while self.lagrangian.pop_if(|lagrangian| lagrangian.0 >= request.depth).is_some() {}
         let above = self.starts.last().map(|start| &start.1).filter(|_| self.unfinished.is_none());
-        let is_priced = request.cutoff.is_some();
-        let start = above.into_iter().chain(&self.latest).find(|it| it.is_priced == is_priced);
+        let has_costs = request.cutoff.is_some();
+        let start = above.into_iter().chain(&self.latest).find(|it| it.has_costs == has_costs);
         let model = match start {
             Some(start) => Arc::clone(&start.model),
             None => Arc::clone(self.model.get_or_insert_with(|| Arc::new(new_model()))),
@@ -288,37 +335,44 @@ impl Relaxation {
         self.unit = model.unit;
         duals::write_ranges(view, &model, &mut self.ranges);
         let Optimiser { duals, basis, .. } = &mut self.optimiser;
-        let is_nearer =
-            |stepped: &&(usize, _)| self.starts.last().is_none_or(|start| start.0 < stepped.0);
-        if let Some((_, stepped)) =
-            self.stepped.last().filter(is_nearer).filter(|_| technique != Technique::Simplex)
+        let is_nearer = |lagrangian: &&(usize, _)| {
+            self.starts.last().is_none_or(|start| start.0 < lagrangian.0)
+        };
+        let lagrangian = self.lagrangian.last().filter(is_nearer);
+        if technique != Technique::Simplex
+            && let Some((_, lagrangian)) = lagrangian
         {
-            duals.set(
-                &model,
-                stepped.iter().copied().filter(|it| (it.0 as usize) < model.ranges.len()),
-            );
+            let is_in_model = |&(row, _): &(u32, Fixed)| (row as usize) < model.ranges.len();
+            duals.set(&model, lagrangian.iter().copied().filter(is_in_model));
         } else if let Some(start) = start {
             duals.set(&model, start.duals.iter().copied());
             basis.columns.clone_from(&start.basis.columns);
             basis.rows.clone_from(&start.basis.rows);
         } else {
-            duals.share_out_costs(Subject::new(view, &model, &self.ranges, is_priced));
+            duals.split_costs(Subject::new(view, &model, &self.ranges, has_costs));
             *basis = Basis::default();
         }
         model
     }
 
-    fn remember(&mut self, view: View<'_>, model: &Arc<Model>, request: &Request, ending: Pricing) {
-        if ending == Pricing::Refuted {
+    /// Saves the duals and the basis as the warm start for this node's descendants.
+    fn remember(
+        &mut self,
+        view: View<'_>,
+        model: &Arc<LpModel>,
+        request: &Request,
+        ending: LpEnding,
+    ) {
+        if ending == LpEnding::Refuted {
             return;
         }
-        let has_cover = request.depth == 1 && ending == Pricing::Optimal;
+        let has_cover = request.depth == 1 && ending == LpEnding::Optimal;
         let whole =
             self.support(view).take_while(|_| has_cover).filter(|it| it.1 > 1.0 - TOLERANCE);
         let start = Arc::new(WarmStart {
             whole_options: whole.map(|(column, _)| OptionId(column)).collect(),
             model: Arc::clone(model),
-            is_priced: request.cutoff.is_some(),
+            has_costs: request.cutoff.is_some(),
             duals: self.optimiser.duals.list(),
             basis: self.optimiser.basis.clone(),
         });
@@ -326,7 +380,7 @@ impl Relaxation {
         self.latest = Some(start);
     }
 
-    /// The options of the core with their values, of those that are not 0.
+    /// The options that are not 0 in the LP solution, with their values.
     fn support(&self, view: View<'_>) -> impl Iterator<Item = (u32, f64)> {
         let core = &self.optimiser.core;
         let options = view.matrix.option_count() as u32;
@@ -338,21 +392,21 @@ impl Relaxation {
     fn add_cuts(
         &mut self,
         view: View<'_>,
-        model: &mut Arc<Model>,
-        terms: Terms<'_>,
-        is_priced: bool,
+        model: &mut Arc<LpModel>,
+        settings: SolveSettings<'_>,
+        has_costs: bool,
     ) -> bool {
-        let tuning = terms.tuning;
+        let tuning = settings.tuning;
         if model.cut_rounds >= tuning.cut_rounds {
             return false;
         }
         let fractions = self.support(view).filter(|it| it.1 < 1.0 - TOLERANCE).collect();
-        let subject = Subject::new(view, model, &self.ranges, is_priced);
+        let subject = Subject::new(view, model, &self.ranges, has_costs);
         let (cuts, effort) = match tuning.allows(Technique::Cliques) {
             true => cliques::find(subject, fractions, tuning.cliques_a_round),
             false => (Vec::new(), 0),
         };
-        self.optimiser.spend(effort + CUT_ROUND_PASSES * terms.pass);
+        self.optimiser.spend(effort + CUT_ROUND_PASSES * settings.pass);
         let mut grown = model.with_cuts(&cuts);
         let is_done = cuts.is_empty();
         grown.cut_rounds = if is_done { u32::MAX } else { model.cut_rounds + 1 };
@@ -360,8 +414,9 @@ impl Relaxation {
         !is_done
     }
 
-    /// Notes the fractional cover as a guide, and as a cover if it has no fractions.
-    fn read_cover(&mut self, view: View<'_>, model: &Model, advice: &mut Advice) {
+    /// Writes the LP solution into the guide. If it is integral and passes the check, also offers
+    /// it as a cover.
+    fn read_cover(&mut self, view: View<'_>, model: &LpModel, advice: &mut Advice) {
         let support: Vec<_> = self
             .support(view)
             .map(|(column, value)| Fraction { option: OptionId(column), value })
@@ -379,7 +434,8 @@ impl Relaxation {
         }
     }
 
-    /// Rules out the options that would break the budget, and takes those whose lack would.
+    /// Reduced-cost fixing. Rules out each option that would push the bound past the budget, and
+    /// takes each option whose absence would.
     fn fix_options(
         &mut self,
         residue: &mut Residue<'_>,
@@ -388,7 +444,7 @@ impl Relaxation {
         advice: &mut Advice,
     ) -> Finding {
         let reduced = &self.optimiser.reduced;
-        let spare = budget - self.optimiser.bound;
+        let gap = budget - self.optimiser.bound;
         let view = residue.view();
         let guide = advice.guide_for(view.matrix);
         let mut needed: Vec<Candidate> = Vec::new();
@@ -398,9 +454,9 @@ impl Relaxation {
             if !has_cover || *score == 0.0 {
                 *score = -duals::units(cost) as f32;
             }
-            needed.extend((-cost > spare).then_some(live));
+            needed.extend((-cost > gap).then_some(live));
         }
-        let has_ruled_out = residue.filter_out(|_, option| reduced[option.index()] > spare);
+        let has_ruled_out = residue.filter_out(|_, option| reduced[option.index()] > gap);
         for candidate in &needed {
             if residue.is_starved() || !residue.is_live(candidate.handle) {
                 return Finding::Refuted;
@@ -410,8 +466,8 @@ impl Relaxation {
         if has_ruled_out || !needed.is_empty() { Finding::Narrowed } else { Finding::Nothing }
     }
 
-    /// What a whole solution costs at least with the option, and without it.
-    pub(super) fn floors_of(&self, option: OptionId) -> Option<(u64, u64)> {
+    /// Lower bounds on the cost of a whole solution with the option, and without it.
+    pub(super) fn lower_bounds_of(&self, option: OptionId) -> Option<(u64, u64)> {
         let (spent, _) = self.bounded?;
         let unit = self.unit;
         let bound = self.optimiser.bound;
@@ -421,14 +477,15 @@ impl Relaxation {
         Some((lower_bound(reduced), lower_bound(-reduced)))
     }
 
-    /// How far a few pivots raise the bound if one of the `fractions` is ruled out, and if it is
-    /// taken. A way that seems hopeless has an infinite gain. These are only estimates.
+    /// Strong branching: how far a few pivots raise the bound if one of the `fractions` is ruled
+    /// out, and if it is taken. A branch that seems infeasible or beyond the cutoff has an infinite
+    /// gain. These are floating-point estimates, so they must not be used to prune.
     pub fn look_ahead(&mut self, residue: &mut Residue<'_>, option: OptionId) -> [f64; 2] {
         let began = residue.effort();
         let before = self.optimiser.effort();
-        let cut_off = self.bounded.map_or(f64::INFINITY, |it| self.optimiser.cut_off(it.1));
+        let cutoff = self.bounded.map_or(f64::INFINITY, |it| self.optimiser.cutoff(it.1));
         let limit =
-            Limit { cut_off, pivots: residue.plan.tuning.lookahead_pivots, effort: u64::MAX };
+            Limit { cutoff, pivots: residue.plan.tuning.lookahead_pivots, effort: u64::MAX };
         let core = &mut self.optimiser.core;
         let column = core.columns.number(option.0).expect("a fraction is in the core");
         let gains = [0.0, 1.0].map(|value| core.simplex.look_ahead(column, value, limit));

@@ -1,17 +1,21 @@
 //! A cover problem as a linear programme: columns between 0 and 1, and rows that bound their sums.
 //!
-//! Each option is a column. Each item is a row, unless it has colours. Then each of its colours gets
-//! a column that is 1 where the item does not have that colour, and all uncoloured uses count as one
-//! more colour. The item's row says that all but one of these columns are 1. Options that give the
-//! item one colour and exclude each other share a row with that colour's column, which holds at most
-//! 1. So every coefficient is positive, and is 1 unless it is a weight.
+//! Each option is a column, and each item without colours is a row.
 //!
-//! An item with a tariff has two more columns. One makes up what its sum is short. The other is what
-//! its sum could still be over by, which the row's range allows for, and so it has a negative cost.
+//! **Colours.** Each colour of an item gets a column, which is 1 if the item does *not* have that
+//! colour. All uncoloured uses count as one more colour. The item's row says that at most one of
+//! these columns is 0. Options that give the item the same colour and exclude each other share a
+//! row with that colour's column, and that row sums to at most 1. So every coefficient is positive,
+//! and is 1 unless it is a user's weight.
 //!
-//! An item with just two options, one of which has no other item, only says that the one is taken
-//! whenever the other is not. Negative costs are restated so. That *stand-in* gets no column and the
-//! item no row: the other option's cost is lowered by the stand-in's.
+//! **Soft rules.** An item with a tariff gets two more columns. The first makes up any shortfall of
+//! its sum. The second is the part of the greatest possible excess that is *not* used. The row's
+//! range and the base cost assume the greatest excess, so this column has a negative cost.
+//!
+//! **Stand-ins.** If an item needs one of just two options, and one of them has no other item, then
+//! that *stand-in* is taken exactly when the other is not. Restating negative costs makes many of
+//! these. The stand-in is substituted out: it gets no column, the item gets no row, and the other
+//! option's cost is lowered by the stand-in's.
 
 use crate::adjacency::{Adjacency, Edges};
 use crate::plan::Plan;
@@ -26,22 +30,22 @@ pub(super) type Range = (u32, u32);
 /// With more colours than this, their columns would swamp the relaxation.
 const MOST_COLOURS: usize = 20_000;
 
-pub(super) struct Model {
+pub(super) struct LpModel {
     /// The rows of each column. The options come first, by their ids, then the colours,
     /// and from `first_of_tariffs` on two for each tariff.
     columns: Adjacency,
     pub first_of_tariffs: u32,
     pub column_count: u32,
-    /// Each row's range while no option is taken, but `(0, 0)` for a primary item, whose range is
-    /// the residue's to say. The items come first, by their ids.
+    /// Each row's range while no option is taken. A primary item has `(0, 0)` here, because its
+    /// range comes from the residue. The items come first, by their ids.
     pub ranges: Vec<Range>,
-    /// By row, one over its highest weight, which brings it to the size of other rows. Those beyond have 1.
+    /// Row scaling: one over the row's highest weight. Rows beyond this list have a scale of 1.
     scales: Vec<f64>,
-    /// No coefficient has more bits than this beyond the first.
+    /// The base-2 logarithm of the highest coefficient, rounded down.
     pub weight_bits: u32,
     /// Every cost is a multiple of this.
     pub unit: u64,
-    /// How many rounds of cuts it has had.
+    /// The rounds of cuts so far, or `u32::MAX` once a round has found none.
     pub cut_rounds: u32,
     pub stand_ins: Arc<StandIns>,
 }
@@ -56,12 +60,13 @@ pub(super) struct StandIn {
     pub other: OptionId,
 }
 
-/// All lists are empty if there are none.
+/// The stand-ins of a problem. All lists are empty if it has none.
 #[derive(Default)]
 pub(super) struct StandIns {
     by_item: Vec<Option<StandIn>>,
-    /// By option: whether it is one, and what those that stand in for it cost.
-    is_one: Vec<bool>,
+    /// By option: whether it is a stand-in.
+    is_stand_in: Vec<bool>,
+    /// By option: the total cost of its stand-ins.
     rebates: Vec<u128>,
 }
 
@@ -76,11 +81,11 @@ impl StandIns {
         }
         let mut by_item = vec![None; matrix.item_count()];
         for option in lone {
-            let item = matrix.items_of(option).find(is_pair);
-            item.into_iter()
-                .for_each(|it| by_item[it.index()] = Some(StandIn { option, other: option }));
+            if let Some(item) = matrix.items_of(option).find(is_pair) {
+                by_item[item.index()] = Some(StandIn { option, other: option });
+            }
         }
-        let mut is_one = vec![false; matrix.option_count()];
+        let mut is_stand_in = vec![false; matrix.option_count()];
         let mut rebates = vec![0; matrix.option_count()];
         for other in matrix.options() {
             for item in matrix.items_of(other) {
@@ -88,12 +93,16 @@ impl StandIns {
                     by_item[item.index()].as_mut().filter(|it| it.option != other)
                 {
                     stand_in.other = other;
-                    is_one[stand_in.option.index()] = true;
+                    is_stand_in[stand_in.option.index()] = true;
                     rebates[other.index()] += u128::from(matrix.cost(stand_in.option));
                 }
             }
         }
-        if is_one.contains(&true) { Self { by_item, is_one, rebates } } else { Self::default() }
+        if is_stand_in.contains(&true) {
+            Self { by_item, is_stand_in, rebates }
+        } else {
+            Self::default()
+        }
     }
 
     #[inline]
@@ -103,7 +112,7 @@ impl StandIns {
 
     #[inline]
     pub fn has(&self, option: u32) -> bool {
-        self.is_one.get(option as usize).is_some_and(|&is_one| is_one)
+        self.is_stand_in.get(option as usize).is_some_and(|&is_stand_in| is_stand_in)
     }
 
     #[inline]
@@ -112,7 +121,7 @@ impl StandIns {
     }
 }
 
-impl Model {
+impl LpModel {
     pub fn new(plan: &Plan, stand_ins: StandIns) -> Self {
         let matrix = &*plan.matrix;
         let mut ranges: Vec<_> =
@@ -128,7 +137,7 @@ impl Model {
                 .filter(is_plain)
                 .map(move |(item, weight)| (option.0, item.0, weight))
         });
-        // Leaving the colours out gives a weaker relaxation, but a true one.
+        // Leaving the colours out gives a weaker relaxation, but still a valid one.
         let has_colours = (1..=MOST_COLOURS).contains(&matrix.tints.len());
         let (colours, more) = match has_colours {
             true => colour_entries(matrix, &is_coloured, &mut ranges),
@@ -176,7 +185,13 @@ impl Model {
         let mut columns = Adjacency::default();
         columns.rebuild_weighted(self.column_count as usize, old.chain(new));
         let ranges = self.ranges.iter().copied().chain(cuts.iter().map(|_| (0, 1))).collect();
-        Self { columns, ranges, scales: self.scales.clone(), stand_ins: Arc::clone(&self.stand_ins), ..*self }
+        Self {
+            columns,
+            ranges,
+            scales: self.scales.clone(),
+            stand_ins: Arc::clone(&self.stand_ins),
+            ..*self
+        }
     }
 
     /// The column's rows with its coefficients.
@@ -190,7 +205,7 @@ impl Model {
         self.scales.get(row as usize).copied().unwrap_or(1.0)
     }
 
-    /// The entries as floating point should have them.
+    /// The column's entries after row scaling, for the floating-point code.
     #[inline(always)]
     pub fn scaled_entries(&self, column: u32) -> impl Iterator<Item = (u32, f64)> + Clone {
         self.entries(column).map(|(row, weight)| (row, f64::from(weight) * self.scale(row)))
@@ -227,8 +242,8 @@ fn colour_entries(
                 pairs.push((next, item.0));
                 next
             });
-            for group in groups(matrix, option, entry) {
-                let row = *rows.entry((column, group)).or_insert_with(|| {
+            for set in at_most_ones(matrix, option, entry) {
+                let row = *rows.entry((column, set)).or_insert_with(|| {
                     ranges.push((0, 1));
                     pairs.push((column, ranges.len() as u32 - 1));
                     ranges.len() as u32 - 1
@@ -242,18 +257,23 @@ fn colour_entries(
 
 /// Options of which at most one can be taken.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Group {
+enum AtMostOne {
     Item(ItemId),
     Alone(OptionId),
 }
 
-/// One or two groups that hold the option, among those that use the item of `entry` alike.
-fn groups(matrix: &Matrix, option: OptionId, entry: Entry) -> impl Iterator<Item = Group> {
+/// One or two at-most-one sets that hold the option. Options with the same `entry` and the same set
+/// share a row with the colour's column.
+fn at_most_ones(
+    matrix: &Matrix,
+    option: OptionId,
+    entry: Entry,
+) -> impl Iterator<Item = AtMostOne> {
     let is_single = |item: &ItemId| matrix.is_primary(*item) && matrix.bounds(*item).1 == 1;
-    let mut singles = matrix.items_of(option).filter(is_single).map(Group::Item);
+    let mut singles = matrix.items_of(option).filter(is_single).map(AtMostOne::Item);
     match entry.plain_item() {
-        Some(item) => [Some(Group::Item(item)), None],
-        None => [singles.next().or(Some(Group::Alone(option))), singles.next()],
+        Some(item) => [Some(AtMostOne::Item(item)), None],
+        None => [singles.next().or(Some(AtMostOne::Alone(option))), singles.next()],
     }
     .into_iter()
     .flatten()
