@@ -1,28 +1,34 @@
-//! From a failure to a nogood: a short clause that would have prevented it.
+//! Conflict analysis: learning the first-UIP clause (Zhang, Madigan, Moskewicz and Malik, 2001).
 //!
-//! Literals of the last level are replaced by their causes until one is left. Then the literals that the
-//! others imply are dropped.
+//! Literals of the conflict's level are resolved with their reasons until only one is left, the
+//! first unique implication point (UIP). Recursive minimisation (Sörensson and Biere, 2009) then
+//! drops the literals that the others imply.
 
 use super::literal::Literal;
-use super::order::Order;
-use super::trail::{Reason, Trail};
+use super::reason::Reason;
+use super::trail::Trail;
+use super::vsids::Vsids;
 
-/// A literal is taken to be needed if its causes go back further than this.
+/// Minimisation keeps a literal if its reasons go back further than this, which bounds the
+/// recursion.
 const DEEPEST: u32 = 40;
 
+/// What the analysis of the current conflict knows of a variable.
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum Seen {
     None,
     /// The clause has it, or implies it.
     Implied,
+    /// Minimisation has failed to show that the clause implies it.
     Needed,
 }
 
 pub(super) struct Analysis {
-    /// The nogood. Its first literal is the one of the last level, and its second is of the next highest.
+    /// The learnt clause. Its first literal is the negated UIP, and its second is of the next
+    /// highest level.
     pub clause: Vec<Literal>,
     /// By variable.
-    marks: Vec<Mark>,
+    marks: Vec<Seen>,
     marked: Vec<Literal>,
     /// By level: whether the clause has a literal of it.
     has_level: Vec<bool>,
@@ -32,7 +38,7 @@ pub(super) struct Analysis {
 
 impl Analysis {
     pub fn new(variables: usize) -> Self {
-        let marks = vec![Mark::None; variables];
+        let marks = vec![Seen::None; variables];
         let has_level = vec![false; variables + 1];
         Self {
             clause: Vec::new(),
@@ -44,15 +50,17 @@ impl Analysis {
         }
     }
 
-    /// Makes the nogood for the trail's failure, and returns its glue.
-    pub fn explain(&mut self, trail: &mut Trail, order: &mut Order) -> u32 {
-        let last = self.resolve(trail);
-        self.marked.iter().for_each(|&literal| order.blame(literal));
-        order.end_failure();
+    /// Learns a clause from the trail's conflict, and bumps the variables that took part. Returns
+    /// the clause's glue.
+    pub fn analyse(&mut self, trail: &mut Trail, vsids: &mut Vsids) -> u32 {
+        let uip = self.resolve(trail);
+        self.marked.iter().for_each(|&literal| vsids.bump(literal));
+        vsids.decay();
         let mut clause = std::mem::take(&mut self.clause);
         clause.iter().for_each(|&it| self.has_level[trail.level_of(it)] = true);
-        clause.retain(|&literal| !self.follows(trail, literal, 0));
-        // The first literal of each level stays, so this clears them all.
+        clause.retain(|&literal| !self.is_redundant(trail, literal, 0));
+        // Count the levels and clear `has_level` in one pass. Minimisation keeps the earliest
+        // literal of each level, so no level is missed.
         let glue = clause
             .iter()
             .filter(|&&it| std::mem::take(&mut self.has_level[trail.level_of(it)]))
@@ -60,39 +68,40 @@ impl Analysis {
         if let Some(highest) = (0..clause.len()).max_by_key(|&it| trail.level_of(clause[it])) {
             clause.swap(0, highest);
         }
-        clause.insert(0, last);
+        clause.insert(0, uip);
         self.effort += 100 + 10 * self.marked.len() as u64;
-        self.marked.drain(..).for_each(|literal| self.marks[literal.variable()] = Mark::None);
+        self.marked.drain(..).for_each(|literal| self.marks[literal.variable()] = Seen::None);
         self.clause = clause;
         glue as u32 + 1
     }
 
-    /// Lists the nogood's literals of earlier levels, and returns the one of the last.
+    /// Resolves back to the first UIP, and returns its negation. The literals of earlier levels go
+    /// into `clause`.
     fn resolve(&mut self, trail: &mut Trail) -> Literal {
         let mut place = trail.literals.len();
-        let mut open = 0;
+        let mut unresolved = 0;
         self.clause.clear();
-        self.causes.clone_from(&trail.failure);
+        self.causes.clone_from(&trail.conflict);
         loop {
             self.effort += 10 + 3 * self.causes.len() as u64;
             for literal in self.causes.drain(..) {
-                if self.marks[literal.variable()] == Mark::None && trail.level_of(literal) > 0 {
-                    self.marks[literal.variable()] = Mark::Implied;
+                if self.marks[literal.variable()] == Seen::None && trail.level_of(literal) > 0 {
+                    self.marks[literal.variable()] = Seen::Implied;
                     self.marked.push(literal);
                     match trail.level_of(literal) == trail.level() {
-                        true => open += 1,
+                        true => unresolved += 1,
                         false => self.clause.push(literal),
                     }
                 }
             }
-            let is_marked = |it: &Literal| self.marks[it.variable()] != Mark::None;
+            let is_marked = |it: &Literal| self.marks[it.variable()] != Seen::None;
             place = trail.literals[..place]
                 .iter()
                 .rposition(is_marked)
-                .expect("a failure is of the last level");
+                .expect("a conflict has a literal of the last level");
             let literal = trail.literals[place];
-            open -= 1;
-            if open == 0 {
+            unresolved -= 1;
+            if unresolved == 0 {
                 return !literal;
             } else if let Reason::Clause(clause) = trail.reason_of(literal) {
                 trail.clauses.list[clause as usize].is_used = true;
@@ -101,27 +110,27 @@ impl Analysis {
         }
     }
 
-    /// Whether the causes of this false literal are all implied by the clause.
-    fn follows(&mut self, trail: &Trail, literal: Literal, depth: u32) -> bool {
-        if matches!(trail.reason_of(literal), Reason::Choice) || depth > DEEPEST {
+    /// Whether this false literal is redundant, because the clause implies all its causes.
+    fn is_redundant(&mut self, trail: &Trail, literal: Literal, depth: u32) -> bool {
+        if matches!(trail.reason_of(literal), Reason::Decision) || depth > DEEPEST {
             return false;
         }
         let first = self.causes.len();
         trail.causes_of(!literal, &mut self.causes);
         self.effort += 10 + (self.causes.len() - first) as u64;
-        let follows = (first..self.causes.len()).all(|place| {
+        let is_redundant = (first..self.causes.len()).all(|place| {
             let cause = self.causes[place];
-            if self.marks[cause.variable()] == Mark::None {
+            if self.marks[cause.variable()] == Seen::None {
                 let level = trail.level_of(cause);
-                let is_implied =
-                    level == 0 || self.has_level[level] && self.follows(trail, cause, depth + 1);
+                let is_implied = level == 0
+                    || self.has_level[level] && self.is_redundant(trail, cause, depth + 1);
                 self.marks[cause.variable()] =
-                    if is_implied { Mark::Implied } else { Mark::Needed };
+                    if is_implied { Seen::Implied } else { Seen::Needed };
                 self.marked.push(cause);
             }
-            self.marks[cause.variable()] == Mark::Implied
+            self.marks[cause.variable()] == Seen::Implied
         });
         self.causes.truncate(first);
-        follows
+        is_redundant
     }
 }

@@ -1,33 +1,38 @@
-//! The clauses, each of which watches two of its literals, and is visited only when one of them fails.
+//! The clause database, with two watched literals for each clause (Moskewicz, Madigan, Zhao, Zhang
+//! and Malik, 2001). A clause is visited only when one of those two becomes false.
+//!
+//! Learnt clauses are ranked by their *glue*, or literal block distance (Audemard and Simon, 2009):
+//! the number of decision levels among their literals.
 
 use super::literal::Literal;
-use super::trail::Reason;
+use super::reason::Reason;
 
-/// Clauses with no more glue than this are kept for good. Those of the problem itself have none.
+/// Clauses with at most this glue are never deleted. The problem's own clauses have a glue of 0.
 const LASTING_GLUE: u32 = 2;
 
 #[derive(Clone, Copy)]
 pub(super) struct Watch {
     /// Another of the clause's literals. If it is true, the clause need not be read.
-    pub other: Literal,
-    /// The clause's number, or [`Self::PAIR`].
+    pub blocker: Literal,
+    /// The clause's number, or [`Self::BINARY`].
     pub clause: u32,
 }
 
 impl Watch {
-    /// A clause of two literals is stored nowhere else.
-    pub const PAIR: u32 = u32::MAX;
+    /// Marks a binary clause, which is stored only in its two watches.
+    pub const BINARY: u32 = u32::MAX;
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Clause {
     pub start: u32,
     pub len: u32,
-    /// Where the last search for a literal to watch ended.
+    /// Where the last search for a literal to watch ended, and so where the next starts (Gent,
+    /// 2013).
     pub resume: u32,
-    /// The number of levels that its literals were on. The fewer, the more it is worth.
+    /// The glue when it was learnt. The lower, the more useful the clause tends to be.
     pub glue: u16,
-    /// Whether it has explained a failure since nogoods were last forgotten.
+    /// Whether it has taken part in a conflict since the last reduction.
     pub is_used: bool,
 }
 
@@ -53,10 +58,10 @@ impl Clauses {
 
     /// Adds a clause of two literals or more, and returns it as the reason for its first.
     pub fn add(&mut self, literals: &[Literal], glue: u32) -> Reason {
-        let clause = if literals.len() == 2 { Watch::PAIR } else { self.list.len() as u32 };
-        self.watches[literals[0].index()].push(Watch { other: literals[1], clause });
-        self.watches[literals[1].index()].push(Watch { other: literals[0], clause });
-        if clause == Watch::PAIR {
+        let clause = if literals.len() == 2 { Watch::BINARY } else { self.list.len() as u32 };
+        self.watches[literals[0].index()].push(Watch { blocker: literals[1], clause });
+        self.watches[literals[1].index()].push(Watch { blocker: literals[0], clause });
+        if clause == Watch::BINARY {
             return Reason::Literal(literals[1]);
         }
         let start = self.literals.len() as u32;
@@ -67,28 +72,30 @@ impl Clauses {
         Reason::Clause(clause)
     }
 
-    /// A vector may be copied as it grows.
+    /// About the memory in use. It allows for twice the literals, since a vector is copied as it
+    /// grows.
     pub fn bytes(&self) -> usize {
         2 * size_of_val(&self.literals[..]) + 64 * self.list.len()
     }
 
-    /// Drops the worse half of the nogoods, and what is known for good: `value` is positive for a literal that
-    /// is true, and negative for one that is false. No clause may be a reason that is still needed.
-    pub fn forget(&mut self, value: impl Fn(Literal) -> i8) {
+    /// Deletes the worse half of the learnt clauses, and simplifies the rest by the assignment at
+    /// level 0. `value` is positive for a true literal and negative for a false one. Clauses are
+    /// renumbered, so none may be a reason that is still needed.
+    pub fn reduce(&mut self, value: impl Fn(Literal) -> i8) {
         let list = std::mem::take(&mut self.list);
         let literals = std::mem::take(&mut self.literals);
-        let (mut kept, mut nogoods): (Vec<_>, Vec<_>) =
+        let (mut kept, mut learnt): (Vec<_>, Vec<_>) =
             list.into_iter().partition(|it| u32::from(it.glue) <= LASTING_GLUE);
-        nogoods.sort_by_key(|it| (!it.is_used, it.glue, it.len));
-        kept.extend(&nogoods[..nogoods.len() / 2]);
-        self.watches.iter_mut().for_each(|watches| watches.retain(|it| it.clause == Watch::PAIR));
-        let mut open = Vec::new();
+        learnt.sort_by_key(|it| (!it.is_used, it.glue, it.len));
+        kept.extend(&learnt[..learnt.len() / 2]);
+        self.watches.iter_mut().for_each(|watches| watches.retain(|it| it.clause == Watch::BINARY));
+        let mut unassigned = Vec::new();
         for Clause { start, len, glue, .. } in kept {
             let all = literals[start as usize..][..len as usize].iter().copied();
             if all.clone().all(|literal| value(literal) <= 0) {
-                open.clear();
-                open.extend(all.filter(|&literal| value(literal) == 0));
-                self.add(&open, glue.into());
+                unassigned.clear();
+                unassigned.extend(all.filter(|&literal| value(literal) == 0));
+                self.add(&unassigned, glue.into());
             }
         }
     }

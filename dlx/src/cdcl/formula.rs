@@ -1,13 +1,19 @@
-//! A residue as rules about literals. Each live option is a variable, and so is each colour of an item.
+//! The encoding of a residue as clauses, at-most-one groups and weighted sums (pseudo-Boolean
+//! constraints).
+//!
+//! Each live option is a variable, and so is each colour of an item. An option implies its colours.
+//! *Support clauses* give the converse: a colour implies one of the options that can give it. They
+//! let propagation rule out a colour as soon as those options are gone.
 
 use super::literal::Literal;
 use crate::adjacency::Adjacency;
 use crate::kernel::{OpenItem, View};
 
-/// An item tells the colours of a neighbour apart only if they are at most this many for each of its options.
+/// A primary item gets support clauses for a secondary one only if that has at most this many
+/// colours for each of the primary item's options. That keeps the formula linear in size.
 const COLOURS_AN_OPTION: usize = 4;
 
-/// The rules that are not clauses. Literals are written as their numbers.
+/// The constraints that are not clauses. Literals are stored as their numbers.
 #[derive(Default)]
 pub(super) struct Formula {
     pub variables: usize,
@@ -19,18 +25,19 @@ pub(super) struct Formula {
 }
 
 impl Formula {
-    /// Also returns the clauses, each of which has a true literal.
+    /// Encodes the residue, and returns its clauses separately.
     pub fn of(view: View<'_>) -> (Self, Adjacency) {
         let matrix = view.matrix;
         let items = view.matrix.item_count();
-        let mut writer = Writer {
+        let mut encoder = Encoder {
             view,
             formula: Self::default(),
             clauses: Adjacency::default(),
             users: Adjacency::default(),
             colours: Adjacency::default(),
         };
-        for lists in [&mut writer.formula.groups, &mut writer.formula.sums, &mut writer.clauses] {
+        for lists in [&mut encoder.formula.groups, &mut encoder.formula.sums, &mut encoder.clauses]
+        {
             lists.clear();
         }
         let uses = (0..).zip(view.live).flat_map(|(number, live)| {
@@ -39,24 +46,24 @@ impl Formula {
                 (entry.key(items) as u32, Literal::of(number).0, weight)
             })
         });
-        writer.users.rebuild_weighted(items + matrix.tints.len(), uses);
+        encoder.users.rebuild_weighted(items + matrix.tints.len(), uses);
         let tints = (0..).zip(&matrix.tints).map(|(tint, (item, _))| (item.0, tint));
-        writer.colours.rebuild(items, tints);
-        writer.formula.variables = view.live.len() + matrix.tints.len();
+        encoder.colours.rebuild(items, tints);
+        encoder.formula.variables = view.live.len() + matrix.tints.len();
 
         let mut is_tied = vec![false; items];
         for &open in view.open {
-            writer.write_bounds(open);
-            writer.write_neighbours(open, &mut is_tied);
+            encoder.write_bounds(open);
+            encoder.write_supports(open, &mut is_tied);
         }
         for item in matrix.items().filter(|&item| !matrix.is_primary(item)) {
-            writer.write_secondary(item.0, is_tied[item.index()]);
+            encoder.write_secondary(item.0, is_tied[item.index()]);
         }
-        (writer.formula, writer.clauses)
+        (encoder.formula, encoder.clauses)
     }
 }
 
-struct Writer<'v> {
+struct Encoder<'v> {
     view: View<'v>,
     formula: Formula,
     clauses: Adjacency,
@@ -66,17 +73,19 @@ struct Writer<'v> {
     colours: Adjacency,
 }
 
-impl Writer<'_> {
+impl Encoder<'_> {
     fn colour(&self, tint: u32) -> Literal {
         Literal::of(self.view.live.len() as u32 + tint)
     }
 
-    /// The literals that each say what has become of a secondary item.
-    fn fates(&self, item: u32) -> Vec<u32> {
+    /// The literals that exclude each other on a secondary item: its colours and its uncoloured
+    /// uses.
+    fn alternatives(&self, item: u32) -> Vec<u32> {
         let colours = self.colours.of(item).iter().map(|&tint| self.colour(tint).0);
         colours.chain(self.users.of(item).iter().copied()).collect()
     }
 
+    /// Encodes the bounds of a primary item.
     fn write_bounds(&mut self, OpenItem { item, options: supply, need, room }: OpenItem) {
         let Formula { groups, sums, rooms, .. } = &mut self.formula;
         let users = self.users.of(item.0);
@@ -97,8 +106,10 @@ impl Writer<'_> {
         }
     }
 
-    /// If all the options of a needy item use a secondary one, each of its colours needs one of them.
-    fn write_neighbours(&mut self, open: OpenItem, is_tied: &mut [bool]) {
+    /// Writes support clauses. If this item needs an option, and all its options use some secondary
+    /// item, then each colour of that item implies one of these options. Such an item is marked as
+    /// *tied*.
+    fn write_supports(&mut self, open: OpenItem, is_tied: &mut [bool]) {
         let matrix = self.view.matrix;
         let users = self.users.of(open.item.0);
         let entries =
@@ -132,12 +143,13 @@ impl Writer<'_> {
         }
     }
 
-    /// A *tied* item is sure to be used, and has been told which options its colours need.
+    /// Encodes a secondary item. A tied one is sure to be used, and has its support clauses
+    /// already.
     fn write_secondary(&mut self, item: u32, is_tied: bool) {
-        let fates = self.fates(item);
-        self.formula.groups.push(fates.iter().copied());
+        let alternatives = self.alternatives(item);
+        self.formula.groups.push(alternatives.iter().copied());
         if is_tied {
-            self.clauses.push(fates.into_iter());
+            self.clauses.push(alternatives.into_iter());
         }
         for &tint in self.colours.of(item) {
             let colour = self.colour(tint);

@@ -1,6 +1,6 @@
-//! A statement that an option is taken or an item has some colour, or the opposite.
+//! Literals. A variable says that an option is taken, or that an item has some colour.
 
-/// Twice the variable's number, and one more for the opposite.
+/// Twice the variable's number, plus 1 if it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Literal(pub u32);
 
