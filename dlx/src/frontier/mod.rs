@@ -1,9 +1,16 @@
-//! A sweep by a table: the options are decided in one order, and partial solutions are merged when
-//! they leave the items in play in the same state.
+//! Frontier-based search (Kawahara, Inoue, Iwashita and Minato, 2017): a dynamic programme along an
+//! order of the items.
 //!
-//! It needs no kernel and no keys, and keeps only one layer of states at a time.
+//! The options are decided in a fixed order, a stage at a time. The *frontier* is the items that
+//! have both decided and undecided options. Partial solutions that leave the frontier in the same
+//! *state* have the same completions, so they are merged. The states after one stage are a *layer*.
+//!
+//! The published method builds a decision diagram of all the layers. Ours keeps only the current
+//! layer and the next, with a count or the cheapest partial solution for each state. A state is
+//! packed into 128 bits, and one stage can decide all the options of an item.
 
 mod stages;
+mod transition;
 mod trie;
 
 use crate::count::Count;
@@ -13,7 +20,14 @@ use crate::problem::OptionId;
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use stages::{Move, Stages, State};
+use stages::Stages;
+use transition::{PackedState, Transition};
+
+/// Links are numbered in 32 bits, and this leaves room for one more layer of them.
+const MOST_LINKS: usize = 1 << 31;
+
+/// The moving average of a stage's effort spans about this many stages.
+const AVERAGED_STAGES: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Wanted {
@@ -25,10 +39,11 @@ pub(crate) enum Answer {
     Count(Count),
     /// None if no solution is below the cutoff.
     Cheapest(Option<Vec<OptionId>>),
-    /// The table has outgrown its memory.
+    /// The layers have outgrown their memory.
     TooLarge,
 }
 
+/// A resumable frontier-based search.
 pub(crate) trait Frontier: Send {
     /// Works for about this effort. Returns the effort, and the answer once there is one.
     fn advance(&mut self, effort: u64, cutoff: Cutoff) -> (u64, Option<Answer>);
@@ -37,8 +52,8 @@ pub(crate) trait Frontier: Send {
     fn effort_left(&self) -> f64;
 }
 
-/// A sweep of the residue by rising `rank` of its items, unless too many are in play at once or
-/// some have tariffs.
+/// A search of the residue by rising `rank` of its items, within so many `bytes`. `None` if the
+/// frontier does not fit in a state, the stages do not fit in the memory, or there are soft rules.
 pub(crate) fn new(
     view: View<'_>,
     rank: &[u32],
@@ -48,27 +63,32 @@ pub(crate) fn new(
     let stages = view.matrix.tariffs.is_empty().then(|| Stages::new(view, rank))??;
     let bytes = bytes.checked_sub(stages.bytes())?;
     Some(match wanted {
-        Wanted::Count => Box::new(Table::new(stages, Counter, 1.into(), bytes)),
+        Wanted::Count => Box::new(LayeredSearch::new(stages, Counter, 1.into(), bytes)),
         Wanted::Cheapest => {
             let start =
                 Partial { cost: view.matrix.total_cost(view.taken), last: NONE, pending: NONE };
             let trails = Trails { taken: view.taken.to_vec(), links: Vec::new() };
-            Box::new(Table::new(stages, trails, start, bytes))
+            Box::new(LayeredSearch::new(stages, trails, start, bytes))
         }
     })
 }
 
-/// What the table keeps of the partial solutions that share a state.
+/// What is kept of the partial solutions that lead to one state.
 trait Tally: Send {
     type Value: Send;
 
-    /// The value after the move, or after none. `None` if it is not wanted.
-    fn extend(value: &Self::Value, with: Option<&Move>, cutoff: Cutoff) -> Option<Self::Value>;
+    /// The value after taking an option, or after taking none. `None` if it is not below the
+    /// cutoff.
+    fn extend(
+        value: &Self::Value,
+        transition: Option<&Transition>,
+        cutoff: Cutoff,
+    ) -> Option<Self::Value>;
 
     fn merge(into: &mut Self::Value, value: Self::Value);
 
-    /// Is told of each value of a layer that is complete. Returns the bytes that it keeps outside
-    /// the table.
+    /// Called for each value of a finished layer. Returns the bytes that the value holds on the
+    /// heap.
     fn commit(&mut self, value: &mut Self::Value) -> usize;
 
     /// The bytes that outlast a layer.
@@ -77,13 +97,14 @@ trait Tally: Send {
     fn answer(&self, value: Option<Self::Value>) -> Answer;
 }
 
+/// Counts the partial solutions.
 struct Counter;
 
 impl Tally for Counter {
     type Value = Count;
 
     #[inline]
-    fn extend(value: &Count, _: Option<&Move>, _: Cutoff) -> Option<Count> {
+    fn extend(value: &Count, _: Option<&Transition>, _: Cutoff) -> Option<Count> {
         Some(value.clone())
     }
 
@@ -111,30 +132,31 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 struct Partial {
     cost: u64,
-    /// Its last link among the trails, and an option that has no link yet.
+    /// Its last link in [`Trails`].
     last: u32,
+    /// An option taken in this stage. It gets a link only if it survives merging.
     pending: u32,
 }
 
-struct Link {
+struct TrailLink {
     option: OptionId,
     before: u32,
 }
 
-/// The options of all partial solutions, which share their beginnings.
+/// The options of the cheapest partial solutions, as linked lists with common beginnings.
 struct Trails {
     taken: Vec<OptionId>,
-    links: Vec<Link>,
+    links: Vec<TrailLink>,
 }
 
 impl Tally for Trails {
     type Value = Partial;
 
     #[inline]
-    fn extend(value: &Partial, with: Option<&Move>, cutoff: Cutoff) -> Option<Partial> {
-        let value = with.map_or(*value, |with| Partial {
-            cost: value.cost.saturating_add(with.cost),
-            pending: with.option.0,
+    fn extend(value: &Partial, transition: Option<&Transition>, cutoff: Cutoff) -> Option<Partial> {
+        let value = transition.map_or(*value, |transition| Partial {
+            cost: value.cost.saturating_add(transition.cost),
+            pending: transition.option.0,
             ..*value
         });
         (Cutoff::from(value.cost) < cutoff).then_some(value)
@@ -149,16 +171,21 @@ impl Tally for Trails {
 
     fn commit(&mut self, value: &mut Partial) -> usize {
         if value.pending != NONE {
-            self.links.push(Link { option: OptionId(value.pending), before: value.last });
+            self.links.push(TrailLink { option: OptionId(value.pending), before: value.last });
             value.last = self.links.len() as u32 - 1;
             value.pending = NONE;
         }
         0
     }
 
-    /// A vector may be copied as it grows, and links are numbered in 32 bits.
+    /// Allows for twice the links, since a vector is copied as it grows. With too many links it
+    /// claims more than any budget, which ends the search.
     fn bytes(&self) -> usize {
-        if self.links.len() < 1 << 31 { 2 * size_of_val(&self.links[..]) } else { usize::MAX / 2 }
+        if self.links.len() < MOST_LINKS {
+            2 * size_of_val(&self.links[..])
+        } else {
+            usize::MAX / 2
+        }
     }
 
     fn answer(&self, value: Option<Partial>) -> Answer {
@@ -174,22 +201,22 @@ impl Tally for Trails {
 const STORE_EFFORT: u64 = 12;
 const NODE_EFFORT: u64 = 2;
 
-struct Table<T: Tally> {
+struct LayeredSearch<T: Tally> {
     stages: Stages,
     tally: T,
     most_bytes: usize,
-    /// The stage in hand, the states that it has yet to take, and those that it has led to.
+    /// The current stage, the states that it has yet to expand, and the next layer so far.
     stage: usize,
-    layer: Vec<(State, T::Value)>,
-    next: HashMap<State, T::Value, FixedState>,
-    /// The bytes that an average value keeps outside the table.
+    layer: Vec<(PackedState, T::Value)>,
+    next: HashMap<PackedState, T::Value, FixedState>,
+    /// The bytes that an average value holds on the heap.
     heap_bytes: usize,
-    /// The effort of the stage in hand, and a moving average of those before it.
+    /// The effort of the current stage, and a moving average of the earlier ones.
     stage_effort: u64,
     usual_effort: f64,
 }
 
-impl<T: Tally> Table<T> {
+impl<T: Tally> LayeredSearch<T> {
     fn new(stages: Stages, tally: T, start: T::Value, most_bytes: usize) -> Self {
         Self {
             stages,
@@ -204,14 +231,14 @@ impl<T: Tally> Table<T> {
         }
     }
 
-    /// Leads one state through the stage. Returns the effort.
+    /// Adds the successors of one state to the next layer. Returns the effort.
     #[inline]
-    fn expand(&mut self, state: State, value: &T::Value, cutoff: Cutoff) -> u64 {
+    fn expand(&mut self, state: PackedState, value: &T::Value, cutoff: Cutoff) -> u64 {
         let stage = self.stages.get(self.stage);
         let mut stores = 1;
-        let mut store = |state: State, with: Option<&Move>| {
+        let mut store = |state: PackedState, transition: Option<&Transition>| {
             if let Some(state) = stage.close(state)
-                && let Some(value) = T::extend(value, with, cutoff)
+                && let Some(value) = T::extend(value, transition, cutoff)
             {
                 stores += 1;
                 match self.next.entry(state) {
@@ -221,13 +248,16 @@ impl<T: Tally> Table<T> {
             }
         };
         store(state, None);
-        let nodes = self.stages.for_each_move(stage, state, |state, with| store(state, Some(with)));
+        let nodes = self
+            .stages
+            .for_each_transition(stage, state, |state, transition| store(state, Some(transition)));
         NODE_EFFORT * nodes + (STORE_EFFORT + self.heap_bytes as u64 / 4) * stores
     }
 
-    /// The table of the next layer may be copied as it grows, and is then copied to a vector.
+    /// The peak memory. The next layer counts three times, because its hash map is copied as it
+    /// grows and is then drained into a vector.
     fn bytes(&self) -> usize {
-        let entry = size_of::<(State, T::Value)>();
+        let entry = size_of::<(PackedState, T::Value)>();
         let states = self.layer.len() + self.next.len();
         entry * (self.layer.capacity() + 3 * self.next.capacity())
             + self.heap_bytes * states
@@ -239,13 +269,13 @@ impl<T: Tally> Table<T> {
         self.next.shrink_to(4 * self.layer.len());
         let heap: usize = self.layer.iter_mut().map(|(_, value)| self.tally.commit(value)).sum();
         self.heap_bytes = heap / self.layer.len().max(1);
-        self.usual_effort +=
-            (std::mem::take(&mut self.stage_effort) as f64 - self.usual_effort) / 8.0;
+        let effort = std::mem::take(&mut self.stage_effort) as f64;
+        self.usual_effort += (effort - self.usual_effort) / AVERAGED_STAGES;
         self.stage += 1;
     }
 }
 
-impl<T: Tally> Frontier for Table<T> {
+impl<T: Tally> Frontier for LayeredSearch<T> {
     fn advance(&mut self, effort: u64, cutoff: Cutoff) -> (u64, Option<Answer>) {
         let mut spent = 0;
         while spent < effort {

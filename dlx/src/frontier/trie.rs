@@ -1,52 +1,60 @@
-//! The moves of a stage in a trie of the bits that they forbid, so that one test of a state passes over
-//! all the moves that begin alike.
+//! The transitions of a stage, in a trie of the bits that they forbid. One test of a state then
+//! skips all the transitions that forbid the same bit of it.
 
-use super::stages::{Move, State};
+use super::transition::{PackedState, Transition};
 use std::ops::Range;
 
-/// The nodes lie in the order of a walk from the root, so a node's children follow it.
-struct Node {
-    /// What all the moves beneath it forbid.
-    forbids: State,
+/// The nodes are stored in preorder, so a node's subtree follows it.
+struct TrieNode {
+    /// The bits that all the transitions beneath it forbid.
+    forbids: PackedState,
     /// The first node that is not beneath it.
     after: u32,
-    /// The move, if it is a leaf.
+    /// Its transition, if it is a leaf.
     leaf: Option<u32>,
 }
 
 #[derive(Default)]
 pub(super) struct Tries {
-    nodes: Vec<Node>,
-    moves: Vec<Move>,
+    nodes: Vec<TrieNode>,
+    transitions: Vec<Transition>,
 }
 
 impl Tries {
-    /// Adds a trie of at least one move, and returns its nodes.
-    pub fn add(&mut self, mut moves: Vec<Move>) -> Range<u32> {
+    /// Adds a trie of at least one transition, and returns its nodes.
+    pub fn add(&mut self, mut transitions: Vec<Transition>) -> Range<u32> {
         let first_node = self.nodes.len() as u32;
-        let first_move = self.moves.len();
-        moves.sort_by_key(|with| with.forbids);
-        self.moves.extend(moves);
-        self.add_node(first_move..self.moves.len(), 0);
+        let first_transition = self.transitions.len();
+        transitions.sort_by_key(|transition| transition.forbids);
+        self.transitions.extend(transitions);
+        self.add_node(first_transition..self.transitions.len(), 0);
         first_node..self.nodes.len() as u32
     }
 
-    /// A node that forbids no more than the one `above` would test nothing, so it is left out. The
-    /// recursion is no deeper than a state has bits, and than equal moves can be halved.
-    fn add_node(&mut self, span: Range<usize>, above: State) {
-        let moves = &self.moves[span.clone()];
-        let forbids = moves.iter().fold(State::MAX, |all, with| all & with.forbids);
+    /// Adds the subtree of a span of the sorted transitions. A node that forbids no more than the
+    /// one `above` would test nothing, so it is left out. The depth of the recursion is at most the
+    /// bits of a state plus the logarithm of the number of equal transitions.
+    fn add_node(&mut self, span: Range<usize>, above: PackedState) {
+        let transitions = &self.transitions[span.clone()];
+        let forbids =
+            transitions.iter().fold(PackedState::MAX, |all, transition| all & transition.forbids);
         let place = self.nodes.len();
-        let is_leaf = moves.len() == 1;
+        let is_leaf = transitions.len() == 1;
         let has_node = is_leaf || forbids != above;
         if has_node {
-            self.nodes.push(Node { forbids, after: 0, leaf: is_leaf.then_some(span.start as u32) });
+            self.nodes.push(TrieNode {
+                forbids,
+                after: 0,
+                leaf: is_leaf.then_some(span.start as u32),
+            });
         }
         if !is_leaf {
-            let differing = moves[0].forbids ^ moves[moves.len() - 1].forbids;
+            let differing = transitions[0].forbids ^ transitions[transitions.len() - 1].forbids;
             let without = match differing.checked_ilog2() {
-                Some(bit) => moves.partition_point(|with| with.forbids >> bit & 1 == 0),
-                None => moves.len() / 2,
+                Some(bit) => {
+                    transitions.partition_point(|transition| transition.forbids >> bit & 1 == 0)
+                }
+                None => transitions.len() / 2,
             };
             self.add_node(span.start..span.start + without, forbids);
             self.add_node(span.start + without..span.end, forbids);
@@ -57,16 +65,17 @@ impl Tries {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + size_of_val(&self.moves[..])
+        size_of_val(&self.nodes[..]) + size_of_val(&self.transitions[..])
     }
 
-    /// Returns the number of nodes that it has visited.
+    /// Calls `each` with every transition that the state allows. Returns the number of nodes
+    /// visited.
     #[inline]
     pub fn for_each_allowed(
         &self,
         trie: Range<u32>,
-        state: State,
-        mut each: impl FnMut(&Move),
+        state: PackedState,
+        mut each: impl FnMut(&Transition),
     ) -> u64 {
         let mut place = trie.start;
         let mut visits = 0;
@@ -74,7 +83,7 @@ impl Tries {
             let node = &self.nodes[place as usize];
             visits += 1;
             place = if state & node.forbids == 0 {
-                node.leaf.into_iter().for_each(|leaf| each(&self.moves[leaf as usize]));
+                node.leaf.into_iter().for_each(|leaf| each(&self.transitions[leaf as usize]));
                 place + 1
             } else {
                 node.after

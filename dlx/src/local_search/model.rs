@@ -1,58 +1,69 @@
-//! A residue as variables and sums.
+//! A residue as 0-1 variables and rows that bound their sums.
 //!
-//! A *variable* is an option that moves decide. Others follow from those: a stand-in is taken when its
-//! other option is not, and [`Fillers`] make up a sum. The variables of an item that takes exactly one
-//! may be a *group*. A move then swaps one of them for another, and never breaks that item's rule.
+//! A *variable* is an option that the heuristics decide. The other options follow from the
+//! variables:
+//!
+//! - a *stand-in* is the only alternative to one other option, and is taken when that one is not;
+//! - [`Fillers`] make up an item's sum as cheaply as they can.
+//!
+//! The variables of an item that takes exactly one option may form a *group*. Groups are disjoint.
+//! A move swaps one member for another, so that item's rule is never broken and needs no row. A
+//! variable that is in no group is *loose*.
 
-use super::row::{Fillers, Price, Rule};
+use super::row::{Constraint, Fillers, SumCost};
 use crate::adjacency::Adjacency;
 use crate::kernel::View;
 use crate::problem::{ItemId, Matrix, OptionId};
 
 pub(super) const NONE: u32 = u32::MAX;
 
+/// The variables, groups and rows that local search and LNS work on.
 pub(crate) struct Model {
     /// By variable: its option, and its cost less that of its stand-ins.
     pub(super) options: Vec<OptionId>,
     pub(super) costs: Vec<i128>,
-    /// Its rows, rising, and those of them that others of its group have too.
+    /// By variable: its rows, rising, and those of them that another member of its group has too.
     pub(super) rows_of: Adjacency,
     pub(super) shared_rows: Adjacency,
     pub(super) group_of: Vec<u32>,
     pub(super) groups: Adjacency,
-    /// Whether some variable is *loose*: of no group. And for each, whether it is loose and may lower the cost.
+    /// Whether any variable is loose.
     pub(super) has_loose: bool,
+    /// By variable: whether it is loose and choosing it may lower the cost.
     pub(super) may_gain: Vec<bool>,
-    /// Whether it is loose and has no item that takes exactly one, as one that only records a choice.
+    /// By variable: whether it is loose and in no exactly-one row. Such a variable usually just
+    /// reflects what a group has chosen, so LNS frees it together with that group.
     pub(super) follows: Vec<bool>,
     /// By row.
-    pub(super) rules: Vec<Rule>,
-    pub(super) prices: Vec<Option<Box<Price>>>,
-    /// The mean weight of its variables, if any is more than 1, and else 0.
+    pub(super) constraints: Vec<Constraint>,
+    pub(super) sum_costs: Vec<Option<Box<SumCost>>>,
+    /// By row: the mean weight of its variables, or 0 if all their weights are 1.
     pub(super) mean_weights: Vec<f32>,
     pub(super) members: Adjacency,
     /// By option.
     variable_of: Vec<u32>,
-    /// The options of every solution, and each stand-in after its other option.
+    /// The options that were taken before the model was made.
     taken: Vec<OptionId>,
+    /// Pairs of an option and its stand-in.
     stand_ins: Vec<[OptionId; 2]>,
 }
 
-/// The live options of each item that has a rule which could be broken, while the model is made.
-struct Draft<'d> {
+/// The working state while a [`Model`] is made.
+struct ModelBuilder<'d> {
     matrix: &'d Matrix,
     /// By item.
     bounds: Vec<(u32, u32)>,
     columns: Adjacency,
-    /// Whether it has colours, weights or a tariff.
+    /// Whether the item has colours, weights or a tariff. Such an item gets no fillers.
     is_special: Vec<bool>,
+    /// Whether the item's rule can be broken, and so still needs a row.
     binds: Vec<bool>,
     /// By option.
     costs: Vec<i128>,
     is_variable: Vec<bool>,
 }
 
-impl<'d> Draft<'d> {
+impl<'d> ModelBuilder<'d> {
     fn new(view: View<'d>, has_costs: bool) -> Self {
         let matrix = view.matrix;
         let live = view.live.iter().map(|live| live.option);
@@ -80,10 +91,12 @@ impl<'d> Draft<'d> {
         self.matrix.items_of(option).filter(|item| self.binds[item.index()])
     }
 
+    /// Whether at most one item constrains the option.
     fn is_lone(&self, option: OptionId) -> bool {
         self.binding_items(option).nth(1).is_none()
     }
 
+    /// Substitutes the stand-ins out, and returns each after its other option.
     fn take_out_stand_ins(&mut self) -> Vec<[OptionId; 2]> {
         let mut stand_ins = Vec::new();
         for item in self.matrix.items() {
@@ -104,35 +117,37 @@ impl<'d> Draft<'d> {
         stand_ins
     }
 
-    /// What the item's sum costs, by its tariff or by its fillers, which are then no variables.
-    fn take_price(&mut self, item: ItemId) -> Option<Box<Price>> {
+    /// The cost of the item's sum, from its tariff or its fillers. The fillers cease to be
+    /// variables.
+    fn take_sum_cost(&mut self, item: ItemId) -> Option<Box<SumCost>> {
         let options = self.columns.of(item.0).iter().map(|&option| OptionId(option));
         let lone = options.filter(|&option| self.is_lone(option) && !self.is_special[item.index()]);
         let lone: Vec<_> = lone.map(|option| (option, self.costs[option.index()])).collect();
         lone.iter().for_each(|(option, _)| self.is_variable[option.index()] = false);
         let (need, room) = self.bounds[item.index()];
         let tariff =
-            self.matrix.tariff(item, room).map(|(&tariff, sum)| Price::Tariff(tariff, sum));
+            self.matrix.tariff(item, room).map(|(&tariff, sum)| SumCost::Tariff(tariff, sum));
         tariff
-            .or_else(|| (!lone.is_empty()).then(|| Price::Fillers(Fillers::new(need, room, lone))))
+            .or_else(|| {
+                (!lone.is_empty()).then(|| SumCost::Fillers(Fillers::new(need, room, lone)))
+            })
             .map(Box::new)
     }
 
-    /// Items that take exactly one option and share none, the smallest first.
-    fn groups(&self, has_price: impl Fn(ItemId) -> bool) -> Vec<ItemId> {
+    /// Greedily picks disjoint exactly-one items as groups, the smallest first.
+    fn groups(&self, has_sum_cost: impl Fn(ItemId) -> bool) -> Vec<ItemId> {
         let is_exact =
             |item: &ItemId| self.binds[item.index()] && self.bounds[item.index()] == (1, 1);
         let mut items: Vec<_> =
-            self.matrix.items().filter(is_exact).filter(|&it| !has_price(it)).collect();
+            self.matrix.items().filter(is_exact).filter(|&it| !has_sum_cost(it)).collect();
         items.sort_by_key(|item| self.columns.of(item.0).len());
         let mut is_grouped = vec![false; self.matrix.option_count()];
         items.retain(|item| {
             let options = self.columns.of(item.0);
             let is_free = options.iter().all(|&option| !is_grouped[option as usize]);
-            options
-                .iter()
-                .filter(|_| is_free)
-                .for_each(|&option| is_grouped[option as usize] = true);
+            if is_free {
+                options.iter().for_each(|&option| is_grouped[option as usize] = true);
+            }
             is_free
         });
         items
@@ -140,20 +155,21 @@ impl<'d> Draft<'d> {
 }
 
 impl Model {
-    /// The effort of making one, for each entry.
+    /// The effort of [`Self::new`], in passes over the problem.
     pub const PASSES: u64 = 25;
 
     /// Without `has_costs`, all options are free.
     pub fn new(view: View<'_>, has_costs: bool) -> Self {
         let matrix = view.matrix;
-        let mut draft = Draft::new(view, has_costs);
-        let stand_ins = draft.take_out_stand_ins();
-        let prices =
-            matrix.items().map(|item| draft.binds[item.index()].then(|| draft.take_price(item))?);
-        let mut duals_of_items: Vec<_> = prices.collect();
-        let group_items = draft.groups(|item| duals_of_items[item.index()].is_some());
+        let mut builder = ModelBuilder::new(view, has_costs);
+        let stand_ins = builder.take_out_stand_ins();
+        let sum_costs = matrix
+            .items()
+            .map(|item| builder.binds[item.index()].then(|| builder.take_sum_cost(item))?);
+        let mut item_costs: Vec<_> = sum_costs.collect();
+        let group_items = builder.groups(|item| item_costs[item.index()].is_some());
         let options: Vec<_> =
-            matrix.options().filter(|option| draft.is_variable[option.index()]).collect();
+            matrix.options().filter(|option| builder.is_variable[option.index()]).collect();
         let mut variable_of = vec![NONE; matrix.option_count()];
         (0..).zip(&options).for_each(|(variable, option)| variable_of[option.index()] = variable);
 
@@ -161,10 +177,11 @@ impl Model {
         let mut group_of = vec![NONE; options.len()];
         groups.clear();
         for (group, item) in (0..).zip(group_items) {
-            groups
-                .push(draft.columns.of(item.0).iter().map(|&option| variable_of[option as usize]));
+            groups.push(
+                builder.columns.of(item.0).iter().map(|&option| variable_of[option as usize]),
+            );
             groups.of(group).iter().for_each(|&variable| group_of[variable as usize] = group);
-            draft.binds[item.index()] = false;
+            builder.binds[item.index()] = false;
         }
 
         let mut tints = Adjacency::default();
@@ -172,29 +189,31 @@ impl Model {
             matrix.item_count(),
             (0..).zip(&matrix.tints).map(|(tint, it)| (it.0.0, tint)),
         );
-        // By an entry's key: the rows of the items, and then those of the tints.
+        // The row of each item and then of each tint, indexed by `Entry::key`.
         let mut row_of = vec![NONE; matrix.item_count() + matrix.tints.len()];
-        let mut rules = Vec::new();
-        let mut prices = Vec::new();
-        for item in matrix.items().filter(|item| draft.binds[item.index()]) {
-            let item_row = rules.len() as u32;
-            let own = duals_of_items[item.index()].take();
-            let (need, most) = draft.bounds[item.index()];
+        let mut constraints = Vec::new();
+        let mut sum_costs = Vec::new();
+        for item in matrix.items().filter(|item| builder.binds[item.index()]) {
+            let item_row = constraints.len() as u32;
+            let own = item_costs[item.index()].take();
+            let (need, most) = builder.bounds[item.index()];
             let colours = tints.of(item.0);
             let least = match own.as_deref() {
-                Some(Price::Fillers(fillers)) => need.saturating_sub(fillers.options.len() as u32),
+                Some(SumCost::Fillers(fillers)) => {
+                    need.saturating_sub(fillers.options.len() as u32)
+                }
                 _ => need,
             };
             row_of[item.index()] = item_row;
-            rules.push(match colours.len() as u32 {
-                0 => Rule::Bounds { least, most },
-                colours => Rule::Pairs { colours },
+            constraints.push(match colours.len() as u32 {
+                0 => Constraint::Bounds { least, most },
+                colours => Constraint::Pairs { colours },
             });
-            prices.push(own);
+            sum_costs.push(own);
             for &tint in colours {
-                row_of[matrix.item_count() + tint as usize] = rules.len() as u32;
-                rules.push(Rule::Colour { item_row });
-                prices.push(None);
+                row_of[matrix.item_count() + tint as usize] = constraints.len() as u32;
+                constraints.push(Constraint::Colour { item_row });
+                sum_costs.push(None);
             }
         }
         let mut rows_of = Adjacency::default();
@@ -209,33 +228,35 @@ impl Model {
             rows.sort_unstable();
             rows_of.push_weighted(rows.drain(..).filter(|&(row, _)| row != NONE));
         }
-        members.transpose(&rows_of, rules.len());
+        members.transpose(&rows_of, constraints.len());
         let mean_weight = |row| {
             let sum = members.edges(row).map(|it| it.1).sum::<u32>();
             let count = members.of(row).len();
             if sum as usize > count { sum as f32 / count as f32 } else { 0.0 }
         };
-        let mean_weights = (0..rules.len() as u32).map(mean_weight).collect();
-        let costs: Vec<_> = options.iter().map(|option| draft.costs[option.index()]).collect();
+        let mean_weights = (0..constraints.len() as u32).map(mean_weight).collect();
+        let costs: Vec<_> = options.iter().map(|option| builder.costs[option.index()]).collect();
         let may_gain = rows_of.lists().zip(&costs).zip(&group_of).map(|((rows, &cost), &group)| {
-            group == NONE && (cost < 0 || rows.iter().any(|&row| prices[row as usize].is_some()))
+            group == NONE && (cost < 0 || rows.iter().any(|&row| sum_costs[row as usize].is_some()))
         });
         let follows = rows_of.lists().zip(&group_of).map(|(rows, &group)| {
             group == NONE
-                && rows.iter().all(|&row| rules[row as usize] != Rule::Bounds { least: 1, most: 1 })
+                && rows.iter().all(|&row| {
+                    constraints[row as usize] != Constraint::Bounds { least: 1, most: 1 }
+                })
         });
         Self {
             follows: follows.collect(),
             may_gain: may_gain.collect(),
             has_loose: group_of.contains(&NONE),
             costs,
-            shared_rows: shared_rows(&rows_of, &groups, rules.len()),
+            shared_rows: shared_rows(&rows_of, &groups, constraints.len()),
             options,
             rows_of,
             group_of,
             groups,
-            rules,
-            prices,
+            constraints,
+            sum_costs,
             mean_weights,
             members,
             variable_of,
@@ -251,8 +272,9 @@ impl Model {
     /// The effort of writing out a solution and checking it, or of reading one.
     pub fn solution_effort(&self, variables: usize) -> u64 {
         let entries = variables * self.rows_of.edge_count() / self.options.len().max(1);
-        (20 * (entries + variables + self.taken.len()) + 2 * self.rules.len() + self.options.len())
-            as u64
+        (20 * (entries + variables + self.taken.len())
+            + 2 * self.constraints.len()
+            + self.options.len()) as u64
     }
 
     /// The variables among these options.
@@ -264,7 +286,7 @@ impl Model {
     }
 
     pub(super) fn sums(&self, variables: &[u32]) -> Vec<u32> {
-        let mut sums = vec![0; self.rules.len()];
+        let mut sums = vec![0; self.constraints.len()];
         variables
             .iter()
             .flat_map(|&it| self.rows_of.edges(it))
@@ -272,12 +294,12 @@ impl Model {
         sums
     }
 
-    /// All the options of the solution that has these variables, but for its fines.
+    /// All the options of the solution that has these variables, except for its fines.
     pub(super) fn solution(&self, variables: &[u32]) -> Vec<OptionId> {
         let mut options = self.taken.clone();
         options.extend(variables.iter().map(|&variable| self.options[variable as usize]));
-        for (price, sum) in self.prices.iter().zip(self.sums(variables)) {
-            if let Some(Price::Fillers(fillers)) = price.as_deref() {
+        for (sum_cost, sum) in self.sum_costs.iter().zip(self.sums(variables)) {
+            if let Some(SumCost::Fillers(fillers)) = sum_cost.as_deref() {
                 options
                     .extend(fillers.options[..fillers.taken(sum)].iter().map(|(option, _)| option));
             }
@@ -291,6 +313,7 @@ impl Model {
     }
 }
 
+/// For each variable, those of its rows that another member of its group has too.
 fn shared_rows(rows_of: &Adjacency, groups: &Adjacency, rows: usize) -> Adjacency {
     let mut uses = vec![0u32; rows];
     let mut pairs = Vec::new();

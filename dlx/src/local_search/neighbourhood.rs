@@ -1,32 +1,38 @@
-//! The small problem that is left when most of a solution is kept.
+//! The subproblem of large neighbourhood search (LNS; Shaw, 1998): what is left when most of a
+//! solution is kept.
+//!
+//! Ours is not the whole problem with variables fixed. It is written as a new, small cover problem,
+//! so the effort of solving it does not depend on the size of the whole.
 
 use super::model::{Model, NONE};
-use super::row::{Price, Rule};
-use super::set::Set;
+use super::row::{Constraint, SumCost};
+use super::sparse_set::SparseSet;
 use crate::problem::{
     ColourId, Entry, ItemId, ItemKind, Matrix, OptionId, Penalties, SoftRule, shift,
 };
 use hashbrown::HashMap;
 use std::sync::Arc;
 
-/// A solution, as the model's variables.
+/// The solution that LNS is improving, as the model's variables.
 pub(crate) struct Incumbent {
     pub(super) model: Arc<Model>,
-    pub(super) chosen: Set,
+    pub(super) chosen: SparseSet,
     /// The chosen variable of each group.
     pub(super) values: Vec<u32>,
     pub(super) sums: Vec<u32>,
-    /// Working space: the variables and the rows of a neighbourhood, and what those can give each row.
-    candidates: Set,
-    rows: Set,
+    /// Scratch space: a neighbourhood's variables and rows, and the most that those variables can
+    /// give each row.
+    candidates: SparseSet,
+    rows: SparseSet,
     uses: Vec<u32>,
     pub effort: u64,
 }
 
-/// Some variables set free, as a problem of its own. Its first options are the candidates.
+/// The freed part of a solution, as a cover problem of its own. Its first options are the
+/// *candidates*: the freed variables and those that could replace them.
 pub(crate) struct Neighbourhood {
     pub matrix: Arc<Matrix>,
-    /// What the incumbent's own choice costs in it.
+    /// The cost of the incumbent in this problem, which is the cost to beat.
     pub cost: u64,
     freed: Vec<u32>,
     candidates: Vec<u32>,
@@ -35,14 +41,14 @@ pub(crate) struct Neighbourhood {
 impl Incumbent {
     pub fn new(model: &Arc<Model>, solution: &[OptionId]) -> Self {
         let variables = model.variable_count();
-        let rows = model.rules.len();
+        let rows = model.constraints.len();
         let mut incumbent = Self {
             model: Arc::clone(model),
-            chosen: Set::new(variables),
+            chosen: SparseSet::new(variables),
             values: vec![NONE; model.groups.len()],
             sums: vec![0; rows],
-            candidates: Set::new(variables),
-            rows: Set::new(rows),
+            candidates: SparseSet::new(variables),
+            rows: SparseSet::new(rows),
             uses: vec![0; rows],
             effort: model.solution_effort(solution.len()) / 8,
         };
@@ -71,7 +77,7 @@ impl Incumbent {
         self.effort += 2 * self.model.rows_of.of(variable).len() as u64;
     }
 
-    /// Takes a solution of the neighbourhood in the place of what it has freed.
+    /// Replaces the freed variables by a solution of the neighbourhood.
     pub fn accept(&mut self, neighbourhood: &Neighbourhood, solution: &[OptionId]) {
         neighbourhood.freed.iter().for_each(|&variable| self.set(variable, false));
         let chosen = solution.iter().filter_map(|it| neighbourhood.candidates.get(it.index()));
@@ -83,33 +89,62 @@ impl Incumbent {
         let mut clashes = 0;
         for (row, weight) in self.model.rows_of.edges(variable) {
             self.effort += 2;
-            match (self.model.rules[row as usize], self.sums[row as usize]) {
-                (Rule::Bounds { most, .. }, sum) if sum + weight > most => return false,
-                (Rule::Bounds { .. }, _) => {}
-                (rule, sum) => clashes += rule.rise(sum),
+            match (self.model.constraints[row as usize], self.sums[row as usize]) {
+                (Constraint::Bounds { most, .. }, sum) if sum + weight > most => return false,
+                (Constraint::Bounds { .. }, _) => {}
+                (constraint, sum) => clashes += constraint.rise(sum),
             }
         }
         clashes == 0
     }
 
-    /// The neighbourhood in which these chosen variables are free, unless its costs are too large.
+    /// The neighbourhood in which these chosen variables are free, or `None` if its costs could
+    /// overflow. The incumbent is left as it was.
     pub fn free(
         &mut self,
         mut freed: Vec<u32>,
         random: &mut fastrand::Rng,
     ) -> Option<Neighbourhood> {
         let model = Arc::clone(&self.model);
-        self.candidates.clear();
-        self.rows.clear();
         freed.iter().for_each(|&variable| self.set(variable, false));
-        // Those that only record what a group has chosen must follow it.
         let groups = freed.iter().map(|&it| model.group_of[it as usize]).filter(|&it| it != NONE);
-        let values: Vec<_> = groups.flat_map(|group| model.groups.of(group)).copied().collect();
-        for &row in values
-            .iter()
-            .flat_map(|&variable| model.rows_of.of(variable))
-            .filter(|_| model.has_loose)
-        {
+        let alternatives: Vec<_> =
+            groups.flat_map(|group| model.groups.of(group)).copied().collect();
+        if model.has_loose {
+            self.free_followers(&model, &alternatives, &mut freed);
+        }
+        self.candidates.clear();
+        for &variable in alternatives.iter().chain(&freed) {
+            self.candidates.insert(variable);
+        }
+        if model.has_loose {
+            self.add_loose_candidates(&model, &freed);
+        }
+        let mut candidates = self.candidates.members().to_vec();
+        candidates.retain(|&variable| self.fits(variable));
+        random.shuffle(&mut candidates);
+
+        let (matrix, costs, rows) = self.write(&candidates);
+        freed.iter().for_each(|&variable| self.set(variable, true));
+        let own = freed.iter().map(|&variable| model.costs[variable as usize]).sum::<i128>();
+        let fillers = rows.into_iter().map(|CostedRow { row, fixed_cost }| {
+            let sum = self.sums[row as usize];
+            model.sum_costs[row as usize].as_ref().map_or(0, |it| it.cost(sum)) - fixed_cost
+        });
+        let (matrix, offset) = shift::restate(&matrix, costs)?;
+        self.effort += 30 * matrix.entries.len() as u64;
+        let matrix = Arc::new(matrix).priced();
+        // Give up if any total could overflow.
+        matrix.costs.iter().try_fold(0u64, |sum, &cost| sum.checked_add(cost))?;
+        let cost = (own + fillers.sum::<i128>() + offset).try_into().ok()?;
+        Some(Neighbourhood { matrix, cost, freed, candidates })
+    }
+
+    /// Also frees the chosen variables that just reflect what the freed groups have chosen, since
+    /// those groups could not change otherwise.
+    fn free_followers(&mut self, model: &Model, alternatives: &[u32], freed: &mut Vec<u32>) {
+        self.rows.clear();
+        for &row in alternatives.iter().flat_map(|&variable| model.rows_of.of(variable)) {
             if self.rows.insert(row) {
                 self.effort += model.members.of(row).len() as u64;
                 for &member in model.members.of(row) {
@@ -120,59 +155,45 @@ impl Incumbent {
                 }
             }
         }
+    }
+
+    /// Adds the loose variables that can fill a row which the freed ones have left short, or can
+    /// lower the cost there.
+    fn add_loose_candidates(&mut self, model: &Model, freed: &[u32]) {
         self.rows.clear();
-        values
-            .into_iter()
-            .chain(freed.iter().copied())
-            .for_each(|it| _ = self.candidates.insert(it));
-        for &row in freed
-            .iter()
-            .flat_map(|&variable| model.rows_of.of(variable))
-            .filter(|_| model.has_loose)
-        {
+        for &row in freed.iter().flat_map(|&variable| model.rows_of.of(variable)) {
             if self.rows.insert(row) {
-                let is_short = model.rules[row as usize].rise(self.sums[row as usize]) < 0;
-                let members = model.members.of(row).iter().copied();
-                let loose = members
-                    .filter(|&it| model.group_of[it as usize] == NONE && !self.chosen.contains(it));
-                let wanted = loose.filter(|&it| is_short || model.may_gain[it as usize]);
-                wanted.for_each(|variable| _ = self.candidates.insert(variable));
+                let is_short = model.constraints[row as usize].rise(self.sums[row as usize]) < 0;
+                for &member in model.members.of(row) {
+                    let is_loose = model.group_of[member as usize] == NONE;
+                    if is_loose
+                        && !self.chosen.contains(member)
+                        && (is_short || model.may_gain[member as usize])
+                    {
+                        self.candidates.insert(member);
+                    }
+                }
                 self.effort += 2 * model.members.of(row).len() as u64;
             }
         }
-        let mut candidates = self.candidates.members().to_vec();
-        candidates.retain(|&variable| self.fits(variable));
-        random.shuffle(&mut candidates);
-
-        let (matrix, costs, rows) = self.write(&candidates);
-        freed.iter().for_each(|&variable| self.set(variable, true));
-        let own = freed.iter().map(|&variable| model.costs[variable as usize]).sum::<i128>();
-        let fillers = rows.into_iter().map(|Filled { row, fixed_cost }| {
-            model.prices[row as usize].as_ref().map_or(0, |it| it.cost(self.sums[row as usize]))
-                - fixed_cost
-        });
-        let (matrix, offset) = shift::restate(&matrix, costs)?;
-        self.effort += 30 * matrix.entries.len() as u64;
-        let matrix = Arc::new(matrix).priced();
-        // No total of it may overflow.
-        matrix.costs.iter().try_fold(0u64, |sum, &cost| sum.checked_add(cost))?;
-        let cost = (own + fillers.sum::<i128>() + offset).try_into().ok()?;
-        Some(Neighbourhood { matrix, cost, freed, candidates })
     }
 
-    /// The candidates' problem, with signed costs. It leaves out the rules that they cannot break.
-    fn write(&mut self, candidates: &[u32]) -> (Matrix, Vec<i128>, Vec<Filled>) {
+    /// Writes the candidates' cover problem, without the rows that they cannot break. Also returns
+    /// its signed costs, and the rows whose sums have a cost.
+    fn write(&mut self, candidates: &[u32]) -> (Matrix, Vec<i128>, Vec<CostedRow>) {
         let model = Arc::clone(&self.model);
         let mut matrix = Matrix::default();
         let mut items = HashMap::new();
         let mut group_items = HashMap::new();
-        let mut filled = Vec::new();
+        let mut costed = Vec::new();
         let mut fillers = Vec::new();
         let mut slopes = HashMap::new();
         self.rows.clear();
         for (row, weight) in candidates.iter().flat_map(|&variable| model.rows_of.edges(variable)) {
-            self.uses[row as usize] =
-                weight + if self.rows.insert(row) { 0 } else { self.uses[row as usize] };
+            if self.rows.insert(row) {
+                self.uses[row as usize] = 0;
+            }
+            self.uses[row as usize] += weight;
         }
         let add_item = |kinds: &mut Vec<ItemKind>, kind| {
             kinds.push(kind);
@@ -181,19 +202,19 @@ impl Incumbent {
         for &row in self.rows.members() {
             let sum = self.sums[row as usize];
             let uses = self.uses[row as usize];
-            let mut price = model.prices[row as usize].as_deref();
+            let mut sum_cost = model.sum_costs[row as usize].as_deref();
             let item = ItemId(matrix.kinds.len() as u32);
-            // A tariff whose price is the same for every unit in reach is just a part of the costs.
-            if let Some(own @ Price::Tariff(..)) = price
+            // If the tariff is linear over all sums within reach, fold it into the options' costs.
+            if let Some(own @ SumCost::Tariff(..)) = sum_cost
                 && let slope = own.cost(sum + 1) - own.cost(sum)
                 && own.cost(sum + uses) - own.cost(sum) == slope * i128::from(uses)
             {
-                filled.push(Filled { row, fixed_cost: own.cost(sum) });
+                costed.push(CostedRow { row, fixed_cost: own.cost(sum) });
                 slopes.insert(row, slope);
-                price = None;
+                sum_cost = None;
             }
-            let kind = match (model.rules[row as usize], price) {
-                (Rule::Bounds { least, most }, Some(&Price::Tariff(tariff, fixed))) => {
+            let kind = match (model.constraints[row as usize], sum_cost) {
+                (Constraint::Bounds { least, most }, Some(&SumCost::Tariff(tariff, fixed))) => {
                     let [min, max] =
                         [tariff.min, tariff.max].map(|bound| bound.saturating_sub(fixed + sum));
                     let [below, above] =
@@ -204,30 +225,30 @@ impl Incumbent {
                         max,
                         penalties: Penalties { below, above },
                     });
-                    filled.push(Filled { row, fixed_cost: 0 });
+                    costed.push(CostedRow { row, fixed_cost: 0 });
                     ItemKind::Primary { min: least.saturating_sub(sum), max: most - sum }
                 }
-                (Rule::Bounds { .. }, Some(price @ Price::Fillers(own))) => {
-                    // The fillers that every choice would take are kept, and those that none would are left out.
+                (Constraint::Bounds { .. }, Some(sum_cost @ SumCost::Fillers(own))) => {
+                    // Only the fillers that some solutions take and others do not become options.
                     let open = own.taken(sum + uses)..own.taken(sum);
                     let kept = sum + open.start as u32;
-                    filled.push(Filled { row, fixed_cost: price.cost(sum + uses) });
+                    costed.push(CostedRow { row, fixed_cost: sum_cost.cost(sum + uses) });
                     fillers.extend(own.options[open].iter().map(|&(_, cost)| (item, cost)));
                     ItemKind::Primary { min: own.need.saturating_sub(kept), max: own.room - kept }
                 }
-                (Rule::Bounds { least, most }, None) if sum < least || uses > most - sum => {
+                (Constraint::Bounds { least, most }, None) if sum < least || uses > most - sum => {
                     ItemKind::Primary {
                         min: least.saturating_sub(sum),
                         max: (most - sum).min(uses),
                     }
                 }
-                (Rule::Pairs { .. }, _) if sum == 0 && uses > 1 => ItemKind::Secondary,
+                (Constraint::Pairs { .. }, _) if sum == 0 && uses > 1 => ItemKind::Secondary,
                 _ => continue,
             };
             items.insert(row, Entry::plain(add_item(&mut matrix.kinds, kind)));
         }
         for &row in self.rows.members() {
-            if let Rule::Colour { item_row } = model.rules[row as usize]
+            if let Constraint::Colour { item_row } = model.constraints[row as usize]
                 && let Some(item) = items.get(&item_row).and_then(|entry| entry.plain_item())
             {
                 items.insert(row, Entry::tinted(matrix.tints.len() as u32));
@@ -240,7 +261,7 @@ impl Incumbent {
             for (row, weight) in model.rows_of.edges(variable) {
                 cost += slopes.get(&row).map_or(0, |slope| slope * i128::from(weight));
                 let entry = items.get(&row);
-                // A colour's row comes next after its item's, and takes its place.
+                // A colour's row comes right after its item's, and its entry replaces the item's.
                 if entry.is_some_and(|entry| entry.tint().is_some()) {
                     matrix.entries.pop();
                 }
@@ -265,12 +286,13 @@ impl Incumbent {
             matrix.starts.push(matrix.entries.len() as u32);
             costs.push(cost);
         }
-        (matrix, costs, filled)
+        (matrix, costs, costed)
     }
 }
 
-/// A row with a price, and the part of that which no choice in the neighbourhood changes.
-struct Filled {
+/// A row whose sum has a cost, and the part of that cost which is the same throughout the
+/// neighbourhood.
+struct CostedRow {
     row: u32,
     fixed_cost: i128,
 }

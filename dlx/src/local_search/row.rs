@@ -1,26 +1,21 @@
-//! A rule, as a function of one sum.
+//! What a row's sum must keep to, and what it costs.
 
 use crate::problem::{OptionId, Tariff};
 
+/// The hard constraint on a row's sum.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rule {
+pub(super) enum Constraint {
     /// The sum lies between these.
-    Bounds {
-        least: u32,
-        most: u32,
-    },
-    /// An item with colours is broken once for each pair of its options that disagree. Its own row
-    /// counts all pairs, and the rows of its colours, which follow it, take off those that agree.
-    Pairs {
-        colours: u32,
-    },
-    Colour {
-        item_row: u32,
-    },
+    Bounds { least: u32, most: u32 },
+    /// The row of an item with colours. Its violation is the number of pairs of its chosen options
+    /// that disagree. This row counts all pairs, and is followed by a row for each colour.
+    Pairs { colours: u32 },
+    /// The row of one colour, which subtracts the pairs that agree on it.
+    Colour { item_row: u32 },
 }
 
-impl Rule {
-    /// How much more it is broken if its sum rises by one.
+impl Constraint {
+    /// The change in the violation if the sum rises by one.
     #[inline(always)]
     pub fn rise(self, sum: u32) -> i64 {
         match self {
@@ -30,7 +25,7 @@ impl Rule {
         }
     }
 
-    /// The same if it falls by one.
+    /// The change in the violation if the sum falls by one.
     #[inline(always)]
     pub fn fall(self, sum: u32) -> i64 {
         sum.checked_sub(1).map_or(0, |below| -self.rise(below))
@@ -43,7 +38,7 @@ impl Rule {
         (least.saturating_sub(sum) + sum.saturating_sub(most)).into()
     }
 
-    /// The row that stands for the whole rule, given this row's number.
+    /// The row that holds the violation of the whole constraint, given this row's number.
     #[inline(always)]
     pub fn head(self, row: u32) -> u32 {
         if let Self::Colour { item_row } = self { item_row } else { row }
@@ -51,35 +46,37 @@ impl Rule {
 }
 
 /// What a row's sum costs.
-pub(super) enum Price {
+pub(super) enum SumCost {
     Fillers(Fillers),
-    /// With the sum of the options that every solution has.
+    /// A soft rule's tariff, and what the options that are already taken give its item.
     Tariff(Tariff, u32),
 }
 
-impl Price {
+impl SumCost {
     #[inline]
     pub fn cost(&self, sum: u32) -> i128 {
         match self {
             Self::Fillers(fillers) => fillers.totals[fillers.taken(sum)],
             Self::Tariff(Tariff { min, max, prices, .. }, fixed) => {
-                i128::from(prices[0]) * i128::from(min.saturating_sub(fixed + sum))
-                    + i128::from(prices[1]) * i128::from((fixed + sum).saturating_sub(*max))
+                let short = min.saturating_sub(fixed + sum);
+                let over = (fixed + sum).saturating_sub(*max);
+                i128::from(prices[0]) * i128::from(short) + i128::from(prices[1]) * i128::from(over)
             }
         }
     }
 }
 
-/// The options that have no other item, and so can make up one item's sum whatever else is taken.
-/// They turn a part of its bounds into a price.
+/// Options that no other item constrains, so that they can make up one item's sum whatever else is
+/// taken. They act as slack variables, and turn a part of the item's bounds into a cost.
 pub(super) struct Fillers {
     /// The item's own bounds, which hold with the fillers counted in.
     pub need: u32,
     pub room: u32,
     /// The cheapest first, each with its cost.
     pub options: Vec<(OptionId, i128)>,
-    /// What the first so many cost together, and how many cost less than nothing.
+    /// The prefix sums of their costs.
     totals: Vec<i128>,
+    /// How many have a negative cost.
     gains: u32,
 }
 
@@ -92,7 +89,7 @@ impl Fillers {
         Self { need, room, options, totals, gains }
     }
 
-    /// How many of them are best taken beside this sum of other options.
+    /// How many of them it is cheapest to take, if the other options give `sum`.
     #[inline]
     pub fn taken(&self, sum: u32) -> usize {
         let wanted =

@@ -1,13 +1,13 @@
-//! A set of small numbers, from which one can be drawn at random.
+//! A sparse set of small numbers. Inserting, removing and drawing at random take constant time.
 
 const ABSENT: u32 = u32::MAX;
 
-pub(super) struct Set {
+pub(super) struct SparseSet {
     members: Vec<u32>,
     places: Vec<u32>,
 }
 
-impl Set {
+impl SparseSet {
     /// An empty set of numbers below `size`.
     pub fn new(size: usize) -> Self {
         Self { members: Vec::new(), places: vec![ABSENT; size] }
