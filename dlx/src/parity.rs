@@ -1,36 +1,52 @@
-//! Parity: the equations of the items whose sums are fixed, solved modulo 2 or 3.
+//! Gaussian elimination modulo 2 or 3, on the equations of the items whose sums are fixed.
 //!
-//! A *combination* gives each such item some points. At first there is one for each item. Elimination
-//! then takes the options in turn, and makes all combinations give the option no points, but for at
-//! most one, which becomes that option's own. One that is still nobody's at the end gives no points
-//! to any solution, so if the items' needs have some, there is no solution.
+//! It finds colouring arguments, such as those that show a board to have no tiling. SAT solvers do
+//! the like on XOR constraints, but we run it only on a whole problem, and not within a search.
+//!
+//! A *combination* of the equations gives each item some *points*, its coefficient. At first there
+//! is one combination for each item. Elimination takes the options in turn. It picks a combination
+//! as the option's pivot, and makes the option score 0 in all the others. At the end:
+//!
+//! - a combination that was never a pivot gives every option 0, so there is no solution if it gives
+//!   the items' needs anything else;
+//! - a combination in which only one option scores says whether that option is taken.
+//!
+//! Only the combinations are stored, and not the reduced matrix. So the memory is quadratic in the
+//! items, however many options there are.
 
 use crate::adjacency::Adjacency;
 use crate::path::Change;
 use crate::problem::{ItemId, Matrix, OptionId};
 
-/// In these, each number is its own inverse.
+/// Modulo these primes, each number but 0 is its own inverse, so elimination needs no division.
 pub(crate) const MODULI: [u8; 2] = [2, 3];
 
 /// The work grows with the cube of the items, and beyond this many it would never end in time.
 const MOST_ITEMS: usize = 4096;
 
+/// Counting the useless combinations takes a pass over them, so it is done once in this many
+/// options.
+const DROP_INTERVAL: usize = 64;
+
 pub(crate) enum Conclusion {
-    /// The points of some items. Each option has a multiple of the modulus, and their needs do not.
+    /// The points of some items. Every option scores a multiple of the modulus, but their needs do
+    /// not.
     Refuted(Vec<(ItemId, u8)>),
     /// The options that are in no solution, and those that are in all.
     Settled(Change),
 }
 
+/// Which of the options so far score in a combination.
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
     Nobody,
-    /// Only this option has a point, so the needs say whether it is taken.
+    /// Only this option scores, and it scores 1. So the needs say whether it is taken.
     Only(OptionId),
-    /// It can tell nothing.
+    /// The combination can settle nothing, and may be dropped.
     Several,
 }
 
+/// A resumable elimination for one modulus.
 pub(crate) struct Elimination {
     modulus: u8,
     /// The items, with what they need.
@@ -44,7 +60,8 @@ pub(crate) struct Elimination {
     next_option: usize,
 }
 
-/// Adds a row to a sum so many times.
+/// Adds a row to a sum so many times. The minimum reduces each entry without a division or a jump,
+/// so the loop vectorises.
 #[inline]
 fn add(sum: &mut [u8], row: &[u8], times: u8, modulus: u8) {
     for _ in 0..times {
@@ -94,14 +111,15 @@ impl Elimination {
             }
             spent += row_effort * self.eliminate_next();
             self.next_option += 1;
-            if self.next_option.is_multiple_of(64) {
+            if self.next_option.is_multiple_of(DROP_INTERVAL) {
                 spent += self.drop_useless();
             }
         }
         (spent, None)
     }
 
-    /// Drops the combinations that several options have, once those are most. Returns the effort.
+    /// Drops the combinations in which several options score, once they are the majority. Returns
+    /// the effort.
     fn drop_useless(&mut self) -> u64 {
         let useless = self.owners.iter().filter(|&&owner| owner == Owner::Several).count();
         if 2 * useless <= self.owners.len() {
@@ -125,23 +143,23 @@ impl Elimination {
         sum
     }
 
-    /// Returns about the number of rows that it has added.
+    /// Eliminates the next option. Returns the work, in additions of a row.
     fn eliminate_next(&mut self) -> u64 {
         let option = self.next_option as u32;
         let modulus = self.modulus;
         let mut sum = self.points_of(self.columns.edges(option));
         let mut rows = 8 + self.columns.of(option).len() as u64;
         let is_free = |(&points, &owner): (&u8, &Owner)| points != 0 && owner == Owner::Nobody;
-        let Some(own) = sum.iter().zip(&self.owners).position(is_free) else {
+        let Some(pivot) = sum.iter().zip(&self.owners).position(is_free) else {
             let shared = self.owners.iter_mut().zip(sum).filter(|(_, points)| *points != 0);
             shared.for_each(|(owner, _)| *owner = Owner::Several);
             return rows;
         };
-        self.owners[own] = Owner::Only(self.options[self.next_option]);
-        let inverse = std::mem::take(&mut sum[own]);
-        for row in self.points.chunks_exact_mut(sum.len()).filter(|row| row[own] != 0) {
-            row[own] = row[own] * inverse % modulus;
-            let times = modulus - row[own];
+        self.owners[pivot] = Owner::Only(self.options[self.next_option]);
+        let inverse = std::mem::take(&mut sum[pivot]);
+        for row in self.points.chunks_exact_mut(sum.len()).filter(|row| row[pivot] != 0) {
+            row[pivot] = row[pivot] * inverse % modulus;
+            let times = modulus - row[pivot];
             add(row, &sum, times, modulus);
             rows += u64::from(times);
         }
@@ -150,7 +168,7 @@ impl Elimination {
 
     fn conclude(&self) -> Conclusion {
         let needs = self.points_of((0..).zip(self.items.iter().map(|item| item.1)));
-        let mut step = Change::default();
+        let mut change = Change::default();
         for (combination, (&owner, &points)) in self.owners.iter().zip(&needs).enumerate() {
             match (owner, points) {
                 (Owner::Nobody, 1..) => {
@@ -158,11 +176,11 @@ impl Elimination {
                     let terms = self.items.iter().map(|item| item.0).zip(points.copied());
                     return Conclusion::Refuted(terms.filter(|term| term.1 != 0).collect());
                 }
-                (Owner::Only(option), 1) => step.taken.push(option),
-                (Owner::Only(option), _) => step.ruled_out.push(option),
+                (Owner::Only(option), 1) => change.taken.push(option),
+                (Owner::Only(option), _) => change.ruled_out.push(option),
                 _ => {}
             }
         }
-        Conclusion::Settled(step)
+        Conclusion::Settled(change)
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Formula {
     pub variables: usize,
     /// At most one literal of each group is true.
     pub groups: Adjacency,
-    /// The weights of a sum's true literals add up to no more than its room. The heaviest are first.
+    /// The weights of a sum's true literals add up to at most its room. The heaviest come first.
     pub sums: Adjacency,
     pub rooms: Vec<i64>,
 }

@@ -1,71 +1,77 @@
-//! A checkpoint as it is stored. These types, and those of each version, are the format: change
-//! none of them, and add a version with variants of its own, so that even a format of serde's that
-//! has no field names reads the old ones.
+//! A checkpoint as it is stored.
+//!
+//! These types and those of each version are the file format, so the names that serde sees and the
+//! order of fields and variants must never change. Give a new version variants of its own, at the
+//! end. Then even a serde format without field names can read the old ones.
 
+use super::state::{Saved, State};
 use super::version_3::Notes;
-use super::{Saved, State, version_1, version_2};
+use super::{version_1, version_2};
 use crate::snapshot::Lineage;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Checkpoint {
+#[serde(rename = "Checkpoint")]
+pub(super) struct StoredCheckpoint {
     version: u32,
     /// 32 hexadecimal digits.
     fingerprint: String,
-    job: Job,
+    job: StoredJob,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Job {
-    Count(version_1::Backlog),
-    Best { top: u64, found: Vec<Vec<u32>>, pending: Vec<version_1::Subproblem> },
-    Count2(version_2::Search<String>),
-    Best2 { top: u64, search: version_2::Search<Vec<Vec<u32>>> },
-    Count3 { search: version_2::Search<String>, notes: Notes },
-    Best3 { top: u64, search: version_2::Search<Vec<Vec<u32>>>, notes: Notes },
+#[serde(rename = "Job", rename_all = "lowercase")]
+enum StoredJob {
+    Count(version_1::BacklogV1),
+    Best { top: u64, found: Vec<Vec<u32>>, pending: Vec<version_1::SubproblemV1> },
+    Count2(version_2::SearchV2<String>),
+    Best2 { top: u64, search: version_2::SearchV2<Vec<Vec<u32>>> },
+    Count3 { search: version_2::SearchV2<String>, notes: Notes },
+    Best3 { top: u64, search: version_2::SearchV2<Vec<Vec<u32>>>, notes: Notes },
 }
 
-impl From<super::Checkpoint> for Checkpoint {
-    fn from(checkpoint: super::Checkpoint) -> Self {
-        let State { saved, lineage, setting } = &checkpoint.state;
+impl StoredCheckpoint {
+    /// Stores a state in the latest version.
+    pub fn new(fingerprint: u128, state: &State) -> Self {
+        let State { saved, lineage, setting } = state;
         let notes = Notes::store(setting.as_ref(), lineage);
         let job = match saved {
-            Saved::Count(backlog) => Job::Count3 { search: version_2::store(backlog), notes },
+            Saved::Count(backlog) => StoredJob::Count3 { search: version_2::store(backlog), notes },
             Saved::Best { top, backlog } => {
-                Job::Best3 { top: *top as u64, search: version_2::store(backlog), notes }
+                StoredJob::Best3 { top: *top as u64, search: version_2::store(backlog), notes }
             }
         };
-        Self { version: VERSION, fingerprint: format!("{:032x}", checkpoint.fingerprint), job }
+        Self { version: VERSION, fingerprint: format!("{fingerprint:032x}"), job }
     }
-}
 
-impl TryFrom<Checkpoint> for super::Checkpoint {
-    type Error = String;
-
-    fn try_from(stored: Checkpoint) -> Result<Self, String> {
-        if !(1..=VERSION).contains(&stored.version) {
-            return Err(format!("checkpoint version {} needs a later release", stored.version));
+    /// The problem's fingerprint and the state, from any version so far.
+    pub fn read(self) -> Result<(u128, State), String> {
+        if !(1..=VERSION).contains(&self.version) {
+            return Err(format!("checkpoint version {} needs a later release", self.version));
         }
-        let fingerprint = u128::from_str_radix(&stored.fingerprint, 16)
-            .map_err(|_| format!("`{}` is not a fingerprint", stored.fingerprint))?;
+        let fingerprint = u128::from_str_radix(&self.fingerprint, 16)
+            .map_err(|_| format!("`{}` is not a fingerprint", self.fingerprint))?;
         let best =
             |top: u64, backlog| Saved::Best { top: top.try_into().unwrap_or(usize::MAX), backlog };
-        let (saved, notes) = match stored.job {
-            Job::Count(backlog) => {
+        let (saved, notes) = match self.job {
+            StoredJob::Count(backlog) => {
                 (Saved::Count(version_2::read(version_1::migrate_count(backlog))?), None)
             }
-            Job::Best { top, found, pending } => {
+            StoredJob::Best { top, found, pending } => {
                 (best(top, version_2::read(version_1::migrate_best(found, pending)?)?), None)
             }
-            Job::Count2(search) => (Saved::Count(version_2::read(search)?), None),
-            Job::Best2 { top, search } => (best(top, version_2::read(search)?), None),
-            Job::Count3 { search, notes } => (Saved::Count(version_2::read(search)?), Some(notes)),
-            Job::Best3 { top, search, notes } => (best(top, version_2::read(search)?), Some(notes)),
+            StoredJob::Count2(search) => (Saved::Count(version_2::read(search)?), None),
+            StoredJob::Best2 { top, search } => (best(top, version_2::read(search)?), None),
+            StoredJob::Count3 { search, notes } => {
+                (Saved::Count(version_2::read(search)?), Some(notes))
+            }
+            StoredJob::Best3 { top, search, notes } => {
+                (best(top, version_2::read(search)?), Some(notes))
+            }
         };
         let (setting, lineage) = notes.map_or(Ok((None, Lineage::UNKNOWN)), Notes::read)?;
-        Ok(Self { fingerprint, state: State { saved, lineage, setting } })
+        Ok((fingerprint, State { saved, lineage, setting }))
     }
 }

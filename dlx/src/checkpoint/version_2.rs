@@ -1,4 +1,5 @@
-//! Version 2, in which subproblems share their first steps, and a search for the best has parts.
+//! Version 2, in which subproblems store their common first steps once, and a search for the best
+//! may have independent parts.
 
 use crate::count::Count;
 use crate::path::{self, Path};
@@ -10,20 +11,23 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// Shares are whole numbers of this many parts, so that they read back as they were written.
+/// A piece's share of the tree is stored as a whole number out of this, so that it does not depend
+/// on how a format writes floating point.
 const WHOLE_SHARE: f64 = 1e15;
 
 /// `S` is a stored value: a count in decimal, or a list of solutions.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Search<S> {
+#[serde(rename = "Search")]
+pub(super) struct SearchV2<S> {
     /// Path 0 is the whole problem, and path `k` ends with `steps[k - 1]`.
-    pub steps: Vec<Step>,
+    pub steps: Vec<StepV2>,
     pub multipliers: Vec<S>,
-    pub backlog: Backlog<S>,
+    pub backlog: BacklogV2<S>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Step {
+#[serde(rename = "Step")]
+pub(super) struct StepV2 {
     /// The path that comes before it, which is an earlier one.
     pub after: u64,
     pub ruled_out: Vec<u32>,
@@ -32,24 +36,28 @@ pub(super) struct Step {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Backlog<S> {
+#[serde(rename = "Backlog")]
+pub(super) struct BacklogV2<S> {
     pub total: S,
-    pub pending: Vec<Piece>,
-    pub products: Vec<Product<S>>,
+    pub pending: Vec<PieceV2>,
+    pub products: Vec<ProductV2<S>>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Product<S> {
-    pub factor: Backlog<S>,
-    pub rest: Piece,
+#[serde(rename = "Product")]
+pub(super) struct ProductV2<S> {
+    pub factor: BacklogV2<S>,
+    pub rest: PieceV2,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Piece {
+#[serde(rename = "Piece")]
+pub(super) struct PieceV2 {
     pub path: u64,
     /// A place in `multipliers`.
     pub multiplier: Option<u64>,
     pub share: u64,
+    /// A lower bound on the cost of its solutions. The name is part of the format.
     pub floor: u64,
 }
 
@@ -94,38 +102,38 @@ fn options(numbers: Vec<u32>) -> Vec<OptionId> {
     numbers.into_iter().map(OptionId).collect()
 }
 
-pub(super) fn store<V: Storable>(backlog: &snapshot::Backlog<V>) -> Search<V::Stored> {
+pub(super) fn store<V: Storable>(backlog: &snapshot::Backlog<V>) -> SearchV2<V::Stored> {
     let paths = HashMap::from([(Path::default().identity(), 0)]);
     let mut writer =
-        Writer { steps: Vec::new(), paths, multipliers: Vec::new(), places: HashMap::new() };
+        BacklogWriter { steps: Vec::new(), paths, multipliers: Vec::new(), places: HashMap::new() };
     let backlog = writer.backlog(backlog);
-    Search { steps: writer.steps, multipliers: writer.multipliers, backlog }
+    SearchV2 { steps: writer.steps, multipliers: writer.multipliers, backlog }
 }
 
-struct Writer<V: Storable> {
-    steps: Vec<Step>,
+struct BacklogWriter<V: Storable> {
+    steps: Vec<StepV2>,
     /// The numbers of the paths that have been written, by their identities.
     paths: HashMap<usize, u64>,
     multipliers: Vec<V::Stored>,
-    /// The same for the multipliers.
+    /// The places of the multipliers that have been written, by their addresses.
     places: HashMap<*const V, u64>,
 }
 
-impl<V: Storable> Writer<V> {
-    fn backlog(&mut self, backlog: &snapshot::Backlog<V>) -> Backlog<V::Stored> {
+impl<V: Storable> BacklogWriter<V> {
+    fn backlog(&mut self, backlog: &snapshot::Backlog<V>) -> BacklogV2<V::Stored> {
         let pending = backlog.pending.iter().map(|piece| self.piece(piece)).collect();
-        let product = |it: &snapshot::Product<V>| Product {
+        let product = |it: &snapshot::Product<V>| ProductV2 {
             factor: self.backlog(&it.factor),
             rest: self.piece(&it.rest),
         };
-        Backlog {
+        BacklogV2 {
             total: backlog.total.store(),
             pending,
             products: backlog.products.iter().map(product).collect(),
         }
     }
 
-    fn piece(&mut self, piece: &snapshot::Piece<V>) -> Piece {
+    fn piece(&mut self, piece: &snapshot::Piece<V>) -> PieceV2 {
         let multiplier = piece.multiplier.as_ref().map(|multiplier| {
             *self.places.entry(Arc::as_ptr(multiplier)).or_insert_with(|| {
                 self.multipliers.push(multiplier.store());
@@ -134,9 +142,10 @@ impl<V: Storable> Writer<V> {
         });
         let share = (piece.share * WHOLE_SHARE) as u64;
         let floor = piece.lower_bound;
-        Piece { path: self.path(&piece.subproblem.path), multiplier, share, floor }
+        PieceV2 { path: self.path(&piece.subproblem.path), multiplier, share, floor }
     }
 
+    /// Writes those steps of the path that are new, and returns its number.
     fn path(&mut self, mut path: &Path) -> u64 {
         let mut unwritten = Vec::new();
         while let Some((before, step)) =
@@ -147,7 +156,7 @@ impl<V: Storable> Writer<V> {
         }
         unwritten.into_iter().rfold(self.paths[&path.identity()], |after, (identity, step)| {
             let settled = step.settled.iter().map(|item| item.0).collect();
-            self.steps.push(Step {
+            self.steps.push(StepV2 {
                 after,
                 ruled_out: numbers(&step.ruled_out),
                 taken: numbers(&step.taken),
@@ -159,15 +168,18 @@ impl<V: Storable> Writer<V> {
     }
 }
 
-pub(super) fn read<V: Storable>(search: Search<V::Stored>) -> Result<snapshot::Backlog<V>, String> {
+pub(super) fn read<V: Storable>(
+    search: SearchV2<V::Stored>,
+) -> Result<snapshot::Backlog<V>, String> {
     let mut paths = vec![Path::default()];
-    for Step { after, ruled_out, taken, settled } in search.steps {
+    for StepV2 { after, ruled_out, taken, settled } in search.steps {
         let settled = settled.into_iter().map(ItemId).collect();
         let step = path::Change { ruled_out: options(ruled_out), taken: options(taken), settled };
         paths.push(find(&paths, after, "path")?.then(step));
     }
     let multipliers = search.multipliers.into_iter().map(|stored| V::read(stored).map(Arc::new));
-    Reader { paths, multipliers: multipliers.collect::<Result<_, _>>()? }.backlog(search.backlog)
+    BacklogReader { paths, multipliers: multipliers.collect::<Result<_, _>>()? }
+        .backlog(search.backlog)
 }
 
 fn find<'l, T>(list: &'l [T], place: u64, what: &str) -> Result<&'l T, String> {
@@ -175,14 +187,14 @@ fn find<'l, T>(list: &'l [T], place: u64, what: &str) -> Result<&'l T, String> {
     found.ok_or_else(|| format!("there is no {what} {place}"))
 }
 
-struct Reader<V> {
+struct BacklogReader<V> {
     paths: Vec<Path>,
     multipliers: Vec<Arc<V>>,
 }
 
-impl<V: Storable> Reader<V> {
-    fn backlog(&self, backlog: Backlog<V::Stored>) -> Result<snapshot::Backlog<V>, String> {
-        let product = |it: Product<V::Stored>| {
+impl<V: Storable> BacklogReader<V> {
+    fn backlog(&self, backlog: BacklogV2<V::Stored>) -> Result<snapshot::Backlog<V>, String> {
+        let product = |it: ProductV2<V::Stored>| {
             Ok(snapshot::Product { factor: self.backlog(it.factor)?, rest: self.piece(it.rest)? })
         };
         Ok(snapshot::Backlog {
@@ -196,7 +208,7 @@ impl<V: Storable> Reader<V> {
         })
     }
 
-    fn piece(&self, piece: Piece) -> Result<snapshot::Piece<V>, String> {
+    fn piece(&self, piece: PieceV2) -> Result<snapshot::Piece<V>, String> {
         let multiplier =
             piece.multiplier.map(|place| find(&self.multipliers, place, "multiplier").cloned());
         Ok(snapshot::Piece {

@@ -1,6 +1,7 @@
-//! Version 3, which is version 2 with what the search was asked, and which method had the work.
+//! Version 3, which adds to version 2 the search's assumptions and shard, and the method whose work
+//! was saved.
 
-use super::Setting;
+use super::state::Setting;
 use crate::problem::OptionId;
 use crate::shard::Shard;
 use crate::snapshot::Lineage;

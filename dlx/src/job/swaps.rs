@@ -1,8 +1,9 @@
-//! Covers that are one small change away from a known one.
+//! Covers that differ from a known one by adding, dropping or swapping one option.
 //!
-//! Where many options are alike, a search for each would be quadratic. But an option that can join
-//! a cover, or replace one of its options, is possible, and an option that can leave it is not
-//! forced. Each such test takes only as long as reading the two options.
+//! Deduction asks of each option whether it is in some cover, and whether it is in all. Where many
+//! options are alike, a search for each would take quadratic time. But an option that can join a
+//! cover, or replace one of its options, is possible. One that can leave the cover is not forced.
+//! Each such test only reads the two options.
 
 use crate::adjacency::Adjacency;
 use crate::problem::{Entry, ItemId, Matrix, OptionId};
@@ -18,7 +19,7 @@ pub(super) struct Cover<'c> {
     sums: Vec<u32>,
     /// For each tint, whether the cover has it.
     has_tint: Vec<bool>,
-    /// Moves on with each test, so that the tests take turns among the users of an item.
+    /// Advances with each test, so that the tests start at different users of an item.
     turn: usize,
 }
 
@@ -35,6 +36,7 @@ impl<'c> Cover<'c> {
         Self { matrix, users, sums: matrix.sums(options.iter().copied()), has_tint, turn: 0 }
     }
 
+    /// How many options of the cover have the item.
     fn times(&self, item: ItemId) -> u32 {
         self.users.of(item.0).len() as u32
     }
@@ -47,9 +49,9 @@ impl<'c> Cover<'c> {
     /// Whether the cover leaves room for the entry, perhaps once an `old` option is gone.
     fn has_room(&self, (entry, weight): (Entry, u32), old: Option<OptionId>) -> bool {
         let item = self.matrix.resolve(entry).0;
-        self.sums[item.index()] - old.map_or(0, |old| self.weight(old, item)) + weight
-            <= self.matrix.bounds(item).1
-            || entry.tint().is_some_and(|tint| self.has_tint[tint])
+        let freed = old.map_or(0, |old| self.weight(old, item));
+        let sum = self.sums[item.index()] - freed + weight;
+        sum <= self.matrix.bounds(item).1 || entry.tint().is_some_and(|tint| self.has_tint[tint])
     }
 
     /// Whether the cover can do without one of its options, if `new` takes its place.
@@ -60,8 +62,9 @@ impl<'c> Cover<'c> {
         })
     }
 
-    /// Whether an option from outside the cover can join it: `Some` of the option that it then
-    /// replaces, if any. Only those that `may_leave` are tried, and at most `tries` of them.
+    /// Whether an option from outside the cover can join it. `Some(None)` means that it fits as it
+    /// is, and `Some(Some(old))` that it can replace `old`. Only options that `may_leave` are
+    /// replaced, and at most `tries` are looked at.
     pub fn admits(
         &mut self,
         new: OptionId,

@@ -210,7 +210,10 @@ impl Chooser {
                 let constraint = model.constraints[row as usize];
                 let sum = incumbent.sums[row as usize];
                 // Also free a variable that the wanted one would make redundant.
-                let is_redundant = matches!(constraint, Constraint::Bounds { least, .. } if least > 0 && sum == least);
+                let is_redundant = match constraint {
+                    Constraint::Bounds { least, .. } => least > 0 && sum == least,
+                    _ => false,
+                };
                 if (constraint.rise(sum + weight - 1) > 0 || is_redundant) && self.wants_more(count)
                 {
                     let members = model.members.of(row);

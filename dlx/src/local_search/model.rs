@@ -216,18 +216,8 @@ impl Model {
                 sum_costs.push(None);
             }
         }
-        let mut rows_of = Adjacency::default();
+        let rows_of = rows_of(matrix, &options, &row_of);
         let mut members = Adjacency::default();
-        let mut rows = Vec::new();
-        rows_of.clear();
-        for &option in &options {
-            for (entry, weight) in matrix.weighted_entries(option) {
-                rows.push((row_of[matrix.resolve(entry).0.index()], weight));
-                rows.extend(entry.tint().map(|_| (row_of[entry.key(matrix.item_count())], 1)));
-            }
-            rows.sort_unstable();
-            rows_of.push_weighted(rows.drain(..).filter(|&(row, _)| row != NONE));
-        }
         members.transpose(&rows_of, constraints.len());
         let mean_weight = |row| {
             let sum = members.edges(row).map(|it| it.1).sum::<u32>();
@@ -311,6 +301,23 @@ impl Model {
         options.extend(stand_ins);
         options
     }
+}
+
+/// For each of these options, its rows, rising. An entry with a colour is in two rows: its item's
+/// and its tint's.
+fn rows_of(matrix: &Matrix, options: &[OptionId], row_of: &[u32]) -> Adjacency {
+    let mut rows_of = Adjacency::default();
+    let mut rows = Vec::new();
+    rows_of.clear();
+    for &option in options {
+        for (entry, weight) in matrix.weighted_entries(option) {
+            rows.push((row_of[matrix.resolve(entry).0.index()], weight));
+            rows.extend(entry.tint().map(|_| (row_of[entry.key(matrix.item_count())], 1)));
+        }
+        rows.sort_unstable();
+        rows_of.push_weighted(rows.drain(..).filter(|&(row, _)| row != NONE));
+    }
+    rows_of
 }
 
 /// For each variable, those of its rows that another member of its group has too.

@@ -147,7 +147,8 @@ impl Scores {
         self.effort += self.rescoring_effort();
     }
 
-    /// Whether the penalties are those that [`Self::rescore`] would give. Costs may differ by rounding.
+    /// Whether the penalties are those that [`Self::rescore`] would give. Costs are not compared,
+    /// since they may differ by rounding.
     pub fn is_sound(&self) -> bool {
         (0..).zip(&self.scores).all(|(it, score)| score.penalty == self.work_out(it).penalty)
     }
@@ -276,7 +277,8 @@ impl Scores {
             let after = self.margins(&new);
             let changes = [after[0] - before[0], after[1] - before[1]];
             let others = if is_added { old } else { new };
-            // If only the score of dropping changes and one other variable is chosen, update just that.
+            // If only the score of dropping changes, and just one other variable is chosen, there
+            // is no need to scan the row.
             if changes[0] != Score::default() || (others.sum > 1 && changes[1] != Score::default())
             {
                 self.spread(&model, number, changes);

@@ -1,62 +1,24 @@
-//! Making a [`Problem`], with every rule checked on the way.
+//! Building a [`Problem`], and checking each option as it is added.
 
-use super::limits::{MOST_SUPPLY, SIZE_LIMIT, check_size, check_whole, overloaded_item};
+use super::definition::Problem;
+use super::error::BuildError;
+use super::ids::{ColourId, ItemId, OptionId};
+use super::kind::ItemKind;
+use super::limits::{check_size, check_whole, overloaded_item};
 use super::matrix::{Entry, Matrix};
 use super::names::{Interner, Names};
 use super::soft::{Penalties, SoftRule};
-use super::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-/// Why an option or a problem was refused. An unnamed item is called by its position, as in `#3`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// An option names this item more than once.
-    #[error("item `{0}` is in the option twice")]
-    RepeatedItem(String),
-    /// An option gives this primary item a colour.
-    #[error("item `{0}` is primary, and only a secondary item can have a colour")]
-    ColouredPrimary(String),
-    /// An option gives this item a weight of 0.
-    #[error("item `{0}` has a weight of 0; leave it out of the option")]
-    ZeroWeight(String),
-    /// An option gives this secondary item a weight.
-    #[error("item `{0}` is secondary, and only a primary item can have a weight")]
-    WeightedSecondary(String),
-    /// This secondary item was given penalties.
-    #[error("item `{0}` is secondary, and only a primary item can have a soft rule")]
-    SoftSecondary(String),
-    /// This item's weights add up to 2³¹ or more.
-    #[error("the weights of item `{0}` add up to more than {MOST_SUPPLY}; use a larger unit")]
-    WeightOverflow(String),
-    /// This name was declared again as another kind of item, or with other bounds.
-    #[error("item `{0}` was declared twice, in different ways")]
-    ConflictingItem(String),
-    /// This item's lower bound is above its upper bound.
-    #[error("the lower bound of item `{0}` is above its upper bound")]
-    EmptyBounds(String),
-    /// An option uses an id that this builder never gave out.
-    #[error("the option uses an item or colour of another problem")]
-    ForeignId,
-    /// An option's cost, or the sum over the costliest options and breaches of each item, is beyond `u64`.
-    #[error("costs can add up to more than {}", u64::MAX)]
-    CostOverflow,
-    /// The items, options and entries number 2³¹ or more together.
-    #[error("the problem has over {SIZE_LIMIT} items, options and entries")]
-    TooLarge,
-    /// The costs of an [`Objective`](crate::Objective) span too many digits, even as whole numbers.
-    #[error("the costs span too many digits to be added in 64 bits; make the largest smaller")]
-    CostRange,
-}
-
 /// Collects the items and options of a [`Problem`], in any order.
 ///
-/// Items and colours go by name: asking for a name again gives the same id, so a loop can name
-/// what it needs without keeping a table. An item that is never named does not exist, so declare
-/// primary items before the options if one of them might have none. `V` is a value of your own that each option carries.
+/// Items and colours go by name: asking for a name again gives the same id, so a loop can name what
+/// it needs without keeping a map. An item that is never named does not exist, so declare primary
+/// items before the options if one of them might have none. `V` is a value of your own that each
+/// option carries.
 ///
 /// ```
 /// let mut builder = dlx::Builder::new();
@@ -74,14 +36,15 @@ pub struct Builder<V = ()> {
     items: Interner,
     colours: Interner,
     tints: HashMap<(ItemId, ColourId), u32>,
-    /// The option being written, which joins the matrix only if it is sound.
+    /// The option being written, which joins the matrix only if it is valid.
     draft: Vec<(ItemId, Option<ColourId>)>,
-    /// The places in it of the items that were given weights, with those.
+    /// The weights given in the draft, each after its place there.
     draft_weights: Vec<(usize, u32)>,
     penalties: BTreeMap<ItemId, Penalties>,
-    /// For each item, the last draft that named it.
+    /// For each item, the number of the last draft that named it. This finds repeated items.
     last_draft: Vec<u64>,
     drafts: u64,
+    /// The first error in a declaration, which `build` reports.
     first_fault: Option<BuildError>,
 }
 
@@ -103,6 +66,24 @@ impl<V> Default for Builder<V> {
     }
 }
 
+impl Problem {
+    /// An empty builder. For options that carry your own values, use [`Builder::new`].
+    pub fn builder() -> Builder {
+        Builder::new()
+    }
+}
+
+impl<V> Problem<V> {
+    /// A builder that holds all of this problem, under the same ids, so that more can be added.
+    pub fn to_builder(&self) -> Builder<V>
+    where
+        V: Clone,
+    {
+        let (items, colours, values) = self.labels();
+        Builder::holding(Matrix::clone(&self.matrix), items, colours, values.to_vec())
+    }
+}
+
 impl Builder {
     /// Starts an option. It counts once [`OptionBuilder::add`] is called.
     #[inline]
@@ -117,12 +98,8 @@ impl<V> Builder<V> {
         Self::default()
     }
 
-    pub(super) fn holding(
-        mut matrix: Matrix,
-        items: &Names,
-        colours: &Names,
-        values: Vec<V>,
-    ) -> Self {
+    /// A builder that starts with the contents of a finished problem.
+    fn holding(mut matrix: Matrix, items: &Names, colours: &Names, values: Vec<V>) -> Self {
         let mut penalties = BTreeMap::new();
         for SoftRule { item, min, max, penalties: own } in std::mem::take(&mut matrix.soft) {
             matrix.kinds[item.index()] = ItemKind::Primary { min, max };
@@ -174,8 +151,9 @@ impl<V> Builder<V> {
         self.declare(None, ItemKind::Secondary)
     }
 
-    /// Lets a solution break the bounds of a primary item, at a price for each unit. That replaces any
-    /// earlier penalties of the item. A problem with a soft rule has costs, so an option without one is free.
+    /// Lets a solution break the bounds of a primary item, at a price for each unit. That replaces
+    /// any earlier penalties of the item. A problem with a soft rule has costs, so an option
+    /// without one is free.
     ///
     /// ```
     /// let mut builder = dlx::Problem::builder();

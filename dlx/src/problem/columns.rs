@@ -1,7 +1,11 @@
-//! The matrix by items.
+//! The matrix by items, and figures about each item's column.
 
-use super::Matrix;
+use super::matrix::Matrix;
 use crate::adjacency::Adjacency;
+
+/// An item with a very high upper bound is sized as if it took at most this many options, since its
+/// sum rarely has that many different values.
+const MOST_USES: u32 = 15;
 
 impl Matrix {
     /// The options of each item, rising.
@@ -20,6 +24,21 @@ impl Matrix {
             *known = weight.max(*known);
         }
         heaviest
+    }
+
+    /// For each item, about the bits that it takes to say how far it is covered.
+    pub fn bits_of_items(&self) -> impl Iterator<Item = u32> {
+        let mut colours = vec![0u32; self.item_count()];
+        self.tints.iter().for_each(|(item, _)| colours[item.index()] += 1);
+        let heaviest = self.heaviest();
+        self.items().map(move |item| {
+            let most = heaviest
+                .get(item.index())
+                .map_or(MOST_USES, |weight| weight.saturating_mul(MOST_USES));
+            let highest =
+                self.bounds(item).1.min(most).max(colours[item.index()].saturating_sub(1));
+            u32::BITS - highest.leading_zeros()
+        })
     }
 
     /// How many options each item has.

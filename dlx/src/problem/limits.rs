@@ -1,18 +1,17 @@
-//! What keeps a problem within the integers that the search uses.
+//! Checks that a problem fits the integers that the search uses.
 
-use super::{BuildError, ItemId, Matrix};
+use super::error::BuildError;
+use super::ids::ItemId;
+use super::matrix::{MOST_SUPPLY, Matrix, SIZE_LIMIT};
 
-/// Items, options and entries together stay below this, so that every link fits in 31 bits.
-pub(super) const SIZE_LIMIT: usize = i32::MAX as usize;
+/// A soft rule has at most one fine for each bit of a sum, on each side.
+const MOST_FINES: usize = 2 * u32::BITS as usize;
 
 #[inline]
 pub(super) fn check_size(matrix: &Matrix, more: usize) -> Result<(), BuildError> {
     let size = matrix.kinds.len() + matrix.starts.len() + matrix.entries.len() + more;
     if size < SIZE_LIMIT { Ok(()) } else { Err(BuildError::TooLarge) }
 }
-
-/// The weights of one item add up to no more than this.
-pub(super) const MOST_SUPPLY: u64 = i32::MAX as u64;
 
 /// An item whose weights add up to too much.
 pub(super) fn overloaded_item(matrix: &Matrix) -> Option<ItemId> {
@@ -29,13 +28,12 @@ pub(super) fn overloaded_item(matrix: &Matrix) -> Option<ItemId> {
 }
 
 pub(super) fn check_whole(matrix: &Matrix) -> Result<(), BuildError> {
-    // A soft rule has at most 64 fines.
-    check_size(matrix, 64 * matrix.soft.len())?;
+    check_size(matrix, MOST_FINES * matrix.soft.len())?;
     if costs_fit(matrix) { Ok(()) } else { Err(BuildError::CostOverflow) }
 }
 
-/// Whether no solution can cost more than a `u64` holds. Each way of charging the options' costs
-/// to their primary items gives a true bound, so one that fits is enough.
+/// Whether no solution can cost more than a `u64` holds. Any scheme that charges the options' costs
+/// to their primary items gives a valid upper bound, so it is enough that one of two schemes fits.
 fn costs_fit(matrix: &Matrix) -> bool {
     let supplies = if matrix.soft.is_empty() { Vec::new() } else { matrix.sums(matrix.options()) };
     let penalties = matrix.soft.iter().flat_map(|rule| {
@@ -54,15 +52,16 @@ fn costs_fit(matrix: &Matrix) -> bool {
         primaries(option).for_each(|item| load[item.index()] += u128::from(cost(option)));
     }
     let scarcity = |item: &ItemId| {
-        (load[item.index()].checked_div(matrix.bounds(*item).1.into()).unwrap_or(u128::MAX), item.0)
+        let room = u128::from(matrix.bounds(*item).1);
+        (load[item.index()].checked_div(room).unwrap_or(u128::MAX), item.0)
     };
     let to_scarcest = |option| Some((primaries(option).max_by_key(scarcity)?, cost(option)));
-    let in_equal_shares = |option| {
-        let sharers = primaries(option).count() as u64;
-        primaries(option).map(move |item| (item, cost(option).div_ceil(sharers)))
+    let in_equal_parts = |option| {
+        let parts = primaries(option).count() as u64;
+        primaries(option).map(move |item| (item, cost(option).div_ceil(parts)))
     };
     fits(highest_total(matrix, matrix.options().filter_map(to_scarcest)))
-        || fits(highest_total(matrix, matrix.options().flat_map(in_equal_shares)))
+        || fits(highest_total(matrix, matrix.options().flat_map(in_equal_parts)))
 }
 
 /// No solution costs more than this, since an item takes no more charges than its upper bound.

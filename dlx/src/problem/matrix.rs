@@ -1,9 +1,19 @@
-//! The problem as the search reads it: numbers only, in flat arrays.
+//! The problem as the search reads it: a sparse matrix in compressed rows, one for each option.
+//!
+//! A *tint* is a pair of a secondary item and a colour. Tints are numbered, so that an entry fits
+//! in 32 bits with or without a colour.
 
+use super::ids::{ColourId, ItemId, OptionId};
+use super::kind::ItemKind;
 use super::soft::{SoftRule, Tariff};
-use super::{ColourId, ItemId, ItemKind, OptionId};
 use hashbrown::HashMap;
 use std::ops::Range;
+
+/// Items, options and entries together stay below this, so that every link fits in 31 bits.
+pub(super) const SIZE_LIMIT: usize = i32::MAX as usize;
+
+/// The weights of one item add up to no more than this.
+pub(super) const MOST_SUPPLY: u64 = i32::MAX as u64;
 
 /// An item in an option: the item's number or, with the top bit set, a place in `Matrix::tints`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit)]
@@ -44,7 +54,7 @@ impl Entry {
 /// Option `i` is `entries[starts[i]..starts[i + 1]]`, and names no item twice.
 #[derive(Clone)]
 pub(crate) struct Matrix {
-    /// With only the bounds that cannot be broken.
+    /// By item. Only the hard bounds are here.
     pub kinds: Vec<ItemKind>,
     pub starts: Vec<u32>,
     pub entries: Vec<Entry>,
@@ -178,14 +188,15 @@ impl Matrix {
         options.iter().fold(0, |sum, &option| sum.saturating_add(self.cost(option)))
     }
 
-    /// Whether different options agree about every secondary item, and cover each of the `primary`
-    /// items, and no other, by a sum from its `need` to its `room`.
+    /// Whether these distinct options agree on every secondary item, give each of the `primary`
+    /// items a sum from its `need` to its `room`, and use no other primary item.
     pub fn fits(
         &self,
         options: &[OptionId],
         mut primary: impl Iterator<Item = (ItemId, u32, u32)>,
     ) -> bool {
-        let (mut times, mut uses) = (HashMap::<ItemId, u32>::new(), HashMap::new());
+        let mut times = HashMap::<ItemId, u32>::new();
+        let mut uses = HashMap::new();
         for (entry, weight) in options.iter().flat_map(|&option| self.weighted_entries(option)) {
             let (item, colour) = self.resolve(entry);
             if self.is_primary(item) {
@@ -196,6 +207,21 @@ impl Matrix {
         }
         primary.all(|(item, need, room)| (need..=room).contains(&times.remove(&item).unwrap_or(0)))
             && times.is_empty()
+    }
+
+    /// What the options give each item.
+    pub fn sums(&self, options: impl Iterator<Item = OptionId>) -> Vec<u32> {
+        let mut sums = vec![0u32; self.item_count()];
+        options
+            .flat_map(|it| self.uses_of(it))
+            .for_each(|(item, weight)| sums[item.index()] += weight);
+        sums
+    }
+
+    /// Whether the option is a fine, which pays for breaking a soft rule.
+    #[inline]
+    pub fn is_fine(&self, option: OptionId) -> bool {
+        self.tariffs.first().is_some_and(|first| option.0 >= first.first_fine)
     }
 
     /// Whether the option has a primary item, or is a fine.
@@ -214,28 +240,31 @@ impl Matrix {
                 .fits(options, primary.map(|item| (item, self.bounds(item).0, self.bounds(item).1)))
     }
 
-    /// A cost that no solution is below. Each option's cost is split among its items that need options, and
-    /// each of those is taken to get all that it needs at its least share.
+    /// A quick lower bound on the cost of a solution. Each option's cost is split evenly among its
+    /// items that need options. Each such item is then assumed to get all that it needs at the
+    /// least cost per unit.
     pub fn least_total(&self) -> u64 {
-        const PARTS: u32 = 16;
-        let mut shares = vec![u128::MAX; self.item_count()];
+        /// Portions of a cost are in fixed point, with this many bits after the point.
+        const FRACTION_BITS: u32 = 16;
+        let mut portions = vec![u128::MAX; self.item_count()];
         for option in self.options() {
             let needy = self.uses_of(option).filter(|&(item, _)| self.bounds(item).0 > 0);
-            let share =
-                (u128::from(self.cost(option)) << PARTS) / needy.clone().count().max(1) as u128;
+            let portion = (u128::from(self.cost(option)) << FRACTION_BITS)
+                / needy.clone().count().max(1) as u128;
             for (item, weight) in needy {
-                let share = if weight == 1 { share } else { share / u128::from(weight) };
-                shares[item.index()] = share.min(shares[item.index()]);
+                let portion = if weight == 1 { portion } else { portion / u128::from(weight) };
+                portions[item.index()] = portion.min(portions[item.index()]);
             }
         }
-        let needs = self.items().zip(shares).filter(|&(_, share)| share < u128::MAX);
-        let total = needs.fold(0u128, |total, (item, share)| {
-            total.saturating_add(share * u128::from(self.bounds(item).0))
+        let needs = self.items().zip(portions).filter(|&(_, portion)| portion < u128::MAX);
+        let total = needs.fold(0u128, |total, (item, portion)| {
+            total.saturating_add(portion * u128::from(self.bounds(item).0))
         });
-        u64::try_from(total.div_ceil(1 << PARTS)).unwrap_or(u64::MAX)
+        u64::try_from(total.div_ceil(1 << FRACTION_BITS)).unwrap_or(u64::MAX)
     }
 
-    /// These options, and for each item that they leave short, the cheapest that have no other item.
+    /// Completes these options: each item that they leave short gets the cheapest options that have
+    /// no other item.
     pub fn topped_up(&self, options: &[OptionId]) -> Vec<OptionId> {
         let mut needs: Vec<_> = self.items().map(|item| self.bounds(item).0).collect();
         let mut all = options.to_vec();
@@ -254,19 +283,6 @@ impl Matrix {
             *need = need.saturating_sub(self.weight(self.span(option).start));
         }
         all
-    }
-
-    /// The bits that it takes to say how far each item is covered.
-    pub fn bits_of_items(&self) -> impl Iterator<Item = u32> {
-        let mut colours = vec![0u32; self.item_count()];
-        self.tints.iter().for_each(|(item, _)| colours[item.index()] += 1);
-        let heaviest = self.heaviest();
-        self.items().map(move |item| {
-            let most = heaviest.get(item.index()).map_or(15, |weight| weight.saturating_mul(15));
-            let highest =
-                self.bounds(item).1.min(most).max(colours[item.index()].saturating_sub(1));
-            u32::BITS - highest.leading_zeros()
-        })
     }
 
     pub fn bytes(&self) -> usize {

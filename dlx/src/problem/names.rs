@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 pub(crate) struct Names {
     text: String,
     ends: Vec<usize>,
-    /// The one whose name is the empty string. Every other empty one has no name.
+    /// The id whose name really is the empty string. Any other id with an empty text is unnamed.
     named_empty: Option<u32>,
 }
 
@@ -28,7 +28,7 @@ impl Names {
         !self.get(id).is_empty() || self.named_empty == Some(id)
     }
 
-    /// A new number, which no name leads to.
+    /// Adds an id that has no name.
     pub fn push_unnamed(&mut self) -> u32 {
         self.ends.push(self.text.len());
         self.len() as u32 - 1
@@ -39,14 +39,14 @@ impl Names {
     }
 }
 
-/// The way back from a name to its number among some [`Names`].
+/// A hash index from a name to its id among some [`Names`].
 #[derive(Default)]
-pub(crate) struct Index {
+pub(crate) struct NameIndex {
     ids: HashTable<u32>,
     hasher: DefaultHashBuilder,
 }
 
-impl Index {
+impl NameIndex {
     pub fn of(names: &Names) -> Self {
         let mut index = Self::default();
         let named = (0..names.len() as u32).filter(|&id| names.is_named(id));
@@ -65,16 +65,16 @@ impl Index {
     }
 }
 
-/// [`Names`] that are still growing, with their [`Index`].
+/// [`Names`] that are still growing, with their [`NameIndex`].
 #[derive(Default)]
 pub(crate) struct Interner {
     pub names: Names,
-    index: Index,
+    index: NameIndex,
 }
 
 impl Interner {
     pub fn of(names: &Names) -> Self {
-        Self { names: names.clone(), index: Index::of(names) }
+        Self { names: names.clone(), index: NameIndex::of(names) }
     }
 
     #[inline]

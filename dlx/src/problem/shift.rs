@@ -1,13 +1,13 @@
-//! Getting rid of negative costs.
+//! Restating a problem so that no cost is negative.
 //!
 //! If every solution covers an item exactly k times, then a surcharge of d on each of its options
 //! adds k·d to every total, and changes no ranking. So each negative cost is lifted to 0 or more by
-//! a surcharge on one of its option's items. Of those without weights or penalties, it takes
-//! the first of these that it has:
+//! a surcharge on one of its option's items. Items with weights or penalties cannot carry one. Of
+//! the others, the first choice in this list is used:
 //!
 //! 1. an item that is covered an exact number of times;
-//! 2. an item with a slack of one, such as `0:1` or a secondary item that has no colours. It becomes
-//!    exact, with one added option that takes up the slack and pays the surcharge;
+//! 2. an item with a slack of one, such as `0:1` or a secondary item that has no colours. It
+//!    becomes exact, with one added option that takes up the slack and pays the surcharge;
 //! 3. a new `0:1` item of its own, which is then treated in the same way.
 //!
 //! A solution decides which of the added options it needs, so the solutions stay one to one.
@@ -17,8 +17,8 @@ use crate::adjacency::Adjacency;
 use crate::problem::{Entry, ItemId, ItemKind, Matrix, OptionId};
 use std::cmp::Reverse;
 
-/// The problem with costs from 0 up, and by how much each solution is dearer in it. `None` if a
-/// cost does not fit.
+/// The problem with costs from 0 up, and the offset by which each solution costs more in it. `None`
+/// if a cost does not fit.
 pub fn restate(matrix: &Matrix, mut costs: Vec<i128>) -> Option<(Matrix, i128)> {
     // An option with no primary item must stay out of all solutions, even if one of its items
     // becomes primary. So it loses its items.
@@ -68,8 +68,8 @@ fn end_option(matrix: &mut Matrix, cost: i128) -> Option<()> {
     Some(())
 }
 
-/// Each item's surcharge, which this adds to `costs`. Those that stay negative have no item to
-/// carry one.
+/// Chooses each item's surcharge, and adds it to the `costs` of the item's options. A cost stays
+/// negative if its option has no item that can carry a surcharge.
 fn surcharges(
     matrix: &Matrix,
     costs: &mut [i128],
@@ -83,11 +83,11 @@ fn surcharges(
         matrix.items().map(|item| matrix.bounds(item)).map(|(min, max)| max - min).collect();
     matrix.tints.iter().for_each(|(item, _)| slack[item.index()] = u32::MAX);
     matrix.soft.iter().for_each(|rule| slack[rule.item.index()] = u32::MAX);
-    slack
-        .iter_mut()
-        .zip(matrix.heaviest())
-        .filter(|it| it.1 > 1)
-        .for_each(|(slack, _)| *slack = u32::MAX);
+    for (slack, heaviest) in slack.iter_mut().zip(matrix.heaviest()) {
+        if heaviest > 1 {
+            *slack = u32::MAX;
+        }
+    }
 
     let lengths = matrix.column_lengths();
     for option in matrix.options().filter(|option| costs[option.index()] < 0) {

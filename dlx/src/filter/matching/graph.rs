@@ -30,7 +30,7 @@ pub(super) struct BipartiteGraph {
     /// By vertex: the round of its last visit while matching, and its low link in Tarjan's
     /// algorithm.
     marks: Vec<u32>,
-    /// For each vertex, its strongly connected component, and whether that is just one matched pair.
+    /// By vertex: its strongly connected component, and whether that is just one matched pair.
     component: Vec<u32>,
     is_alone: Vec<bool>,
     /// Vertices of a depth-first path, each with the place of its next neighbour.

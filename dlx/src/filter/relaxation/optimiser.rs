@@ -2,7 +2,7 @@
 //!
 //! The simplex solves the core. Its duals are then evaluated on the whole residue, and the columns
 //! with negative reduced costs join the core. Ours adds violated rows in the same step. It stops as
-//! soon as the integer bound passes the budget, and mends rounding errors by iterative refinement.
+//! soon as the integer bound passes the budget, and reduces rounding errors by iterative refinement.
 
 use super::core::{Basis, Core};
 use super::duals::{self, Duals, Fixed, ONE, Subject};
@@ -22,7 +22,7 @@ const RAY_TOLERANCE: Fixed = ONE >> 12;
 /// This is added to reduced costs so that free columns are still ranked by their gain along a ray.
 const RAY_COST_OFFSET: f64 = 1e-3;
 
-/// A larger correction to a dual carries a large rounding error, so the simplex runs again to mend
+/// A larger correction to a dual carries a large rounding error, so the simplex runs again to repair
 /// it, but only a few times.
 const LARGE_CORRECTION: f64 = 1e7;
 const MOST_REFINEMENTS: u32 = 3;

@@ -47,6 +47,9 @@ const MOST_FAILURES: u32 = 3;
 /// pivots.
 const CUTOFF_INTERVAL: u64 = 4;
 
+/// A look ahead cannot refactor midway, so it does so first if there are more updates than this.
+const MOST_UPDATES_BEFORE_LOOK: usize = MOST_UPDATES / 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
     Optimal,
@@ -291,7 +294,7 @@ impl Simplex {
     /// `value`. The gain is infinite if that is infeasible or passes the cutoff. The pivots are
     /// undone afterwards.
     pub fn look_ahead(&mut self, column: u32, value: f64, limit: Limit) -> f64 {
-        if self.factor.updates() > MOST_UPDATES / 4 {
+        if self.factor.updates() > MOST_UPDATES_BEFORE_LOOK {
             self.write_basis();
             self.restart();
         }

@@ -13,8 +13,8 @@ pub struct Estimate {
     pub nodes: Approximation,
     /// The time that it takes on this machine.
     pub seconds: Approximation,
-    /// The random samples of the search. 0 in a finished estimate means that the count itself
-    /// ended, and the figures are exact.
+    /// The number of random samples of the search. 0 in a finished estimate means that the count
+    /// itself ended, and the figures are exact.
     pub samples: u64,
     /// The number of solutions with all its digits, if the count itself ended.
     pub count: Option<BigUint>,

@@ -1,11 +1,15 @@
 //! Stratified sampling of a search tree (Chen, 1992), depth first, as in flatPERM (Prellberg and
 //! Krawczyk, 2004).
 //!
-//! A *tour* is the real search, with most nodes left out. Each node has a *weight*, the number of
-//! nodes that it stands for, and a *stratum* of nodes that look like it. A node that is lighter than
-//! its stratum's weight in an average tour is either left out or given that weight, by a fair draw.
-//! So the sums stay unbiased, and a tour enters about one node of each stratum. That finds the few
-//! heavy branches of a lopsided tree, which single random paths nearly always miss.
+//! A *tour* is the real search, with most nodes left out. Each node has a *sample weight*, the
+//! number of nodes that it stands for, and belongs to a *stratum* of nodes that look like it. If a
+//! node's sample weight is below its stratum's total in an average tour, a fair draw either leaves
+//! it out or raises it to that total. So the sums stay unbiased, and a tour enters about one node
+//! of each stratum. That finds the few large branches of a lopsided tree, which Knuth's single
+//! random paths (1975) nearly always miss.
+//!
+//! Unlike flatPERM, ours never copies a node, since the search visits every branch anyway. It
+//! searches small subtrees whole, and multiplies the estimates of independent parts.
 
 use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::forecast::Forecast;
@@ -16,6 +20,10 @@ use crate::search::{Goal, Place, Wants};
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use std::ops::ControlFlow;
+
+/// A subtree that was forecast to be small is searched whole for at most this many times the effort
+/// of a small one, in case the forecast was wrong.
+const SMALL_OVERRUN: u64 = 4;
 
 /// What one tour says of the whole tree.
 #[derive(Clone, Copy, Default)]
@@ -36,13 +44,13 @@ struct Stratum {
 #[derive(Clone, Copy)]
 struct Entered {
     depth: usize,
-    weight: f64,
+    sample_weight: f64,
     /// Until this effort, no node below it is left out.
     whole_until: Option<u64>,
 }
 
 /// A node that has fallen into two parts, whose solutions multiply.
-struct Split {
+struct SplitNode {
     depth: usize,
     /// The tour's solutions before it, and those of the first part once that is finished.
     before: f64,
@@ -53,17 +61,18 @@ pub(super) struct Sampler {
     random: fastrand::Rng,
     /// The count's own forecast of its subtrees.
     forecast: Forecast,
-    /// Subtrees of this effort are searched whole, since failure weights need to learn on the spot.
+    /// Subtrees of up to this effort are searched whole. Branching by dom/wdeg learns from nearby
+    /// failures, and would do worse in a sample than in the count.
     small_effort: u64,
-    /// The weights that have come to each stratum, in all tours.
+    /// The total sample weight that has reached each stratum, over all tours.
     strata: HashMap<Stratum, f64, FixedState>,
     tours: f64,
     tour: Tour,
-    /// The engine's effort that is in `tour` already.
+    /// The engine's effort up to which `tour` has been charged.
     charged: u64,
     entered: Vec<Entered>,
-    splits: Vec<Split>,
-    /// A node that a filter has put off. It comes again next, and has had its draw.
+    splits: Vec<SplitNode>,
+    /// A node at which a filter has paused. It is entered again next, and must not be drawn twice.
     deferred: Option<Entered>,
 }
 
@@ -94,37 +103,37 @@ impl Sampler {
         std::mem::take(&mut self.tour)
     }
 
-    fn weight(&self) -> f64 {
-        self.entered.last().map_or(1.0, |node| node.weight)
+    fn sample_weight(&self) -> f64 {
+        self.entered.last().map_or(1.0, |node| node.sample_weight)
     }
 
-    /// This must come before each change of weight.
+    /// Adds the effort since the last call to the tour. Call it before the sample weight changes.
     fn charge(&mut self, residue: &Residue<'_>) {
         let effort = residue.effort() - std::mem::replace(&mut self.charged, residue.effort());
-        self.tour.effort += self.weight() * effort as f64;
+        self.tour.effort += self.sample_weight() * effort as f64;
     }
 
-    /// The node, unless it is left out.
+    /// Draws whether the tour enters this node. `None` leaves it out.
     fn draw(&mut self, residue: &Residue<'_>, place: Place) -> Option<Entered> {
         let depth = place.depth;
-        let mut weight = self.weight();
+        let mut sample_weight = self.sample_weight();
         let whole_until = self.entered.last().and_then(|above| above.whole_until);
         // Leaving out one part would waste the sample of the other.
         let is_part = place.is_first && depth > 1;
         if !is_part && whole_until.is_none_or(|until| residue.effort() >= until) {
             let size = (residue.live_count() as u64).pow(2).max(1).ilog2();
             let sum = self.strata.entry(Stratum { depth, size }).or_default();
-            *sum += weight;
+            *sum += sample_weight;
             let usual = *sum / self.tours;
-            if self.random.f64() * usual >= weight {
+            if self.random.f64() * usual >= sample_weight {
                 return None;
             }
-            weight = weight.max(usual);
+            sample_weight = sample_weight.max(usual);
         }
         let is_small = self.forecast.at(residue.taken().len()) <= self.small_effort as f32;
         let whole_until =
-            whole_until.or(is_small.then(|| residue.effort() + 4 * self.small_effort));
-        Some(Entered { depth, weight, whole_until })
+            whole_until.or(is_small.then(|| residue.effort() + SMALL_OVERRUN * self.small_effort));
+        Some(Entered { depth, sample_weight, whole_until })
     }
 }
 
@@ -140,13 +149,13 @@ impl Goal for Sampler {
     }
 
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
-        self.tour.solutions += self.weight();
+        self.tour.solutions += self.sample_weight();
         ControlFlow::Continue(())
     }
 
     fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool {
         if let Some(count) = Counting.shortcut(residue, &mut None) {
-            self.tour.solutions += self.weight() * count.to_f64();
+            self.tour.solutions += self.sample_weight() * count.to_f64();
             return true;
         }
         let node = self.deferred.take().or_else(|| self.draw(residue, place));
@@ -157,10 +166,11 @@ impl Goal for Sampler {
 
     fn split(&mut self, _: &Residue<'_>, depth: usize) {
         let before = std::mem::take(&mut self.tour.solutions);
-        self.splits.push(Split { depth, before, first: None });
+        self.splits.push(SplitNode { depth, before, first: None });
     }
 
-    /// A sample without solutions does not show that the first part has none, so the second counts.
+    /// A sample without solutions does not show that the first part has none, so the second part is
+    /// always sampled too.
     fn between_parts(&mut self) -> bool {
         let split = self.splits.last_mut().expect("the node has split");
         split.first.get_or_insert_with(|| std::mem::take(&mut self.tour.solutions));
@@ -169,14 +179,15 @@ impl Goal for Sampler {
 
     fn leave(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool) {
         self.charge(residue);
-        if let Some(Split { before, first, .. }) = self.splits.pop_if(|it| it.depth == depth) {
-            // Both parts' sums have the node's weight in them.
-            let product = first.unwrap_or(0.0) / self.weight() * self.tour.solutions;
+        if let Some(SplitNode { before, first, .. }) = self.splits.pop_if(|it| it.depth == depth) {
+            // Both parts' sums include the node's sample weight, and the product must include it
+            // once.
+            let product = first.unwrap_or(0.0) / self.sample_weight() * self.tour.solutions;
             self.tour.solutions = before + product;
         }
         let node = self.entered.pop_if(|node| node.depth == depth);
         match is_whole {
-            true => self.tour.nodes += self.weight(),
+            true => self.tour.nodes += self.sample_weight(),
             false => self.deferred = node,
         }
     }

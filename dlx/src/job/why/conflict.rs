@@ -46,12 +46,12 @@ impl Conflict {
 
 /// Some items need more than the options can give them, within the upper bounds of some others.
 ///
-/// Each unit of an item counts as much as the item's weight, which is most often 1. Options that are
-/// assumed taken do not count: the figures are of what is left after them.
+/// Each unit of an item counts as much as the item's multiplier, which is most often 1. Options
+/// that are assumed taken do not count: the figures are of what is left after them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shortage {
-    /// The items that need too much, by rising id, each with its weight.
+    /// The items that need too much, by rising id, each with its multiplier.
     pub needs: Vec<(ItemId, u64)>,
     /// The items that limit the options. There are none if the options are simply too few.
     pub gives: Vec<(ItemId, u64)>,
@@ -61,7 +61,8 @@ pub struct Shortage {
     pub given: u64,
 }
 
-/// Every option gives some items a multiple of a number of points, but what they need is no multiple.
+/// Some items are given points, such that every option scores a multiple of some number, but the
+/// total that the items need is not a multiple of it.
 ///
 /// Options that are assumed taken do not count: the figures are of what is left after them.
 #[derive(Clone, Debug, PartialEq, Eq)]

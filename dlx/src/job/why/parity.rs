@@ -1,4 +1,5 @@
-//! Arguments by parity.
+//! Arguments by parity: a refutation by Gaussian elimination modulo 2 or 3, in a form that a person
+//! can check.
 
 use super::conflict::{Argument, Parity};
 use super::rules::Rules;
@@ -8,7 +9,8 @@ use crate::parity::{Conclusion, Elimination, MODULI};
 /// The effort between two calls of `goes_on`.
 const STRETCH: u64 = 1_000_000;
 
-/// A proof against these rules that takes at most so many bytes. `goes_on` gets each further effort.
+/// Looks for a proof against these rules, within so many bytes. `goes_on` gets the effort since its
+/// last call, and says whether to continue.
 pub(super) fn refute(
     rules: &Rules,
     bytes: usize,

@@ -1,7 +1,8 @@
 //! A problem with only some of its items' rules.
 //!
-//! Lifting a rule keeps the item's options. An option that no item needs can be left out of any
-//! solution, and an item that its options cannot overfill rules out nothing, so both are dropped too.
+//! Dropping an item's rule keeps its options. Two simplifications follow. An option that no
+//! remaining item needs can be left out of any solution, so it goes. So does an item that needs
+//! nothing and that its options cannot overfill.
 
 use crate::path::Path;
 use crate::problem::{Entry, ItemId, ItemKind, Matrix, OptionId};
@@ -18,8 +19,9 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// What the assumptions leave of the problem, as one that has none. If they break a rule by
-    /// themselves, the error is its item, or else no item.
+    /// What the assumptions leave of the problem, as a problem without assumptions. It is an error
+    /// if they clash by themselves. The error has the item that they overfill, if that is the
+    /// cause.
     pub fn under(problem: &Matrix, assumed: &Path) -> Result<Self, Option<ItemId>> {
         let mut is_free: Vec<_> = problem
             .options()
@@ -33,7 +35,8 @@ impl Rules {
             return Err(None);
         }
 
-        // A colour that is taken suits the options that share it. For the others the item is full.
+        // Once an item has a colour, options with that colour lose their entry for it. For all
+        // other options the item is full.
         let kinds = problem.kinds.clone();
         let tints = problem.tints.clone();
         let mut matrix = Matrix { kinds, tints, ..Matrix::default() };
@@ -62,7 +65,7 @@ impl Rules {
         Ok(Self { matrix: Arc::new(matrix), items, options: Vec::new() }.keeping(|_| true))
     }
 
-    /// These rules with only the items that are kept, which go by their numbers here.
+    /// These rules with only some items. `is_kept` gets the ids of this matrix, not the caller's.
     pub fn keeping(&self, is_kept: impl Fn(ItemId) -> bool) -> Self {
         let old = &*self.matrix;
         let is_needy = |item| is_kept(item) && old.bounds(item).0 > 0;
@@ -106,7 +109,7 @@ impl Rules {
         self.items.binary_search(&item).ok().map(|place| ItemId(place as u32))
     }
 
-    /// These rules but those of some of the caller's items.
+    /// These rules without some items, which are given by the caller's ids.
     pub fn without(&self, dropped: &[ItemId]) -> Self {
         let mut is_kept = vec![true; self.items.len()];
         dropped.iter().filter_map(|&it| self.find(it)).for_each(|it| is_kept[it.index()] = false);
@@ -120,7 +123,7 @@ impl Rules {
         Some(self.keeping(|item| item == starved))
     }
 
-    /// How many options away each item is from the nearest of some of the caller's items.
+    /// Each item's distance, in options, from the nearest of `sources`, which are the caller's ids.
     pub fn distances_from(&self, sources: impl Iterator<Item = ItemId>) -> Vec<u32> {
         let columns = self.matrix.columns();
         let mut distances = vec![u32::MAX; self.items.len()];
@@ -130,10 +133,10 @@ impl Rules {
         let mut next = 0;
         while let Some(&item) = queue.get(next) {
             next += 1;
-            let options = columns.of(item.0).iter();
-            for &option in
-                options.filter(|&&it| !std::mem::replace(&mut is_seen[it as usize], true))
-            {
+            for &option in columns.of(item.0) {
+                if std::mem::replace(&mut is_seen[option as usize], true) {
+                    continue;
+                }
                 for other in self.matrix.items_of(OptionId(option)) {
                     if distances[other.index()] == u32::MAX {
                         distances[other.index()] = distances[item.index()] + 1;

@@ -1,4 +1,5 @@
-//! Counting arguments: the relaxation's refuting prices, as small whole weights.
+//! Counting arguments: a Farkas certificate from the linear relaxation, rounded to small whole
+//! multipliers that a person can check. The rounded argument is checked again in integers.
 
 use super::conflict::{Argument, Shortage};
 use super::rules::Rules;
@@ -9,14 +10,15 @@ use crate::problem::ItemId;
 use crate::tuning::Tuning;
 use std::sync::Arc;
 
-/// The lightest item may weigh up to this. An argument with finer weights would explain nothing.
+/// The least multiplier may be at most this. An argument with finer ones would explain nothing.
 const MOST_MULTIPLE: u32 = 64;
 
-/// A price below this share of the highest is taken for a rounding error.
+/// A dual below this fraction of the largest is taken for a rounding error.
 const NOISE: f64 = 1e-6;
 
-/// The rules that the relaxation's proof rests on, with that proof in whole numbers if it has such a
-/// form. Also returns the effort. `goes_on` gets the effort so far.
+/// If the relaxation refutes these rules, returns those that its proof uses, with a counting
+/// argument if the proof can be rounded to one. Also returns the effort. `goes_on` gets the effort
+/// so far, and says whether to continue.
 pub(super) fn refute(
     rules: &Rules,
     tuning: Tuning,
@@ -37,39 +39,41 @@ pub(super) fn refute(
     (proof, effort)
 }
 
-/// The proof by the plainest weights that are near the prices, and the rules that it uses.
+/// The valid argument with the smallest whole multipliers that are about in proportion to the
+/// duals, and the rules that it uses. The first try uses only their signs.
 fn round(rules: &Rules, duals: &[f64]) -> Option<(Rules, Shortage)> {
-    let sizes = duals.iter().map(|price| price.abs());
-    let lower_bound = NOISE * sizes.clone().fold(0.0, f64::max);
-    let least = sizes.filter(|&size| size > lower_bound).fold(f64::INFINITY, f64::min);
+    let sizes = duals.iter().map(|dual| dual.abs());
+    let negligible = NOISE * sizes.clone().fold(0.0, f64::max);
+    let least = sizes.filter(|&size| size > negligible).fold(f64::INFINITY, f64::min);
     (0..=MOST_MULTIPLE).find_map(|multiple| {
-        let weight = |price: &f64| match multiple {
-            _ if price.abs() <= lower_bound => 0,
-            0 => price.signum() as i64,
-            _ => (price / least * f64::from(multiple)).round() as i64,
+        let multiplier = |dual: &f64| match multiple {
+            _ if dual.abs() <= negligible => 0,
+            0 => dual.signum() as i64,
+            _ => (dual / least * f64::from(multiple)).round() as i64,
         };
-        // A positive price is of use only on a lower bound.
-        let has_say = |item: ItemId| match weight(&duals[item.index()]) {
+        // A positive multiplier is of use only on an item that has a lower bound.
+        let has_say = |item: ItemId| match multiplier(&duals[item.index()]) {
             1.. => rules.matrix.bounds(item).0 > 0,
-            weight => weight != 0,
+            multiplier => multiplier != 0,
         };
         let used = rules.keeping(has_say);
         let places = used.items.iter().filter_map(|&item| rules.find(item));
-        let weights: Vec<_> = places.map(|item| weight(&duals[item.index()])).collect();
-        let shortage = check(&used, &weights)?;
+        let multipliers: Vec<_> = places.map(|item| multiplier(&duals[item.index()])).collect();
+        let shortage = check(&used, &multipliers)?;
         Some((used, shortage))
     })
 }
 
-/// Items of positive weight need, and the others give. An option brings the first kind no more than
-/// it takes from the second, plus its own surplus. The argument holds if all that is too little.
-fn check(rules: &Rules, weights: &[i64]) -> Option<Shortage> {
+/// Checks an argument. Items with a positive multiplier need, and the others give. An option brings
+/// the first kind no more than it takes from the second, plus its own surplus. The argument holds
+/// if all that can be given, with every surplus, is less than what is needed.
+fn check(rules: &Rules, multipliers: &[i64]) -> Option<Shortage> {
     let matrix = &*rules.matrix;
-    let weight = |item: ItemId| i128::from(weights[item.index()]);
+    let multiplier = |item: ItemId| i128::from(multipliers[item.index()]);
     let surplus = |option| {
         matrix
             .uses_of(option)
-            .map(|(item, units)| weight(item) * i128::from(units))
+            .map(|(item, units)| multiplier(item) * i128::from(units))
             .sum::<i128>()
             .max(0)
     };
@@ -79,12 +83,12 @@ fn check(rules: &Rules, weights: &[i64]) -> Option<Shortage> {
     let mut gives = Vec::new();
     for item in matrix.items() {
         let (min, max) = matrix.bounds(item);
-        let term = (rules.items[item.index()], weights[item.index()].unsigned_abs());
-        if weight(item) > 0 {
-            needed += weight(item) * i128::from(min);
+        let term = (rules.items[item.index()], multipliers[item.index()].unsigned_abs());
+        if multiplier(item) > 0 {
+            needed += multiplier(item) * i128::from(min);
             needs.push(term);
         } else {
-            given -= weight(item) * i128::from(max);
+            given -= multiplier(item) * i128::from(max);
             gives.push(term);
         }
     }

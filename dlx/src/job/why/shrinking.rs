@@ -1,8 +1,11 @@
-//! Which rules to try to do without next.
+//! Deletion-based extraction of a minimal unsatisfiable subset (MUS; Chinneck and Dravnieks, 1991).
 //!
-//! Rules are dropped in blocks, which halve after a failure and double after a success. So a
-//! conflict of k items among n takes about k log(n / k) checks. A rule that is needed stays needed as
-//! others go, so it is never tried again.
+//! A rule is dropped for good if the rest still have no solution. Otherwise it is *needed*, and
+//! stays needed as others go, so it is never tried again.
+//!
+//! Ours drops rules in blocks, which double after a success and halve after a failure. So a
+//! conflict of k items among n takes about k log(n / k) checks. Each check has a limit on its
+//! effort, and one that reaches it is put off to a later round with a higher limit.
 
 use super::conflict::{Argument, Conflict};
 use super::rotation;
@@ -20,14 +23,15 @@ pub(super) struct Proof {
 }
 
 pub(super) struct Shrinking {
-    /// They have no solution.
+    /// The smallest set of rules so far that is known to have no solution.
     pub rules: Rules,
-    /// An argument among them.
+    /// A proof of that which a person can check, if one is known.
     argument: Option<Argument>,
     /// The caller's ids of the rules that are not known to be needed, the next to try last.
     untried: Vec<ItemId>,
     /// Those whose check has run out of effort in this round.
     undecided: Vec<ItemId>,
+    /// How many rules the next candidate drops.
     block: usize,
     /// The effort that one check may take.
     pub patience: u64,
@@ -46,7 +50,7 @@ impl Shrinking {
         Conflict { items: self.rules.items.clone(), argument: self.argument.clone() }
     }
 
-    /// The rules without the next block, unless they are minimal.
+    /// The rules without the next block, or `None` once they are minimal.
     pub fn next_candidate(&mut self) -> Option<Rules> {
         if self.untried.is_empty() {
             self.untried = self.undecided.drain(..).rev().collect();
@@ -57,7 +61,7 @@ impl Shrinking {
         Some(self.rules.without(&self.untried[kept..]))
     }
 
-    /// Takes in fewer rules that have no solution either.
+    /// Continues with a subset of the rules that has no solution either.
     pub fn narrow(&mut self, Proof { rules, argument }: Proof) {
         let is_kept = |item: &ItemId| rules.find(*item).is_some();
         self.untried.retain(is_kept);
@@ -68,7 +72,8 @@ impl Shrinking {
         self.block *= 2;
     }
 
-    /// The candidate has this solution.
+    /// Notes that the candidate has this solution. Model rotation finds rules that it shows to be
+    /// needed.
     pub fn note_solution(&mut self, candidate: &Rules, solution: &[OptionId]) {
         let options = solution.iter().map(|option| candidate.options[option.index()]);
         let needed = rotation::needed_items(&self.rules.matrix, options);
