@@ -47,12 +47,12 @@ pub(super) struct Basis {
 
 /// A set of the model's rows or columns, each with its number in the simplex.
 #[derive(Default)]
-pub(super) struct Numbering {
+pub(super) struct CoreSubset {
     pub list: Vec<u32>,
     numbers: Vec<u32>,
 }
 
-impl Numbering {
+impl CoreSubset {
     fn clear(&mut self, size: usize) {
         self.list.drain(..).for_each(|member| self.numbers[member as usize] = ABSENT);
         self.numbers.resize(size, ABSENT);
@@ -81,11 +81,11 @@ impl Numbering {
 pub(super) struct Core {
     pub simplex: Simplex,
     /// The live columns of the core.
-    pub columns: Numbering,
+    pub columns: CoreSubset,
     /// Columns of the starting basis that are no longer live. The simplex has them after the live
     /// ones, fixed at 0, so that the basis stays regular.
     dead: Vec<u32>,
-    rows: Numbering,
+    rows: CoreSubset,
     /// Rows outside the core that an LP solution has violated.
     violated: Vec<u32>,
     /// The value of each variable of the simplex, as of [`Self::read_back`].
