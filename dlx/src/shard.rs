@@ -107,7 +107,7 @@ impl Split {
                 _ => self.solved.push(piece.clone()),
             };
             self.engine.with(&self.setup, |arena, search| {
-                Ok(search.simplify(arena, &piece, Policies::NONE, look))
+                Ok(search.simplify(&piece, Policies::NONE, look))
             })?;
             if limits.is_interrupted() {
                 return Ok(false);

@@ -19,7 +19,7 @@ pub(crate) mod symmetry;
 pub(crate) use classes::weights_of_classes;
 pub(crate) use decomposition::Decomposition;
 pub(crate) use fork::{Fork, Lists};
-pub(crate) use rule::{Branching, Order, Rule};
+pub(crate) use rule::{Branching, BranchOrder, Rule};
 
 use crate::credit::Credit;
 use crate::filter::Filters;
@@ -89,7 +89,7 @@ impl Brancher {
     }
 
     pub fn set(&mut self, plan: &Plan, settings: &Branching) {
-        let Order { is_guided, is_shuffled, seed, ref appearances } = settings.order;
+        let BranchOrder { is_guided, is_shuffled, seed, ref appearances } = settings.order;
         if let Some(seed) = seed {
             let mixed = self.random.u64(..) ^ seed;
             self.random.seed(mixed);
@@ -199,7 +199,7 @@ impl Brancher {
             Rule::ChainDomWdeg => residue
                 .select_heaviest(&self.failure_weights.by_item, residue.plan.tuning.chain_spread),
             Rule::DomWdeg => residue.select_heaviest(&self.failure_weights.by_item, ANY_SPREAD),
-            Rule::FixedWeights(priorities) => residue.select_heaviest(priorities, ANY_SPREAD),
+            Rule::FixedPriorities(priorities) => residue.select_heaviest(priorities, ANY_SPREAD),
             Rule::Separators(tree) => match self.separators.branch(residue, tree, lists) {
                 Some(fork) => return fork,
                 None => residue.select_fewest(),
@@ -257,7 +257,7 @@ impl Brancher {
     /// Orders the candidates. The sorts are stable, so each step breaks the ties of the next.
     #[inline(never)]
     fn arrange(&mut self, candidates: &mut [Candidate], guide: &[f32]) {
-        let Order { is_guided, is_shuffled, ref appearances, .. } = self.settings.order;
+        let BranchOrder { is_guided, is_shuffled, ref appearances, .. } = self.settings.order;
         if is_shuffled {
             self.random.shuffle(candidates);
         }

@@ -18,7 +18,7 @@ pub(crate) enum Rule {
     /// The same, but a failure adds weight only to the item that starved.
     DomWdeg,
     /// The same, with fixed priorities in the place of failure weights.
-    FixedWeights(Arc<[f32]>),
+    FixedPriorities(Arc<[f32]>),
     /// The first open item of the plan's order, so that the same residues recur for the memo.
     Sweep,
     /// The items that separate a tree decomposition, so that the residue falls into parts.
@@ -35,7 +35,7 @@ impl Rule {
         match self {
             Self::ChainDomWdeg => "the weights of failed chains",
             Self::DomWdeg => "the weights of starved items",
-            Self::MinimumRemaining => "the fewest ways",
+            Self::MinimumRemaining => "the fewest branches",
             _ => "the same rule",
         }
     }
@@ -48,7 +48,7 @@ impl Rule {
 
 /// The order in which the branches of a node are tried.
 #[derive(Clone, Default)]
-pub(crate) struct Order {
+pub(crate) struct BranchOrder {
     /// Whether to try first the options that the filters favour. That is no use if every branch
     /// must be searched.
     pub is_guided: bool,
@@ -63,7 +63,7 @@ pub(crate) struct Order {
 #[derive(Clone, Default)]
 pub(crate) struct Branching {
     pub rule: Rule,
-    pub order: Order,
+    pub order: BranchOrder,
     /// Whether to look for independent parts.
     pub seeks_parts: bool,
 }

@@ -31,7 +31,7 @@ const PASSES: u8 = 3;
 const LASTING_QUARTERS: usize = 3;
 
 /// The order that was chosen, and how good it is.
-pub(crate) struct Sweep {
+pub(crate) struct SweepOrder {
     /// The plan with that order.
     pub plan: Arc<Plan>,
     /// Whether the frontier is narrow enough for dynamic programming along the order.
@@ -51,7 +51,7 @@ struct FrontierWidth {
 }
 
 /// Chooses between the plan's order and a breadth-first one.
-pub(crate) fn narrowest(plan: &Arc<Plan>) -> Sweep {
+pub(crate) fn narrowest(plan: &Arc<Plan>) -> SweepOrder {
     let matrix = &*plan.matrix;
     let tuning = &plan.tuning;
     let given = plan.order.clone();
@@ -63,10 +63,10 @@ pub(crate) fn narrowest(plan: &Arc<Plan>) -> Sweep {
         let mut order = given;
         order.sort_by_key(|&item| (matrix.bounds(item).1 > 1, Reverse(supplies[item.index()])));
         let plan = Arc::new(plan.with_order(order));
-        return Sweep { plan, is_narrow: true, states: (bits as f64).exp2() };
+        return SweepOrder { plan, is_narrow: true, states: (bits as f64).exp2() };
     }
     if given.len() < tuning.sweep_least_items || !plan.is_small_enough_to_analyse() {
-        return Sweep { plan: Arc::clone(plan), is_narrow: false, states: f64::INFINITY };
+        return SweepOrder { plan: Arc::clone(plan), is_narrow: false, states: f64::INFINITY };
     }
     let swept = breadth_first(matrix, &given);
     let swept_frontier = frontier(matrix, &swept);
@@ -78,7 +78,7 @@ pub(crate) fn narrowest(plan: &Arc<Plan>) -> Sweep {
         && frontier.widest as f64 <= tuning.narrow_share * frontier.largest_part as f64;
     let plan =
         if order == plan.order { Arc::clone(plan) } else { Arc::new(plan.with_order(order)) };
-    Sweep { plan, is_narrow, states: frontier.states.exp2() }
+    SweepOrder { plan, is_narrow, states: frontier.states.exp2() }
 }
 
 fn breadth_first(matrix: &Matrix, given: &[ItemId]) -> Vec<ItemId> {

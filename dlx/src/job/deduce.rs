@@ -119,7 +119,7 @@ impl Deducing {
         let known = self.known.clone();
         let before = bitset::len(&self.taken);
         let simplified = context.with_engine(|arena, search| {
-            Ok(search.simplify(arena, &known, policies, |residue, verdict, advice| {
+            Ok(search.simplify(&known, policies, |residue, verdict, advice| {
                 residue.write_live_set(&mut self.live);
                 self.taken.resize(self.live.len(), 0);
                 let taken = residue.taken()[before..].to_vec();

@@ -29,7 +29,7 @@ pub(super) fn difficulty(
     context.memory_plan()?;
     let setup = Setup { kernel: Kernel::Links, ..context.setup.clone() };
     let rating = Engine::default().with(&setup, |arena, search| {
-        Ok(search.simplify(arena, assumed, Policies::NONE, |residue, verdict, _| {
+        Ok(search.simplify(assumed, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open).then(|| rule_out_blocked(residue, &context.limits))
         }))
     })?;

@@ -7,7 +7,7 @@ use super::estimate::{self, Estimate};
 use super::observer::Observed;
 use super::recorded::Recorded;
 use super::why::{Conflict, Explaining};
-use crate::checkpoint::{Saved, Setting, State};
+use crate::checkpoint::{Saved, Setting, SavedState};
 use crate::kernel::Kernel;
 use crate::outcome::{Deduction, Outcome, SearchError, Stats};
 use crate::path::{Change, Path};
@@ -52,7 +52,7 @@ pub(crate) struct Driver {
     /// The making of the shard, while it is stopped half-way.
     split: Option<Box<Split>>,
     /// A checkpoint that was resumed, until its own question is asked.
-    waiting: Option<State>,
+    waiting: Option<SavedState>,
     /// The assumptions and the shard of the job, which are a checkpoint's if it was resumed.
     job_setting: Option<Setting>,
     observed: Option<Arc<Observed>>,
@@ -246,7 +246,7 @@ impl Driver {
 
     /// Takes up the waiting checkpoint, which is of a count.
     fn resume_count(&mut self) {
-        let Some(State { saved: Saved::Count(backlog), lineage, setting }) = self.waiting.take()
+        let Some(SavedState { saved: Saved::Count(backlog), lineage, setting }) = self.waiting.take()
         else {
             return;
         };
@@ -270,13 +270,13 @@ impl Driver {
             Some(setting) => self.scope(setting.assumed(), setting.shard)?,
             None => Some(Scope::Unknown),
         };
-        let Some((scope, State { saved: Saved::Best { top, mut backlog }, lineage, setting })) =
+        let Some((scope, SavedState { saved: Saved::Best { top, mut backlog }, lineage, setting })) =
             scope.and_then(|scope| Some((scope, self.waiting.take()?)))
         else {
             return Ok(None);
         };
         let question = Cheapest::new(&self.context.setup.plan, top);
-        backlog.for_each_value(&|ranking| question.price(ranking));
+        backlog.for_each_value(&|ranking| question.fill_costs(ranking));
         self.job_setting = setting;
         Ok(Some(Run::resumed(&self.context, question, backlog, scope, lineage)))
     }
@@ -323,7 +323,7 @@ impl Driver {
     }
 
     pub fn count(&mut self) -> Result<Outcome<BigUint>, SearchError> {
-        if let Some(State { saved: Saved::Count(_), .. }) = self.waiting {
+        if let Some(SavedState { saved: Saved::Count(_), .. }) = self.waiting {
             self.resume_count();
         }
         let Job::Count(run) = &mut self.job else {
@@ -342,7 +342,7 @@ impl Driver {
         top: usize,
         convert: impl Fn(&[OptionId]) -> T,
     ) -> Result<Outcome<Vec<T>>, SearchError> {
-        let is_waiting = matches!(self.waiting, Some(State { saved: Saved::Best { top: own, .. }, .. }) if own == top);
+        let is_waiting = matches!(self.waiting, Some(SavedState { saved: Saved::Best { top: own, .. }, .. }) if own == top);
         if let Job::Best(run) = &mut self.job
             && run.question().top() == top
             && !is_waiting
@@ -485,7 +485,7 @@ impl Driver {
     }
 
     /// The state of the job. Observers get a copy, if it is a search for the best.
-    pub fn save(&self) -> Option<State> {
+    pub fn save(&self) -> Option<SavedState> {
         let (saved, lineage) = match &self.job {
             Job::Count(run) => (Saved::Count(run.snapshot()), run.lineage()),
             Job::Best(run) => {
@@ -493,14 +493,14 @@ impl Driver {
             }
             _ => return self.waiting.clone(),
         };
-        let state = State { saved, lineage, setting: self.job_setting.clone() };
+        let state = SavedState { saved, lineage, setting: self.job_setting.clone() };
         if let (Some(observed), Job::Best(_)) = (&self.observed, &self.job) {
             observed.set_state(state.clone());
         }
         Some(state)
     }
 
-    pub fn restore(&mut self, state: State) {
+    pub fn restore(&mut self, state: SavedState) {
         self.job = Job::None;
         self.waiting = Some(state);
     }

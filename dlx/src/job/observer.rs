@@ -1,6 +1,6 @@
 //! A view of a search for the best from another thread.
 
-use crate::checkpoint::{Checkpoint, Saved, State};
+use crate::checkpoint::{Checkpoint, Saved, SavedState};
 use crate::lock::lock;
 use crate::problem::Problem;
 use crate::question::Ranking;
@@ -14,11 +14,11 @@ use std::sync::{Arc, Mutex};
 pub(crate) struct Observed {
     pub bulletin: Arc<Bulletin>,
     /// The search for the best as it began, or as it was last saved.
-    state: Mutex<Option<Arc<State>>>,
+    state: Mutex<Option<Arc<SavedState>>>,
 }
 
 impl Observed {
-    pub fn set_state(&self, state: State) {
+    pub fn set_state(&self, state: SavedState) {
         let state = Some(Arc::new(state));
         *lock(&self.state) = state;
     }
@@ -50,11 +50,11 @@ impl<V> Observer<V> {
     /// so far. `None` until a [`best`](crate::Solver::best) has begun.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         let state = lock(&self.observed.state).clone()?;
-        let mut state = State::clone(&state);
+        let mut state = SavedState::clone(&state);
         let incumbent = self.observed.bulletin.read().incumbent;
         if let (Saved::Best { backlog, .. }, Some((_, options))) = (&mut state.saved, incumbent) {
             let solutions = backlog.total.solutions().chain([&options[..]]);
-            backlog.total = Ranking::unpriced(solutions.map(<[_]>::to_vec).collect());
+            backlog.total = Ranking::without_costs(solutions.map(<[_]>::to_vec).collect());
         }
         Some(Checkpoint::new(&self.problem.matrix, state))
     }

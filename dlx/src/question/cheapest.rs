@@ -52,7 +52,7 @@ impl Question for Cheapest {
     }
 
     fn one(&self) -> Ranking {
-        Ranking::unpriced(vec![Vec::new()])
+        Ranking::without_costs(vec![Vec::new()])
     }
 
     fn is_zero(&self, value: &Ranking) -> bool {

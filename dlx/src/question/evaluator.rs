@@ -14,7 +14,7 @@ use crate::kernel::Residue;
 use crate::memo::key;
 use crate::memo::{Gate, Memo};
 use crate::problem::OptionId;
-use crate::search::{Goal, Place, Wants};
+use crate::search::{Goal, NodePosition, Wants};
 use crate::tuning::Technique;
 use std::mem::take;
 use std::ops::ControlFlow;
@@ -25,7 +25,7 @@ const MOST_SPARED: u64 = 1 << 40;
 
 /// The memo, and how the search uses it.
 #[derive(Clone)]
-pub(crate) struct Memory {
+pub(crate) struct MemoUse {
     pub memo: Arc<Memo>,
     /// Whether the search is a dynamic programme. Residues then recur under many cutoffs, so each
     /// is solved once with no cutoff.
@@ -34,7 +34,7 @@ pub(crate) struct Memory {
     pub follows_tree: bool,
 }
 
-impl Memory {
+impl MemoUse {
     /// The same memo, as a search by this rule should use it.
     pub fn suited_to(&self, rule: &Rule) -> Self {
         Self {
@@ -97,7 +97,7 @@ pub(crate) struct Evaluator<Q: Question> {
     pub hits: u64,
     /// The effort that hits have spared. It wraps.
     pub spared: u64,
-    memory: Option<(Memory, Gate)>,
+    memory: Option<(MemoUse, Gate)>,
     visits: Vec<Visit>,
     /// The effort that subtrees would take without the memo.
     forecast: Forecast,
@@ -139,7 +139,7 @@ impl<Q: Question> Evaluator<Q> {
     }
 
     /// Starts on a subproblem, in place of any earlier one. `memory` must be the same each time.
-    pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&Memory>, cutoff: Cutoff) {
+    pub fn begin(&mut self, residue: &Residue<'_>, memory: Option<&MemoUse>, cutoff: Cutoff) {
         self.top = Self::bottom(cutoff);
         self.cutoff = cutoff;
         self.paused = None;
@@ -357,7 +357,7 @@ impl<Q: Question> Goal for Evaluator<Q> {
     fn knows(
         &mut self,
         residue: &mut Residue<'_>,
-        Place { depth, is_first, is_half }: Place,
+        NodePosition { depth, is_first, is_half }: NodePosition,
     ) -> bool {
         if let Some(value) = self.question.shortcut(residue, &mut self.paused) {
             self.add(residue, value);

@@ -15,7 +15,7 @@ mod ranking;
 mod recording;
 
 pub(crate) use counting::Counting;
-pub(crate) use evaluator::{Evaluator, Memory, Subtotal};
+pub(crate) use evaluator::{Evaluator, MemoUse, Subtotal};
 pub(crate) use interface::{Kind, Question};
 pub(crate) use listing::Listing;
 pub(crate) use ranking::{Cheapest, Ranking};

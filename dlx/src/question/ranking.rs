@@ -43,7 +43,7 @@ impl Ranking {
     }
 
     /// A ranking of these solutions, with costs of 0 until [`Cheapest::price`] works them out.
-    pub fn unpriced(solutions: Vec<Vec<OptionId>>) -> Self {
+    pub fn without_costs(solutions: Vec<Vec<OptionId>>) -> Self {
         Self {
             solutions: solutions.into_iter().map(|options| (0, options)).collect(),
             ..Self::default()
@@ -89,8 +89,8 @@ impl Cheapest {
         self.top
     }
 
-    /// Works out the costs of a ranking that was made by [`Ranking::unpriced`].
-    pub fn price(&self, ranking: &mut Ranking) {
+    /// Works out the costs of a ranking that was made by [`Ranking::without_costs`].
+    pub fn fill_costs(&self, ranking: &mut Ranking) {
         for (_, options) in std::mem::take(ranking).solutions {
             self.enter(ranking, self.cost(&options), || options);
         }

@@ -3,22 +3,22 @@
 use crate::branching::{Decomposition, sweep};
 use crate::memo::Memo;
 use crate::plan::Plan;
-use crate::question::Memory;
+use crate::question::MemoUse;
 use crate::tuning::Technique;
 use std::sync::{Arc, OnceLock};
 
 #[derive(Default)]
 pub(super) struct ProblemCache {
-    memo: OnceLock<Memory>,
-    pub sweep: OnceLock<sweep::Sweep>,
+    memo: OnceLock<MemoUse>,
+    pub sweep: OnceLock<sweep::SweepOrder>,
     /// It holds `None` if the problem has no narrow decomposition.
     pub tree: OnceLock<Option<Arc<Decomposition>>>,
 }
 
 impl ProblemCache {
     /// The memo, unless it is switched off. The first call makes it, with room for so many bytes.
-    pub fn memo(&self, plan: &Plan, bytes: usize) -> Option<&Memory> {
-        let memory = self.memo.get_or_init(|| Memory {
+    pub fn memo(&self, plan: &Plan, bytes: usize) -> Option<&MemoUse> {
+        let memory = self.memo.get_or_init(|| MemoUse {
             memo: Arc::new(Memo::new(bytes)),
             is_narrow: false,
             follows_tree: false,

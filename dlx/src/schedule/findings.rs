@@ -3,7 +3,7 @@
 use super::blackboard::Blackboard;
 use super::bulletin::Bulletin;
 use super::scope::Scope;
-use crate::branching::Order;
+use crate::branching::BranchOrder;
 use crate::count::Count;
 use crate::cutoff::Cutoff;
 use crate::path::{Change, Path};
@@ -23,7 +23,7 @@ pub(super) struct Query {
     /// Keeps the shared solutions. It is the question itself, or else asks for any one solution.
     pub ranker: Cheapest,
     /// The order of branches that the caller has asked for.
-    pub order: Order,
+    pub order: BranchOrder,
     pub scope: Scope,
     /// Where each new incumbent is posted, if anyone is watching.
     pub bulletin: Option<Arc<Bulletin>>,

@@ -18,7 +18,7 @@ use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::plan::Plan;
 use crate::problem::OptionId;
-use crate::question::Memory;
+use crate::question::MemoUse;
 use crate::search::{Pause, Search};
 use bumpalo::Bump;
 use std::any::Any;
@@ -140,7 +140,7 @@ impl Env<'_> {
     }
 
     /// The memo as a search by this rule should use it, unless it is switched off.
-    pub fn memo(&self, rule: &Rule) -> Option<Memory> {
+    pub fn memo(&self, rule: &Rule) -> Option<MemoUse> {
         Some(self.cache.memo(self.plan(), self.memory.memo)?.suited_to(rule))
     }
 }
@@ -236,7 +236,7 @@ impl<'t> Turn<'t> {
     ) -> Result<Option<R>, SearchError> {
         let Some(engine) = self.borrow_engine() else { return Ok(None) };
         self.on(&engine, |arena, search| {
-            let result = search.simplify(arena, path, Policies::NONE, |residue, verdict, _| {
+            let result = search.simplify(path, Policies::NONE, |residue, verdict, _| {
                 (verdict == Verdict::Open).then(|| read(residue.view()))
             });
             Ok(result.flatten())

@@ -8,7 +8,7 @@ use super::method::{Deliver, Ending, Env};
 use super::portfolio::Portfolio;
 use super::scope::Scope;
 use super::tree_search::{Outlook, Searcher, Start};
-use crate::branching::Order;
+use crate::branching::BranchOrder;
 use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::outcome::{Progress, SearchError};
 use crate::path::Path;
@@ -68,7 +68,7 @@ impl<Q: Question> Run<Q> {
             multiplies: question.multiplies(),
             ignores_mirror_images: question.ignores_mirror_images(),
             ranker: question.ranker().unwrap_or_else(|| Cheapest::any(&context.setup.plan)),
-            order: Order { is_guided: Q::KIND != Kind::Count, ..Order::default() },
+            order: BranchOrder { is_guided: Q::KIND != Kind::Count, ..BranchOrder::default() },
             scope,
             bulletin: None,
             cutoff: NO_CUTOFF,

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 /// An open node's position in the search tree.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct NodePosition {
     /// The number of frames above it.
     pub depth: usize,
     /// Whether it is the first node of a subproblem, or of an independent part.
@@ -47,7 +47,7 @@ pub(crate) trait Goal {
     ) -> ControlFlow<()>;
 
     /// Offers an open node to the goal. Returns true if it needs no search, as after a memo hit.
-    fn knows(&mut self, residue: &mut Residue<'_>, place: Place) -> bool;
+    fn knows(&mut self, residue: &mut Residue<'_>, place: NodePosition) -> bool;
 
     /// Whether the goal paused in the last call of [`Self::knows`], and must be offered that node
     /// again.

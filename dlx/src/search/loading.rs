@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::strategy::Strategy;
 use super::subproblem::Subproblem;
 use crate::branching::Fork;
-use crate::filter::{Advice, Policies, Request};
+use crate::filter::{Advice, Policies, FilterRequest};
 use crate::kernel::{Candidate, Residue, Verdict};
 use crate::path::{Change, Path};
 use bumpalo::Bump;
@@ -16,7 +16,7 @@ use bumpalo::Bump;
 impl<'a> Search<'a> {
     /// Abandons the current subproblem and starts on this one. If its path's options clash, there
     /// is nothing to search, and [`Self::is_busy`] is false.
-    pub fn load(&mut self, _arena: &'a Bump, subproblem: &Subproblem, strategy: &Strategy) {
+    pub fn load(&mut self, subproblem: &Subproblem, strategy: &Strategy) {
         self.abandon();
         self.brancher.set(&self.residue.plan, &strategy.branching);
         self.filters.set_policies(&self.residue, strategy.policies);
@@ -111,18 +111,17 @@ impl<'a> Search<'a> {
     /// `look` on the result. Returns `None` if the residue is dead.
     pub fn simplify<R>(
         &mut self,
-        arena: &'a Bump,
         path: &Path,
         policies: Policies,
         look: impl FnOnce(&mut Residue<'a>, Verdict, &mut Advice) -> R,
     ) -> Option<R> {
-        self.load(arena, &path.clone().into(), &Strategy { policies, ..Strategy::default() });
+        self.load(&path.clone().into(), &Strategy { policies, ..Strategy::default() });
         self.frames.pop()?;
         self.residue.push();
         let mut verdict = self.residue.examine();
         self.filters.advice.is_exact = false;
         if verdict == Verdict::Open {
-            let request = Request {
+            let request = FilterRequest {
                 depth: 1,
                 is_first: true,
                 ahead: f32::INFINITY,

@@ -17,13 +17,13 @@ mod strategy;
 mod subproblem;
 
 pub(crate) use frame::Frame;
-pub(crate) use goal::{Goal, Place, Wants};
+pub(crate) use goal::{Goal, NodePosition, Wants};
 pub(crate) use strategy::Strategy;
 pub(crate) use subproblem::Subproblem;
 
 use crate::branching::{Brancher, Fork, Lists};
 use crate::cutoff::Cutoff;
-use crate::filter::{Filters, Request, Unfinished};
+use crate::filter::{Filters, FilterRequest, Unfinished};
 use crate::forecast::Forecast;
 use crate::kernel::{JournalMark, Residue, Verdict};
 use crate::outcome::SearchError;
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
                 self.brancher.observe(&mut self.residue, taken_before, verdict == Verdict::Dead);
             }
             if verdict == Verdict::Open {
-                match self.open(arena, goal, Place { depth, is_first, is_half }, lower_bound)? {
+                match self.open(arena, goal, NodePosition { depth, is_first, is_half }, lower_bound)? {
                     NodeOutcome::Framed => continue,
                     NodeOutcome::Closed(fate) => verdict = fate,
                     NodeOutcome::Deferred => {
@@ -242,7 +242,7 @@ impl<'a> Search<'a> {
         &mut self,
         arena: &'a Bump,
         goal: &mut G,
-        place: Place,
+        place: NodePosition,
         mut lower_bound: u64,
     ) -> Result<NodeOutcome, SearchError> {
         let has_costs = G::HAS_CUTOFF && goal.wants().costs;
@@ -303,7 +303,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn split(&mut self, place: Place, ahead: f32) -> Option<Fork> {
+    fn split(&mut self, place: NodePosition, ahead: f32) -> Option<Fork> {
         self.brancher.split(&mut self.residue, place.is_first, ahead, &mut self.lists)
     }
 
@@ -320,7 +320,7 @@ impl<'a> Search<'a> {
     fn filter<G: Goal>(
         &mut self,
         goal: &mut G,
-        place: Place,
+        place: NodePosition,
         ahead: f32,
         lower_bound: &mut u64,
     ) -> Result<Verdict, Unfinished> {
@@ -328,7 +328,7 @@ impl<'a> Search<'a> {
         let start = self.residue.taken().len();
         let spent = if costs { self.cost_of_taken(start) } else { 0 };
         let cutoff = costs.then(|| goal.cutoff().saturating_sub(spent.into()));
-        let request = Request {
+        let request = FilterRequest {
             depth: place.depth,
             is_first: place.is_first,
             ahead,
@@ -405,7 +405,7 @@ impl<'a> Search<'a> {
             // A branch takes its own candidate and lacks all the earlier ones.
             let mut without = 0;
             for candidate in &self.lists.candidates[frame.span()] {
-                let Some((with, lacking)) = self.filters.floors_of(candidate.option) else {
+                let Some((with, lacking)) = self.filters.lower_bounds_of(candidate.option) else {
                     return;
                 };
                 branch_bounds.push(with.max(without));

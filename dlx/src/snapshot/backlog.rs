@@ -171,5 +171,6 @@ pub(crate) struct Lineage {
 
 impl Lineage {
     /// The lineage of a backlog that may have had any amount of work, and so is never restarted.
+    #[cfg(feature = "serde")]
     pub const UNKNOWN: Self = Self { method: None, effort: u64::MAX / 4, reductions: u32::MAX };
 }

@@ -1,7 +1,7 @@
 //! Problems with planted symmetries, against brute force.
 
 use super::{Variant, finished, reference};
-use crate::branching::symmetry::{self, Reduction, Request};
+use crate::branching::symmetry::{self, Reduction, SymmetryRequest};
 use crate::filter::Policies;
 use crate::kernel::Verdict;
 use crate::path::Path;
@@ -52,10 +52,10 @@ fn ring(seed: u64) -> Problem {
 }
 
 fn reduction(problem: &Problem, wants_one: bool) -> Option<Reduction> {
-    let request = Request { has_costs: true, wants_one, weights: None, budget: u64::MAX };
+    let request = SymmetryRequest { has_costs: true, wants_one, weights: None, budget: u64::MAX };
     let whole = Path::default();
     let reduction = problem.solver().driver.context.with_engine(|arena, search| {
-        Ok(search.simplify(arena, &whole, Policies::NONE, |residue, verdict, _| {
+        Ok(search.simplify(&whole, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open)
                 .then(|| symmetry::reduce(residue.view(), &whole, request).0)?
         }))

@@ -31,7 +31,7 @@ techniques! {
     Dilemmas "dilemmas",
     Matching "matching",
     Blocked "blocked",
-    Relaxation "prices",
+    Relaxation "duals",
     Subgradient "subgradient",
     Simplex "simplex",
     Cliques "cliques",

@@ -33,7 +33,7 @@ const CHAIN_BRANCHES: f32 = 2.0;
 
 /// What the automorphisms must preserve, and how they may be used.
 #[derive(Clone, Copy)]
-pub(crate) struct Request<'r> {
+pub(crate) struct SymmetryRequest<'r> {
     pub has_costs: bool,
     /// Whether one solution will do, so that none need be counted.
     pub wants_one: bool,
@@ -71,7 +71,7 @@ impl Prospect {
 pub(crate) fn reduce(
     view: View<'_>,
     path: &Path,
-    request: Request<'_>,
+    request: SymmetryRequest<'_>,
 ) -> (Option<Reduction>, u64) {
     let mut group = Automorphisms::new(
         ResidueGraph::new(view, request.has_costs, request.budget),

@@ -116,7 +116,7 @@ fn sample(
             let mut tour = Tour::default();
             let mut is_spent = false;
             for piece in &outlook.start {
-                search.load(arena, &piece.subproblem, &outlook.strategy);
+                search.load(&piece.subproblem, &outlook.strategy);
                 while search.is_busy() && !is_spent {
                     limits.run_slice(arena, search, &mut sampler, u64::MAX)?;
                     if limits.are_reached() {

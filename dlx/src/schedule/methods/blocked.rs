@@ -42,7 +42,7 @@ impl Method for BlockedProbe {
         };
         let policies = Policies { blocked: Policy::Always, ..Policies::NONE };
         let share = turn.on(&engine, |arena, search| {
-            Ok(search.simplify(arena, root, policies, |residue, _, _| {
+            Ok(search.simplify(root, policies, |residue, _, _| {
                 residue.filtered().len() as f64 / residue.plan.usable_count as f64
             }))
         })?;

@@ -3,7 +3,7 @@
 //! With costs it searches best-first. Without, it follows the LP solution to any solution, and may
 //! refute what no counting of options would. Ours prunes only by bounds that hold in integers.
 
-use crate::branching::{Branching, Order, Rule};
+use crate::branching::{Branching, BranchOrder, Rule};
 use crate::filter::{Policies, Policy, WarmStart};
 use crate::outcome::SearchError;
 use crate::schedule::bid::{Bid, Share};
@@ -42,7 +42,7 @@ fn settings(env: Env<'_>) -> Settings {
     let has_costs = env.query.wants.costs;
     let branching = Branching {
         rule: if has_costs { Rule::Fractions } else { Rule::Dive },
-        order: Order { is_guided: true, ..query.order.clone() },
+        order: BranchOrder { is_guided: true, ..query.order.clone() },
         seeks_parts: (query.multiplies || !has_costs) && env.plan().tuning.allows(Technique::Parts),
     };
     let matching = if has_costs { Policy::WhileItPays } else { Policy::AtRoot };

@@ -50,11 +50,11 @@ impl ClassSurvey {
     fn begin(&mut self, turn: &mut Turn<'_>) -> Option<Survey> {
         let current = PlainState::of(&turn.findings()).settings().strategy.clone();
         let mut rules: Vec<_> =
-            weights_of_classes(turn.env.plan()).into_iter().map(Rule::FixedWeights).collect();
+            weights_of_classes(turn.env.plan()).into_iter().map(Rule::FixedPriorities).collect();
         turn.spend(turn.env.passes(PASSES));
         self.has_none = rules.is_empty();
         rules.extend(
-            matches!(current.branching.rule, Rule::FixedWeights(_))
+            matches!(current.branching.rule, Rule::FixedPriorities(_))
                 .then_some(Rule::MinimumRemaining),
         );
         let others = rules.into_iter().map(|rule| current.with_rule(rule));
@@ -102,7 +102,7 @@ impl Method for ClassSurvey {
                     search.forget_forecast();
                     let last_effort =
                         search.residue.effort() + (2 * budget_each).saturating_sub(survey.spent);
-                    RandomPath { last_effort, ..RandomPath::begin(arena, search, root, strategy) }
+                    RandomPath { last_effort, ..RandomPath::begin(search, root, strategy) }
                 });
                 path.follow(arena, search, env.limits, &mut survey.random)
             })?;

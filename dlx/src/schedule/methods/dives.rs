@@ -5,7 +5,7 @@
 
 use super::branch_and_bound::LpRoot;
 use super::support::attempt::{Attempt, AttemptSpec};
-use crate::branching::{Branching, Order, Rule};
+use crate::branching::{Branching, BranchOrder, Rule};
 use crate::filter::{Policies, Policy};
 use crate::outcome::SearchError;
 use crate::path::Change;
@@ -44,7 +44,7 @@ impl Dives {
         let path =
             path.then(Change::taking(whole.map_or(Vec::new(), |it| it.whole_options.clone())));
         self.dives += 1;
-        let order = Order { is_guided: true, is_shuffled: true, ..Order::default() };
+        let order = BranchOrder { is_guided: true, is_shuffled: true, ..BranchOrder::default() };
         Some(AttemptSpec {
             question: Cheapest::new(turn.env.plan(), 1),
             subproblem: Subproblem { warm_start, ..path.into() },

@@ -7,7 +7,7 @@
 
 use super::branch_and_bound::LpRoot;
 use super::support::improving::{self, Improver};
-use crate::local_search::{Chooser, Incumbent, Model, Neighbourhood, Way};
+use crate::local_search::{Destroyer, Incumbent, Model, Neighbourhood, DestroyOperator};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::question::{Cheapest, Question};
@@ -66,8 +66,8 @@ struct LnsState {
     cost: u64,
     /// Whether the incumbent has improved since it was last shared.
     is_new: bool,
-    chooser: Chooser,
-    scores: [OperatorScore; Way::ALL.len()],
+    destroyer: Destroyer,
+    scores: [OperatorScore; DestroyOperator::ALL.len()],
     /// The effort that a run may take. It grows while nothing is gained.
     budget: f64,
     context: Option<Context>,
@@ -86,22 +86,22 @@ impl LnsState {
     fn begin_repair(&mut self, turn: &Turn<'_>) -> u64 {
         let merit = |score: &OperatorScore| (score.gains + PRESUMED_GAINS) / score.effort.powi(2);
         let noisy =
-            self.scores.iter().map(|score| merit(score) * (0.5 + self.chooser.random.f64()));
+            self.scores.iter().map(|score| merit(score) * (0.5 + self.destroyer.random.f64()));
         let operator =
             noisy.enumerate().max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |it| it.0);
         let lp =
             turn.findings().blackboard.get::<LpRoot>().and_then(|it| it.latest.warm_start.clone());
         let whole = lp.as_ref().map_or(&[][..], |it| &it.whole_options);
-        let freed = self.chooser.choose(
-            Way::ALL[operator],
+        let freed = self.destroyer.choose(
+            DestroyOperator::ALL[operator],
             self.scores[operator].size as usize,
             &self.incumbent,
             whole,
         );
-        let neighbourhood = self.incumbent.free(freed, &mut self.chooser.random);
+        let neighbourhood = self.incumbent.free(freed, &mut self.destroyer.random);
         let effort = START_EFFORT
             + std::mem::take(&mut self.incumbent.effort)
-            + std::mem::take(&mut self.chooser.effort);
+            + std::mem::take(&mut self.destroyer.effort);
         self.scores[operator].effort += effort as f64;
         if let Some(neighbourhood) = neighbourhood {
             let context = self.context.get_or_insert_with(|| {
@@ -202,7 +202,7 @@ impl Method for Lns {
                     incumbent,
                     cost,
                     is_new: false,
-                    chooser: Chooser::new(&model, query.seed),
+                    destroyer: Destroyer::new(&model, query.seed),
                     scores: [OperatorScore { size: FIRST_SIZE, effort: 1.0, gains: 0.0 }; _],
                     budget: LEAST_BUDGET,
                     context: None,

@@ -137,10 +137,10 @@ fn equip(settings: &mut Settings, env: Env<'_>) {
     }
     if env.memory.fits_heavy_methods {
         policies.relaxation = if has_costs { Policy::AtRoot } else { Policy::WhileItPays };
-        policies.is_rough = has_costs;
+        policies.is_lagrangian = has_costs;
     }
     if tuning.filters_always {
-        *policies = Policies { is_rough: policies.is_rough, ..Policies::all(Policy::Always) };
+        *policies = Policies { is_lagrangian: policies.is_lagrangian, ..Policies::all(Policy::Always) };
     }
 }
 

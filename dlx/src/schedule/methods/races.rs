@@ -51,7 +51,7 @@ fn rivals(tuning: &Tuning, current: &Strategy) -> Vec<Strategy> {
     let mut rivals = vec![current.clone()];
     rivals.extend(tuning.allows(Technique::Blocked).then_some(other));
     let own = &current.branching.rule;
-    if !matches!(own, Rule::FixedWeights(_)) && tuning.allows(Technique::DomWdeg) {
+    if !matches!(own, Rule::FixedPriorities(_)) && tuning.allows(Technique::DomWdeg) {
         let rules = [Rule::DomWdeg, Rule::ChainDomWdeg, Rule::MinimumRemaining].into_iter();
         let others = rules.filter(|rule| discriminant(rule) != discriminant(own));
         rivals.extend(others.map(|rule| current.with_rule(rule)));
@@ -150,7 +150,7 @@ impl Method for Races {
                     strategy.policies.relaxation = Policy::Never;
                     search.start_afresh();
                     search.forecast.clone_from(&race.forecast);
-                    search.load(arena, &race.subtree.clone().into(), &strategy);
+                    search.load(&race.subtree.clone().into(), &strategy);
                     search.residue.effort()
                 });
                 let pause = limits.run_slice(arena, search, &mut Leaves::default(), u64::MAX)?;

@@ -6,7 +6,7 @@
 
 use super::plain::PlainState;
 use super::support::attempt::{Attempt, AttemptSpec};
-use crate::branching::{Branching, Order};
+use crate::branching::{Branching, BranchOrder};
 use crate::cutoff::NO_CUTOFF;
 use crate::filter::Policies;
 use crate::outcome::SearchError;
@@ -41,7 +41,7 @@ impl Restarts {
         let needs_default_rule = branching.rule.is_narrow() || turn.env.query.wants.costs;
         let branching = Branching {
             rule: if needs_default_rule { Default::default() } else { branching.rule.clone() },
-            order: Order { is_guided: false, is_shuffled: true, ..branching.order.clone() },
+            order: BranchOrder { is_guided: false, is_shuffled: true, ..branching.order.clone() },
             seeks_parts: true,
         };
         let policies = Policies { blocked: policies.blocked, ..Policies::default() };

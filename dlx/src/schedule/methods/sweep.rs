@@ -7,7 +7,7 @@
 use super::plain::PlainState;
 use crate::branching::{Branching, Rule, sweep};
 use crate::filter::Policies;
-use crate::frontier::{self, Answer, Frontier, Wanted};
+use crate::frontier::{self, Answer, FrontierSearch, Wanted};
 use crate::kernel::Verdict;
 use crate::outcome::SearchError;
 use crate::question::Kind;
@@ -31,7 +31,7 @@ const PRIOR_WITH_COSTS: f64 = 64.0;
 pub(super) enum SweepDp {
     #[default]
     Unbegun,
-    Frontier(Box<dyn Frontier>),
+    Frontier(Box<dyn FrontierSearch>),
     Search(Box<dyn TreeSearch>),
     Unable,
 }
@@ -65,7 +65,7 @@ impl SweepDp {
         Ok(Self::frontier(turn, found)?.unwrap_or_else(|| Self::tree_search(turn)))
     }
 
-    fn frontier(turn: &mut Turn<'_>, found: &sweep::Sweep) -> Result<Option<Self>, SearchError> {
+    fn frontier(turn: &mut Turn<'_>, found: &sweep::SweepOrder) -> Result<Option<Self>, SearchError> {
         let env = turn.env;
         let query = turn.env.query;
         let wanted = if query.wants.costs { Wanted::Cheapest } else { Wanted::Count };
@@ -76,7 +76,7 @@ impl SweepDp {
             return Ok(None);
         };
         let frontier = turn.on(&engine, |arena, search| {
-            Ok(search.simplify(arena, whole, Policies::NONE, |residue, node, _| {
+            Ok(search.simplify(whole, Policies::NONE, |residue, node, _| {
                 let view = (node == Verdict::Open).then(|| residue.view())?;
                 let frontier = frontier::new(view, &found.plan.rank, wanted, env.memory.frontier);
                 frontier.inspect(|_| residue.note_run(Technique::Frontier, residue.effort()))

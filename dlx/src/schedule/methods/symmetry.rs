@@ -5,7 +5,7 @@
 
 use super::plain::PlainState;
 use crate::branching::Rule;
-use crate::branching::symmetry::{self, Mirror, Request};
+use crate::branching::symmetry::{self, Mirror, SymmetryRequest};
 use crate::filter::Policies;
 use crate::kernel::{Residue, Verdict};
 use crate::outcome::SearchError;
@@ -42,7 +42,7 @@ pub(super) struct SymmetryBreaking {
 
 fn class(findings: &Findings) -> Option<&Arc<[f32]>> {
     match &PlainState::of(findings).settings().strategy.branching.rule {
-        Rule::FixedWeights(weights) => Some(weights),
+        Rule::FixedPriorities(weights) => Some(weights),
         _ => None,
     }
 }
@@ -92,7 +92,7 @@ impl Method for SymmetryBreaking {
         drop(findings);
         while let Some(piece) = waiting.pop() {
             let left = budget.saturating_sub(turn.spent);
-            let request = Request {
+            let request = SymmetryRequest {
                 has_costs: query.wants.costs,
                 wants_one: query.wants.just_one,
                 weights: self.class.as_deref(),
@@ -106,7 +106,7 @@ impl Method for SymmetryBreaking {
                     reduction
                 };
                 let is_worth = left > 0 && piece.share >= LEAST_SHARE;
-                Ok(is_worth.then(|| search.simplify(arena, &piece.path, Policies::NONE, look)))
+                Ok(is_worth.then(|| search.simplify(&piece.path, Policies::NONE, look)))
             })?;
             let Some(reduction) = reduction.flatten().flatten() else {
                 pieces.push(piece);

@@ -8,7 +8,7 @@ use super::worker::Worker;
 use crate::cutoff::{self, Cutoff, NO_CUTOFF};
 use crate::lock::lock;
 use crate::outcome::SearchError;
-use crate::question::{Kind, Memory, Question};
+use crate::question::{Kind, MemoUse, Question};
 use crate::schedule::engine::Setup;
 use crate::schedule::findings::Findings;
 use crate::schedule::limits::is_past;
@@ -52,7 +52,7 @@ pub(super) struct Round<'r, Q: Question> {
     pub question: &'r Q,
     pub setup: &'r Setup,
     pub settings: &'r Settings,
-    pub memory: Option<Memory>,
+    pub memory: Option<MemoUse>,
     pub findings: &'r Mutex<Findings>,
     /// The innermost backlog. If that is a factor's, its solutions are not whole ones.
     pub backlog: Mutex<&'r mut Backlog<Q::Value>>,
@@ -81,7 +81,7 @@ impl<Q: Question> Round<'_, Q> {
                 self.spent.fetch_add(effort - std::mem::replace(&mut counted, effort), Relaxed);
             };
             let end = loop {
-                if worker.piece.is_none() && !self.begin_piece(arena, search, worker) {
+                if worker.piece.is_none() && !self.begin_piece(search, worker) {
                     break RoundEnd::Idle;
                 }
                 match limits.run_slice(arena, search, &mut worker.evaluator, u64::MAX)? {
@@ -135,10 +135,8 @@ impl<Q: Question> Round<'_, Q> {
     }
 
     /// Loads the next piece that is still wanted, if there is one.
-    fn begin_piece<'a>(
-        &self,
-        arena: &'a Bump,
-        search: &mut Search<'a>,
+    fn begin_piece(&self,
+        search: &mut Search<'_>,
         worker: &mut Worker<Q>,
     ) -> bool {
         let mut backlog = lock(&self.backlog);
@@ -152,7 +150,7 @@ impl<Q: Question> Round<'_, Q> {
                 subproblem.warm_start =
                     subproblem.warm_start.take().or(self.settings.warm_start.clone());
                 worker.note_start(search);
-                search.load(arena, subproblem, &self.settings.strategy);
+                search.load(subproblem, &self.settings.strategy);
                 worker.evaluator.begin(&search.residue, self.memory.as_ref(), cutoff);
                 worker.piece = Some(piece);
                 return true;

@@ -35,7 +35,7 @@ impl Attempt {
             let mut evaluator = Evaluator::new(spec.question);
             search.forget_forecast();
             search.brancher.seed(spec.seed);
-            search.load(arena, &spec.subproblem, &spec.strategy);
+            search.load(&spec.subproblem, &spec.strategy);
             evaluator.begin(&search.residue, memory.as_ref(), spec.cutoff);
             Ok(Self { evaluator, first_node: search.nodes, effort: 0 })
         })

@@ -9,7 +9,7 @@ use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::schedule::limits::Limits;
-use crate::search::{Goal, Pause, Place, Search, Strategy, Wants};
+use crate::search::{Goal, Pause, NodePosition, Search, Strategy, Wants};
 use bumpalo::Bump;
 use std::ops::ControlFlow;
 
@@ -35,7 +35,7 @@ impl Goal for Leaves {
         ControlFlow::Continue(())
     }
 
-    fn knows(&mut self, _: &mut Residue<'_>, _: Place) -> bool {
+    fn knows(&mut self, _: &mut Residue<'_>, _: NodePosition) -> bool {
         false
     }
 
@@ -60,15 +60,13 @@ pub(in crate::schedule) struct RandomPath {
 }
 
 impl RandomPath {
-    pub fn begin<'a>(
-        arena: &'a Bump,
-        search: &mut Search<'a>,
+    pub fn begin(search: &mut Search<'_>,
         root: &Path,
         strategy: &Strategy,
     ) -> Self {
         let mut strategy = strategy.clone();
         strategy.branching.seeks_parts = false;
-        search.load(arena, &root.clone().into(), &strategy);
+        search.load(&root.clone().into(), &strategy);
         Self { solutions: 0.0, nodes: 0.0, effort: 0.0, weight: 1.0, last_effort: u64::MAX }
     }
 
