@@ -106,9 +106,8 @@ impl Split {
                 }),
                 _ => self.solved.push(piece.clone()),
             };
-            self.engine.with(&self.setup, |arena, search| {
-                Ok(search.simplify(&piece, Policies::NONE, look))
-            })?;
+            self.engine
+                .with(&self.setup, |_, search| Ok(search.simplify(&piece, Policies::NONE, look)))?;
             if limits.is_interrupted() {
                 return Ok(false);
             }

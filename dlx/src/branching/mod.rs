@@ -19,7 +19,7 @@ pub(crate) mod symmetry;
 pub(crate) use classes::weights_of_classes;
 pub(crate) use decomposition::Decomposition;
 pub(crate) use fork::{Fork, Lists};
-pub(crate) use rule::{Branching, BranchOrder, Rule};
+pub(crate) use rule::{BranchOrder, Branching, Rule};
 
 use crate::credit::Credit;
 use crate::filter::Filters;

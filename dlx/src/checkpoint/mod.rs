@@ -14,7 +14,7 @@ mod version_2;
 #[cfg(feature = "serde")]
 mod version_3;
 
-pub(crate) use state::{Saved, Setting, SavedState};
+pub(crate) use state::{Saved, SavedState, Setting};
 
 use crate::problem::{Matrix, OptionId};
 use crate::shard::Shard;

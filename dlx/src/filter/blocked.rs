@@ -9,7 +9,7 @@
 //! as locked candidates. The kernels find the blocked options; this file only repeats that to a
 //! fixed point, within an allowance of effort.
 
-use super::interface::{Advice, Filter, Finding, FilterRequest};
+use super::interface::{Advice, Filter, FilterRequest, Finding};
 use crate::kernel::{Residue, Since, Verdict};
 use crate::tuning::Technique;
 
@@ -31,7 +31,12 @@ impl Filter for BlockedFilter {
         Some(self.usual_effort)
     }
 
-    fn run(&mut self, residue: &mut Residue<'_>, request: &FilterRequest, _: &mut Advice) -> Finding {
+    fn run(
+        &mut self,
+        residue: &mut Residue<'_>,
+        request: &FilterRequest,
+        _: &mut Advice,
+    ) -> Finding {
         let began = residue.effort();
         let tuning = &residue.plan.tuning;
         let last_effort = began + request.allowance.unwrap_or(tuning.longest_pause);

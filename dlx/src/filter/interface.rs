@@ -18,8 +18,12 @@ pub(crate) trait Filter {
     }
 
     /// Runs the filter, which must add its effort to the residue's and note its run there.
-    fn run(&mut self, residue: &mut Residue<'_>, request: &FilterRequest, advice: &mut Advice)
-    -> Finding;
+    fn run(
+        &mut self,
+        residue: &mut Residue<'_>,
+        request: &FilterRequest,
+        advice: &mut Advice,
+    ) -> Finding;
 }
 
 /// What the search tells a filter about the current node.

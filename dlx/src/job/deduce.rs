@@ -118,7 +118,7 @@ impl Deducing {
     ) -> Result<Option<bool>, SearchError> {
         let known = self.known.clone();
         let before = bitset::len(&self.taken);
-        let simplified = context.with_engine(|arena, search| {
+        let simplified = context.with_engine(|_, search| {
             Ok(search.simplify(&known, policies, |residue, verdict, advice| {
                 residue.write_live_set(&mut self.live);
                 self.taken.resize(self.live.len(), 0);

@@ -28,7 +28,7 @@ pub(super) fn difficulty(
 ) -> Result<Outcome<Difficulty>, SearchError> {
     context.memory_plan()?;
     let setup = Setup { kernel: Kernel::Links, ..context.setup.clone() };
-    let rating = Engine::default().with(&setup, |arena, search| {
+    let rating = Engine::default().with(&setup, |_, search| {
         Ok(search.simplify(assumed, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open).then(|| rule_out_blocked(residue, &context.limits))
         }))

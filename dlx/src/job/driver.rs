@@ -7,7 +7,7 @@ use super::estimate::{self, Estimate};
 use super::observer::Observed;
 use super::recorded::Recorded;
 use super::why::{Conflict, Explaining};
-use crate::checkpoint::{Saved, Setting, SavedState};
+use crate::checkpoint::{Saved, SavedState, Setting};
 use crate::kernel::Kernel;
 use crate::outcome::{Deduction, Outcome, SearchError, Stats};
 use crate::path::{Change, Path};
@@ -246,7 +246,8 @@ impl Driver {
 
     /// Takes up the waiting checkpoint, which is of a count.
     fn resume_count(&mut self) {
-        let Some(SavedState { saved: Saved::Count(backlog), lineage, setting }) = self.waiting.take()
+        let Some(SavedState { saved: Saved::Count(backlog), lineage, setting }) =
+            self.waiting.take()
         else {
             return;
         };

@@ -16,7 +16,7 @@ mod scores;
 mod sparse_set;
 mod walk;
 
-pub(crate) use destroy::{Destroyer, DestroyOperator};
+pub(crate) use destroy::{DestroyOperator, Destroyer};
 pub(crate) use model::Model;
 pub(crate) use neighbourhood::{Incumbent, Neighbourhood};
 pub(crate) use walk::Walk;

@@ -235,7 +235,7 @@ impl<'t> Turn<'t> {
         read: impl FnOnce(View<'_>) -> R,
     ) -> Result<Option<R>, SearchError> {
         let Some(engine) = self.borrow_engine() else { return Ok(None) };
-        self.on(&engine, |arena, search| {
+        self.on(&engine, |_, search| {
             let result = search.simplify(path, Policies::NONE, |residue, verdict, _| {
                 (verdict == Verdict::Open).then(|| read(residue.view()))
             });

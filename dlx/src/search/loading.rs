@@ -8,10 +8,9 @@ use super::frame::Frame;
 use super::strategy::Strategy;
 use super::subproblem::Subproblem;
 use crate::branching::Fork;
-use crate::filter::{Advice, Policies, FilterRequest};
+use crate::filter::{Advice, FilterRequest, Policies};
 use crate::kernel::{Candidate, Residue, Verdict};
 use crate::path::{Change, Path};
-use bumpalo::Bump;
 
 impl<'a> Search<'a> {
     /// Abandons the current subproblem and starts on this one. If its path's options clash, there

@@ -23,7 +23,7 @@ pub(crate) use subproblem::Subproblem;
 
 use crate::branching::{Brancher, Fork, Lists};
 use crate::cutoff::Cutoff;
-use crate::filter::{Filters, FilterRequest, Unfinished};
+use crate::filter::{FilterRequest, Filters, Unfinished};
 use crate::forecast::Forecast;
 use crate::kernel::{JournalMark, Residue, Verdict};
 use crate::outcome::SearchError;
@@ -158,7 +158,12 @@ impl<'a> Search<'a> {
                 self.brancher.observe(&mut self.residue, taken_before, verdict == Verdict::Dead);
             }
             if verdict == Verdict::Open {
-                match self.open(arena, goal, NodePosition { depth, is_first, is_half }, lower_bound)? {
+                match self.open(
+                    arena,
+                    goal,
+                    NodePosition { depth, is_first, is_half },
+                    lower_bound,
+                )? {
                     NodeOutcome::Framed => continue,
                     NodeOutcome::Closed(fate) => verdict = fate,
                     NodeOutcome::Deferred => {

@@ -11,7 +11,7 @@
 
 mod graph;
 
-use super::interface::{Advice, Filter, Finding, FilterRequest};
+use super::interface::{Advice, Filter, FilterRequest, Finding};
 use crate::bitset;
 use crate::kernel::{Residue, View};
 use crate::plan::Plan;
@@ -91,7 +91,12 @@ impl Filter for MatchingFilter {
         residue.plan.has_pairs.then(|| START_EFFORT + EDGE_EFFORT * residue.live_count() as u64)
     }
 
-    fn run(&mut self, residue: &mut Residue<'_>, _: &FilterRequest, advice: &mut Advice) -> Finding {
+    fn run(
+        &mut self,
+        residue: &mut Residue<'_>,
+        _: &FilterRequest,
+        advice: &mut Advice,
+    ) -> Finding {
         let began = residue.effort();
         let most_visits = residue.plan.tuning.matching_visits;
         residue.spend(self.expected_effort(residue).unwrap_or(0));

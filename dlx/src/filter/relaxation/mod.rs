@@ -31,7 +31,7 @@ mod subgradient;
 
 pub(crate) use refutation::refuting_duals;
 
-use super::interface::{Advice, Filter, Finding, FilterRequest};
+use super::interface::{Advice, Filter, FilterRequest, Finding};
 use crate::cutoff::{self, Cutoff};
 use crate::kernel::{Candidate, Residue, View};
 use crate::problem::OptionId;

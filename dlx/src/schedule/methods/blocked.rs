@@ -41,7 +41,7 @@ impl Method for BlockedProbe {
             return Ok(Ending::Finished);
         };
         let policies = Policies { blocked: Policy::Always, ..Policies::NONE };
-        let share = turn.on(&engine, |arena, search| {
+        let share = turn.on(&engine, |_, search| {
             Ok(search.simplify(root, policies, |residue, _, _| {
                 residue.filtered().len() as f64 / residue.plan.usable_count as f64
             }))

@@ -3,7 +3,7 @@
 //! With costs it searches best-first. Without, it follows the LP solution to any solution, and may
 //! refute what no counting of options would. Ours prunes only by bounds that hold in integers.
 
-use crate::branching::{Branching, BranchOrder, Rule};
+use crate::branching::{BranchOrder, Branching, Rule};
 use crate::filter::{Policies, Policy, WarmStart};
 use crate::outcome::SearchError;
 use crate::schedule::bid::{Bid, Share};

@@ -5,7 +5,7 @@
 
 use super::branch_and_bound::LpRoot;
 use super::support::attempt::{Attempt, AttemptSpec};
-use crate::branching::{Branching, BranchOrder, Rule};
+use crate::branching::{BranchOrder, Branching, Rule};
 use crate::filter::{Policies, Policy};
 use crate::outcome::SearchError;
 use crate::path::Change;

@@ -7,7 +7,7 @@
 
 use super::branch_and_bound::LpRoot;
 use super::support::improving::{self, Improver};
-use crate::local_search::{Destroyer, Incumbent, Model, Neighbourhood, DestroyOperator};
+use crate::local_search::{DestroyOperator, Destroyer, Incumbent, Model, Neighbourhood};
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::question::{Cheapest, Question};

@@ -140,7 +140,8 @@ fn equip(settings: &mut Settings, env: Env<'_>) {
         policies.is_lagrangian = has_costs;
     }
     if tuning.filters_always {
-        *policies = Policies { is_lagrangian: policies.is_lagrangian, ..Policies::all(Policy::Always) };
+        *policies =
+            Policies { is_lagrangian: policies.is_lagrangian, ..Policies::all(Policy::Always) };
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::plain::PlainState;
 use super::support::attempt::{Attempt, AttemptSpec};
-use crate::branching::{Branching, BranchOrder};
+use crate::branching::{BranchOrder, Branching};
 use crate::cutoff::NO_CUTOFF;
 use crate::filter::Policies;
 use crate::outcome::SearchError;

@@ -65,7 +65,10 @@ impl SweepDp {
         Ok(Self::frontier(turn, found)?.unwrap_or_else(|| Self::tree_search(turn)))
     }
 
-    fn frontier(turn: &mut Turn<'_>, found: &sweep::SweepOrder) -> Result<Option<Self>, SearchError> {
+    fn frontier(
+        turn: &mut Turn<'_>,
+        found: &sweep::SweepOrder,
+    ) -> Result<Option<Self>, SearchError> {
         let env = turn.env;
         let query = turn.env.query;
         let wanted = if query.wants.costs { Wanted::Cheapest } else { Wanted::Count };
@@ -75,7 +78,7 @@ impl SweepDp {
         let Some((whole, engine)) = whole.and_then(|it| Some((it, turn.borrow_engine()?))) else {
             return Ok(None);
         };
-        let frontier = turn.on(&engine, |arena, search| {
+        let frontier = turn.on(&engine, |_, search| {
             Ok(search.simplify(whole, Policies::NONE, |residue, node, _| {
                 let view = (node == Verdict::Open).then(|| residue.view())?;
                 let frontier = frontier::new(view, &found.plan.rank, wanted, env.memory.frontier);

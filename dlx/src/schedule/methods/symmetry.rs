@@ -98,7 +98,7 @@ impl Method for SymmetryBreaking {
                 weights: self.class.as_deref(),
                 budget: left,
             };
-            let reduction = turn.on(&engine, |arena, search| {
+            let reduction = turn.on(&engine, |_, search| {
                 let look = |residue: &mut Residue<'_>, verdict, _: &mut _| {
                     let view = (verdict == Verdict::Open).then(|| residue.view())?;
                     let (reduction, effort) = symmetry::reduce(view, &piece.path, request);

@@ -17,7 +17,6 @@ use crate::schedule::settings::Settings;
 use crate::search::{Pause, Search};
 use crate::snapshot::{Backlog, Paused, Piece};
 use crate::tuning::Technique;
-use bumpalo::Bump;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -135,10 +134,7 @@ impl<Q: Question> Round<'_, Q> {
     }
 
     /// Loads the next piece that is still wanted, if there is one.
-    fn begin_piece(&self,
-        search: &mut Search<'_>,
-        worker: &mut Worker<Q>,
-    ) -> bool {
+    fn begin_piece(&self, search: &mut Search<'_>, worker: &mut Worker<Q>) -> bool {
         let mut backlog = lock(&self.backlog);
         while let Some(mut piece) = backlog.pending.pop() {
             let cutoff = self.cutoff_for(&backlog, &piece);

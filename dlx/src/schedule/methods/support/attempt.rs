@@ -31,7 +31,7 @@ impl Attempt {
         spec: AttemptSpec,
     ) -> Result<Self, SearchError> {
         let memory = turn.env.memo(&spec.strategy.branching.rule);
-        turn.on(engine, |arena, search| {
+        turn.on(engine, |_, search| {
             let mut evaluator = Evaluator::new(spec.question);
             search.forget_forecast();
             search.brancher.seed(spec.seed);

@@ -9,7 +9,7 @@ use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::schedule::limits::Limits;
-use crate::search::{Goal, Pause, NodePosition, Search, Strategy, Wants};
+use crate::search::{Goal, NodePosition, Pause, Search, Strategy, Wants};
 use bumpalo::Bump;
 use std::ops::ControlFlow;
 
@@ -60,10 +60,7 @@ pub(in crate::schedule) struct RandomPath {
 }
 
 impl RandomPath {
-    pub fn begin(search: &mut Search<'_>,
-        root: &Path,
-        strategy: &Strategy,
-    ) -> Self {
+    pub fn begin(search: &mut Search<'_>, root: &Path, strategy: &Strategy) -> Self {
         let mut strategy = strategy.clone();
         strategy.branching.seeks_parts = false;
         search.load(&root.clone().into(), &strategy);
