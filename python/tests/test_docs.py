@@ -15,7 +15,7 @@ import dlx_engine as dlx
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["docs/guide.md", "docs/python.md"])
 def test_the_manual(page: str, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(ROOT)
     # A blank line ends an example's output, which would otherwise take in the closing fence.
