@@ -58,10 +58,11 @@ mod tuning;
 
 mod solution;
 
-mod diagram;
 mod outcome;
 mod path;
 mod plan;
+
+mod diagram;
 
 mod kernel;
 

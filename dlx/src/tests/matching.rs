@@ -50,11 +50,8 @@ fn the_filter_keeps_just_the_options_of_covers() {
             let arena = Bump::new();
             let mut search =
                 Search::new(Residue::new(&arena, plan, kernel, InstructionSet::new()).unwrap());
-            let checked = search.simplify(
-                &arena,
-                &Path::default(),
-                Policies::default(),
-                |residue, _, advice| {
+            let checked =
+                search.simplify(&Path::default(), Policies::default(), |residue, _, advice| {
                     removed += residue.filtered().len();
                     for option in problem.options() {
                         let is_kept = residue.is_live(Candidate::at_root(option).handle)
@@ -66,8 +63,7 @@ fn the_filter_keeps_just_the_options_of_covers() {
                             "seed {seed}: {option:?}"
                         );
                     }
-                },
-            );
+                });
             assert!(checked.is_some() || covers.is_empty(), "seed {seed}");
         }
     }

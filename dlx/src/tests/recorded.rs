@@ -68,7 +68,7 @@ fn draws_are_uniform() {
     let mut freedom = 0.0;
     let mut hits = 0;
     let mut splits = 0;
-    for case in (0..2 * SEEDS).map(Case::new).filter(|it| (2..400).contains(&it.solutions.len())) {
+    for case in (0..3 * SEEDS).map(Case::new).filter(|it| (2..400).contains(&it.solutions.len())) {
         let mut solver = variants[(case.seed / 2) as usize % variants.len()].solver(&case.problem);
         solver.assume(&case.taken, &case.ruled_out);
         solver.set_seed(Some(case.seed));

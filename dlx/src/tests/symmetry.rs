@@ -54,7 +54,7 @@ fn ring(seed: u64) -> Problem {
 fn reduction(problem: &Problem, wants_one: bool) -> Option<Reduction> {
     let request = SymmetryRequest { has_costs: true, wants_one, weights: None, budget: u64::MAX };
     let whole = Path::default();
-    let reduction = problem.solver().driver.context.with_engine(|arena, search| {
+    let reduction = problem.solver().driver.context.with_engine(|_, search| {
         Ok(search.simplify(&whole, Policies::NONE, |residue, verdict, _| {
             (verdict == Verdict::Open)
                 .then(|| symmetry::reduce(residue.view(), &whole, request).0)?

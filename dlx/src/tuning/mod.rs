@@ -23,6 +23,7 @@ impl Tuning {
         self.switched_off >> technique as u32 & 1 == 0
     }
 
+    #[cfg(any(test, feature = "switches"))]
     pub fn without(self, technique: Technique) -> Self {
         Self { switched_off: self.switched_off | 1 << technique as u32, ..self }
     }

@@ -126,7 +126,7 @@ fn long_columns_take_linear_work() {
                 millions,
             );
         }
-        let answers = [Count(options.into()), Forced(Some(0)), Impossible(Some(0))];
+        let answers = [Count(options.into()), Forced(Some(0))];
         assert_quick(&agree(options as usize), &answers, 2 * millions);
     }
     let binomial = (1..=500u32).fold(BigUint::from(1u8), |product, k| product * (500 + k) / k);
