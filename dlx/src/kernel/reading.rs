@@ -11,7 +11,8 @@ pub(crate) struct View<'v> {
     pub matrix: &'v Matrix,
     /// The live options, by rising id.
     pub live: &'v [Candidate],
-    /// The open items, in the plan's order.
+    /// The open primary items, in the plan's order. For a soft rule, these have only its hard bounds.
+    /// Secondary items are not here: options that clash with a taken one are simply not live.
     pub open: &'v [OpenItem],
     pub taken: &'v [OptionId],
 }

@@ -119,7 +119,8 @@ impl Findings {
         self.best.entrants() > before
     }
 
-    /// Takes in one solution, which the caller has checked, and says whether it is kept.
+    /// Takes in one solution, which must be valid, and says whether it is kept. A heuristic should use
+    /// [`Turn::submit`](super::method::Turn::submit), which checks it.
     pub fn add_solution(&mut self, query: &Query, solution: &[OptionId]) -> bool {
         let mut ranking = Ranking::default();
         query.ranker.add_solution(&mut ranking, [solution, &[]]);

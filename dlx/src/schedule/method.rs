@@ -70,7 +70,9 @@ impl Registration {
         }
     }
 
-    /// It is sound only where this holds of the run's scope.
+    /// It is sound only where this holds of the run's scope, which in a shard is not the whole problem.
+    /// A method that fixes options needs [`Scope::is_whole`], one that refutes [`Scope::is_enclosed`],
+    /// and one that builds solutions [`Scope::has_region`].
     pub(super) const fn only_if(self, suits_scope: fn(&Scope) -> bool) -> Self {
         Self { suits_scope, ..self }
     }
@@ -167,7 +169,7 @@ pub(super) struct Turn<'t> {
 }
 
 impl<'t> Turn<'t> {
-    /// Locks the findings. Drop the guard before any call that may want them, such as `ending`.
+    /// Locks the findings. Drop the guard before `ending` or `submit`, which lock them too.
     pub fn findings(&self) -> MutexGuard<'t, Findings> {
         lock(self.findings)
     }
@@ -191,7 +193,8 @@ impl<'t> Turn<'t> {
         Ending::Finished
     }
 
-    /// Counts work that used no engine.
+    /// Counts work that used no engine. A pass over a problem takes 1 to 3 for each entry, and sorting
+    /// or hashing about 30. `cargo bench --bench effort` shows whether a method counts fairly.
     pub fn spend(&mut self, effort: u64) {
         self.spent += effort;
         self.spent_outside += effort;
@@ -201,6 +204,30 @@ impl<'t> Turn<'t> {
     pub fn gain(&mut self, effort: u64) {
         self.gained += effort;
         self.found += 1;
+    }
+
+    /// Shares a solution of the whole problem, and says what has come of it. The options that were
+    /// taken before a [`View`] was made belong to it, but the fines need not be there.
+    pub fn submit(&mut self, options: &[OptionId]) -> Submission {
+        let query = self.env.query;
+        let matrix = &self.env.setup.plan.matrix;
+        let solution = matrix.with_fines(options);
+        if !matrix.is_solution(&solution) {
+            return Submission::Invalid;
+        }
+        let cost = if query.wants.costs { matrix.total_cost(&solution) } else { 0 };
+        let is_in_scope = query.scope.is_whole() || query.scope.region(Some(&solution)).is_some();
+        let mut findings = self.findings();
+        let old = findings.incumbent(query).map(|(cost, _)| cost);
+        if is_in_scope
+            && findings.add_solution(query, &solution)
+            && old.is_none_or(|old| cost < old)
+        {
+            log::debug!("{} finds a better solution", self.name);
+            self.found += 1;
+            return Submission::Better { cost, old };
+        }
+        Submission::NoBetter { cost }
     }
 
     /// An engine, which goes back to the others when it is dropped. If the memory has no room for
@@ -228,7 +255,8 @@ impl<'t> Turn<'t> {
     }
 
     /// Shows `read` what is left of a subproblem once its forced options are taken. There is nothing
-    /// to show if those decide it, or if no engine is free.
+    /// to show if those decide it, or if the memory has no room for an engine. The caller counts the
+    /// effort of `read`.
     pub fn read_residue<R>(
         &mut self,
         path: &Path,
@@ -242,6 +270,20 @@ impl<'t> Turn<'t> {
             Ok(result.flatten())
         })
     }
+}
+
+/// What has come of [`Turn::submit`].
+pub(super) enum Submission {
+    /// It breaks a rule, so nobody sees it.
+    Invalid,
+    NoBetter {
+        cost: u64,
+    },
+    /// It is the new incumbent. `old` is the cost of the one before.
+    Better {
+        cost: u64,
+        old: Option<u64>,
+    },
 }
 
 /// A tree search, whatever its question.

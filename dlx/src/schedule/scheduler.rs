@@ -24,6 +24,9 @@ const NEAR_END: f64 = 4.0;
 /// In an eager run, each method gets so many turns before it has earned them.
 const EAGER_TURNS: u32 = 3;
 
+/// What a turn is charged if it has counted no effort.
+const EMPTY_TURN: u64 = 1000;
+
 /// A share is logged again when it has changed by this factor.
 const LOGGED_CHANGE: f64 = 1.9;
 
@@ -72,7 +75,8 @@ impl Scheduler {
     /// Books a turn that is finished.
     pub fn charge(&mut self, Grant { method, spent, gained, is_leader, .. }: Grant) {
         let account = &mut self.accounts[method];
-        account.credit.pay(spent, gained);
+        // Otherwise a method that counts nothing could be due for ever.
+        account.credit.pay(if spent == 0 { EMPTY_TURN } else { spent }, gained);
         account.spent += spent;
         account.turns = account.turns.saturating_add(1);
         self.effort += spent;

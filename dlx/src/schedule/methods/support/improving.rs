@@ -6,7 +6,7 @@ use crate::path::Path;
 use crate::problem::OptionId;
 use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
-use crate::schedule::method::Turn;
+use crate::schedule::method::{Submission, Turn};
 use std::sync::Arc;
 
 /// A heuristic that has found nothing in this effort starts to lose its share,
@@ -89,24 +89,23 @@ impl Improver {
         turn.spend(effort);
     }
 
-    /// Checks a solution, shares it, and returns its cost.
+    /// Shares a solution, claims the reward if it is a better one, and returns its cost.
     pub fn submit(&mut self, turn: &mut Turn<'_>, solution: &[OptionId]) -> u64 {
-        let query = turn.env.query;
-        let matrix = &turn.env.setup.plan.matrix;
-        let solution = &matrix.with_fines(solution);
-        let cost = if query.wants.costs { matrix.total_cost(solution) } else { 0 };
-        let is_valid = matrix.is_solution(solution);
-        debug_assert!(is_valid, "{} has made {solution:?}", turn.name);
-        let mut findings = turn.findings();
-        let old = findings.incumbent(query).map(|(cost, _)| cost);
-        if is_valid && findings.add_solution(query, solution) && old.is_none_or(|old| cost < old) {
-            log::debug!("{} finds a better solution", turn.name);
-            let took = self.effort - std::mem::replace(&mut self.last_gain, self.effort);
-            let closed = old.map_or(1.0, |old| {
-                (old - cost) as f64 / old.saturating_sub(findings.lower_bound).max(1) as f64
-            });
-            turn.gain((REWARD * (closed / WORTHWHILE_STEP).min(1.0) * took as f64) as u64);
+        match turn.submit(solution) {
+            Submission::Invalid => {
+                debug_assert!(false, "{} has made {solution:?}", turn.name);
+                u64::MAX
+            }
+            Submission::NoBetter { cost } => cost,
+            Submission::Better { cost, old } => {
+                let took = self.effort - std::mem::replace(&mut self.last_gain, self.effort);
+                let lower_bound = turn.findings().lower_bound;
+                let closed = old.map_or(1.0, |old| {
+                    (old - cost) as f64 / old.saturating_sub(lower_bound).max(1) as f64
+                });
+                turn.gained += (REWARD * (closed / WORTHWHILE_STEP).min(1.0) * took as f64) as u64;
+                cost
+            }
         }
-        cost
     }
 }
