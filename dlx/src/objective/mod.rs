@@ -2,6 +2,9 @@
 
 mod restate;
 mod scale;
+mod sense;
+
+pub use sense::Sense;
 
 use crate::outcome::Gap;
 use crate::problem::{BuildError, ItemId, OptionId, Penalties, Problem};
@@ -10,16 +13,6 @@ use restate::{Costs, Restated};
 use rust_decimal::Decimal;
 use scale::Scale;
 use std::fmt;
-
-/// Which way is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Sense {
-    /// The cheapest solution is the best.
-    Minimise,
-    /// The dearest solution is the best.
-    Maximise,
-}
 
 /// A problem with costs that may be negative or decimal, and a [`Sense`].
 ///

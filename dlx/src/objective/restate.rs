@@ -1,7 +1,7 @@
 //! Making the problem to search, with its costs rounded only if they do not fit in 64 bits.
 
-use super::Sense;
 use super::scale::Scale;
+use super::sense::Sense;
 use crate::problem::{BuildError, ItemId, OptionId, Penalties, Problem, shift};
 use rust_decimal::Decimal;
 

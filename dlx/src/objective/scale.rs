@@ -1,6 +1,6 @@
 //! From decimal costs to whole units that are to be minimised, and back.
 
-use super::Sense;
+use super::sense::Sense;
 use num_integer::Integer;
 use rust_decimal::Decimal;
 
