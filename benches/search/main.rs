@@ -1,26 +1,52 @@
-//! Criterion benchmarks on instances that are made here. See `benches/README.md`.
+//! Benchmarks on instances that are made here. See `benches/README.md`.
 
 mod families;
 mod puzzles;
 
-use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use dlx::{BigUint, Problem};
 use dlx_puzzles::sudoku::{Shape, Solver, Verdict};
 use std::cell::LazyCell;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// A search takes milliseconds or more, so a few equal samples are enough.
-fn group<'c>(criterion: &'c mut Criterion, name: &str) -> BenchmarkGroup<'c, WallTime> {
-    let mut group = criterion.benchmark_group(name);
-    group.sampling_mode(SamplingMode::Flat);
-    group
+/// Each benchmark is repeated for this long, and at least [`FEWEST_RUNS`] times.
+const MEASURING_TIME: Duration = Duration::from_secs(3);
+const FEWEST_RUNS: usize = 10;
+
+/// Times the benchmarks whose names contain the filter.
+struct Timer {
+    filter: String,
+    /// `cargo test --benches` only checks the answers.
+    is_measuring: bool,
+}
+
+impl Timer {
+    /// A run takes milliseconds or more, so each is timed by itself. The first only warms up.
+    fn time(&self, group: &str, name: &str, mut run: impl FnMut()) {
+        let name = format!("{group}/{name}");
+        if !name.contains(&self.filter) {
+            return;
+        }
+        run();
+        if !self.is_measuring {
+            return;
+        }
+        let started = Instant::now();
+        let mut times = Vec::new();
+        while times.len() < FEWEST_RUNS || started.elapsed() < MEASURING_TIME {
+            let began = Instant::now();
+            run();
+            times.push(began.elapsed());
+        }
+        times.sort_unstable();
+        let median = times[times.len() / 2];
+        println!("{name:50} median {median:>9.2?}, least {:>9.2?}, {} runs", times[0], times.len());
+    }
 }
 
 /// The answers here and in `best` are those that Knuth's programs give.
-fn count(criterion: &mut Criterion) {
+fn count(timer: &Timer) {
     let instances: [(&str, Problem, u128); _] = [
         ("queens 12", families::queens(12, None), 14_200),
         ("langford 11", families::langford(11), 35_584),
@@ -31,45 +57,34 @@ fn count(criterion: &mut Criterion) {
         ("multiplicities: domination 7 4", families::domination(7, 4), 86),
         ("memo: dominoes 10 10", families::dominoes(10, 10), 258_584_046_368),
     ];
-    let mut group = group(criterion, "count");
+
     for (name, problem, solutions) in instances {
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| assert_eq!(problem.count(), BigUint::from(solutions)));
-        });
+        timer.time("count", name, || assert_eq!(problem.count(), BigUint::from(solutions)));
     }
 }
 
-fn best(criterion: &mut Criterion) {
+fn best(timer: &Timer) {
     let problem = families::queens(16, Some(1));
-    group(criterion, "best").bench_function("priced queens 16", |bencher| {
-        bencher.iter(|| assert_eq!(problem.best().unwrap().cost(), 2146));
-    });
+    timer.time("best", "priced queens 16", || assert_eq!(problem.best().unwrap().cost(), 2146));
 }
 
-fn sudoku(criterion: &mut Criterion) {
+fn sudoku(timer: &Timer) {
     const PUZZLES: usize = 200;
     let puzzles = LazyCell::new(|| puzzles::minimal_sudoku(PUZZLES, 1));
     let mut solver = Solver::new(Shape::CLASSIC);
-    let mut group = group(criterion, "sudoku");
-    group.throughput(Throughput::Elements(PUZZLES as u64));
-    group.bench_function("minimal puzzles, proved unique", |bencher| {
-        let puzzles = &*puzzles;
-        bencher.iter(|| {
-            assert!(
-                puzzles.iter().all(|grid| matches!(solver.unique(grid), Ok(Verdict::Unique(_))))
-            );
-        });
+
+    timer.time("sudoku", &format!("{PUZZLES} minimal puzzles, proved unique"), || {
+        assert!(puzzles.iter().all(|grid| matches!(solver.unique(grid), Ok(Verdict::Unique(_)))));
     });
 }
 
-fn pairs(criterion: &mut Criterion) {
-    let mut group = group(criterion, "pairs");
+fn pairs(timer: &Timer) {
     let input = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/judge/pairs-20.in");
     let answers = std::fs::read(input.with_extension("out")).unwrap();
     let mut dlx = Command::new(env!("CARGO_BIN_EXE_dlx"));
     dlx.arg("pairs").arg(input);
-    group.bench_function("pairs-20.in, whole process", |bencher| {
-        bencher.iter(|| assert!(dlx.output().unwrap().stdout == answers));
+    timer.time("pairs", "pairs-20.in, whole process", || {
+        assert!(dlx.output().unwrap().stdout == answers);
     });
 
     let mut rng = fastrand::Rng::with_seed(1);
@@ -78,18 +93,16 @@ fn pairs(criterion: &mut Criterion) {
         ("64, all forgotten, all deduced", puzzles::forgotten_pairs(64, || false)),
         ("64, all forgotten, most options", puzzles::forgotten_pairs(64, || true)),
     ] {
-        group.bench_function(name, |bencher| bencher.iter(|| board.deduce().unwrap()));
+        timer.time("pairs", name, || assert!(board.deduce().is_some()));
     }
 }
 
 fn main() {
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(3))
-        .configure_from_args();
+    let (flags, words): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|it| it.starts_with("--"));
+    let timer =
+        Timer { filter: words.join(" "), is_measuring: flags.iter().any(|it| it == "--bench") };
     for benchmarks in [count, best, sudoku, pairs] {
-        benchmarks(&mut criterion);
+        benchmarks(&timer);
     }
-    criterion.final_summary();
 }

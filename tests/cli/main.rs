@@ -1,9 +1,10 @@
-//! The command line from outside. One target, with a module for each area, links once.
+//! The command and the library from outside. All areas are modules of one target, so it links once.
 
 mod check;
 mod controls;
 mod costs;
 mod cover;
+mod cover_files;
 mod egyptian;
 mod encodings;
 mod generate;
