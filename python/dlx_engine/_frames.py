@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import datetime
 import numbers
-import re
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,24 +17,6 @@ from . import _native
 from ._model import Model
 from ._search import Deadline
 from ._values import is_a, is_array, is_bool, is_missing, scalar
-
-_KEYWORDS = {
-    "--split none": "split=False",
-    "--split space": "split=' '",
-    "--split line": "split='\\n'",
-    "--split ": "split=",
-    "--exact-names": "exact_names=True",
-    "--at-least": "at_least=",
-    "--at-most": "at_most=",
-    "--cost": "costs=",
-    "list the columns that are no items with --labels, or say --labels none": (
-        "drop the columns that are no items, and fill the others with 0s and 1s"
-    ),
-    "name it with --labels": "it belongs in the index",
-}
-"""The reader's advice names the command's flags. The others are keywords of the same name."""
-
-_WORDING = re.compile("|".join(["`[^`]*`", *map(re.escape, _KEYWORDS), r"--\w+", r"line \d+"]))
 
 
 @dataclass
@@ -52,30 +33,13 @@ class Frame:
         are_labels = any(type(key) is not int for key in self.rows)
         is_asked = settings["at_least"] is not None or settings["at_most"] is not None
         labels = list(self.rows) if are_labels or is_asked else [None] * len(self.rows)
-        headings = [name_of(heading) for heading in self.headings]
-        found, remarks = _native.read_frame(
-            headings, labels, self.columns, _plain, settings, deadline
-        )
-        messages = [self._worded(*remark) for remark in remarks]
-        if found is None:
-            raise ValueError(messages[0])
+        keys = list(self.rows), list(self.headings)
+        found, messages = _native.read_frame(keys, labels, self.columns, _plain, settings, deadline)
         for message in messages:
             warnings.warn(message, stacklevel=4)
         found["rows"] = [line - 2 for line in found["rows"]]
         found["columns"] = [column - 1 for column in found["columns"]]
         return found
-
-    def _worded(self, line: int | None, column: int | None, cause: str) -> str:
-        def reworded(match: re.Match[str]) -> str:
-            if match[0].startswith("line "):
-                return f"row {self.rows[int(match[0][5:]) - 2]!r}"
-            return _KEYWORDS.get(match[0], re.sub(r"^--(\w+)", r"\1=", match[0]))
-
-        place = [f"row {self.rows[line - 2]!r}"] if line and line > 1 else []
-        if column and column > 1:
-            place.append(f"column {self.headings[column - 2]!r}")
-        cause = _WORDING.sub(reworded, cause).replace("=:", ":")
-        return f"{', '.join(place)}: {cause}" if place else cause
 
 
 def name_of(value: Any) -> str:

@@ -3,6 +3,7 @@
 use crate::costs::Costs;
 use crate::cover::Cover;
 use crate::deadline::Deadline;
+use crate::spelling::with_keywords;
 use crate::{refused, source};
 use dlx_puzzles::cover::{Bounds, CoverFile, Format, Reader};
 use dlx_puzzles::dlx::Penalties;
@@ -131,7 +132,7 @@ impl Contents {
         }
         let labelled = problem.options().take_while(|_| wants_labels);
         let labels = labelled.map(|option| file.label(option).map(str::to_owned));
-        let warnings = file.warnings().iter().map(ToString::to_string);
+        let warnings = file.warnings().iter().map(with_keywords);
         let steps =
             problem.items().map(|item| (item.index(), file.steps(item))).filter(|it| it.1 > 1);
         let mut cover = Cover::new(problem.clone()).with_steps(steps.collect());

@@ -3,7 +3,10 @@
 use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::files::{Contents, Settings};
+use crate::refused;
+use crate::spelling::as_keyword;
 use dlx_puzzles::cover::{Cell, Frame, InputError};
+use dlx_puzzles::text::{Mention, Setting, SettingValue};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
@@ -15,22 +18,47 @@ pub enum Column<'py> {
     Values(Bound<'py, PyList>),
 }
 
-/// A fault or a warning, with its line and its column. Python words the place.
-type Remark = (Option<u64>, Option<usize>, String);
+/// The caller's keys for the rows, and for the columns.
+#[derive(FromPyObject)]
+pub struct Keys<'py>(Bound<'py, PyList>, Bound<'py, PyList>);
 
-/// The problem and its warnings, or else nothing and the fault. `plain` is `_frames._plain`.
+impl Keys<'_> {
+    /// A fault or a warning, with its place and its advice in the caller's terms.
+    fn word(&self, remark: &InputError) -> String {
+        // The header is line 1, and the labels are column 1.
+        let key = |keys: &Bound<'_, PyList>, number: usize| {
+            keys.get_item(number.checked_sub(2)?).ok().map(|key| format!("{key:?}"))
+        };
+        let row = |line: u64| Some(format!("row {}", key(&self.0, line as usize)?));
+        let column = |number| Some(format!("column {}", key(&self.1, number)?));
+        let spell = |mention: &Mention| match mention {
+            Mention::Line(line) => row(*line).unwrap_or_else(|| "the header".into()),
+            Mention::Choice(Setting::Split, SettingValue::Word(_)) => "split=False".into(),
+            other => as_keyword(other),
+        };
+        let cause = remark.spelled(&spell).cause;
+        let place = [remark.line.and_then(row), remark.column.and_then(column)];
+        let place = Vec::from_iter(place.into_iter().flatten()).join(", ");
+        if place.is_empty() { cause } else { format!("{place}: {cause}") }
+    }
+}
+
+/// The problem and its warnings. `plain` is `_frames._plain`. Messages name rows and columns by the
+/// caller's `keys`.
 #[pyfunction]
 pub fn read_frame(
-    headings: Vec<String>,
+    keys: Keys<'_>,
     labels: &Bound<'_, PyList>,
     columns: Vec<Column<'_>>,
     plain: &Bound<'_, PyAny>,
     settings: Settings,
     deadline: Deadline,
-) -> PyResult<(Option<Contents>, Vec<Remark>)> {
+) -> PyResult<(Contents, Vec<String>)> {
     let py = labels.py();
     let calling = Calling::begin(py)?;
-    let mut frame = Frame::new("", headings.into_iter().map(|it| Cell::Text(it.into())));
+    let heading = |key| PyResult::Ok(Cell::Text(cell(&key, plain)?.name().into()));
+    let headings = keys.1.iter().map(heading).collect::<PyResult<Vec<_>>>()?;
+    let mut frame = Frame::new("", headings);
     let mut cells = Vec::new();
     for (row, label) in labels.iter().enumerate() {
         deadline.check(py)?;
@@ -44,14 +72,12 @@ pub fn read_frame(
     }
     drop(calling);
     let reader = settings.reader()?;
-    let remark = |it: &InputError| (it.line, it.column, it.cause.clone());
-    match deadline.run(py, labels.len() * columns.len(), move || reader.read_frame(&frame))? {
-        Ok(file) => {
-            let warnings = file.warnings().iter().map(remark).collect();
-            Ok((Some(Contents::of(&file, false)), warnings))
-        }
-        Err(fault) => Ok((None, vec![remark(&fault)])),
-    }
+    let size = labels.len() * columns.len();
+    let read = deadline.run(py, size, move || reader.read_frame(&frame))?;
+    let _calling = Calling::begin(py)?;
+    let file = read.map_err(|fault| refused(keys.word(&fault)))?;
+    let warnings = file.warnings().iter().map(|it| keys.word(it)).collect();
+    Ok((Contents::of(&file, false), warnings))
 }
 
 /// What the reader calls an item, a row or a column that this value names.

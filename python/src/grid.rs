@@ -1,6 +1,7 @@
 //! A Sudoku grid with its rules, from Python's values or from text, and back.
 
 use crate::deadline::Deadline;
+use crate::spelling::with_keywords;
 use crate::{refused, source};
 use dlx_puzzles::sudoku::{self, Cell, RuleError, Rules, Shape};
 use dlx_puzzles::text::sudoku::{Reader, Symbols, Written};
@@ -10,7 +11,7 @@ use pyo3::prelude::*;
 type Place = (usize, usize);
 /// Whether there are diagonals; each cell's region; the cages; and the cells that have pencilmarks.
 type Variant = (bool, Option<Vec<String>>, Vec<(u32, Vec<Place>)>, Vec<(Place, Vec<u8>)>);
-/// The size, the rows and columns of a box, and the symbols as the flag `--symbols` takes them.
+/// The size, the rows and columns of a box, and the symbols as `Symbols::parse` takes them.
 type Layout = (Option<usize>, Option<Place>, Option<String>);
 
 #[pyclass(frozen, eq, hash, module = "dlx_engine._native")]
@@ -123,7 +124,7 @@ pub fn read_grids(
     let file = source::read(next_chunk, deadline, read)?;
     let grids =
         file.puzzles.into_iter().map(|Written { grid, symbols, .. }| Grid { grid, symbols });
-    Ok((grids.collect(), file.warnings.iter().map(ToString::to_string).collect()))
+    Ok((grids.collect(), file.warnings.iter().map(with_keywords).collect()))
 }
 
 fn hints(layout: Layout) -> PyResult<(Option<usize>, Option<Shape>, Option<Symbols>)> {

@@ -17,6 +17,7 @@ mod listing;
 mod pairs;
 mod questions;
 mod source;
+mod spelling;
 mod sudoku;
 mod tiling;
 mod watch;

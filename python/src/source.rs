@@ -3,7 +3,8 @@
 use crate::deadline::{Chore, Deadline};
 use crate::exit::Calling;
 use crate::refused;
-use dlx_puzzles::text::Encoding;
+use crate::spelling::unreadable;
+use dlx_puzzles::text::{Encoding, InputError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::io::{self, Cursor, Read};
@@ -30,10 +31,10 @@ pub fn encoding(label: Option<&str>) -> PyResult<Encoding> {
 
 /// Runs `reader` without the GIL. Its error becomes a `ValueError`. `next_chunk` takes a size, and
 /// returns about so many bytes, or none at the end.
-pub fn read<T: Send + 'static, E: ToString + Send + 'static>(
+pub fn read<T: Send + 'static>(
     next_chunk: &Bound<'_, PyAny>,
     deadline: Deadline,
-    reader: impl FnOnce(Source) -> Result<T, E> + Send + 'static,
+    reader: impl FnOnce(Source) -> Result<T, InputError> + Send + 'static,
 ) -> PyResult<T> {
     let py = next_chunk.py();
     let next = || -> PyResult<Vec<u8>> {
@@ -47,7 +48,7 @@ pub fn read<T: Send + 'static, E: ToString + Send + 'static>(
     let source = Source { chunk: Cursor::new(first), later };
     if chunk.is_empty() {
         drop(sender);
-        return py.detach(|| reader(source)).map_err(refused);
+        return py.detach(|| reader(source)).map_err(unreadable);
     }
     let reading = Chore::start(|| reader(source))?;
     while !chunk.is_empty() {
@@ -63,7 +64,7 @@ pub fn read<T: Send + 'static, E: ToString + Send + 'static>(
         };
     }
     drop(sender);
-    reading.wait(py, deadline)?.map_err(refused)
+    reading.wait(py, deadline)?.map_err(unreadable)
 }
 
 impl Read for Source {

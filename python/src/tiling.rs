@@ -3,6 +3,7 @@
 use crate::best;
 use crate::deadline::{Chore, Deadline};
 use crate::listing::Listing;
+use crate::spelling::unreadable;
 use crate::watch::{Answer, Limits, ask};
 use crate::{refused, source};
 use dlx_puzzles::dlx::{BigUint, Problem, Solution};
@@ -44,7 +45,7 @@ impl Pieces {
         };
         let title = format!("piece `{name}`");
         let shape = match outline {
-            Outline::Text(drawing) => formats::shape(&title, &drawing).map_err(refused),
+            Outline::Text(drawing) => formats::shape(&title, &drawing).map_err(unreadable),
             Outline::Cells(places) => shape(&title, &places),
         };
         let piece = Piece::new(name, shape?).map_err(refused)?.times(least..=most);
@@ -102,7 +103,9 @@ impl Puzzle {
             let rules = (placed.iter())
                 .fold(rules(gaps), |rules, (name, places)| rules.place(name, cells(places)));
             let puzzle = match board {
-                Outline::Text(board) => formats::on_board(&board, pieces, rules).map_err(refused),
+                Outline::Text(board) => {
+                    formats::on_board(&board, pieces, rules).map_err(unreadable)
+                }
                 Outline::Cells(places) => {
                     let board = shape("the board", &places)?;
                     tiling::Puzzle::with_rules(board, pieces, &rules).map_err(refused)
@@ -125,7 +128,7 @@ impl Puzzle {
         let encoding = source::encoding(encoding)?;
         let text = Cursor::new(text.to_vec());
         let read = move || formats::read(&name, text, encoding, rules(gaps)).map(Self::of);
-        Chore::start(read)?.wait(py, deadline)?.map_err(refused)
+        Chore::start(read)?.wait(py, deadline)?.map_err(unreadable)
     }
 
     fn cells(&self) -> Vec<Place> {

@@ -8,6 +8,7 @@ use super::loaded::Loaded;
 use super::memory::MemoryFlag;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
+use super::spelling::{as_flag, with_flags};
 use super::what_if::WhatIfFlags;
 use crate::format::cover::{self, Format, Settings};
 use crate::format::cover_file::{Annotated, Bounds, CoverFile, Prices, soft};
@@ -148,7 +149,7 @@ impl CoverArgs {
         let set_up = run.guard(&self.memory);
         let file = self
             .read(&run, needs.option_texts || self.what_if.any() || self.emit.form().is_some())?;
-        file.warnings.first.iter().for_each(output::warn);
+        file.warnings().iter().map(with_flags).for_each(output::warn);
         if file.warnings.others > 0 {
             output::warn(format_args!("and {} more warnings", file.warnings.others));
         }
@@ -214,7 +215,9 @@ impl CoverArgs {
             sheet: self.sheet.as_deref(),
             keep_texts,
         };
-        settings.contradiction().map_or(Ok(()), |cause| Err(Error::message(cause)))?;
+        settings
+            .contradiction()
+            .map_or(Ok(()), |cause| Err(Error::message(cause.spelled(&as_flag))))?;
         let mut lines = run.open(self.file.as_deref())?;
         let head = lines.peek()?;
         Ok(cover::read(&mut lines, settings).map_err(|it| kind::explain(it, &head))?)

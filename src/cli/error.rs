@@ -1,6 +1,7 @@
 //! How a command ends, and the exit status of each ending.
 
 use super::output;
+use super::spelling::with_flags;
 use super::stop::Stop;
 use crate::format::text::InputError;
 use std::io;
@@ -18,7 +19,7 @@ pub enum Status {
 /// The ending of a command that could not go on.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
+    #[error("{}", with_flags(.0))]
     Input(InputError),
     /// `?` on an I/O error means standard output. Other files go through [`Error::message`].
     #[error("cannot write the output: {0}")]
@@ -58,7 +59,7 @@ impl Error {
 
 impl From<InputError> for Error {
     fn from(error: InputError) -> Self {
-        if error.interrupted { Self::Stopped(Stop::cause()) } else { Self::Input(error) }
+        if error.is_interrupted() { Self::Stopped(Stop::cause()) } else { Self::Input(error) }
     }
 }
 

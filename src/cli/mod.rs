@@ -31,6 +31,7 @@ mod run;
 mod sample;
 mod signals;
 mod solve;
+mod spelling;
 mod start;
 mod stop;
 mod sudoku;

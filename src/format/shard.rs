@@ -19,7 +19,7 @@ pub struct Record {
 pub enum Finding {
     /// The shard was stopped. What it had by then is left out, so that nobody adds it up.
     Unfinished,
-    /// The solutions counted, or printed by `solve --all`.
+    /// The solutions counted, or listed.
     Count(BigUint),
     Cheapest(Vec<Priced<'static>>),
 }

@@ -6,4 +6,7 @@ pub mod tiling;
 
 pub use crate::format::conflict::Explanation;
 pub use crate::format::cover_file::cost::{exact_number, rounded_number};
-pub use crate::format::text::{Encoding, InputError, UnknownEncoding};
+pub use crate::format::text::{
+    Encoding, InputError, Interrupted, Line, Lines, Mention, Message, Setting, SettingValue,
+    UnknownEncoding, quoted,
+};

@@ -6,6 +6,7 @@ use super::task::{Remark, Report};
 use super::totals::Totals;
 use crate::cli::error::{Error, Status};
 use crate::cli::output::{self, Output};
+use crate::cli::spelling::with_flags;
 use crate::format::sudoku::svg::Drawing;
 use std::io::Write;
 
@@ -37,9 +38,9 @@ impl Printer<'_> {
         }
         if let Some(remark) = report.remark {
             self.bar.make_room(|| match *remark {
-                Remark::Note(note) => output::note(note),
-                Remark::Warning(warning) => output::warn(warning),
-                Remark::Error(error) => output::error(error),
+                Remark::Note(note) => output::note(with_flags(&note)),
+                Remark::Warning(warning) => output::warn(with_flags(&warning)),
+                Remark::Error(error) => output::error(with_flags(&error)),
             });
         }
         Ok(())

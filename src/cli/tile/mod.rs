@@ -79,7 +79,13 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
                 parts = Parts { board: board.clone(), pieces: parts.pieces, ..Parts::default() };
             }
             parts.pieces = pieces.unwrap_or(parts.pieces);
-            Ok(parts.assemble(rules, &lines)?)
+            let flag = match &parts {
+                Parts { board: None, .. } => "--board",
+                Parts { pieces, .. } if pieces.is_empty() => "--pieces",
+                _ => return Ok(parts.assemble(rules, &lines)?),
+            };
+            let lacking = parts.assemble(rules, &lines);
+            lacking.map_err(|lack| Error::message(format_args!("{lack}, or give {flag}")))
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::format::cover_file::draft::{self, Draft, Times};
 use crate::format::cover_file::{CoverFile, Settings, cost, each_line, trailing_comment};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, Message, quoted};
 
 const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
 
@@ -87,7 +87,7 @@ impl Reader {
         section
     }
 
-    fn end_phrase(&mut self) -> Result<(), String> {
+    fn end_phrase(&mut self) -> Result<(), Message> {
         let phrase = std::mem::take(&mut self.phrase);
         let Some((name, rest)) = phrase.split_first() else { return Ok(()) };
         if self.section != Section::Options {
@@ -101,7 +101,7 @@ impl Reader {
         self.draft.texts.begin(if self.draft.has_open_option() { " " } else { "" });
         self.draft.texts.begin(&phrase.join(if name == "$" { "" } else { ":" }));
         if let ("$", [digits]) = (&**name, rest) {
-            return self.draft.add_cost(cost::after_mark('$', digits)?);
+            return Ok(self.draft.add_cost(cost::after_mark('$', digits)?)?);
         }
         let unknown = || format!("unknown item {}: it is not within the brackets", quoted(name));
         let item = self.draft.find(name).ok_or_else(unknown)?;

@@ -4,6 +4,7 @@ use super::sizes::{self, Sizes};
 use super::{indices, sets};
 use crate::format::cover_file::{Format, Head, Settings, is_comment};
 use crate::format::sheet::csv;
+use crate::format::text::{Mention, Message, Setting, SettingValue, message};
 use crate::format::{knuth, matrix, program, table};
 use Dialect::*;
 
@@ -56,7 +57,7 @@ impl Dialect {
 }
 
 /// The dialect by the flags, a heading, the extension and the first lines, or why there is none.
-pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect, String> {
+pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect, Message> {
     let asked = settings.asked_format();
     let named = asked.or(Format::of_extension(file));
     match named {
@@ -68,14 +69,14 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
         _ => {}
     }
     if let Some(cause) = program::refusal(&head.texts()).filter(|_| asked.is_none()) {
-        return Err(cause);
+        return Err(cause.into());
     }
     let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
     let start = Start::of(head, settings);
     if let Some(dialect) = start.heading().filter(is_allowed) {
         return Ok(dialect);
     }
-    // `--header` alone means a matrix, but JSON takes it too.
+    // A setting for the header alone means a matrix, but JSON takes it too.
     let is_free =
         Settings { header: None, ..settings }.asked_format().is_none_or(|it| it == Format::Sets);
     if is_free && start.is_nested_list() {
@@ -98,32 +99,47 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
             Ok(named.filter(|_| !stands).map_or(nearest, Dialect::plainest))
         }
         _ => {
-            let (names, flags): (Vec<_>, Vec<_>) =
-                fitting.iter().map(|it| it.format().names()).unzip();
-            let names = names.join(" or as ");
-            let flags = flags.join(" or --format ");
-            Err(format!("the file can be read as {names}; choose with --format {flags}"))
+            let formats = || fitting.iter().map(|it| it.format());
+            let names = Vec::from_iter(formats().map(|it| it.names().0)).join(" or as ");
+            let choices = formats().map(|it| Message::from(it.as_choice()));
+            let choices = choices.reduce(|all, next| message!("{} or {}", all, next));
+            Err(message!(
+                "the file can be read as {}; choose with {}",
+                names,
+                choices.unwrap_or_default()
+            ))
         }
     }
 }
 
 /// Another format to try, for a file that was refused in this dialect.
-pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<String> {
+pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<Message> {
     let start = Start::of(head, settings);
     match start.heading().or(start.fitting().first().copied()) {
         _ if matches!(tried, Scp | Spp) => {
             Some("scp lists the columns of each row, and spp the rows of each column".into())
         }
         Some(other) if other.format() != tried.format() && settings.format.is_some() => {
-            let (name, flag) = other.format().names();
-            Some(format!("it starts like {name}, so try --format {flag}, or without --format"))
+            let other = other.format();
+            Some(message!(
+                "it starts like {}, so try {}, or without {}",
+                other.names().0,
+                other.as_choice(),
+                Setting::Format
+            ))
         }
         _ if matches!(tried, Json | Lp | Mps) || settings.has_table_flags() => None,
-        None if settings.asked_format().is_none() && start.is_like_or_library() => Some(
-            "if it is from OR-Library, say --format scp or spp; if every line is a set, --format sets".into(),
-        ),
+        None if settings.asked_format().is_none() && start.is_like_or_library() => Some(message!(
+            "if it is from OR-Library, say {} or {}; if every line is a set, {}",
+            Format::Scp.as_choice(),
+            Mention::Alternative(SettingValue::Format(Format::Spp.name())),
+            Format::Sets.as_choice()
+        )),
         None if settings.asked_format().is_none() && sets::are_likely(&start.texts) => {
-            Some("if every line is a set, and none declares the items, say --format sets".into())
+            Some(message!(
+                "if every line is a set, and none declares the items, say {}",
+                Format::Sets.as_choice()
+            ))
         }
         None => table::advice(&start.texts),
         _ => None,

@@ -3,10 +3,10 @@
 use super::sizes::{self, Sizes};
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, Size, cost, each_line, is_comment, look_ahead,
-    number, over_limit, trailing_comment,
+    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Settings, Size, cost, each_line, is_comment,
+    look_ahead, number, over_limit, trailing_comment,
 };
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, message, quoted};
 use dlx::ItemId;
 use std::collections::HashSet;
 
@@ -135,10 +135,12 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let is_unused = |item| file.problem.options_of(item).len() == 0;
     if heading == Heading::Sizes && settings.format.is_none() && file.problem.items().any(is_unused)
     {
-        return Err(sizes.error(
+        return Err(sizes.error(message!(
             "the line may be sizes, which leave an item in no option, or a set; \
-             choose with --format indices or --format sets",
-        ));
+             choose with {} or {}",
+            Format::Indices.as_choice(),
+            Format::Sets.as_choice()
+        )));
     }
     Ok(file)
 }

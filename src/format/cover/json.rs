@@ -2,11 +2,11 @@
 
 use super::sets::is_universe;
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::{CoverFile, Settings, spelling};
+use crate::format::cover_file::{CoverFile, Format, Settings, spelling};
 use crate::format::matrix::is_cost_name;
 use crate::format::sheet::marks::is_bit;
 use crate::format::sudoku::Node;
-use crate::format::text::{InputError, Lines, Whole, quoted};
+use crate::format::text::{InputError, Lines, Message, Setting, Whole, message, quoted};
 use serde_json::value::RawValue;
 use std::collections::HashSet;
 
@@ -30,16 +30,20 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let has_header = settings.header == Some(true);
     for (position, (key, set)) in sets.iter().enumerate() {
         let fault =
-            |cause: &str| Err(whole.error_at(set.get(), format!("{} {cause}", quoted(key))));
+            |cause: Message| Err(whole.error_at(set.get(), message!("{} {}", quoted(key), cause)));
         if !key.is_empty() && !keys.insert(key) {
-            return fault("is the name of two sets");
+            return fault("is the name of two sets".into());
         } else if settings.header.is_none() && is_universe(key) {
-            return fault(
-                "may be a set, for --header no, or the list of all items, \
-                 which goes first, with --header yes",
-            );
+            return fault(message!(
+                "may be a set, for {}, or the list of all items, which goes first, with {}",
+                Setting::Header.is(false),
+                Setting::Header.is(true)
+            ));
         } else if settings.header != Some(false) && is_cost_name(key) {
-            return fault("may be a set, for --header no, or costs, which JSON cannot give");
+            return fault(message!(
+                "may be a set, for {}, or costs, which JSON cannot give",
+                Setting::Header.is(false)
+            ));
         }
         for name in members(set, &whole)?.into_iter().filter(|it| known.insert(it.clone())) {
             if has_header && position > 0 {
@@ -52,10 +56,11 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     if names.is_empty() {
         return Err(lines.error("no set has a member"));
     } else if settings.format.is_none() && names.iter().all(|name| is_bit(name)) {
-        return Err(lines.error(
-            "the lists may be sets, for --format sets, or the rows of a 0/1 matrix, \
+        return Err(lines.error(message!(
+            "the lists may be sets, for {}, or the rows of a 0/1 matrix, \
              which are written without brackets",
-        ));
+            Format::Sets.as_choice()
+        )));
     }
     let undeclared = names.iter().filter(|_| !has_header).map(String::as_str);
     spelling::check(undeclared, settings).map_err(|cause| lines.error(cause))?;

@@ -20,7 +20,7 @@ pub use write::{WriteError, write};
 
 use super::cover_file::{CoverFile, Head};
 use super::sheet::{Sheet, csv, workbook};
-use super::text::{InputError, Lines};
+use super::text::{InputError, Lines, Setting};
 use super::{knuth, matrix, program, table};
 use choice::Dialect;
 use std::io::Cursor;
@@ -73,7 +73,7 @@ fn read_text(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inp
     chosen.contradiction().map_or(Ok(()), |cause| Err(lines.error(cause)))?;
     parse(dialect, &head, lines, settings).map_err(|error| {
         match choice::advice(&head, dialect, settings) {
-            Some(advice) if !error.interrupted && !error.cause.contains("--format") => {
+            Some(advice) if !error.interrupted && !error.message().names(Setting::Format) => {
                 error.and(advice)
             }
             _ => error,

@@ -3,13 +3,13 @@
 use super::indices;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
+    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
     spelling, trailing_comment,
 };
 use crate::format::matrix;
 use crate::format::sheet::marks::is_bit;
 use crate::format::sheet::splitter::{Splitter, unquoted};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, Message, Setting, message, quoted};
 use std::collections::{HashMap, HashSet};
 
 const OPENING: [char; 3] = ['{', '[', '('];
@@ -133,8 +133,11 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
             && set.cost.is_none()
             && let Some(other) = list.other_meaning(&set, &places, is_first)
         {
-            let cause =
-                format!("the line may be a set, or {other}; if it is a set, say --header no");
+            let cause = message!(
+                "the line may be a set, or {}; if it is a set, say {}",
+                other,
+                Setting::Header.is(false)
+            );
             return Err(line.error(cause));
         }
         places.iter().for_each(|&place| draft.push(items[place], None));
@@ -237,20 +240,26 @@ impl List {
     }
 
     /// What else a line may be, if it may describe the problem and be none of its sets.
-    fn other_meaning(&self, set: &Parts<'_>, places: &[usize], is_first: bool) -> Option<&str> {
+    fn other_meaning(&self, set: &Parts<'_>, places: &[usize], is_first: bool) -> Option<Message> {
         let others = Some(self.sets - 1).filter(|&others| others > 0)?;
         let has_all = places.len() == self.names.len();
         let is_universe = || is_universe(set.name);
         if is_first && (is_universe() || has_all && !is_series(set.name, &self.second_set_name)) {
-            return Some("the list of all items; if it is that list, say --header yes");
+            return Some(message!(
+                "the list of all items; if it is that list, say {}",
+                Setting::Header.is(true)
+            ));
         } else if has_all && is_universe() {
-            return Some("the list of all items, which goes first, with --header yes");
+            return Some(message!(
+                "the list of all items, which goes first, with {}",
+                Setting::Header.is(true)
+            ));
         }
         let mut names = places.iter().map(|&place| &self.names[place]);
         let own_items = places.iter().filter(|&&place| self.uses[place] == 1).count();
         let is_apart = own_items == places.len();
         if is_apart && own_items == others.max(2) && names.all(|it| self.set_names.contains(it)) {
-            return Some("the list of the other sets, which is to be removed");
+            return Some("the list of the other sets, which is to be removed".into());
         } else if !is_first || !set.is_bare() {
             return None;
         }
@@ -260,11 +269,14 @@ impl List {
         let is_count =
             is_apart && numbers != [Some(1)] && (numbers == [items] || numbers == [others]);
         if is_count || numbers == [items, others] || numbers == [others, items] {
-            return Some("the sizes of the problem, as with --format indices");
+            return Some(message!(
+                "the sizes of the problem, as with {}",
+                Format::Indices.as_choice()
+            ));
         }
         let is_header = set.members.contains(DIVIDERS) && numbers.iter().all(Option::is_none);
         (is_header && is_apart && self.uses.iter().any(|&uses| uses > 1))
-            .then_some("the header of a table, whose rows are no sets")
+            .then(|| "the header of a table, whose rows are no sets".into())
     }
 }
 

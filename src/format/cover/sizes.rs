@@ -1,7 +1,7 @@
 //! A line of sizes, and whether the problem below it has them.
 
 use crate::format::cover_file::{CoverFile, Settings, is_comment, number};
-use crate::format::text::{InputError, KeptLine, Line, Lines};
+use crate::format::text::{InputError, KeptLine, Line, Lines, Message, Setting, message};
 use dlx::{ItemKind, Problem};
 
 pub struct Sizes {
@@ -18,7 +18,7 @@ impl Sizes {
         (1..=3).contains(&numbers.len()).then(|| Self { numbers, line: line.keep() })
     }
 
-    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.line.get().error(cause)
     }
 
@@ -56,9 +56,14 @@ impl Sizes {
         let found = format!("the sizes do not fit the {items} items and {options} options below");
         Err(self.error(match self.numbers[..] {
             [all, some] if all == items && some < all && secondary == 0 => {
-                format!("{found}; if {some} of the items are secondary, say which with --secondary")
+                message!(
+                    "{}; if {} of the items are secondary, say which with {}",
+                    found,
+                    some,
+                    Setting::Secondary
+                )
             }
-            _ => found,
+            _ => found.into(),
         }))
     }
 }

@@ -5,7 +5,7 @@ use super::selection::Names;
 use super::soft::{self, Prices};
 use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Sources, Warnings};
 use super::{cost, number, over_limit};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, Message, Setting, message, quoted};
 use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId, Penalties};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -36,10 +36,10 @@ enum Use {
 pub struct Draft {
     builder: Builder,
     usual_times: Bounds,
-    /// Those of `--times NAME=RANGE` that no item has taken yet.
+    /// The bounds that were given by name, and that no item has taken yet.
     pub named_times: BTreeMap<String, Bounds>,
     usual_prices: Option<Prices>,
-    /// Those of `--soft NAME=PENALTIES` that no column has taken.
+    /// The penalties that were given by name, and that no column has taken.
     pub named_prices: BTreeMap<String, Prices>,
     pub prices: BTreeMap<ItemId, Prices>,
     /// Of the items whose weights or bounds are not whole.
@@ -76,7 +76,7 @@ impl Draft {
         }
     }
 
-    pub fn declare(&mut self, name: &str, times: Times) -> Result<ItemId, String> {
+    pub fn declare(&mut self, name: &str, times: Times) -> Result<ItemId, Message> {
         self.declare_weighted(name, times, None)
     }
 
@@ -86,16 +86,19 @@ impl Draft {
         name: &str,
         times: Times,
         weights: Option<Steps>,
-    ) -> Result<ItemId, String> {
+    ) -> Result<ItemId, Message> {
         if self.is_primary.len() == ITEM_LIMIT {
-            return Err(over_limit(ITEM_LIMIT, "items"));
+            return Err(over_limit(ITEM_LIMIT, "items").into());
         }
         if self.find(name).is_some() {
-            return Err(format!("item {} is declared twice", quoted(name)));
+            return Err(message!("item {} is declared twice", quoted(name)));
         }
         let times = match self.named_times.remove(name) {
             Some(_) if times == Times::Secondary => {
-                return Err(format!("--times: item {} is secondary", quoted(name)));
+                return Err(Message::about(
+                    Setting::Times,
+                    format!("item {} is secondary", quoted(name)),
+                ));
             }
             named => named.map_or(times, Times::Amounts),
         };
@@ -109,9 +112,9 @@ impl Draft {
         let steps = bounds.sides().try_fold(weights.unwrap_or(Steps::WHOLE), Steps::holding);
         let steps = steps.ok_or(TOO_FINE)?;
         if weights.is_none() && steps != Steps::WHOLE {
-            let name = quoted(name);
-            return Err(format!(
-                "item {name} has no column of weights, so its bounds must be whole"
+            return Err(message!(
+                "item {} has no column of weights, so its bounds must be whole",
+                quoted(name)
             ));
         }
         let item = self.builder.primary_times(name, steps.range(bounds).ok_or(TOO_FINE)?);
@@ -126,14 +129,14 @@ impl Draft {
         self.builder.unnamed_primary_times(times)
     }
 
-    /// Declares items without bounds. Those of `--secondary` are secondary, and so are all after
+    /// Declares items without bounds. Those that the settings name are secondary, and so are all after
     /// the first `primary`.
     pub fn declare_all(
         &mut self,
         names: &[String],
         primary: usize,
         settings: Settings<'_>,
-    ) -> Result<Vec<ItemId>, String> {
+    ) -> Result<Vec<ItemId>, Message> {
         let times = |at| if at < primary { Times::Usual } else { Times::Secondary };
         self.declare_each(names, settings.secondary, |at| (times(at), None))
     }
@@ -144,8 +147,8 @@ impl Draft {
         names: &[String],
         secondary: &[String],
         rule: impl Fn(usize) -> (Times, Option<Steps>),
-    ) -> Result<Vec<ItemId>, String> {
-        let selected = Names::new(names).select("--secondary", secondary)?;
+    ) -> Result<Vec<ItemId>, Message> {
+        let selected = Names::new(names).select(Setting::Secondary, secondary)?;
         let declare = |(at, name): (usize, &String)| match rule(at) {
             _ if selected[at] => self.declare(name, Times::Secondary),
             (times, weights) => self.declare_weighted(name, times, weights),
@@ -256,15 +259,18 @@ impl Draft {
 
     /// `file` is the name that messages use.
     pub fn finish_in(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        let fault = |cause: String| InputError::new(Arc::clone(file), cause);
-        let unknown = |flag, name: &str| {
-            fault(format!("{flag}: no item or column of --items is named {}", quoted(name)))
+        let fault = |cause: Message| InputError::new(Arc::clone(file), cause);
+        let unknown = |setting, name: &str| {
+            let cause =
+                message!("no item or column of {} is named {}", Setting::Items, quoted(name));
+            fault(Message::about(setting, cause))
         };
         if let Some(name) = self.named_times.keys().next() {
-            return Err(unknown("--times", name));
+            return Err(unknown(Setting::Times, name));
         }
         for (name, &prices) in &self.named_prices {
-            self.prices.insert(self.find(name).ok_or_else(|| unknown("--soft", name))?, prices);
+            self.prices
+                .insert(self.find(name).ok_or_else(|| unknown(Setting::Soft, name))?, prices);
         }
         self.prices.retain(|_, prices| *prices != Prices::default());
         for (item, steps) in &self.steps {
@@ -291,7 +297,7 @@ impl Draft {
             self.costs.iter().for_each(|&(option, cost)| all[option.index()] = cost);
             Some(all)
         };
-        let problem = self.builder.build().map_err(|why| fault(why.to_string()))?;
+        let problem = self.builder.build().map_err(|why| fault(why.into()))?;
         Ok(CoverFile {
             problem,
             costs,

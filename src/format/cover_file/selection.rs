@@ -1,6 +1,6 @@
-//! Which columns or items a flag such as `--secondary` means.
+//! Which columns or items a setting such as `secondary` means.
 
-use crate::format::text::quoted;
+use crate::format::text::{Message, Setting, quoted};
 use std::collections::HashMap;
 
 /// Finds names as they are written, or else in any letter case if that leaves only one.
@@ -23,9 +23,9 @@ impl<'a> Names<'a> {
         })
     }
 
-    /// Which places the flag's values mean. Each is a name, or a list with commas of names,
+    /// Which places the setting's values mean. Each is a name, or a list with commas of names,
     /// numbers from 1 and ranges such as `4-9`.
-    pub fn select(&self, flag: &str, values: &[String]) -> Result<Vec<bool>, String> {
+    pub fn select(&self, setting: Setting, values: &[String]) -> Result<Vec<bool>, Message> {
         let names = self.names;
         // Under a header of numbers, a number is a name: pandas counts from 0.
         let numbered = names.iter().any(|name| name.parse::<usize>().is_ok());
@@ -47,7 +47,9 @@ impl<'a> Names<'a> {
                         name => quoted(name),
                     };
                     let (first, last) = (shown(0), shown(names.len() - 1));
-                    format!("{flag}: no column {}; they run from {first} to {last}", quoted(word))
+                    let cause =
+                        format!("no column {}; they run from {first} to {last}", quoted(word));
+                    Message::about(setting, cause)
                 })?;
                 selected[range].fill(true);
             }

@@ -1,6 +1,7 @@
 //! What the caller says about a cover file, beyond what the file says itself.
 
 use super::{Bounds, Prices};
+use crate::format::text::{Mention, Message, Setting, SettingValue, message};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -37,7 +38,17 @@ impl Format {
         }
     }
 
-    /// Its name in a sentence, and after `--format`.
+    /// Its short name, such as `knuth` or `lp`.
+    pub fn name(self) -> &'static str {
+        self.names().1
+    }
+
+    /// The advice to ask for this format.
+    pub(crate) fn as_choice(self) -> Mention {
+        Setting::Format.is(SettingValue::Format(self.name()))
+    }
+
+    /// Its name in a sentence, and its short name.
     pub(crate) fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Knuth => ("Knuth's format", "knuth"),
@@ -109,48 +120,78 @@ impl Settings<'_> {
     }
 
     /// Why no file can be read with these settings, if none can.
-    pub fn contradiction(&self) -> Option<&'static str> {
+    pub fn contradiction(&self) -> Option<Message> {
+        use Setting::{
+            AtLeast, AtMost, CostColumn, Header, Items, Labels, OptionsColumn, Secondary, Soft,
+            Split, Times, Transpose, Weights,
+        };
         let [mut names, mut soft_names] = [HashSet::new(), HashSet::new()];
         match self.format {
             _ if !self.named_times.iter().all(|(name, _)| names.insert(name)) => {
-                Some("--times gives one name twice")
+                Some(message!("{} gives one name twice", Times))
             }
-            _ if !self.soft.iter().all(|(name, _)| soft_names.insert(name)) => {
-                Some("--soft gives one name twice, or two pairs of penalties without a name")
+            _ if !self.soft.iter().all(|(name, _)| soft_names.insert(name)) => Some(message!(
+                "{} gives one name twice, or two pairs of penalties without a name",
+                Soft
+            )),
+            _ if self.items.is_empty() && self.options_column.or(self.split).is_some() => {
+                Some(message!(
+                    "{} and {} are for a table whose cells name items; say {} too",
+                    OptionsColumn,
+                    Split,
+                    Items
+                ))
             }
-            _ if self.items.is_empty() && self.options_column.or(self.split).is_some() => Some(
-                "--options and --split are for a table whose cells name items; say --items too",
-            ),
             _ if !self.items.is_empty() && (self.reshapes_matrix() || !self.labels.is_empty()) => {
-                Some(
-                    "--at-least, --at-most, --labels and --transpose are for 0/1 matrices, and not for --items",
-                )
+                Some(message!(
+                    "{}, {}, {} and {} are for 0/1 matrices, and not for {}",
+                    AtLeast,
+                    AtMost,
+                    Labels,
+                    Transpose,
+                    Items
+                ))
             }
-            _ if self.split == Some("") => Some("--split takes a divider, or space, line or none"),
-            Some(format) if format != Format::Matrix && self.has_table_flags() => Some(
-                "--items, --weights, --at-least, --at-most and --transpose are for tables; leave out --format",
-            ),
+            _ if self.split == Some("") => {
+                Some(message!("{} takes a divider, or space, line or none", Split))
+            }
+            Some(format) if format != Format::Matrix && self.has_table_flags() => Some(message!(
+                "{}, {}, {}, {} and {} are for tables; leave out {}",
+                Items,
+                Weights,
+                AtLeast,
+                AtMost,
+                Transpose,
+                Setting::Format
+            )),
             Some(Format::Lp | Format::Mps)
                 if self.times.is_some()
                     || self.named_times.len() + self.soft.len() + self.secondary.len() > 0 =>
             {
-                Some(
-                    "a 0/1 program states its own rules, and takes no --times, --soft or --secondary",
-                )
+                Some(message!(
+                    "a 0/1 program states its own rules, and takes no {}, {} or {}",
+                    Times,
+                    Soft,
+                    Secondary
+                ))
             }
-            Some(Format::Knuth) if !self.secondary.is_empty() => Some(
-                "--secondary is for matrices and lists; in Knuth's format, secondary items follow a `|`",
-            ),
+            Some(Format::Knuth) if !self.secondary.is_empty() => Some(message!(
+                "{} is for matrices and lists; in Knuth's format, secondary items follow a `|`",
+                Secondary
+            )),
             Some(format) if format != Format::Matrix && self.cost_column.is_some() => {
-                Some("--cost is for matrices; in Knuth's format, a cost is written as in `a b |7`")
+                Some(message!(
+                    "{} is for matrices; in Knuth's format, a cost is written as in `a b |7`",
+                    CostColumn
+                ))
             }
             Some(format) if format != Format::Matrix && !self.labels.is_empty() => {
-                Some("--labels is for matrices")
+                Some(message!("{} is for matrices", Labels))
             }
             Some(format)
                 if !matches!(format, Format::Matrix | Format::Sets) && self.header.is_some() =>
             {
-                Some("--header is for matrices and lists of sets")
+                Some(message!("{} is for matrices and lists of sets", Header))
             }
             _ => None,
         }

@@ -1,7 +1,7 @@
 //! Where a name makes an item just by being used, a slip in its spelling would make another.
 
 use super::Settings;
-use crate::format::text::quoted;
+use crate::format::text::{Message, Setting, message, quoted};
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -25,7 +25,7 @@ impl Spellings {
         Self { by_folded: (!settings.exact_names).then(HashMap::new) }
     }
 
-    pub fn add(&mut self, name: &str) -> Result<(), String> {
+    pub fn add(&mut self, name: &str) -> Result<(), Message> {
         let Some(spellings) = &mut self.by_folded else { return Ok(()) };
         let folded = String::from_iter(name.trim_end_matches('.').nfkc()).to_lowercase();
         let is_letter = folded.chars().nth(1).is_none();
@@ -33,8 +33,11 @@ impl Spellings {
         match spellings.insert(key, name.to_owned()) {
             Some(other) if other != name && !is_letter => {
                 let [one, other] = [&other, name].map(quoted);
-                Err(format!(
-                    "{one} and {other} may be one name, or two; spell them alike, or say --exact-names"
+                Err(message!(
+                    "{} and {} may be one name, or two; spell them alike, or say {}",
+                    one,
+                    other,
+                    Setting::ExactNames
                 ))
             }
             _ => Ok(()),
@@ -42,12 +45,15 @@ impl Spellings {
     }
 
     /// The same for a table's cell, which may also stand for nothing.
-    pub fn add_cell(&mut self, name: &str) -> Result<(), String> {
+    pub fn add_cell(&mut self, name: &str) -> Result<(), Message> {
         let is_placeholder = PLACEHOLDERS.iter().any(|word| name.eq_ignore_ascii_case(word))
             || EXACT_PLACEHOLDERS.contains(&name);
         if is_placeholder && self.by_folded.is_some() {
-            let advice = "write `-` for nothing, or say --exact-names";
-            return Err(format!("{} may be a name, or stand for nothing; {advice}", quoted(name)));
+            return Err(message!(
+                "{} may be a name, or stand for nothing; write `-` for nothing, or say {}",
+                quoted(name),
+                Setting::ExactNames
+            ));
         }
         self.add(name)
     }
@@ -56,7 +62,7 @@ impl Spellings {
 pub fn check<'n>(
     mut names: impl Iterator<Item = &'n str>,
     settings: Settings<'_>,
-) -> Result<(), String> {
+) -> Result<(), Message> {
     let mut spellings = Spellings::new(settings);
     names.try_for_each(|name| spellings.add(name))
 }

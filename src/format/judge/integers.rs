@@ -1,7 +1,7 @@
 //! Whole numbers between white space, as a judge's `scanf` takes them.
 
 use super::words::Words;
-use crate::format::text::{InputError, Lines, quoted};
+use crate::format::text::{InputError, Lines, Message, quoted};
 use std::fmt::{self, Display};
 use std::num::IntErrorKind;
 
@@ -86,21 +86,24 @@ impl Integers {
     }
 
     /// Points with `cause` at whatever is left, if anything is. Only a stop is an error here.
-    pub fn leftover(&mut self, cause: impl Display) -> Result<Option<InputError>, InputError> {
+    pub fn leftover(
+        &mut self,
+        cause: impl Into<Message>,
+    ) -> Result<Option<InputError>, InputError> {
         match self.words.skip_space(|_| ()) {
             Ok(found) => Ok(found.then(|| self.words.error_here(cause))),
             Err(stop) if stop.interrupted => Err(stop),
-            Err(unreadable) => Ok(Some(InputError { cause: cause.to_string(), ..unreadable })),
+            Err(unreadable) => Ok(Some(unreadable.because(cause))),
         }
     }
 
     /// A fault on the line that was read last.
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.words.error(cause)
     }
 
     /// A fault in this number.
-    pub fn error_at(&self, number: Integer, cause: impl Display) -> InputError {
+    pub fn error_at(&self, number: Integer, cause: impl Into<Message>) -> InputError {
         self.words.error(cause).at_line(number.line).at_column(number.column)
     }
 

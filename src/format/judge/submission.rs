@@ -4,7 +4,7 @@
 //! A wrong gap is wrong spacing, which counts only if every mark of the whole output is right.
 
 use super::words::Words;
-use crate::format::text::{InputError, Lines, quoted};
+use crate::format::text::{InputError, Lines, Message, quoted};
 use std::fmt::{self, Display};
 
 /// No right gap is this long, so no more of one is kept.
@@ -136,7 +136,7 @@ impl Submission {
     }
 
     /// A wrong answer at the mark in hand.
-    pub fn wrong_answer(&self, cause: impl Display) -> Fault {
+    pub fn wrong_answer(&self, cause: impl Into<Message>) -> Fault {
         Fault::Answer(self.words.error_here(cause))
     }
 

@@ -1,7 +1,6 @@
 //! A text as words and the white space between them, whatever its lines.
 
-use crate::format::text::{InputError, Lines};
-use std::fmt::Display;
+use crate::format::text::{InputError, Lines, Message};
 
 pub struct Words {
     lines: Lines,
@@ -76,12 +75,12 @@ impl Words {
     }
 
     /// A fault on the current line.
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.lines.error(cause).at_line(self.line())
     }
 
     /// A fault in the word at hand, or at the end of the text.
-    pub fn error_here(&self, cause: impl Display) -> InputError {
+    pub fn error_here(&self, cause: impl Into<Message>) -> InputError {
         let error = self.error(cause);
         if self.offset < self.text.len() { error.at_column(self.column()) } else { error }
     }

@@ -5,7 +5,7 @@ use crate::format::cover_file::draft::{Draft, parts_of_entry, split_colour};
 use crate::format::cover_file::{
     CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, number, over_limit, trailing_comment,
 };
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, message, quoted};
 use std::collections::HashSet;
 
 const UNFINISHED: &str = "the file ends after a `\\`";
@@ -25,8 +25,11 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     }
     // Any one line of any file would pass for a problem without options.
     if parser.draft.options() == 0 && !parser.has_bar && settings.format != Some(Format::Knuth) {
-        let cause = "there are no options below this line; if it lists the items of a problem \
-                     that has none, say --format knuth";
+        let cause = message!(
+            "there are no options below this line; if it lists the items of a problem \
+             that has none, say {}",
+            Format::Knuth.as_choice()
+        );
         return Err(lines.error(cause).at_line(parser.item_line));
     }
     parser.draft.finish(lines)
@@ -113,7 +116,7 @@ impl Parser {
             if !word.is_empty() {
                 let fault = |cause| line.error_at(word, cause);
                 let (name, times, prices) = item::parse(word, self.past_divider).map_err(fault)?;
-                let item = self.draft.declare(name, times).map_err(fault)?;
+                let item = self.draft.declare(name, times).map_err(|it| line.error_at(word, it))?;
                 self.draft.prices.extend(prices.map(|prices| (item, prices)));
             }
         }

@@ -5,7 +5,7 @@ use super::item;
 use super::parser::offset;
 use crate::format::cover_file::draft::{Draft, parts_of_entry};
 use crate::format::cover_file::{Format, Settings, look_ahead};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, message, quoted};
 use std::collections::HashSet;
 
 fn name(word: &str) -> &str {
@@ -56,10 +56,11 @@ pub fn uncommented<'a>(
         if !is_name || first == "//" && has_comment {
             return Ok(&line.text[..offset(word, line.text) + slashes]);
         } else if is_ambiguous && settings.format != Some(Format::Knuth) {
-            let cause = format!(
+            let cause = message!(
                 "{} may start a comment, or be an item that an option uses; \
-                 remove the comment, or say --format knuth if it is an item",
-                quoted(word)
+                 remove the comment, or say {} if it is an item",
+                quoted(word),
+                Format::Knuth.as_choice()
             );
             return Err(line.error_at(word, cause));
         }

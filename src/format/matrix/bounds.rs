@@ -1,11 +1,11 @@
-//! The rows of a matrix that hold bounds: those of `--at-least` and `--at-most`.
+//! The rows of a matrix that hold bounds, which the settings name by their labels.
 
 use crate::format::cover_file::draft::Times;
 use crate::format::cover_file::{Bounds, Settings};
 use crate::format::sheet::marks::Value;
 use crate::format::sheet::numbers::Numbers;
 use crate::format::sheet::{Row, Sheet};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Message, Setting, message, quoted};
 
 pub struct BoundRows<'a> {
     sheet: &'a Sheet,
@@ -17,11 +17,11 @@ pub struct BoundRows<'a> {
 
 impl<'a> BoundRows<'a> {
     pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, InputError> {
-        let find = |flag, label| labelled(sheet, flag, label);
+        let find = |setting, label| labelled(sheet, setting, label);
         Ok(Self {
             sheet,
-            least: settings.at_least.map(|label| find("--at-least", label)).transpose()?,
-            most: settings.at_most.map(|label| find("--at-most", label)).transpose()?,
+            least: settings.at_least.map(|label| find(Setting::AtLeast, label)).transpose()?,
+            most: settings.at_most.map(|label| find(Setting::AtMost, label)).transpose()?,
             usual: settings.times.unwrap_or(Bounds::ANY),
         })
     }
@@ -85,7 +85,7 @@ impl<'a> BoundRows<'a> {
 }
 
 /// The one row with this label, which is its first cell or its first text.
-fn labelled<'a>(sheet: &'a Sheet, flag: &str, label: &str) -> Result<Row<'a>, InputError> {
+fn labelled<'a>(sheet: &'a Sheet, setting: Setting, label: &str) -> Result<Row<'a>, InputError> {
     let wanted = label.to_lowercase();
     let mut rows = sheet.rows().skip(usize::from(sheet.is_frame())).filter(|row| {
         let text = row.values().position(Value::is_text).unwrap_or(0);
@@ -94,8 +94,12 @@ fn labelled<'a>(sheet: &'a Sheet, flag: &str, label: &str) -> Result<Row<'a>, In
     match (rows.next(), rows.next()) {
         (Some(row), None) => Ok(row),
         (Some(first), Some(row)) => {
-            Err(row.error(format!("{flag}: {} has this label too", first.place())))
+            Err(row
+                .error(Message::about(setting, message!("{} has this label too", first.place()))))
         }
-        (None, _) => Err(sheet.error(format!("{flag}: no row has the label {}", quoted(label)))),
+        (None, _) => {
+            Err(sheet
+                .error(Message::about(setting, format!("no row has the label {}", quoted(label)))))
+        }
     }
 }

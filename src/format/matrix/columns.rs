@@ -7,7 +7,7 @@ use crate::format::cover_file::{Settings, number};
 use crate::format::sheet::marks::{Marks, Value, counts_up, is_hedge};
 use crate::format::sheet::totals::{DEMAND_NAMES, LIMIT_NAMES, TOTAL_NAMES, is_label_of};
 use crate::format::sheet::{Row, column_letters};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Message, Setting, message, quoted};
 use std::collections::HashSet;
 
 /// Names that only a column of row numbers has. pandas gives `level_0` to its own index.
@@ -62,14 +62,15 @@ impl Columns {
             let by_number =
                 || number::<usize>(wanted)?.ok()?.checked_sub(1).filter(|&it| it < width);
             let advice = "give a name from the matrix's header, or a cell's number from 1";
-            let fault = || layout.error(format!("--cost: no column {}; {advice}", quoted(wanted)));
+            let cause = || format!("no column {}; {advice}", quoted(wanted));
+            let fault = || layout.error(Message::about(Setting::CostColumn, cause()));
             names.find(wanted).or_else(by_number).ok_or_else(fault)
         });
         let cost = cost.transpose()?;
         let given = match settings.labels {
             [] => None,
             [word] if word == "none" && names.find(word).is_none() => Some(vec![false; width]),
-            labels => Some(names.select("--labels", labels).map_err(|it| layout.error(it))?),
+            labels => Some(names.select(Setting::Labels, labels).map_err(|it| layout.error(it))?),
         };
         let mut columns = Self { cost, tallies: vec![Tally::default(); width], ..Self::default() };
         layout.rows.iter().for_each(|&row| columns.count(row, layout));
@@ -155,7 +156,7 @@ impl Columns {
     }
 }
 
-/// Tells the items from the other columns, where `--labels` does not.
+/// Tells the items from the other columns, where the settings do not.
 struct Judge<'a> {
     layout: &'a Layout<'a>,
     columns: &'a Columns,
@@ -175,20 +176,22 @@ impl Judge<'_> {
         let tally = self.columns.tallies[column];
         let rows = self.columns.rows;
         let name = &*layout.names[column];
-        let doubt = |other_reading: &str| {
+        let doubt = |other_reading: Message| {
             let shown = if name.is_empty() { column_letters(column) } else { quoted(name) };
-            Err(layout.error(format!(
-                "column {shown} may be an item, or {other_reading}; \
-                 list the columns that are no items with --labels, or say --labels none"
+            Err(layout.error(message!(
+                "column {} may be an item, or {}; {}",
+                shown,
+                other_reading,
+                super::list_labels(layout.sheet.is_frame())
             )))
         };
         if tally.filled == 0 {
             return match layout.header {
                 _ if !self.writes_zeros && self.marked.contains(&column) => Ok(true),
                 Some(_) if tally.blanks == 0 => Ok(true),
-                Some(_) => doubt("room for notes"),
+                Some(_) => doubt("room for notes".into()),
                 None if self.writes_zeros => Ok(false),
-                None => doubt("an empty margin"),
+                None => doubt("an empty margin".into()),
             };
         }
         if tally.filled > tally.marks[layout.marks as usize] {
@@ -199,11 +202,11 @@ impl Judge<'_> {
         if counts_rows && is_among(INDEX_NAMES, name) {
             Ok(false)
         } else if counts_rows && is_like_id(name) {
-            doubt("the numbers of the rows")
+            doubt("the numbers of the rows".into())
         } else if is_among(TOTAL_NAMES, name) && 2 * u64::from(tally.ones) == self.ones {
-            doubt("the totals of the rows")
+            doubt("the totals of the rows".into())
         } else if is_among(COST_NAMES, name) && tally.ones == rows && self.columns.cost.is_none() {
-            doubt("costs, for --cost")
+            doubt(message!("costs, for {}", Setting::CostColumn))
         } else {
             Ok(true)
         }

@@ -7,7 +7,7 @@ use crate::format::cover_file::{OPTION_LIMIT, Settings, Warnings, number, over_l
 use crate::format::sheet::marks::{Marks, Value, counts_up};
 use crate::format::sheet::splitter::Splitter;
 use crate::format::sheet::{Row, Sheet};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Mention, Message, Setting, message, quoted};
 use std::collections::HashSet;
 
 /// The most lines above the first row, comments aside.
@@ -60,7 +60,7 @@ impl<'a> Layout<'a> {
         } else {
             layout.find_rows(all, &plain, settings, warnings)?;
         }
-        let weighted = Names::new(&layout.names).select("--weights", settings.weights);
+        let weighted = Names::new(&layout.names).select(Setting::Weights, settings.weights);
         layout.weighted = Some(weighted.map_err(|cause| layout.error(cause))?);
         layout.rows.iter().try_for_each(|&row| check_width(row, layout.names.len()))?;
         Ok(layout)
@@ -123,7 +123,7 @@ impl<'a> Layout<'a> {
     }
 
     /// A fault in the header, or in the first row if there is none.
-    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.header.unwrap_or(self.rows[0]).error(cause)
     }
 
@@ -219,14 +219,17 @@ impl<'a> Layout<'a> {
                 return Ok(true);
             }
             let cause = not_a_mark(first.text(column), marks);
-            let advice = "if the line names the columns, say --header yes";
-            return Err(first.error_at(column, format!("{cause}; {advice}")));
+            let advice =
+                message!("if the line names the columns, say {}", Setting::Header.is(true));
+            return Err(first.error_at(column, message!("{}; {}", cause, advice)));
         }
         let Some(second) = body.first() else { return Ok(false) };
         if !settings.weights.is_empty() && is_numbered && numbers.len() > 1 {
-            return Err(
-                first.error("the line may number the columns, or be a row; say --header yes or no")
-            );
+            return Err(first.error(message!(
+                "the line may number the columns, or be a row; say {} or {}",
+                Setting::Header.is(true),
+                Mention::Alternative(false.into())
+            )));
         }
         // Only 0s and 1s are left, but pandas numbers its columns from 0.
         let is_like_pandas = is_numbered && numbers[0] == "0";
@@ -241,10 +244,12 @@ impl<'a> Layout<'a> {
         if is_like_pandas && (width == 1 || numbers.len() > 1 && !self.sheet.is_spaced())
             || first.line().contains('"') && are_pairs(first) && !second.line().contains('"')
         {
-            return Err(first.error(format!(
+            return Err(first.error(message!(
                 "{} may be a header, as pandas writes one, or a row; \
-                 say --header yes if the line names the columns, or --header no if it is a row",
-                quoted(&first.shown())
+                 say {} if the line names the columns, or {} if it is a row",
+                quoted(&first.shown()),
+                Setting::Header.is(true),
+                Setting::Header.is(false)
             )));
         }
         Ok(false)

@@ -19,7 +19,7 @@ use super::sheet::marks::{Marks, Signs, Value};
 use super::sheet::numbers::Numbers;
 use super::sheet::totals::Sums;
 use super::sheet::{Row, Sheet, csv, repeats};
-use super::text::{InputError, Lines, quoted};
+use super::text::{InputError, Lines, Message, Setting, message, quoted};
 use columns::Columns;
 use dlx::ItemId;
 use layout::Layout;
@@ -55,10 +55,12 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
         sums.note(row);
         cells.push(row, &mut draft)?;
         if columns.is_summary(row, &layout) {
-            return Err(row.error(
+            return Err(row.error(message!(
                 "the row may be an option, or give each column's total or demand; \
-                 name it with --at-least or --at-most, remove it, or give it another label if it is an option",
-            ));
+                 name it with {} or {}, remove it, or give it another label if it is an option",
+                Setting::AtLeast,
+                Setting::AtMost
+            )));
         }
         if let Some(column) = columns.cost {
             draft.add_cost(costs.read(row, column)?).map_err(|cause| row.error(cause))?;
@@ -92,7 +94,7 @@ struct Item {
 struct ItemCells<'a> {
     items: Vec<Item>,
     marks: Marks,
-    /// With `--labels`, no cell can be a label, so all sorts of marks may be mixed.
+    /// If the columns of labels are given, no cell can be a label, so all sorts of marks may be mixed.
     takes_any_marks: bool,
     signs: Signs<'a>,
     has_zero: bool,
@@ -184,25 +186,45 @@ fn weights(
 fn stray_cell(row: Row<'_>, column: usize, marks: Marks) -> InputError {
     let cause = not_a_mark(row.text(column), marks);
     let advice = match row.value(column).marks() {
-        Some(_) => "list the columns that are no items with --labels, or say --labels none",
-        None => "if its column holds labels or notes, name it with --labels",
+        Some(_) => list_labels(row.is_in_frame()),
+        None if row.is_in_frame() => {
+            "if its column holds labels or notes, it belongs in the index".into()
+        }
+        None => message!("if its column holds labels or notes, name it with {}", Setting::Labels),
     };
     let is_bound =
         row.text(column).parse::<u32>().is_ok() && row.values().take(column).any(Value::is_text);
     let bounds = if is_bound {
-        "; if its row holds bounds, name it with --at-least or --at-most"
+        message!(
+            "; if its row holds bounds, name it with {} or {}",
+            Setting::AtLeast,
+            Setting::AtMost
+        )
     } else {
-        ""
+        Message::default()
     };
-    row.error_at(column, format!("{cause}; {advice}{bounds}"))
+    row.error_at(column, message!("{}; {}{}", cause, advice, bounds))
 }
 
-fn not_a_mark(text: &str, marks: Marks) -> String {
+/// The advice for a column that may be no item. A frame's labels have a column of their own.
+fn list_labels(is_frame: bool) -> Message {
+    if is_frame {
+        return "drop the columns that are no items, and fill the others with 0s and 1s".into();
+    }
+    let labels = Setting::Labels;
+    message!("list the columns that are no items with {}, or say {}", labels, labels.is("none"))
+}
+
+fn not_a_mark(text: &str, marks: Marks) -> Message {
     let is_number = Value::of(text) == Value::Number;
     let advice = if is_number {
-        "; if its column holds costs, name it with --cost, or if weights, with --weights"
+        message!(
+            "; if its column holds costs, name it with {}, or if weights, with {}",
+            Setting::CostColumn,
+            Setting::Weights
+        )
     } else {
-        ""
+        Message::default()
     };
-    format!("{} is not {}{advice}", quoted(text), marks.in_words())
+    message!("{} is not {}{}", quoted(text), marks.in_words(), advice)
 }

@@ -80,7 +80,8 @@ impl<'a> Cover<'a> {
                           a MIP solver's tolerance; write a fraction with 12 digits";
             self.draft.warnings.push(|| fault(format!("{} {remark}", quoted(&name))));
         }
-        let item = self.draft.declare(&name, Times::Between(row.times)).map_err(fault)?;
+        let declared = self.draft.declare(&name, Times::Between(row.times));
+        let item = declared.map_err(|it| whole.error_at(constraint.place, it))?;
         for (term, weight) in constraint.terms.iter().zip(row.weights) {
             let column = &mut self.columns[term.variable];
             let entries = if weight < 0 { &mut column.opposite } else { &mut column.own };

@@ -58,7 +58,7 @@ impl Cell<'_> {
 
 /// Rows of typed cells under a header, for [`Reader::read_frame`](crate::cover::Reader::read_frame).
 ///
-/// The first column holds the rows' labels, and its heading is empty. In a fault, the header is
+/// The first column is the index. It holds the rows' labels, and its heading is empty. In a fault, the header is
 /// line 1, and the labels are column 1.
 #[derive(Debug)]
 pub struct Frame(pub(crate) Sheet);

@@ -19,9 +19,8 @@ pub use cells::{CellId, Kind, LIST_DIVIDER};
 pub use frame::{Cell, Frame};
 pub use row::Row;
 
-use crate::format::text::InputError;
+use crate::format::text::{InputError, Message};
 use cells::Distinct;
-use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -173,13 +172,18 @@ impl Sheet {
     }
 
     /// A fault in the sheet as a whole.
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         InputError::new(Arc::clone(&self.file), cause)
     }
 
     /// A fault in the row of this number, or in one of its cells.
     #[cold]
-    fn error_at(&self, number: u64, column: Option<usize>, cause: impl Display) -> InputError {
+    fn error_at(
+        &self,
+        number: u64,
+        column: Option<usize>,
+        cause: impl Into<Message>,
+    ) -> InputError {
         let (row, column) = match &self.former_rows {
             None => (Some(number), column),
             Some(rows) => (column.and_then(|it| rows.get(it).copied()), Some(number as usize - 1)),

@@ -2,7 +2,7 @@
 
 use super::{CellId, Row};
 use crate::format::cover_file::{CoverFile, rules};
-use crate::format::text::InputError;
+use crate::format::text::{InputError, message};
 use dlx::OptionId;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -24,14 +24,14 @@ pub fn check(
         match earlier.find(hash, |&(it, other)| it == hash && is_twin(other)) {
             None => _ = earlier.insert_unique(hash, (hash, row), |&(hash, _)| hash),
             Some(&(_, twin)) if fits_twice(file, option) => {
-                return Err(row.error(format_args!(
+                return Err(row.error(message!(
                     "the row repeats {}, and a solution could have both; remove one, \
                      or tell them apart in some column if they are two",
                     twin.place()
                 )));
             }
             Some(&(_, twin)) if cost.is_none_or(|it| twin.id(it) == row.id(it)) => {
-                let cause = || format!("the row repeats {}, and counts again", twin.place());
+                let cause = || message!("the row repeats {}, and counts again", twin.place());
                 file.warnings.push(|| row.error(cause()));
             }
             Some(_) => {}

@@ -3,9 +3,8 @@
 use super::cells::{CellId, Kind};
 use super::marks::Value;
 use super::{RowEnd, Sheet, csv, numbers};
-use crate::format::text::InputError;
+use crate::format::text::{InputError, Mention, Message};
 use std::borrow::Cow;
-use std::fmt::Display;
 
 /// Columns count from 0, and a cell beyond the last is empty.
 #[derive(Clone, Copy)]
@@ -107,15 +106,23 @@ impl<'a> Row<'a> {
     }
 
     /// Its place, for a message about another row.
-    pub fn place(self) -> String {
-        self.error("").place.unwrap_or_default().into()
+    pub fn place(self) -> Message {
+        let InputError { line, place, .. } = self.error("");
+        match line.filter(|_| self.is_in_frame()) {
+            Some(line) => Mention::Line(line).into(),
+            None => place.unwrap_or_default().into(),
+        }
     }
 
-    pub fn error(self, cause: impl Display) -> InputError {
+    pub fn is_in_frame(self) -> bool {
+        self.sheet.is_frame()
+    }
+
+    pub fn error(self, cause: impl Into<Message>) -> InputError {
         self.sheet.error_at(self.number(), None, cause)
     }
 
-    pub fn error_at(self, column: usize, cause: impl Display) -> InputError {
+    pub fn error_at(self, column: usize, cause: impl Into<Message>) -> InputError {
         self.sheet.error_at(self.number(), Some(column), cause)
     }
 }

@@ -3,7 +3,7 @@
 use super::{CellId, Kind, Merge, Origin, Sheet, ods, xlsx};
 use crate::format::cover_file::printable;
 use crate::format::text::packed::{size_of, within_limit};
-use crate::format::text::{InputError, quoted, tidy};
+use crate::format::text::{InputError, Message, Setting, message, quoted, tidy};
 use std::fmt::Display;
 use std::io::Cursor;
 use std::sync::Arc;
@@ -57,7 +57,11 @@ pub fn read(bytes: &[u8], request: Request<'_>) -> Result<Sheet, InputError> {
         (Some(sheet), None) => sheet,
         _ => Err(InputError::new(
             Arc::clone(request.file),
-            format_args!("say --sheet with one sheet that is not empty; there are {names}"),
+            message!(
+                "say {} with one sheet that is not empty; there are {}",
+                Setting::Sheet,
+                names
+            ),
         )),
     }
 }
@@ -134,7 +138,7 @@ impl Filling {
         self.sheet.merges.push(Merge { rows, columns: column..column.saturating_add(width) });
     }
 
-    pub fn error(&self, row: u64, column: usize, cause: impl Display) -> InputError {
+    pub fn error(&self, row: u64, column: usize, cause: impl Into<Message>) -> InputError {
         self.sheet.error_at(row + 1, Some(column), cause)
     }
 

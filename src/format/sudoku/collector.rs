@@ -149,6 +149,8 @@ impl Collector {
         }
         self.release();
         let rule = self.waiting.iter().find(|it| it.fault().is_some()).or(self.waiting.first())?;
-        Some(self.finisher.fault(rule.line, rule.fault().unwrap_or(NO_GRID)))
+        Some(
+            self.finisher.fault(rule.line, rule.fault().cloned().unwrap_or_else(|| NO_GRID.into())),
+        )
     }
 }

@@ -3,9 +3,8 @@
 use super::entry::{Doubt, Entry, Origin, Puzzle};
 use super::marks::{self, Marks};
 use super::{Hints, Map, Spelling, Symbols, Written, token};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Message, Setting, message, quoted};
 use crate::sudoku::{Cell, Grid, Rules, Shape};
-use std::fmt::Display;
 use std::sync::Arc;
 
 pub const SAMURAI: &str = "this looks like a samurai; overlapping grids are not supported";
@@ -44,7 +43,7 @@ impl Rule {
         if let Kind::Cage(_, cells) = &self.kind { cells } else { &[] }
     }
 
-    pub fn fault(&self) -> Option<&str> {
+    pub fn fault(&self) -> Option<&Message> {
         if let Kind::Unreadable(cause) = &self.kind { Some(cause) } else { None }
     }
 }
@@ -62,12 +61,12 @@ pub enum Kind {
     /// The same in free text, where the words may mean something else.
     Title(Variant, String),
     /// Why it cannot be read, which spoils the puzzle.
-    Unreadable(String),
+    Unreadable(Message),
 }
 
 impl Kind {
     pub fn unknown(text: &[u8]) -> Self {
-        Self::Unreadable(format!(
+        Self::Unreadable(message!(
             "{} may be a rule, and cannot be read; remove it if it is none. Only diagonals, \
              regions, pencilmarks and cages such as `cage 15 r1c1 r1c2` are supported",
             quoted(&String::from_utf8_lossy(text.trim_ascii()))
@@ -116,7 +115,7 @@ impl Finisher {
     }
 
     #[cold]
-    pub fn fault(&self, line: u64, cause: impl Display) -> InputError {
+    pub fn fault(&self, line: u64, cause: impl Into<Message>) -> InputError {
         InputError::new(Arc::clone(&self.file), cause).at_line(line)
     }
 
@@ -151,8 +150,12 @@ impl Finisher {
             };
         }
         if !self.hints.expects(size) && puzzle.grid.rules().regions().is_none() {
-            let cause = format!("a grid of size {size} needs a map of regions, or --size {size}");
-            return Err(self.fault(line, if size == 21 { SAMURAI } else { &cause }));
+            let cause = message!(
+                "a grid of size {} needs a map of regions, or {}",
+                size,
+                Setting::Size.is(size)
+            );
+            return Err(self.fault(line, if size == 21 { SAMURAI.into() } else { cause }));
         }
         Ok(match doubt {
             Some(fault) => Entry::Doubtful(Box::new(Doubt { puzzle, fault })),
@@ -161,7 +164,7 @@ impl Finisher {
     }
 
     #[inline]
-    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), String> {
+    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), Message> {
         let size = written.size;
         let cells = &written.cells;
         self.hints.check_size(size)?;
@@ -184,7 +187,7 @@ impl Finisher {
         let Some(digits) = symbols.digits(cells) else {
             let stranger = cells.iter().find(|&&cell| symbols.digit(cell).is_none());
             let shown = quoted(&token::name(*stranger.unwrap_or(&token::STRANGER)));
-            return Err(written.stranger_fault(&shown, &self.hints));
+            return Err(written.stranger_fault(&shown, &self.hints).into());
         };
         Ok((digits, self.origin(symbols)))
     }
@@ -199,7 +202,7 @@ impl Finisher {
     }
 
     /// Checks what can only be checked once the puzzle has all its rules.
-    fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), String> {
+    fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), Message> {
         let rules = puzzle.grid.rules();
         let hints = &self.hints;
         let (variant, words) = match kind {
@@ -209,21 +212,21 @@ impl Finisher {
         };
         let lack = match variant {
             Variant::Diagonal if !rules.has_diagonals() && !hints.diagonal => {
-                "a diagonal Sudoku; say --diagonal"
+                message!("a diagonal Sudoku; say {}", Setting::Diagonal)
             }
             Variant::Killer if rules.cages().is_empty() && !hints.cages => {
-                "a killer, but it has no cages; add them"
+                "a killer, but it has no cages; add them".into()
             }
             Variant::Jigsaw if rules.regions().is_none() && hints.map_size.is_none() => {
-                "a jigsaw, but it has no map; add one, or say --regions"
+                message!("a jigsaw, but it has no map; add one, or say {}", Setting::Regions)
             }
             Variant::Boxes if puzzle.boxes_assumed() && hints.map_size.is_none() => {
-                "boxes, which could lie either way; say --box"
+                message!("boxes, which could lie either way; say {}", Setting::Boxes)
             }
-            Variant::Boxless | Variant::Other => "a variant that is not supported",
+            Variant::Boxless | Variant::Other => "a variant that is not supported".into(),
             _ => return Ok(()),
         };
-        Err(format!("{words} names {lack}. If the puzzle is a plain one, remove those words"))
+        Err(message!("{} names {}. If the puzzle is a plain one, remove those words", words, lack))
     }
 
     fn solves(&self, solution: &Written, puzzle: &Puzzle) -> bool {
@@ -246,12 +249,12 @@ impl Finisher {
     }
 }
 
-fn add(rules: Rules, kind: &Kind) -> Result<Rules, String> {
+fn add(rules: Rules, kind: &Kind) -> Result<Rules, Message> {
     match kind {
         Kind::Diagonal => Ok(rules.with_diagonals()),
-        Kind::Regions(map) => map.add_to(rules),
-        Kind::Cage(sum, cells) => rules.with_cage(*sum, cells).map_err(|why| why.to_string()),
-        Kind::Candidates(cells) => marks::add_to(rules, cells).map_err(|why| why.to_string()),
+        Kind::Regions(map) => Ok(map.add_to(rules)?),
+        Kind::Cage(sum, cells) => Ok(rules.with_cage(*sum, cells)?),
+        Kind::Candidates(cells) => Ok(marks::add_to(rules, cells)?),
         Kind::Unreadable(cause) => Err(cause.clone()),
         Kind::Solution(_) | Kind::Named(..) | Kind::Title(..) => Ok(rules),
     }

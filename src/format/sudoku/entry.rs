@@ -1,9 +1,8 @@
 //! What a reader hands out.
 
 use super::symbols::Symbols;
-use crate::format::text::InputError;
+use crate::format::text::{InputError, Message};
 use crate::sudoku::{Grid, Rules, Solver, Unanswered};
-use std::fmt::Display;
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -79,12 +78,12 @@ impl Puzzle {
         change: impl FnOnce(Rules) -> Result<Rules, String>,
     ) -> Result<Self, InputError> {
         let fault = self.remark("");
-        let grid = self.grid.change_rules(change).map_err(|cause| InputError { cause, ..fault })?;
+        let grid = self.grid.change_rules(change).map_err(|cause| fault.because(cause))?;
         Ok(Self { grid, ..self })
     }
 
     /// A message about this puzzle, with its file and line.
-    pub fn remark(&self, cause: impl Display) -> InputError {
+    pub fn remark(&self, cause: impl Into<Message>) -> InputError {
         InputError::new(Arc::clone(&self.origin.file), cause).at_line(self.line)
     }
 }

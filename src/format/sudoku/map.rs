@@ -2,7 +2,7 @@
 
 use super::token::{self, BLANK, STRANGER, Token};
 use super::{Kind, Spelling, Written, ascii, cages, split};
-use crate::format::text::{InputError, Lines};
+use crate::format::text::{InputError, Lines, message};
 use crate::sudoku::{Cell, Rules, Shape};
 
 /// The regions of a jigsaw, as a label for each cell.
@@ -100,20 +100,24 @@ impl Map {
 
     /// The cages with these sums, or why they cannot be read.
     pub(super) fn cages(&self, sums: Result<Vec<Sum>, String>) -> Vec<Kind> {
-        let Ok(sums) = sums else { return Vec::from_iter(sums.err().map(Kind::Unreadable)) };
+        let Ok(sums) = sums else {
+            return Vec::from_iter(sums.err().map(|it| Kind::Unreadable(it.into())));
+        };
         let cage = |name: Token| {
             let mut own = sums.iter().filter(|it| it.label == name).map(|it| it.sum);
             let cells = (0..self.labels.len()).filter(|&at| self.labels[at] == name);
             let cells = cells.map(|at| Cell { row: at / self.size, column: at % self.size });
             match own.next().filter(|&first| own.all(|other| other == first)) {
                 Some(sum) => Kind::Cage(sum, cells.collect()),
-                None => Kind::Unreadable(format!("cage {} should have one sum", token::name(name))),
+                None => {
+                    Kind::Unreadable(message!("cage {} should have one sum", token::name(name)))
+                }
             }
         };
         let names = self.names();
         match sums.iter().find(|it| !names.contains(&it.label)) {
             Some(it) => {
-                vec![Kind::Unreadable(format!("the map has no cage {}", token::name(it.label)))]
+                vec![Kind::Unreadable(message!("the map has no cage {}", token::name(it.label)))]
             }
             None => names.into_iter().map(cage).collect(),
         }

@@ -3,10 +3,16 @@
 use super::marks::Marks;
 use super::token::{self, Token, is_blank};
 use super::{Hints, Symbols};
+use crate::format::text::{Message, Setting, message};
 use crate::sudoku::{Grid, Shape};
 
-pub const SMALL_OR_LARGE: &str =
-    "the lines could be 4x4 puzzles, or the rows of a 16x16 one; say --size 4 or --size 16";
+pub fn small_or_large() -> Message {
+    message!(
+        "the lines could be 4x4 puzzles, or the rows of a 16x16 one; say {} or {}",
+        Setting::Size.is(4),
+        Setting::Size.is(16)
+    )
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
@@ -173,7 +179,7 @@ impl Written {
     }
 
     /// The symbols of a puzzle. The error says why they could start at `0` or at `1`.
-    pub fn symbols(&self) -> Result<Symbols, String> {
+    pub fn symbols(&self) -> Result<Symbols, Message> {
         let size = self.size;
         let from_one = self.counted_from(1);
         let from_zero = self.counted_from(0);
@@ -197,8 +203,8 @@ impl Written {
             (true, true) if zero_fits && other_blank && size > 9 => ZERO_IN_DOUBT,
             _ => return Ok(from_one),
         };
-        let flag = |symbols: &Symbols| format!("--symbols {}", symbols.span().replace(" to ", "-"));
-        Err(format!("{doubt}; say {} or {}", flag(&from_one), flag(&from_zero)))
+        let choice = |it: &Symbols| Setting::Symbols.is(&*it.span().replace(" to ", "-"));
+        Err(message!("{}; say {} or {}", doubt, choice(&from_one), choice(&from_zero)))
     }
 }
 

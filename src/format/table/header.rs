@@ -3,7 +3,7 @@
 use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::{Head, Settings, number};
 use crate::format::sheet::{Row, Sheet, csv};
-use crate::format::text::{Lines, quoted};
+use crate::format::text::{Lines, Mention, Message, Setting, message, quoted};
 use std::cmp::Reverse;
 use std::io::Cursor;
 
@@ -61,16 +61,20 @@ fn candidates<'a>(sheet: &'a Sheet, settings: Settings<'_>) -> Vec<Row<'a>> {
 }
 
 impl<'a> Header<'a> {
-    pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, String> {
+    pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, Message> {
         if is_by_number(settings) && settings.header.is_none() {
-            return Err("a column is given by number, so say --header yes or no".into());
+            return Err(message!(
+                "a column is given by number, so say {} or {}",
+                Setting::Header.is(true),
+                Mention::Alternative(false.into())
+            ));
         }
         let mut found = candidates(sheet, settings).into_iter().map(|row| Self::of(row, settings));
         let first = found.next().unwrap_or_else(|| Err("the table has no rows".into()));
         first.or_else(|cause| found.find_map(Result::ok).ok_or(cause))
     }
 
-    /// The columns of `--items`, which come before those that are single items.
+    /// The columns whose cells name items, which come before those that are single items.
     pub fn naming(&self) -> &[usize] {
         let columns = self.items.iter().zip(&self.weights);
         &self.items[..columns.filter(|(column, weights)| Some(**column) != **weights).count()]
@@ -82,33 +86,37 @@ impl<'a> Header<'a> {
             || [self.options, self.cost].contains(&Some(column))
     }
 
-    fn of(row: Row<'a>, settings: Settings<'_>) -> Result<Self, String> {
+    fn of(row: Row<'a>, settings: Settings<'_>) -> Result<Self, Message> {
         let has_names = settings.header != Some(false);
         let name = |column| if has_names { row.name(column) } else { (column + 1).to_string() };
         let names = Vec::from_iter((0..row.len()).map(name));
         let finder = Names::new(&names);
-        let columns = |flag, values: &[String]| {
-            let selected = finder.select(flag, values)?;
+        let columns = |setting: Setting, values: &[String]| {
+            let selected = finder.select(setting, values)?;
             let columns = Vec::from_iter((0..names.len()).filter(|&column| selected[column]));
             let is_twice =
                 |&&it: &&usize| names.iter().filter(|name| **name == names[it]).count() > 1;
             match columns.iter().find(is_twice) {
-                Some(&it) => Err(format!("{flag}: two columns are named {}", quoted(&names[it]))),
+                Some(&it) => Err(Message::about(
+                    setting,
+                    format!("two columns are named {}", quoted(&names[it])),
+                )),
                 None => Ok(columns),
             }
         };
-        let one = |flag, value: &str| match *columns(flag, &[value.to_owned()])? {
+        let one = |setting: Setting, value: &str| match *columns(setting, &[value.to_owned()])? {
             [column] => Ok(column),
-            _ => Err(format!("{flag} takes one column")),
+            _ => Err(message!("{} takes one column", setting)),
         };
-        let mut items = columns("--items", settings.items)?;
-        let options = settings.options_column.map(|it| one("--options", it)).transpose()?;
-        let cost = settings.cost_column.map(|it| one("--cost", it)).transpose()?;
+        let mut items = columns(Setting::Items, settings.items)?;
+        let options =
+            settings.options_column.map(|it| one(Setting::OptionsColumn, it)).transpose()?;
+        let cost = settings.cost_column.map(|it| one(Setting::CostColumn, it)).transpose()?;
         let mut weights = vec![None; items.len()];
         for word in settings.weights.iter().flat_map(|value| weighings(value, &finder)) {
             let (weighed, weight) = sides(word, &finder);
-            let weighed = one("--weights", weighed)?;
-            let weight = one("--weights", weight)?;
+            let weighed = one(Setting::Weights, weighed)?;
+            let weight = one(Setting::Weights, weight)?;
             match items.iter().position(|&column| column == weighed) {
                 Some(at) if weighed != weight && weights[at].is_none() => {
                     weights[at] = Some(weight)
@@ -118,8 +126,12 @@ impl<'a> Header<'a> {
                     weights.push(Some(weight));
                 }
                 _ => {
-                    let forms = "ITEMS=COLUMN once for a column of --items, or another COLUMN";
-                    return Err(format!("--weights takes {forms}, and not {}", quoted(word)));
+                    return Err(message!(
+                        "{} takes ITEMS=COLUMN once for a column of {}, or another COLUMN, and not {}",
+                        Setting::Weights,
+                        Setting::Items,
+                        quoted(word)
+                    ));
                 }
             }
         }
@@ -127,7 +139,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The parts of a value of `--weights`. A comma may also be in a column's name.
+/// The parts of a value of the setting `weights`. A comma may also be in a column's name.
 fn weighings<'v>(value: &'v str, names: &Names<'_>) -> Vec<&'v str> {
     let (weighed, weight) = sides(value, names);
     let is_one = names.find(weighed).and(names.find(weight)).is_some();

@@ -9,7 +9,7 @@ use crate::format::cover_file::spelling::Spellings;
 use crate::format::cover_file::{Prices, Settings};
 use crate::format::sheet::numbers::Numbers;
 use crate::format::sheet::{CellId, Kind, Row, Sheet};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Message, quoted};
 use dlx::ItemId;
 use hashbrown::HashMap;
 use std::ops::Range;
@@ -17,7 +17,7 @@ use std::ops::Range;
 /// Up to here, a double holds every whole number.
 const EXACT_DOUBLES: f64 = (1u64 << 53) as f64;
 
-/// A column of `--items`, or one of `--weights` that is a single item.
+/// A column whose cells name items, or a column of weights that is a single item.
 struct Column {
     at: usize,
     is_single_item: bool,
@@ -146,7 +146,7 @@ impl Items {
         steps: &[Option<Steps>],
         draft: &mut Draft,
         settings: Settings<'_>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Message> {
         let mut names = vec![String::new(); header.names.len()];
         header.items.iter().for_each(|&column| names[column].clone_from(&header.names[column]));
         let columns = Names::new(&names);

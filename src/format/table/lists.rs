@@ -2,7 +2,7 @@
 
 use crate::format::sheet::splitter::unquoted;
 use crate::format::sheet::{Kind, LIST_DIVIDER, Row};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Setting, SettingValue, message, quoted};
 use hashbrown::HashMap;
 
 const DIVIDERS: [char; 4] = [',', ';', '|', '\n'];
@@ -15,7 +15,7 @@ pub struct Lists<'a> {
 }
 
 impl<'a> Lists<'a> {
-    /// By `--split`, or else as the cells show. `rows` has one row for each distinct cell. Beside
+    /// By the settings, or else as the cells show. `rows` has one row for each distinct cell. Beside
     /// other columns of items, lists are rare, and so need more proof.
     pub fn of(
         rows: &[Row<'a>],
@@ -81,14 +81,13 @@ impl<'a> Lists<'a> {
     }
 
     fn doubt(self, row: Row<'_>) -> InputError {
-        let flag = match self.divider.unwrap_or_default() {
-            " " => "space".into(),
-            "\n" => "line".into(),
-            divider => format!("'{divider}'"),
-        };
-        let cell = quoted(&row.name(self.column));
-        let cause =
-            format!("{cell} may be one item or several; say --split none or --split {flag}");
+        let divider = SettingValue::Divider(self.divider.unwrap_or_default().into());
+        let cause = message!(
+            "{} may be one item or several; say {} or {}",
+            quoted(&row.name(self.column)),
+            Setting::Split.is("none"),
+            Setting::Split.is(divider)
+        );
         row.error_at(self.column, cause)
     }
 }

@@ -1,4 +1,4 @@
-//! A table whose cells name items, for `--items`. A row is an option, or a part of one.
+//! A table whose cells name items. A row is an option, or a part of one.
 
 mod header;
 mod items;
@@ -14,7 +14,7 @@ use super::sheet::numbers::Numbers;
 use super::sheet::splitter::Splitter;
 use super::sheet::totals::{Sums, TOTAL_NAMES, is_label_of};
 use super::sheet::{Row, Sheet, csv, repeats};
-use super::text::{InputError, quoted};
+use super::text::{InputError, Message, Setting, SettingValue, message, quoted};
 use hashbrown::HashMap;
 use header::Header;
 use items::Items;
@@ -31,7 +31,11 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
         draft.texts.set_heading(&header.row.shown());
     }
     if let Some(name) = header.names.iter().find(|it| header.cost.is_none() && is_cost_name(it)) {
-        let cause = format!("column {} is not read; if it holds costs, say --cost", quoted(name));
+        let cause = message!(
+            "column {} is not read; if it holds costs, say {}",
+            quoted(name),
+            Setting::CostColumn
+        );
         draft.warnings.push(|| sheet.error(cause));
     }
     let mut items = Items::declare(sheet, &header, &rows, &mut draft, settings)?;
@@ -65,7 +69,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
 }
 
 /// The flags that would read these first lines, if they are a header above names or numbers.
-pub fn advice(texts: &[&str]) -> Option<String> {
+pub fn advice(texts: &[&str]) -> Option<Message> {
     let texts = texts.iter().copied().filter(|it| !csv::is_comment(it) && !csv::is_filler(it));
     let texts = Vec::from_iter(texts);
     let separator = Some(csv::separator_of_marks(&texts, false)).filter(|&it| it != b' ')?;
@@ -75,7 +79,7 @@ pub fn advice(texts: &[&str]) -> Option<String> {
 }
 
 /// The same, for the cells of a sheet's first rows.
-pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<String> {
+pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<Message> {
     let mut rows = rows.map(|row| Vec::from_iter(row.into_iter().filter(|it| !it.is_empty())));
     let header = rows.find(|row| row.len() > 1)?;
     let body = Vec::from_iter(rows);
@@ -83,14 +87,17 @@ pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<String>
     let marks = cells.iter().filter(|cell| Value::of(cell).marks().is_some()).count();
     let is_header = body.first().is_some_and(|row| row.len() <= header.len() + 1)
         && header.iter().all(|it| Value::of(it).is_text() && !it.contains(char::is_control));
-    let [one, other] = [header[0], header[1]].map(|name| match name.contains(' ') {
-        true => format!("'{name}'"),
-        false => name.to_owned(),
-    });
+    let [one, other] = [header[0], header[1]];
+    let columns =
+        |names: &[&str]| SettingValue::Columns(names.iter().map(|&it| it.into()).collect());
     (is_header && 2 * marks < cells.len() && one.len() + other.len() < 80).then(|| {
-        format!(
-            "if its cells name items, say which columns do: --options {one} --items {other} makes \
-             an option of the rows with one {one}, and --items {one},{other} of each row"
+        message!(
+            "if its cells name items, say which columns do: {} {} makes an option of the rows \
+             with one {}, and {} of each row",
+            Setting::OptionsColumn.is(columns(&[one])),
+            Setting::Items.is(columns(&[other])),
+            if one.contains(' ') { format!("'{one}'") } else { one.into() },
+            Setting::Items.is(columns(&[one, other]))
         )
     })
 }
@@ -190,7 +197,7 @@ fn one_cost<'a>(
     Ok(cost)
 }
 
-/// The cell of `--options`; or else a first cell that is not read; or else the cells of the items.
+/// The cell in the column of options; or else a first cell that is not read; or else the cells of the items.
 fn label(row: Row<'_>, header: &Header<'_>) -> String {
     let is_read = header.items[0] == 0 || header.cost == Some(0);
     let own = header.options.or((!is_read && !row.text(0).is_empty()).then_some(0));

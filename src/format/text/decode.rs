@@ -1,5 +1,7 @@
 //! From bytes to text.
 
+use super::message::{Message, message};
+use super::setting::Setting;
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use std::str::FromStr;
 
@@ -46,7 +48,7 @@ pub fn append(
     bytes: &[u8],
     is_last: bool,
     text: &mut String,
-) -> Result<(), String> {
+) -> Result<(), Message> {
     let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
     // The decoder touches all of a string's spare room, so it gets a string of its own.
     let mut piece = String::with_capacity(room.expect("one read is short"));
@@ -54,12 +56,14 @@ pub fn append(
     text.push_str(&piece);
     match decoder.encoding() {
         _ if result == DecoderResult::InputEmpty => Ok(()),
-        used if used == UTF_8 => Err("this is not UTF-8 text; if it is Windows-1252, as Excel \
-                                      saves CSV, say --encoding windows-1252"
-            .into()),
-        used => Err(format!(
-            "this is not {} text: it is damaged, or needs another --encoding",
-            used.name()
+        used if used == UTF_8 => Err(message!(
+            "this is not UTF-8 text; if it is Windows-1252, as Excel saves CSV, say {}",
+            Setting::Encoding.is("windows-1252")
+        )),
+        used => Err(message!(
+            "this is not {} text: it is damaged, or needs another {}",
+            used.name(),
+            Setting::Encoding
         )),
     }
 }

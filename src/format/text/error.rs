@@ -1,6 +1,9 @@
 //! What is wrong with an input, and where.
 
+use super::message::{Message, message};
+use super::setting::Mention;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A fault in an input, shown as `FILE: line 3, column 7: CAUSE`. Warnings use it too.
@@ -15,27 +18,61 @@ pub struct InputError {
     pub column: Option<usize>,
     /// The line and the column as a spreadsheet names them, such as `Staff!B7`.
     pub(crate) place: Option<Box<str>>,
-    /// What is wrong, in words.
+    /// What is wrong, in words. It names settings as Rust does, until it is [spelled](Self::spelled).
     pub cause: String,
+    /// Where `cause` names settings.
+    pub(crate) mentions: Box<[(Range<usize>, Mention)]>,
     /// Reading was given up because the run was told to stop; the input is not at fault.
     pub(crate) interrupted: bool,
 }
 
 impl InputError {
     /// A fault in the file as a whole.
-    pub(crate) fn new(file: impl Into<Arc<str>>, cause: impl fmt::Display) -> Self {
-        let file = file.into();
-        let cause = cause.to_string();
-        Self { file, line: None, column: None, place: None, cause, interrupted: false }
+    pub fn new(file: impl Into<Arc<str>>, cause: impl Into<Message>) -> Self {
+        let Message { text, mentions } = cause.into();
+        Self {
+            file: file.into(),
+            line: None,
+            column: None,
+            place: None,
+            cause: text,
+            mentions: mentions.into(),
+            interrupted: false,
+        }
     }
 
-    pub(crate) fn at_line(self, line: u64) -> Self {
+    /// The same fault, with the settings that it names as `spell` gives them.
+    #[must_use]
+    pub fn spelled(&self, spell: &dyn Fn(&Mention) -> String) -> Self {
+        self.clone().because(self.message().spelled(spell))
+    }
+
+    /// Whether the source gave up with [`Interrupted`]. The input is then not at fault.
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted
+    }
+
+    pub(crate) fn message(&self) -> Message {
+        Message { text: self.cause.clone(), mentions: self.mentions.to_vec() }
+    }
+
+    /// Another fault at the same place.
+    pub(crate) fn because(self, cause: impl Into<Message>) -> Self {
+        let Message { text, mentions } = cause.into();
+        Self { cause: text, mentions: mentions.into(), ..self }
+    }
+
+    /// The same fault, in this line from 1.
+    #[must_use]
+    pub fn at_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }
     }
 
     /// The same fault, with more said after its cause.
-    pub(crate) fn and(self, more: impl fmt::Display) -> Self {
-        Self { cause: format!("{}; {more}", self.cause), ..self }
+    #[must_use]
+    pub fn and(self, more: impl Into<Message>) -> Self {
+        let cause = message!("{}; {}", self.message(), more.into());
+        self.because(cause)
     }
 
     pub(crate) fn at_column(self, column: usize) -> Self {

@@ -5,18 +5,23 @@
 
 mod decode;
 mod error;
+mod message;
 pub mod packed;
+mod setting;
 #[cfg(test)]
 mod tests;
 mod whole;
 
 pub use decode::{Encoding, UnknownEncoding, tidy};
 pub use error::{InputError, Interrupted, quoted};
+pub(crate) use message::message;
+pub use message::{Message, holes};
+pub use setting::{Mention, Setting, SettingValue};
 pub use whole::Whole;
 
 use encoding_rs::Decoder;
 use packed::Gunzipped;
-use std::fmt::Display;
+
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -24,8 +29,7 @@ use std::time::{Duration, Instant};
 /// The longest line in bytes, unless a reader sets its own limit.
 pub const LINE_LIMIT: usize = 256 << 20;
 const CHUNK: usize = 64 << 10;
-const ZERO_BYTE: &str = "a zero byte: this is not a text file, or it is UTF-16 without a \
-                         byte-order mark, which needs --encoding utf-16le or utf-16be";
+
 /// The first bytes of an xlsx or ods workbook.
 const ZIP: &[u8] = b"PK\x03\x04";
 /// The first bytes of an xls workbook, and of any that has a password.
@@ -34,6 +38,7 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 /// One line, lent by [`Lines`].
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
+    /// Without its line end.
     pub text: &'a str,
     /// From 1.
     pub number: u64,
@@ -43,24 +48,24 @@ pub struct Line<'a> {
 impl Line<'_> {
     /// A fault in the line as a whole.
     #[cold]
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         InputError::new(Arc::clone(self.file), cause).at_line(self.number)
     }
 
     /// A fault in `part`, which is a slice of this line's text.
     #[cold]
-    pub fn error_at(&self, part: &str, cause: impl Display) -> InputError {
+    pub fn error_at(&self, part: &str, cause: impl Into<Message>) -> InputError {
         self.error(cause).at_column(self.column_of(part))
     }
 
     /// The column, from 1, at which a slice of this line's text starts. It takes linear time.
-    pub fn column_of(&self, part: &str) -> usize {
+    pub(crate) fn column_of(&self, part: &str) -> usize {
         let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
         self.text.get(..offset).map_or(0, |before| before.chars().count()) + 1
     }
 
     /// A copy that outlives the next read.
-    pub fn keep(&self) -> KeptLine {
+    pub(crate) fn keep(&self) -> KeptLine {
         KeptLine { text: self.text.to_owned(), number: self.number, file: Arc::clone(self.file) }
     }
 }
@@ -96,7 +101,7 @@ pub struct Lines {
     undecoded: Option<Vec<u8>>,
     decoder: Decoder,
     /// Set once no more text will come, with the cause if the bytes that follow are not text.
-    end: Option<Result<(), String>>,
+    end: Option<Result<(), Message>>,
     buffer: String,
     /// `buffer[..whole]` is lines that have ended.
     whole: usize,
@@ -134,7 +139,7 @@ impl Lines {
     }
 
     /// All the bytes of a source that is a workbook, and no text. Call it before reading any line.
-    pub fn workbook(&mut self) -> Result<Option<Vec<u8>>, InputError> {
+    pub(crate) fn workbook(&mut self) -> Result<Option<Vec<u8>>, InputError> {
         while self.undecoded.is_some() && self.end.is_none() {
             self.fill()?;
         }
@@ -143,13 +148,13 @@ impl Lines {
 
     /// The lines of a file named `test`.
     #[cfg(test)]
-    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+    pub(crate) fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self::new("test", io::Cursor::new(bytes.as_ref().to_vec()))
     }
 
     /// The lines of a pipe named `test`, which pauses once after each burst.
     #[cfg(test)]
-    pub fn in_bursts(bursts: &[impl AsRef<[u8]>]) -> Self {
+    pub(crate) fn in_bursts(bursts: &[impl AsRef<[u8]>]) -> Self {
         struct Bursts(std::vec::IntoIter<Option<Vec<u8>>>);
         impl Read for Bursts {
             fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -161,32 +166,33 @@ impl Lines {
         Self::new("test", Bursts(Vec::from_iter(bursts).into_iter()))
     }
 
+    /// The name that messages use.
     pub fn file(&self) -> &Arc<str> {
         &self.file
     }
 
     /// The number of the line that was read last; 0 before the first.
-    pub fn number(&self) -> u64 {
+    pub(crate) fn number(&self) -> u64 {
         self.position.lines_read
     }
 
     /// A fault in the file as a whole.
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         InputError::new(Arc::clone(&self.file), cause)
     }
 
     /// Refuses any later line of more bytes than this.
-    pub fn set_line_limit(&mut self, bytes: usize) {
+    pub(crate) fn set_line_limit(&mut self, bytes: usize) {
         self.line_limit = bytes;
     }
 
     /// Keeps all that is read from here on, until [`Self::rewind`]: a look at a prefix.
-    pub fn mark(&mut self) {
+    pub(crate) fn mark(&mut self) {
         self.mark = Some(self.position);
     }
 
     /// Goes back to the mark, and forgets it.
-    pub fn rewind(&mut self) {
+    pub(crate) fn rewind(&mut self) {
         self.position = self.mark.take().unwrap_or(self.position);
     }
 
@@ -200,7 +206,7 @@ impl Lines {
 
     /// Whether the next line has still not come after this long. A file never pauses.
     #[inline]
-    pub fn pauses(&mut self, patience: Duration) -> Result<bool, InputError> {
+    pub(crate) fn pauses(&mut self, patience: Duration) -> Result<bool, InputError> {
         let mut since = None;
         while self.must_read() {
             let since = *since.get_or_insert_with(Instant::now);
@@ -229,9 +235,9 @@ impl Lines {
         let line = Line { text, number, file: &self.file };
         let line_end = match (after.as_bytes(), &self.end) {
             ([b'\r', b'\n', ..], _) => 2,
-            ([0, ..], _) => return Err(line.error_at(after, ZERO_BYTE)),
+            ([0, ..], _) => return Err(line.error_at(after, zero_byte())),
             ([_, ..], _) => 1,
-            ([], Some(Err(cause))) => return Err(line.error_at(after, cause)),
+            ([], Some(Err(cause))) => return Err(line.error_at(after, cause.clone())),
             ([], _) if text.is_empty() => return Ok(None),
             ([], _) => 0,
         };
@@ -301,4 +307,14 @@ impl Lines {
         self.position.start -= done_with;
         self.mark.iter_mut().for_each(|mark| mark.start = 0);
     }
+}
+
+#[cold]
+fn zero_byte() -> Message {
+    message!(
+        "a zero byte: this is not a text file, or it is UTF-16 without a byte-order mark, \
+         which needs {} or {}",
+        Setting::Encoding.is("utf-16le"),
+        Mention::Alternative("utf-16be".into())
+    )
 }

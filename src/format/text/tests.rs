@@ -44,11 +44,11 @@ fn refuses_bad_bytes_at_their_place() {
     for bytes in [&b"a\r\n\xc3\xa9 \xe9 b\n"[..], b"\xef\xbb\xbfa\nb \xe8\n", b"a\nb \xc3"] {
         let message = fault(bytes, "utf-8");
         assert!(message.starts_with("test: line 2, column 3: this is not UTF-8"), "{message}");
-        assert!(message.ends_with("--encoding windows-1252"), "{message}");
+        assert!(message.ends_with("`Reader::encoding(\"windows-1252\")`"), "{message}");
     }
     assert!(fault(b"\xff\xfea\0\x00\xd8b\0", "utf-8").contains("column 2: this is not UTF-16LE"));
     assert!(fault(b"a\x81 ", "shift_jis").contains("column 2: this is not Shift_JIS"));
-    assert!(fault(b"a\0\n\0", "utf-8").contains("--encoding utf-16le"));
+    assert!(fault(b"a\0\n\0", "utf-8").contains("`Reader::encoding(\"utf-16le\")`"));
     assert_eq!("iso-2022-kr".parse::<Encoding>(), Err(UnknownEncoding));
 }
 

@@ -1,7 +1,7 @@
 //! All of a text at once, for the formats in which a line's end means little.
 
 use super::{InputError, Lines};
-use std::fmt::Display;
+use crate::format::text::Message;
 use std::sync::Arc;
 
 pub struct Whole {
@@ -20,7 +20,7 @@ impl Whole {
     }
 
     /// A fault in `part`. If that is no slice of the text, the fault is at the end.
-    pub fn error_at(&self, part: &str, cause: impl Display) -> InputError {
+    pub fn error_at(&self, part: &str, cause: impl Into<Message>) -> InputError {
         let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
         let before = self.text.get(..offset).unwrap_or(self.text.trim_ascii_end());
         let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;

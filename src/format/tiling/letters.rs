@@ -51,7 +51,7 @@ impl Letters {
                     "`{name}` may be plain cells, or the piece `{name}` in its place: write `#` for \
                      plain cells; to place the piece, draw it under another letter"
                 );
-                return Err(InputError { cause, ..error }.at_line(line).at_column(column));
+                return Err(error.because(cause).at_line(line).at_column(column));
             }
         }
         Ok(())

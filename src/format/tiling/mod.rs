@@ -16,7 +16,7 @@ mod words;
 
 pub use words::{piece_list, size};
 
-use super::text::{InputError, Line, Lines, quoted};
+use super::text::{InputError, Line, Lines, Message, quoted};
 use crate::tiling::{Piece, Puzzle, PuzzleError, Rules, Shape};
 use drawing::Drawing;
 use letters::Letters;
@@ -39,10 +39,10 @@ impl Parts {
     /// The puzzle under `rules`, with the pieces placed that the letters show. `lines` is the file.
     pub fn assemble(self, rules: Rules, lines: &Lines) -> Result<Puzzle, InputError> {
         let Some(board) = self.board else {
-            return Err(lines.error("there is no board: add a `board` line, or give --board"));
+            return Err(lines.error("there is no board: add a `board` line"));
         };
         if self.pieces.is_empty() {
-            let cause = "there are no pieces: add a `piece` or `pieces` line, or give --pieces";
+            let cause = "there are no pieces: add a `piece` or `pieces` line";
             return Err(lines.error(cause));
         }
         self.letters.check_crosses(&board, &self.pieces, lines.error(""))?;
@@ -90,8 +90,8 @@ impl Place {
         Self(line.error_at(word, ""))
     }
 
-    fn error(&self, cause: impl ToString) -> InputError {
-        InputError { cause: cause.to_string(), ..self.0.clone() }
+    fn error(&self, cause: impl Into<Message>) -> InputError {
+        self.0.clone().because(cause)
     }
 }
 

@@ -1,5 +1,5 @@
 //! The words of a heading: sizes, counts, bars on moving, and the names of built-in sets.
-//! `--board` and `--pieces` take the same words.
+//! A caller may give a board or pieces in the same words.
 
 use crate::format::text::quoted;
 use crate::tiling::{Piece, Shape};

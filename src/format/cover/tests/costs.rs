@@ -149,6 +149,6 @@ fn a_cost_that_is_missing_or_in_doubt_is_refused() {
         assert!(message.contains(expected), "{text:?} gave: {message}");
     }
     let numbered_or_a_row = summary("Ann,0,1,2,new\nBo,1,0,3,old\n", with_column("4"));
-    assert!(numbered_or_a_row.unwrap_err().contains("--header no"));
+    assert!(numbered_or_a_row.unwrap_err().contains("`Reader::header(false)`"));
     assert_refused(&[("a,b,price\n1,0,3\n", "`3` is not 0 or 1; if its column holds costs")]);
 }

@@ -71,14 +71,17 @@ fn sizes_above_a_matrix_names_or_indices() {
     assert_read_as("10 / 10 / 10", 0, &["10\n1\n1\n"]);
     assert_read_as("2 3 / 2 / 3", 0, &["2 3\n2\n3\n"]);
     assert_refused(&[
-        ("4\n1 2\n", "--format indices or --format sets"),
-        ("3 1\n4 1\n5 1\n6 1\n", "--labels"),
+        ("4\n1 2\n", "`Reader::format(Format::Indices)` or `Reader::format(Format::Sets)`"),
+        ("3 1\n4 1\n5 1\n6 1\n", "`Reader::labels`"),
         ("3 5\n1 0 0\n0 1 1\n", "line 1: the sizes do not fit the 3 items and 2 options"),
-        ("4 2\n1 0 0 1\n0 1 1 0\n1 1 0 0\n", "--secondary"),
+        ("4 2\n1 0 0 1\n0 1 1 0\n1 1 0 0\n", "`Reader::secondary`"),
         ("4\na b c\na\n", "do not fit the 3 items"),
         ("3\n0 1\n2 3\n", "line 3, column 3: `3` is not an item's number, 0 to 2"),
         ("3\n0 1\n2\n2 7\n", "line 4, column 3: `7` is not an item's number"),
-        ("3\n1 2 3\n1 2\n3\n", "--format knuth or --format indices"),
+        (
+            "3\n1 2 3\n1 2\n3\n",
+            "`Reader::format(Format::Knuth)` or `Reader::format(Format::Indices)`",
+        ),
         ("199999\n1 2\n3\n", "over the limit of 100000 items that are in no option"),
         ("2,0\n1,0\n0,1\n1,1\n", "`2` is not 0 or 1"),
     ]);
@@ -149,7 +152,7 @@ fn an_index_of_bits_is_left_out_if_its_name_says_so() {
     assert_read_as("a b / a / b", 0, &plain);
     assert_read_as("k a / a / k", 0, &["who,k,a\nx,0,1\ny,1,0\n"]);
     assert_read_as("k a / a / k /  / k a", 1, &["who,k,a\nx,0,1\nx,1,0\ny,0,0\ny,1,1\n"]);
-    assert_refused(&[("row,a\n0,1\n1,0\n", "--labels none")]);
+    assert_refused(&[("row,a\n0,1\n1,0\n", "`Reader::labels(\"none\")`")]);
     assert_read_as("id a / id / a / id a", 0, &["id,a\n1,0\n0,1\n1,1\n"]);
 }
 
@@ -168,7 +171,7 @@ fn separators_decimal_commas_and_displays() {
     assert_read_as("1 2 3 / 1 / 2 3", 0, &texts);
     assert_read_as("a b / a", 0, &["sep=|\n|a|b\nx|1|0\n"]);
     assert_read_as("1 2 / 1 / 2", 0, &["I =\n\nDiagonal Matrix\n\n 1 0\n 0 1\n"]);
-    assert_refused(&[("\"0,0\",\"1,0\"\n1,0\n", "--header yes")]);
+    assert_refused(&[("\"0,0\",\"1,0\"\n1,0\n", "`Reader::header(true)`")]);
     assert_refused(&[
         ("A =\n 1 0\n 0 2\n", "line 3, column 4: `2` is not 0 or 1"),
         ("A =\n 3×2 logical array\n 1 0\n 0 1\n", "line 2: the matrix below is 2×2"),

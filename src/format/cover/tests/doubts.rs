@@ -76,40 +76,52 @@ fn marks_notes_and_labels_in_any_place() {
 #[test]
 fn each_refusal_names_a_flag_that_settles_it() {
     for (flags, text, advice, settled, expected) in [
-        ("", "2 1\n0 1\n", "--format indices", "indices", "0 1 / 0 1"),
-        ("", "2\n1 0\n0 1\n", "--format matrix", "matrix", "1 2 / 1 / 2"),
-        ("", "a b\n", "--format knuth", "knuth", "a b"),
-        ("", "0,1\n1,0\n1,1\n", "--header yes", "header=yes", "0 1 / 0 / 0 1"),
-        ("", "0,1\n1,0\n1,1\n", "--header no", "header=no", "1 2 / 2 / 1 / 1 2"),
-        ("", "who,0,1\nAnn,1,0\n", "--header yes", "header=yes", "0 1 / 0"),
-        ("", "0,1,who\n1,0,Ann\n", "--header yes", "header=yes", "0 1 / 0"),
-        ("", "pay,a\n30,1\n12,1\n", "--cost", "labels=pay", "a / a / a"),
-        ("", "a,note,b\n1,new,0\n0,old,1\n", "--labels", "labels=note", "a b / a / b"),
-        ("", "a,b,ok\n1,0,yes\n0,1,no\n", "--labels none", "labels=none", "a b ok / a ok / b"),
-        ("", "a,b,note\n1,0,\n0,1,\n", "--labels", "labels=3", "a b / a / b"),
-        ("", "who,a,note\nAnn,x,\nBo,x,\n", "--labels", "labels=who,note", "a / a / a"),
+        ("", "2 1\n0 1\n", "`Reader::format(Format::Indices)`", "indices", "0 1 / 0 1"),
+        ("", "2\n1 0\n0 1\n", "`Reader::format(Format::Matrix)`", "matrix", "1 2 / 1 / 2"),
+        ("", "a b\n", "`Reader::format(Format::Knuth)`", "knuth", "a b"),
+        ("", "0,1\n1,0\n1,1\n", "`Reader::header(true)`", "header=yes", "0 1 / 0 / 0 1"),
+        ("", "0,1\n1,0\n1,1\n", "`Reader::header(false)`", "header=no", "1 2 / 2 / 1 / 1 2"),
+        ("", "who,0,1\nAnn,1,0\n", "`Reader::header(true)`", "header=yes", "0 1 / 0"),
+        ("", "0,1,who\n1,0,Ann\n", "`Reader::header(true)`", "header=yes", "0 1 / 0"),
+        ("", "pay,a\n30,1\n12,1\n", "`Reader::cost_column`", "labels=pay", "a / a / a"),
+        ("", "a,note,b\n1,new,0\n0,old,1\n", "`Reader::labels`", "labels=note", "a b / a / b"),
+        (
+            "",
+            "a,b,ok\n1,0,yes\n0,1,no\n",
+            "`Reader::labels(\"none\")`",
+            "labels=none",
+            "a b ok / a ok / b",
+        ),
+        ("", "a,b,note\n1,0,\n0,1,\n", "`Reader::labels`", "labels=3", "a b / a / b"),
+        ("", "who,a,note\nAnn,x,\nBo,x,\n", "`Reader::labels`", "labels=who,note", "a / a / a"),
         ("", "a,b,Total\n1,0,1\n0,1,1\n", "totals", "labels=total", "a b / a / b"),
-        ("", "a,b,cost\n1,0,1\n0,1,1\n", "--cost", "labels=none", "a b cost / a cost / b cost"),
-        ("sets", "2\n0 1\n1\n", "--header no", "sets header=no", "2 0 1 / 2 / 0 1 / 1"),
-        ("", "1,,\n,1,\n", "--labels none", "labels=none", "1 2 3 / 1 / 2"),
+        (
+            "",
+            "a,b,cost\n1,0,1\n0,1,1\n",
+            "`Reader::cost_column`",
+            "labels=none",
+            "a b cost / a cost / b cost",
+        ),
+        ("sets", "2\n0 1\n1\n", "`Reader::header(false)`", "sets header=no", "2 0 1 / 2 / 0 1 / 1"),
+        ("", "1,,\n,1,\n", "`Reader::labels(\"none\")`", "labels=none", "1 2 3 / 1 / 2"),
         (
             "sets",
             "U = {1, 2, 3}\nA = {1}\nB = {2}\n",
-            "--header yes",
+            "`Reader::header(true)`",
             "sets header=yes",
             "1 2 3 / 1 / 2",
         ),
         (
             "sets",
             "X = {1, 2}\nA = {1}\nB = {2}\n",
-            "--header no",
+            "`Reader::header(false)`",
             "sets header=no",
             "1 2 / 1 2 / 1 / 2",
         ),
         (
             "sets",
             "p,s\nAnn,a\nAnn,b\n",
-            "--header no",
+            "`Reader::header(false)`",
             "sets header=no",
             "p s Ann a b / p s / Ann a / Ann b",
         ),
@@ -149,7 +161,10 @@ fn what_is_not_understood_is_refused() {
         "who,skills\nAnn,a,b\nBo,a\n",
     ] {
         let message = under("", table);
-        assert!(message.starts_with("test: ") && !message.contains("--format sets"), "{message}");
+        assert!(
+            message.starts_with("test: ") && !message.contains("`Reader::format(Format::Sets)`"),
+            "{message}"
+        );
     }
 }
 

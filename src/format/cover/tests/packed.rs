@@ -126,7 +126,7 @@ fn damage_doubt_and_size_are_refused() {
         (zip(&[("a.csv", "1,0\n")]), "no xlsx or ods workbook"),
         (
             xlsx(DIAGONAL, DIAGONAL),
-            "--sheet with one sheet that is not empty; there are `One`, `Two`",
+            "`Reader::sheet` with one sheet that is not empty; there are `One`, `Two`",
         ),
         (xlsx(r#"<c r="B4"><f>1</f></c>"#, ""), "One!B4: the formula has no value"),
         (xlsx(r#"<c r="A1" t="e"><v>#N/A</v></c>"#, ""), "One!A1: the cell shows the error `#N/A`"),

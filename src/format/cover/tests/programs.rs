@@ -178,7 +178,7 @@ fn what_is_no_linear_0_1_program_is_refused_at_its_first_fault() {
         ),
         (lp("c: 1e30 x <= 1\nbin\nx y\nend"), "too large"),
         (under("lp", "max: 3x + 2y;\n"), "lp_solve"),
-        (under("lp times=1:", "min\nx\nbin\nx\nend"), "takes no --times"),
+        (under("lp times=1:", "min\nx\nbin\nx\nend"), "takes no `Reader::times`"),
         (mps(" x z -1\nRHS\n c inf\nENDATA"), "line 5, column 2: variable `x` is continuous"),
         (mps("BOUNDS\n BV b x\n"), "expected `ENDATA`"),
         (mps(" x c 2\nENDATA"), "line 6, column 4: expected a row that has no number here yet"),

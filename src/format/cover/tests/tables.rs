@@ -51,7 +51,10 @@ fn a_cell_with_two_readings_needs_split() {
         let text =
             format!("x,id\n{}", cells.lines().map(|it| it.to_owned() + ",1\n").collect::<String>());
         let message = under("items=x", &text);
-        assert!(message.contains("line 2") && message.contains("say --split none or"), "{message}");
+        assert!(
+            message.contains("line 2") && message.contains("say `Reader::split(\"none\")` or"),
+            "{message}"
+        );
         assert_eq!(under(&format!("items=x split={flag}"), &text), expected);
     }
     assert_eq!(under("items=x", "x\nMon am\nMon pm\n"), "Mon am Mon pm / Mon am / Mon pm");
@@ -85,13 +88,17 @@ fn sets_in_json_with_costs_and_from_or_library() {
 #[test]
 fn what_may_mean_something_else_is_refused() {
     for (flags, text, expected) in [
-        ("", "who,can\nAnn,lift\nBo,till\n", "--options who --items can"),
-        ("", "who,a,b\nAnn,1,0\nneeded,2,1\n", "--at-least"),
-        ("", "who,a,b\nAnn,1,0\nneeded,0,1\n", "--at-least"),
-        ("", "2 3\n5 6 7\n2 1 3\n2 3 2\n", "--format scp"),
+        (
+            "",
+            "who,can\nAnn,lift\nBo,till\n",
+            "`Reader::options_column(\"who\")` `Reader::items(\"can\")`",
+        ),
+        ("", "who,a,b\nAnn,1,0\nneeded,2,1\n", "`Reader::at_least`"),
+        ("", "who,a,b\nAnn,1,0\nneeded,0,1\n", "`Reader::at_least`"),
+        ("", "2 3\n5 6 7\n2 1 3\n2 3 2\n", "`Reader::format(Format::Scp)`"),
         ("items=skill", "who,can\nAnn,a\n", "no column `skill`; they run from `who` to `can`"),
         ("items=can", "can,can\na,b\n", "two columns are named `can`"),
-        ("items=2", "who,can\nAnn,a\n", "--header yes or no"),
+        ("items=2", "who,can\nAnn,a\n", "`Reader::header(true)` or `false`"),
         ("items=can", "who,can\nAnn,a,b\n", "line 2: the row has 3 cells, not 2"),
         ("items=can", "who,can\nAnn,a\n# Bo,b\n", "line 3: the line may be a comment"),
         ("items=can", "who,can\nAnn,a\nwho,can\n", "line 3: the line repeats the header"),
@@ -106,12 +113,16 @@ fn what_may_mean_something_else_is_refused() {
         (
             "items=can times=cat=2",
             "who,can\nAnn,a\n",
-            "no item or column of --items is named `cat`",
+            "no item or column of `Reader::items` is named `cat`",
         ),
-        ("options=who", "who,can\nAnn,a\n", "say --items too"),
+        ("options=who", "who,can\nAnn,a\n", "say `Reader::items` too"),
         ("secondary=b times=b=2", "a,b\n1,1\n", "item `b` is secondary"),
         ("at-least=n", "who,a\nAnn,1\n", "no row has the label `n`"),
-        ("at-least=n", "who,a\nn,2\nAnn,1\nn,1\n", "line 4: --at-least: line 2 has this label"),
+        (
+            "at-least=n",
+            "who,a\nn,2\nAnn,1\nn,1\n",
+            "line 4: `Reader::at_least`: line 2 has this label",
+        ),
         ("at-least=n", "who,a\nAnn,1\nn,1.5\n", "line 3, column B: `1.5` is not a bound"),
         ("at-least=n", "who,a\nAnn,1\nn,\"1,000\"\n", "write 1.000 or 1000"),
         ("at-most=n", "who,a,b\nAnn,1,1\nn,,2\n", "is not a bound"),
@@ -121,7 +132,7 @@ fn what_may_mean_something_else_is_refused() {
         ("", "[[1,0],[0,1]]", "the rows of a 0/1 matrix"),
         ("", "[[1],\n [2, 2]]", "line 2, column 2: item `2` is in the option twice"),
         ("", "[[1], [null]]", "column 8: expected a name"),
-        ("", r#"{"universe": [1], "A": [1]}"#, "--header yes"),
+        ("", r#"{"universe": [1], "A": [1]}"#, "`Reader::header(true)`"),
         ("", r#"{"A": [1], "costs": [3]}"#, "or costs"),
         ("", r#"{"A": [1], "A": [2]}"#, "two sets"),
         ("", r#"{"A": {"items": [1]}}"#, "expected a list"),
@@ -147,7 +158,7 @@ fn names_that_look_alike_are_refused_unless_they_are_said_to_differ() {
             ("sets", format!("café\n{slip}\n")),
             ("sets", format!(r#"[["café"], ["{slip}"]]"#)),
         ] {
-            assert!(under(flags, &text).ends_with("or say --exact-names"), "{text}");
+            assert!(under(flags, &text).ends_with("or say `Reader::exact_names`"), "{text}");
             assert_eq!(
                 under(&format!("{flags} exact-names"), &text).matches(" / ").count(),
                 2,

@@ -60,18 +60,18 @@ fn a_table_s_column_weighs_another_s_items_or_is_an_item() {
 fn a_number_that_may_be_no_weight_is_refused() {
     for (flags, text, expected) in [
         ("", "who,a,b\nAnn,1,2\nBo,1,0\n", "`2` is not 0 or 1; if its column holds costs"),
-        ("weights=a", "who,a,b\nAnn,3,2\nBo,1,0\n", "with --weights"),
+        ("weights=a", "who,a,b\nAnn,3,2\nBo,1,0\n", "with `Reader::weights`"),
         ("weights=a", "who,a\nAnn,-2\n", "line 2, column B: `-2` is not a weight"),
         ("weights=a", "who,a\nAnn,\"1,000\"\n", "write 1.000 or 1000"),
         ("weights=a", "who,a\nAnn,2\nBo,3\nTotal,5\n", "line 4: the row may be an option"),
-        ("weights=a", "who,a\nAnn,2\nCapacity,5\n", "--at-most"),
+        ("weights=a", "who,a\nAnn,2\nCapacity,5\n", "`Reader::at_most`"),
         ("weights=a", "who,a\nAnn,2\n#Bo,5\n", "line 3: the line may be a comment"),
-        ("weights=1-3", "1,2,3\n4,0,2\n", "say --header yes or no"),
-        ("weights=z", "who,a\nAnn,2\n", "--weights: no column `z`"),
+        ("weights=1-3", "1,2,3\n4,0,2\n", "say `Reader::header(true)` or `false`"),
+        ("weights=z", "who,a\nAnn,2\n", "`Reader::weights`: no column `z`"),
         ("items=v weights=v=kg", "v,kg\na,\n", "`a` has no weight"),
         ("items=v weights=v", "v,kg\na,1\n", "ITEMS=COLUMN"),
         ("items=v options=w weights=kg", "w,v,kg\nA,a,2\nA,b,2\n", "line 3, column C: `kg` has a"),
-        ("soft=z=1:", "a\na\n", "--soft: no item"),
+        ("soft=z=1:", "a\na\n", "`Reader::soft`: no item"),
         ("soft=x=1:", "a | x\na\n", "item `x` is secondary"),
     ] {
         let message = under(flags, text);

@@ -2,9 +2,9 @@
 
 use super::node::Node;
 use crate::format::sudoku::token::{self, STRANGER};
-use crate::format::sudoku::written::{SMALL_OR_LARGE, Spelling, Written, side};
+use crate::format::sudoku::written::{Spelling, Written, side, small_or_large};
 use crate::format::sudoku::{Hints, ascii, marks, split};
-use crate::format::text::quoted;
+use crate::format::text::{Message, quoted};
 use crate::sudoku::Shape;
 use serde_json::value::RawValue;
 
@@ -40,7 +40,7 @@ fn cells_of_string(text: &str) -> Written {
 }
 
 /// The grid that the value is, or why it fails to be the one that it looks like.
-pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, String>> {
+pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, Message>> {
     let node = Node::of(value);
     let (grid, fault) = if let Some(flat) = cells(&node) {
         let length = flat.cells.len();
@@ -61,7 +61,7 @@ pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, String>> 
         let is_small = || Written { size: 4, ..grid.clone() }.is_sound(hints);
         if size == 16 && hints.size() != Some(16) && is_small() {
             let is_open = height == 16 && !Written::cannot_be_large(&grid.cells);
-            return (is_open && hints.size().is_none()).then(|| Err(SMALL_OR_LARGE.to_owned()));
+            return (is_open && hints.size().is_none()).then(|| Err(small_or_large()));
         }
         let odd = rows.iter().position(|row| row.as_ref().is_none_or(|it| it.cells.len() != size));
         let cause = || format!("the grid should have {size} rows, but has {height}");
@@ -75,5 +75,6 @@ pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, String>> 
     };
     let has_stranger = grid.spelling == Spelling::Apart && grid.cells.contains(&STRANGER);
     let fault = fault.or(has_stranger.then(stranger).flatten());
-    (grid.is_mostly_sound(hints) || grid.is_map()).then(|| fault.map_or(Ok(grid), Err))
+    (grid.is_mostly_sound(hints) || grid.is_map())
+        .then(|| fault.map_or(Ok(grid), |it| Err(it.into())))
 }

@@ -5,6 +5,7 @@ use super::node::{Member, Node};
 use crate::format::sudoku::{Draft, Finisher, Kind, Map, Role, Rule, Spelling, Variant, Written};
 use crate::format::sudoku::{cages, map, split, words};
 use crate::format::text::InputError;
+use crate::format::text::Message;
 use serde_json::value::RawValue;
 
 const NO_PUZZLE: &str = "the record has no puzzle";
@@ -90,7 +91,7 @@ impl Walk<'_> {
         self.first_line + self.line_ends.partition_point(|&end| end < offset) as u64
     }
 
-    fn damaged(&self, value: &RawValue, cause: &str) -> Draft {
+    fn damaged(&self, value: &RawValue, cause: Message) -> Draft {
         Draft::damaged(self.finisher.fault(self.line(value), cause))
     }
 
@@ -106,7 +107,12 @@ impl Walk<'_> {
     /// What was found in a value that must take a puzzle's place.
     fn as_puzzle(&self, value: &RawValue, mut found: Found) -> Found {
         if found.drafts.is_empty() {
-            let fault = found.rules.iter().find_map(Rule::fault).unwrap_or(NO_PUZZLE);
+            let fault = found
+                .rules
+                .iter()
+                .find_map(Rule::fault)
+                .cloned()
+                .unwrap_or_else(|| NO_PUZZLE.into());
             found.drafts.push(found.implied().unwrap_or_else(|| self.damaged(value, fault)));
         }
         found.settled()
@@ -118,7 +124,7 @@ impl Walk<'_> {
                 return self.rules(value, vec![Kind::Regions(Map::of(map))]);
             }
             Some(Ok(grid)) => Draft::new(self.line(value), grid),
-            Some(Err(cause)) => self.damaged(value, &cause),
+            Some(Err(cause)) => self.damaged(value, cause),
             None => match Node::of(value) {
                 Node::Scalar(text) => return self.rules(value, words::of_text(text.as_bytes())),
                 Node::Array(members) => return self.array(&members),
@@ -187,7 +193,7 @@ impl Walk<'_> {
         }
         if let Some(value) = promised.filter(|_| found.drafts.is_empty()) {
             let killer = cages::bare_killer(&found.rules);
-            found.drafts.push(killer.unwrap_or_else(|| self.damaged(value, NO_PUZZLE)));
+            found.drafts.push(killer.unwrap_or_else(|| self.damaged(value, NO_PUZZLE.into())));
         }
         found.settled()
     }

@@ -185,7 +185,7 @@ fn a_column_or_a_key_that_may_be_a_rule_is_not_passed_over() {
         (format!(r#"{{"puzzle":"{PUZZLE}","clues":{{"top":[10,0,35]}}}}"#), "`clues`"),
         (format!(r#"{{"puzzle":"{PUZZLE}","white_pairs":[[0,1]]}}"#), "`white_pairs`"),
         (format!(r#"{{"puzzle":"{PUZZLE}","note":"r1c1 is below r1c3"}}"#), "may be a rule"),
-        (format!(r#"{{"puzzle":"{six}","box_width":2,"box_height":3}}"#), "say --box"),
+        (format!(r#"{{"puzzle":"{six}","box_width":2,"box_height":3}}"#), "say `Reader::boxes`"),
     ] {
         check(&text, &[cause]);
     }

@@ -123,7 +123,7 @@ fn an_empty_row_is_a_gap_or_part_of_a_grid() {
 #[test]
 fn sixteen_lines_of_sixteen_need_a_size_unless_they_repeat_a_digit() {
     let sparse = format!("{SMALL}\n") + &"................\n".repeat(15);
-    check(&sparse, &["--size 4 or --size 16"]);
+    check(&sparse, &["`Reader::size(4)` or `Reader::size(16)`"]);
     let sized = |size| read_with(&sparse, &Hints { size: Some(size), ..Hints::default() });
     assert_eq!(sized(4), Vec::from_iter(sparse.lines()));
     assert_eq!(sized(16), [sparse.replace('\n', "")]);
@@ -145,13 +145,16 @@ fn zero_is_a_blank_or_a_symbol_only_on_evidence() {
     let dotted = hex(&|at, _| (at % 7 == 3).then_some('.'));
     check(&dotted, &[&dotted]);
     let complete = hex(&|_, _| None);
-    check(&complete, &["say --symbols 1-G or --symbols 0-F"]);
+    check(&complete, &["say `Reader::symbols(\"1-G\")` or `Reader::symbols(\"0-F\")`"]);
     check(&dotted.replace('.', "0"), &["`0` could be a blank or a symbol"]);
     check(&dotted.replace('0', "."), &["one symbol is never given"]);
     check(&dotted.replacen('F', "G", 1), &["`0` could be a blank or a symbol"]);
     let with_g = dotted.replace('0', "G");
     check(&with_g.replace('.', "0"), &[&with_g]);
-    check(&PUZZLE.replace('9', "0"), &["say --symbols 1-9 or --symbols 0-8"]);
+    check(
+        &PUZZLE.replace('9', "0"),
+        &["say `Reader::symbols(\"1-9\")` or `Reader::symbols(\"0-8\")`"],
+    );
 
     let with = |symbols: &str| Hints { symbols: symbols.parse().ok(), ..Hints::default() };
     assert_eq!(read_with(&complete, &with("0-F")), [&*complete]);

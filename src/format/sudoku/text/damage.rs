@@ -6,7 +6,7 @@ use crate::format::sudoku::draft::SAMURAI;
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, BLANK, is_blank};
 use crate::format::sudoku::{Draft, Hints, Kind, Spelling, Written, marks};
-use crate::format::text::InputError;
+use crate::format::text::{InputError, message};
 
 /// The longest field that is a puzzle with some fault, or a piece of one.
 pub fn longest_run(text: &[u8]) -> Option<Span> {
@@ -68,7 +68,7 @@ pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
     let fault = if let Some(run) = longest_run(&line.text) {
         if Written::new(size, line.text[run.clone()].to_vec(), Spelling::Run).is_map() {
             let cause = format!("the map of regions has {} cells, not {}", run.len(), size * size);
-            return Some(line.rule(Kind::Unreadable(cause)));
+            return Some(line.rule(Kind::Unreadable(cause.into())));
         }
         of_run(line, run, size, ahead.hints)
     } else if line.look == Look::Cells
@@ -130,7 +130,7 @@ pub fn rows(ahead: &Ahead, context: &Context) -> Parsed {
     let piece = if is_samurai && rows.len() == 21 {
         Piece::Grid(Draft::damaged(first.error(SAMURAI)))
     } else if is_map {
-        first.rule(Kind::Unreadable(format!("this map cannot be read: {}", fault.cause)))
+        first.rule(Kind::Unreadable(message!("this map cannot be read: {}", fault.message())))
     } else if is_grid && rows.len() < size && context.is_in_run {
         let puzzle = (2 * rows.len() > size).then(|| Draft::damaged(fault));
         Piece::LeftOver { last_line: ahead[end - 1].number(), puzzle }

@@ -3,7 +3,7 @@
 use super::record::{Column, Record, TableRow};
 use super::scanned::{Ahead, Look, Scanned};
 use super::{damage, rows, sums};
-use crate::format::sudoku::written::SMALL_OR_LARGE;
+use crate::format::sudoku::written::small_or_large;
 use crate::format::sudoku::{Draft, Kind, Role, Rule, Written, cages, split, words};
 use crate::format::text::InputError;
 
@@ -120,7 +120,7 @@ fn sixteen(ahead: &Ahead) -> Result<Layout, InputError> {
         } else if Written::cannot_be_large(&cells) {
             break;
         } else if cells.len() == 256 {
-            return Err(ahead[0].error(SMALL_OR_LARGE));
+            return Err(ahead[0].error(small_or_large()));
         }
         at = ahead.after_gaps(at + 1);
     }

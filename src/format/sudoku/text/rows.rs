@@ -6,6 +6,7 @@ use crate::format::sudoku::marks::{self, Marks};
 use crate::format::sudoku::token::{self, STRANGER, is_blank};
 use crate::format::sudoku::written::{Spelling, Written, side};
 use crate::format::sudoku::{Draft, Kind, Map, split, words};
+use crate::format::text::{Setting, message};
 use crate::sudoku::Shape;
 use std::ops::Range;
 
@@ -243,14 +244,15 @@ fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
             && Written { size: smaller, ..grid.clone() }.is_sound(hints)
     };
     let doubt = match (4..size).rev().find(is_smaller) {
-        Some(smaller) => format!(
-            "the empty rows and columns could be margins or part of the grid; \
-             say --size {smaller} or --size {size}"
+        Some(smaller) => message!(
+            "the empty rows and columns could be margins or part of the grid; say {} or {}",
+            Setting::Size.is(smaller),
+            Setting::Size.is(size)
         ),
         None if placings.len() > 1 || starts.len() > 1 => {
             "an empty row or column could be a margin or part of the grid; \
              write a blank such as `.` in the grid's own"
-                .to_owned()
+                .into()
         }
         None => return Some((Piece::Grid(puzzle(ahead, rows, columns)), end)),
     };

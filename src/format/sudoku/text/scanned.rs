@@ -5,9 +5,8 @@ use crate::format::sudoku::ascii::{self, FOREIGN_LETTER};
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, STRANGER, Token, is_blank};
 use crate::format::sudoku::{Hints, Kind, Spelling, Written, words};
-use crate::format::text::{InputError, KeptLine, Line, quoted};
+use crate::format::text::{InputError, KeptLine, Line, Message, quoted};
 use std::cell::Cell;
-use std::fmt::Display;
 
 /// No grid or list of sums takes more lines than this.
 const LOOKAHEAD: usize = 256;
@@ -106,11 +105,11 @@ impl Scanned {
         Piece::Rules(vec![kind.at(self.number())])
     }
 
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.line.get().error(cause)
     }
 
-    pub fn error_at(&self, span: Span, cause: impl Display) -> InputError {
+    pub fn error_at(&self, span: Span, cause: impl Into<Message>) -> InputError {
         let line = self.line.get();
         line.error_at(ascii::original(&line, span), cause)
     }
