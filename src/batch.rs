@@ -21,9 +21,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use crate::lock::lock;
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -49,7 +48,7 @@ pub fn map<Job, State: Send, Done: Send, Error: Send>(
 }
 
 /// Up to `most` jobs, but none after a pause: asking for the next could block.
-pub(crate) fn burst<Job>(
+pub fn burst<Job>(
     jobs: &mut impl Iterator<Item = Job>,
     most: usize,
     is_pause: impl Fn(&Job) -> bool,
@@ -64,7 +63,7 @@ pub(crate) fn burst<Job>(
 }
 
 /// The same as [`map`], where all jobs up to a pause are delivered without waiting for later ones.
-pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
+pub fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
     is_pause: impl Fn(&Job) -> bool + Sync,
@@ -107,6 +106,11 @@ pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
         theirs.chain([own]).flatten().collect()
     });
     (states, lock(&sink.queue).failure.take().map_or(Ok(()), Err))
+}
+
+/// A panic is passed on by the thread that had it, so the others can ignore the poison.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn next_batch_size(size: usize, took: Duration) -> usize {

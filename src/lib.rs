@@ -6,26 +6,35 @@
 //! | [`pairs`] | [`pairs::Board`] | [`pairs::Board::cover`] | [`pairs::Board::deduce`] |
 //! | [`tiling`] | [`tiling::Puzzle`] | [`tiling::Puzzle::cover`] | [`tiling::Puzzle::tiles`] |
 //!
-//! In each module a `Cell` is a place on the board, counted from 0. No model reads or writes files;
-//! [`text`] does that for puzzles, and [`cover`] for cover problems. [`batch`] solves many puzzles side by side.
+//! In each of these a `Cell` is a place on the board, counted from 0. No model reads or writes files.
+//! The other modules do that, and the `dlx` command and the Python package use nothing else.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | [`cover`] | reading and writing cover files, tables and 0/1 programs |
+//! | [`cost`] | decimal costs and penalties |
+//! | [`answer`] | solutions, counts and conflicts in a cover file's own terms |
+//! | [`stored`] | checkpoints, and the records of shards |
+//! | [`text`] | lines and faults; Sudoku and tiling files, and their pictures |
+//! | [`judge`] | the files of the two judge problems |
+//! | [`batch`] | many puzzles side by side |
 //!
 //! # Features
-//! - `cli`, on by default: the `dlx` command. Without it, the library needs no argument parser,
-//!   progress bar or signal handling.
+//! All are on by default.
+//! - `cli`: the `dlx` command, with its argument parser, progress bar and signal handling. It turns on `parallel`.
+//! - `parallel`: threads, in the engine and in [`batch`]. Without it the library starts no thread.
+//! - `workbooks`: reading xlsx and ods. Without it a workbook is refused.
 
-// Some private code serves the command line alone, so only that build can tell what is unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
+pub mod answer;
 pub mod batch;
 mod cell;
-#[cfg(feature = "cli")]
-mod cli;
+pub mod cost;
 pub mod cover;
 mod deduction;
-#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod format;
-mod lock;
+pub mod judge;
 pub mod pairs;
+pub mod stored;
 pub mod sudoku;
 pub mod text;
 pub mod tiling;
@@ -34,11 +43,6 @@ pub use deduction::Sought;
 
 /// The engine, whose types these models take and return.
 pub use dlx;
-
-/// The `dlx` binary's way in. It is no part of the API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::{main as run_command_line, memory_is_refused};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/modelling.md")]

@@ -1,4 +1,6 @@
-//! The `dlx` command.
+//! The `dlx` command. It uses only what the library `dlx_puzzles` makes public.
+
+mod cli;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
@@ -11,7 +13,7 @@ static ALLOCATOR: Allocator = Allocator;
 fn checked(allocate: impl Fn() -> *mut u8) -> *mut u8 {
     loop {
         let block = allocate();
-        if !block.is_null() || !dlx_puzzles::memory_is_refused() {
+        if !block.is_null() || !cli::memory_is_refused() {
             return block;
         }
     }
@@ -39,5 +41,5 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 fn main() -> std::process::ExitCode {
-    dlx_puzzles::run_command_line()
+    cli::main()
 }

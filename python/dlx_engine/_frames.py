@@ -31,7 +31,7 @@ class Frame:
         """What the reader finds, with its rows and columns as positions here."""
         # Mere numbers of rows are no labels, and must not tell two equal rows apart.
         are_labels = any(type(key) is not int for key in self.rows)
-        is_asked = settings["at_least"] is not None or settings["at_most"] is not None
+        is_asked = settings.get("at_least") is not None or settings.get("at_most") is not None
         labels = list(self.rows) if are_labels or is_asked else [None] * len(self.rows)
         keys = list(self.rows), list(self.headings)
         found, messages = _native.read_frame(keys, labels, self.columns, _plain, settings, deadline)

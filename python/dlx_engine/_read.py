@@ -71,7 +71,7 @@ def read(
         ValueError: With the line, the column and the cause. Doubtful things are warnings.
     """
     deadline = deadline_after(time_limit)
-    labels = flag(labels, "labels (the command's --labels is label_columns)")
+    labels = flag(labels, "labels  (columns of labels are label_columns)")
     # To pandas, a header of 0 means that there is one.
     if header is not None and not is_bool(header):
         raise TypeError(f"header must be True or False, not {header!r}")

@@ -1,4 +1,4 @@
-"""The settings of the native reader, which goes by names and exact digits."""
+"""Bounds and penalties as the native reader takes them: by name, and as exact digits."""
 
 from __future__ import annotations
 
@@ -15,13 +15,8 @@ from ._values import is_array, is_bool, scalar
 def settings(
     times: Iterable[tuple[str, Any]], soft: Iterable[tuple[str, Any]], **given: Any
 ) -> dict[str, Any]:
-    """All the settings. A rule with an empty name is for every item."""
-    unset = ["format", "costs", "header", "options", "split", "at_least", "at_most", "sheet"]
+    """The keywords for the native reader. A rule with an empty name is for every item."""
     return {
-        **dict.fromkeys([*unset, "encoding"]),
-        **{name: [] for name in ["secondary", "label_columns", "items", "weights"]},
-        "transpose": False,
-        "exact_names": False,
         "times": [(name, *_amounts(it)) for name, it in times],
         "soft": [(name, *map(_digits, penalties(pair, "soft"))) for name, pair in soft],
         **given,

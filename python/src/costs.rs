@@ -1,16 +1,16 @@
-//! Costs between Python's numbers and the engine's decimals.
+//! Costs between Python's numbers and the library's decimals.
 
 use crate::build::Fault;
 use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::refused;
-use dlx_puzzles::dlx::{Decimal, ItemId, OptionId, Penalties};
-use dlx_puzzles::text::rounded_number;
+use dlx_puzzles::cost::{Costs, rounded_number};
+use dlx_puzzles::cover::CoverFile;
+use dlx_puzzles::dlx::{Decimal, ItemId, Penalties};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFloat, PyInt, PyList, PyType};
-use std::collections::BTreeMap;
 
 /// The type that totals have in Python: the last of these that any cost had.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,14 +23,13 @@ enum Kind {
 /// An item's position, and its penalties below and above its bounds.
 pub type SoftRule<'py> = (usize, Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>);
 
-/// A cost for each option, and the penalties of the soft rules.
-pub struct Costs {
-    values: Vec<Decimal>,
-    pub penalties: BTreeMap<ItemId, Penalties<Decimal>>,
+/// The library's costs, with the type that Python gets them back in.
+pub struct TypedCosts {
+    pub exact: Costs,
     kind: Kind,
 }
 
-impl Costs {
+impl TypedCosts {
     /// `keys` name the options in messages.
     pub fn read(
         costs: &Bound<'_, PyList>,
@@ -38,18 +37,15 @@ impl Costs {
         deadline: Deadline,
     ) -> PyResult<Self> {
         let _calling = Calling::begin(costs.py())?;
-        let mut all = Self {
-            values: Vec::with_capacity(costs.len()),
-            penalties: BTreeMap::new(),
-            kind: Kind::Int,
-        };
+        let mut values = Vec::with_capacity(costs.len());
+        let mut widest = Kind::Int;
         for (position, cost) in costs.iter().enumerate() {
             deadline.check(costs.py())?;
             let (value, kind) = read(&cost).map_err(|fault| fault.in_option(keys, position))?;
-            all.values.push(value);
-            all.kind = all.kind.max(kind);
+            values.push(value);
+            widest = widest.max(kind);
         }
-        Ok(all)
+        Ok(Self { exact: Costs::new(values), kind: widest })
     }
 
     /// Adds the penalties of a soft rule, which Python has checked to be numbers from 0.
@@ -62,29 +58,28 @@ impl Costs {
             PyResult::Ok(price)
         };
         let (below, above) = (below.map(&mut price).transpose()?, above.map(price).transpose()?);
-        self.penalties.insert(item, Penalties { below, above });
+        self.exact.set_penalties(item, Penalties { below, above });
         Ok(())
     }
 
     /// Costs and penalties that were written in a file.
-    pub fn written(values: Vec<Decimal>, penalties: BTreeMap<ItemId, Penalties<Decimal>>) -> Self {
-        let prices = penalties.values().flat_map(|it| it.below.iter().chain(&it.above));
-        let are_whole = values.iter().chain(prices).all(|value| value.scale() == 0);
-        Self { values, penalties, kind: if are_whole { Kind::Int } else { Kind::Decimal } }
-    }
-
-    pub fn of(&self, option: OptionId) -> Decimal {
-        self.values[option.index()]
+    pub fn written(file: &CoverFile) -> Self {
+        let values = Vec::from_iter(file.problem().options().map(|option| file.cost(option)));
+        let mut exact = file.costs().clone();
+        let are_whole =
+            values.iter().copied().chain(exact.all_penalties()).all(|it| it.scale() == 0);
+        exact.set_values(values);
+        Self { exact, kind: if are_whole { Kind::Int } else { Kind::Decimal } }
     }
 
     /// Numbers that [`read`](Self::read) turns into the same costs.
     pub fn list<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.values.iter().map(|&value| self.exactly(py, value)).collect()
+        self.exact.values().into_iter().flatten().map(|&value| self.exactly(py, value)).collect()
     }
 
     pub fn soft_rules<'py>(&self, py: Python<'py>) -> PyResult<Vec<SoftRule<'py>>> {
         let price = |side: Option<Decimal>| side.map(|it| self.exactly(py, it)).transpose();
-        let rules = self.penalties.iter();
+        let rules = self.exact.soft_rules();
         rules.map(|(item, it)| Ok((item.index(), price(it.below)?, price(it.above)?))).collect()
     }
 

@@ -2,7 +2,7 @@
 //! _model.py turns those into the caller's own values.
 
 use crate::build::{Classes, Times};
-use crate::costs::{Costs, SoftRule};
+use crate::costs::{SoftRule, TypedCosts};
 use crate::deadline::Deadline;
 use crate::exit::Calling;
 use crate::listing::LARGEST_BATCH;
@@ -27,7 +27,7 @@ pub struct Naming<'py>(Option<Bound<'py, PyList>>, Bound<'py, PyList>, Bound<'py
 #[derive(Clone)]
 pub struct Cover {
     pub problem: Problem,
-    pub costs: Option<Arc<Costs>>,
+    pub costs: Option<Arc<TypedCosts>>,
     /// The options that have no primary item, and so are in no solution.
     useless: Arc<[OptionId]>,
     /// The whole steps in one unit of an item whose weights were decimal, by its position.
@@ -48,14 +48,14 @@ impl Cover {
     }
 
     /// Fails at once if the costs are too large to be added, and not at some later question.
-    pub fn priced(&self, py: Python<'_>, costs: Costs, deadline: Deadline) -> PyResult<Self> {
+    pub fn priced(&self, py: Python<'_>, costs: TypedCosts, deadline: Deadline) -> PyResult<Self> {
         let cover = Self { costs: Some(Arc::new(costs)), ..self.clone() };
         cover.objective(py, Sense::Minimise, deadline)?;
         Ok(cover)
     }
 
     fn cost(&self, option: OptionId) -> Decimal {
-        self.costs.as_ref().map_or(Decimal::ONE, |costs| costs.of(option))
+        self.costs.as_ref().map_or(Decimal::ONE, |costs| costs.exact.of(&self.problem, option))
     }
 
     pub fn objective(
@@ -66,15 +66,9 @@ impl Cover {
     ) -> PyResult<Objective> {
         let cover = self.clone();
         let size = self.problem.options().len() + self.problem.items().len();
-        let restate = move || {
-            let problem = &cover.problem;
-            let cost = |option| cover.cost(option);
-            match &cover.costs {
-                Some(costs) => {
-                    Objective::with_prices(problem, sense, cost, |it| costs.penalties[&it])
-                }
-                None => Objective::new(problem, sense),
-            }
+        let restate = move || match &cover.costs {
+            Some(costs) => costs.exact.objective(&cover.problem, sense),
+            None => Objective::new(&cover.problem, sense),
         };
         deadline.run(py, size, restate)?.map_err(refused)
     }
@@ -104,16 +98,10 @@ impl Cover {
             };
             let made = class.call1((named?,))?;
             if let Some(costs) = self.costs.as_deref() {
-                let mut total: Decimal =
-                    solution.options().iter().map(|&option| costs.of(option)).sum();
+                let total = costs.exact.total(&self.problem, solution, sense);
                 let mut breaches = None;
                 for Breach { item, units, is_below, .. } in solution.breaches() {
-                    let prices = costs.penalties[&item];
-                    let units = i64::from(units);
-                    let (price, by) =
-                        if is_below { (prices.below, -units) } else { (prices.above, units) };
-                    let penalty = price.unwrap_or_default() * Decimal::from(units);
-                    total += if sense == Sense::Maximise { -penalty } else { penalty };
+                    let by = if is_below { -i64::from(units) } else { units.into() };
                     let breaches = breaches.get_or_insert_with(|| PyDict::new(py));
                     let key = items.get_item(item.index())?;
                     match self.steps_of(item) {
@@ -122,7 +110,7 @@ impl Cover {
                     }?;
                 }
                 breaches.map(|it| made.setattr(intern!(py, "breaches"), it)).transpose()?;
-                made.setattr(intern!(py, "cost"), Costs::total(Some(costs), py, total)?)?;
+                made.setattr(intern!(py, "cost"), TypedCosts::total(Some(costs), py, total)?)?;
             }
             Ok(made)
         };
@@ -154,7 +142,7 @@ impl Cover {
             return Err(refused(format!("{} costs for {} options", costs.len(), self.__len__())));
         }
         let py = costs.py();
-        let mut costs = Costs::read(costs, keys, deadline)?;
+        let mut costs = TypedCosts::read(costs, keys, deadline)?;
         if soft_rules.is_empty() {
             return self.priced(py, costs, deadline);
         }

@@ -1,14 +1,15 @@
 //! Cover files.
 
-use crate::costs::Costs;
+use crate::costs::TypedCosts;
 use crate::cover::Cover;
 use crate::deadline::Deadline;
 use crate::spelling::with_keywords;
 use crate::{refused, source};
+use dlx_puzzles::cost::rounded_number;
 use dlx_puzzles::cover::{Bounds, CoverFile, Format, Reader};
 use dlx_puzzles::dlx::Penalties;
-use dlx_puzzles::text::rounded_number;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -27,97 +28,74 @@ pub struct Contents {
     columns: Vec<usize>,
 }
 
-/// The keywords of `read`, in a dict.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Settings {
-    format: Option<String>,
-    secondary: Vec<String>,
-    costs: Option<String>,
-    header: Option<bool>,
-    label_columns: Vec<String>,
-    /// A name, which is empty for all items, and its bounds as text.
-    times: Vec<(String, String, Option<String>)>,
-    /// The same for penalties.
-    soft: Vec<(String, Option<String>, Option<String>)>,
-    items: Vec<String>,
-    options: Option<String>,
-    split: Option<String>,
-    weights: Vec<String>,
-    at_least: Option<String>,
-    at_most: Option<String>,
-    transpose: bool,
-    exact_names: bool,
-    sheet: Option<String>,
-    encoding: Option<String>,
+/// The reader for the keywords of `read`. One that is missing or `None` keeps its default.
+pub fn reader(settings: &Bound<'_, PyDict>) -> PyResult<Reader> {
+    let number = |text: String| {
+        rounded_number(&text).ok_or_else(|| refused(format!("{text} has over 28 digits")))
+    };
+    let side = |text: Option<String>| text.map(number).transpose();
+    let mut reader = Reader::new();
+    for (keyword, value) in settings.iter().filter(|(_, value)| !value.is_none()) {
+        let text = || value.extract::<String>();
+        let texts = || value.extract::<Vec<String>>().map(Vec::into_iter);
+        // Each rule is a name, which is empty for all items, and two numbers as text.
+        let rules = || value.extract::<Vec<(String, Option<String>, Option<String>)>>();
+        reader = match &*keyword.extract::<String>()? {
+            "format" => reader.format(format(&text()?)?),
+            "secondary" => texts()?.fold(reader, Reader::secondary),
+            "costs" => reader.cost_column(text()?),
+            "header" => reader.header(value.extract()?),
+            "label_columns" => texts()?.fold(reader, Reader::labels),
+            "items" => texts()?.fold(reader, Reader::items),
+            "options" => reader.options_column(text()?),
+            "split" => reader.split(text()?),
+            "weights" => texts()?.fold(reader, Reader::weights),
+            "at_least" => reader.at_least(text()?),
+            "at_most" => reader.at_most(text()?),
+            "transpose" if value.extract()? => reader.transpose(),
+            "exact_names" if value.extract()? => reader.exact_names(),
+            "transpose" | "exact_names" => reader,
+            "sheet" => reader.sheet(text()?),
+            "encoding" => reader.encoding(source::encoding(Some(&text()?))?),
+            "times" => rules()?.into_iter().try_fold(reader, |reader, (name, min, max)| {
+                let bounds = Bounds { min: side(min)?.unwrap_or_default(), max: side(max)? };
+                PyResult::Ok(if name.is_empty() {
+                    reader.times(bounds)
+                } else {
+                    reader.times_of(name, bounds)
+                })
+            })?,
+            "soft" => rules()?.into_iter().try_fold(reader, |reader, (name, below, above)| {
+                PyResult::Ok(
+                    reader.soft(name, Penalties { below: side(below)?, above: side(above)? }),
+                )
+            })?,
+            other => return Err(refused(format!("there is no setting {other}"))),
+        };
+    }
+    Ok(reader)
 }
 
-impl Settings {
-    pub fn reader(self) -> PyResult<Reader> {
-        let mut reader = Reader::new().encoding(source::encoding(self.encoding.as_deref())?);
-        reader = self.secondary.into_iter().fold(reader, Reader::secondary);
-        reader = self.costs.into_iter().fold(reader, Reader::cost_column);
-        reader = self.header.into_iter().fold(reader, Reader::header);
-        reader = self.label_columns.into_iter().fold(reader, Reader::labels);
-        reader = self.items.into_iter().fold(reader, Reader::items);
-        reader = self.options.into_iter().fold(reader, Reader::options_column);
-        reader = self.split.into_iter().fold(reader, Reader::split);
-        reader = self.weights.into_iter().fold(reader, Reader::weights);
-        reader = self.at_least.into_iter().fold(reader, Reader::at_least);
-        reader = self.at_most.into_iter().fold(reader, Reader::at_most);
-        reader = self.sheet.into_iter().fold(reader, Reader::sheet);
-        if self.exact_names {
-            reader = reader.exact_names();
-        }
-        if self.transpose {
-            reader = reader.transpose();
-        }
-        let number = |text: String| {
-            rounded_number(&text).ok_or_else(|| refused(format!("{text} has over 28 digits")))
-        };
-        for (name, min, max) in self.times {
-            let bounds = Bounds { min: number(min)?, max: max.map(number).transpose()? };
-            reader =
-                if name.is_empty() { reader.times(bounds) } else { reader.times_of(name, bounds) };
-        }
-        for (name, below, above) in self.soft {
-            let (below, above) = (below.map(number).transpose()?, above.map(number).transpose()?);
-            reader = reader.soft(name, Penalties { below, above });
-        }
-        let Some(format) = self.format else { return Ok(reader) };
-        Ok(reader.format(match &*format {
-            "knuth" => Format::Knuth,
-            "matrix" => Format::Matrix,
-            "indices" => Format::Indices,
-            "sets" => Format::Sets,
-            "scp" => Format::Scp,
-            "spp" => Format::Spp,
-            _ => Err(refused(format!(
-                "format is knuth, matrix, indices, sets, scp or spp, not {format:?}"
-            )))?,
-        }))
-    }
+fn format(name: &str) -> PyResult<Format> {
+    use Format::{Indices, Knuth, Matrix, Scp, Sets, Spp};
+    let known = [Knuth, Matrix, Indices, Sets, Scp, Spp].into_iter().find(|it| it.name() == name);
+    known.ok_or_else(|| {
+        refused(format!("format is knuth, matrix, indices, sets, scp or spp, not {name:?}"))
+    })
 }
 
 #[pyfunction]
 pub fn read_cover(
     name: String,
     next_chunk: &Bound<'_, PyAny>,
-    settings: Settings,
+    settings: &Bound<'_, PyDict>,
     wants_labels: bool,
     deadline: Deadline,
 ) -> PyResult<Contents> {
-    let reader = settings.reader()?;
+    let reader = reader(settings)?;
     source::read(next_chunk, deadline, move |source| {
         reader.read(&name, source).map(|file| Contents::of(&file, wants_labels))
     })
-}
-
-fn costs(file: &CoverFile) -> Option<Costs> {
-    let costs = file.problem().options().map(|option| file.cost(option));
-    let penalties = file.problem().items().map(|item| (item, file.penalties(item)));
-    let soft = penalties.filter(|(_, penalties)| *penalties != Penalties::default());
-    file.has_costs().then(|| Costs::written(costs.collect(), soft.collect()))
 }
 
 impl Contents {
@@ -136,7 +114,7 @@ impl Contents {
         let steps =
             problem.items().map(|item| (item.index(), file.steps(item))).filter(|it| it.1 > 1);
         let mut cover = Cover::new(problem.clone()).with_steps(steps.collect());
-        cover.costs = costs(file).map(Arc::new);
+        cover.costs = file.has_costs().then(|| Arc::new(TypedCosts::written(file)));
         Self {
             cover,
             items: items.collect(),

@@ -2,14 +2,14 @@
 
 use crate::deadline::Deadline;
 use crate::exit::Calling;
-use crate::files::{Contents, Settings};
+use crate::files::{Contents, reader};
 use crate::refused;
 use crate::spelling::as_keyword;
 use dlx_puzzles::cover::{Cell, Frame, InputError};
 use dlx_puzzles::text::{Mention, Setting, SettingValue};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 
 /// A column of only 0s and 1s comes as bytes, which is far quicker.
 #[derive(FromPyObject)]
@@ -51,7 +51,7 @@ pub fn read_frame(
     labels: &Bound<'_, PyList>,
     columns: Vec<Column<'_>>,
     plain: &Bound<'_, PyAny>,
-    settings: Settings,
+    settings: &Bound<'_, PyDict>,
     deadline: Deadline,
 ) -> PyResult<(Contents, Vec<String>)> {
     let py = labels.py();
@@ -71,7 +71,7 @@ pub fn read_frame(
         frame.push_row(cell(&label, plain)?, cells.drain(..));
     }
     drop(calling);
-    let reader = settings.reader()?;
+    let reader = reader(settings)?;
     let size = labels.len() * columns.len();
     let read = deadline.run(py, size, move || reader.read_frame(&frame))?;
     let _calling = Calling::begin(py)?;

@@ -4,7 +4,7 @@ use crate::deadline::Deadline;
 use crate::spelling::with_keywords;
 use crate::{refused, source};
 use dlx_puzzles::sudoku::{self, Cell, RuleError, Rules, Shape};
-use dlx_puzzles::text::sudoku::{Reader, Symbols, Written};
+use dlx_puzzles::text::sudoku::{Reader, Symbols};
 use pyo3::prelude::*;
 
 /// A row and a column.
@@ -123,7 +123,7 @@ pub fn read_grids(
     let read = move |source| reader.read_expecting(&name, source, change);
     let file = source::read(next_chunk, deadline, read)?;
     let grids =
-        file.puzzles.into_iter().map(|Written { grid, symbols, .. }| Grid { grid, symbols });
+        file.puzzles.into_iter().map(|it| Grid { symbols: it.symbols().clone(), grid: it.grid });
     Ok((grids.collect(), file.warnings.iter().map(with_keywords).collect()))
 }
 

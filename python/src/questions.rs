@@ -1,7 +1,7 @@
 //! The questions that can be asked of a cover problem.
 
 use crate::best;
-use crate::costs::Costs;
+use crate::costs::TypedCosts;
 use crate::cover::{Cover, Found, Naming};
 use crate::deadline::Deadline;
 use crate::exit::Calling;
@@ -9,11 +9,11 @@ use crate::listing::{LARGEST_BATCH, Listing};
 use crate::refused;
 use crate::watch::{Answer, Limits, Watch, ask, lock};
 use dlx_puzzles::Sought;
+use dlx_puzzles::answer::Explanation;
 use dlx_puzzles::dlx::{
     self, Approximation, BigUint, Deduction, ItemId, OptionId, Outcome, Problem, Sense, Solution,
     Solver, Step,
 };
-use dlx_puzzles::text::Explanation;
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -248,7 +248,7 @@ impl Objective {
 
     /// A cost of the search, in the caller's terms.
     fn total<'py>(&self, py: Python<'py>, cost: u64) -> PyResult<Bound<'py, PyAny>> {
-        Costs::total(self.cover.costs.as_deref(), py, self.objective.total(cost))
+        TypedCosts::total(self.cover.costs.as_deref(), py, self.objective.total(cost))
     }
 
     /// The `top` best solutions, or else all of the best cost. It counts as finished within the gap.

@@ -3,18 +3,17 @@
 use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::loaded::Loaded;
+use super::lock::lock;
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
 use super::progress::{self, Watch};
 use super::stop::{self, Stop};
 use super::{start, watchdog};
-use crate::format::answer::{self, Priced, Proof};
-use crate::format::cover_file::CoverFile;
-use crate::format::job::Task;
-use crate::format::shard::{Finding, Record};
-use crate::lock::lock;
 use clap::builder::RangedU64ValueParser;
 use dlx::{Objective, Outcome, Sense, Solution};
+use dlx_puzzles::answer::{self, Priced, Proof};
+use dlx_puzzles::cover::CoverFile;
+use dlx_puzzles::stored::{Finding, ShardRecord, Task};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::SeqCst;
@@ -101,7 +100,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 true => finding(lock(&printer).priced(&found), loaded.allowance.limit)?,
                 false => Finding::Unfinished,
             };
-            writeln!(out, "{}", Record { job, finding })?;
+            writeln!(out, "{}", ShardRecord { job, finding })?;
         } else if is_finished && found.is_empty() {
             status = loaded.no_solution();
         } else {

@@ -5,10 +5,9 @@ use super::flags::EncodingFlag;
 use super::input;
 use super::output::{self, Output};
 use super::stop::{self, Stop};
-use crate::format::judge::submission::{Fault, Marks, Spacing, Submission};
-use crate::format::judge::{egyptian, pairs};
-use crate::format::text::{Lines, quoted};
-use crate::sudoku::{self, Grid, Shape};
+use dlx_puzzles::judge::{Rejection, Spacing, Submission, Tokens, egyptian, pairs};
+use dlx_puzzles::sudoku::{self, Grid, Shape};
+use dlx_puzzles::text::{Lines, quoted};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -41,14 +40,14 @@ enum JudgeProblem {
 
 /// Why the output was not accepted.
 enum Halt {
-    Rejected(Fault),
+    Rejected(Rejection),
     Failed(Error),
 }
 
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
+impl From<Rejection> for Halt {
+    fn from(fault: Rejection) -> Self {
         match fault {
-            Fault::Unreadable(error) => error.into(),
+            Rejection::Unreadable(error) => error.into(),
             fault => Self::Rejected(fault),
         }
     }
@@ -86,8 +85,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 
 /// The number of cases, if all are right.
 fn check_pairs(input: Lines, output: Lines, spacing: Spacing) -> Result<u64, Halt> {
-    let mut reader = pairs::Reader::new(input);
-    let mut submission = Submission::new(output, Marks::Words, spacing);
+    let mut reader = pairs::Cases::new(input);
+    let mut submission = Submission::new(output, Tokens::Words, spacing);
     let mut cases = 0;
     // A fault that only the layout shows. Where spacing is free, it stands if a wrong mark follows.
     let mut suspected = None;
@@ -136,7 +135,7 @@ fn check_egyptian(
     spacing: Spacing,
     repair: bool,
 ) -> Result<u64, Halt> {
-    let mut submission = Submission::new(output, Marks::Characters, spacing);
+    let mut submission = Submission::new(output, Tokens::Characters, spacing);
     let mut solver = sudoku::Solver::new(Shape::CLASSIC);
     solver.engine().set_stop_flag(stop::flag());
     let mut cases = 0;
@@ -151,9 +150,9 @@ fn check_egyptian(
         let side = solution.as_ref().map_or(0, |solution| solution.shape().size());
         let mut claim = Claim::new(&grid, changes.len());
         match submission.expect(&name, &text, side, |cell, _, found| claim.fill(cell, found)) {
-            Err(Fault::Answer(fault)) if solution.is_none() => {
+            Err(Rejection::Answer(fault)) if solution.is_none() => {
                 let why = super::egyptian::why_unsolvable(&grid, repair);
-                Err(Fault::Answer(fault.and(format_args!("the square has {why}"))))
+                Err(Rejection::Answer(fault.and(format_args!("the square has {why}"))))
             }
             verdict => verdict,
         }?;

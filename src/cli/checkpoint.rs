@@ -1,10 +1,9 @@
 //! A checkpoint on disk: locked while in use, and replaced in one step.
 
 use super::error::Error;
-use crate::format::checkpoint::{self, Fault, MAGIC, Saved};
-use crate::format::job::Job;
-use crate::format::knuth::WhatIf;
 use dlx::{Checkpoint, Shard, Solver};
+use dlx_puzzles::cover::WhatIf;
+use dlx_puzzles::stored::{CheckpointError, Job, SavedSearch};
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
@@ -58,7 +57,7 @@ impl CheckpointFile {
         let refuse = |cause: &dyn Display| {
             fault(&self.path, format_args!("{cause}; the file is left as it is"))
         };
-        let Saved { job, search } = match self.read() {
+        let SavedSearch { job, search } = match self.read() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
             Err(error) => return Err(refuse(&format_args!("cannot read it: {error}"))),
             Ok(saved) => saved.map_err(|fault| refuse(&fault))?,
@@ -76,22 +75,22 @@ impl CheckpointFile {
         Ok(finished)
     }
 
-    fn read(&self) -> io::Result<Result<Saved, Fault>> {
+    fn read(&self) -> io::Result<Result<SavedSearch, CheckpointError>> {
         let mut file = File::open(&self.path)?;
         let mut bytes = Vec::new();
         // A file that was named by mistake may be huge.
-        (&file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-        if bytes == MAGIC.as_bytes() {
+        (&file).take(SavedSearch::MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == SavedSearch::MAGIC.as_bytes() {
             file.read_to_end(&mut bytes)?;
         }
-        Ok(checkpoint::decode(&bytes))
+        Ok(SavedSearch::decode(&bytes))
     }
 
     /// A search that is still being set up has nothing to save.
     pub fn save(&self, search: Option<Checkpoint>) -> Result<(), Error> {
         let Some(search) = search else { return Ok(()) };
         let draft = beside(&self.path, ".saving");
-        let saved = Saved { job: self.job.clone(), search };
+        let saved = SavedSearch { job: self.job.clone(), search };
         self.replace(&draft, &saved).map_err(|error| {
             fs::remove_file(&draft).ok();
             fault(&self.path, format_args!("cannot save it: {error}"))
@@ -100,9 +99,9 @@ impl CheckpointFile {
 
     /// Only the holder of the lock writes the draft, so it can have a fixed name, and runs that
     /// are killed leave one at most.
-    fn replace(&self, draft: &Path, saved: &Saved) -> io::Result<()> {
+    fn replace(&self, draft: &Path, saved: &SavedSearch) -> io::Result<()> {
         let mut file = File::create(draft)?;
-        file.write_all(checkpoint::encode(saved)?.as_bytes())?;
+        file.write_all(saved.encode()?.as_bytes())?;
         file.sync_all()?;
         fs::rename(draft, &self.path)?;
         // The new name lasts through a power cut once its folder is synced. Not every system can.
@@ -132,15 +131,14 @@ fn fault(path: &Path, cause: impl Display) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::cover::{self, Settings};
-    use crate::format::job::Task;
-    use crate::format::text::Lines;
     use dlx::{Outcome, Problem, SearchError};
+    use dlx_puzzles::cover::Reader;
+    use dlx_puzzles::stored::Task;
 
     /// Colours, multiplicities and costs together.
     fn rota() -> Problem {
         let text = include_str!("../../tests/data/cover/rota.dlx");
-        cover::read(&mut Lines::of(text), Settings::default()).unwrap().problem
+        Reader::new().read("rota.dlx", text.as_bytes()).unwrap().problem().clone()
     }
 
     /// Stops every few nodes, and goes on with nothing but the file. Also gives the stops.

@@ -2,15 +2,14 @@
 
 use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
-use super::loaded::{ASK_WHY, Loaded, missing_options};
+use super::loaded::{ASK_WHY, Loaded};
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
 use super::run::Run;
 use super::stop::Stop;
-use crate::format::answer;
-use crate::format::job::Task;
-use crate::format::shard::{Finding, Record};
 use dlx::{BigUint, Outcome, SearchError, Sense};
+use dlx_puzzles::answer;
+use dlx_puzzles::stored::{Finding, ShardRecord, Task};
 use std::fmt;
 use std::io::{self, Write};
 
@@ -47,12 +46,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         match (outcome, shard_job) {
             (outcome, Some(job)) => {
                 let finding = outcome.finished().map_or(Finding::Unfinished, Finding::Count);
-                writeln!(out, "{}", Record { job, finding })?;
+                writeln!(out, "{}", ShardRecord { job, finding })?;
             }
             (outcome, None) => {
                 print(out, &outcome, json)?;
                 if outcome == Outcome::Finished(BigUint::ZERO) {
-                    missing_options(&loaded.file)
+                    answer::missing_options(&loaded.file)
                         .inspect(|it| output::note(format_args!("{it}; {ASK_WHY}")));
                 }
             }

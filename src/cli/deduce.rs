@@ -4,10 +4,10 @@ use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::output::{self, Output};
 use super::stop::Stop;
-use crate::Sought;
-use crate::format::answer;
-use crate::format::text::quoted;
 use dlx::{Deduction, Outcome};
+use dlx_puzzles::Sought;
+use dlx_puzzles::answer;
+use dlx_puzzles::text::quoted;
 use std::io::{self, BufWriter};
 
 /// Print the options that are in every solution
@@ -30,7 +30,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         let find = |name| {
             let unknown =
                 || Error::message(format_args!("--item: there is no item {}", quoted(name)));
-            loaded.file.problem.find_item(name).ok_or_else(unknown)
+            loaded.file.problem().find_item(name).ok_or_else(unknown)
         };
         let item = args.item.as_deref().map(find).transpose()?;
         let watch = loaded.watch();
@@ -40,7 +40,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         let file = &loaded.file;
         match outcome {
             Outcome::Finished(Deduction::Options(options)) => {
-                answer::write_options(out, &options, &[], file, json)?;
+                answer::write_options(out, &options, file, json)?;
                 Ok(Status::Answered)
             }
             Outcome::Stopped { so_far: Deduction::Options(options) } => {
@@ -53,7 +53,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                         "unfinished: these options are in {solutions}, and more may be:"
                     ));
                     let mut errors = BufWriter::new(io::stderr());
-                    answer::write_options(&mut errors, &options, &[], file, json).ok();
+                    answer::write_options(&mut errors, &options, file, json).ok();
                 }
                 Err(Stop::cause().into())
             }

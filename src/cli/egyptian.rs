@@ -7,10 +7,10 @@ use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::sudoku::no_solution;
-use crate::format::judge::egyptian::{self, Square, Squares};
-use crate::format::text::InputError;
-use crate::sudoku::{Change, Grid, Shape, Solver};
 use dlx::Stats;
+use dlx_puzzles::judge::egyptian::{self, Square, Squares};
+use dlx_puzzles::sudoku::{Change, Grid, Shape, Solver};
+use dlx_puzzles::text::InputError;
 use std::path::PathBuf;
 use std::sync::Arc;
 

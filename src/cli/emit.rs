@@ -2,10 +2,8 @@
 
 use super::error::Error;
 use super::output::{self, Output};
-use crate::format::cover_file::Annotated;
-use crate::format::knuth::{self, Costs, WhatIf};
-use crate::format::program;
 use dlx::{OptionId, Problem, Sense};
+use dlx_puzzles::cover::{WhatIf, Writer, WrittenCosts};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Form {
@@ -22,24 +20,25 @@ pub fn cover<V>(
     taken: &[OptionId],
 ) -> Result<(), Error> {
     let what_if = WhatIf { taken: taken.to_vec(), ruled_out: Vec::new() };
-    file(out, form, &Annotated::plain(problem), &what_if, Costs::Given)
+    file(out, form, Writer::new(problem), Sense::Minimise, &what_if, WrittenCosts::Given)
 }
 
 /// Prints a file's problem, and warns if Knuth's programs are to read it and cannot.
 pub fn file<V>(
     out: &mut Output,
     form: Form,
-    file: &Annotated<'_, V>,
+    writer: Writer<'_, V>,
+    sense: Sense,
     what_if: &WhatIf,
-    costs: Costs,
+    costs: WrittenCosts,
 ) -> Result<(), Error> {
     if let Form::Lp = form {
-        program::write(out, file, what_if)?;
-    } else if file.sense == Sense::Maximise {
+        writer.sense(sense).write_program(out, what_if)?;
+    } else if sense == Sense::Maximise {
         return Err(Error::message(
             "Knuth's format cannot say that the dearest is best; use --emit lp",
         ));
-    } else if let Some(reason) = knuth::write(out, file, what_if, costs)? {
+    } else if let Some(reason) = writer.write_for_knuth(out, what_if, costs)? {
         output::warn(format_args!("none of Knuth's DLX programs reads this rightly: {reason}"));
     }
     Ok(())

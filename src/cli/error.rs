@@ -3,7 +3,7 @@
 use super::output;
 use super::spelling::with_flags;
 use super::stop::Stop;
-use crate::format::text::InputError;
+use dlx_puzzles::text::InputError;
 use std::io;
 
 /// The ending of a command that ran to its end. Of several cases' endings, the greatest counts.

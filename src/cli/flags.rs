@@ -2,9 +2,9 @@
 
 use super::emit::Form;
 use super::error::Error;
-use crate::format::text::Encoding;
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, ValueEnum};
+use dlx_puzzles::text::Encoding;
 use std::time::Duration;
 
 const MOST_THREADS: u64 = 1024;

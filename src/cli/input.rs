@@ -1,7 +1,7 @@
 //! Opening FILE or standard input, so that a stop is seen even while reading.
 
 use super::stop::{POLL, Stop};
-use crate::format::text::{Encoding, InputError, Interrupted, Lines};
+use dlx_puzzles::text::{Encoding, InputError, Interrupted, Lines};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Which command or flag reads a file that another has refused, where the file itself says so.
 
-use crate::format::checkpoint::MAGIC;
-use crate::format::text::InputError;
+use dlx_puzzles::stored::SavedSearch;
+use dlx_puzzles::text::InputError;
 
 /// `error`, with advice if the file, which starts with `head`, is of a kind that names itself.
 pub fn explain(error: InputError, head: &str) -> InputError {
@@ -20,7 +20,7 @@ fn advice(head: &str) -> Option<&'static str> {
 /// The advice for a file that a program wrote, and that starts with its mark.
 fn stored_kind(head: &str) -> Option<&'static str> {
     let marks = [
-        (MAGIC, "this is a checkpoint, for --checkpoint"),
+        (SavedSearch::MAGIC, "this is a checkpoint, for --checkpoint"),
         ("{\"dlx_shard\"", "this is a shard's record, for `dlx merge`"),
         ("PK\x03\x04", "this is a workbook or a zip archive: save it as CSV, or unpack it"),
     ];

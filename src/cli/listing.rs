@@ -1,8 +1,8 @@
 //! Printing solutions as a search finds them, on any of its threads.
 
+use super::lock::lock;
 use super::output::Output;
 use super::progress::Watch;
-use crate::lock::lock;
 use dlx::{Outcome, SearchError, Solution};
 use std::io::{self, Write};
 use std::ops::ControlFlow;

@@ -5,14 +5,12 @@ use super::memory::{Allowance, MemoryFlag};
 use super::output;
 use super::progress::Watch;
 use super::run::Run;
-use crate::format::cover_file::{CoverFile, ObjectiveError, rules, soft};
-use crate::format::job::{Job, Task};
-use crate::format::knuth::WhatIf;
-use crate::format::text::quoted;
 use dlx::{Decimal, Objective, Sense, Shard, Solver};
+use dlx_puzzles::answer::missing_options;
+use dlx_puzzles::cover::{CoverFile, ObjectiveError, WhatIf};
+use dlx_puzzles::stored::{Job, Task};
 use std::sync::Arc;
 
-const ITEMS_NAMED: usize = 5;
 /// Rounding to fewer decimal places than this may lose digits that somebody meant.
 const HARMLESS_PLACES: u32 = 6;
 
@@ -45,14 +43,14 @@ impl Loaded {
     ) -> Result<Self, Error> {
         let objective = match sense {
             Some(sense) => file.objective_without(sense, &what_if.ruled_out),
-            None => Objective::new(&file.problem, Sense::Minimise).map_err(ObjectiveError::from),
+            None => Objective::new(file.problem(), Sense::Minimise).map_err(ObjectiveError::from),
         };
         let objective = objective.map_err(|error| match error {
             ObjectiveError::LostGain(option) => Error::message(format_args!(
                 "{error}, or drop it with --without position:{}",
                 option.index()
             )),
-            ObjectiveError::Costs(error) => Error::message(error),
+            _ => Error::message(error),
         })?;
         if let Some(places) = objective.rounded_to().filter(|&places| places < HARMLESS_PLACES) {
             output::warn(format_args!(
@@ -61,7 +59,8 @@ impl Loaded {
                 Decimal::new(1, places)
             ));
         }
-        let is_restated = sense.is_some_and(|it| it == Sense::Maximise || file.costs.is_some());
+        let is_restated =
+            sense.is_some_and(|it| it == Sense::Maximise || file.costs().values().is_some());
         let mut solver = run.solver(objective.problem());
         solver.assume(&what_if.taken, &what_if.ruled_out);
         let allowance = memory.allowance(bytes_held(&file, is_restated));
@@ -86,9 +85,7 @@ impl Loaded {
     /// What a checkpoint or a shard's record says of this search.
     pub fn job(&self, task: Task, shard: Option<Shard>) -> Job {
         let job = Job::new(task, self.objective.problem(), shard).under(&self.what_if);
-        let costs = self.file.problem.options().map(|option| self.file.cost(option));
-        let costs = costs.chain(self.file.prices.values().flat_map(|&it| soft::both_sides(it)));
-        if self.is_restated { job.with_costs(costs) } else { job }
+        if self.is_restated { job.with_costs_of(&self.file) } else { job }
     }
 
     /// Says that there is no solution, and why if that is plain.
@@ -101,33 +98,10 @@ impl Loaded {
 
 /// About what the file takes in memory, besides the problem that the solver knows of.
 fn bytes_held(file: &CoverFile, is_restated: bool) -> usize {
-    let problem = &file.problem;
+    let problem = file.problem();
     let own_problem = || {
         let options = problem.options().map(|option| 12 + 4 * problem.entries(option).len());
         options.chain(problem.items().map(|item| 20 + problem.item_name(item).len())).sum()
     };
-    let costs = file.costs.as_deref().map_or(0, size_of_val);
-    file.texts.bytes() + costs + if is_restated { own_problem() } else { 0 }
-}
-
-/// Names the items that have too few options, if any do.
-pub fn missing_options(file: &CoverFile) -> Option<String> {
-    // The numbers of a program's items are not the user's.
-    let problem = Some(&file.problem).filter(|_| !file.is_program())?;
-    let supplies = problem.items().zip(rules::sums(problem, problem.options()));
-    let needs = supplies.map(|(item, supply)| (item, supply, rules::hard_bounds(problem, item).0));
-    let mut starved = needs.filter(|(_, supply, min)| supply < min);
-    let describe = |(item, supply, min)| match (quoted(problem.item_name(item)), supply) {
-        (name, 0) => format!("item {name} is in no option"),
-        (name, _) if problem.has_weights() || file.steps(item) > 1 => {
-            let [min, supply] = [min, supply].map(|steps| file.amount(item, steps));
-            format!("item {name} needs {min}, and all its options give {supply}")
-        }
-        (name, _) => format!("item {name} needs {min} options and is in {supply}"),
-    };
-    let mut reasons: Vec<_> = starved.by_ref().take(ITEMS_NAMED).map(describe).collect();
-    if let others @ 1.. = starved.count() {
-        reasons.push(format!("and so for {others} more"));
-    }
-    (!reasons.is_empty()).then(|| reasons.join("; "))
+    file.extra_bytes() + if is_restated { own_problem() } else { 0 }
 }

@@ -5,9 +5,8 @@ use super::error::Error;
 use super::loaded::Loaded;
 use super::progress::Watch;
 use super::{flags, output, stop, watchdog};
-use crate::format::job::{Job, Task};
-use crate::format::shard::{Finding, Record};
 use dlx::{Outcome, Shard};
+use dlx_puzzles::stored::{Finding, Job, ShardRecord, Task};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -78,7 +77,7 @@ impl LongRunFlags {
         loaded.solver.set_shard(shard);
         loaded.prints_record = shard.is_some();
         if let Some(job) = shard_job.clone() {
-            let record = Record { job, finding: Finding::Unfinished };
+            let record = ShardRecord { job, finding: Finding::Unfinished };
             watchdog::on_cutoff(move || drop(writeln!(io::stdout(), "{record}")));
         }
         let Some((path, job)) = self.checkpoint.as_ref().zip(job) else {

@@ -5,11 +5,10 @@ use super::flags::{EncodingFlag, JsonFlag};
 use super::input;
 use super::loaded::ASK_WHY;
 use super::output::{self, Output};
-use crate::format::answer::{self, Priced, Proof};
-use crate::format::job::{Job, Task};
-use crate::format::shard::{Finding, Record};
-use crate::format::text::{Encoding, InputError, Line};
 use dlx::BigUint;
+use dlx_puzzles::answer::{self, Priced, Proof};
+use dlx_puzzles::stored::{Finding, Job, ShardRecord, Task};
+use dlx_puzzles::text::{Encoding, InputError, Line};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -81,7 +80,7 @@ impl Total {
     }
 
     fn add(&mut self, line: Line<'_>, place: String) -> Result<(), InputError> {
-        let (Record { job, finding }, part) = Record::read(line)?;
+        let (ShardRecord { job, finding }, part) = ShardRecord::read(line)?;
         let (first, first_place) = self.first.get_or_insert_with(|| (job.clone(), place.clone()));
         if let Some(mismatch) = job.mismatch(first) {
             return Err(line.error(format!("{part} is of {mismatch}, compared with {first_place}")));

@@ -2,10 +2,10 @@
 
 use super::error::Error;
 use super::stop;
-use crate::batch;
+use dlx_puzzles::batch;
 use std::sync::atomic::Ordering::SeqCst;
 
-pub(crate) use batch::burst;
+pub use batch::burst;
 
 /// As [`batch::map`].
 pub fn map<Job, State: Send, Done: Send>(

@@ -7,10 +7,10 @@ use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
-use crate::format::judge::pairs::{self, Case, Reader};
-use crate::format::text::InputError;
-use crate::pairs::{Board, Pairing};
 use dlx::{Deduction, Problem, Solver, Stats};
+use dlx_puzzles::judge::pairs::{self, Case, Cases};
+use dlx_puzzles::pairs::{Board, Pairing};
+use dlx_puzzles::text::InputError;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::One);
-    let mut reader = Reader::new(run.open(args.file.as_deref())?);
+    let mut reader = Cases::new(run.open(args.file.as_deref())?);
     if let Some((wanted, form)) = args.emit.case() {
         return emit_cover(reader, wanted, form, &args.emit, out);
     }
@@ -51,7 +51,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 /// Warns of any text after the final 0.
-fn read_the_rest(reader: Reader, args: &Args, out: &mut Output) -> Result<(), Error> {
+fn read_the_rest(reader: Cases, args: &Args, out: &mut Output) -> Result<(), Error> {
     // Someone who has typed the final 0 is done; a program may be waiting for the answers.
     out.flush()?;
     let from_stdin = args.file.as_ref().is_none_or(|file| file == Path::new("-"));
@@ -88,7 +88,7 @@ fn deduce(
 }
 
 fn emit_cover(
-    reader: Reader,
+    reader: Cases,
     wanted: u64,
     form: emit::Form,
     flags: &EmitCaseFlags,

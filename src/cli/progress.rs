@@ -1,7 +1,7 @@
 //! The progress bar of a search, on a terminal only.
 
+use super::lock::lock;
 use super::watchdog::{self, Guard};
-use crate::lock::lock;
 use dlx::{Decimal, Objective, Progress, Sense, Solver};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};

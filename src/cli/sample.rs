@@ -4,8 +4,8 @@ use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::output::Output;
 use super::stop::Stop;
-use crate::format::answer;
 use dlx::Step;
+use dlx_puzzles::answer;
 
 /// Draw solutions at random, each exactly as likely as any other
 #[derive(clap::Args)]

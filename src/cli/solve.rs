@@ -8,10 +8,9 @@ use super::long_run::ShardFlag;
 use super::output::{self, Output};
 use super::run::DefaultThreads;
 use super::stop::Stop;
-use crate::format::answer;
-use crate::format::job::Task;
-use crate::format::shard::{Finding, Record};
 use dlx::Solution;
+use dlx_puzzles::answer;
+use dlx_puzzles::stored::{Finding, ShardRecord, Task};
 
 /// Print a solution of a cover problem, or all of them
 #[derive(clap::Args)]
@@ -55,7 +54,7 @@ fn solve(args: &Args, loaded: &mut Loaded, out: &mut Output) -> Result<Status, E
     written?;
     if shard.is_some() {
         let finding = if finished { Finding::Count(printed.into()) } else { Finding::Unfinished };
-        let record = Record { job: loaded.job(Task::Solve, shard), finding };
+        let record = ShardRecord { job: loaded.job(Task::Solve, shard), finding };
         output::try_diagnostic(record).map_err(Error::lost_record)?;
     }
     match (finished, printed, shard) {

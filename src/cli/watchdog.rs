@@ -4,9 +4,9 @@
 //! step that is too long or too large: it gives out what has been found, and ends the process.
 
 use super::error::Error;
+use super::lock::lock;
 use super::memory;
 use super::stop::{self, Stop};
-use crate::lock::lock;
 use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};

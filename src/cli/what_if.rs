@@ -1,10 +1,9 @@
 //! `--take` and `--without`: which options they mean.
 
 use super::error::Error;
-use crate::format::cover_file::{CoverFile, number};
-use crate::format::knuth::WhatIf;
-use crate::format::text::quoted;
 use dlx::OptionId;
+use dlx_puzzles::cover::{CoverFile, WhatIf};
+use dlx_puzzles::text::quoted;
 
 const POSITIONS_NAMED: usize = 5;
 
@@ -41,15 +40,16 @@ impl WhatIfFlags {
 
 fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
     // A label may itself start as these prefixes do.
-    let is_label = file.texts.with_label(word).next().is_some();
+    let is_label = file.labelled(word).next().is_some();
     let (position, label) = match word.split_once(':').filter(|_| !is_label) {
         Some(("position", position)) => (position, ""),
         Some(("label", label)) => ("", label),
         _ => (word, word),
     };
     let shown = quoted(if label.is_empty() { word } else { label });
-    let at_position = number(position).and_then(|position| file.option(position.ok()?));
-    let labelled: Vec<_> = file.texts.with_label(label).filter_map(|it| file.option(it)).collect();
+    let at_position =
+        position.parse().ok().filter(|_| !position.starts_with('+')).and_then(|it| file.option(it));
+    let labelled: Vec<_> = file.labelled(label).collect();
     let other = labelled.iter().find(|&&option| Some(option) != at_position);
     let cause = match (at_position, &labelled[..], file.options().len()) {
         (Some(_), ..) if other.is_some() => format!(

@@ -5,9 +5,8 @@ use super::error::{Error, Status};
 use super::loaded::Loaded;
 use super::output::{self, Output};
 use super::stop::Stop;
-use crate::format::conflict::Explanation;
-use crate::format::cover_file::rules;
-use dlx::{BuildError, ItemId, Outcome, Problem, Step};
+use dlx::{ItemId, Outcome, Step};
+use dlx_puzzles::answer;
 
 /// Explain why there is no solution, by a few rules that cannot all hold
 #[derive(clap::Args)]
@@ -34,57 +33,31 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 return Err(Stop::cause().into());
             }
         };
-        let mut items = conflict.items().to_vec();
-        if let Some(program) = &loaded.file.program {
-            let constraints = program.rules.len();
-            let has_helpers = !program.helpers.is_empty();
-            items.retain(|item| item.index() < constraints);
-            is_minimal =
-                is_minimal && (!has_helpers || drop_needless(loaded, &mut items, constraints)?);
-        }
-        let file = &loaded.file;
-        let what_if = &loaded.what_if;
-        let rule = |item: ItemId| file.program.as_ref()?.rules.get(item.index());
-        let is_the_user_s = |(item, _): &(ItemId, u64)| {
-            items.binary_search(item).is_ok() && rule(*item).is_none_or(|rule| !rule.is_restated)
-        };
-        let explanation = Explanation {
-            problem: &file.problem,
-            item_name: &|item| file.problem.item_name(item).to_owned(),
-            option_name: &|option| {
-                let name = file.label(option).unwrap_or_else(|| file.text(option));
-                format!("option {}: {name}", option.index())
-            },
-            taken: &what_if.taken,
-            ruled_out: &what_if.ruled_out,
-            rule_text: &|item| rule(item).map(|rule| rule.text.clone()),
-            steps: &|item| file.steps(item),
-            items: &items,
-            shortage: conflict
-                .shortage()
-                .filter(|it| it.needs.iter().chain(&it.gives).all(is_the_user_s)),
-            parity: conflict.parity().filter(|it| it.points.iter().all(is_the_user_s)),
+        let mut items = answer::rules_of(&loaded.file, &conflict);
+        let has_helpers = loaded.file.options().len() < loaded.file.problem().options().len();
+        is_minimal = is_minimal && (!has_helpers || drop_needless(loaded, &mut items)?);
+        let Loaded { file, what_if, .. } = loaded;
+        answer::write_conflict(
+            out,
+            file,
+            what_if,
+            &conflict,
+            &items,
             is_minimal,
-        };
-        if args.cover.json() { explanation.write_json(out) } else { explanation.write_text(out) }?;
+            args.cover.json(),
+        )?;
+
         if is_minimal { Ok(Status::Answered) } else { Err(Stop::cause().into()) }
     })
 }
 
 /// The engine may lift the item that ties a variable to its opposite, but the user cannot. So each
 /// constraint is tried again with all of those in force. The result says whether that was finished.
-fn drop_needless(
-    loaded: &mut Loaded,
-    items: &mut Vec<ItemId>,
-    constraints: usize,
-) -> Result<bool, Error> {
+fn drop_needless(loaded: &mut Loaded, items: &mut Vec<ItemId>) -> Result<bool, Error> {
     let Loaded { file, what_if, solver, run, .. } = loaded;
     for place in (0..items.len()).rev() {
-        let lifted = items[place];
-        let is_kept = |item: ItemId| {
-            item.index() >= constraints || item != lifted && items.binary_search(&item).is_ok()
-        };
-        solver.reset(&keeping(&file.problem, is_kept).map_err(Error::message)?);
+        let others = [&items[..place], &items[place + 1..]].concat();
+        solver.reset(&answer::with_only_rules(file, &others).map_err(Error::message)?);
         solver.assume(&what_if.taken, &what_if.ruled_out);
         match solver.step()? {
             Step::Finished => _ = items.remove(place),
@@ -93,26 +66,4 @@ fn drop_needless(
         }
     }
     Ok(true)
-}
-
-/// A program's problem with only some of its items.
-fn keeping(problem: &Problem, is_kept: impl Fn(ItemId) -> bool) -> Result<Problem, BuildError> {
-    let mut builder = Problem::builder();
-    let keep = |item| {
-        let (min, max) = rules::hard_bounds(problem, item);
-        is_kept(item).then(|| builder.unnamed_primary_times(min..=max))
-    };
-    let kept = Vec::from_iter(problem.items().map(keep));
-    for option in problem.options() {
-        let uses = problem.entries(option).zip(problem.weights(option));
-        let mut uses =
-            Vec::from_iter(uses.filter_map(|((it, _), by)| Some((kept[it.index()]?, by))));
-        if uses.is_empty() {
-            uses.push((builder.unnamed_primary_times(0..=1), 1));
-        }
-        uses.into_iter()
-            .fold(builder.option(), |option, (it, by)| option.weighted(it, by))
-            .add()?;
-    }
-    builder.build()
 }

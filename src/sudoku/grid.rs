@@ -140,7 +140,7 @@ impl Grid {
     }
 
     /// Why the cages or the pencilmarks plainly leave no solution, if they do.
-    pub(crate) fn broken_rule(&self) -> Option<String> {
+    pub fn broken_rule(&self) -> Option<String> {
         let shape = self.shape();
         let cages = self.rules.cages();
         let size = shape.size();

@@ -47,7 +47,7 @@ impl Shape {
     }
 
     /// The usual shape of this size if there is one, or else the one without boxes.
-    pub(crate) fn any_of_size(size: usize) -> Option<Self> {
+    pub fn any_of_size(size: usize) -> Option<Self> {
         Self::of_size(size).or(Self::without_boxes(size))
     }
 

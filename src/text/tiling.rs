@@ -11,12 +11,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use crate::format::tiling::piece_list;
+pub use crate::format::picture::Picture;
+pub use crate::format::picture::grid::{Ink, write_counts, write_letters};
+pub use crate::format::picture::json::{counts_json, packing_json};
+pub use crate::format::picture::svg::write_svg;
+pub use crate::format::tiling::{Parts, board_of_size, piece_list};
 
-use crate::format::picture::grid::{self, Ink};
-use crate::format::picture::{Picture, svg};
 use crate::format::text::{Encoding, InputError, Lines};
-use crate::format::tiling::{self, Parts};
 use crate::tiling::{Piece, Puzzle, Rules, Shape, Tile};
 use std::io::{self, Cursor, Read};
 
@@ -31,7 +32,7 @@ pub fn read(
     rules: Rules,
 ) -> Result<Puzzle, InputError> {
     let mut lines = Lines::new(name, source).encoded(encoding);
-    tiling::read(&mut lines)?.assemble(rules, &lines)
+    Parts::read(&mut lines)?.assemble(rules, &lines)
 }
 
 /// The puzzle on a board that is drawn as in a file, or is a size such as `6x10`. Pieces may be
@@ -71,7 +72,7 @@ fn read_below(heading: &str, name: &str, drawing: &str) -> Result<(Parts, Lines)
         false => format!("{heading}\n{drawing}"),
     };
     let mut lines = Lines::new(name, Cursor::new(file));
-    let parts = tiling::read(&mut lines).map_err(below_heading)?;
+    let parts = Parts::read(&mut lines).map_err(below_heading)?;
     match parts.pieces.len() + usize::from(parts.board.is_some()) {
         1 => Ok((parts, lines)),
         _ => Err(lines.error("expected one drawing, with no heading")),
@@ -87,12 +88,12 @@ fn below_heading(mut error: InputError) -> InputError {
 
 /// The board with these tiles of the puzzle on it, as a grid of letters.
 pub fn letters(puzzle: &Puzzle, tiles: Vec<Tile>) -> String {
-    written(|out| grid::write(out, &Picture::new(puzzle, tiles), Ink::Plain))
+    written(|out| write_letters(out, &Picture::new(puzzle, tiles), Ink::Plain))
 }
 
 /// The board with these tiles of the puzzle on it, as an SVG picture.
 pub fn svg(puzzle: &Puzzle, tiles: Vec<Tile>) -> String {
-    written(|out| svg::write(out, &Picture::new(puzzle, tiles), &[]))
+    written(|out| write_svg(out, &Picture::new(puzzle, tiles), &[]))
 }
 
 fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {

@@ -7,8 +7,8 @@ use super::BatchFlags;
 use crate::cli::error::{Error, Status};
 use crate::cli::output::Output;
 use crate::cli::stop::{self, Stop};
-use crate::format::judge::egyptian;
-use crate::sudoku::{Grid, Shape, Solver, Unanswered};
+use dlx_puzzles::judge::egyptian;
+use dlx_puzzles::sudoku::{Grid, Shape, Solver, Unanswered};
 use fastrand::Rng;
 
 const DEFAULT_COUNT: u32 = 10;

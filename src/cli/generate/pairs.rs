@@ -4,8 +4,8 @@ use super::BatchFlags;
 use crate::cli::error::{Error, Status};
 use crate::cli::output::Output;
 use crate::cli::stop::Stop;
-use crate::format::judge::pairs;
-use crate::pairs::{Board, BoardError, Content};
+use dlx_puzzles::judge::pairs;
+use dlx_puzzles::pairs::{Board, BoardError, Content};
 use fastrand::Rng;
 
 const DEFAULT_COUNT: u32 = 30;

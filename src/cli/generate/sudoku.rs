@@ -7,11 +7,10 @@ use crate::cli::ordered;
 use crate::cli::output::{self, Output};
 use crate::cli::run::{DefaultThreads, Run};
 use crate::cli::sudoku::{GridFlags, Sheet};
-use crate::format::sudoku::svg::Drawing;
-use crate::format::sudoku::{Hints, NewPuzzle, Symbols, write_puzzle};
-use crate::sudoku::{GenerateError, Generated, Generator, Rules, Shape, Solver, Symmetry};
 use clap::ValueEnum;
 use dlx::Difficulty;
+use dlx_puzzles::sudoku::{GenerateError, Generated, Generator, Rules, Shape, Solver, Symmetry};
+use dlx_puzzles::text::sudoku::{Drawing, Reader, Style, Symbols};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -119,10 +118,10 @@ impl From<GenerateError> for Error {
     }
 }
 
-fn shape(hints: &Hints, has_map: bool) -> Result<Shape, Error> {
-    let size = hints.sizes().next().unwrap_or(9);
+fn shape(reader: &Reader, boxes: Option<Shape>, has_map: bool) -> Result<Shape, Error> {
+    let size = reader.sizes().next().unwrap_or(9);
     let usual = if has_map { Shape::any_of_size(size) } else { Shape::of_size(size) };
-    hints.boxes.or(usual).ok_or_else(|| {
+    boxes.or(usual).ok_or_else(|| {
         Error::message(format_args!(
             "--size {size}: expected a size from 4 to 25 that boxes divide, or else --regions"
         ))
@@ -131,10 +130,11 @@ fn shape(hints: &Hints, has_map: bool) -> Result<Shape, Error> {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let run = Run::start(&args.search, DefaultThreads::AllCores);
-    let (hints, further) = args.grid.read(args.batch.size, &run)?;
-    let shape = shape(&hints, further.map.is_some())?;
+    let (reader, further) = args.grid.read(args.batch.size, &run)?;
+    let shape = shape(&reader, args.grid.boxes, further.map.is_some())?;
     let generator = args.generator(further.add_to(Rules::new(shape)).map_err(Error::message)?);
-    let symbols = hints.symbols.unwrap_or_else(|| Symbols::characters('1', shape.size()));
+    let symbols =
+        args.grid.symbols.clone().unwrap_or_else(|| Symbols::characters('1', shape.size()));
     let mut sheet = Sheet::new(args.svg.as_deref(), args.grid.map_file(), args.json.json)?;
     let count = args.batch.count.unwrap_or(1);
     let seed = args.batch.seed().0;
@@ -158,10 +158,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         made += 1;
         not_minimal += u32::from(!new.is_minimal);
         sheet.iter_mut().for_each(|it| it.add(|| Drawing::new(&new.puzzle, None, &symbols)));
-        if args.json.json {
-            out.json(&NewPuzzle::of(&new, &symbols))?;
-        } else if !sheet.as_ref().is_some_and(Sheet::replaces_text) {
-            out.write_all(&write_puzzle(&new.puzzle, &symbols))?;
+        let style = if args.json.json { Style::Json } else { Style::Line };
+        if !sheet.as_ref().is_some_and(Sheet::replaces_text) {
+            out.write_all(&style.generated(&new, &symbols))?;
         }
         Ok(())
     };

@@ -3,10 +3,9 @@
 use super::grid_flags::GridFlags;
 use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
 use crate::cli::memory::MemoryFlag;
-use crate::format::sudoku::Style;
-use crate::sudoku::Question;
-use crate::sudoku::Shape;
 use clap::{ArgGroup, ValueEnum};
+use dlx_puzzles::sudoku::{Question, Shape};
+use dlx_puzzles::text::sudoku::Style;
 use std::path::PathBuf;
 
 const AFTER_HELP: &str = "\

@@ -3,8 +3,8 @@
 use super::grid_flags::FurtherRules;
 use crate::cli::kind;
 use crate::cli::run::Run;
-use crate::format::sudoku::{Entry, Hints, Reader};
-use crate::format::text::{InputError, Lines};
+use dlx_puzzles::text::sudoku::{Entries, Entry, Reader};
+use dlx_puzzles::text::{InputError, Lines};
 use std::path::{Path, PathBuf};
 
 /// An entry, or a fault that takes no puzzle's place.
@@ -12,23 +12,23 @@ pub type Item = Result<Entry, InputError>;
 
 pub struct Files<'a> {
     waiting: std::vec::IntoIter<&'a Path>,
-    hints: Hints,
+    reader: Reader,
     further: FurtherRules,
     run: Run,
-    reader: Option<Reader>,
+    entries: Option<Entries>,
     bytes_of_earlier_files: u64,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(paths: &'a [PathBuf], (hints, further): (Hints, FurtherRules), run: Run) -> Self {
+    pub fn new(paths: &'a [PathBuf], (reader, further): (Reader, FurtherRules), run: Run) -> Self {
         let mut paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
         paths.extend(paths.is_empty().then_some(Path::new("-")));
         Self {
             waiting: paths.into_iter(),
-            hints,
+            reader,
             further,
             run,
-            reader: None,
+            entries: None,
             bytes_of_earlier_files: 0,
         }
     }
@@ -40,7 +40,7 @@ impl<'a> Files<'a> {
     }
 
     fn bytes_read(&self) -> u64 {
-        self.bytes_of_earlier_files + self.reader.as_ref().map_or(0, Reader::bytes_read)
+        self.bytes_of_earlier_files + self.entries.as_ref().map_or(0, Entries::bytes_read)
     }
 }
 
@@ -51,18 +51,18 @@ impl Iterator for Files<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(item) = self.reader.as_mut().and_then(Reader::next) {
+            if let Some(item) = self.entries.as_mut().and_then(Entries::next) {
                 return Some((item.map(|entry| self.further.amend(entry)), self.bytes_read()));
             }
             self.bytes_of_earlier_files = self.bytes_read();
-            self.reader = None;
+            self.entries = None;
             let lines = self.run.open(Some(self.waiting.next()?));
             let start = |mut lines: Lines| {
                 let head = lines.peek()?;
-                Reader::new(lines, &self.hints).map_err(|it| kind::explain(it, &head))
+                Entries::new(lines, &self.reader).map_err(|it| kind::explain(it, &head))
             };
             match lines.and_then(start) {
-                Ok(reader) => self.reader = Some(reader),
+                Ok(entries) => self.entries = Some(entries),
                 Err(refusal) => return Some((Err(refusal), self.bytes_read())),
             }
         }

@@ -2,9 +2,9 @@
 
 use crate::cli::error::Error;
 use crate::cli::run::Run;
-use crate::format::sudoku::{Entry, Hints, Map, Symbols};
-use crate::format::text::Lines;
-use crate::sudoku::{Rules, Shape};
+use dlx_puzzles::sudoku::{Rules, Shape};
+use dlx_puzzles::text::Lines;
+use dlx_puzzles::text::sudoku::{Entry, Map, Reader, Symbols};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 pub struct GridFlags {
     /// The shape of a box [default: as drawn, or else 2x3, 2x4, 3x4 or square]
     #[arg(long = "box", value_name = "ROWSxCOLUMNS", value_parser = boxes)]
-    boxes: Option<Shape>,
+    pub boxes: Option<Shape>,
     /// The symbols in their order, such as 1-9, A-P, 0-F, 1-9A-G, 1-16 or WORD
     #[arg(long)]
-    symbols: Option<Symbols>,
+    pub symbols: Option<Symbols>,
     /// Each of the two long diagonals holds each digit once too
     #[arg(long, alias = "diagonals")]
     diagonal: bool,
@@ -32,7 +32,7 @@ pub struct FurtherRules {
 
 impl GridFlags {
     /// `size` is the command's own `--size`.
-    pub fn read(&self, size: Option<usize>, run: &Run) -> Result<(Hints, FurtherRules), Error> {
+    pub fn read(&self, size: Option<usize>, run: &Run) -> Result<(Reader, FurtherRules), Error> {
         let read = |path: &PathBuf| {
             let is_map = |text: &&str| text.len() >= 16 && text.chars().all(char::is_alphanumeric);
             Map::read(match path.to_str().filter(is_map).filter(|_| !path.exists()) {
@@ -42,23 +42,18 @@ impl GridFlags {
         };
         let map = self.regions.as_ref().map(read).transpose()?;
         let map_size = map.as_ref().map(|map| map.size);
-        let boxes = self.boxes;
-        let symbols = self.symbols.clone();
-        let hints = Hints {
-            size: size.or(map_size),
-            boxes,
-            symbols,
-            map_size,
-            diagonal: self.diagonal,
-            cages: false,
-        };
-        let sizes = || hints.sizes().chain(map_size);
+        let mut reader = Reader::new().expect_diagonals(self.diagonal);
+        reader = size.into_iter().fold(reader, Reader::size);
+        reader = map_size.into_iter().fold(reader, Reader::expect_regions);
+        reader = self.boxes.into_iter().fold(reader, Reader::boxes);
+        reader = self.symbols.clone().into_iter().fold(reader, Reader::symbols);
+        let sizes = || reader.sizes().chain(map_size);
         let last = if map.is_some() { "--regions" } else { "--box" };
         match (sizes().min(), sizes().max()) {
             (Some(small), Some(large)) if small != large => Err(Error::message(format_args!(
                 "--size, {last} and --symbols disagree: a grid cannot have {small} and {large} rows"
             ))),
-            _ => Ok((hints, FurtherRules { diagonal: self.diagonal, map })),
+            _ => Ok((reader, FurtherRules { diagonal: self.diagonal, map })),
         }
     }
 

@@ -5,9 +5,8 @@ use super::printer::Printer;
 use super::task::Task;
 use super::totals::Class;
 use crate::cli::error::Error;
-use crate::format::sudoku::svg::Drawing;
-use crate::format::sudoku::{Answer, Entry, Style};
-use crate::sudoku::Solver;
+use dlx_puzzles::sudoku::{Answer, Solver};
+use dlx_puzzles::text::sudoku::{Drawing, Entry, Style};
 
 /// Prints up to `limit` solutions of each puzzle.
 pub fn list(

@@ -22,10 +22,9 @@ use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
-use crate::format::sudoku::{Entry, Style};
-use crate::sudoku::Question;
-use crate::sudoku::{Rules, Solver, Unanswered};
 use bar::Bar;
+use dlx_puzzles::sudoku::{Question, Rules, Solver, Unanswered};
+use dlx_puzzles::text::sudoku::{Entry, Style};
 use files::{Files, Item};
 use printer::Printer;
 use std::io::Write;
@@ -37,7 +36,7 @@ impl From<Unanswered> for Error {
     fn from(why: Unanswered) -> Self {
         match why {
             Unanswered::Stopped => Stop::cause().into(),
-            Unanswered::Search(error) => error.into(),
+            _ => Self::message(why),
         }
     }
 }

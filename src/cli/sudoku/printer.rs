@@ -7,7 +7,7 @@ use super::totals::Totals;
 use crate::cli::error::{Error, Status};
 use crate::cli::output::{self, Output};
 use crate::cli::spelling::with_flags;
-use crate::format::sudoku::svg::Drawing;
+use dlx_puzzles::text::sudoku::Drawing;
 use std::io::Write;
 
 pub struct Printer<'a> {

@@ -1,8 +1,8 @@
 //! What an answer means for the exit status, and what is said beside it.
 
 use crate::cli::error::Status;
-use crate::format::sudoku::{Answer, Puzzle};
-use crate::sudoku::{Grid, Shape};
+use dlx_puzzles::sudoku::{Answer, Grid, Shape};
+use dlx_puzzles::text::sudoku::Puzzle;
 
 /// The status that an answer earns, and what there is to say beside it.
 ///

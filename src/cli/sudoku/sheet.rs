@@ -2,7 +2,7 @@
 
 use crate::cli::error::Error;
 use crate::cli::output::{self, Output};
-use crate::format::sudoku::svg::{self, Drawing};
+use dlx_puzzles::text::sudoku::{Drawing, svg_sheet};
 use std::io::Write;
 use std::path::Path;
 
@@ -61,8 +61,8 @@ impl<'a> Sheet<'a> {
         }
         match () {
             () if drawings.is_empty() => Ok(()),
-            () if self.replaces_text() => Ok(out.write_all(svg::sheet(drawings).as_bytes())?),
-            () => std::fs::write(path, svg::sheet(drawings)).map_err(|why| {
+            () if self.replaces_text() => Ok(out.write_all(svg_sheet(drawings).as_bytes())?),
+            () => std::fs::write(path, svg_sheet(drawings)).map_err(|why| {
                 Error::message(format_args!("cannot write {}: {why}", path.display()))
             }),
         }

@@ -6,11 +6,9 @@ use super::totals::Class;
 use crate::cli::error::{Error, Status};
 use crate::cli::memory::Allowance;
 use crate::cli::run::Run;
-use crate::format::sudoku::svg::Drawing;
-use crate::format::sudoku::{Answer, Entry, Puzzle, Style};
-use crate::format::text::InputError;
-use crate::sudoku::Question;
-use crate::sudoku::{Shape, Solver};
+use dlx_puzzles::sudoku::{Answer, Question, Shape, Solver};
+use dlx_puzzles::text::InputError;
+use dlx_puzzles::text::sudoku::{Drawing, Entry, Puzzle, Style};
 
 pub struct Task {
     pub run: Run,
@@ -68,7 +66,7 @@ impl Task {
                     flush: true,
                 });
             }
-            Err(stop) if stop.interrupted => return Err(stop.into()),
+            Err(stop) if stop.is_interrupted() => return Err(stop.into()),
             Err(refusal) => (None, Status::BadInput, Remark::Error(refusal)),
         };
         Ok(Report { answer, drawing: None, status, remark: Some(Box::new(remark)), flush: false })

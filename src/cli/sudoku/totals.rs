@@ -1,6 +1,6 @@
 //! The last line of `--stats`.
 
-use crate::format::sudoku::Answer;
+use dlx_puzzles::sudoku::Answer;
 use std::collections::BTreeMap;
 use std::time::Duration;
 

@@ -3,8 +3,8 @@
 use crate::cli::error::Error;
 use crate::cli::flags::{self, EmitFlag, JsonFlag, SearchFlags};
 use crate::cli::memory::MemoryFlag;
-use crate::format::tiling;
-use crate::tiling::Shape;
+use dlx_puzzles::text::tiling::board_of_size;
+use dlx_puzzles::tiling::Shape;
 use std::path::{Path, PathBuf};
 
 const AFTER_HELP: &str = "\
@@ -31,7 +31,7 @@ pub struct Args {
     /// The puzzle; `-` or none is standard input. Not needed with both --board and --pieces
     pub file: Option<PathBuf>,
     /// A full board, ROWSxCOLUMNS or ROWSxCOLUMNSxLAYERS, instead of the file's
-    #[arg(long, value_name = "SIZE", value_parser = tiling::size)]
+    #[arg(long, value_name = "SIZE", value_parser = board_of_size)]
     pub board: Option<Shape>,
     /// Built-in pieces instead of the file's: dominoes, trominoes, tetrominoes, pentominoes,
     /// hexominoes, heptominoes or soma, as in "tetrominoes 2, pentominoes without X I"

@@ -13,11 +13,9 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use super::watchdog;
-use crate::format::picture::grid::{self, Ink};
-use crate::format::picture::{Picture, json};
-use crate::format::tiling::{self, Parts};
-use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
 use dlx::{Outcome, Solution, Solver, Stats};
+use dlx_puzzles::text::tiling::{self, Ink, Parts, Picture};
+use dlx_puzzles::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
 use sheet::Sheet;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, LazyLock};
@@ -74,9 +72,9 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
             let mut lines = run.open(file.as_deref())?;
             let head = lines.peek()?;
             let mut parts =
-                tiling::read(&mut lines).map_err(|it| kind::explain_stored(it, &head))?;
-            if board.is_some() {
-                parts = Parts { board: board.clone(), pieces: parts.pieces, ..Parts::default() };
+                Parts::read(&mut lines).map_err(|it| kind::explain_stored(it, &head))?;
+            if let Some(board) = board {
+                parts = parts.with_board(board.clone());
             }
             parts.pieces = pieces.unwrap_or(parts.pieces);
             let flag = match &parts {
@@ -124,8 +122,10 @@ fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error>
     let counts = puzzle.count_by_cell(solver)?.finished().ok_or_else(Stop::cause)?;
     drop(watch);
     match args.json.json {
-        true => json::cell_counts(puzzle.board(), &counts).try_for_each(|line| out.json(&line))?,
-        false => grid::write_counts(out, puzzle.board(), &counts)?,
+        true => {
+            tiling::counts_json(puzzle.board(), &counts).try_for_each(|line| out.json(&line))?
+        }
+        false => tiling::write_counts(out, puzzle.board(), &counts)?,
     }
     Ok(Status::Answered)
 }
@@ -185,7 +185,7 @@ fn print_fullest(
     Err(Stop::cause().into())
 }
 
-/// Prints the packing at this position in the output. `bound` is as for [`json::record`].
+/// Prints the packing at this position in the output. `bound` is as for [`tiling::packing_json`].
 fn print(
     args: &Args,
     out: &mut Output,
@@ -199,10 +199,10 @@ fn print(
             _ => Ink::Coloured,
         });
     if args.json.json {
-        out.json(&json::record(picture, bound))?;
+        out.json(&tiling::packing_json(picture, bound))?;
     } else if !args.svg_replaces_grids() {
         out.write_all(if position == 0 { b"" } else { b"\n" })?;
-        grid::write(out, picture, *INK)?;
+        tiling::write_letters(out, picture, *INK)?;
     }
     Ok(())
 }

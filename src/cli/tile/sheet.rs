@@ -2,8 +2,8 @@
 
 use crate::cli::error::Error;
 use crate::cli::output::{self, Output};
-use crate::format::picture::{Picture, svg};
-use crate::tiling::Puzzle;
+use dlx_puzzles::text::tiling::{Picture, write_svg};
+use dlx_puzzles::tiling::Puzzle;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -45,11 +45,11 @@ impl<'a> Sheet<'a> {
             output::warn(format_args!("the picture has room for the first {room} solutions only"));
         }
         if path == Path::new("-") {
-            return Ok(svg::write(out, first, others)?);
+            return Ok(write_svg(out, first, others)?);
         }
         let written = File::create(path).and_then(|file| {
             let mut file = BufWriter::new(file);
-            svg::write(&mut file, first, others).and_then(|()| file.flush())
+            write_svg(&mut file, first, others).and_then(|()| file.flush())
         });
         written
             .map_err(|why| Error::message(format_args!("cannot write {}: {why}", path.display())))

@@ -2,8 +2,9 @@
 //!
 //! Line ends are only white space, so a phrase is gathered until its closing mark.
 
+use crate::cost;
 use crate::format::cover_file::draft::{self, Draft, Times};
-use crate::format::cover_file::{CoverFile, Settings, cost, each_line, trailing_comment};
+use crate::format::cover_file::{CoverFile, Reader, each_line, trailing_comment};
 use crate::format::text::{InputError, Line, Lines, Message, quoted};
 
 const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
@@ -17,10 +18,10 @@ enum Section {
     Options,
 }
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let section = Section::Start;
     let draft = Draft::new(settings);
-    let mut reader = Reader { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
+    let mut reader = Parser { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
     each_line(lines, |line| reader.take(line))?;
     let cause = match reader.section {
         Section::Start | Section::Primary | Section::Secondary => "a bracket is not closed",
@@ -33,7 +34,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     Err(lines.error(cause).at_line(reader.start))
 }
 
-struct Reader {
+struct Parser {
     section: Section,
     draft: Draft,
     /// The words of `name:1;3`, `name:colour` or `$7`, until the next one begins.
@@ -44,7 +45,7 @@ struct Reader {
     start: u64,
 }
 
-impl Reader {
+impl Parser {
     fn take_token(&mut self, token: &str, line: Line<'_>) -> Result<(), InputError> {
         use Section::{AfterPrimary, Options, Primary, Secondary, Start};
         let is_word = !token.starts_with(MARKS);

@@ -2,7 +2,7 @@
 
 use super::sizes::{self, Sizes};
 use super::{indices, sets};
-use crate::format::cover_file::{Format, Head, Settings, is_comment};
+use crate::format::cover_file::{Format, Head, Reader, is_comment};
 use crate::format::sheet::csv;
 use crate::format::text::{Mention, Message, Setting, SettingValue, message};
 use crate::format::{knuth, matrix, program, table};
@@ -56,13 +56,13 @@ impl Dialect {
     }
 }
 
-/// The dialect by the flags, a heading, the extension and the first lines, or why there is none.
-pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect, Message> {
+/// The dialect by the settings, a heading, the extension and the first lines, or why there is none.
+pub fn choose(head: &Head, file: &str, settings: &Reader) -> Result<Dialect, Message> {
     let asked = settings.asked_format();
     let named = asked.or(Format::of_extension(file));
     match named {
         _ if !settings.items.is_empty() => return Ok(Table),
-        _ if settings.has_table_flags() => return Ok(Matrix),
+        _ if settings.has_table_settings() => return Ok(Matrix),
         Some(format @ (Format::Scp | Format::Spp | Format::Lp | Format::Mps)) => {
             return Ok(Dialect::plainest(format));
         }
@@ -77,8 +77,9 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
         return Ok(dialect);
     }
     // A setting for the header alone means a matrix, but JSON takes it too.
-    let is_free =
-        Settings { header: None, ..settings }.asked_format().is_none_or(|it| it == Format::Sets);
+    let is_free = Reader { header: None, ..settings.clone() }
+        .asked_format()
+        .is_none_or(|it| it == Format::Sets);
     if is_free && start.is_nested_list() {
         return Ok(Json);
     }
@@ -113,7 +114,7 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
 }
 
 /// Another format to try, for a file that was refused in this dialect.
-pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<Message> {
+pub fn advice(head: &Head, tried: Dialect, settings: &Reader) -> Option<Message> {
     let start = Start::of(head, settings);
     match start.heading().or(start.fitting().first().copied()) {
         _ if matches!(tried, Scp | Spp) => {
@@ -128,7 +129,7 @@ pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<Mes
                 Setting::Format
             ))
         }
-        _ if matches!(tried, Json | Lp | Mps) || settings.has_table_flags() => None,
+        _ if matches!(tried, Json | Lp | Mps) || settings.has_table_settings() => None,
         None if settings.asked_format().is_none() && start.is_like_or_library() => Some(message!(
             "if it is from OR-Library, say {} or {}; if every line is a set, {}",
             Format::Scp.as_choice(),
@@ -157,11 +158,11 @@ struct Start<'a> {
     /// The first line names all that the others use.
     declares_items: bool,
     is_whole: bool,
-    settings: Settings<'a>,
+    settings: &'a Reader,
 }
 
 impl<'a> Start<'a> {
-    fn of(head: &'a Head, settings: Settings<'a>) -> Self {
+    fn of(head: &'a Head, settings: &'a Reader) -> Self {
         let mut lines = head.lines().skip_while(|line| is_comment(line.text));
         let first = lines.next();
         let texts = head.texts();
@@ -203,7 +204,7 @@ impl<'a> Start<'a> {
 
     /// The dialects without a heading that all the first lines fit, those of one format together.
     fn fitting(&self) -> Vec<Dialect> {
-        let Settings { secondary, header, labels, .. } = self.settings;
+        let Reader { secondary, header, labels, .. } = self.settings;
         let has_secondary = !secondary.is_empty();
         let is_grid = matrix::grid(&self.texts).is_some();
         let mut fits = vec![(Knuth, self.declares_items && !has_secondary)];
@@ -219,8 +220,8 @@ impl<'a> Start<'a> {
             });
             let rows = matrix::grid(&self.body)
                 .is_some_and(|grid| has_width(grid.items) && is_counted(grid.options));
-            // The flags of a matrix say that its first line belongs to it.
-            let is_row = is_grid && (header == Some(true) || !labels.is_empty());
+            // The settings of a matrix say that its first line belongs to it.
+            let is_row = is_grid && (*header == Some(true) || !labels.is_empty());
             let lists = indices::lists_in(&self.body, sizes).is_some_and(|lists| {
                 is_counted(lists.options)
                     && (!self.is_whole || lists.items == sizes.items(lists.options))

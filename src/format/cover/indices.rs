@@ -1,10 +1,11 @@
 //! Options as lists of item numbers: below a line of sizes, `p ec`, or miniexact's `p xcc`.
 
 use super::sizes::{self, Sizes};
+use crate::cost;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Settings, Size, cost, each_line, is_comment,
-    look_ahead, number, over_limit, trailing_comment,
+    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Reader, Size, each_line, is_comment, look_ahead,
+    number, over_limit, trailing_comment,
 };
 use crate::format::text::{InputError, Line, Lines, message, quoted};
 use dlx::ItemId;
@@ -69,7 +70,7 @@ impl Items {
     }
 }
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let (heading, sizes) = sizes::read_heading(lines, Heading::of)?;
     // Only all the lists together tell which size counts the items, and what a `0` is.
     let mut lists = 0;

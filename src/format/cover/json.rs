@@ -2,7 +2,7 @@
 
 use super::sets::is_universe;
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::{CoverFile, Format, Settings, spelling};
+use crate::format::cover_file::{CoverFile, Format, Reader, spelling};
 use crate::format::matrix::is_cost_name;
 use crate::format::sheet::marks::is_bit;
 use crate::format::sudoku::Node;
@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 const SHAPES: &str = r#"sets in JSON are `[["a", "b"], ["c"]]` or `{"A": ["a", "b"], "B": ["c"]}`"#;
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let whole = Whole::of(lines)?;
     let value: &RawValue = serde_json::from_str(&whole.text).map_err(|why| {
         lines.error(format!(

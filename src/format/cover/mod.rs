@@ -1,6 +1,6 @@
 //! Cover files, in any of their dialects: `choice` names one, and its parser reads the file.
 //!
-//! A new dialect needs a parser, a line in [`parse`], and a heading, extension or flag in `choice`.
+//! A new dialect needs a parser, a line in [`parse`], and a heading, extension or setting in `choice`.
 
 mod brackets;
 mod choice;
@@ -15,22 +15,68 @@ mod sizes;
 mod tests;
 mod write;
 
-pub use super::cover_file::{Format, Settings};
-pub use write::{WriteError, write};
+pub use write::WriteError;
 
-use super::cover_file::{CoverFile, Head};
-use super::sheet::{Sheet, csv, workbook};
+use super::cover_file::{CoverFile, Format, Head, Reader};
+use super::sheet::{Frame, Sheet, csv, workbook};
 use super::text::{InputError, Lines, Setting};
 use super::{knuth, matrix, program, table};
 use choice::Dialect;
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::Path;
 use std::sync::Arc;
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+impl Reader {
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is not a valid cover file.
+    pub fn read_path(&self, path: impl AsRef<Path>) -> Result<CoverFile, InputError> {
+        let name = path.as_ref().to_string_lossy();
+        let unopened = |error| InputError::new(&*name, format_args!("cannot open it: {error}"));
+        self.read(&name, File::open(&path).map_err(unopened)?)
+    }
+
+    /// Reads `source` to its end; wrap a `String` in [`std::io::Cursor`]. Messages call it `name`,
+    /// whose extension decides between two formats that both fit.
+    ///
+    /// # Errors
+    /// As [`read_path`](Self::read_path).
+    pub fn read(
+        &self,
+        name: &str,
+        source: impl Read + Send + 'static,
+    ) -> Result<CoverFile, InputError> {
+        self.read_lines(&mut Lines::new(name, source).encoded(self.encoding))
+    }
+
+    /// Reads lines that the caller has opened, in the encoding that they were given.
+    ///
+    /// # Errors
+    /// As [`read_path`](Self::read_path).
+    pub fn read_lines(&self, lines: &mut Lines) -> Result<CoverFile, InputError> {
+        read(lines, self)
+    }
+
+    /// Reads a matrix or a table that is in memory, as a file with the same cells is read.
+    ///
+    /// # Errors
+    /// If it is no valid matrix, or with [`items`](Self::items) no valid table.
+    pub fn read_frame(&self, frame: &Frame) -> Result<CoverFile, InputError> {
+        let settings = self.clone().header(true);
+        settings.contradiction().map_or(Ok(()), |cause| Err(frame.0.error(cause)))?;
+        read_sheet(&frame.0, &settings)
+    }
+}
+
+fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     settings.contradiction().map_or(Ok(()), |cause| Err(lines.error(cause)))?;
     let Some(bytes) = lines.workbook()? else { return read_text(lines, settings) };
-    let sheet =
-        workbook::read(&bytes, workbook::Request { file: lines.file(), sheet: settings.sheet })?;
+    let sheet = workbook::read(
+        &bytes,
+        workbook::Request { file: lines.file(), sheet: settings.sheet.as_deref() },
+    )?;
     drop(bytes);
     if settings.format.is_some_and(|format| format != Format::Matrix) {
         return read_text(&mut lines_of(&sheet)?, settings);
@@ -38,17 +84,19 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     read_sheet(&sheet, settings).map_err(|error| {
         let first_rows = sheet.rows().take(50).map(|row| row.texts().collect());
         match table::advice_on(first_rows) {
-            Some(advice) if !settings.has_table_flags() => error.and(advice),
+            Some(advice) if !settings.has_table_settings() => error.and(advice),
             _ => error,
         }
     })
 }
 
-pub fn read_sheet(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    match settings {
-        Settings { items: [_, ..], .. } => table::read(sheet, settings),
-        Settings { transpose: true, .. } => matrix::transpose::read(sheet, settings),
-        _ => matrix::read(sheet, settings),
+fn read_sheet(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
+    if !settings.items.is_empty() {
+        table::read(sheet, settings)
+    } else if settings.transpose {
+        matrix::transpose::read(sheet, settings)
+    } else {
+        matrix::read(sheet, settings)
     }
 }
 
@@ -66,10 +114,10 @@ fn lines_of(sheet: &Sheet) -> Result<Lines, InputError> {
     Ok(Lines::new(Arc::clone(sheet.file()), Cursor::new(text)))
 }
 
-fn read_text(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+fn read_text(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let head = Head::of(lines)?;
     let dialect = choice::choose(&head, lines.file(), settings).map_err(|it| lines.error(it))?;
-    let chosen = Settings { format: Some(dialect.format()), ..settings };
+    let chosen = settings.clone().format(dialect.format());
     chosen.contradiction().map_or(Ok(()), |cause| Err(lines.error(cause)))?;
     parse(dialect, &head, lines, settings).map_err(|error| {
         match choice::advice(&head, dialect, settings) {
@@ -85,7 +133,7 @@ fn parse(
     dialect: Dialect,
     head: &Head,
     lines: &mut Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<CoverFile, InputError> {
     match dialect {
         Dialect::Knuth => knuth::read(lines, settings),
@@ -105,6 +153,6 @@ fn parse(
     }
 }
 
-fn read_matrix(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+fn read_matrix(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     read_sheet(&matrix::sheet_of(lines, settings)?, settings)
 }

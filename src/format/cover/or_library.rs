@@ -1,8 +1,9 @@
 //! OR-Library's files. Their rows are items and their columns are options, both numbered from 1.
 
 use super::indices::UNUSED_LIMIT;
+use crate::cost;
 use crate::format::cover_file::draft::Draft;
-use crate::format::cover_file::{CoverFile, Format, Settings, cost, number};
+use crate::format::cover_file::{CoverFile, Format, Reader, number};
 use crate::format::text::{InputError, Lines, Whole, quoted};
 use dlx::Decimal;
 use std::ops::RangeInclusive;
@@ -40,7 +41,7 @@ impl<'a> Words<'a> {
 
 /// After the sizes, scp has all the costs and then each row's columns. spp has each column's cost
 /// and rows.
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let whole = Whole::of(lines)?;
     let is_scp = settings.format == Some(Format::Scp);
     let mut words = Words { whole: &whole, rest: whole.text.split_ascii_whitespace() };
@@ -58,7 +59,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     words.next(|| "no more than the sizes say".into(), |word| word.is_empty().then_some(()))?;
 
     let times = settings.times.or(is_scp.then_some((1..=u32::MAX).into()));
-    let mut draft = Draft::new(Settings { times, ..settings });
+    let mut draft = Draft::new(&Reader { times, ..settings.clone() });
     let names = Vec::from_iter((1..=rows).map(|row| row.to_string()));
     let items = draft.declare_all(&names, rows, settings).map_err(|it| lines.error(it))?;
     for ((cost, place, rows), column) in columns.into_iter().zip(1..) {

@@ -1,7 +1,8 @@
 use super::tests::{outline, read_with};
 use super::*;
-use crate::format::cover_file::Annotated;
-use crate::format::knuth::{self, WhatIf};
+use crate::cover::WhatIf;
+use crate::format::cover_file::Writer;
+use crate::format::knuth;
 use dlx::Problem;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -41,25 +42,25 @@ fn build((bounds, options): &Draft, prefix: &str) -> Problem {
 fn written(problem: &Problem, taken: &[dlx::OptionId]) -> Problem {
     let mut text = Vec::new();
     let what_if = WhatIf { taken: taken.to_vec(), ruled_out: Vec::new() };
-    knuth::write(&mut text, &Annotated::plain(problem), &what_if, knuth::Costs::Given).unwrap();
-    read_with(text, Settings::default()).unwrap().problem
+    knuth::write(&mut text, &Writer::new(problem), &what_if, knuth::WrittenCosts::Given).unwrap();
+    read_with(text, &Reader::new()).unwrap().problem
 }
 
 #[test]
 fn more_colours_than_characters_are_still_told_apart() {
     let options = (0..200).map(|n| format!("a x:shade{n}\nb x:shade{n}\n"));
     let text = format!("a b | x\n{}a x\n", options.collect::<String>());
-    let problem = written(&read_with(text, Settings::default()).unwrap().problem, &[]);
+    let problem = written(&read_with(text, &Reader::new()).unwrap().problem, &[]);
     assert_eq!((problem.items().len(), problem.count()), (4, 200u32.into()));
 }
 
 #[test]
 fn the_objective_of_a_problem_without_costs_can_be_written() {
-    let problem = read_with("a b\na\nb a\n", Settings::default()).unwrap().problem;
+    let problem = read_with("a b\na\nb a\n", &Reader::new()).unwrap().problem;
     let mut text = Vec::new();
-    let file = Annotated::plain(&problem);
+    let file = Writer::new(&problem);
     assert_eq!(
-        knuth::write(&mut text, &file, &WhatIf::default(), knuth::Costs::Always).unwrap(),
+        knuth::write(&mut text, &file, &WhatIf::default(), knuth::WrittenCosts::Always).unwrap(),
         None
     );
     assert!(text.ends_with(b"a b\na |1\nb a |1\n"));
@@ -116,7 +117,7 @@ proptest! {
         }
         // A first row that pandas could have written as a header needs the flag.
         let header = matches!(rows[0][..], [false] | [false, true]).then_some(header);
-        let settings = Settings { format: Some(Format::Matrix), header, ..Settings::default() };
+        let settings = &Reader { format: Some(Format::Matrix), header, ..Reader::new() };
         prop_assert_eq!(outline(&read_with(&text, settings).unwrap().problem), expected, "{}", text);
     }
 
@@ -141,7 +142,7 @@ proptest! {
         };
         let count = sets.len();
         let plain = list("", "");
-        let expected = outline(&read_with(format!("1 2 3 4 5\n{plain}"), Settings::default())?.problem);
+        let expected = outline(&read_with(format!("1 2 3 4 5\n{plain}"), &Reader::new())?.problem);
         for (format, text) in [
             (None, format!("1 2 3 4 5 // items\n{}", list("", " // an option"))),
             (None, format!("5 {count}\n1 2 3 4 5\n{plain}")),
@@ -153,7 +154,7 @@ proptest! {
             (None, format!("p xcc 5 0\n{}", list("", " 0"))),
             (Some(Format::Sets), list("S = {", "}")),
         ] {
-            let read = read_with(&text, Settings { format, ..Settings::default() })?;
+            let read = read_with(&text, &Reader { format, ..Reader::new() })?;
             prop_assert_eq!(outline(&read.problem), &*expected, "{}", text);
         }
     }
@@ -170,7 +171,7 @@ proptest! {
         let pieces: Vec<_> = ends.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect();
         for format in [None, Some(Format::Sets)] {
             let result = |mut lines| {
-                let file = read(&mut lines, Settings { format, ..Settings::default() });
+                let file = read(&mut lines, &Reader { format, ..Reader::new() });
                 file.map(|file| (outline(&file.problem), file.warnings.first))
             };
             prop_assert_eq!(result(Lines::in_bursts(&pieces)), result(Lines::of(&text)));
@@ -189,7 +190,7 @@ proptest! {
         let formats = [None, Some(Format::Knuth), Some(Format::Matrix), Some(Format::Sets)];
         let priced = ["a", "1", "2"].map(|column| (None, Some(column)));
         for (format, cost_column) in formats.map(|format| (format, None)).into_iter().chain(priced) {
-            let settings = Settings { format, cost_column, keep_texts: true, ..Settings::default() };
+            let settings = &Reader { format, cost_column: cost_column.map(String::from), ..Reader::new() };
             match read_with(&bytes, settings) {
                 Ok(CoverFile { problem, texts, .. }) => {
                     prop_assert!(problem.options().all(|option| !texts.get(option).is_empty()));

@@ -1,9 +1,10 @@
 //! A bare list of sets, one on each line. The items are whatever the sets name.
 
 use super::indices;
+use crate::cost;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
+    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Reader, each_line, look_ahead, over_limit,
     spelling, trailing_comment,
 };
 use crate::format::matrix;
@@ -95,7 +96,7 @@ struct List {
     second_set_name: String,
 }
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     // One divider serves the whole file, so `fork lift` is one name on a line of its own too.
     let mut has_dividers = false;
     let mut sets = 0;

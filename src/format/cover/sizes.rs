@@ -1,6 +1,6 @@
 //! A line of sizes, and whether the problem below it has them.
 
-use crate::format::cover_file::{CoverFile, Settings, is_comment, number};
+use crate::format::cover_file::{CoverFile, Reader, is_comment, number};
 use crate::format::text::{InputError, KeptLine, Line, Lines, Message, Setting, message};
 use dlx::{ItemKind, Problem};
 
@@ -70,9 +70,9 @@ impl Sizes {
 
 /// Reads a line of sizes, and with `read` the problem that they must fit.
 pub fn read_above(
-    read: fn(&mut Lines, Settings<'_>) -> Result<CoverFile, InputError>,
+    read: fn(&mut Lines, &Reader) -> Result<CoverFile, InputError>,
     lines: &mut Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<CoverFile, InputError> {
     let sizes = read_heading(lines, size_line)?;
     let file = read(lines, settings)?;

@@ -11,7 +11,7 @@ use super::*;
 use crate::format::cover_file::ITEM_LIMIT;
 use dlx::{ItemKind, Penalties, Problem};
 
-pub fn read_with(text: impl AsRef<[u8]>, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read_with(text: impl AsRef<[u8]>, settings: &Reader) -> Result<CoverFile, InputError> {
     read(&mut Lines::of(text), settings)
 }
 
@@ -46,7 +46,7 @@ pub fn outline(problem: &Problem) -> String {
 #[track_caller]
 fn assert_read_as(expected: &str, warnings: usize, texts: &[&str]) {
     for text in texts {
-        let file = read_with(text, Settings::default()).unwrap_or_else(|e| panic!("{text:?}: {e}"));
+        let file = read_with(text, &Reader::new()).unwrap_or_else(|e| panic!("{text:?}: {e}"));
         assert_eq!(outline(&file.problem), expected, "{text:?}");
         assert_eq!(file.warnings.first.len(), warnings, "{text:?}: {:?}", file.warnings);
     }
@@ -55,7 +55,7 @@ fn assert_read_as(expected: &str, warnings: usize, texts: &[&str]) {
 #[track_caller]
 fn assert_refused(cases: &[(&str, &str)]) {
     for (text, expected) in cases {
-        let result = read_with(text, Settings::default()).map(|file| outline(&file.problem));
+        let result = read_with(text, &Reader::new()).map(|file| outline(&file.problem));
         let message = result.expect_err(text).to_string();
         assert!(message.contains(expected), "{text:?} gave: {message}");
     }
@@ -177,17 +177,17 @@ fn a_damaged_matrix_is_never_taken_for_another() {
 fn a_file_valid_both_ways_needs_its_extension_or_a_flag() {
     const BOTH: &str = "0 1\n1 0\n";
     assert_refused(&[(BOTH, "`Reader::format`")]);
-    let by_name = |name| read(&mut Lines::new(name, BOTH.as_bytes()), Settings::default());
+    let by_name = |name| read(&mut Lines::new(name, BOTH.as_bytes()), &Reader::new());
     assert_eq!(outline(&by_name("x.dlx").unwrap().problem), "0 1 / 1 0");
     assert_eq!(outline(&by_name("x.TSV").unwrap().problem), "1 2 / 2 / 1");
-    let forced = Settings { format: Some(Format::Knuth), ..Settings::default() };
+    let forced = &Reader::new().format(Format::Knuth);
     assert_eq!(outline(&read_with(BOTH, forced).unwrap().problem), "0 1 / 1 0");
 }
 
 #[test]
 fn an_extension_yields_to_the_only_format_that_fits() {
     let as_csv =
-        |text: &'static str| read(&mut Lines::new("x.csv", text.as_bytes()), Settings::default());
+        |text: &'static str| read(&mut Lines::new("x.csv", text.as_bytes()), &Reader::new());
     let file = as_csv("a,b c\na,b\nc\n").unwrap();
     assert_eq!(outline(&file.problem), "a,b c / a,b / c");
     assert!(as_csv("a,b,c\n").unwrap_err().cause.starts_with("the matrix has no row"));
@@ -195,13 +195,13 @@ fn an_extension_yields_to_the_only_format_that_fits() {
 
 #[test]
 fn the_search_for_a_first_row_is_bounded() {
-    let matrix = Settings { format: Some(Format::Matrix), ..Settings::default() };
+    let matrix = &Reader::new().format(Format::Matrix);
     assert_eq!(read_with("some words\n".repeat(2000), matrix).unwrap_err().line, Some(11));
 }
 
 #[test]
 fn too_many_items_are_refused_before_any_is_declared() {
-    let knuth = Settings { format: Some(Format::Knuth), ..Settings::default() };
+    let knuth = &Reader::new().format(Format::Knuth);
     let error = read_with("a ".repeat(ITEM_LIMIT + 1), knuth).unwrap_err();
     assert_eq!(error.cause, format!("over the limit of {ITEM_LIMIT} items"));
 }
@@ -209,8 +209,7 @@ fn too_many_items_are_refused_before_any_is_declared() {
 #[test]
 fn secondary_columns_go_by_name_number_or_range() {
     let items = |text: &str, value: &str| {
-        let secondary = &[value.to_owned()];
-        let settings = Settings { format: Some(Format::Matrix), secondary, ..Settings::default() };
+        let settings = &Reader::new().format(Format::Matrix).secondary(value);
         let file = read_with(text, settings).map_err(|error| error.cause)?;
         Ok::<_, String>(outline(&file.problem).split(" / ").next().unwrap().to_owned())
     };

@@ -1,11 +1,12 @@
 //! Writing a problem so that the readers here give it back.
 
-use crate::format::cover_file::{Annotated, Format};
+use crate::format::cover_file::{Format, WhatIf, Writer};
+use crate::format::knuth::WrittenCosts;
 use crate::format::sheet::marks;
 use crate::format::text::quoted;
 use crate::format::{knuth, program};
 use dlx::{ItemId, ItemKind, OptionId};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 /// Why a problem was not written.
 #[derive(Debug, thiserror::Error)]
@@ -28,24 +29,50 @@ pub enum WriteError {
     Io(#[from] io::Error),
 }
 
-pub fn write<V>(
-    out: &mut impl Write,
-    file: &Annotated<'_, V>,
-    format: Format,
-) -> Result<(), WriteError> {
-    let refuse = |what| Err(WriteError::Unsupported { format, what });
-    unsupported(file, format).map_or(Ok(()), refuse)?;
-    Ok(match format {
-        Format::Scp | Format::Spp | Format::Mps => return Err(WriteError::OnlyRead(format)),
-        Format::Lp => program::write(out, file, &knuth::WhatIf::default()),
-        Format::Knuth => knuth::write_whole(out, file),
-        Format::Matrix => write_matrix(out, file),
-        Format::Indices => write_indices(out, file),
-        Format::Sets => write_sets(out, file),
-    }?)
+impl<V> Writer<'_, V> {
+    /// Writes the file, through a buffer of its own.
+    ///
+    /// # Errors
+    /// If the format cannot hold the problem, or `out` fails.
+    pub fn write(&self, out: impl Write, format: Format) -> Result<(), WriteError> {
+        let refuse = |what| Err(WriteError::Unsupported { format, what });
+        unsupported(self, format).map_or(Ok(()), refuse)?;
+        let out = &mut BufWriter::new(out);
+        match format {
+            Format::Scp | Format::Spp | Format::Mps => return Err(WriteError::OnlyRead(format)),
+            Format::Lp => program::write(out, self, &WhatIf::default()),
+            Format::Knuth => knuth::write_whole(out, self),
+            Format::Matrix => write_matrix(out, self),
+            Format::Indices => write_indices(out, self),
+            Format::Sets => write_sets(out, self),
+        }?;
+        Ok(out.flush()?)
+    }
+
+    /// Writes a 0/1 program in the LP format, with the what-ifs as constraints. It adds no buffer.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_program(&self, out: &mut impl Write, what_if: &WhatIf) -> io::Result<()> {
+        program::write(out, self, what_if)
+    }
+
+    /// Writes the problem under the what-ifs for Knuth's own programs, which take only short names and
+    /// colours. It adds no buffer. The result is the reason, if none of them can read it rightly.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_for_knuth(
+        &self,
+        out: &mut impl Write,
+        what_if: &WhatIf,
+        costs: WrittenCosts,
+    ) -> io::Result<Option<String>> {
+        knuth::write(out, self, what_if, costs)
+    }
 }
 
-fn unsupported<V>(file: &Annotated<'_, V>, format: Format) -> Option<String> {
+fn unsupported<V>(file: &Writer<'_, V>, format: Format) -> Option<String> {
     let problem = file.problem;
     // Only a header that counts up may have names that look like cells.
     let numbers = || problem.items().map(|item| problem.item_name(item).parse::<u64>().ok());
@@ -96,7 +123,7 @@ fn fits_sets(name: &str) -> bool {
 }
 
 /// As pandas writes one: row labels under an empty corner. Costs are the last column.
-fn write_matrix<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()> {
+fn write_matrix<V>(out: &mut impl Write, file: &Writer<'_, V>) -> io::Result<()> {
     let problem = file.problem;
     let cell = |text: &str| format!("\"{}\"", text.replace('"', "\"\""));
     problem.items().try_for_each(|item| write!(out, ",{}", cell(problem.item_name(item))))?;
@@ -124,7 +151,7 @@ fn write_matrix<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<
 }
 
 /// miniexact's `p xcc`, which numbers the primary items first.
-fn write_indices<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()> {
+fn write_indices<V>(out: &mut impl Write, file: &Writer<'_, V>) -> io::Result<()> {
     let problem = file.problem;
     let (secondary, primary): (Vec<ItemId>, Vec<_>) =
         problem.items().partition(|&item| problem.item_kind(item) == ItemKind::Secondary);
@@ -143,7 +170,7 @@ fn write_indices<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result
     })
 }
 
-fn write_sets<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()> {
+fn write_sets<V>(out: &mut impl Write, file: &Writer<'_, V>) -> io::Result<()> {
     let problem = file.problem;
     problem.options().try_for_each(|option| {
         let names: Vec<_> = problem.entries(option).map(|it| problem.item_name(it.0)).collect();
@@ -153,6 +180,6 @@ fn write_sets<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()
     })
 }
 
-fn comment<V>(file: &Annotated<'_, V>, option: OptionId) -> String {
+fn comment<V>(file: &Writer<'_, V>, option: OptionId) -> String {
     file.label(option).map_or_else(String::new, |label| format!(" // {label}"))
 }

@@ -1,6 +1,7 @@
 //! Bounds and weights that may be decimal, such as 7.5 hours, and the whole steps that hold them.
 
-use super::{cost, draft, fraction};
+use super::draft;
+use crate::cost::{self, fraction};
 use dlx::Decimal;
 use num_integer::Integer;
 use std::ops::RangeInclusive;

@@ -2,11 +2,11 @@
 
 use super::bounds::{Bounds, Steps};
 use super::selection::Names;
-use super::soft::{self, Prices};
-use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Sources, Warnings};
-use super::{cost, number, over_limit};
+use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Reader, Sources, Warnings};
+use super::{number, over_limit};
+use crate::cost::{self, Costs, Prices};
 use crate::format::text::{InputError, Line, Lines, Message, Setting, message, quoted};
-use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId, Penalties};
+use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -56,7 +56,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(settings: Settings<'_>) -> Self {
+    pub fn new(settings: &Reader) -> Self {
         let mut named_prices = BTreeMap::from_iter(settings.soft.iter().cloned());
         Self {
             builder: Builder::new(),
@@ -71,7 +71,7 @@ impl Draft {
             entries: Vec::new(),
             cost: None,
             costs: Vec::new(),
-            texts: OptionTexts::new(settings.keep_texts),
+            texts: OptionTexts::new(!settings.drops_texts),
             warnings: Warnings::default(),
         }
     }
@@ -135,10 +135,10 @@ impl Draft {
         &mut self,
         names: &[String],
         primary: usize,
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<Vec<ItemId>, Message> {
         let times = |at| if at < primary { Times::Usual } else { Times::Secondary };
-        self.declare_each(names, settings.secondary, |at| (times(at), None))
+        self.declare_each(names, &settings.secondary, |at| (times(at), None))
     }
 
     /// Declares items by the `rule` of their places, but for those that `secondary` selects.
@@ -279,29 +279,11 @@ impl Draft {
                 *price = (*price / Decimal::from(steps.0)).normalize();
             }
         }
-        let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
-        let mut sides = self.prices.values().flat_map(|&prices| soft::both_sides(prices));
-        let are_plain =
-            plain().count() == self.costs.len() && sides.all(|it| cost::plain(it).is_some());
-        for (&item, prices) in &self.prices {
-            // Otherwise the problem only says which sides are soft.
-            let held = |price| cost::plain(price).filter(|_| are_plain).unwrap_or(0);
-            let [below, above] = [prices.below, prices.above].map(|side| side.map(held));
-            self.builder.soften(item, Penalties { below, above });
-        }
-        let costs = if are_plain {
-            plain().for_each(|(option, cost)| self.builder.set_cost(option, cost));
-            None
-        } else {
-            let mut all = vec![Decimal::ZERO; self.options];
-            self.costs.iter().for_each(|&(option, cost)| all[option.index()] = cost);
-            Some(all)
-        };
+        let costs = Costs::settle(&mut self.builder, self.options, &self.costs, self.prices);
         let problem = self.builder.build().map_err(|why| fault(why.into()))?;
         Ok(CoverFile {
             problem,
             costs,
-            prices: self.prices,
             steps: self.steps,
             sources: Sources::default(),
             program: None,

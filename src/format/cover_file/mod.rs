@@ -1,34 +1,33 @@
 //! A cover problem as a file gave it, and what the readers of all dialects share.
 
-mod annotated;
 pub mod bounds;
-pub mod cost;
+
 pub mod draft;
-pub mod fraction;
+
 mod head;
 mod program;
+mod reader;
 pub mod rules;
 pub mod selection;
-mod settings;
-pub mod soft;
+mod writer;
+
 pub mod spelling;
 mod texts;
 
-pub use annotated::Annotated;
+pub use crate::format::text::number;
 pub use bounds::Bounds;
 pub use head::{Head, Size, is_comment};
 pub use program::{Program, Rule};
-pub use settings::{Format, Settings};
-pub use soft::Prices;
+pub use reader::{Format, Reader};
 pub use texts::{OptionTexts, printable, trailing_comment};
+pub use writer::{WhatIf, Writer};
 
+use crate::cost::Costs;
 use crate::format::sheet::Row;
 use crate::format::text::{InputError, Line, Lines};
 use bounds::Steps;
 use dlx::{BuildError, Decimal, ItemId, ItemKind, Objective, OptionId, Penalties, Problem, Sense};
 use std::collections::BTreeMap;
-use std::num::ParseIntError;
-use std::str::FromStr;
 
 /// The most items, or columns of a matrix. Unit tests have a limit that is quick to reach.
 pub const ITEM_LIMIT: usize = if cfg!(test) { 200_000 } else { 10_000_000 };
@@ -42,9 +41,7 @@ const WARNINGS_KEPT: usize = 10;
 #[derive(Debug)]
 pub struct CoverFile {
     pub(crate) problem: Problem,
-    /// One for each option, if the problem cannot hold them and the prices.
-    pub(crate) costs: Option<Vec<Decimal>>,
-    pub(crate) prices: BTreeMap<ItemId, Prices>,
+    pub(crate) costs: Costs,
     /// Of the items whose weights or bounds are not whole.
     pub(crate) steps: BTreeMap<ItemId, Steps>,
     pub(crate) sources: Sources,
@@ -67,7 +64,7 @@ impl CoverFile {
     }
 
     /// The file's own option at this position from 0.
-    pub(crate) fn option(&self, position: usize) -> Option<OptionId> {
+    pub fn option(&self, position: usize) -> Option<OptionId> {
         self.problem.option(position).filter(|_| position < self.options().len())
     }
 
@@ -89,13 +86,17 @@ impl CoverFile {
 
     /// Whether the file gives any cost or penalty.
     pub fn has_costs(&self) -> bool {
-        self.costs.is_some() || self.problem.has_costs()
+        self.costs.values().is_some() || self.problem.has_costs()
     }
 
     /// The option's cost as it was typed; 1 for every option of a file without costs.
     pub fn cost(&self, option: OptionId) -> Decimal {
-        let own = || self.problem.cost(option).into();
-        self.costs.as_ref().map_or_else(own, |costs| costs[option.index()])
+        self.costs.of(&self.problem, option)
+    }
+
+    /// All its costs and penalties.
+    pub fn costs(&self) -> &Costs {
+        &self.costs
     }
 
     /// How many of the problem's whole steps make one of the file's units of this item. It is 4 if
@@ -121,7 +122,7 @@ impl CoverFile {
 
     /// What each [step](Self::steps) beyond the item's bounds costs.
     pub fn penalties(&self, item: ItemId) -> Penalties<Decimal> {
-        self.prices.get(&item).copied().unwrap_or_default()
+        self.costs.penalties(&self.problem, item)
     }
 
     /// What it costs to give the item this sum; `None` if that breaks a hard bound.
@@ -144,7 +145,10 @@ impl CoverFile {
     }
 
     /// The same, for a search in which these options are ruled out.
-    pub(crate) fn objective_without(
+    ///
+    /// # Errors
+    /// As [`objective`](Self::objective).
+    pub fn objective_without(
         &self,
         sense: Sense,
         ruled_out: &[OptionId],
@@ -152,12 +156,7 @@ impl CoverFile {
         if let Some(option) = self.lost_gain(sense, ruled_out) {
             return Err(ObjectiveError::LostGain(option));
         }
-        let cost = |option| self.cost(option);
-        let penalties = |item| self.penalties(item);
-        Ok(match self.costs {
-            Some(_) => Objective::with_prices(&self.problem, sense, cost, penalties),
-            None => Objective::new(&self.problem, sense),
-        }?)
+        Ok(self.costs.objective(&self.problem, sense)?)
     }
 
     /// An option that would improve the total, but is in no solution for want of a primary item.
@@ -190,15 +189,19 @@ impl CoverFile {
         &self.warnings.first
     }
 
-    pub(crate) fn annotated(&self) -> Annotated<'_, ()> {
-        let labels = Box::new(|option| self.label(option));
-        Annotated {
-            problem: &self.problem,
-            costs: self.costs.as_deref(),
-            prices: Some(&self.prices),
-            sense: self.sense(),
-            labels,
-        }
+    /// The number of remarks after the first ten, which are not kept.
+    pub fn further_warnings(&self) -> u64 {
+        self.warnings.others
+    }
+
+    /// The file's own options that have this label.
+    pub fn labelled(&self, label: &str) -> impl Iterator<Item = OptionId> {
+        self.texts.with_label(label).filter_map(|position| self.option(position))
+    }
+
+    /// About what it takes in memory, besides its problem.
+    pub fn extra_bytes(&self) -> usize {
+        self.texts.bytes() + self.costs.values().map_or(0, size_of_val)
     }
 }
 
@@ -246,11 +249,6 @@ impl Warnings {
 
 pub fn over_limit(limit: usize, things: &str) -> String {
     format!("over the limit of {limit} {things}")
-}
-
-/// `None` unless the text is all digits; an error if the number is too large.
-pub fn number<N: FromStr<Err = ParseIntError>>(text: &str) -> Option<Result<N, ParseIntError>> {
-    (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse())
 }
 
 /// Gives `take` each line that is left and is not blank, up to its first fault.

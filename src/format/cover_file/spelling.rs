@@ -1,6 +1,6 @@
 //! Where a name makes an item just by being used, a slip in its spelling would make another.
 
-use super::Settings;
+use super::Reader;
 use crate::format::text::{Message, Setting, message, quoted};
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -21,7 +21,7 @@ pub struct Spellings {
 }
 
 impl Spellings {
-    pub fn new(settings: Settings<'_>) -> Self {
+    pub fn new(settings: &Reader) -> Self {
         Self { by_folded: (!settings.exact_names).then(HashMap::new) }
     }
 
@@ -61,7 +61,7 @@ impl Spellings {
 
 pub fn check<'n>(
     mut names: impl Iterator<Item = &'n str>,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<(), Message> {
     let mut spellings = Spellings::new(settings);
     names.try_for_each(|name| spellings.add(name))

@@ -1,20 +1,20 @@
 //! One word of the item line: a name, and perhaps its bounds and penalties.
 
+use crate::cost::{self, Prices};
 use crate::format::cover_file::draft::{Times, range};
-use crate::format::cover_file::{Prices, soft};
 use crate::format::text::quoted;
 use std::ops::RangeInclusive;
 
 pub fn parse(word: &str, secondary: bool) -> Result<(&str, Times, Option<Prices>), String> {
     let (name, prefix) = split(word);
-    let prices = word.splitn(3, '|').nth(2).map(soft::parse).transpose()?;
+    let prices = word.splitn(3, '|').nth(2).map(cost::parse_penalties).transpose()?;
     if secondary && prefix.is_some() {
         return Err(format!("{} is secondary, so it takes no multiplicity", quoted(word)));
     }
     let times = match prefix {
         None => Times::Usual,
         Some("0" | "0:0" | ":0") if prices.is_some() => Times::Between(0..=0),
-        Some(text) if range(text).is_none() && soft::parse(name).is_ok() => {
+        Some(text) if range(text).is_none() && cost::parse_penalties(name).is_ok() => {
             return Err(format!(
                 "a soft rule starts with its bounds: {}",
                 quoted(&format!("1|{word}"))

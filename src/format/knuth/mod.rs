@@ -8,4 +8,4 @@ mod slashes;
 mod write;
 
 pub use parser::{options_in, read};
-pub use write::{Costs, WhatIf, write, write_whole};
+pub use write::{WrittenCosts, write, write_whole};

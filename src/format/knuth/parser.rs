@@ -1,16 +1,17 @@
 //! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
 
 use super::{item, slashes};
+use crate::cost;
 use crate::format::cover_file::draft::{Draft, parts_of_entry, split_colour};
 use crate::format::cover_file::{
-    CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, number, over_limit, trailing_comment,
+    CoverFile, Format, ITEM_LIMIT, Reader, each_line, number, over_limit, trailing_comment,
 };
 use crate::format::text::{InputError, Line, Lines, message, quoted};
 use std::collections::HashSet;
 
 const UNFINISHED: &str = "the file ends after a `\\`";
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut parser = Parser {
         draft: Draft::new(settings),
         item_line: 0,
@@ -74,7 +75,7 @@ struct Parser {
 }
 
 impl Parser {
-    fn read_items(&mut self, lines: &mut Lines, settings: Settings<'_>) -> Result<(), InputError> {
+    fn read_items(&mut self, lines: &mut Lines, settings: &Reader) -> Result<(), InputError> {
         while let Some(line) = lines.next_line()? {
             let text = line.text.trim_ascii();
             let is_above = self.item_line == 0 && text.starts_with('|');

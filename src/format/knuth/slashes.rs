@@ -4,7 +4,7 @@
 use super::item;
 use super::parser::offset;
 use crate::format::cover_file::draft::{Draft, parts_of_entry};
-use crate::format::cover_file::{Format, Settings, look_ahead};
+use crate::format::cover_file::{Format, Reader, look_ahead};
 use crate::format::text::{InputError, Line, Lines, message, quoted};
 use std::collections::HashSet;
 
@@ -17,7 +17,7 @@ pub fn uncommented<'a>(
     line: Line<'a>,
     earlier: &Draft,
     lines: &mut Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<&'a str, InputError> {
     let Some((plain, _)) = line.text.split_once("//") else { return Ok(line.text) };
     if plain.trim_ascii_end().ends_with(" \\") {

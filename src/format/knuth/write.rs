@@ -5,7 +5,8 @@
 
 use super::audience::Audience;
 use super::limits::{Demands, fewest_levels};
-use crate::format::cover_file::{Annotated, Prices, cost, rules};
+use crate::cost::{self, Prices};
+use crate::format::cover_file::{WhatIf, Writer, rules};
 use dlx::{ColourId, ItemId, ItemKind, OptionId, Problem};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
@@ -14,19 +15,12 @@ const LARGEST_BOUND: u32 = 9_999_999;
 const COLOUR_DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// Which costs are written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Costs {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenCosts {
     /// Those that the problem has.
     Given,
     /// Also the 1 that each option costs in a problem without any: DLX5 would take it for free.
     Always,
-}
-
-/// Options that every solution must have, and that none may.
-#[derive(Clone, Debug, Default)]
-pub struct WhatIf {
-    pub taken: Vec<OptionId>,
-    pub ruled_out: Vec<OptionId>,
 }
 
 /// Writes the problem, with its options in their order. Each taken option gets a primary item of
@@ -35,11 +29,11 @@ pub struct WhatIf {
 /// Gives the reason, if none of Knuth's programs can read the result rightly.
 pub fn write<V>(
     out: &mut impl Write,
-    file: &Annotated<'_, V>,
+    file: &Writer<'_, V>,
     what_if: &WhatIf,
-    costs: Costs,
+    costs: WrittenCosts,
 ) -> io::Result<Option<String>> {
-    let with_costs = file.has_costs() || costs == Costs::Always;
+    let with_costs = file.has_costs() || costs == WrittenCosts::Always;
     if file.problem.has_weights() || file.problem.has_soft_rules() {
         write_spelt(out, &Spelling::new(file, what_if, with_costs, Audience::Own))?;
         return Ok(Some("they take no weights and no soft rules".into()));
@@ -49,7 +43,7 @@ pub fn write<V>(
 }
 
 /// Writes the problem for the reader here, restating only what that cannot take.
-pub fn write_whole<V>(out: &mut impl Write, file: &Annotated<'_, V>) -> io::Result<()> {
+pub fn write_whole<V>(out: &mut impl Write, file: &Writer<'_, V>) -> io::Result<()> {
     let spelling = Spelling::new(file, &WhatIf::default(), file.has_costs(), Audience::Own);
     write_spelt(out, &spelling).map(drop)
 }
@@ -87,7 +81,7 @@ fn write_spelt<V>(out: &mut impl Write, spelling: &Spelling<'_, '_, V>) -> io::R
 
 struct Spelling<'p, 'f, V> {
     problem: &'p Problem<V>,
-    file: &'p Annotated<'f, V>,
+    file: &'p Writer<'f, V>,
     audience: Audience,
     /// The names of each item. A coloured item has one for each digit of a renumbered colour:
     /// two options agree on the colour exactly when they agree on every digit.
@@ -104,7 +98,7 @@ struct Spelling<'p, 'f, V> {
 
 impl<'p, 'f, V> Spelling<'p, 'f, V> {
     fn new(
-        file: &'p Annotated<'f, V>,
+        file: &'p Writer<'f, V>,
         what_if: &WhatIf,
         with_costs: bool,
         audience: Audience,
@@ -162,7 +156,13 @@ impl<'p, 'f, V> Spelling<'p, 'f, V> {
             colours: false,
             bounds: words.clone().any(|word| word.contains(&b'|')),
             costs: self.with_costs,
-            other_costs: self.file.costs.into_iter().flatten().any(|&it| cost::plain(it).is_none()),
+            other_costs: self
+                .file
+                .costs
+                .values()
+                .into_iter()
+                .flatten()
+                .any(|&it| cost::plain(it).is_none()),
             items: words.clone().count(),
             nodes: words.count(),
             levels: fewest_levels(self.problem),

@@ -1,7 +1,7 @@
 //! The rows of a matrix that hold bounds, which the settings name by their labels.
 
 use crate::format::cover_file::draft::Times;
-use crate::format::cover_file::{Bounds, Settings};
+use crate::format::cover_file::{Bounds, Reader};
 use crate::format::sheet::marks::Value;
 use crate::format::sheet::numbers::Numbers;
 use crate::format::sheet::{Row, Sheet};
@@ -16,12 +16,20 @@ pub struct BoundRows<'a> {
 }
 
 impl<'a> BoundRows<'a> {
-    pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, InputError> {
+    pub fn find(sheet: &'a Sheet, settings: &Reader) -> Result<Self, InputError> {
         let find = |setting, label| labelled(sheet, setting, label);
         Ok(Self {
             sheet,
-            least: settings.at_least.map(|label| find(Setting::AtLeast, label)).transpose()?,
-            most: settings.at_most.map(|label| find(Setting::AtMost, label)).transpose()?,
+            least: settings
+                .at_least
+                .as_deref()
+                .map(|label| find(Setting::AtLeast, label))
+                .transpose()?,
+            most: settings
+                .at_most
+                .as_deref()
+                .map(|label| find(Setting::AtMost, label))
+                .transpose()?,
             usual: settings.times.unwrap_or(Bounds::ANY),
         })
     }

@@ -3,7 +3,7 @@
 use super::NO_ROWS;
 use super::layout::Layout;
 use crate::format::cover_file::selection::Names;
-use crate::format::cover_file::{Settings, number};
+use crate::format::cover_file::{Reader, number};
 use crate::format::sheet::marks::{Marks, Value, counts_up, is_hedge};
 use crate::format::sheet::totals::{DEMAND_NAMES, LIMIT_NAMES, TOTAL_NAMES, is_label_of};
 use crate::format::sheet::{Row, column_letters};
@@ -54,11 +54,11 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn of(layout: &Layout<'_>, settings: Settings<'_>) -> Result<Self, InputError> {
+    pub fn of(layout: &Layout<'_>, settings: &Reader) -> Result<Self, InputError> {
         let names = Names::new(&layout.names);
         let width = layout.names.len();
         let marks = layout.marks;
-        let cost = settings.cost_column.map(|wanted| {
+        let cost = settings.cost_column.as_deref().map(|wanted| {
             let by_number =
                 || number::<usize>(wanted)?.ok()?.checked_sub(1).filter(|&it| it < width);
             let advice = "give a name from the matrix's header, or a cell's number from 1";
@@ -67,7 +67,7 @@ impl Columns {
             names.find(wanted).or_else(by_number).ok_or_else(fault)
         });
         let cost = cost.transpose()?;
-        let given = match settings.labels {
+        let given = match &settings.labels[..] {
             [] => None,
             [word] if word == "none" && names.find(word).is_none() => Some(vec![false; width]),
             labels => Some(names.select(Setting::Labels, labels).map_err(|it| layout.error(it))?),

@@ -2,13 +2,13 @@
 
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, each_line, over_limit,
+    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Reader, each_line, over_limit,
 };
 use crate::format::sheet::marks::{Marks, Value, is_bit};
 use crate::format::text::{InputError, KeptLine, Line, Lines, quoted};
 use std::ops::Range;
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut blocks = Blocks::default();
     let mut stated = None;
     each_line(lines, |line| {

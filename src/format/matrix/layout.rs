@@ -3,7 +3,7 @@
 use super::bounds::BoundRows;
 use super::{NO_ROWS, not_a_mark};
 use crate::format::cover_file::selection::Names;
-use crate::format::cover_file::{OPTION_LIMIT, Settings, Warnings, number, over_limit};
+use crate::format::cover_file::{OPTION_LIMIT, Reader, Warnings, number, over_limit};
 use crate::format::sheet::marks::{Marks, Value, counts_up};
 use crate::format::sheet::splitter::Splitter;
 use crate::format::sheet::{Row, Sheet};
@@ -33,7 +33,7 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn of(
         sheet: &'a Sheet,
-        settings: Settings<'_>,
+        settings: &Reader,
         warnings: &mut Warnings,
     ) -> Result<Self, InputError> {
         let bound_rows = BoundRows::find(sheet, settings)?;
@@ -60,7 +60,7 @@ impl<'a> Layout<'a> {
         } else {
             layout.find_rows(all, &plain, settings, warnings)?;
         }
-        let weighted = Names::new(&layout.names).select(Setting::Weights, settings.weights);
+        let weighted = Names::new(&layout.names).select(Setting::Weights, &settings.weights);
         layout.weighted = Some(weighted.map_err(|cause| layout.error(cause))?);
         layout.rows.iter().try_for_each(|&row| check_width(row, layout.names.len()))?;
         Ok(layout)
@@ -70,7 +70,7 @@ impl<'a> Layout<'a> {
         &mut self,
         all: Vec<Row<'a>>,
         plain: &[Row<'a>],
-        settings: Settings<'_>,
+        settings: &Reader,
         warnings: &mut Warnings,
     ) -> Result<(), InputError> {
         let above = plain.iter().take_while(|&&row| !self.has_marks(row));
@@ -180,17 +180,22 @@ impl<'a> Layout<'a> {
     }
 
     /// Judges the first line by what it has above the columns of marks.
-    fn starts_with_header(&self, settings: Settings<'_>) -> Result<bool, InputError> {
+    fn starts_with_header(&self, settings: &Reader) -> Result<bool, InputError> {
         let first = self.rows[0];
         let body = &self.first_rows()[1..];
         let marks = self.marks;
-        let is_costs =
-            |name: &String| settings.cost_column.is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let is_costs = |name: &String| {
+            settings.cost_column.as_deref().is_some_and(|it| it.eq_ignore_ascii_case(name))
+        };
         if self.has_marks(first) && self.names.iter().any(is_costs) {
             return Ok(false);
         }
         let width = first.len();
-        let flags = settings.labels.iter().flat_map(|it| it.split(',')).chain(settings.cost_column);
+        let flags = settings
+            .labels
+            .iter()
+            .flat_map(|it| it.split(','))
+            .chain(settings.cost_column.as_deref());
         let is_flagged = |column: usize| flags.clone().any(|word| word.parse() == Ok(column + 1));
         let holds_marks = |&column: &usize| {
             let mut below = body.iter().map(|&row| self.value(row, column));

@@ -14,7 +14,7 @@ pub use shape::{grid, is_table};
 
 use super::cover_file::bounds::Steps;
 use super::cover_file::draft::{Draft, TOO_FINE};
-use super::cover_file::{CoverFile, Head, Settings, Sources};
+use super::cover_file::{CoverFile, Head, Reader, Sources};
 use super::sheet::marks::{Marks, Signs, Value};
 use super::sheet::numbers::Numbers;
 use super::sheet::totals::Sums;
@@ -28,13 +28,13 @@ const NO_ROWS: &str = "the matrix has no row of 0s and 1s, or of marks such as `
                        it needs a column for each item, and a row for each option";
 
 /// The lines that are left, split so that they have the most marks.
-pub fn sheet_of(lines: &mut Lines, settings: Settings<'_>) -> Result<Sheet, InputError> {
+pub fn sheet_of(lines: &mut Lines, settings: &Reader) -> Result<Sheet, InputError> {
     let separator =
         csv::separator_of_marks(&Head::of(lines)?.texts(), !settings.weights.is_empty());
     csv::read(lines, separator)
 }
 
-pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
     let layout = Layout::of(sheet, settings, &mut draft.warnings)?;
     let columns = Columns::of(&layout, settings);
@@ -44,7 +44,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
     sheet.check_merges(layout.rows[0].number(), |column| !is_aside(column))?;
     let columns = columns?;
     let mut cells = ItemCells::declare(&layout, &columns, &mut draft, settings)?;
-    if let Some(header) = layout.header.filter(|_| settings.has_table_flags()) {
+    if let Some(header) = layout.header.filter(|_| settings.has_table_settings()) {
         draft.texts.set_heading(&header.shown());
     }
     let cost_cells = layout.rows.iter().filter_map(|&row| Some((row, columns.cost?)));
@@ -65,7 +65,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
         if let Some(column) = columns.cost {
             draft.add_cost(costs.read(row, column)?).map_err(|cause| row.error(cause))?;
         }
-        let text = if settings.keep_texts { row.shown() } else { "".into() };
+        let text = if !settings.drops_texts { row.shown() } else { "".into() };
         draft.end_option_with(&text, |cause| row.error(cause))?;
         draft.texts.label_last(&columns.label(row).map_or_else(String::new, |it| row.name(it)));
     }
@@ -106,7 +106,7 @@ impl<'a> ItemCells<'a> {
         layout: &Layout<'a>,
         columns: &Columns,
         draft: &mut Draft,
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<Self, InputError> {
         let name = |(&column, number): (&usize, usize)| match &*layout.names[column] {
             "" => number.to_string(),
@@ -117,7 +117,7 @@ impl<'a> ItemCells<'a> {
         let weights = columns.items.iter().map(|&column| weights(layout, column));
         let weights = weights.collect::<Result<Vec<_>, _>>()?;
         let rule = |at: usize| (times[at].clone(), weights[at].as_ref().map(|it| it.1));
-        let ids = draft.declare_each(&names, settings.secondary, rule);
+        let ids = draft.declare_each(&names, &settings.secondary, rule);
         let ids = ids.map_err(|cause| layout.sheet.error(cause))?;
         let item = |((id, &column), weights): (_, Option<(_, _)>)| Item {
             id,

@@ -1,10 +1,10 @@
 //! A matrix whose columns are the options.
 
-use crate::format::cover_file::{CoverFile, Settings};
+use crate::format::cover_file::{CoverFile, Reader};
 use crate::format::sheet::Sheet;
 use crate::format::text::InputError;
 
-pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut titles = Vec::new();
     let mut rows = Vec::new();
     for row in sheet.rows() {

@@ -11,13 +11,20 @@ const HOLE: &str = ".";
 const GAP: &str = "-";
 const BETWEEN_LAYERS: &str = "   ";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Whether a grid of letters has colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
+    /// Only text.
     Plain,
+    /// With the escape codes of a terminal that has 256 colours.
     Coloured,
 }
 
-pub fn write(out: &mut impl Write, picture: &Picture, ink: Ink) -> io::Result<()> {
+/// Writes the packing as a grid of its pieces' names.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_letters(out: &mut impl Write, picture: &Picture, ink: Ink) -> io::Result<()> {
     let names = picture.numbered_names();
     let width = names.iter().map(String::len).max().unwrap_or(1);
     write_cells(out, picture.board(), &format!("{HOLE:width$} "), |position| {
@@ -33,7 +40,10 @@ pub fn write(out: &mut impl Write, picture: &Picture, ink: Ink) -> io::Result<()
     })
 }
 
-/// `counts` has one for each of the board's cells.
+/// Writes a grid of `counts`, which has one for each of the board's cells.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_counts(out: &mut impl Write, board: &Shape, counts: &[BigUint]) -> io::Result<()> {
     let counts: Vec<_> = counts.iter().map(BigUint::to_string).collect();
     let width = counts.iter().map(String::len).max().unwrap_or(1);

@@ -6,7 +6,7 @@ use dlx::BigUint;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Record<'p> {
+struct Packing<'p> {
     pieces: Vec<PlacedPiece<'p>>,
     /// Present whenever the puzzle allows gaps.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,25 +27,25 @@ struct PlacedPiece<'p> {
     cells: Vec<[usize; 3]>,
 }
 
-/// A packing that may not be the fullest has a `bound`: the fewest cells that any leaves empty.
-pub fn record<'p>(picture: &'p Picture, bound: Option<u64>) -> Record<'p> {
+/// The packing, to be written as JSON. One that may not be the fullest has a `bound`: the fewest cells that any leaves empty.
+pub fn packing_json(picture: &Picture, bound: Option<u64>) -> impl Serialize {
     let pieces = picture.tiles.iter().enumerate().map(|(at, tile)| PlacedPiece {
         name: picture.name(at),
         cells: tile.cells.iter().map(coordinates).collect(),
     });
     let empty = picture.puzzle.allows_gaps().then(|| picture.gaps().map(coordinates).collect());
     let unproved = bound.map(|bound| Unproved { proved: false, bound });
-    Record { pieces: pieces.collect(), empty, unproved }
+    Packing { pieces: pieces.collect(), empty, unproved }
 }
 
 #[derive(Serialize)]
-pub struct CellCount {
+struct CellCount {
     cell: [usize; 3],
     count: String,
 }
 
-/// `counts` has one for each of the board's cells.
-pub fn cell_counts(board: &Shape, counts: &[BigUint]) -> impl Iterator<Item = CellCount> {
+/// A value to be written as JSON for each of the board's cells, with its one of the `counts`.
+pub fn counts_json(board: &Shape, counts: &[BigUint]) -> impl Iterator<Item = impl Serialize> {
     let cells = board.cells().iter().zip(counts);
     cells.map(|(cell, count)| CellCount { cell: coordinates(cell), count: count.to_string() })
 }

@@ -41,6 +41,7 @@ pub struct Picture<'p> {
 }
 
 impl<'p> Picture<'p> {
+    /// The board with these tiles of the puzzle on it.
     pub fn new(puzzle: &'p Puzzle, tiles: Vec<Tile>) -> Self {
         let cells = puzzle.board().cells();
         let mut owners = vec![None; cells.len()];

@@ -45,7 +45,10 @@ impl Lattice {
 }
 
 /// Draws solutions of one puzzle: `first`, and any `others`.
-pub fn write(out: &mut impl Write, first: &Picture, others: &[Picture]) -> io::Result<()> {
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_svg(out: &mut impl Write, first: &Picture, others: &[Picture]) -> io::Result<()> {
     let board = first.board();
     let caption = if board.layers() > 1 { CAPTION } else { 0 };
     let each = [board.columns() as i32 * SQUARE, board.rows() as i32 * SQUARE + caption];

@@ -4,7 +4,6 @@
 //! cover of it, with a `row` of whole weights for each constraint. A `number` is the fraction that
 //! the author meant wherever its digits show it, which the crates for these formats do not offer.
 
-mod costs;
 mod grid;
 mod limits;
 mod lp;
@@ -22,14 +21,10 @@ mod write;
 
 pub use write::write;
 
-use super::cover_file::{CoverFile, Format, Settings};
+use super::cover_file::{CoverFile, Format, Reader};
 use super::text::{InputError, Lines, Whole};
 
-pub fn read(
-    lines: &mut Lines,
-    format: Format,
-    settings: Settings<'_>,
-) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, format: Format, settings: &Reader) -> Result<CoverFile, InputError> {
     let whole = Whole::of(lines)?;
     let mut model = if format == Format::Lp { lp::parse(&whole) } else { mps::parse(&whole) }?;
     presolve::to_binary(&mut model)?;

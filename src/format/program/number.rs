@@ -1,6 +1,6 @@
 //! A number of a linear program: a fraction where the file shows which, and otherwise a double.
 
-use crate::format::cover_file::{cost, fraction};
+use crate::cost::{self, fraction};
 use dlx::Decimal;
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedMul};

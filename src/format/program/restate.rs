@@ -3,12 +3,13 @@
 //! A weight is positive, so `-3 x` becomes `3 (1 - x) - 3`. The opposite `1 - x` is a further
 //! option, which shares an item with `x` so that every solution has one of the two.
 
-use super::costs::Costs;
 use super::model::{Constraint, Model, Term};
 use super::number::Number;
 use super::row::Row;
+use crate::cost::CommonUnit;
+use crate::cost::Prices;
 use crate::format::cover_file::draft::{Draft, Times};
-use crate::format::cover_file::{CoverFile, Prices, Program, Rule, Settings};
+use crate::format::cover_file::{CoverFile, Program, Reader, Rule};
 use crate::format::text::{InputError, Lines, quoted};
 use dlx::{ItemId, Penalties};
 
@@ -31,7 +32,7 @@ struct SoftRule<'a> {
 pub fn as_cover(
     mut model: Model<'_>,
     lines: &Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<CoverFile, InputError> {
     let mut constraints = std::mem::take(&mut model.constraints);
     constraints.extend(fixings(&model));
@@ -39,9 +40,9 @@ pub fn as_cover(
     let mut cover = Cover { model, draft: Draft::new(settings), columns, soft_rules: Vec::new() };
     let rules = constraints.into_iter().enumerate().map(|(at, it)| cover.add_item(&it, at));
     let rules = rules.collect::<Result<_, _>>()?;
-    let costs = cover.costs();
-    cover.add_prices(&costs)?;
-    let helpers = cover.add_options(&costs)?;
+    let unit = cover.common_unit();
+    cover.add_prices(&unit)?;
+    let helpers = cover.add_options(&unit)?;
     let Cover { model, draft, .. } = cover;
     let program = Program { sense: model.sense, variables: model.variables.len(), helpers, rules };
     Ok(CoverFile { program: Some(program), ..draft.finish(lines)? })
@@ -98,16 +99,20 @@ impl<'a> Cover<'a> {
         Ok(Rule { text: constraint.hard_limits().to_string(), is_restated: row.is_restated })
     }
 
-    fn costs(&self) -> Costs {
+    fn common_unit(&self) -> CommonUnit {
         let own = self.model.variables.iter().map(|variable| variable.cost);
         let sides = self.soft_rules.iter().flat_map(|it| [it.penalties.below, it.penalties.above]);
-        Costs::of(own.chain(sides.flatten()).chain([self.model.constant]))
+        CommonUnit::of(
+            own.chain(sides.flatten()).chain([self.model.constant]).map(Number::as_fraction),
+        )
     }
 
-    fn add_prices(&mut self, costs: &Costs) -> Result<(), InputError> {
+    fn add_prices(&mut self, unit: &CommonUnit) -> Result<(), InputError> {
         for SoftRule { item, place, penalties } in &self.soft_rules {
             let fault = |cause| self.model.whole.error_at(place, cause);
-            let price = |side: Option<Number>| side.map(|it| costs.decimal(it).map_err(fault));
+            let price = |side: Option<Number>| {
+                side.map(|it| unit.decimal(it.as_fraction(), it.to_decimal()).map_err(fault))
+            };
             let below = price(penalties.below).transpose()?;
             let above = price(penalties.above).transpose()?;
             self.draft.prices.insert(*item, Prices { below, above });
@@ -116,7 +121,7 @@ impl<'a> Cover<'a> {
     }
 
     /// Adds the variables and then their helpers, which it returns as a [`Program`] lists them.
-    fn add_options(&mut self, costs: &Costs) -> Result<Vec<Option<usize>>, InputError> {
+    fn add_options(&mut self, unit: &CommonUnit) -> Result<Vec<Option<usize>>, InputError> {
         let mut columns = std::mem::take(&mut self.columns);
         for column in &mut columns {
             if !column.opposite.is_empty() {
@@ -133,7 +138,9 @@ impl<'a> Cover<'a> {
         let mut add = |name: &str, label: &str, cost: Number, entries: &[(ItemId, u32)]| {
             let fault = |cause| self.model.whole.error_at(name, cause);
             entries.iter().for_each(|&(item, weight)| self.draft.push_weighted(item, weight));
-            costs.decimal(cost).and_then(|cost| self.draft.add_cost(cost)).map_err(fault)?;
+            unit.decimal(cost.as_fraction(), cost.to_decimal())
+                .and_then(|cost| self.draft.add_cost(cost))
+                .map_err(fault)?;
             self.draft.end_option_with(name, fault)?;
             self.draft.texts.label_last(label);
             Ok::<(), InputError>(())

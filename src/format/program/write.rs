@@ -3,8 +3,8 @@
 //! The options come first. They decide every other variable, so the solutions are one to one.
 
 use super::tokens::section;
-use crate::format::cover_file::{Annotated, rules};
-use crate::format::knuth::WhatIf;
+use crate::format::cover_file::{WhatIf, Writer, rules};
+
 use dlx::{Decimal, ItemId, ItemKind, Sense};
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
@@ -31,7 +31,7 @@ const TERMS_IN_A_LINE: usize = 6;
 /// Coefficients, with the positions of their variables.
 type Terms = Vec<(i64, usize)>;
 
-pub fn write<V>(out: &mut impl Write, file: &Annotated<'_, V>, what_if: &WhatIf) -> io::Result<()> {
+pub fn write<V>(out: &mut impl Write, file: &Writer<'_, V>, what_if: &WhatIf) -> io::Result<()> {
     let problem = file.problem;
     let mut program = Program::default();
     let (mut sums, mut colours) =
@@ -110,7 +110,7 @@ impl Program {
         any
     }
 
-    fn add_item<V>(&mut self, item: ItemId, sum: Terms, file: &Annotated<'_, V>) {
+    fn add_item<V>(&mut self, item: ItemId, sum: Terms, file: &Writer<'_, V>) {
         let name = file.problem.item_name(item);
         let prices = file.prices(item);
         match rules::hard_bounds(file.problem, item) {

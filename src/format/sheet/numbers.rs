@@ -1,7 +1,7 @@
 //! Costs, weights and bounds as spreadsheets show them: `2,5`, `$1,350.00`, `(40)` or `15%`.
 
 use super::{CellId, Kind, Row, Sheet};
-use crate::format::cover_file::cost;
+use crate::cost;
 use crate::format::text::{InputError, quoted};
 use dlx::Decimal;
 use hashbrown::HashMap;

@@ -2,33 +2,29 @@
 
 use super::Symbols;
 use super::write::{self, write_boxed, write_line};
-pub use crate::sudoku::Answer;
-use crate::sudoku::Generated;
+use crate::sudoku::{Answer, Generated};
 use dlx::Difficulty;
 use serde::Serialize;
 
+/// How answers are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
+    /// A grid on one line.
     Line,
+    /// A grid in rows, with a frame round each box or region.
     Boxed,
+    /// JSON Lines.
     Json,
 }
 
 /// A generated puzzle in JSON.
 #[derive(Serialize)]
-pub struct NewPuzzle {
+struct NewPuzzle {
     puzzle: String,
     solution: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<String>,
     minimal: bool,
-}
-
-impl NewPuzzle {
-    pub fn of(new: &Generated, symbols: &Symbols) -> Self {
-        let [puzzle, solution] = [&new.puzzle, &new.solution].map(|it| write::line(it, symbols));
-        Self { puzzle, solution, regions: write::map(&new.puzzle), minimal: new.is_minimal }
-    }
 }
 
 #[derive(Default, Serialize)]
@@ -87,7 +83,7 @@ impl Style {
                 second.inspect(|second| write_boxed(&mut text, second, symbols));
             }
             Self::Json => {
-                let line = |grid| write::line(grid, symbols);
+                let line = |grid| symbols.line(grid);
                 let status = Some(status);
                 let grid = Some(line(grid));
                 let second = second.map(line);
@@ -96,6 +92,19 @@ impl Style {
             }
         }
         text
+    }
+
+    /// The line for a new puzzle. JSON has its solution too. Any other style gives the line that reads
+    /// as this puzzle: its cells, and its map if it has one.
+    pub fn generated(self, new: &Generated, symbols: &Symbols) -> Vec<u8> {
+        let puzzle = symbols.line(&new.puzzle);
+        let regions = write::map(&new.puzzle);
+        if self == Self::Json {
+            let solution = symbols.line(&new.solution);
+            return json(&NewPuzzle { puzzle, solution, regions, minimal: new.is_minimal });
+        }
+        let beside = regions.map(|map| format!(" {map}")).unwrap_or_default();
+        format!("{puzzle}{beside}\n").into()
     }
 
     /// What takes the place of a damaged puzzle.
@@ -118,7 +127,7 @@ impl Style {
     }
 }
 
-fn json(record: &Record) -> Vec<u8> {
+fn json(record: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record is only plain values");
     line.push(b'\n');
     line

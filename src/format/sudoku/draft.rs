@@ -2,7 +2,7 @@
 
 use super::entry::{Doubt, Entry, Origin, Puzzle};
 use super::marks::{self, Marks};
-use super::{Hints, Map, Spelling, Symbols, Written, token};
+use super::{Map, Reader, Spelling, Symbols, Written, token};
 use crate::format::text::{InputError, Message, Setting, message, quoted};
 use crate::sudoku::{Cell, Grid, Rules, Shape};
 use std::sync::Arc;
@@ -104,14 +104,14 @@ impl Draft {
 #[derive(Default)]
 pub struct Finisher {
     file: Arc<str>,
-    pub hints: Hints,
+    pub settings: Reader,
     /// The symbols that the file has used so far. They settle what a later puzzle leaves open.
     origins: Vec<Arc<Origin>>,
 }
 
 impl Finisher {
-    pub fn new(file: &Arc<str>, hints: &Hints) -> Self {
-        Self { file: Arc::clone(file), hints: hints.clone(), origins: Vec::new() }
+    pub fn new(file: &Arc<str>, settings: &Reader) -> Self {
+        Self { file: Arc::clone(file), settings: settings.clone(), origins: Vec::new() }
     }
 
     #[cold]
@@ -131,8 +131,9 @@ impl Finisher {
         let size = written.size;
         let drawn = written.boxes;
         let (digits, origin) = self.digits(written).map_err(|cause| self.fault(line, cause))?;
-        let shape = drawn.filter(|_| self.hints.boxes.is_none()).unwrap_or(self.hints.shape(size));
-        let is_shown = drawn.or(self.hints.boxes).is_some();
+        let shape =
+            drawn.filter(|_| self.settings.boxes.is_none()).unwrap_or(self.settings.shape(size));
+        let is_shown = drawn.or(self.settings.boxes).is_some();
         let boxes_assumed = !is_shown && shape.box_rows() != shape.box_columns();
         let mut all = Rules::new(shape);
         for rule in &rules {
@@ -149,7 +150,7 @@ impl Finisher {
                 _ => return Err(fault),
             };
         }
-        if !self.hints.expects(size) && puzzle.grid.rules().regions().is_none() {
+        if !self.settings.expects(size) && puzzle.grid.rules().regions().is_none() {
             let cause = message!(
                 "a grid of size {} needs a map of regions, or {}",
                 size,
@@ -167,13 +168,13 @@ impl Finisher {
     fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), Message> {
         let size = written.size;
         let cells = &written.cells;
-        self.hints.check_size(size)?;
+        self.settings.check_size(size)?;
         if written.spelling == Spelling::Digits {
             let is_usual = |it: &Symbols| size == 9 && it.size() == 9 && it.digit(b'1') == Some(1);
             if let Some(origin) = self.origins.iter().find(|origin| is_usual(&origin.symbols)) {
                 return Ok((written.cells, Arc::clone(origin)));
             }
-            let symbols = self.hints.symbols.clone().unwrap_or(Symbols::characters('1', size));
+            let symbols = self.settings.symbols.clone().unwrap_or(Symbols::characters('1', size));
             return Ok((written.cells, self.origin(symbols)));
         }
         // Beside another blank, a large grid's `0` may be a symbol, whatever it was before.
@@ -183,11 +184,11 @@ impl Finisher {
         if let Some(read) = known.find_map(|it| Some((it.symbols.digits(cells)?, Arc::clone(it)))) {
             return Ok(read);
         }
-        let symbols = self.hints.symbols.clone().map_or_else(|| written.symbols(), Ok)?;
+        let symbols = self.settings.symbols.clone().map_or_else(|| written.symbols(), Ok)?;
         let Some(digits) = symbols.digits(cells) else {
             let stranger = cells.iter().find(|&&cell| symbols.digit(cell).is_none());
             let shown = quoted(&token::name(*stranger.unwrap_or(&token::STRANGER)));
-            return Err(written.stranger_fault(&shown, &self.hints).into());
+            return Err(written.stranger_fault(&shown, &self.settings).into());
         };
         Ok((digits, self.origin(symbols)))
     }
@@ -204,23 +205,23 @@ impl Finisher {
     /// Checks what can only be checked once the puzzle has all its rules.
     fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), Message> {
         let rules = puzzle.grid.rules();
-        let hints = &self.hints;
+        let settings = &self.settings;
         let (variant, words) = match kind {
             Kind::Solution(grid) if !self.solves(grid, puzzle) => return Err(NO_SOLUTION.into()),
             Kind::Named(variant, words) | Kind::Title(variant, words) => (variant, words),
             _ => return Ok(()),
         };
         let lack = match variant {
-            Variant::Diagonal if !rules.has_diagonals() && !hints.diagonal => {
+            Variant::Diagonal if !rules.has_diagonals() && !settings.diagonal => {
                 message!("a diagonal Sudoku; say {}", Setting::Diagonal)
             }
-            Variant::Killer if rules.cages().is_empty() && !hints.cages => {
+            Variant::Killer if rules.cages().is_empty() && !settings.cages => {
                 "a killer, but it has no cages; add them".into()
             }
-            Variant::Jigsaw if rules.regions().is_none() && hints.map_size.is_none() => {
+            Variant::Jigsaw if rules.regions().is_none() && settings.map_size.is_none() => {
                 message!("a jigsaw, but it has no map; add one, or say {}", Setting::Regions)
             }
-            Variant::Boxes if puzzle.boxes_assumed() && hints.map_size.is_none() => {
+            Variant::Boxes if puzzle.boxes_assumed() && settings.map_size.is_none() => {
                 message!("boxes, which could lie either way; say {}", Setting::Boxes)
             }
             Variant::Boxless | Variant::Other => "a variant that is not supported".into(),
@@ -238,7 +239,7 @@ impl Finisher {
             grid.is_some_and(|grid| grid.clash().is_none())
         };
         // The regions of the flag are added later, and boxes that were assumed may lie either way.
-        let other_shape = match self.hints.map_size {
+        let other_shape = match self.settings.map_size {
             Some(size) => Shape::without_boxes(size),
             None => {
                 Shape::new(shape.box_columns(), shape.box_rows()).filter(|_| puzzle.boxes_assumed())

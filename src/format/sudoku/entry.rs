@@ -5,13 +5,16 @@ use crate::format::text::{InputError, Message};
 use crate::sudoku::{Grid, Rules, Solver, Unanswered};
 use std::sync::Arc;
 
+/// One thing that was found in a file.
 #[derive(Debug)]
 pub enum Entry {
+    /// A sound puzzle.
     Puzzle(Puzzle),
     /// A puzzle that must be [settled](Doubt::settle) once it has all its rules.
     Doubtful(Box<Doubt>),
     /// Something that was meant to be a puzzle. It takes a puzzle's place in the output.
     Damaged(InputError),
+    /// Something odd, which takes no puzzle's place.
     Warning(InputError),
     /// The input has paused, and its writer may be waiting for the answers so far.
     Pause,
@@ -19,6 +22,7 @@ pub enum Entry {
 
 impl Entry {
     /// The entry with its puzzle under changed rules, or else that puzzle's damage.
+    #[must_use]
     pub fn change_rules(self, change: impl FnOnce(Rules) -> Result<Rules, String>) -> Self {
         let changed = match self {
             Self::Puzzle(puzzle) => puzzle.change_rules(change).map(Self::Puzzle),
@@ -36,6 +40,7 @@ impl Entry {
 /// A puzzle whose title seems to name a further rule, which it does not have.
 #[derive(Debug)]
 pub struct Doubt {
+    /// The puzzle without that rule.
     pub puzzle: Puzzle,
     /// What is wrong, if the title matters.
     pub fault: InputError,
@@ -43,14 +48,19 @@ pub struct Doubt {
 
 impl Doubt {
     /// The puzzle if it has exactly one solution, since no further rule can lead to another.
+    ///
+    /// # Errors
+    /// If the search is stopped or fails.
     pub fn settle(self, solver: &mut Solver) -> Result<Result<Puzzle, InputError>, Unanswered> {
         let is_unique = solver.count_up_to(&self.puzzle.grid, 2)? == 1;
         Ok(if is_unique { Ok(self.puzzle) } else { Err(self.fault) })
     }
 }
 
-#[derive(Debug)]
+/// A puzzle as a file gave it.
+#[derive(Clone, Debug)]
 pub struct Puzzle {
+    /// Its givens and rules.
     pub grid: Grid,
     pub(super) line: u64,
     pub(super) origin: Arc<Origin>,
@@ -64,6 +74,7 @@ pub(super) struct Origin {
 }
 
 impl Puzzle {
+    /// How its digits were written.
     pub fn symbols(&self) -> &Symbols {
         &self.origin.symbols
     }

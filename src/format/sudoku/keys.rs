@@ -14,7 +14,7 @@ const HARMLESS: &str = "id ids uid uuid key index idx no nr num number count tot
     checksum md sha slug unnamed rating ratings rated rank score difficulty level grade stars se er \
     ep ed source src url link author creator setter by publisher copyright license licence credit \
     date day week month year time timestamp created updated published generated generator version \
-    hints lang language page size width height dimension order given fixed mask symmetry \
+    settings lang language page size width height dimension order given fixed mask symmetry \
     symmetric minimal unique valid status success ok ms milliseconds seconds elapsed duration \
     steps technique techniques strategy strategies split rate";
 /// These are harmless as a number. As a list, they might be the clues of some variant.

@@ -19,6 +19,9 @@ impl Map {
     }
 
     /// A file that is nothing but a sound map, whose regions may have any form.
+    ///
+    /// # Errors
+    /// If it is anything else.
     pub fn read(mut lines: Lines) -> Result<Self, InputError> {
         let mut words = Vec::new();
         let mut scratch = Vec::new();
@@ -40,11 +43,14 @@ impl Map {
             )));
         };
         let map = Self::of(grid);
-        let checked = map.add_to(Rules::new(super::Hints::default().shape(map.size)));
+        let checked = map.add_to(Rules::new(super::Reader::default().shape(map.size)));
         checked.map(|_| map).map_err(|cause| lines.error(cause))
     }
 
     /// The rules with these regions, or why they do not fit.
+    ///
+    /// # Errors
+    /// With the cause, if they do not.
     pub fn add_to(&self, rules: Rules) -> Result<Rules, String> {
         if rules.regions().is_some() {
             return Err("the puzzle has a map of regions already".into());

@@ -11,11 +11,12 @@ mod cages;
 mod collector;
 mod draft;
 mod entry;
-mod hints;
+mod file;
 mod json;
 mod keys;
 mod map;
 mod marks;
+mod reader;
 mod split;
 pub mod svg;
 mod symbols;
@@ -27,13 +28,13 @@ mod words;
 mod write;
 mod written;
 
-pub use answer::{Answer, NewPuzzle, Style};
+pub use answer::Style;
 pub use entry::{Doubt, Entry, Puzzle};
-pub use hints::Hints;
+pub use file::SudokuFile;
 pub use json::node::Node;
 pub use map::Map;
+pub use reader::Reader;
 pub use symbols::Symbols;
-pub use write::write_puzzle;
 
 use super::text::{InputError, Lines};
 use collector::Collector;
@@ -43,7 +44,7 @@ use std::time::Duration;
 use written::{Spelling, Written};
 
 /// The entries of one file, in order. An error takes no puzzle's place.
-pub struct Reader {
+pub struct Entries {
     lines: Lines,
     syntax: Syntax,
     collector: Collector,
@@ -58,16 +59,19 @@ enum Syntax {
     Json(json::Json),
 }
 
-impl Reader {
-    /// Reads up to the first puzzle. It fails if there is none, or if two readings fit.
-    pub fn new(mut lines: Lines, hints: &Hints) -> Result<Self, InputError> {
+impl Entries {
+    /// Reads up to the first puzzle. The lines keep the encoding that they were given.
+    ///
+    /// # Errors
+    /// If there is no puzzle, or if two readings fit.
+    pub fn new(mut lines: Lines, settings: &Reader) -> Result<Self, InputError> {
         let syntax = if json::is_json(&mut lines)? {
             Syntax::Json(json::Json::default())
         } else {
             lines.set_line_limit(text::LINE_LIMIT);
-            Syntax::Text(text::Text::new(hints))
+            Syntax::Text(text::Text::new(settings))
         };
-        let collector = Collector::new(Finisher::new(lines.file(), hints));
+        let collector = Collector::new(Finisher::new(lines.file(), settings));
         let mut reader =
             Self { lines, syntax, collector, bytes_read: 0, is_done: false, has_news: false };
         reader.fill();
@@ -136,7 +140,7 @@ impl Reader {
     }
 }
 
-impl Iterator for Reader {
+impl Iterator for Entries {
     type Item = Result<Entry, InputError>;
 
     #[inline]

@@ -29,12 +29,19 @@ impl Grid {
     /// An SVG picture of the puzzle that is fit to print, with its regions, diagonals, cages and
     /// pencilmarks. The digits of a `solution` fill its blank cells, in a lighter type.
     pub fn to_svg(&self, solution: Option<&Grid>) -> String {
-        sheet(&[Drawing::new(self, solution, &Symbols::numbers(1, self.shape().size()))])
+        svg_sheet(&[Drawing::new(self, solution, &Symbols::numbers(self.shape().size()))])
     }
 }
 
-/// The drawings in lines, from the top left.
-pub fn sheet(drawings: &[Drawing]) -> String {
+impl Symbols {
+    /// An SVG picture of `puzzle`, with the other digits of `filled` in a lighter type.
+    pub fn svg(&self, puzzle: &Grid, filled: &Grid) -> String {
+        svg_sheet(&[Drawing::new(puzzle, Some(filled), self)])
+    }
+}
+
+/// An SVG picture of the drawings in lines, from the top left.
+pub fn svg_sheet(drawings: &[Drawing]) -> String {
     let size = drawings.iter().map(|drawing| drawing.size).max().unwrap_or(1);
     let across = (CELLS_ACROSS / size).min(drawings.len()).max(1);
     let pitch = size * CELL as usize + 2 * MARGIN as usize;
@@ -54,6 +61,7 @@ pub fn sheet(drawings: &[Drawing]) -> String {
 }
 
 impl Drawing {
+    /// Draws the puzzle, with the other digits of a `solution` in a lighter type.
     pub fn new(puzzle: &Grid, solution: Option<&Grid>, symbols: &Symbols) -> Self {
         let mut drawing = Self { size: puzzle.shape().size(), body: String::new() };
         drawing.add_lines(puzzle);

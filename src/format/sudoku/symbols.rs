@@ -3,14 +3,19 @@
 use super::token::{self, Token};
 use crate::sudoku::Shape;
 use std::str::FromStr;
+use std::sync::Arc;
 
 /// The order in which a range such as `1-G` runs.
 const SEQUENCE: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const NO_DIGIT: u8 = u8::MAX;
 
 /// The symbols of digits 1 to N: single characters, or numbers that need separating.
+/// A clone shares the tables, so each of many grids can have one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symbols {
+pub struct Symbols(Arc<Tables>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tables {
     /// By digit; the first is the blank that is printed.
     names: Vec<String>,
     /// The first byte of each name.
@@ -28,15 +33,21 @@ impl Symbols {
         Self::named(names.map(String::from), None)
     }
 
+    /// The numbers from 1 to `size`, which is at most [`Shape::MAX_SIZE`].
+    pub fn numbers(size: usize) -> Self {
+        Self::numbers_from(1, size)
+    }
+
     /// `size` numbers, from `first` on.
-    pub fn numbers(first: usize, size: usize) -> Self {
+    pub(super) fn numbers_from(first: usize, size: usize) -> Self {
         let names = (first..first + size).map(|number| number.to_string());
         Self::named(names, (first + size > 10).then_some(first))
     }
 
-    pub fn in_lower_case(mut self) -> Self {
-        self.names.iter_mut().for_each(|name| name.make_ascii_lowercase());
-        self.initials.make_ascii_lowercase();
+    pub(super) fn in_lower_case(mut self) -> Self {
+        let tables = Arc::make_mut(&mut self.0);
+        tables.names.iter_mut().for_each(|name| name.make_ascii_lowercase());
+        tables.initials.make_ascii_lowercase();
         self
     }
 
@@ -51,53 +62,70 @@ impl Symbols {
             digits[usize::from(token.to_ascii_uppercase())] = digit as u8;
             digits[usize::from(token.to_ascii_lowercase())] = digit as u8;
         }
-        Self { names, initials, digits, first_number }
+        Self(Arc::new(Tables { names, initials, digits, first_number }))
     }
 
+    /// Reads `1-16`, or characters and ranges of them such as `0-F`, `1-9A-G` and `WORD`.
+    ///
+    /// # Errors
+    /// With the cause, if the text names no symbols of a grid.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        text.parse()
+    }
+
+    /// The text that [`parse`](Self::parse) takes for them; `None` for the numbers from 1.
+    pub fn spelling(&self) -> Option<String> {
+        let size = self.size();
+        (*self != Self::numbers(size)).then(|| match self.need_separating() {
+            true => format!("{}-{}", self.name(1), self.name(size as u8)),
+            false => (1..=size as u8).map(|digit| self.name(digit)).collect(),
+        })
+    }
+
+    /// How many there are.
     pub fn size(&self) -> usize {
-        self.names.len() - 1
+        self.0.names.len() - 1
     }
 
     /// The symbol of `digit`; `.` for 0.
     #[inline]
     pub fn name(&self, digit: u8) -> &str {
-        &self.names[usize::from(digit)]
+        &self.0.names[usize::from(digit)]
     }
 
     /// The same as a byte, for symbols that need no separating.
     #[inline]
-    pub fn initial(&self, digit: u8) -> u8 {
-        self.initials[usize::from(digit)]
+    pub(super) fn initial(&self, digit: u8) -> u8 {
+        self.0.initials[usize::from(digit)]
     }
 
     /// Whether cells written side by side would run together.
-    pub fn need_separating(&self) -> bool {
-        self.first_number.is_some()
+    pub(super) fn need_separating(&self) -> bool {
+        self.0.first_number.is_some()
     }
 
     /// The digit of a cell; 0 for a blank.
     #[inline]
     pub(super) fn digit(&self, cell: Token) -> Option<u8> {
-        Some(self.digits[usize::from(cell)]).filter(|&digit| digit != NO_DIGIT)
+        Some(self.0.digits[usize::from(cell)]).filter(|&digit| digit != NO_DIGIT)
     }
 
     /// The digits of the cells, unless one is no symbol.
     #[inline]
     pub(super) fn digits(&self, cells: &[Token]) -> Option<Vec<u8>> {
-        let digits = Vec::from_iter(cells.iter().map(|&cell| self.digits[usize::from(cell)]));
+        let digits = Vec::from_iter(cells.iter().map(|&cell| self.0.digits[usize::from(cell)]));
         (digits.iter().fold(0, |most, &digit| digit.max(most)) != NO_DIGIT).then_some(digits)
     }
 
     /// For a message: `1 to 9`.
-    pub fn span(&self) -> String {
-        format!("{} to {}", self.names[1], self.names[self.size()])
+    pub(super) fn span(&self) -> String {
+        format!("{} to {}", self.0.names[1], self.0.names[self.size()])
     }
 }
 
 impl FromStr for Symbols {
     type Err = String;
 
-    /// Takes `1-16`, or characters and ranges of them such as `0-F`, `1-9A-G` and `WORD`.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.replace('–', "-");
         let numbers = text.split_once('-').and_then(|(first, last)| {
@@ -105,7 +133,7 @@ impl FromStr for Symbols {
             (first <= 1 && first < last).then(|| (first.into(), usize::from(last - first) + 1))
         });
         let symbols = match numbers {
-            Some((first, size)) => Self::numbers(first, size),
+            Some((first, size)) => Self::numbers_from(first, size),
             None => Self::named(expand(&text)?.chars().map(String::from), None),
         };
         match Shape::of_size(symbols.size()) {
@@ -143,7 +171,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_flag_takes_ranges_lists_and_numbers() {
+    fn symbols_are_ranges_lists_or_numbers() {
         let hex = Symbols::characters('0', 16);
         for (text, symbols) in [
             ("0-F", hex.clone()),
@@ -151,7 +179,7 @@ mod tests {
             ("0-f", hex.in_lower_case()),
             ("1-9", Symbols::characters('1', 9)),
             ("ABCD", Symbols::characters('A', 4)),
-            ("0-15", Symbols::numbers(0, 16)),
+            ("0-15", Symbols::numbers_from(0, 16)),
         ] {
             assert_eq!(text.parse(), Ok(symbols));
         }
@@ -165,6 +193,6 @@ mod tests {
         assert_eq!(Symbols::characters('A', 25).digit(b'x'), Some(24));
         assert_eq!(Symbols::characters('A', 16).digit(b'X'), Some(0));
         assert_eq!(Symbols::characters('0', 16).digit(b'0'), Some(1));
-        assert_eq!(Symbols::numbers(0, 16).digit(token::of(b"00")), Some(1));
+        assert_eq!(Symbols::numbers_from(0, 16).digit(token::of(b"00")), Some(1));
     }
 }

@@ -24,11 +24,11 @@ fn line_of(puzzle: &Puzzle) -> String {
 }
 
 /// Each puzzle on one line, and each message.
-fn read_with(text: impl AsRef<[u8]>, hints: &Hints) -> Vec<String> {
-    read_lines(Lines::of(text), hints)
+fn read_with(text: impl AsRef<[u8]>, settings: &Reader) -> Vec<String> {
+    read_lines(Lines::of(text), settings)
 }
 
-fn read_lines(lines: Lines, hints: &Hints) -> Vec<String> {
+fn read_lines(lines: Lines, settings: &Reader) -> Vec<String> {
     let describe = |entry| match entry {
         Ok(Entry::Puzzle(puzzle)) => line_of(&puzzle),
         Ok(Entry::Doubtful(doubt)) => format!("doubtful {}", doubt.fault),
@@ -37,14 +37,14 @@ fn read_lines(lines: Lines, hints: &Hints) -> Vec<String> {
         Ok(Entry::Pause) => "pause".to_owned(),
         Err(error) => format!("refused {error}"),
     };
-    match Reader::new(lines, hints) {
+    match Entries::new(lines, settings) {
         Ok(reader) => reader.map(describe).collect(),
         Err(error) => vec![describe(Err(error))],
     }
 }
 
 fn read(text: impl AsRef<[u8]>) -> Vec<String> {
-    read_with(text, &Hints::default())
+    read_with(text, &Reader::default())
 }
 
 /// Asserts one entry for each of `expected`: that very puzzle, or a message with that phrase.

@@ -14,22 +14,25 @@ pub fn write_line(out: &mut Vec<u8>, grid: &Grid, symbols: &Symbols) {
     }
 }
 
-/// The cells of a line as a string.
-pub fn line(grid: &Grid, symbols: &Symbols) -> String {
-    let mut line = Vec::new();
-    write_line(&mut line, grid, symbols);
-    String::from_utf8_lossy(&line).into_owned()
-}
-
 /// The grid's regions as a letter for each cell, if it has any.
 pub fn map(grid: &Grid) -> Option<String> {
     Some(grid.rules().regions()?.iter().map(|region| char::from(b'A' + region)).collect())
 }
 
-/// A whole line that reads as this puzzle: its cells, and its map if it has one.
-pub fn write_puzzle(grid: &Grid, symbols: &Symbols) -> Vec<u8> {
-    let beside = map(grid).map(|map| format!(" {map}")).unwrap_or_default();
-    format!("{}{beside}\n", line(grid, symbols)).into()
+impl Symbols {
+    /// The digits of a grid of this size, on one line.
+    pub fn line(&self, grid: &Grid) -> String {
+        let mut line = Vec::new();
+        write_line(&mut line, grid, self);
+        String::from_utf8_lossy(&line).into_owned()
+    }
+
+    /// The digits of a grid of this size, drawn in boxes.
+    pub fn boxed(&self, grid: &Grid) -> String {
+        let mut text = Vec::new();
+        write_boxed(&mut text, grid, self);
+        String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
+    }
 }
 
 /// Appends the rows, with a wall between any two cells of different regions.

@@ -2,7 +2,7 @@
 
 use super::marks::Marks;
 use super::token::{self, Token, is_blank};
-use super::{Hints, Symbols};
+use super::{Reader, Symbols};
 use crate::format::text::{Message, Setting, message};
 use crate::sudoku::{Grid, Shape};
 
@@ -101,8 +101,8 @@ impl Written {
     }
 
     /// The positions of the cells that are neither blanks nor symbols.
-    pub fn strangers(&self, hints: &Hints) -> impl Iterator<Item = usize> {
-        let given = hints.symbols_of(self.size);
+    pub fn strangers(&self, settings: &Reader) -> impl Iterator<Item = usize> {
+        let given = settings.symbols_of(self.size);
         let family = self.family();
         (0..self.cells.len()).filter(move |&at| match given {
             Some(symbols) => symbols.digit(self.cells[at]).is_none(),
@@ -110,18 +110,19 @@ impl Written {
         })
     }
 
-    pub fn is_sound(&self, hints: &Hints) -> bool {
-        self.strangers(hints).next().is_none()
+    pub fn is_sound(&self, settings: &Reader) -> bool {
+        self.strangers(settings).next().is_none()
     }
 
     /// Whether it is meant as digits, even if a few cells are at fault.
-    pub fn is_mostly_sound(&self, hints: &Hints) -> bool {
-        10 * self.strangers(hints).count() <= self.cells.len()
+    pub fn is_mostly_sound(&self, settings: &Reader) -> bool {
+        10 * self.strangers(settings).count() <= self.cells.len()
     }
 
     /// The message about a cell that is a stranger, and is shown as `quoted`.
-    pub fn stranger_fault(&self, quoted: &str, hints: &Hints) -> String {
-        let symbols = hints.symbols_of(self.size).cloned().unwrap_or_else(|| self.counted_from(1));
+    pub fn stranger_fault(&self, quoted: &str, settings: &Reader) -> String {
+        let symbols =
+            settings.symbols_of(self.size).cloned().unwrap_or_else(|| self.counted_from(1));
         format!("{quoted} is neither a blank nor one of {}", symbols.span())
     }
 
@@ -168,7 +169,7 @@ impl Written {
 
     fn counted_from(&self, first: u8) -> Symbols {
         let symbols = match self.family() {
-            Family::Numbers => Symbols::numbers(first.into(), self.size),
+            Family::Numbers => Symbols::numbers_from(first.into(), self.size),
             Family::Characters => Symbols::characters((b'0' + first).into(), self.size),
             Family::Letters => Symbols::characters('A', self.size),
         };

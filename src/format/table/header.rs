@@ -1,7 +1,7 @@
 //! The header of a table, which is the first row that has the columns that the flags name.
 
 use crate::format::cover_file::selection::Names;
-use crate::format::cover_file::{Head, Settings, number};
+use crate::format::cover_file::{Head, Reader, number};
 use crate::format::sheet::{Row, Sheet, csv};
 use crate::format::text::{Lines, Mention, Message, Setting, message, quoted};
 use std::cmp::Reverse;
@@ -24,7 +24,7 @@ pub struct Header<'a> {
 }
 
 /// The separator with which the first lines have the header, or else come nearest to one.
-pub fn separator(head: &Head, settings: Settings<'_>) -> u8 {
+pub fn separator(head: &Head, settings: &Reader) -> u8 {
     let texts = head.texts();
     let rank = |&separator: &u8| {
         let mut lines = Lines::new("", Cursor::new(texts.join("\n")));
@@ -40,15 +40,16 @@ pub fn separator(head: &Head, settings: Settings<'_>) -> u8 {
     declared.or_else(|| csv::SEPARATORS.into_iter().min_by_key(rank)).unwrap_or(b',')
 }
 
-fn is_by_number(settings: Settings<'_>) -> bool {
+fn is_by_number(settings: &Reader) -> bool {
     let flags = settings.items.iter().map(String::as_str);
-    let flags = flags.chain(settings.options_column).chain(settings.cost_column);
+    let flags =
+        flags.chain(settings.options_column.as_deref()).chain(settings.cost_column.as_deref());
     let is_numeric = |word: &str| word.split('-').all(|it| number::<u8>(it.trim()).is_some());
     flags.flat_map(|flag| flag.split(',')).any(is_numeric)
 }
 
 /// The rows that may be the header, the likeliest first.
-fn candidates<'a>(sheet: &'a Sheet, settings: Settings<'_>) -> Vec<Row<'a>> {
+fn candidates<'a>(sheet: &'a Sheet, settings: &Reader) -> Vec<Row<'a>> {
     let mut plain = sheet.rows().filter(|row| !row.is_like_comment());
     if sheet.is_frame() || is_by_number(settings) {
         return plain.take(1).collect();
@@ -61,7 +62,7 @@ fn candidates<'a>(sheet: &'a Sheet, settings: Settings<'_>) -> Vec<Row<'a>> {
 }
 
 impl<'a> Header<'a> {
-    pub fn find(sheet: &'a Sheet, settings: Settings<'_>) -> Result<Self, Message> {
+    pub fn find(sheet: &'a Sheet, settings: &Reader) -> Result<Self, Message> {
         if is_by_number(settings) && settings.header.is_none() {
             return Err(message!(
                 "a column is given by number, so say {} or {}",
@@ -86,7 +87,7 @@ impl<'a> Header<'a> {
             || [self.options, self.cost].contains(&Some(column))
     }
 
-    fn of(row: Row<'a>, settings: Settings<'_>) -> Result<Self, Message> {
+    fn of(row: Row<'a>, settings: &Reader) -> Result<Self, Message> {
         let has_names = settings.header != Some(false);
         let name = |column| if has_names { row.name(column) } else { (column + 1).to_string() };
         let names = Vec::from_iter((0..row.len()).map(name));
@@ -108,10 +109,14 @@ impl<'a> Header<'a> {
             [column] => Ok(column),
             _ => Err(message!("{} takes one column", setting)),
         };
-        let mut items = columns(Setting::Items, settings.items)?;
-        let options =
-            settings.options_column.map(|it| one(Setting::OptionsColumn, it)).transpose()?;
-        let cost = settings.cost_column.map(|it| one(Setting::CostColumn, it)).transpose()?;
+        let mut items = columns(Setting::Items, &settings.items)?;
+        let options = settings
+            .options_column
+            .as_deref()
+            .map(|it| one(Setting::OptionsColumn, it))
+            .transpose()?;
+        let cost =
+            settings.cost_column.as_deref().map(|it| one(Setting::CostColumn, it)).transpose()?;
         let mut weights = vec![None; items.len()];
         for word in settings.weights.iter().flat_map(|value| weighings(value, &finder)) {
             let (weighed, weight) = sides(word, &finder);

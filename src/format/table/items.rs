@@ -2,11 +2,12 @@
 
 use super::header::Header;
 use super::lists::Lists;
+use crate::cost::Prices;
+use crate::format::cover_file::Reader;
 use crate::format::cover_file::bounds::Steps;
 use crate::format::cover_file::draft::{Draft, TOO_FINE, Times};
 use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::spelling::Spellings;
-use crate::format::cover_file::{Prices, Settings};
 use crate::format::sheet::numbers::Numbers;
 use crate::format::sheet::{CellId, Kind, Row, Sheet};
 use crate::format::text::{InputError, Message, quoted};
@@ -53,7 +54,7 @@ impl Items {
         header: &Header<'_>,
         rows: &[Row<'_>],
         draft: &mut Draft,
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<Self, InputError> {
         let mut items = Self::default();
         for (&at, &weights) in header.items.iter().zip(&header.weights) {
@@ -97,14 +98,14 @@ impl Items {
         column: usize,
         header: &Header<'_>,
         rows: &[Row<'_>],
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<HashMap<CellId, Range<usize>>, InputError> {
         let mut cells = HashMap::new();
         let is_new = |row: &Row<'_>| cells.insert(row.id(column), 0..0).is_none();
         let distinct = Vec::from_iter(rows.iter().copied().filter(is_new));
         check_long_numbers(&distinct, column)?;
         let is_only_column = header.naming().len() == 1;
-        let lists = Lists::of(&distinct, column, settings.split, is_only_column)?;
+        let lists = Lists::of(&distinct, column, settings.split.as_deref(), is_only_column)?;
         let prefix =
             if is_only_column { String::new() } else { format!("{}=", header.names[column]) };
         let mut spellings = Spellings::new(settings);
@@ -145,25 +146,25 @@ impl Items {
         header: &Header<'_>,
         steps: &[Option<Steps>],
         draft: &mut Draft,
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<(), Message> {
         let mut names = vec![String::new(); header.names.len()];
         header.items.iter().for_each(|&column| names[column].clone_from(&header.names[column]));
         let columns = Names::new(&names);
         let mut rules = vec![Rule { times: Times::Usual, prices: None }; names.len()];
-        for (name, bounds) in settings.named_times {
+        for (name, bounds) in &settings.named_times {
             if let Some(column) = columns.find(name) {
                 rules[column].times = Times::Amounts(*bounds);
                 draft.named_times.remove(name);
             }
         }
-        for (name, _) in settings.soft {
+        for (name, _) in &settings.soft {
             if let Some(column) = columns.find(name) {
                 rules[column].prices = draft.named_prices.remove(name);
             }
         }
         let mut secondary = Vec::new();
-        for value in settings.secondary {
+        for value in &settings.secondary {
             let listed = || value.split(',').map(|it| columns.find(it.trim())).collect();
             match columns.find(value).map(|it| vec![it]).or_else(listed) {
                 Some(whole) => whole.into_iter().for_each(|it| rules[it].times = Times::Secondary),

@@ -7,7 +7,7 @@ mod lists;
 pub use header::separator;
 
 use super::cover_file::draft::Draft;
-use super::cover_file::{CoverFile, OPTION_LIMIT, Settings, Sources, over_limit, spelling};
+use super::cover_file::{CoverFile, OPTION_LIMIT, Reader, Sources, over_limit, spelling};
 use super::matrix::is_cost_name;
 use super::sheet::marks::Value;
 use super::sheet::numbers::Numbers;
@@ -19,7 +19,7 @@ use hashbrown::HashMap;
 use header::Header;
 use items::Items;
 
-pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
     let header = Header::find(sheet, settings).map_err(|cause| sheet.error(cause))?;
     for title in sheet.rows().take(header.row.index()).filter(|row| !row.is_like_comment()) {
@@ -51,7 +51,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
             let cost = one_cost(rows.clone(), column, &mut costs)?;
             draft.add_cost(cost).map_err(|cause| first.error(cause))?;
         }
-        if settings.keep_texts {
+        if !settings.drops_texts {
             let text = Vec::from_iter(rows.map(Row::shown)).join("\n");
             draft.end_option_with(&text, |cause| first.error(cause))?;
             draft.texts.label_last(&label(first, &header));
@@ -158,7 +158,7 @@ fn is_row(row: Row<'_>, header: &Header<'_>, sheet: &Sheet) -> Result<bool, Inpu
 fn groups<'a>(
     rows: &[Row<'a>],
     header: &Header<'_>,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<Vec<(usize, Row<'a>)>, InputError> {
     let Some(column) = header.options else {
         return Ok(rows.iter().copied().enumerate().collect());

@@ -23,6 +23,8 @@ use encoding_rs::Decoder;
 use packed::Gunzipped;
 
 use std::io::{self, Read};
+use std::num::ParseIntError;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -317,4 +319,9 @@ fn zero_byte() -> Message {
         Setting::Encoding.is("utf-16le"),
         Mention::Alternative("utf-16be".into())
     )
+}
+
+/// `None` unless the text is all digits; an error if the number is too large.
+pub fn number<N: FromStr<Err = ParseIntError>>(text: &str) -> Option<Result<N, ParseIntError>> {
+    (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse())
 }

@@ -14,7 +14,7 @@ mod letters;
 mod tests;
 mod words;
 
-pub use words::{piece_list, size};
+pub use words::{board_of_size, piece_list};
 
 use super::text::{InputError, Line, Lines, Message, quoted};
 use crate::tiling::{Piece, Puzzle, PuzzleError, Rules, Shape};
@@ -26,17 +26,42 @@ use words::{Fault, Terms};
 /// Room for the widest drawing, with its marks spaced out.
 const LINE_LIMIT: usize = 1 << 20;
 
-/// What a file holds. The command line may supply either part instead.
+/// What a file holds. The caller may supply either part instead.
 #[derive(Debug, Default, PartialEq)]
 pub struct Parts {
+    /// The board, if the file has one.
     pub board: Option<Shape>,
     /// The pieces that are drawn on that board.
-    pub letters: Letters,
+    pub(crate) letters: Letters,
+    /// The pieces, in their order.
     pub pieces: Vec<Piece>,
 }
 
 impl Parts {
+    /// Reads a tiling file, which need not have both a board and pieces.
+    ///
+    /// # Errors
+    /// If it cannot be read, or a line of it is not valid.
+    pub fn read(lines: &mut Lines) -> Result<Self, InputError> {
+        lines.set_line_limit(LINE_LIMIT);
+        let mut parser = Parser::default();
+        while let Some(line) = lines.next_line()? {
+            parser.take(line)?;
+        }
+        parser.close_block()?;
+        Ok(parser.parts)
+    }
+
+    /// Replaces the board, and forgets the pieces that were drawn on it.
+    #[must_use]
+    pub fn with_board(self, board: Shape) -> Self {
+        Self { board: Some(board), pieces: self.pieces, ..Self::default() }
+    }
+
     /// The puzzle under `rules`, with the pieces placed that the letters show. `lines` is the file.
+    ///
+    /// # Errors
+    /// If a part is missing, or the puzzle is not valid.
     pub fn assemble(self, rules: Rules, lines: &Lines) -> Result<Puzzle, InputError> {
         let Some(board) = self.board else {
             return Err(lines.error("there is no board: add a `board` line"));
@@ -52,18 +77,8 @@ impl Parts {
     }
 }
 
-pub fn read(lines: &mut Lines) -> Result<Parts, InputError> {
-    lines.set_line_limit(LINE_LIMIT);
-    let mut reader = Reader::default();
-    while let Some(line) = lines.next_line()? {
-        reader.take(line)?;
-    }
-    reader.close_block()?;
-    Ok(reader.parts)
-}
-
 #[derive(Default)]
-struct Reader {
+struct Parser {
     parts: Parts,
     /// The line on which each piece was named.
     named_on: HashMap<String, u64>,
@@ -95,7 +110,7 @@ impl Place {
     }
 }
 
-impl Reader {
+impl Parser {
     fn take(&mut self, line: Line) -> Result<(), InputError> {
         let (text, comment) = line.text.split_at(line.text.find("//").unwrap_or(line.text.len()));
         let mut words = text.split_ascii_whitespace();
@@ -140,7 +155,8 @@ impl Reader {
         match *words {
             [] => self.open_block(Subject::Board, Place::of(line, keyword)),
             [word, ..] => {
-                self.parts.board = Some(size(word).map_err(|why| line.error_at(word, why))?);
+                self.parts.board =
+                    Some(board_of_size(word).map_err(|why| line.error_at(word, why))?);
                 if let Some(extra) = words.get(1) {
                     return Err(line.error_at(extra, "nothing may follow the board's size"));
                 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn parts(text: &str) -> Parts {
-    read(&mut Lines::of(text)).unwrap()
+    Parts::read(&mut Lines::of(text)).unwrap()
 }
 
 fn shape(cells: &[(usize, usize, usize)]) -> Shape {
@@ -87,7 +87,7 @@ fn a_fault_names_its_place_and_its_cause() {
         ("pieces soma 3x3x3", 1, 13, "takes no size"),
         (&many, 1001, 7, "over 1000 pieces"),
     ] {
-        let error = read(&mut Lines::of(text)).unwrap_err();
+        let error = Parts::read(&mut Lines::of(text)).unwrap_err();
         assert_eq!((error.line, error.column), (Some(line), Some(column)), "{error}");
         assert!(error.cause.contains(cause), "{error}");
     }
@@ -167,7 +167,7 @@ proptest! {
 
     #[test]
     fn any_bytes_give_a_puzzle_or_a_place(bytes in prop_oneof![any::<Vec<u8>>(), near_misses()]) {
-        match read(&mut Lines::of(bytes)) {
+        match Parts::read(&mut Lines::of(bytes)) {
             Ok(parts) if parts.board.is_some() && !parts.pieces.is_empty() => {
                 let has_letters = parts.letters != Letters::default();
                 if let Err(error) = parts.assemble(Rules::new(), &Lines::of("")) {

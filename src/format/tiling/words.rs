@@ -25,7 +25,10 @@ impl<'a> Fault<'a> {
 }
 
 /// The full box `ROWSxCOLUMNS` or `ROWSxCOLUMNSxLAYERS`.
-pub fn size(word: &str) -> Result<Shape, String> {
+///
+/// # Errors
+/// With the cause, if the word is no such size.
+pub fn board_of_size(word: &str) -> Result<Shape, String> {
     let sides: Option<Vec<_>> = word.split(TIMES_SIGNS).map(number).collect();
     let (rows, columns, layers) = match sides.as_deref() {
         Some(&[rows, columns]) => (rows, columns, 1),
@@ -128,7 +131,7 @@ impl Terms {
         } else if word.eq_ignore_ascii_case("no-turn") {
             self.no_turn = true;
         } else if is_size(word) {
-            if self.size.replace(size(word)?).is_some() {
+            if self.size.replace(board_of_size(word)?).is_some() {
                 return Err("a second size".into());
             }
         } else if self.times.replace(count(word)?).is_some() {

@@ -3,9 +3,8 @@
 use super::*;
 
 /// Each option's label and cost, after the outline of the problem's items.
-fn summary(text: &str, settings: Settings<'_>) -> Result<String, String> {
-    let file =
-        read_with(text, Settings { keep_texts: true, ..settings }).map_err(|it| it.to_string())?;
+fn summary(text: &str, settings: &Reader) -> Result<String, String> {
+    let file = read_with(text, settings).map_err(|it| it.to_string())?;
     let options = file
         .problem
         .options()
@@ -14,8 +13,8 @@ fn summary(text: &str, settings: Settings<'_>) -> Result<String, String> {
     Ok(options.fold(items, |all, option| all + &option))
 }
 
-fn with_column(column: &str) -> Settings<'_> {
-    Settings { cost_column: Some(column), ..Settings::default() }
+fn with_column(column: &str) -> Reader {
+    Reader::new().cost_column(column)
 }
 
 #[test]
@@ -44,7 +43,7 @@ fn costs_are_exact_decimals() {
         ("|0.0000000000000000000000000001 |1000", "1000.0000000000000000000000000"),
     ] {
         assert_eq!(
-            summary(&format!("a\na {typed}"), Settings::default()).unwrap(),
+            summary(&format!("a\na {typed}"), &Reader::new()).unwrap(),
             format!("a / ={read}")
         );
     }
@@ -70,11 +69,7 @@ fn every_dialect_with_costs_or_labels_gives_them() {
         "< 1 2 >\n1 $-2.5; // first one\n2;\n",
         "p xcc 2 0\n1 $-2.5 0 // first one\n2 0\n",
     ] {
-        assert_eq!(
-            summary(text, Settings::default()).unwrap(),
-            "1 2 / first one=-2.5 / =0",
-            "{text}"
-        );
+        assert_eq!(summary(text, &Reader::new()).unwrap(), "1 2 / first one=-2.5 / =0", "{text}");
     }
     for (format, text) in [
         (Format::Sets, "x = {a}\nb // y\n"),
@@ -83,14 +78,14 @@ fn every_dialect_with_costs_or_labels_gives_them() {
         (Format::Matrix, "who,id,a,b\nx,7,1,0\ny,8,0,1\n"),
         (Format::Matrix, "a b\n\"x\" 1 0\n\"y\" 0 1\n"),
     ] {
-        let settings = Settings { format: Some(format), ..Settings::default() };
+        let settings = &Reader::new().format(format);
         assert_eq!(summary(text, settings).unwrap(), "a b / x=1 / y=1", "{text}");
     }
 }
 
 #[test]
 fn times_gives_bounds_to_the_items_that_have_none() {
-    let packing = Settings { times: Some((0..=1).into()), ..Settings::default() };
+    let packing = &Reader { times: Some((0..=1).into()), ..Reader::new() };
     let items = |text| summary(text, packing).unwrap();
     assert_eq!(items("a 1|b 2:|c d[3:] | x"), "0:1|a b 2:4294967295|c 3:4294967295|d (x)");
     assert_eq!(items("< a b:1 > [ x ]"), "0:1|a b (x)");
@@ -114,7 +109,7 @@ fn the_column_of_costs_may_stand_anywhere() {
         ("price", "#,a,b,Price\nx,1,0,2.5\ny,0,1,1\n"),
         ("4", "set,a,b,price\nx,1,0,2.5\ny,0,1,1\n"),
     ] {
-        assert_eq!(summary(text, with_column(column)).unwrap(), "a b / x=2.5 / y=1", "{text}");
+        assert_eq!(summary(text, &with_column(column)).unwrap(), "a b / x=2.5 / y=1", "{text}");
     }
     for (column, text, items) in [
         ("1", "3,0,1\n1,1,0\n", "1 2"),
@@ -123,7 +118,7 @@ fn the_column_of_costs_may_stand_anywhere() {
         ("2", "0,1,2\n1,0,3\n0,1,1\n", "0 1"),
     ] {
         assert_eq!(
-            summary(text, with_column(column)).unwrap(),
+            summary(text, &with_column(column)).unwrap(),
             format!("{items} / =3 / =1"),
             "{text}"
         );
@@ -145,10 +140,10 @@ fn a_cost_that_is_missing_or_in_doubt_is_refused() {
         ("a;b;price\n1;0;1.250\n", "write 1,250 or 1250"),
         ("a;b;price\n1;0;1,5\n0;1;1.250\n", "write 1,250 or 1250"),
     ] {
-        let message = summary(text, with_column("price")).expect_err(text);
+        let message = summary(text, &with_column("price")).expect_err(text);
         assert!(message.contains(expected), "{text:?} gave: {message}");
     }
-    let numbered_or_a_row = summary("Ann,0,1,2,new\nBo,1,0,3,old\n", with_column("4"));
+    let numbered_or_a_row = summary("Ann,0,1,2,new\nBo,1,0,3,old\n", &with_column("4"));
     assert!(numbered_or_a_row.unwrap_err().contains("`Reader::header(false)`"));
     assert_refused(&[("a,b,price\n1,0,3\n", "`3` is not 0 or 1; if its column holds costs")]);
 }

@@ -17,7 +17,7 @@ fn slashes_start_a_comment_unless_an_option_needs_the_name() {
     let named = ["a //x\n//x\na\n", "// title\na //x // items\n// note\n//x // first\na\n"];
     for text in named {
         assert_refused(&[(text, "may start a comment, or be an item")]);
-        let knuth = Settings { format: Some(Format::Knuth), ..Settings::default() };
+        let knuth = &Reader::new().format(Format::Knuth);
         assert_eq!(outline(&read_with(text, knuth).unwrap().problem), "a //x / //x / a");
     }
     assert_read_as("a//b c (x) / a//b x:c//d / c", 0, &["a//b c | x\na//b x:c//d\nc\n"]);
@@ -109,8 +109,7 @@ fn p_lines() {
 
 #[test]
 fn sets_have_to_be_asked_for() {
-    let secondary = &["c".to_owned()];
-    let settings = Settings { format: Some(Format::Sets), secondary, ..Settings::default() };
+    let settings = &Reader::new().format(Format::Sets).secondary("c");
     let as_sets = |text| read_with(text, settings).map(|file| outline(&file.problem));
     for text in ["a\nb c\n", "a,\nb, c\n", "A = {a}\nB = {b, c}\n", "# x\nA: a\n['b','c'], // y\n"]
     {
@@ -135,11 +134,9 @@ fn a_label_may_look_like_a_comment() {
     assert_read_as("1 2 / 1 / 2", 0, &["# 1,1,0\n# 2,0,1\n"]);
     assert_read_as("a b / a / b", 0, &["a,b\n# 1,1\n1,0\n# 0,0\n0,1\n"]);
     assert_read_as("a b / b", 0, &["a b\nx 0 1\n# 2 1 0\n"]);
-    let many = read_with(
-        String::from_iter((0..1500).map(|n| format!("# {n},1,0\n"))),
-        Settings::default(),
-    )
-    .unwrap();
+    let many =
+        read_with(String::from_iter((0..1500).map(|n| format!("# {n},1,0\n"))), &Reader::new())
+            .unwrap();
     assert_eq!(many.problem.options().len(), 1500);
     assert_refused(&[(",a,b,c\nx,1,0,0\n# 2,0,7,1\n", "line 3, column C: `7` is not 0 or 1")]);
 }

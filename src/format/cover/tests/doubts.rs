@@ -1,7 +1,7 @@
-//! Ordinary files are read, and one with two readings is refused with the flag that settles it.
+//! Ordinary files are read, and one with two readings is refused with the setting that settles it.
 
 use super::*;
-use crate::format::cover_file::soft;
+use crate::cost;
 
 /// The outline or the fault, under flags such as `sets` and `labels=a,b`.
 pub fn under(flags: &str, text: &str) -> String {
@@ -9,7 +9,7 @@ pub fn under(flags: &str, text: &str) -> String {
     read.map_or_else(|error| error.to_string(), |file| outline(&file.problem))
 }
 
-pub fn with_flags<T>(flags: &str, read: impl FnOnce(Settings<'_>) -> T) -> T {
+pub fn with_flags<T>(flags: &str, read: impl FnOnce(&Reader) -> T) -> T {
     let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
     let [labels, secondary, items, weights] = ["labels=", "secondary=", "items=", "weights="]
         .map(|it| Vec::from_iter(value(it).map(String::from)));
@@ -27,28 +27,27 @@ pub fn with_flags<T>(flags: &str, read: impl FnOnce(Settings<'_>) -> T) -> T {
     let named = flags.split(' ').filter_map(|flag| flag.strip_prefix("times=")?.rsplit_once('='));
     let named = Vec::from_iter(named.map(|(name, times)| (name.to_owned(), range(times).unwrap())));
     let soft = value("soft=").map(|text| text.rsplit_once('=').unwrap_or(("", text)));
-    let soft = soft.map(|(name, prices)| (name.to_owned(), soft::parse(prices).unwrap()));
-    let settings = Settings {
+    let soft = soft.map(|(name, prices)| (name.to_owned(), cost::parse_penalties(prices).unwrap()));
+    let settings = Reader {
         format: formats.into_iter().find(|format| flags.starts_with(format.names().1)),
         header: value("header=").map(|it| it == "yes"),
-        labels: &labels,
-        secondary: &secondary,
-        cost_column: value("cost="),
+        labels,
+        secondary,
+        cost_column: value("cost=").map(String::from),
         times: value("times=").and_then(range),
-        named_times: &named,
-        soft: soft.as_slice(),
-        weights: &weights,
-        items: &items,
-        options_column: value("options="),
-        split: value("split="),
-        at_least: value("at-least="),
-        at_most: value("at-most="),
+        named_times: named,
+        soft: Vec::from_iter(soft),
+        weights,
+        items,
+        options_column: value("options=").map(String::from),
+        split: value("split=").map(String::from),
+        at_least: value("at-least=").map(String::from),
+        at_most: value("at-most=").map(String::from),
         transpose: value("transpose").is_some(),
         exact_names: value("exact-names").is_some(),
-        keep_texts: true,
-        ..Settings::default()
+        ..Reader::new()
     };
-    read(settings)
+    read(&settings)
 }
 
 #[test]

@@ -92,7 +92,7 @@ pub fn unpacked(bytes: &[u8], sheet: Option<&str>) -> String {
     let (start, rest) = bytes.split_at(bytes.len().min(6));
     let bursts = Vec::from_iter(start.chunks(1).chain(rest.chunks(1000)));
     let [whole, piped] = [Lines::of(bytes), Lines::in_bursts(&bursts)].map(|mut lines| {
-        let file = read(&mut lines, Settings { sheet, ..Settings::default() });
+        let file = read(&mut lines, &Reader { sheet: sheet.map(String::from), ..Reader::new() });
         file.map_or_else(|error| error.to_string(), |file| outline(&file.problem))
     });
     assert_eq!(whole, piped);

@@ -83,8 +83,7 @@ fn random_programs_have_the_solutions_that_brute_force_finds() {
             Vec::from_iter(fitting.map(|set| (set.clone(), value(&costs, &set) + costs[count])));
         expected.sort();
         for text in [lp + "end\n", mps.concat() + "ENDATA\n"] {
-            let file =
-                read_with(&text, Settings::default()).unwrap_or_else(|it| panic!("{it}\n{text}"));
+            let file = read_with(&text, &Reader::new()).unwrap_or_else(|it| panic!("{it}\n{text}"));
             assert_eq!(
                 (file.options().len(), file.sense() == Sense::Maximise),
                 (count, sense == "max")
@@ -115,10 +114,10 @@ fn any_problem_is_written_as_a_program_with_the_same_solutions() {
             let label = pick(&["", "// st", "// inf 2", "// x0"]);
             text += &format!("{} {cost} {label}\n", uses.join(" "));
         }
-        let file = read_with(&text, Settings { keep_texts: true, ..Settings::default() }).unwrap();
+        let file = read_with(&text, &Reader::new()).unwrap();
         let mut written = Vec::new();
-        write(&mut written, &file.annotated(), Format::Lp).unwrap();
-        let again = read_with(written, Settings::default()).unwrap();
+        file.writer().write(&mut written, Format::Lp).unwrap();
+        let again = read_with(written, &Reader::new()).unwrap();
         assert_eq!(totals(&again, 6), totals(&file, 6), "{text}");
     }
 }
@@ -131,7 +130,7 @@ fn programs_are_read_as_modelling_tools_save_them() {
         "Maximize\n 3a+2b\nSubject To:\n -2a-3b>=-3.5\nBinary a b\nEND\n",
         "*SENSE:Maximize\nNAME m\nROWS\n N  OBJ\n N  note\n L  c\nCOLUMNS\n    MARK 'MARKER' 'INTORG'\n    a  c 2.000000000000e+00 OBJ 3\n    b  c 3. OBJ 2\n    b note 9\n    MARK 'MARKER' 'INTEND'\nRHS\n    RHS c 3\nBOUNDS\n UP BND a 1\nENDATA\n",
     ] {
-        let file = read_with(text, Settings::default()).unwrap_or_else(|it| panic!("{it}\n{text}"));
+        let file = read_with(text, &Reader::new()).unwrap_or_else(|it| panic!("{it}\n{text}"));
         let expected = [(vec![], 0), (vec![0], 3), (vec![1], 2)].map(|(set, it)| (set, it.into()));
         assert_eq!((totals(&file, 2), file.sense()), (expected.into(), Sense::Maximise), "{text}");
     }
@@ -214,7 +213,7 @@ fn a_damaged_program_gives_a_problem_or_a_fault() {
             let place = random.usize(..words.len());
             words[place] = format!("{} ", random.choice(slips).unwrap());
         }
-        match read_with(words.concat(), Settings::default()) {
+        match read_with(words.concat(), &Reader::new()) {
             Ok(file) => assert!(file.is_program()),
             Err(error) => assert!(!error.cause.is_empty() && error.line != Some(0)),
         }
@@ -222,7 +221,7 @@ fn a_damaged_program_gives_a_problem_or_a_fault() {
 }
 
 fn read_program(text: &str) -> CoverFile {
-    read_with(text, Settings::default()).unwrap_or_else(|it| panic!("{it}\n{text}"))
+    read_with(text, &Reader::new()).unwrap_or_else(|it| panic!("{it}\n{text}"))
 }
 
 /// Each solution's variables as the bits of a number, with its total.
@@ -357,7 +356,7 @@ fn slacks_cost_the_least_that_mends_their_row() {
             });
             Some((set, sign * fitting.map(|(s, t)| rates[0] * s + rates[1] * t).min()?))
         };
-        match read_with(&text, Settings::default()) {
+        match read_with(&text, &Reader::new()) {
             Err(error) => {
                 let are_on_one_side = rates[0] * rates[1] < Decimal::ZERO;
                 assert!(are_on_one_side && error.cause.contains("second price"), "{error}\n{text}");

@@ -69,8 +69,7 @@ fn a_name_is_not_divided_at_its_own_comma() {
     assert_eq!(under("items=x", &lists), "a b c rare / a b / b c / c a rare");
     assert!(under("items=id,x", &lists).contains("line 4, column B"));
     let headed = "\"who, where\",\"kg, net\"\nA,2\n";
-    let [items, weights] = ["who, where", "who, where=kg, net"].map(|it| [it.to_owned()]);
-    let settings = Settings { items: &items, weights: &weights, ..Settings::default() };
+    let settings = &Reader::new().items("who, where").weights("who, where=kg, net");
     assert_eq!(outline(&read_with(headed, settings).unwrap().problem), "A / 2|A");
 }
 
@@ -275,7 +274,7 @@ fn from_every_source(
         read_under(&format!("matrix {flags}"), String::from_iter(rows().map(line))),
         read_under(flags, xlsx(&cells, "")),
         read_under(flags, ods_of(&String::from_iter(ods_rows))),
-        with_flags(flags, |it| read_sheet(&frame.0, Settings { header: Some(true), ..it })),
+        with_flags(flags, |it| read_sheet(&frame.0, &it.clone().header(true))),
     ]
     .map(|read| {
         // Each source has its own name for a repeated row's place, and a frame gets no advice on flags.

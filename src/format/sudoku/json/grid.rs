@@ -3,7 +3,7 @@
 use super::node::Node;
 use crate::format::sudoku::token::{self, STRANGER};
 use crate::format::sudoku::written::{Spelling, Written, side, small_or_large};
-use crate::format::sudoku::{Hints, ascii, marks, split};
+use crate::format::sudoku::{Reader, ascii, marks, split};
 use crate::format::text::{Message, quoted};
 use crate::sudoku::Shape;
 use serde_json::value::RawValue;
@@ -40,14 +40,14 @@ fn cells_of_string(text: &str) -> Written {
 }
 
 /// The grid that the value is, or why it fails to be the one that it looks like.
-pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, Message>> {
+pub fn read(value: &RawValue, settings: &Reader) -> Option<Result<Written, Message>> {
     let node = Node::of(value);
     let (grid, fault) = if let Some(flat) = cells(&node) {
         let length = flat.cells.len();
         if let Some(grid) = marks::whole(&flat.cells).filter(|_| flat.spelling == Spelling::Run) {
             return Some(Ok(grid));
         }
-        let size = side(length, 2).or(hints.size_near(length).filter(|&size| size > 4))?;
+        let size = side(length, 2).or(settings.size_near(length).filter(|&size| size > 4))?;
         let cause = || format!("the grid has {length} cells, not {}", size * size);
         (Written { size, ..flat }, (length != size * size).then(cause))
     } else {
@@ -58,10 +58,10 @@ pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, Message>>
         let size = (4..=Shape::MAX_SIZE).find(|&it| 2 * of_width(it).count() > height.max(it))?;
         let all = Vec::from_iter(of_width(size).flat_map(|row| row.cells.iter().copied()));
         let grid = Written::new(size, all, of_width(size).next()?.spelling);
-        let is_small = || Written { size: 4, ..grid.clone() }.is_sound(hints);
-        if size == 16 && hints.size() != Some(16) && is_small() {
+        let is_small = || Written { size: 4, ..grid.clone() }.is_sound(settings);
+        if size == 16 && settings.given_size() != Some(16) && is_small() {
             let is_open = height == 16 && !Written::cannot_be_large(&grid.cells);
-            return (is_open && hints.size().is_none()).then(|| Err(small_or_large()));
+            return (is_open && settings.given_size().is_none()).then(|| Err(small_or_large()));
         }
         let odd = rows.iter().position(|row| row.as_ref().is_none_or(|it| it.cells.len() != size));
         let cause = || format!("the grid should have {size} rows, but has {height}");
@@ -71,10 +71,10 @@ pub fn read(value: &RawValue, hints: &Hints) -> Option<Result<Written, Message>>
     let stranger = || {
         let mut words = split::words(value.get().as_bytes());
         let word = words.find(|word| token::of(word) == STRANGER)?;
-        Some(grid.stranger_fault(&quoted(&String::from_utf8_lossy(word)), hints))
+        Some(grid.stranger_fault(&quoted(&String::from_utf8_lossy(word)), settings))
     };
     let has_stranger = grid.spelling == Spelling::Apart && grid.cells.contains(&STRANGER);
     let fault = fault.or(has_stranger.then(stranger).flatten());
-    (grid.is_mostly_sound(hints) || grid.is_map())
+    (grid.is_mostly_sound(settings) || grid.is_map())
         .then(|| fault.map_or(Ok(grid), |it| Err(it.into())))
 }

@@ -96,7 +96,7 @@ impl Walk<'_> {
     }
 
     fn grid(&self, value: &RawValue) -> Option<Written> {
-        grid::read(value, &self.finisher.hints)?.ok()
+        grid::read(value, &self.finisher.settings)?.ok()
     }
 
     fn rules(&self, value: &RawValue, kinds: Vec<Kind>) -> Found {
@@ -119,7 +119,7 @@ impl Walk<'_> {
     }
 
     fn value(&self, value: &RawValue) -> Found {
-        let draft = match grid::read(value, &self.finisher.hints) {
+        let draft = match grid::read(value, &self.finisher.settings) {
             Some(Ok(map)) if map.is_map() => {
                 return self.rules(value, vec![Kind::Regions(Map::of(map))]);
             }

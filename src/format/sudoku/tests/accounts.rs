@@ -20,7 +20,7 @@ fn entries(lines: Lines) -> Vec<String> {
         }
         other => Some(format!("{other:?}")),
     };
-    match Reader::new(lines, &Hints::default()) {
+    match Entries::new(lines, &Reader::default()) {
         Ok(reader) => reader.filter_map(describe).collect(),
         Err(error) => vec![error.to_string()],
     }
@@ -88,7 +88,7 @@ fn a_puzzle_with_an_unknown_rule_is_never_answered_without_it() {
             6 => format!("[{{\"puzzle\":\"{PUZZLE}\",\"meta\":{{{key}}}}}]"),
             _ => format!("{grid}{gap}{} 00 01\n", random.usize(3..18)),
         };
-        for entry in Reader::new(Lines::of(&text), &Hints::default()).into_iter().flatten() {
+        for entry in Entries::new(Lines::of(&text), &Reader::default()).into_iter().flatten() {
             assert!(!matches!(entry, Ok(Entry::Puzzle(_))), "{text}");
             assert!(text.contains(title) || !matches!(entry, Ok(Entry::Doubtful(_))), "{text}");
         }
@@ -97,7 +97,7 @@ fn a_puzzle_with_an_unknown_rule_is_never_answered_without_it() {
 
 #[track_caller]
 fn rules_of(text: &str) -> Rules {
-    match &Vec::from_iter(Reader::new(Lines::of(text), &Hints::default()).unwrap())[..] {
+    match &Vec::from_iter(Entries::new(Lines::of(text), &Reader::default()).unwrap())[..] {
         [Ok(Entry::Puzzle(puzzle))] => puzzle.grid.rules().clone(),
         other => panic!("{text}\n{other:?}"),
     }
@@ -146,7 +146,7 @@ fn rules_that_json_and_hodoku_state_are_kept() {
         [marked.allows(0, 3), marked.allows(2, 5), marked.allows(0, 5)],
         [false, false, true]
     );
-    let flagged = Hints { diagonal: true, ..Hints::default() };
+    let flagged = Reader { diagonal: true, ..Reader::default() };
     assert_eq!(read_with(format!("Sudoku X\n{PUZZLE}"), &flagged), [PUZZLE]);
 }
 
@@ -232,7 +232,7 @@ fn what_would_have_changed_an_answer_that_was_given_is_an_error() {
         let (sender, bursts) = std::sync::mpsc::channel();
         sender.send(first).unwrap();
         let mut reader =
-            Reader::new(Lines::new("test", Writer(bursts)), &Hints::default()).unwrap();
+            Entries::new(Lines::new("test", Writer(bursts)), &Reader::default()).unwrap();
         assert!(matches!(reader.next(), Some(Ok(Entry::Puzzle(_)))));
         sender.send(late).unwrap();
         drop(sender);

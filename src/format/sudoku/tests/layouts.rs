@@ -124,7 +124,7 @@ fn an_empty_row_is_a_gap_or_part_of_a_grid() {
 fn sixteen_lines_of_sixteen_need_a_size_unless_they_repeat_a_digit() {
     let sparse = format!("{SMALL}\n") + &"................\n".repeat(15);
     check(&sparse, &["`Reader::size(4)` or `Reader::size(16)`"]);
-    let sized = |size| read_with(&sparse, &Hints { size: Some(size), ..Hints::default() });
+    let sized = |size| read_with(&sparse, &Reader { size: Some(size), ..Reader::default() });
     assert_eq!(sized(4), Vec::from_iter(sparse.lines()));
     assert_eq!(sized(16), [sparse.replace('\n', "")]);
     let small = ".2.4.4.221434321";
@@ -156,14 +156,16 @@ fn zero_is_a_blank_or_a_symbol_only_on_evidence() {
         &["say `Reader::symbols(\"1-9\")` or `Reader::symbols(\"0-8\")`"],
     );
 
-    let with = |symbols: &str| Hints { symbols: symbols.parse().ok(), ..Hints::default() };
+    let with = |symbols: &str| Reader { symbols: symbols.parse().ok(), ..Reader::default() };
     assert_eq!(read_with(&complete, &with("0-F")), [&*complete]);
     assert_eq!(read_with(&complete, &with("1-G")), [complete.replace('0', ".")]);
 }
 
 #[test]
 fn a_drawing_says_which_way_the_boxes_lie() {
-    let boxes = |text: String| match Reader::new(Lines::of(text), &Hints::default()).unwrap().next()
+    let boxes = |text: String| match Entries::new(Lines::of(text), &Reader::default())
+        .unwrap()
+        .next()
     {
         Some(Ok(Entry::Puzzle(puzzle))) => (puzzle.grid.shape().box_rows(), puzzle.boxes_assumed()),
         other => panic!("{other:?}"),
@@ -227,7 +229,7 @@ fn pauses_in_a_pipe_change_no_puzzle() {
         format!("[{0},\n{0}]\n", nested(PUZZLE, "0").replace("], ", "],\n")),
     ] {
         let bursts: Vec<_> = text.split_inclusive('\n').collect();
-        let mut found = read_lines(Lines::in_bursts(&bursts), &Hints::default());
+        let mut found = read_lines(Lines::in_bursts(&bursts), &Reader::default());
         found.retain(|entry| entry != "pause");
         assert_eq!(found, [PUZZLE; 2], "{text}");
     }

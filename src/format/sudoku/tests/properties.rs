@@ -26,7 +26,7 @@ fn puzzles() -> impl Strategy<Value = Vec<Grid>> {
 
 fn symbols(set: usize, size: usize) -> Symbols {
     match set {
-        0 => Symbols::numbers(1, size),
+        0 => Symbols::numbers(size),
         1 => Symbols::characters('A', size),
         2 => Symbols::characters('A', size).in_lower_case(),
         3 if size > 9 => Symbols::characters('0', size),
@@ -71,7 +71,7 @@ proptest! {
     fn writing_then_reading_gives_the_puzzles_back(
         grids in puzzles(), set in 0..5_usize, style in 0..7_usize,
     ) {
-        let reader = Reader::new(Lines::of(text_of(&grids, set, style)), &Hints::default())?;
+        let reader = Entries::new(Lines::of(text_of(&grids, set, style)), &Reader::default())?;
         let mut found = Vec::new();
         for entry in reader {
             let puzzle = match entry? { Entry::Puzzle(puzzle) => puzzle, other => panic!("{other:?}") };

@@ -12,7 +12,7 @@ fn grids_of(lines: Lines) -> Vec<Grid> {
         Ok(Entry::Pause) => None,
         other => panic!("{other:?}"),
     };
-    Reader::new(lines, &Hints::default()).unwrap().filter_map(grid).collect()
+    Entries::new(lines, &Reader::default()).unwrap().filter_map(grid).collect()
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use super::scanned::{Ahead, Look, Scanned};
 use crate::format::sudoku::draft::SAMURAI;
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, BLANK, is_blank};
-use crate::format::sudoku::{Draft, Hints, Kind, Spelling, Written, marks};
+use crate::format::sudoku::{Draft, Kind, Reader, Spelling, Written, marks};
 use crate::format::text::{InputError, message};
 
 /// The longest field that is a puzzle with some fault, or a piece of one.
@@ -24,7 +24,7 @@ pub fn longest_run(text: &[u8]) -> Option<Span> {
 }
 
 /// The fault of such a field. `size` is that of the puzzles before it.
-pub fn of_run(line: &Scanned, run: Span, size: usize, hints: &Hints) -> InputError {
+pub fn of_run(line: &Scanned, run: Span, size: usize, settings: &Reader) -> InputError {
     let spans = Vec::from_iter(run.clone().map(|at| at..at + 1));
     match run.len() {
         369 | 405 | 441 => line.error(SAMURAI),
@@ -36,7 +36,7 @@ pub fn of_run(line: &Scanned, run: Span, size: usize, hints: &Hints) -> InputErr
         length @ 720..=738 => {
             line.error(format!("pencilmarks should have 729 characters, but have {length}"))
         }
-        _ => of_cells(line, &spans, Spelling::Run, size, hints),
+        _ => of_cells(line, &spans, Spelling::Run, size, settings),
     }
 }
 
@@ -45,12 +45,12 @@ fn of_cells(
     spans: &[Span],
     spelling: Spelling,
     size: usize,
-    hints: &Hints,
+    settings: &Reader,
 ) -> InputError {
     let length = spans.len();
-    let size = hints.size_near(spans.len()).unwrap_or(size);
+    let size = settings.size_near(spans.len()).unwrap_or(size);
     let cells = spans.iter().map(|span| token::of(&line.text[span.clone()])).collect();
-    line.stranger(spans, &Written::new(size, cells, spelling), hints).unwrap_or_else(|| {
+    line.stranger(spans, &Written::new(size, cells, spelling), settings).unwrap_or_else(|| {
         let cause = format!("the puzzle should have {} cells, but has {length}", size * size);
         line.error_at(spans[0].clone(), cause)
     })
@@ -70,11 +70,11 @@ pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
             let cause = format!("the map of regions has {} cells, not {}", run.len(), size * size);
             return Some(line.rule(Kind::Unreadable(cause.into())));
         }
-        of_run(line, run, size, ahead.hints)
+        of_run(line, run, size, ahead.settings)
     } else if line.look == Look::Cells
         && (is_like_last || width > 50 && line.spelling == Spelling::Apart)
     {
-        of_cells(line, &line.spans, line.spelling, size, ahead.hints)
+        of_cells(line, &line.spans, line.spelling, size, ahead.settings)
     } else {
         is_in_table.then(|| line.error("this row of the table has no puzzle"))?
     };
@@ -90,7 +90,7 @@ pub fn rows(ahead: &Ahead, context: &Context) -> Parsed {
     // The top of a samurai is two grids side by side, with or without blanks between them.
     let is_samurai = [18, 21].contains(&size);
     let count = |rows: &[&Scanned], width| rows.iter().filter(|it| it.cells.len() == width).count();
-    while rows.len() < 40 && !(rows.len() == size && ahead.hints.expects(size)) {
+    while rows.len() < 40 && !(rows.len() == size && ahead.settings.expects(size)) {
         let at = ahead.after_gaps(end);
         let is_row = |line: &&Scanned| !line.is_gap() && (1..=50).contains(&line.cells.len());
         let Some(line) = ahead.get(at).filter(is_row) else { break };
@@ -116,8 +116,8 @@ pub fn rows(ahead: &Ahead, context: &Context) -> Parsed {
     let is_dotted =
         |it: &&Scanned| it.cells.contains(&BLANK) && split::words(&it.text).count() == 1;
     let is_grid = 3 * count(&rows, size) >= 2 * rows.len()
-        && (ahead.hints.expects(size) || rows.len() >= 4 && rows.len().abs_diff(size) <= 2)
-        && Written::new(size, cells, first.spelling).is_mostly_sound(ahead.hints);
+        && (ahead.settings.expects(size) || rows.len() >= 4 && rows.len().abs_diff(size) <= 2)
+        && Written::new(size, cells, first.spelling).is_mostly_sound(ahead.settings);
     // A row or two without a blank could as well be a rule's numbers.
     let is_puzzle = is_grid && (2 * rows.len() > size || first.cells.contains(&BLANK));
     let what = if is_map { "map" } else { "grid" };

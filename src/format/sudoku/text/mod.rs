@@ -10,7 +10,7 @@ mod rows;
 mod scanned;
 mod sums;
 
-use super::{Collector, Draft, Entry, Hints, Kind, Spelling, words};
+use super::{Collector, Draft, Entry, Kind, Reader, Spelling, words};
 use crate::format::text::{InputError, Lines};
 use parser::{Context, Layout, Piece};
 use record::TableRow;
@@ -40,8 +40,8 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(hints: &Hints) -> Self {
-        let size = hints.size();
+    pub fn new(settings: &Reader) -> Self {
+        let size = settings.given_size();
         let sixteen = size.map(|size| if size == 4 { Layout::Line } else { Layout::Rows });
         let context = Context { size: size.unwrap_or(9), sixteen, ..Context::default() };
         Self { context, ..Self::default() }
@@ -56,15 +56,15 @@ impl Text {
     ) -> Result<Option<usize>, InputError> {
         let Some(line) = lines.next_line()? else { return Ok(None) };
         let text = line.text.as_bytes();
-        let hints = &collector.finisher.hints;
+        let settings = &collector.finisher.settings;
         if self.is_skipped(text) {
             return Ok(Some(text.len() + 1));
         } else if self.ahead.is_empty()
-            && let Some(grid) = record::bare_puzzle(text, hints)
+            && let Some(grid) = record::bare_puzzle(text, settings)
         {
             self.puzzle(Draft::new(line.number, grid), Some(TableRow::default()), collector)?;
         } else {
-            let scanned = Scanned::new(line, hints);
+            let scanned = Scanned::new(line, settings);
             self.preamble += u64::from(collector.puzzles == 0 && !scanned.is_gap());
             self.ahead.push(scanned);
             if self.ahead.len() == 1 || self.ahead.len().is_multiple_of(BATCH) {
@@ -121,7 +121,7 @@ impl Text {
     /// Uses as many lines as can be told. After a refusal, none are left.
     fn parse(&mut self, collector: &mut Collector, has_ended: bool) -> Result<(), InputError> {
         while !self.ahead.is_empty() {
-            let ahead = Ahead::new(&self.ahead, &collector.finisher.hints);
+            let ahead = Ahead::new(&self.ahead, &collector.finisher.settings);
             let (piece, end) = parser::next(&ahead, &self.context);
             if ahead.fell_short() && !has_ended {
                 break;
@@ -182,7 +182,7 @@ impl Text {
             if collector.puzzles == 0 {
                 // A size that the first puzzle does not have is a fault of the flag.
                 finisher
-                    .hints
+                    .settings
                     .check_size(grid.size)
                     .map_err(|it| finisher.fault(draft.line, it))?;
                 self.starts_plainly = row.is_some() && 5 * grid.givens() > grid.cells.len();

@@ -72,7 +72,7 @@ fn without_sums(ahead: &Ahead, context: &Context) -> Parsed {
     let width = ahead[0].cells.len();
     if line.look == Look::Empty {
         return (Piece::Gap, 1);
-    } else if line.is_gap() && !ahead.hints.expects(width) {
+    } else if line.is_gap() && !ahead.settings.expects(width) {
         return (Piece::Frame, 1);
     } else if let Some(cage) = cages::cage(&line.text) {
         return (line.rule(cage), 1);
@@ -115,7 +115,7 @@ fn sixteen(ahead: &Ahead) -> Result<Layout, InputError> {
     while let Some(line) = ahead.get(at).filter(|it| it.cells.len() == 16 && it.look == Look::Cells)
     {
         cells.extend(&line.cells);
-        if !line.as_part_of(4).is_sound(ahead.hints) {
+        if !line.as_part_of(4).is_sound(ahead.settings) {
             return Ok(Layout::Rows);
         } else if Written::cannot_be_large(&cells) {
             break;
@@ -151,7 +151,7 @@ fn other(ahead: &Ahead, context: &Context) -> Parsed {
             && !line.text.iter().any(u8::is_ascii_digit)
             && ahead.has(1, |next| {
                 next.columns.len().abs_diff(line.columns.len()) <= 1
-                    && Record::in_line(next, false, ahead.hints).is_some()
+                    && Record::in_line(next, false, ahead.settings).is_some()
             });
         Piece::Words(if is_header { Vec::new() } else { words::of_text(&line.text) })
     } else {

@@ -7,12 +7,12 @@ use crate::format::sudoku::draft::NO_SOLUTION;
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, STRANGER};
 use crate::format::sudoku::written::{Spelling, Written, side};
-use crate::format::sudoku::{Draft, Hints, Kind, Map, Role, Variant, marks, words};
+use crate::format::sudoku::{Draft, Kind, Map, Reader, Role, Variant, marks, words};
 use crate::format::text::InputError;
 
 /// The grid, if the line is plainly a 9×9 puzzle and nothing else, as most lines of most files are.
 #[inline]
-pub fn bare_puzzle(text: &[u8], hints: &Hints) -> Option<Written> {
+pub fn bare_puzzle(text: &[u8], settings: &Reader) -> Option<Written> {
     let cells = <&[u8; 81]>::try_from(text).ok()?;
     let count = |wanted: fn(u8) -> bool| cells.iter().map(|&it| u8::from(wanted(it))).sum::<u8>();
     let dots = count(|cell| cell == b'.');
@@ -23,7 +23,7 @@ pub fn bare_puzzle(text: &[u8], hints: &Hints) -> Option<Written> {
         && dots + zeros > 40
         && cells.iter().zip(b"123456789".iter().cycle()).any(is_misplaced);
     // With one kind of blank, the figures can only be the digits themselves.
-    is_bare.then(|| match hints.symbols.is_none() && dots.min(zeros) == 0 {
+    is_bare.then(|| match settings.symbols.is_none() && dots.min(zeros) == 0 {
         true => Written::new(9, cells.map(|it| it.saturating_sub(b'0')).into(), Spelling::Digits),
         false => Written::new(9, cells.into(), Spelling::Run),
     })
@@ -60,20 +60,20 @@ struct Found {
 /// The grids of a line.
 pub struct Record<'a> {
     line: &'a Scanned,
-    hints: &'a Hints,
+    settings: &'a Reader,
     has_id: bool,
     found: Vec<Found>,
 }
 
 impl<'a> Record<'a> {
     pub fn of(ahead: &'a Ahead, context: &Context) -> Option<Self> {
-        Self::in_line(&ahead[0], has_id(ahead, context), ahead.hints)
+        Self::in_line(&ahead[0], has_id(ahead, context), ahead.settings)
     }
 
     /// `has_id` says that the first of its separated cells is none.
-    pub fn in_line(line: &'a Scanned, has_id: bool, hints: &'a Hints) -> Option<Self> {
+    pub fn in_line(line: &'a Scanned, has_id: bool, settings: &'a Reader) -> Option<Self> {
         let text = &line.text;
-        let mut record = Self { line, hints, has_id, found: Vec::new() };
+        let mut record = Self { line, settings, has_id, found: Vec::new() };
         if line.is_gap() || line.is_void() {
             return None;
         } else if line.spelling == Spelling::Apart {
@@ -118,8 +118,8 @@ impl<'a> Record<'a> {
             return is_double && self.add(one, spelling) && self.add(other, spelling);
         };
         let is_map = grid.is_map() && !grid.cells.contains(&STRANGER);
-        let stranger = self.line.stranger(spans, &grid, self.hints);
-        let is_grid = is_map || stranger.is_none() || grid.is_mostly_sound(self.hints);
+        let stranger = self.line.stranger(spans, &grid, self.settings);
+        let is_grid = is_map || stranger.is_none() || grid.is_mostly_sound(self.settings);
         self.found.extend(is_grid.then_some(Found { grid, span, stranger, is_map }));
         is_grid
     }
@@ -160,7 +160,7 @@ impl<'a> Record<'a> {
         let run = damage::longest_run(&rest);
         if unfinished.is_none() && self.found.is_empty() {
             if let Some(run) = run {
-                return Err(damage::of_run(line, run, own.grid.size, self.hints));
+                return Err(damage::of_run(line, run, own.grid.size, self.settings));
             } else if has_solution {
                 return Err(line.error("the line has a solution, but no puzzle"));
             }

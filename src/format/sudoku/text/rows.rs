@@ -113,7 +113,7 @@ pub fn header(ahead: &Ahead) -> Option<Parsed> {
     };
     // Empty rows above it are a piece of their own.
     let parsed = if at > 0 { (Piece::Gap, at) } else { (Piece::Words(Vec::new()), 1) };
-    (!is_row && (size > Shape::MAX_SIZE || ahead.hints.expects(size))).then_some(parsed)
+    (!is_row && (size > Shape::MAX_SIZE || ahead.settings.expects(size))).then_some(parsed)
 }
 
 /// A grid of candidates, as lists or with a place for each.
@@ -156,13 +156,13 @@ fn cut(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Written {
 
 fn puzzle(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Draft {
     let grid = cut(ahead, rows, columns.clone());
-    let Some(at) = grid.strangers(ahead.hints).next() else {
+    let Some(at) = grid.strangers(ahead.settings).next() else {
         let boxes = drawn_boxes(ahead, rows);
         return Draft::new(ahead[rows[0]].number(), Written { boxes, ..grid });
     };
     let line = &ahead[rows[at / grid.size]];
     let span = line.spans[columns.start + at % grid.size].clone();
-    Draft::damaged(line.stranger_at(span, &grid, ahead.hints))
+    Draft::damaged(line.stranger_at(span, &grid, ahead.settings))
 }
 
 /// The boxes that bars or spaces in the first row show, or else the gaps between the rows.
@@ -185,7 +185,7 @@ pub fn grid(ahead: &Ahead) -> Option<Parsed> {
     let first = &ahead[0];
     let width = ahead[0].cells.len();
     let is_table = first.spelling == Spelling::Apart && first.look != Look::Words;
-    let usual = (4..=width).rev().filter(|&size| is_table && ahead.hints.expects(size));
+    let usual = (4..=width).rev().filter(|&size| is_table && ahead.settings.expects(size));
     let own = (4..=Shape::MAX_SIZE).contains(&width) && !first.is_void();
     let mut sizes = usual.chain(own.then_some(width));
     beside_map(ahead).or_else(|| sizes.find_map(|size| of_size(ahead, size, is_table)))
@@ -200,7 +200,8 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
     [(0..size, size..width), (size..width, 0..size)].into_iter().find_map(|(own, other)| {
         let grid = cut(ahead, &rows, own.clone());
         let map = cut(ahead, &rows, other);
-        let is_puzzle = !grid.is_map() && !grid.is_finished() && grid.is_mostly_sound(ahead.hints);
+        let is_puzzle =
+            !grid.is_map() && !grid.is_finished() && grid.is_mostly_sound(ahead.settings);
         (is_puzzle && map.is_map()).then(|| {
             (Piece::Grid(puzzle(ahead, &rows, own).with([Kind::Regions(Map::of(map))])), end)
         })
@@ -210,7 +211,7 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
 /// A grid of this size. In a table, it may have empty rows, labels and margins around it.
 fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
     let width = ahead[0].cells.len();
-    let hints = ahead.hints;
+    let settings = ahead.settings;
     let is_words = |line: &Scanned| line.look == Look::Words;
     let fits = |line: &Scanned| line.cells.len() == width && !(is_table && is_words(line));
     let written = |rows: &[usize]| rows.iter().filter(|&&at| !ahead[at].is_void()).count();
@@ -234,14 +235,14 @@ fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
     let is_titled = is_words(&ahead[0]) && !rows.iter().all(|&at| is_words(&ahead[at]));
     if grid.is_map() {
         return Some((ahead[rows[0]].rule(Kind::Regions(Map::of(grid))), end));
-    } else if is_titled || size < width && !grid.is_mostly_sound(hints) {
+    } else if is_titled || size < width && !grid.is_mostly_sound(settings) {
         return None;
     }
     let is_smaller = |&smaller: &usize| {
-        hints.expects(smaller)
+        settings.expects(smaller)
             && written(rows) < size
             && !offsets(ahead, rows, smaller).is_empty()
-            && Written { size: smaller, ..grid.clone() }.is_sound(hints)
+            && Written { size: smaller, ..grid.clone() }.is_sound(settings)
     };
     let doubt = match (4..size).rev().find(is_smaller) {
         Some(smaller) => message!(

@@ -4,7 +4,7 @@ use super::parser::Piece;
 use crate::format::sudoku::ascii::{self, FOREIGN_LETTER};
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, STRANGER, Token, is_blank};
-use crate::format::sudoku::{Hints, Kind, Spelling, Written, words};
+use crate::format::sudoku::{Kind, Reader, Spelling, Written, words};
 use crate::format::text::{InputError, KeptLine, Line, Message, quoted};
 use std::cell::Cell;
 
@@ -35,18 +35,18 @@ pub struct Scanned {
 }
 
 impl Scanned {
-    pub fn new(line: Line<'_>, hints: &Hints) -> Self {
+    pub fn new(line: Line<'_>, settings: &Reader) -> Self {
         let text = split::without_comment(ascii::simplify(line.text, &mut Vec::new())).to_vec();
         let line = line.keep();
         let columns = split::columns(&text);
         let (spans, spelling) = cut(&text, &columns);
         let cells = spans.iter().map(|span| token::of(&text[span.clone()])).collect();
         let mut scanned = Self { line, text, look: Look::Cells, columns, cells, spans, spelling };
-        scanned.look = scanned.look(hints);
+        scanned.look = scanned.look(settings);
         scanned
     }
 
-    fn look(&self, hints: &Hints) -> Look {
+    fn look(&self, settings: &Reader) -> Look {
         let text = &self.text[..];
         let cells = &self.cells;
         let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == FOREIGN_LETTER;
@@ -71,7 +71,8 @@ impl Scanned {
                 && word.windows(2).any(|it| it == b"..")
                 && word.iter().any(u8::is_ascii_alphanumeric)
         };
-        let is_row = || hints.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(hints);
+        let is_row =
+            || settings.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(settings);
         let squares = split::words(text).filter(|word| words::is_square(word)).count();
         let is_words = match self.spelling {
             _ if words::names_a_cell(text) || squares >= 2 && !text.contains(&b'.') => true,
@@ -115,13 +116,20 @@ impl Scanned {
     }
 
     /// The fault of the first cell of `grid` that is no symbol, if its cells are at `spans`.
-    pub fn stranger(&self, spans: &[Span], grid: &Written, hints: &Hints) -> Option<InputError> {
-        grid.strangers(hints).next().map(|at| self.stranger_at(spans[at].clone(), grid, hints))
+    pub fn stranger(
+        &self,
+        spans: &[Span],
+        grid: &Written,
+        settings: &Reader,
+    ) -> Option<InputError> {
+        grid.strangers(settings)
+            .next()
+            .map(|at| self.stranger_at(spans[at].clone(), grid, settings))
     }
 
-    pub fn stranger_at(&self, span: Span, grid: &Written, hints: &Hints) -> InputError {
+    pub fn stranger_at(&self, span: Span, grid: &Written, settings: &Reader) -> InputError {
         let shown = quoted(ascii::original(&self.line.get(), span.clone()));
-        self.error_at(span, grid.stranger_fault(&shown, hints))
+        self.error_at(span, grid.stranger_fault(&shown, settings))
     }
 }
 
@@ -196,13 +204,13 @@ fn between_bars(text: &[u8]) -> Option<Vec<Span>> {
 /// is decided by how much of a pipe has come.
 pub struct Ahead<'a> {
     lines: &'a [Scanned],
-    pub hints: &'a Hints,
+    pub settings: &'a Reader,
     fell_short: Cell<bool>,
 }
 
 impl<'a> Ahead<'a> {
-    pub fn new(lines: &'a [Scanned], hints: &'a Hints) -> Self {
-        Self { lines: &lines[..lines.len().min(LOOKAHEAD)], hints, fell_short: Cell::new(false) }
+    pub fn new(lines: &'a [Scanned], settings: &'a Reader) -> Self {
+        Self { lines: &lines[..lines.len().min(LOOKAHEAD)], settings, fell_short: Cell::new(false) }
     }
 
     pub fn fell_short(&self) -> bool {

@@ -10,10 +10,13 @@ use std::fmt::{self, Display};
 /// No right gap is this long, so no more of one is kept.
 const LONGEST_GAP: usize = 16;
 
+/// Why someone's output is not accepted.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum Rejection {
+    /// A mark is wrong.
     #[error("wrong answer: {0}")]
     Answer(InputError),
+    /// Every mark is right, but the white space is not.
     #[error("wrong spacing, but every answer is right: {0}")]
     Spacing(InputError),
     /// No verdict: a file could not be read.
@@ -23,13 +26,14 @@ pub enum Fault {
 
 /// What one mark is.
 #[derive(Clone, Copy)]
-pub enum Marks {
+pub enum Tokens {
+    /// All that stands between white space.
     Words,
     /// Where every number has one digit, `416` is `4 1 6` badly spaced.
     Characters,
 }
 
-impl Marks {
+impl Tokens {
     /// The mark that `text` begins with.
     fn first_of(self, text: &str) -> &str {
         let end = match self {
@@ -43,7 +47,9 @@ impl Marks {
 /// Whether wrong spacing is a fault.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spacing {
+    /// It must be the judge's own.
     Exact,
+    /// Any white space will do.
     Ignored,
 }
 
@@ -62,9 +68,12 @@ impl Display for Spot<'_> {
     }
 }
 
+/// Someone's output, which is read case by case beside the right answers.
+///
+/// Both are a series of marks with white space between them. Each method fails if the output cannot be read.
 pub struct Submission {
     words: Words,
-    marks: Marks,
+    marks: Tokens,
     spacing: Spacing,
     /// The white space since the last mark: in the output, and in the right answer.
     gap: String,
@@ -75,7 +84,8 @@ pub struct Submission {
 }
 
 impl Submission {
-    pub fn new(lines: Lines, marks: Marks, spacing: Spacing) -> Self {
+    /// Reads nothing yet.
+    pub fn new(lines: Lines, marks: Tokens, spacing: Spacing) -> Self {
         let (gap, right_gap, last_case) = Default::default();
         Self {
             words: Words::new(lines),
@@ -97,7 +107,7 @@ impl Submission {
         answer: &str,
         side: usize,
         mut judge_cell: impl FnMut(usize, &str, &str) -> Result<(), String>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Rejection> {
         let (marks, tail) = split(answer, self.marks);
         let first_cell = marks.len() - side * side;
         for (index, &RightMark { gap, mark, line }) in marks.iter().enumerate() {
@@ -136,12 +146,12 @@ impl Submission {
     }
 
     /// A wrong answer at the mark in hand.
-    pub fn wrong_answer(&self, cause: impl Into<Message>) -> Fault {
-        Fault::Answer(self.words.error_here(cause))
+    pub fn wrong_answer(&self, cause: impl Into<Message>) -> Rejection {
+        Rejection::Answer(self.words.error_here(cause))
     }
 
     /// The verdict, once every case has been read.
-    pub fn finish(mut self) -> Result<(), Fault> {
+    pub fn finish(mut self) -> Result<(), Rejection> {
         let case = std::mem::take(&mut self.last_case);
         let case = if case.is_empty() { "the input has no case" } else { &case };
         if self.skip_gap()? {
@@ -149,7 +159,7 @@ impl Submission {
             return Err(self.wrong_answer(format_args!("{cause} {}", self.quoted_line())));
         }
         self.close_gap(Spot { case, cell: None }, "at the end of the output");
-        self.first_wrong_gap.map_or(Ok(()), |fault| Err(Fault::Spacing(fault)))
+        self.first_wrong_gap.map_or(Ok(()), |fault| Err(Rejection::Spacing(fault)))
     }
 
     fn is_at_line_start(&mut self) -> Result<bool, InputError> {
@@ -187,7 +197,7 @@ struct RightMark<'a> {
 }
 
 /// The marks of a right answer, and the white space after the last.
-fn split(answer: &str, kind: Marks) -> (Vec<RightMark<'_>>, &str) {
+fn split(answer: &str, kind: Tokens) -> (Vec<RightMark<'_>>, &str) {
     let mut marks = Vec::new();
     let mut rest = answer;
     let mut line = "";

@@ -1,7 +1,8 @@
-//! The answers of the cover commands, as text and as JSON Lines.
+//! Solutions and counts, as text and as JSON Lines.
 
-use super::cover_file::{CoverFile, bounds, printable};
-use super::sheet::csv;
+use crate::cost::stored;
+use crate::format::cover_file::{CoverFile, bounds, printable};
+use crate::format::sheet::csv;
 use dlx::{BigUint, Breach, Decimal, OptionId, Solution};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -10,10 +11,14 @@ use std::io::{self, Write};
 /// A solution with its cost and its options' text, complete without the problem's file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Priced<'a> {
-    #[serde(with = "stored_cost")]
+    /// Its total, with its penalties.
+    #[serde(with = "stored::total")]
     pub cost: Decimal,
+    /// The positions of its options.
     pub options: Vec<usize>,
+    /// The lines that print it: a table's header, and then its options.
     pub text: Vec<Cow<'a, str>>,
+    /// The soft rules that it breaks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub penalties: Vec<Penalty>,
 }
@@ -23,17 +28,17 @@ pub struct Priced<'a> {
 pub struct Penalty {
     item: String,
     /// The units above the bounds, which are negative below them.
-    #[serde(with = "stored_amount")]
+    #[serde(with = "stored::amount")]
     by: Decimal,
-    #[serde(with = "stored_cost")]
+    #[serde(with = "stored::total")]
     cost: Decimal,
 }
 
 impl Penalty {
     fn all_of(solution: &Solution, file: &CoverFile) -> Vec<Self> {
-        let of = |Breach { item, sum, units, is_below, .. }| {
+        let of = |breach @ Breach { item, units, is_below, .. }| {
             let amount = file.amount(item, units);
-            let cost = file.penalty(item, sum).expect("a solution keeps the hard bounds");
+            let cost = file.costs.of_breach(&file.problem, &breach);
             Self {
                 item: file.problem.item_name(item).to_owned(),
                 by: if is_below { -amount } else { amount },
@@ -44,7 +49,7 @@ impl Penalty {
     }
 
     /// Whether [`write_penalties`] could have written this line.
-    pub fn is_printed_as(line: &str) -> bool {
+    pub(super) fn is_printed_as(line: &str) -> bool {
         let line = line.trim_ascii().trim_matches('"');
         line.starts_with("penalty ") && (line.ends_with(" short") || line.ends_with(" over"))
     }
@@ -82,72 +87,25 @@ impl<'a> Priced<'a> {
         }
     }
 
+    /// The same, with its own copy of the texts.
     pub fn into_owned(self) -> Priced<'static> {
         let text = self.text.into_iter().map(|line| Cow::Owned(line.into_owned())).collect();
         Priced { cost: self.cost, options: self.options, text, penalties: self.penalties }
     }
 }
 
-/// A total in a shard's record: a number if it is whole and from 0, and otherwise a string, since
-/// JSON's readers take a decimal for a binary float.
-mod stored_cost {
-    use crate::format::cover_file::cost;
-    use dlx::Decimal;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    #[derive(Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Stored {
-        Plain(u64),
-        Other(String),
-    }
-
-    pub fn serialize<S: Serializer>(total: &Decimal, to: S) -> Result<S::Ok, S::Error> {
-        cost::plain(*total)
-            .map_or_else(|| Stored::Other(total.to_string()), Stored::Plain)
-            .serialize(to)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Decimal, D::Error> {
-        match Stored::deserialize(from) {
-            Ok(Stored::Plain(total)) => Some(total.into()),
-            Ok(Stored::Other(text)) => Decimal::from_str_exact(&text).ok(),
-            Err(_) => None,
-        }
-        .ok_or_else(|| Error::custom("a cost is neither a whole number nor a decimal in quotes"))
-    }
-}
-
-/// The same for an amount, which is a number if it is whole and of either sign.
-mod stored_amount {
-    use dlx::Decimal;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    #[derive(Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Stored {
-        Whole(i64),
-        Other(#[serde(with = "super::stored_cost")] Decimal),
-    }
-
-    pub fn serialize<S: Serializer>(amount: &Decimal, to: S) -> Result<S::Ok, S::Error> {
-        let whole = i64::try_from(*amount).ok().filter(|_| amount.is_integer());
-        whole.map_or(Stored::Other(*amount), Stored::Whole).serialize(to)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Decimal, D::Error> {
-        Ok(match Stored::deserialize(from)? {
-            Stored::Whole(amount) => amount.into(),
-            Stored::Other(amount) => amount,
-        })
-    }
-}
-
+/// Writes the number of solutions.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_count(out: &mut impl Write, count: &BigUint, json: bool) -> io::Result<()> {
     if json { writeln!(out, r#"{{"count":"{count}"}}"#) } else { writeln!(out, "{count}") }
 }
 
 /// Its options and penalties. Unless `position` is 0, a blank line comes before its text.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_solution(
     out: &mut impl Write,
     position: u64,
@@ -156,11 +114,23 @@ pub fn write_solution(
     json: bool,
 ) -> io::Result<()> {
     out.write_all(if json || position == 0 { b"" } else { b"\n" })?;
-    write_options(out, solution.options(), &Penalty::all_of(solution, file), file, json)
+    write_with_penalties(out, solution.options(), &Penalty::all_of(solution, file), file, json)
 }
 
 /// Options as the file wrote them, one a line; or `{"options":[0,3,4]}`.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_options(
+    out: &mut impl Write,
+    options: &[OptionId],
+    file: &CoverFile,
+    json: bool,
+) -> io::Result<()> {
+    write_with_penalties(out, options, &[], file, json)
+}
+
+fn write_with_penalties(
     out: &mut impl Write,
     options: &[OptionId],
     penalties: &[Penalty],
@@ -188,14 +158,18 @@ pub fn write_options(
 pub const UNPROVED: &str = "(unproved)";
 
 /// How far solutions are proved to be the best.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
+    /// They are the best.
     Whole,
     /// No solution has a better total than this, if one is known.
     Bound(Option<Decimal>),
 }
 
 /// The best solutions, the first of them at this `position` in the output.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_cheapest<'a>(
     out: &mut impl Write,
     position: usize,

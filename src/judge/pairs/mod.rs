@@ -11,7 +11,9 @@ pub const NO_BOARD: &str = "-1";
 const UNMARKED: i64 = -1;
 const FORGOTTEN: i64 = 0;
 
+/// One board of the input.
 pub struct Case {
+    /// Its rows.
     pub size: usize,
     /// The board, or why no encoding gives it. Then the answer is `-1`.
     pub board: Result<Board, InputError>,
@@ -19,6 +21,7 @@ pub struct Case {
 }
 
 impl Case {
+    /// What was repaired in it, and why it has no board.
     pub fn warnings(&self) -> impl Iterator<Item = &InputError> {
         self.repair.iter().chain(self.board.as_ref().err())
     }
@@ -33,20 +36,24 @@ enum MinusSigns {
 }
 
 /// The cases of a file. It ends after its first error.
-pub struct Reader {
+pub struct Cases {
     integers: Integers,
     cases: u64,
     minus_signs: MinusSigns,
     ended: bool,
 }
 
-impl Reader {
+impl Cases {
+    /// Reads nothing until a case is asked for.
     pub fn new(lines: Lines) -> Self {
         let integers = Integers::new(lines);
         Self { integers, cases: 0, minus_signs: MinusSigns::Unknown, ended: false }
     }
 
     /// After the last case: a warning about the rest of the file, if it deserves one.
+    ///
+    /// # Errors
+    /// If the rest cannot be read.
     pub fn finish(mut self) -> Result<Option<InputError>, InputError> {
         let leftover = self.integers.leftover("the text after the final 0 is ignored")?;
         Ok(leftover.or_else(|| (self.cases == 0).then(|| self.integers.error("there is no board"))))
@@ -141,7 +148,7 @@ impl Reader {
     }
 }
 
-impl Iterator for Reader {
+impl Iterator for Cases {
     type Item = Result<Case, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -152,6 +159,9 @@ impl Iterator for Reader {
 }
 
 /// One case's answer: the board, or `-1` if none fits, and a blank line.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_answer(out: &mut impl Write, answer: Option<&Board>) -> io::Result<()> {
     let Some(board) = answer else { return writeln!(out, "{NO_BOARD}\n") };
     write_rows(out, board)?;
@@ -159,12 +169,18 @@ pub fn write_answer(out: &mut impl Write, answer: Option<&Board>) -> io::Result<
 }
 
 /// One case of an input file.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_case(out: &mut impl Write, board: &Board) -> io::Result<()> {
     writeln!(out, "{}", board.size())?;
     write_rows(out, board)
 }
 
 /// What follows the last case of an input file.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_end(out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "0")
 }

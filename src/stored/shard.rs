@@ -1,26 +1,31 @@
 //! A shard record: one line of JSON that says what a shard found.
 
-use super::answer::Priced;
 use super::job::{Job, Part, Task};
-use super::text::{InputError, Line};
+use crate::answer::Priced;
+use crate::format::text::{InputError, Line};
 use dlx::{BigUint, Shard};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 const VERSION: u64 = 1;
 
+/// What one shard found. It is displayed as its line of JSON.
 #[derive(Debug, PartialEq)]
-pub struct Record {
+pub struct ShardRecord {
+    /// Which shard of which search it is.
     pub job: Job,
+    /// Its result.
     pub finding: Finding,
 }
 
+/// A shard's result.
 #[derive(Debug, PartialEq)]
 pub enum Finding {
     /// The shard was stopped. What it had by then is left out, so that nobody adds it up.
     Unfinished,
     /// The solutions counted, or listed.
     Count(BigUint),
+    /// The shard's best solutions.
     Cheapest(Vec<Priced<'static>>),
 }
 
@@ -41,8 +46,11 @@ struct Wire {
     solutions: Option<Vec<Priced<'static>>>,
 }
 
-impl Record {
+impl ShardRecord {
     /// The record on `line`, and the shard that it is of.
+    ///
+    /// # Errors
+    /// If the line is no whole record of this version.
     pub fn read(line: Line<'_>) -> Result<(Self, Part), InputError> {
         let fault = |cause: &dyn fmt::Display| line.error(format!("not a shard record: {cause}"));
         let json_fault = |error: serde_json::Error| {
@@ -69,7 +77,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for ShardRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (count, solutions) = match &self.finding {
             Finding::Unfinished => (None, None),
@@ -87,8 +95,8 @@ mod tests {
     use super::*;
     use crate::format::text::Lines;
 
-    fn read(text: &str) -> Result<Record, InputError> {
-        Ok(Record::read(Lines::of(text).next_line()?.expect("one line"))?.0)
+    fn read(text: &str) -> Result<ShardRecord, InputError> {
+        Ok(ShardRecord::read(Lines::of(text).next_line()?.expect("one line"))?.0)
     }
 
     #[test]

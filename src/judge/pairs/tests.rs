@@ -29,7 +29,7 @@ fn boards() -> impl Strategy<Value = Board> {
 
 /// Reads all of it, and checks that every complaint names a line.
 fn read_to_the_end(bytes: &[u8]) {
-    let mut reader = Reader::new(Lines::of(bytes));
+    let mut reader = Cases::new(Lines::of(bytes));
     for case in reader.by_ref() {
         match case {
             Ok(case) => assert!(case.warnings().all(|warning| warning.line.is_some())),
@@ -41,7 +41,7 @@ fn read_to_the_end(bytes: &[u8]) {
 
 #[test]
 fn a_minus_sign_after_they_seemed_lost_is_refused() {
-    let cases = Vec::from_iter(Reader::new(Lines::of("2\n1 1\n0 0\n2\n0 -1\n-1 0\n0\n")));
+    let cases = Vec::from_iter(Cases::new(Lines::of("2\n1 1\n0 0\n2\n0 -1\n-1 0\n0\n")));
     let [Ok(_), Err(error)] = &cases[..] else { panic!("expected a case and an error") };
     assert_eq!((error.line, error.column), (Some(5), Some(3)), "{error}");
 }
@@ -66,7 +66,7 @@ proptest! {
             write_answer(&mut text, Some(board))?;
         }
         let text = (String::from_utf8(text)? + ending).replace('\n', line_end).replace('-', minus);
-        let read = Reader::new(Lines::of(text)).map(|case| case?.board);
+        let read = Cases::new(Lines::of(text)).map(|case| case?.board);
         prop_assert_eq!(read.collect::<Result<Vec<_>, _>>()?, boards);
     }
 

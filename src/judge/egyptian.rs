@@ -15,6 +15,7 @@ pub struct Square {
     pub number: u64,
     /// The line of its first digit.
     pub line: u64,
+    /// Its givens.
     pub grid: Grid,
 }
 
@@ -28,6 +29,9 @@ pub struct Squares {
 
 impl Squares {
     /// Reads the count, and no more.
+    ///
+    /// # Errors
+    /// If the count is missing, or is no count.
     pub fn new(lines: Lines) -> Result<Self, InputError> {
         const CASE: &str = "the count of squares";
         let mut integers = Integers::new(lines);
@@ -73,11 +77,17 @@ impl Iterator for Squares {
 }
 
 /// The first line of an input file.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_count(out: &mut impl Write, squares: u64) -> io::Result<()> {
     writeln!(out, "{squares}")
 }
 
 /// One square of an input file.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_square(out: &mut impl Write, square: &Grid) -> io::Result<()> {
     square.rows().try_for_each(|row| {
         let digits: Vec<_> = row.iter().map(u8::to_string).collect();
@@ -86,11 +96,14 @@ pub fn write_square(out: &mut impl Write, square: &Grid) -> io::Result<()> {
 }
 
 /// The heading of the answer to square `number`.
-pub fn heading(number: u64) -> String {
+fn heading(number: u64) -> String {
     format!("EGYPTIAN SQUARE #{number}")
 }
 
 /// Writes one answer, with the blank line that parts it from the one before.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_answer(out: &mut impl Write, number: u64, solution: Option<&Grid>) -> io::Result<()> {
     let gap = if number > 1 { "\n" } else { "" };
     writeln!(out, "{gap}{}\n", heading(number))?;

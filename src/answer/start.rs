@@ -1,17 +1,21 @@
-//! The solutions that `best` or `solve` printed, read back as a place to start from.
+//! Printed solutions, read back as a place to start from.
 //!
 //! The problem may have changed since, so a line that names no option is no error.
 
-use super::answer::{self, Penalty};
-use super::cover_file::{CoverFile, cost, each_line, trailing_comment};
-use super::text::{InputError, KeptLine, Line, Lines, quoted};
-use dlx::OptionId;
+use super::print::{Penalty, UNPROVED};
+use crate::cost;
+use crate::cover::WhatIf;
+use crate::format::cover_file::rules;
+use crate::format::cover_file::{CoverFile, each_line, trailing_comment};
+use crate::format::text::{InputError, KeptLine, Line, Lines, quoted};
+use dlx::{Decimal, ItemId, OptionId, Sense};
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
 
 /// One of the file's solutions.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Start {
+    /// Its options, which may break rules.
     pub options: BTreeSet<OptionId>,
     /// What it names that the problem does not have, each with its place.
     pub lost: Vec<InputError>,
@@ -19,8 +23,46 @@ pub struct Start {
     pub is_by_position: bool,
 }
 
-/// Gives `take` each solution. The result is the fault that cuts JSON short, if one comes after a solution.
-pub fn read(
+impl Start {
+    /// Obeys the what-ifs. In a 0/1 program it also adds the helper options that go with its own
+    /// variables being 1, and the others 0.
+    pub fn complete(&mut self, file: &CoverFile, what_if: &WhatIf) {
+        let options = &mut self.options;
+        options.retain(|option| !what_if.ruled_out.contains(option));
+        options.extend(&what_if.taken);
+        let Some(program) = &file.program else { return };
+        for (helper, opposite) in
+            file.problem.options().skip(program.variables).zip(&program.helpers)
+        {
+            if opposite.and_then(|it| file.option(it)).is_none_or(|it| !options.contains(&it)) {
+                options.insert(helper);
+            }
+        }
+    }
+
+    /// The items whose rules keep these options from being a solution, and a cost that is best when lowest.
+    pub fn assess(&self, file: &CoverFile, sense: Sense) -> (Vec<ItemId>, Decimal) {
+        let options = &self.options;
+        let total: Decimal = options.iter().map(|&option| file.cost(option)).sum();
+        let mut broken = Vec::new();
+        let mut cost = if sense == Sense::Maximise { -total } else { total };
+        for (item, sum) in
+            file.problem.items().zip(rules::sums(&file.problem, options.iter().copied()))
+        {
+            match file.penalty(item, sum) {
+                Some(penalty) => cost = cost.saturating_add(penalty),
+                None => broken.push(item),
+            }
+        }
+        (broken, cost)
+    }
+}
+
+/// Gives `take` each solution in the printed lines. The result is the fault that cuts JSON short, if one comes after a solution.
+///
+/// # Errors
+/// If the lines cannot be read, or JSON is damaged before its first solution.
+pub fn read_starts(
     lines: &mut Lines,
     file: &CoverFile,
     mut take: impl FnMut(Start),
@@ -42,7 +84,7 @@ pub fn read(
     }
     let is_heading = |line: &KeptLine| {
         let words = Vec::from_iter(line.get().text.split_ascii_whitespace());
-        matches!(words[..], ["cost", total] | ["cost", total, answer::UNPROVED] if cost::parse(total).is_some())
+        matches!(words[..], ["cost", total] | ["cost", total, UNPROVED] if cost::parse(total).is_some())
             && index.find(line.get().text).is_empty()
     };
     // Under headings, an empty line may be where an option was struck out.

@@ -1,8 +1,7 @@
 //! Costs as files write them. They are decimals of up to 28 digits, and never pass through floating point.
 
-use super::number;
-use crate::format::text::quoted;
-use dlx::Decimal;
+use crate::format::text::{number, quoted};
+use dlx::{Decimal, Penalties};
 
 /// The digits that a [`Decimal`] always holds, and the most places that it can have.
 const DIGITS: i64 = 28;
@@ -113,10 +112,37 @@ pub fn plain(cost: Decimal) -> Option<u64> {
     cost.mantissa().try_into().ok().filter(|_| cost.scale() == 0)
 }
 
+/// Whether one cost is small enough for the engine, whatever the others are.
+pub fn fits(cost: Decimal) -> bool {
+    cost.abs() <= u64::MAX.into()
+}
+
 fn within_limit(cost: Decimal) -> Result<Decimal, String> {
-    if cost.abs() <= u64::MAX.into() { Ok(cost) } else { Err(overflow()) }
+    if fits(cost) { Ok(cost) } else { Err(overflow()) }
 }
 
 fn overflow() -> String {
     format!("the cost overflows: the limit is {}", u64::MAX)
+}
+
+/// Reads the penalties of a soft rule: `100:1`, `100:` or `:1`.
+///
+/// # Errors
+/// With the cause, if the text is none of these.
+pub fn parse_penalties(text: &str) -> Result<Penalties<Decimal>, String> {
+    let malformed = || {
+        format!(
+            "{} is not a pair of penalties from 0, for each unit below and above the bounds, \
+             as in `100:1`; a side that is left empty is hard",
+            quoted(text)
+        )
+    };
+    let price = |side: &str| match parse(side) {
+        None if side.is_empty() => Ok(None),
+        Some(Ok(price)) if price >= Decimal::ZERO => Ok(Some(price)),
+        Some(Err(cause)) => Err(cause),
+        _ => Err(malformed()),
+    };
+    let (below, above) = text.split_once(':').ok_or_else(malformed)?;
+    Ok(Penalties { below: price(below)?, above: price(above)? })
 }

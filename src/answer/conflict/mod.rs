@@ -2,8 +2,8 @@
 
 mod runs;
 
-use super::cover_file::bounds::Steps;
-use super::cover_file::rules;
+use crate::format::cover_file::bounds::Steps;
+use crate::format::cover_file::rules;
 use dlx::{ItemId, ItemKind, OptionId, Parity, Problem, Shortage};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -237,12 +237,12 @@ impl Explanation<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::cover::{self, Settings};
+    use crate::cover::Reader;
     use crate::format::text::Lines;
 
     /// The text and the JSON for a problem that has no solution.
     fn explain(text: &str, is_minimal: bool) -> [String; 2] {
-        let problem = &cover::read(&mut Lines::of(text), Settings::default()).unwrap().problem;
+        let problem = &Reader::new().read_lines(&mut Lines::of(text)).unwrap().problem;
         let conflict = problem.solver().why().unwrap().finished().flatten().unwrap();
         let explanation = Explanation {
             rule_text: &|_| None,

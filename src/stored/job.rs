@@ -1,55 +1,70 @@
 //! Which search a checkpoint or a shard record belongs to.
 
-use super::knuth::WhatIf;
-use dlx::{Decimal, OptionId, Problem, Shard};
+use crate::cover::{CoverFile, WhatIf};
+use dlx::{OptionId, Problem, Shard};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use xxhash_rust::xxh3::Xxh3;
 
+/// One search: its question, its problem and its shard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
+    /// The question.
     #[serde(flatten)]
     pub task: Task,
-    /// The problem's fingerprint, in hexadecimal. It is hashed again with any what-ifs, so that a
-    /// release that skips the two fields below still refuses to mix jobs.
+    /// The problem's fingerprint in hexadecimal, hashed again with any what-ifs and restated costs.
     pub problem: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     take: Vec<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     without: Vec<usize>,
+    /// `None` for the whole search.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Part>,
 }
 
+/// The question of a stored search. It is displayed as the `dlx` command that asks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
 pub enum Task {
+    /// Counting the solutions.
     Count,
+    /// Finding the cheapest solutions.
     Best {
+        /// How many.
         top: usize,
     },
+    /// Finding the dearest solutions.
     #[serde(rename = "best-maximise")]
     Dearest {
+        /// How many.
         top: usize,
     },
+    /// Listing every solution.
     Solve,
 }
 
 /// Shard `index` of `of`, by version `rule` of the way to split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
+    /// From 1.
     pub index: u32,
+    /// The number of shards.
     pub of: u32,
+    /// See [`Shard::RULE`].
     pub rule: u32,
 }
 
 impl Job {
+    /// The job without what-ifs.
     pub fn new(task: Task, problem: &Problem, shard: Option<Shard>) -> Self {
         let part = |shard: Shard| Part { index: shard.index(), of: shard.of(), rule: Shard::RULE };
         let problem = format!("{:032x}", problem.fingerprint());
         Self { task, problem, take: Vec::new(), without: Vec::new(), shard: shard.map(part) }
     }
 
+    /// The same job under these what-ifs.
+    #[must_use]
     pub fn under(self, what_if: &WhatIf) -> Self {
         let positions = |options: &[OptionId]| options.iter().map(|it| it.index()).collect();
         let job = Self {
@@ -63,8 +78,11 @@ impl Job {
         }
     }
 
-    /// For a restated problem, which many sets of costs give alike.
-    pub fn with_costs(self, costs: impl Iterator<Item = Decimal>) -> Self {
+    /// For a job on the restated problem of a file's objective, which many sets of costs give alike.
+    #[must_use]
+    pub fn with_costs_of(self, file: &CoverFile) -> Self {
+        let costs = file.problem.options().map(|option| file.cost(option));
+        let costs = costs.chain(file.costs.all_penalties());
         self.hashed_with(costs.map(|cost| cost.normalize().to_string()))
     }
 
@@ -77,7 +95,7 @@ impl Job {
         Self { problem: format!("{:032x}", hasher.digest128()), ..self }
     }
 
-    /// The what-ifs as a command would give them, if there are any.
+    /// The what-ifs as the command gives them, if there are any. This text is hashed, so it must not change.
     fn flags(&self) -> Option<String> {
         let take = self.take.iter().map(|position| format!("--take {position}"));
         let without = self.without.iter().map(|position| format!("--without {position}"));

@@ -1,0 +1,16 @@
+//! The answers to questions on a [`CoverFile`](crate::cover::CoverFile), in the file's own terms.
+//!
+//! Solutions and counts are written as text or as JSON Lines, and [`read_starts`] reads solutions
+//! back. [`Explanation`] says why there is none.
+
+mod conflict;
+mod print;
+mod start;
+mod why;
+
+pub use conflict::Explanation;
+pub use print::{
+    Penalty, Priced, Proof, write_cheapest, write_count, write_options, write_solution,
+};
+pub use start::{Start, read_starts};
+pub use why::{missing_options, rules_of, with_only_rules, write_conflict};
