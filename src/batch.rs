@@ -2,6 +2,7 @@
 //!
 //! No thread is set apart to read or to write. Each takes a batch of jobs, works it, and hands on
 //! whichever results are due, so N threads keep N cores busy and one thread starts no other.
+//! Without the feature `parallel`, the caller's thread does all the work.
 //!
 //! ```
 //! use dlx_puzzles::sudoku::{Grid, Shape, Solver};
@@ -71,6 +72,7 @@ pub fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
     work: impl Fn(&mut State, Job) -> Done + Sync,
     deliver: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> (Vec<State>, Result<(), Error>) {
+    let threads = if cfg!(feature = "parallel") { threads } else { 1 };
     let source = Mutex::new((jobs.fuse(), 0));
     let sink = Sink::new(deliver);
     let worker = || {
@@ -213,6 +215,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "parallel")]
     fn a_slow_job_bounds_the_reading_and_an_error_ends_it() {
         let read = AtomicUsize::new(0);
         let endless = std::iter::repeat_with(|| read.fetch_add(1, SeqCst));

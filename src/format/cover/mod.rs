@@ -18,7 +18,9 @@ mod write;
 pub use write::WriteError;
 
 use super::cover_file::{CoverFile, Format, Head, Reader};
-use super::sheet::{Frame, Sheet, csv, workbook};
+#[cfg(feature = "workbooks")]
+use super::sheet::workbook::read as read_workbook;
+use super::sheet::{Frame, Sheet, csv};
 use super::text::{InputError, Lines, Setting};
 use super::{knuth, matrix, program, table};
 use choice::Dialect;
@@ -73,10 +75,7 @@ impl Reader {
 fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     settings.contradiction().map_or(Ok(()), |cause| Err(lines.error(cause)))?;
     let Some(bytes) = lines.workbook()? else { return read_text(lines, settings) };
-    let sheet = workbook::read(
-        &bytes,
-        workbook::Request { file: lines.file(), sheet: settings.sheet.as_deref() },
-    )?;
+    let sheet = read_workbook(&bytes, lines.file(), settings.sheet.as_deref())?;
     drop(bytes);
     if settings.format.is_some_and(|format| format != Format::Matrix) {
         return read_text(&mut lines_of(&sheet)?, settings);
@@ -88,6 +87,13 @@ fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
             _ => error,
         }
     })
+}
+
+#[cfg(not(feature = "workbooks"))]
+fn read_workbook(_: &[u8], file: &Arc<str>, _: Option<&str>) -> Result<Sheet, InputError> {
+    let cause = "this is a workbook or a zip archive, and this build reads none; save it as CSV, \
+                 or build dlx-puzzles with its feature `workbooks`";
+    Err(InputError::new(Arc::clone(file), cause))
 }
 
 fn read_sheet(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {

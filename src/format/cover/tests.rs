@@ -1,8 +1,10 @@
 mod costs;
 mod dialects;
 mod doubts;
+#[cfg(feature = "workbooks")]
 mod packed;
 mod programs;
+#[cfg(feature = "workbooks")]
 mod sheets;
 mod tables;
 mod weights;

@@ -1,6 +1,7 @@
 //! The distinct cells of a sheet. Most cells repeat, so each is stored and classified only once.
 
 use super::marks::Value;
+use crate::format::text::tidy;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 
@@ -104,4 +105,26 @@ impl Distinct {
     pub fn value(&self, id: CellId) -> Value {
         self.cells[id.0 as usize].value
     }
+}
+
+/// A spreadsheet shows and keeps 15 digits.
+const LONG_NUMBER: f64 = 1e15;
+
+/// The kind and the text of a double. Digits past the 15th are the noise of arithmetic, unless
+/// the number is whole.
+pub fn number(value: f64) -> (Kind, String) {
+    if value.fract() != 0.0 {
+        let shown: f64 = format!("{value:.14e}").parse().unwrap_or(value);
+        (Kind::Number, shown.to_string())
+    } else if value.abs() < LONG_NUMBER {
+        (Kind::Number, (value as i64).to_string())
+    } else {
+        (Kind::LongNumber, value.to_string())
+    }
+}
+
+/// A cell's text as it looks, with LF for its line ends.
+pub fn tidied(text: &str) -> String {
+    let text = tidy(text, &mut String::new()).trim_ascii().to_owned();
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

@@ -13,6 +13,7 @@ pub fn time(milliseconds: i64) -> String {
     }
 }
 
+#[cfg(feature = "workbooks")]
 pub fn time_of_days(days: f64) -> String {
     time((days * DAY as f64).round() as i64)
 }
@@ -41,6 +42,7 @@ pub fn of_iso_date(text: &str) -> Option<String> {
 }
 
 /// The text for ISO 8601's `PT07H30M00S`.
+#[cfg(feature = "workbooks")]
 pub fn of_iso_duration(text: &str) -> Option<String> {
     let mut rest = text.trim_start_matches('-').strip_prefix('P')?;
     let mut seconds = 0.0;

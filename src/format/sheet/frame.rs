@@ -1,6 +1,6 @@
 //! A table that a program holds in memory, such as a data frame.
 
-use super::{Kind, LIST_DIVIDER, Origin, Sheet, clock, workbook};
+use super::{Kind, LIST_DIVIDER, Origin, Sheet, cells, clock};
 use std::borrow::Cow;
 
 /// A cell of a [`Frame`].
@@ -35,12 +35,12 @@ impl Cell<'_> {
         let owned = |(kind, text): (Kind, String)| (kind, Cow::Owned(text));
         match self {
             Self::Empty => (Kind::Text, "".into()),
-            Self::Text(text) => owned((Kind::Text, workbook::tidied(text))),
+            Self::Text(text) => owned((Kind::Text, cells::tidied(text))),
             Self::Integer(0) => (Kind::Number, "0".into()),
             Self::Integer(1) => (Kind::Number, "1".into()),
             Self::Integer(number) => owned((Kind::Number, number.to_string())),
             Self::Float(number) if number.is_nan() => (Kind::Text, "".into()),
-            Self::Float(number) if number.fract() == 0.0 => owned(workbook::number(*number)),
+            Self::Float(number) if number.fract() == 0.0 => owned(cells::number(*number)),
             Self::Float(number) => owned((Kind::Number, number.to_string())),
             Self::Digits(digits) => (Kind::Number, digits.into()),
             Self::Time(text) => {

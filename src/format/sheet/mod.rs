@@ -7,13 +7,13 @@ pub mod csv;
 mod frame;
 pub mod marks;
 pub mod numbers;
-mod ods;
+
 pub mod repeats;
 mod row;
 pub mod splitter;
 pub mod totals;
+#[cfg(feature = "workbooks")]
 pub mod workbook;
-mod xlsx;
 
 pub use cells::{CellId, Kind, LIST_DIVIDER};
 pub use frame::{Cell, Frame};
@@ -30,6 +30,7 @@ pub enum Origin {
     Text {
         separator: u8,
     },
+    #[cfg_attr(not(feature = "workbooks"), expect(dead_code))]
     Workbook {
         sheet: String,
     },

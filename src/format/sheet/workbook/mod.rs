@@ -1,9 +1,12 @@
-//! What xlsx and ods workbooks share: the limits, the choice of a sheet, and the typing of cells.
+//! What xlsx and ods workbooks share: the limits, the choice of a sheet, and how one is filled.
 
-use super::{CellId, Kind, Merge, Origin, Sheet, ods, xlsx};
+mod ods;
+mod xlsx;
+
+use super::{CellId, Kind, Merge, Origin, Sheet};
 use crate::format::cover_file::printable;
 use crate::format::text::packed::{size_of, within_limit};
-use crate::format::text::{InputError, Message, Setting, message, quoted, tidy};
+use crate::format::text::{InputError, Message, Setting, message, quoted};
 use std::fmt::Display;
 use std::io::Cursor;
 use std::sync::Arc;
@@ -11,8 +14,6 @@ use zip::ZipArchive;
 
 /// About what a row takes in memory, besides its cells.
 const ROW_BYTES: u64 = 64;
-/// A spreadsheet shows and keeps 15 digits.
-const LONG_NUMBER: f64 = 1e15;
 
 pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -42,7 +43,8 @@ impl Request<'_> {
 }
 
 /// The sheet of the requested name, or else the only one that shows anything.
-pub fn read(bytes: &[u8], request: Request<'_>) -> Result<Sheet, InputError> {
+pub fn read(bytes: &[u8], file: &Arc<str>, sheet: Option<&str>) -> Result<Sheet, InputError> {
+    let request = Request { file, sheet };
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|it| request.unreadable(it))?;
     check_size(&mut archive).map_err(|it| request.unreadable(it))?;
     let tabs = match archive.index_for_name("content.xml") {
@@ -73,25 +75,6 @@ fn check_size(archive: &mut Archive<'_>) -> std::io::Result<()> {
         within_limit(unpacked)?;
     }
     Ok(())
-}
-
-/// The kind and the text of a double. Digits past the 15th are the noise of arithmetic, unless
-/// the number is whole.
-pub fn number(value: f64) -> (Kind, String) {
-    if value.fract() != 0.0 {
-        let shown: f64 = format!("{value:.14e}").parse().unwrap_or(value);
-        (Kind::Number, shown.to_string())
-    } else if value.abs() < LONG_NUMBER {
-        (Kind::Number, (value as i64).to_string())
-    } else {
-        (Kind::LongNumber, value.to_string())
-    }
-}
-
-/// A cell's text as it looks, with LF for its line ends.
-pub fn tidied(text: &str) -> String {
-    let text = tidy(text, &mut String::new()).trim_ascii().to_owned();
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// A sheet that is filled cell by cell, in the order of reading. Places count from 0.

@@ -1,7 +1,7 @@
 //! Excel's workbooks, through calamine.
 
-use super::workbook::{self, Archive, Filling, Request, Tab};
-use super::{Kind, Sheet, clock};
+use super::{Archive, Filling, Request, Tab};
+use crate::format::sheet::{Kind, Sheet, cells, clock};
 use crate::format::text::{InputError, quoted};
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use std::io::{Cursor, read_to_string};
@@ -73,10 +73,10 @@ fn typed(value: &DataRef<'_>) -> Result<(Kind, String), String> {
         |text: Option<String>, written: &String| (Kind::Time, text.unwrap_or(written.clone()));
     Ok(match value {
         DataRef::Empty => (Kind::Text, String::new()),
-        DataRef::String(text) => (Kind::Text, workbook::tidied(text)),
-        DataRef::SharedString(text) => (Kind::Text, workbook::tidied(text)),
+        DataRef::String(text) => (Kind::Text, cells::tidied(text)),
+        DataRef::SharedString(text) => (Kind::Text, cells::tidied(text)),
         DataRef::Int(number) => (Kind::Number, number.to_string()),
-        DataRef::Float(number) => workbook::number(*number),
+        DataRef::Float(number) => cells::number(*number),
         DataRef::Bool(truth) => (Kind::Truth, truth.to_string()),
         DataRef::DateTime(moment) => (Kind::Time, date_or_time(moment)),
         DataRef::DateTimeIso(text) => time(clock::of_iso_date(text), text),

@@ -3,8 +3,8 @@
 //! calamine reads these too. But it joins a text box to its cell's text, gives no merged cells, and
 //! holds every copy of a cell that a few bytes say is repeated.
 
-use super::workbook::{self, Archive, Filling, Request, Tab};
-use super::{Kind, clock};
+use super::{Archive, Filling, Request, Tab};
+use crate::format::sheet::{Kind, cells, clock};
 use crate::format::text::packed::within_limit;
 use crate::format::text::{InputError, quoted};
 use quick_xml::escape::unescape;
@@ -128,19 +128,19 @@ impl Cell {
                 "table:number-rows-spanned" => cell.height = value.parse::<u32>()?.into(),
                 "table:formula" => is_formula = true,
                 "calcext:value-type" => is_error = value == "error",
-                "office:value" => typed = Some(workbook::number(value.parse()?)),
+                "office:value" => typed = Some(cells::number(value.parse()?)),
                 "office:boolean-value" => typed = Some((Kind::Truth, value.to_lowercase())),
                 "office:date-value" => typed = time(clock::of_iso_date(value)),
                 "office:time-value" => typed = time(clock::of_iso_duration(value)),
                 "office:string-value" if typed.is_none() => {
-                    typed = Some((Kind::Text, workbook::tidied(&unescape(value)?)));
+                    typed = Some((Kind::Text, cells::tidied(&unescape(value)?)));
                 }
                 _ => {}
             }
         }
         // A formula that gives empty text has an empty paragraph, and no other value.
         has_value |= typed.is_some();
-        cell.content = match typed.unwrap_or_else(|| (Kind::Text, workbook::tidied(&shown))) {
+        cell.content = match typed.unwrap_or_else(|| (Kind::Text, cells::tidied(&shown))) {
             _ if is_error => Content::Error(shown),
             _ if is_formula && !has_value => Content::Uncomputed,
             (_, text) if text.is_empty() => Content::Empty,
