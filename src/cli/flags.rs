@@ -2,6 +2,7 @@
 
 use super::emit::Form;
 use super::error::Error;
+use super::heading::{INPUT, OUTPUT, SEARCH};
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, ValueEnum};
 use dlx_puzzles::text::Encoding;
@@ -12,20 +13,20 @@ const MOST_THREADS: u64 = 1024;
 #[derive(Clone, Args)]
 pub struct SearchFlags {
     /// Threads to search on [default: all cores, but 1 for solve, pairs, egyptian and tile --seed]
-    #[arg(long, value_name = "N", display_order = 100)]
+    #[arg(long, value_name = "N", help_heading = SEARCH)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
     pub threads: Option<usize>,
     /// Stop after this long, with exit status 3
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, display_order = 101)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = SEARCH)]
     pub time_limit: Option<Duration>,
     /// Report the work done, on standard error
-    #[arg(long, display_order = 102)]
+    #[arg(long, help_heading = SEARCH)]
     pub stats: bool,
     /// Show how the engine shares out its effort, and why, on standard error
-    #[arg(long, display_order = 102)]
+    #[arg(long, help_heading = SEARCH)]
     pub log: bool,
     /// How the search holds the problem: dancing links, bitsets, or whichever suits it
-    #[arg(long, value_enum, default_value = "auto", display_order = 103)]
+    #[arg(long, value_enum, default_value = "auto", help_heading = SEARCH)]
     pub kernel: KernelFlag,
     #[command(flatten)]
     pub text: EncodingFlag,
@@ -34,7 +35,7 @@ pub struct SearchFlags {
 #[derive(Clone, Args)]
 pub struct EncodingFlag {
     /// The encoding of input that has no byte-order mark, such as windows-1252 or utf-16le
-    #[arg(long, value_name = "LABEL", default_value = "utf-8", display_order = 89)]
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", help_heading = INPUT)]
     pub encoding: Encoding,
 }
 
@@ -48,7 +49,7 @@ pub enum KernelFlag {
 #[derive(Clone, Args)]
 pub struct JsonFlag {
     /// Print JSON Lines
-    #[arg(long, display_order = 90)]
+    #[arg(long, help_heading = OUTPUT)]
     pub json: bool,
 }
 
@@ -56,10 +57,10 @@ pub struct JsonFlag {
 #[group(id = "emitting", multiple = false)]
 pub struct EmitFlag {
     /// Print the cover problem in Knuth's format, instead of the answer
-    #[arg(long, display_order = 110)]
+    #[arg(long, help_heading = OUTPUT)]
     emit_cover: bool,
     /// Print the problem as a 0/1 program for a MIP solver, instead of the answer
-    #[arg(long, value_enum, value_name = "FORMAT", display_order = 110)]
+    #[arg(long, value_enum, value_name = "FORMAT", help_heading = OUTPUT)]
     emit: Option<Form>,
 }
 
@@ -80,7 +81,7 @@ pub struct EmitCaseFlags {
     #[command(flatten)]
     emit: EmitFlag,
     /// The case that --emit-cover or --emit prints, from 1 [default: 1]
-    #[arg(long, value_name = "K", requires = "emitting", display_order = 111)]
+    #[arg(long, value_name = "K", requires = "emitting", help_heading = OUTPUT)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     case: Option<u64>,
 }

@@ -2,6 +2,7 @@
 
 use super::checkpoint::CheckpointFile;
 use super::error::Error;
+use super::heading::LONG_RUNS;
 use super::loaded::Loaded;
 use super::progress::Watch;
 use super::{flags, output, stop, watchdog};
@@ -15,7 +16,7 @@ use std::time::{Duration, Instant};
 #[derive(clap::Args)]
 pub struct ShardFlag {
     /// Search only part I of N, from 1, and print a record for `dlx merge`
-    #[arg(long, value_name = "I/N", value_parser = shard, display_order = 72)]
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = LONG_RUNS)]
     #[arg(conflicts_with = "emitting")]
     pub shard: Option<Shard>,
 }
@@ -23,11 +24,11 @@ pub struct ShardFlag {
 #[derive(clap::Args)]
 pub struct LongRunFlags {
     /// Save the search to this file as it goes, and resume from it if it exists
-    #[arg(long, value_name = "FILE", display_order = 70)]
+    #[arg(long, value_name = "FILE", help_heading = LONG_RUNS)]
     #[arg(conflicts_with = "emitting")]
     checkpoint: Option<PathBuf>,
     /// The time between saves
-    #[arg(long, value_name = "SECONDS", default_value = "60", display_order = 71)]
+    #[arg(long, value_name = "SECONDS", default_value = "60", help_heading = LONG_RUNS)]
     #[arg(requires = "checkpoint", value_parser = interval)]
     checkpoint_every: Duration,
     #[command(flatten)]

@@ -1,5 +1,6 @@
 //! `--memory`, and the limits that the system has set on the process.
 
+use super::heading::SEARCH;
 use super::output;
 use dlx::Solver;
 use std::fs;
@@ -27,7 +28,7 @@ const MOST_MARGIN: usize = 32 << 20;
 #[derive(Clone, clap::Args)]
 pub struct MemoryFlag {
     /// The most memory for the whole process, as in 512M or 4G [default: 1G for the memo]
-    #[arg(long, value_name = "SIZE", value_parser = size, display_order = 104)]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = SEARCH)]
     memory: Option<usize>,
 }
 

@@ -15,6 +15,7 @@ mod error;
 mod estimate;
 mod flags;
 mod generate;
+mod heading;
 mod help;
 mod input;
 mod kind;

@@ -1,6 +1,7 @@
 //! The flags that say how to read a cover file. They only fill the library's [`Reader`].
 
 use super::error::Error;
+use super::heading::{INPUT, RULES, TABLES};
 use super::spelling::as_flag;
 use dlx::{Decimal, Penalties};
 use dlx_puzzles::cost::parse_penalties;
@@ -9,55 +10,55 @@ use dlx_puzzles::cover::{Bounds, Format, Reader};
 #[derive(clap::Args)]
 pub struct ReaderFlags {
     /// The file's format [default: by its heading, extension and first lines]
-    #[arg(long, value_enum, display_order = 80)]
+    #[arg(long, value_enum, help_heading = INPUT)]
     format: Option<FormatFlag>,
-    /// The secondary items of a matrix or of lists: names, numbers from 1 or ranges, as in x,y or 5-9
-    #[arg(long, value_name = "COLUMNS", display_order = 81)]
-    secondary: Vec<String>,
+    /// A workbook's sheet [default: the only one that is not empty]
+    #[arg(long, value_name = "NAME", help_heading = INPUT)]
+    sheet: Option<String>,
+    /// A table's columns whose cells name items. With several, an item is named COLUMN=VALUE
+    #[arg(long, value_name = "COLUMNS", help_heading = TABLES)]
+    items: Vec<String>,
+    /// With --items: the rows that have one value in this column make one option [default: each row]
+    #[arg(long, value_name = "COLUMN", help_heading = TABLES)]
+    options: Option<String>,
+    /// With --items: what divides the items in a cell, or space, line or none [default: as the file shows]
+    #[arg(long, value_name = "DIVIDER", help_heading = TABLES)]
+    split: Option<String>,
     /// A table's column of costs: its name, or its cell's number from 1
-    #[arg(long, value_name = "COLUMN", display_order = 82)]
+    #[arg(long, value_name = "COLUMN", help_heading = TABLES)]
     cost: Option<String>,
+    /// The columns whose cells are weights. With --items, ITEMS=COLUMN weighs the items of another column
+    #[arg(long, value_name = "COLUMNS", help_heading = TABLES)]
+    weights: Vec<String>,
     /// Whether the first line of a matrix, or of sets, names the items [default: as the file shows]
-    #[arg(long, value_enum, display_order = 84)]
+    #[arg(long, value_enum, help_heading = TABLES)]
     header: Option<HeaderFlag>,
     /// A matrix's columns of labels or notes, or none; all others are items [default: as the file shows]
-    #[arg(long, value_name = "COLUMNS", display_order = 85)]
+    #[arg(long, value_name = "COLUMNS", help_heading = TABLES)]
     labels: Vec<String>,
+    /// The label of a matrix's row that holds each item's lower bound
+    #[arg(long, value_name = "ROW", help_heading = TABLES)]
+    at_least: Option<String>,
+    /// The label of a matrix's row that holds each item's upper bound
+    #[arg(long, value_name = "ROW", help_heading = TABLES)]
+    at_most: Option<String>,
+    /// The matrix's columns are the options. Other flags then speak of the swapped matrix
+    #[arg(long, help_heading = TABLES)]
+    transpose: bool,
+    /// In a table or a list of sets, names such as `Weld` and `weld` are different
+    #[arg(long, help_heading = TABLES)]
+    exact_names: bool,
     /// How often each primary item without bounds of its own is covered: 1: is set cover, 0:1 is packing.
     /// NAME=RANGE is for one item, or for a column of --items. May be repeated [default: 1]
-    #[arg(long, value_name = "[NAME=]RANGE", value_parser = times, display_order = 83)]
+    #[arg(long, value_name = "[NAME=]RANGE", value_parser = times, help_heading = RULES)]
     times: Vec<(String, Bounds)>,
     /// Let the bounds be broken, at these penalties for each unit below and above them: 100:1, or 100: to
     /// keep the upper bound. NAME= is as for --times. May be repeated
-    #[arg(long, value_name = "[NAME=]BELOW:ABOVE", value_parser = penalties, display_order = 83)]
+    #[arg(long, value_name = "[NAME=]BELOW:ABOVE", value_parser = penalties, help_heading = RULES)]
     soft: Vec<(String, Penalties<Decimal>)>,
-    /// The columns whose cells are weights. With --items, ITEMS=COLUMN weighs the items of another column
-    #[arg(long, value_name = "COLUMNS", display_order = 72)]
-    weights: Vec<String>,
-    /// A table's columns whose cells name items. With several, an item is named COLUMN=VALUE
-    #[arg(long, value_name = "COLUMNS", display_order = 70)]
-    items: Vec<String>,
-    /// With --items: the rows that have one value in this column make one option [default: each row]
-    #[arg(long, value_name = "COLUMN", display_order = 71)]
-    options: Option<String>,
-    /// With --items: what divides the items in a cell, or space, line or none [default: as the file shows]
-    #[arg(long, value_name = "DIVIDER", display_order = 72)]
-    split: Option<String>,
-    /// The label of a matrix's row that holds each item's lower bound
-    #[arg(long, value_name = "ROW", display_order = 73)]
-    at_least: Option<String>,
-    /// The label of a matrix's row that holds each item's upper bound
-    #[arg(long, value_name = "ROW", display_order = 74)]
-    at_most: Option<String>,
-    /// The matrix's columns are the options. Other flags then speak of the swapped matrix
-    #[arg(long, display_order = 75)]
-    transpose: bool,
-    /// In a table or a list of sets, names such as `Weld` and `weld` are different
-    #[arg(long, display_order = 75)]
-    exact_names: bool,
-    /// A workbook's sheet [default: the only one that is not empty]
-    #[arg(long, value_name = "NAME", display_order = 76)]
-    sheet: Option<String>,
+    /// The secondary items of a matrix or of lists: names, numbers from 1 or ranges, as in x,y or 5-9
+    #[arg(long, value_name = "COLUMNS", help_heading = RULES)]
+    secondary: Vec<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

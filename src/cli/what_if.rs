@@ -1,6 +1,7 @@
 //! `--take` and `--without`: which options they mean.
 
 use super::error::Error;
+use super::heading::WHAT_IF;
 use dlx::OptionId;
 use dlx_puzzles::cover::{CoverFile, WhatIf};
 use dlx_puzzles::text::quoted;
@@ -10,10 +11,10 @@ const POSITIONS_NAMED: usize = 5;
 #[derive(clap::Args)]
 pub struct WhatIfFlags {
     /// Only solutions with this option: its position from 0, or its label; position:1 or label:1 says which. May be repeated
-    #[arg(long, value_name = "OPTION", display_order = 60)]
+    #[arg(long, value_name = "OPTION", help_heading = WHAT_IF)]
     take: Vec<String>,
     /// Only solutions without this option. May be repeated
-    #[arg(long, value_name = "OPTION", display_order = 61)]
+    #[arg(long, value_name = "OPTION", help_heading = WHAT_IF)]
     without: Vec<String>,
 }
 

@@ -3,6 +3,7 @@
 use super::BatchFlags;
 use crate::cli::error::{Error, Status};
 use crate::cli::flags::{JsonFlag, SearchFlags};
+use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::ordered;
 use crate::cli::output::{self, Output};
 use crate::cli::run::{DefaultThreads, Run};
@@ -32,16 +33,17 @@ pub struct Args {
     #[command(flatten)]
     grid: GridFlags,
     /// The pattern of the givens
-    #[arg(long, value_enum, default_value = "none")]
+    #[arg(long, value_enum, default_value = "none", help_heading = PUZZLE)]
     symmetry: SymmetryFlag,
     /// What solving takes, as `dlx sudoku --rate` tells it [default: any]
-    #[arg(long, value_enum, value_name = "LEVEL")]
+    #[arg(long, value_enum, value_name = "LEVEL", help_heading = PUZZLE)]
     difficulty: Option<DifficultyFlag>,
     /// Stop removing a puzzle's givens after this many nodes of search
     #[arg(long, value_name = "NODES", default_value_t = Generator::DEFAULT_EFFORT)]
+    #[arg(help_heading = PUZZLE)]
     effort: u64,
     /// Also draw the puzzles in this file; `-` prints the picture instead of the lines
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", help_heading = OUTPUT)]
     svg: Option<PathBuf>,
     #[command(flatten)]
     json: JsonFlag,

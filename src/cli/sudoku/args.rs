@@ -2,6 +2,7 @@
 
 use super::grid_flags::GridFlags;
 use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
+use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::memory::MemoryFlag;
 use clap::{ArgGroup, ValueEnum};
 use dlx_puzzles::sudoku::{Question, Shape};
@@ -52,17 +53,19 @@ pub struct Args {
     rate: bool,
     /// Also draw the solutions in this file; `-` prints the picture instead of the lines
     #[arg(long, value_name = "OUT", conflicts_with_all = ["count", "rate", "emitting"])]
+    #[arg(help_heading = OUTPUT)]
     pub svg: Option<PathBuf>,
     /// Only draw the puzzles, without solving them
     #[arg(long, group = "question", requires = "svg", conflicts_with = "json")]
     unsolved: bool,
     /// The rows of a grid, where the input leaves that open
-    #[arg(long, value_name = "N", value_parser = size)]
+    #[arg(long, value_name = "N", value_parser = size, help_heading = PUZZLE)]
     pub size: Option<usize>,
     #[command(flatten)]
     pub grid: GridFlags,
     /// How to print a solution [default: grid on a terminal, or else line]
     #[arg(long, value_enum, value_name = "STYLE", conflicts_with_all = ["json", "emitting"])]
+    #[arg(help_heading = OUTPUT)]
     output: Option<OutputFlag>,
     #[command(flatten)]
     pub json: JsonFlag,

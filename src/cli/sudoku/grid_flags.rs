@@ -1,6 +1,7 @@
 //! The flags that say what every grid is like, for solving and for generating.
 
 use crate::cli::error::Error;
+use crate::cli::heading::PUZZLE;
 use crate::cli::run::Run;
 use dlx_puzzles::sudoku::{Rules, Shape};
 use dlx_puzzles::text::Lines;
@@ -11,16 +12,16 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 pub struct GridFlags {
     /// The shape of a box [default: as drawn, or else 2x3, 2x4, 3x4 or square]
-    #[arg(long = "box", value_name = "ROWSxCOLUMNS", value_parser = boxes)]
+    #[arg(long = "box", value_name = "ROWSxCOLUMNS", value_parser = boxes, help_heading = PUZZLE)]
     pub boxes: Option<Shape>,
     /// The symbols in their order, such as 1-9, A-P, 0-F, 1-9A-G, 1-16 or WORD
-    #[arg(long)]
+    #[arg(long, help_heading = PUZZLE)]
     pub symbols: Option<Symbols>,
     /// Each of the two long diagonals holds each digit once too
-    #[arg(long, alias = "diagonals")]
+    #[arg(long, alias = "diagonals", help_heading = PUZZLE)]
     diagonal: bool,
     /// Jigsaw regions in the place of boxes: a digit or letter for each cell, or a file of that
-    #[arg(long, value_name = "MAP", conflicts_with = "boxes")]
+    #[arg(long, value_name = "MAP", conflicts_with = "boxes", help_heading = PUZZLE)]
     regions: Option<PathBuf>,
 }
 

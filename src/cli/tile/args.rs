@@ -2,6 +2,7 @@
 
 use crate::cli::error::Error;
 use crate::cli::flags::{self, EmitFlag, JsonFlag, SearchFlags};
+use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::memory::MemoryFlag;
 use dlx_puzzles::text::tiling::board_of_size;
 use dlx_puzzles::tiling::Shape;
@@ -31,14 +32,14 @@ pub struct Args {
     /// The puzzle; `-` or none is standard input. Not needed with both --board and --pieces
     pub file: Option<PathBuf>,
     /// A full board, ROWSxCOLUMNS or ROWSxCOLUMNSxLAYERS, instead of the file's
-    #[arg(long, value_name = "SIZE", value_parser = board_of_size)]
+    #[arg(long, value_name = "SIZE", value_parser = board_of_size, help_heading = PUZZLE)]
     pub board: Option<Shape>,
     /// Built-in pieces instead of the file's: dominoes, trominoes, tetrominoes, pentominoes,
     /// hexominoes, heptominoes or soma, as in "tetrominoes 2, pentominoes without X I"
-    #[arg(long, value_name = "SETS")]
+    #[arg(long, value_name = "SETS", help_heading = PUZZLE)]
     pub pieces: Option<String>,
     /// Let cells stay empty; they are printed as `-`
-    #[arg(long)]
+    #[arg(long, help_heading = PUZZLE)]
     pub gaps: bool,
     /// Find the packing that leaves the fewest cells empty; implies --gaps
     #[arg(long, conflicts_with_all = ["all", "count", "distinct", "by_cell"])]
@@ -59,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "S", conflicts_with_all = ["count", "by_cell", "emitting"])]
     pub seed: Option<u64>,
     /// Also draw the solutions in this file; `-` prints the picture instead of the grids
-    #[arg(long, value_name = "OUT", conflicts_with = "emitting")]
+    #[arg(long, value_name = "OUT", conflicts_with = "emitting", help_heading = OUTPUT)]
     pub svg: Option<PathBuf>,
     #[command(flatten)]
     pub json: JsonFlag,
