@@ -107,9 +107,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             let bound = loaded.solver.lower_bound();
             let has_gap = args.gap.is_some() && found.last().map(Solution::cost) != bound;
             let progress = match is_finished {
-                true if has_gap && loaded.solver.is_within_gap() => Progress::WithinGap,
-                true => Progress::Proved,
-                false => Progress::Stopped,
+                true if has_gap && loaded.solver.is_within_gap() => Standing::WithinGap,
+                true => Standing::Proved,
+                false => Standing::Stopped,
             };
             lock(&printer).conclude(out, &found, bound, progress)?;
         }
@@ -119,7 +119,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 /// Gives the solver its guidance, and the watchdog a way to print the best solution.
-fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error> {
+fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<BestPrinter>>, Error> {
     let start = args.start.as_deref().map(|path| start::read(path, loaded)).transpose()?;
     let Loaded { solver, objective, file, .. } = loaded;
     solver.set_start(start.as_deref());
@@ -134,7 +134,7 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error
             stop::pause_flag().fetch_or(pauses, SeqCst);
         });
     }
-    let printer = Arc::new(Mutex::new(Printer {
+    let printer = Arc::new(Mutex::new(BestPrinter {
         file: Arc::clone(file),
         objective: objective.clone(),
         json: args.cover.json(),
@@ -150,7 +150,7 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error
             let bound = Some(observer.lower_bound());
             let best = observer.best();
             let printed =
-                lock(&printer).conclude(&mut out, best.as_slice(), bound, Progress::Stopped);
+                lock(&printer).conclude(&mut out, best.as_slice(), bound, Standing::Stopped);
             printed.and_then(|()| out.flush()).unwrap_or_else(output::error);
         });
     }
@@ -162,7 +162,7 @@ fn go_on(
     args: &Args,
     loaded: &mut Loaded,
     watch: &Watch,
-    printer: &Mutex<Printer>,
+    printer: &Mutex<BestPrinter>,
     out: &mut Output,
 ) -> Result<Outcome<Vec<Solution>>, Error> {
     loop {
@@ -183,7 +183,7 @@ fn go_on(
         let best = &so_far[..so_far.len().min(1)];
         let bound = solver.lower_bound();
         watchdog::hold_off(|| {
-            lock(printer).print(out, best, bound, Progress::Stopped).and_then(|()| out.flush())
+            lock(printer).print(out, best, bound, Standing::Stopped).and_then(|()| out.flush())
         })?;
     }
 }
@@ -206,7 +206,7 @@ fn keep_printable(found: &mut Vec<Solution>) {
 
 /// How far a search for the best has come.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum Standing {
     Proved,
     /// It has ended because of `--gap`, short of a proof.
     WithinGap,
@@ -214,7 +214,7 @@ enum Progress {
 }
 
 /// Prints the solutions of one search, for the command or for the watchdog.
-struct Printer {
+struct BestPrinter {
     file: Arc<CoverFile>,
     objective: Objective,
     json: bool,
@@ -224,16 +224,16 @@ struct Printer {
     last: Option<(u64, Option<u64>)>,
 }
 
-impl Printer {
+impl BestPrinter {
     fn print(
         &mut self,
         out: &mut Output,
         found: &[Solution],
         bound: Option<u64>,
-        progress: Progress,
+        progress: Standing,
     ) -> io::Result<()> {
         let proof = match progress {
-            Progress::Proved => Proof::Whole,
+            Standing::Proved => Proof::Whole,
             _ => Proof::Bound(bound.map(|cost| self.objective.total(cost))),
         };
         answer::write_cheapest(out, self.printed, self.priced(found), proof, self.json)?;
@@ -248,20 +248,20 @@ impl Printer {
         out: &mut Output,
         found: &[Solution],
         bound: Option<u64>,
-        progress: Progress,
+        progress: Standing,
     ) -> io::Result<()> {
         let cost = found.first().map(Solution::cost);
         // Only JSON has the bound beside each solution.
         let is_repeat = self.last.is_some_and(|(last_cost, last_bound)| {
             Some(last_cost) == cost && (last_bound == bound || !self.json)
         });
-        if progress == Progress::Proved || found.len() > 1 || !is_repeat {
+        if progress == Standing::Proved || found.len() > 1 || !is_repeat {
             self.print(out, found, bound, progress)?;
         }
         let verdict = match (progress, cost) {
-            (Progress::Proved, _) => return Ok(()),
+            (Standing::Proved, _) => return Ok(()),
             (_, None) => "unfinished: no solution has been found so far",
-            (Progress::WithinGap, _) => "unproved: this is within the gap that was asked for",
+            (Standing::WithinGap, _) => "unproved: this is within the gap that was asked for",
             _ if self.wants_all && cost == bound => "unfinished: more may have this cost",
             _ => "unproved: this is only the best so far",
         };

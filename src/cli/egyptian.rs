@@ -33,7 +33,7 @@ pub struct Args {
     emit: EmitCaseFlags,
 }
 
-struct Answer {
+struct SolvedSquare {
     square: Square,
     solution: Option<Grid>,
     changes: Vec<Change>,
@@ -56,12 +56,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         run.check()?;
         let square = square?;
         let (solution, changes) = solve(solver, &square.grid, args.repair)?;
-        Ok(Answer { square, solution, changes })
+        Ok(SolvedSquare { square, solution, changes })
     };
     let mut status = Status::Answered;
     let (solvers, ended) =
         ordered::map(run.threads, squares, start, work, |answer: Result<_, Error>| {
-            let Answer { square, solution, changes } = answer?;
+            let SolvedSquare { square, solution, changes } = answer?;
             let tell = |what: String| {
                 let cause = format_args!("square {}: {what}", square.number);
                 output::note(InputError::new(Arc::clone(&file), cause).at_line(square.line));

@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    let mut total = Total::default();
+    let mut total = Merged::default();
     if args.files.is_empty() {
         total.add_file(None, args.text.encoding)?;
     }
@@ -53,7 +53,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 #[derive(Default)]
-struct Total {
+struct Merged {
     /// The first record's job, and where it stands.
     first: Option<(Job, String)>,
     /// Where each shard's record stands.
@@ -62,7 +62,7 @@ struct Total {
     cheapest: Vec<Priced<'static>>,
 }
 
-impl Total {
+impl Merged {
     fn add_file(&mut self, file: Option<&Path>, encoding: Encoding) -> Result<(), InputError> {
         let mut lines = input::open(file, encoding, None)?;
         let name = lines.file().clone();

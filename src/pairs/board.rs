@@ -73,7 +73,7 @@ pub struct Board {
 }
 
 /// A marked cell, as the scan meets it.
-pub(super) struct Mark {
+pub(super) struct MarkedCell {
     pub cell: Cell,
     pub number: Option<u32>,
     /// The unmarked cells before it, which is the highest number that it can have.
@@ -124,7 +124,7 @@ impl Board {
     }
 
     /// The marked cells, in the order of the scan.
-    pub(super) fn marks(&self) -> impl Iterator<Item = Mark> {
+    pub(super) fn marks(&self) -> impl Iterator<Item = MarkedCell> {
         let mut unmarked = 0;
         (0..self.cells.len()).filter_map(move |step| {
             let cell = Cell { row: step % self.size, column: step / self.size };
@@ -136,14 +136,14 @@ impl Board {
                 Content::Forgotten => None,
                 Content::Number(number) => Some(number),
             };
-            Some(Mark { cell, number, highest: unmarked })
+            Some(MarkedCell { cell, number, highest: unmarked })
         })
     }
 
     pub(super) fn check_numbers(&self) -> Result<(), BoardError> {
         let mut seen_at = vec![None; self.pair_count()];
         let mut too_early = None;
-        for Mark { cell, number, highest } in self.marks() {
+        for MarkedCell { cell, number, highest } in self.marks() {
             let Some(number) = number else { continue };
             let slot = number.checked_sub(1).and_then(|index| seen_at.get_mut(index as usize));
             let slot = slot.ok_or(BoardError::OutOfRange { number, cell })?;

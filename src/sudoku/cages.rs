@@ -6,7 +6,7 @@
 
 use super::Rules;
 use super::rules::sums_of;
-use super::sums::{Pair, Sums, Total};
+use super::sums::{CageSums, Pair, SummedCells};
 use dlx::{BuildError, Builder, ItemId};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,24 +18,24 @@ pub(super) struct Cages {
     size: usize,
     /// What each placement covers, by its position among the options. Empty without cages.
     by_placement: Vec<Vec<ItemId>>,
-    options: Vec<Draft>,
+    options: Vec<OptionDraft>,
 }
 
 #[derive(Default)]
-struct Draft {
+struct OptionDraft {
     items: Vec<ItemId>,
     colours: Vec<(ItemId, dlx::ColourId)>,
 }
 
 /// What the digits from some digit on have yet to give: how many of them, and what sum.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rest {
+struct Remainder {
     count: u32,
     sum: u32,
 }
 
-impl Rest {
-    fn of(cage: &Total, size: usize) -> Option<Self> {
+impl Remainder {
+    fn of(cage: &SummedCells, size: usize) -> Option<Self> {
         let rest = Self { count: cage.cells.len() as u32, sum: cage.sum.try_into().ok()? };
         rest.is_possible(1, size).then_some(rest)
     }
@@ -55,10 +55,10 @@ impl Rest {
 }
 
 /// The cage's sets of digits, with bit d for digit d; `None` if they are too many.
-fn sets(cage: &Total, size: usize) -> Option<Vec<u32>> {
-    let mut begun = Vec::from_iter(Rest::of(cage, size).map(|rest| (0, rest)));
+fn sets(cage: &SummedCells, size: usize) -> Option<Vec<u32>> {
+    let mut begun = Vec::from_iter(Remainder::of(cage, size).map(|rest| (0, rest)));
     for digit in 1..=size as u32 {
-        let extend = |(set, rest): (u32, Rest)| {
+        let extend = |(set, rest): (u32, Remainder)| {
             rest.choices(digit, size)
                 .map(move |(used, rest)| (set | u32::from(used) << digit, rest))
         };
@@ -73,7 +73,7 @@ fn sets(cage: &Total, size: usize) -> Option<Vec<u32>> {
 impl Cages {
     pub fn declare(builder: &mut Builder, rules: &Rules) -> Self {
         let size = rules.shape().size();
-        let sums = Sums::of(rules);
+        let sums = CageSums::of(rules);
         let placements = if sums.cages.is_empty() { 0 } else { size.pow(3) };
         let by_placement = vec![Vec::new(); placements];
         let mut cages = Self { size, by_placement, options: Vec::new() };
@@ -108,7 +108,7 @@ impl Cages {
 
     /// Adds the options that are no placements.
     pub fn add_options(self, builder: &mut Builder) -> Result<(), BuildError> {
-        self.options.into_iter().try_for_each(|Draft { items, colours }| {
+        self.options.into_iter().try_for_each(|OptionDraft { items, colours }| {
             builder.option().items(items).colours(colours).add().map(drop)
         })
     }
@@ -128,7 +128,7 @@ impl Cages {
         &mut self,
         builder: &mut Builder,
         name: &str,
-        cage: &Total,
+        cage: &SummedCells,
         sets: &[u32],
         claims: &[&Vec<ItemId>],
     ) {
@@ -142,16 +142,16 @@ impl Cages {
                     _ => items.extend(claims.iter().map(|claim| claim[index])),
                 }
             }
-            self.options.push(Draft { items, ..Draft::default() });
+            self.options.push(OptionDraft { items, ..OptionDraft::default() });
         }
     }
 
     /// An option for each choice of each digit. Coloured links make each choice start from what the
     /// last one left. A 25×25 cage of 12 cells then has under 4,000 options instead of 75,000.
     /// A weight for each digit would be simpler, but sees dead ends far later: ten times the search.
-    fn add_chain(&mut self, builder: &mut Builder, name: &str, cage: &Total) {
+    fn add_chain(&mut self, builder: &mut Builder, name: &str, cage: &SummedCells) {
         let digits = self.digit_items(builder, name, &cage.cells);
-        let mut rests = BTreeSet::from_iter(Rest::of(cage, self.size));
+        let mut rests = BTreeSet::from_iter(Remainder::of(cage, self.size));
         let mut before = builder.secondary(format!("{name}l0"));
         for (digit, unused) in (1..).zip(digits) {
             let choice = builder.primary(format!("{name}s{digit}"));
@@ -159,10 +159,10 @@ impl Cages {
             for rest in std::mem::take(&mut rests) {
                 for (used, left) in rest.choices(digit, self.size) {
                     let mut colour =
-                        |rest: Rest| builder.colour(format!("{}={}", rest.count, rest.sum));
+                        |rest: Remainder| builder.colour(format!("{}={}", rest.count, rest.sum));
                     let colours = vec![(before, colour(rest)), (after, colour(left))];
                     let items = [choice].into_iter().chain((!used).then_some(unused)).collect();
-                    self.options.push(Draft { items, colours });
+                    self.options.push(OptionDraft { items, colours });
                     rests.insert(left);
                 }
             }

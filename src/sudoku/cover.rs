@@ -94,7 +94,7 @@ impl Grid {
 fn build(rules: &Rules, keeps: impl Fn(usize, u8) -> bool) -> Problem {
     let try_build = || -> Result<_, BuildError> {
         let mut builder = Problem::builder();
-        let items = Items::declare(&mut builder, rules);
+        let items = CoverItems::declare(&mut builder, rules);
         for (cell, digit) in placements(rules.shape()).filter(|&(cell, digit)| keeps(cell, digit)) {
             builder.option().items(items.of(cell, digit)).add()?;
         }
@@ -111,7 +111,7 @@ pub(super) fn placements(shape: Shape) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// The items of a cover.
-pub(super) struct Items<'r> {
+pub(super) struct CoverItems<'r> {
     rules: &'r Rules,
     cells: Vec<ItemId>,
     /// House by house, and in each house digit by digit.
@@ -119,7 +119,7 @@ pub(super) struct Items<'r> {
     pub cages: Cages,
 }
 
-impl<'r> Items<'r> {
+impl<'r> CoverItems<'r> {
     pub(super) fn declare(builder: &mut Builder, rules: &'r Rules) -> Self {
         let size = rules.shape().size();
         let mut table = |major: char, count: usize, minor: char| -> Vec<_> {

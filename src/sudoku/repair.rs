@@ -4,7 +4,7 @@
 //! withdrawal, which costs 1. Having so few options, these items are what the search branches on
 //! first. Every withdrawal also covers one item that takes no more than the changes allowed.
 
-use super::cover::{Items, placements};
+use super::cover::{CoverItems, placements};
 use super::solver::finished;
 use super::{Cell, Grid, Solver, Unanswered};
 use dlx::{BuildError, Problem};
@@ -65,7 +65,7 @@ impl Grid {
 
 fn build(puzzle: &Grid, most_changes: u32) -> Result<Problem, BuildError> {
     let mut builder = Problem::builder();
-    let items = Items::declare(&mut builder, &puzzle.rules);
+    let items = CoverItems::declare(&mut builder, &puzzle.rules);
     let changes = builder.primary_times("changes", 0..=most_changes);
     let mut givens = Vec::new();
     for (cell, digit) in placements(puzzle.shape()) {

@@ -25,11 +25,11 @@ use std::sync::Arc;
 pub struct Rules {
     shape: Shape,
     /// None for plain Sudoku, so that its grids cost nothing more.
-    variant: Option<Arc<Variant>>,
+    variant: Option<Arc<ExtraRules>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Variant {
+struct ExtraRules {
     diagonals: bool,
     /// The region of each cell, numbered in the order in which they start. Empty for boxes.
     regions: Vec<u8>,
@@ -201,7 +201,7 @@ impl Rules {
         self.shape
     }
 
-    fn edit(&mut self) -> &mut Variant {
+    fn edit(&mut self) -> &mut ExtraRules {
         Arc::make_mut(self.variant.get_or_insert_default())
     }
 

@@ -8,14 +8,14 @@ use super::Rules;
 use std::collections::BTreeMap;
 
 #[derive(Default)]
-pub(super) struct Sums {
+pub(super) struct CageSums {
     /// The puzzle's own cages, and then the implied ones.
-    pub cages: Vec<Total>,
+    pub cages: Vec<SummedCells>,
     pub pairs: Vec<Pair>,
 }
 
 /// Cells with different digits, and their sum. An implied sum may be one that no digits make.
-pub(super) struct Total {
+pub(super) struct SummedCells {
     pub cells: Vec<usize>,
     pub sum: i32,
     /// Houses that hold these cells. The totals that name one house have no cell in common.
@@ -36,7 +36,7 @@ struct Cut {
     outside: Vec<usize>,
 }
 
-impl Sums {
+impl CageSums {
     pub fn of(rules: &Rules) -> Self {
         let mut sums = Self::default();
         if rules.cages().is_empty() {
@@ -44,7 +44,11 @@ impl Sums {
         }
         for cage in rules.cages() {
             let houses = common_houses(rules, &cage.cells);
-            sums.cages.push(Total { cells: cage.cells.clone(), sum: cage.sum as i32, houses });
+            sums.cages.push(SummedCells {
+                cells: cage.cells.clone(),
+                sum: cage.sum as i32,
+                houses,
+            });
         }
         let houses = rules.houses();
         for area in areas(rules, &houses) {
@@ -103,7 +107,7 @@ impl Sums {
             let sum = sign * sum;
             match self.cages.iter_mut().find(|known| known.sum == sum && known.cells == cells) {
                 Some(known) => known.houses.extend(own),
-                None => self.cages.push(Total { cells, sum, houses: own.to_vec() }),
+                None => self.cages.push(SummedCells { cells, sum, houses: own.to_vec() }),
             }
         } else if let [one, other] = cells[..] {
             let terms = [(one, 1), (other, sign * terms[&other])];

@@ -2,7 +2,7 @@
 
 use super::Puzzle;
 use super::placements::Placement;
-use super::symmetry::Symmetry;
+use super::symmetry::BoardSymmetry;
 use dlx::{BigUint, Outcome, SearchError, Solver};
 
 /// The record of a roomy puzzle's solutions keeps each one apart, so only so many fit in memory.
@@ -59,7 +59,7 @@ impl Puzzle {
         &self,
         solver: &mut Solver<Placement>,
     ) -> Result<Outcome<Vec<BigUint>>, SearchError> {
-        let group = Symmetry::group(self);
+        let group = BoardSymmetry::group(self);
         let problem = self.cover();
         solver.reset(&problem);
         let mut by_cell = Vec::<BigUint>::new();

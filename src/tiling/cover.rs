@@ -5,7 +5,7 @@
 //! identity, each orbit is one placement.
 
 use super::placements::Placement;
-use super::symmetry::Symmetry;
+use super::symmetry::BoardSymmetry;
 use super::{Cell, Puzzle};
 use dlx::{Builder, ItemId, Problem};
 use std::cmp::Reverse;
@@ -16,7 +16,7 @@ const SOUND: &str = "a puzzle within the limits makes a sound problem";
 impl Puzzle {
     /// The cover problem, which has one solution for each way to pack the board.
     pub fn cover(&self) -> Problem<Placement> {
-        cover(self, self.placements.all(), &Symmetry::identity(self))
+        cover(self, self.placements.all(), &BoardSymmetry::identity(self))
     }
 }
 
@@ -25,7 +25,7 @@ impl Puzzle {
 pub(super) fn cover(
     puzzle: &Puzzle,
     allowed: impl Iterator<Item = Placement>,
-    symmetry: &Symmetry,
+    symmetry: &BoardSymmetry,
 ) -> Problem<Placement> {
     let mut builder = Builder::new();
     if puzzle.obstacle().is_some() {

@@ -8,7 +8,7 @@
 use super::Puzzle;
 use super::cover::cover;
 use super::placements::Placement;
-use super::symmetry::Symmetry;
+use super::symmetry::BoardSymmetry;
 use dlx::{BigUint, Outcome, Problem, SearchError, Solution, Solver};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -33,7 +33,7 @@ impl Puzzle {
         &self,
         solver: &mut Solver<Placement>,
     ) -> Result<Outcome<BigUint>, SearchError> {
-        let group = Symmetry::group(self);
+        let group = BoardSymmetry::group(self);
         let mut total = BigUint::ZERO;
         for case in cases(self, &group) {
             let mut unchanged = BigUint::ZERO;
@@ -64,7 +64,7 @@ impl Puzzle {
         solver: &mut Solver<Placement>,
         each: impl Fn(&Solution<Placement>) -> ControlFlow<()> + Sync,
     ) -> Result<Outcome<()>, SearchError> {
-        let group = Symmetry::group(self);
+        let group = BoardSymmetry::group(self);
         for case in cases(self, &group) {
             solver.reset(&case.problem(self, case.group[0]));
             let outcome = solver.visit(|solution| match case.is_least(solution) {
@@ -80,23 +80,23 @@ impl Puzzle {
 }
 
 /// The solutions in which some kinds, the pivots, keep to a few of their placements.
-struct Case<'g> {
+struct PivotCase<'g> {
     /// For each pivot, those placements, rising.
     pivots: BTreeMap<usize, Vec<Placement>>,
     /// The symmetries that keep each of those placements where it is, the identity first.
-    group: Vec<&'g Symmetry<'g>>,
+    group: Vec<&'g BoardSymmetry<'g>>,
 }
 
 /// Cases such that each class of the puzzle's solutions is a class of exactly one of them.
-fn cases<'g>(puzzle: &Puzzle, group: &'g [Symmetry]) -> Vec<Case<'g>> {
-    let mut cases = vec![Case { pivots: BTreeMap::new(), group: group.iter().collect() }];
+fn cases<'g>(puzzle: &Puzzle, group: &'g [BoardSymmetry]) -> Vec<PivotCase<'g>> {
+    let mut cases = vec![PivotCase { pivots: BTreeMap::new(), group: group.iter().collect() }];
     for _ in 0..MAX_PIVOTS {
         cases = cases.into_iter().flat_map(|case| case.split(puzzle)).collect();
     }
     cases
 }
 
-impl Case<'_> {
+impl PivotCase<'_> {
     /// One case for each subgroup that keeps the first of some orbit of a new pivot in place.
     fn split(self, puzzle: &Puzzle) -> Vec<Self> {
         let Some(pivot) = self.next_pivot(puzzle) else { return vec![self] };
@@ -133,7 +133,7 @@ impl Case<'_> {
     }
 
     /// The case's solutions that `symmetry` leaves unchanged.
-    fn problem(&self, puzzle: &Puzzle, symmetry: &Symmetry) -> Problem<Placement> {
+    fn problem(&self, puzzle: &Puzzle, symmetry: &BoardSymmetry) -> Problem<Placement> {
         let allowed = puzzle.placements.all().filter(|placement| {
             let kept = self.pivots.get(&puzzle.placements.kind(*placement));
             kept.is_none_or(|kept| kept.binary_search(placement).is_ok())
@@ -142,7 +142,7 @@ impl Case<'_> {
     }
 
     fn is_least(&self, solution: &Solution<Placement>) -> bool {
-        let image = |symmetry: &Symmetry| {
+        let image = |symmetry: &BoardSymmetry| {
             let mut image: Vec<_> = solution.values().map(|&p| symmetry.placement(p)).collect();
             image.sort_unstable();
             image

@@ -5,11 +5,11 @@
 //! [roomy](is_roomy) puzzle does without them.
 
 use super::area::Stock;
-use super::placements::{Kind, Placement};
+use super::placements::{PieceKind, Placement};
 use super::{Cell, Puzzle, Shape};
 use dlx::{Problem, Solution};
 
-impl Kind {
+impl PieceKind {
     /// The gaps of a board of this area. They come last among the kinds.
     pub(super) fn gap(area: u64) -> Self {
         let orientations = vec![Shape::unchecked(vec![Cell::default()])];
@@ -62,8 +62,13 @@ impl Puzzle {
 /// With gaps as options, a search sweeps the board, and meets each choice of the pieces that cross
 /// its front at each cell. That is about one in `length / 2` of each piece's placements. Placing
 /// the pieces meets every choice of them, but only once, and counts the last piece's ways at once.
-pub(super) fn is_roomy(board: &Shape, kinds: &[Kind], unplaced: &[Stock], open_area: u64) -> bool {
-    let Some(gap) = kinds.iter().position(Kind::is_gap) else { return false };
+pub(super) fn is_roomy(
+    board: &Shape,
+    kinds: &[PieceKind],
+    unplaced: &[Stock],
+    open_area: u64,
+) -> bool {
+    let Some(gap) = kinds.iter().position(PieceKind::is_gap) else { return false };
     let pieces = &unplaced[..gap];
     let gaps = unplaced[gap];
     let copies: u64 = pieces.iter().map(|stock| stock.max).sum();

@@ -12,7 +12,7 @@ pub struct Placement(pub(super) usize);
 
 /// Pieces that have the same placements, and so are not told apart.
 #[derive(Clone, Debug)]
-pub(super) struct Kind {
+pub(super) struct PieceKind {
     /// Positions among the puzzle's pieces, rising. Only the gaps have none.
     pub(super) pieces: Vec<usize>,
     /// The orientations that fit somewhere, rising. They determine the placements.
@@ -26,8 +26,8 @@ pub(super) fn kinds(
     board: &Shape,
     pieces: &[Piece],
     copies_placed: &[u32],
-) -> Result<Vec<Kind>, PuzzleError> {
-    let mut kinds = Vec::<Kind>::new();
+) -> Result<Vec<PieceKind>, PuzzleError> {
+    let mut kinds = Vec::<PieceKind>::new();
     let mut budget = limits::MAX_PLACED_CELLS;
     for (position, piece) in pieces.iter().enumerate().filter(|(_, piece)| *piece.times.end() > 0) {
         let size = piece.shape().cells().len();
@@ -45,7 +45,7 @@ pub(super) fn kinds(
             kind.stock.max += max;
         } else if !orientations.is_empty() {
             let stock = Stock { size: size as u64, min, max };
-            kinds.push(Kind { pieces: vec![position], orientations, stock });
+            kinds.push(PieceKind { pieces: vec![position], orientations, stock });
         }
     }
     Ok(kinds)
@@ -74,9 +74,9 @@ pub(super) struct Placements {
 }
 
 impl Placements {
-    pub(super) fn new(board: &Shape, kinds: &[Kind]) -> Self {
+    pub(super) fn new(board: &Shape, kinds: &[PieceKind]) -> Self {
         let mut table = Vec::new();
-        for (kind, Kind { orientations, .. }) in kinds.iter().enumerate() {
+        for (kind, PieceKind { orientations, .. }) in kinds.iter().enumerate() {
             let places = orientations.iter().flat_map(|orientation| fits(board, orientation));
             table.extend(places.map(|cells| (kind, cells)));
         }

@@ -2,7 +2,7 @@
 
 use super::area::{self, Stock};
 use super::gaps;
-use super::placements::{self, Kind, Placement, Placements};
+use super::placements::{self, PieceKind, Placement, Placements};
 use super::rules::{self, Placed};
 use super::{Cell, Obstacle, Piece, PuzzleError, Rules, Shape, limits};
 use dlx::Solution;
@@ -23,7 +23,7 @@ pub struct Puzzle {
     /// By rising placement. No other placement touches their cells.
     pub(super) placed: Vec<Placed>,
     /// Unless there is an obstacle, their stocks are narrowed by the area, and none is empty.
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<PieceKind>,
     /// For each kind, whether the cover has an item that counts it.
     pub(super) counted: Vec<bool>,
     /// Whether the cover has its cells as secondary items, in place of options for the gaps.
@@ -82,7 +82,7 @@ impl Puzzle {
         let cornered = board.cornered();
         let area = board.cells().len() as u64;
         let mut kinds = placements::kinds(&cornered, &pieces, &copies_placed)?;
-        kinds.extend(rules.gaps.then(|| Kind::gap(area)));
+        kinds.extend(rules.gaps.then(|| PieceKind::gap(area)));
         let obstacle = misfit(&pieces, &kinds).or_else(|| narrow(&mut kinds, &pieces, area).err());
 
         let mut placements = Placements::new(&cornered, &kinds);
@@ -164,7 +164,7 @@ impl Puzzle {
 
     /// A piece for each of `used` tiles of a kind that were not placed in advance, so that every
     /// piece keeps to its own count. Gaps get none.
-    fn share_out(&self, kind: &Kind, used: usize) -> impl Iterator<Item = usize> {
+    fn share_out(&self, kind: &PieceKind, used: usize) -> impl Iterator<Item = usize> {
         let bounds = |piece: usize| {
             let times = &self.pieces[piece].times;
             let left = |bound: u32| bound.saturating_sub(self.copies_placed[piece]) as usize;
@@ -197,7 +197,7 @@ fn check_pieces(pieces: &[Piece]) -> Result<(), PuzzleError> {
 }
 
 /// The first piece that must be used and is of no kind.
-fn misfit(pieces: &[Piece], kinds: &[Kind]) -> Option<Obstacle> {
+fn misfit(pieces: &[Piece], kinds: &[PieceKind]) -> Option<Obstacle> {
     let fitting: HashSet<_> = kinds.iter().flat_map(|kind| &kind.pieces).collect();
     let is_misfit =
         |(at, piece): &(usize, &Piece)| *piece.times.start() > 0 && !fitting.contains(at);
@@ -206,8 +206,8 @@ fn misfit(pieces: &[Piece], kinds: &[Kind]) -> Option<Obstacle> {
 }
 
 /// For each kind, its stock less the copies that are placed in advance.
-fn unplaced_stocks(kinds: &[Kind], copies_placed: &[u32]) -> Vec<Stock> {
-    let unplaced = |&Kind { ref pieces, stock, .. }: &Kind| {
+fn unplaced_stocks(kinds: &[PieceKind], copies_placed: &[u32]) -> Vec<Stock> {
+    let unplaced = |&PieceKind { ref pieces, stock, .. }: &PieceKind| {
         let placed: u64 = pieces.iter().map(|&piece| u64::from(copies_placed[piece])).sum();
         Stock { min: stock.min - placed, max: stock.max - placed, ..stock }
     };
@@ -216,16 +216,16 @@ fn unplaced_stocks(kinds: &[Kind], copies_placed: &[u32]) -> Vec<Stock> {
 
 /// For each kind, whether the cover counts it. The area implies how many gaps there may be, but a
 /// search that does not count them finds out only at its end that it has left too many.
-fn need_counting(kinds: &[Kind], unplaced: &[Stock], open_area: u64) -> Vec<bool> {
+fn need_counting(kinds: &[PieceKind], unplaced: &[Stock], open_area: u64) -> Vec<bool> {
     let mut counted = area::need_counting(unplaced, open_area);
-    if let Some(gap) = kinds.iter().position(Kind::is_gap) {
+    if let Some(gap) = kinds.iter().position(PieceKind::is_gap) {
         counted[gap] |= unplaced[gap].max < open_area;
     }
     counted
 }
 
 /// Narrows the stocks to what the area allows, and drops the kinds that it leaves no room for.
-fn narrow(kinds: &mut Vec<Kind>, pieces: &[Piece], board: u64) -> Result<(), Obstacle> {
+fn narrow(kinds: &mut Vec<PieceKind>, pieces: &[Piece], board: u64) -> Result<(), Obstacle> {
     let stocks: Vec<_> = kinds.iter().map(|kind| kind.stock).collect();
     let Some(narrowed) = area::narrow(&stocks, board) else {
         let mut fitting = kinds.iter().flat_map(|kind| &kind.pieces);

@@ -1,7 +1,7 @@
 //! What a puzzle may ask beyond filling a bare board: gaps, and pieces that are already placed.
 
 use super::area::Stock;
-use super::placements::{Kind, Placement, Placements};
+use super::placements::{PieceKind, Placement, Placements};
 use super::{Cell, Piece, PuzzleError, Shape};
 use std::collections::HashSet;
 
@@ -74,7 +74,7 @@ impl Rules {
         &self,
         board: &Shape,
         pieces: &[usize],
-        kinds: &[Kind],
+        kinds: &[PieceKind],
         placements: &Placements,
     ) -> Result<Vec<Placed>, PuzzleError> {
         let mut taken = vec![false; board.cells().len()];

@@ -1,13 +1,13 @@
 //! The symmetries of a puzzle: those of its board that take solutions to solutions.
 
 use super::motion::Motion;
-use super::placements::{Kind, Placement};
+use super::placements::{PieceKind, Placement};
 use super::{Puzzle, Shape};
 
 /// A turn or a reflection of the board, with the exchange of pieces that goes with it: a
 /// reflection takes a piece that cannot be flipped into its mirror image to its twin.
 #[derive(Debug)]
-pub(super) struct Symmetry<'p> {
+pub(super) struct BoardSymmetry<'p> {
     puzzle: &'p Puzzle,
     /// The image of each of the board's cells, by position.
     cells: Vec<usize>,
@@ -15,7 +15,7 @@ pub(super) struct Symmetry<'p> {
     kinds: Vec<usize>,
 }
 
-impl<'p> Symmetry<'p> {
+impl<'p> BoardSymmetry<'p> {
     pub(super) fn identity(puzzle: &'p Puzzle) -> Self {
         let cells = (0..puzzle.board().cells().len()).collect();
         Self { puzzle, cells, kinds: (0..puzzle.kinds.len()).collect() }
@@ -88,7 +88,7 @@ impl<'p> Symmetry<'p> {
 }
 
 /// The kind whose placements are the images of `kind`'s, if there is one with the same stock.
-fn twin(kind: &Kind, motion: Motion, kinds: &[Kind]) -> Option<usize> {
+fn twin(kind: &PieceKind, motion: Motion, kinds: &[PieceKind]) -> Option<usize> {
     let mut images: Vec<Shape> = kind.orientations.iter().map(|o| motion.shape(o)).collect();
     images.sort_unstable();
     kinds.iter().position(|other| {

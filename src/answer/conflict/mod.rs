@@ -40,7 +40,7 @@ pub struct Explanation<'a> {
 
 /// An item's part in a counting argument.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Term {
+struct CountedItem {
     /// Its bound, less what the taken options use.
     left: u32,
     /// What each step counts for.
@@ -131,13 +131,13 @@ impl Explanation<'_> {
         let used = rules::sums(self.problem, self.taken.iter().copied());
         let term = |item: ItemId, bound: u32, points: u64| {
             let left = bound.saturating_sub(used[item.index()]);
-            (item, Term { left, points, steps: (self.steps)(item) })
+            (item, CountedItem { left, points, steps: (self.steps)(item) })
         };
         let needs = needs.iter().map(|&(it, points)| term(it, self.bounds(it).0, points));
         let gives = gives.iter().map(|&(it, points)| term(it, self.bounds(it).1, points));
         let mut terms = needs.clone().chain(gives.clone());
         let in_points = terms.any(|(_, term)| term.points > 1 || term.steps > 1);
-        let sum = |&Term { left, points, steps }: &Term, items: usize| {
+        let sum = |&CountedItem { left, points, steps }: &CountedItem, items: usize| {
             let total = u128::from(left) * u128::from(points) * items as u128;
             let amount = Steps(steps).amount(left);
             let uses = if items == 1 { amount.to_string() } else { format!("{items} × {amount}") };

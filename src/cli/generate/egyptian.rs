@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum SquareKind {
     /// Exactly four givens in each row, column and box.
     Sparsest,
     /// Five digits appear nowhere. They can be exchanged, so a program has to guess.
@@ -43,8 +43,8 @@ enum Kind {
     Full,
 }
 
-const KINDS: [Kind; 10] = {
-    use Kind::*;
+const KINDS: [SquareKind; 10] = {
+    use SquareKind::*;
     [Sparsest, Ambiguous, Unique, Full, Unique, Sparsest, Unique, Ambiguous, Unique, Sparsest]
 };
 
@@ -66,18 +66,18 @@ pub fn run(Args { batch }: &Args, out: &mut Output) -> Result<Status, Error> {
     Ok(Status::Answered)
 }
 
-fn square(kind: Kind, solver: &mut Solver, rng: &mut Rng) -> Result<Grid, Unanswered> {
+fn square(kind: SquareKind, solver: &mut Solver, rng: &mut Rng) -> Result<Grid, Unanswered> {
     let solution = full_square(solver, rng)?;
     // The cells of any four digits of a full square are four in each row, column and box.
     let pattern = match kind {
-        Kind::Full => return Ok(grid(&solution)),
-        Kind::Ambiguous => solution.clone(),
-        Kind::Sparsest | Kind::Unique => full_square(solver, rng)?,
+        SquareKind::Full => return Ok(grid(&solution)),
+        SquareKind::Ambiguous => solution.clone(),
+        SquareKind::Sparsest | SquareKind::Unique => full_square(solver, rng)?,
     };
     let shown = &shuffled(1..=SIZE as u8, rng)[..FEWEST_GIVENS.into()];
     let given = |(&digit, mark)| if shown.contains(mark) { digit } else { 0 };
     let mut givens: Vec<_> = solution.iter().zip(&pattern).map(given).collect();
-    if let Kind::Unique = kind {
+    if let SquareKind::Unique = kind {
         let mut cells = shuffled(0..SIZE * SIZE, rng).into_iter();
         while let Some(settled) = solver.deduce(&grid(&givens))?
             && let Some(cell) = cells.find(|&cell| settled.digits()[cell] == 0)

@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum BoardKind {
     /// Any encoding, with every number forgotten.
     AllForgotten,
     /// One cell too many competes for the numbers of a crowd. A plain search tries every order.
@@ -44,11 +44,15 @@ enum Kind {
     Spoilt,
 }
 
-const HARD: [Kind; 4] =
-    [Kind::AllForgotten, Kind::Overcrowded, Kind::BetweenCrowds, Kind::OneCrowd];
+const HARD: [BoardKind; 4] = [
+    BoardKind::AllForgotten,
+    BoardKind::Overcrowded,
+    BoardKind::BetweenCrowds,
+    BoardKind::OneCrowd,
+];
 /// What follows the hard cases, over and over.
-const MIXED: [Kind; 10] = {
-    use Kind::*;
+const MIXED: [BoardKind; 10] = {
+    use BoardKind::*;
     [
         Ordinary,
         Spoilt,
@@ -83,21 +87,21 @@ pub fn run(Args { batch }: &Args, out: &mut Output) -> Result<Status, Error> {
     Ok(Status::Answered)
 }
 
-fn board(kind: Kind, size: usize, mut rng: Rng) -> Board {
+fn board(kind: BoardKind, size: usize, mut rng: Rng) -> Board {
     let pairs = (size * size / 2) as u32;
     let percent_forgotten = match kind {
-        Kind::Ordinary | Kind::Spoilt => rng.u32(10..=90),
+        BoardKind::Ordinary | BoardKind::Spoilt => rng.u32(10..=90),
         _ => 100,
     };
     let before = rng.u32(pairs / 2..pairs);
     let after = pairs - before - 1;
     let mut scan = Scan { cells: Vec::new(), unmarked: 0, percent_forgotten, rng };
     match kind {
-        Kind::AllForgotten | Kind::Ordinary => scan.pairs(pairs),
-        Kind::Overcrowded => scan.crowd(before).backward_pair().pairs(after),
-        Kind::BetweenCrowds => scan.crowd(before).pairs(1).crowd(after),
-        Kind::OneCrowd => scan.crowd(pairs),
-        Kind::Spoilt => scan.pairs(before).backward_pair().pairs(after),
+        BoardKind::AllForgotten | BoardKind::Ordinary => scan.pairs(pairs),
+        BoardKind::Overcrowded => scan.crowd(before).backward_pair().pairs(after),
+        BoardKind::BetweenCrowds => scan.crowd(before).pairs(1).crowd(after),
+        BoardKind::OneCrowd => scan.crowd(pairs),
+        BoardKind::Spoilt => scan.pairs(before).backward_pair().pairs(after),
     };
     let by_rows = (0..size * size).map(|at| scan.cells[at % size * size + at / size]);
     Board::new(size, by_rows).expect("each number is used once, after its partner")

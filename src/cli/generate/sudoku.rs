@@ -7,7 +7,7 @@ use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::ordered;
 use crate::cli::output::{self, Output};
 use crate::cli::run::{DefaultThreads, Run};
-use crate::cli::sudoku::{GridFlags, Sheet};
+use crate::cli::sudoku::{GridFlags, GridSheet};
 use clap::ValueEnum;
 use dlx::Difficulty;
 use dlx_puzzles::sudoku::{GenerateError, Generated, Generator, Rules, Shape, Solver, Symmetry};
@@ -137,7 +137,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let generator = args.generator(further.add_to(Rules::new(shape)).map_err(Error::message)?);
     let symbols =
         args.grid.symbols.clone().unwrap_or_else(|| Symbols::characters('1', shape.size()));
-    let mut sheet = Sheet::new(args.svg.as_deref(), args.grid.map_file(), args.json.json)?;
+    let mut sheet = GridSheet::new(args.svg.as_deref(), args.grid.map_file(), args.json.json)?;
     let count = args.batch.count.unwrap_or(1);
     let seed = args.batch.seed().0;
 
@@ -161,7 +161,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         not_minimal += u32::from(!new.is_minimal);
         sheet.iter_mut().for_each(|it| it.add(|| Drawing::new(&new.puzzle, None, &symbols)));
         let style = if args.json.json { Style::Json } else { Style::Line };
-        if !sheet.as_ref().is_some_and(Sheet::replaces_text) {
+        if !sheet.as_ref().is_some_and(GridSheet::replaces_text) {
             out.write_all(&style.generated(&new, &symbols))?;
         }
         Ok(())

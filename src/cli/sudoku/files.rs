@@ -8,7 +8,7 @@ use dlx_puzzles::text::{InputError, Lines};
 use std::path::{Path, PathBuf};
 
 /// An entry, or a fault that takes no puzzle's place.
-pub type Item = Result<Entry, InputError>;
+pub type EntryOrFault = Result<Entry, InputError>;
 
 pub struct Files<'a> {
     waiting: std::vec::IntoIter<&'a Path>,
@@ -46,7 +46,7 @@ impl<'a> Files<'a> {
 
 impl Iterator for Files<'_> {
     /// With about how many bytes have been read up to it.
-    type Item = (Item, u64);
+    type Item = (EntryOrFault, u64);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {

@@ -1,8 +1,8 @@
 //! `--all`: a puzzle's solutions may be countless, so each is printed as soon as it is found.
 
-use super::files::Item;
+use super::files::EntryOrFault;
 use super::printer::Printer;
-use super::task::Task;
+use super::task::Worker;
 use super::totals::Class;
 use crate::cli::error::Error;
 use dlx_puzzles::sudoku::{Answer, Solver};
@@ -10,9 +10,9 @@ use dlx_puzzles::text::sudoku::{Drawing, Entry, Style};
 
 /// Prints up to `limit` solutions of each puzzle.
 pub fn list(
-    items: impl Iterator<Item = (Item, u64)>,
+    items: impl Iterator<Item = (EntryOrFault, u64)>,
     limit: u64,
-    task: &Task,
+    task: &Worker,
     solver: &mut Option<Solver>,
     printer: &mut Printer,
 ) -> Result<(), Error> {

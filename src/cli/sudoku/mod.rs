@@ -14,7 +14,7 @@ mod totals;
 pub use args::Args;
 pub use grid_flags::GridFlags;
 pub use question::no_solution;
-pub use sheet::Sheet;
+pub use sheet::GridSheet;
 
 use super::emit;
 use super::error::{Error, Status};
@@ -25,11 +25,11 @@ use super::stop::Stop;
 use bar::Bar;
 use dlx_puzzles::sudoku::{Question, Rules, Solver, Unanswered};
 use dlx_puzzles::text::sudoku::{Entry, Style};
-use files::{Files, Item};
+use files::{EntryOrFault, Files};
 use printer::Printer;
 use std::io::Write;
 use std::path::PathBuf;
-use task::Task;
+use task::Worker;
 use totals::Totals;
 
 impl From<Unanswered> for Error {
@@ -48,10 +48,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         return emit_cover(files, case, form, args, &run, out);
     }
     let inputs = args.files.iter().map(PathBuf::as_path).chain(args.grid.map_file());
-    let sheet = Sheet::new(args.svg.as_deref(), inputs, args.json.json)?;
+    let sheet = GridSheet::new(args.svg.as_deref(), inputs, args.json.json)?;
     let input_bytes = files.bytes_waiting();
     // With fewer puzzles than threads, each search gets several.
-    let is_pause = |(item, _): &(Item, u64)| matches!(item, Ok(Entry::Pause));
+    let is_pause = |(item, _): &(EntryOrFault, u64)| matches!(item, Ok(Entry::Pause));
     let first = ordered::burst(&mut files, run.threads.max(2), is_pause).collect::<Vec<_>>();
     // After a pause, any number of puzzles may come.
     let puzzles = if first.last().is_some_and(is_pause) { usize::MAX } else { first.len() };
@@ -61,12 +61,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let workers = if listing.is_some() { 1 } else { memory.fitting(puzzles.clamp(1, run.threads)) };
     let style = args.style(out.is_terminal());
     let lone = puzzles == 1;
-    let task = Task { run, question, style, workers, memory, lone, draws: sheet.is_some() };
+    let task = Worker { run, question, style, workers, memory, lone, draws: sheet.is_some() };
     let mut printer = Printer {
         out,
         has_gaps: style == Style::Boxed || style == Style::Line && listing.is_some(),
         is_silent: question == Question::Nothing
-            || sheet.as_ref().is_some_and(Sheet::replaces_text),
+            || sheet.as_ref().is_some_and(GridSheet::replaces_text),
         sheet,
         bar: if lone || listing.is_some() { Bar::default() } else { Bar::start(input_bytes) },
         totals: Totals::default(),

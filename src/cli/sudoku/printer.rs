@@ -1,7 +1,7 @@
 //! The part of the work that is done in input order.
 
 use super::bar::Bar;
-use super::sheet::Sheet;
+use super::sheet::GridSheet;
 use super::task::{Remark, Report};
 use super::totals::Totals;
 use crate::cli::error::{Error, Status};
@@ -16,7 +16,7 @@ pub struct Printer<'a> {
     pub has_gaps: bool,
     /// Only the picture is wanted.
     pub is_silent: bool,
-    pub sheet: Option<Sheet<'a>>,
+    pub sheet: Option<GridSheet<'a>>,
     pub bar: Bar,
     pub totals: Totals,
     pub status: Status,
@@ -66,6 +66,6 @@ impl Printer<'_> {
 
     /// Whether nothing more would be shown.
     pub fn is_done(&self) -> bool {
-        self.is_silent && self.sheet.as_ref().is_some_and(Sheet::has_overflowed)
+        self.is_silent && self.sheet.as_ref().is_some_and(GridSheet::has_overflowed)
     }
 }

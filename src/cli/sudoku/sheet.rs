@@ -9,13 +9,13 @@ use std::path::Path;
 /// A sheet stops at about this many cells, beyond which viewers struggle to open it.
 const MAX_CELLS: usize = 50_000;
 
-pub struct Sheet<'a> {
+pub struct GridSheet<'a> {
     path: &'a Path,
     drawings: Vec<Drawing>,
     cells: usize,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> GridSheet<'a> {
     /// A sheet if there is a `path`, which must be none of the command's `inputs`.
     pub fn new(
         path: Option<&'a Path>,

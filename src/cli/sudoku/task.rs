@@ -1,6 +1,6 @@
 //! The part of the work that runs on every thread: from an entry to the text of its answer.
 
-use super::files::Item;
+use super::files::EntryOrFault;
 use super::question;
 use super::totals::Class;
 use crate::cli::error::{Error, Status};
@@ -10,7 +10,7 @@ use dlx_puzzles::sudoku::{Answer, Question, Shape, Solver};
 use dlx_puzzles::text::InputError;
 use dlx_puzzles::text::sudoku::{Drawing, Entry, Puzzle, Style};
 
-pub struct Task {
+pub struct Worker {
     pub run: Run,
     pub question: Question,
     pub style: Style,
@@ -41,9 +41,9 @@ pub enum Remark {
     Error(InputError),
 }
 
-impl Task {
+impl Worker {
     /// `solver` is the thread's own, made when it is first needed.
-    pub fn work(&self, solver: &mut Option<Solver>, item: Item) -> Result<Report, Error> {
+    pub fn work(&self, solver: &mut Option<Solver>, item: EntryOrFault) -> Result<Report, Error> {
         let (answer, status, remark) = match item {
             Ok(Entry::Puzzle(puzzle)) => {
                 let shape = puzzle.grid.shape();
@@ -73,7 +73,11 @@ impl Task {
     }
 
     /// Turns a doubtful entry into a puzzle or its damage, and leaves any other as it is.
-    pub fn settle(&self, solver: &mut Option<Solver>, item: Item) -> Result<Item, Error> {
+    pub fn settle(
+        &self,
+        solver: &mut Option<Solver>,
+        item: EntryOrFault,
+    ) -> Result<EntryOrFault, Error> {
         let Ok(Entry::Doubtful(doubt)) = item else { return Ok(item) };
         self.run.check()?;
         let solver = solver.get_or_insert_with(|| self.solver(doubt.puzzle.grid.shape()));

@@ -16,7 +16,7 @@ use super::watchdog;
 use dlx::{Outcome, Solution, Solver, Stats};
 use dlx_puzzles::text::tiling::{self, Ink, Parts, Picture};
 use dlx_puzzles::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
-use sheet::Sheet;
+use sheet::PackingSheet;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, LazyLock};
 
@@ -163,7 +163,7 @@ fn print_fullest(
     if let Some(solution) = found.first() {
         let picture = Picture::new(puzzle, puzzle.tiles(solution));
         print(args, out, 0, &picture, bound)?;
-        if let Some(mut sheet) = args.svg.as_deref().map(|path| Sheet::new(path, puzzle)) {
+        if let Some(mut sheet) = args.svg.as_deref().map(|path| PackingSheet::new(path, puzzle)) {
             sheet.add(picture);
             sheet.draw(out)?;
         }
@@ -209,7 +209,7 @@ fn print(
 
 fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let Search { args, run, puzzle, solver } = search;
-    let mut sheet = args.svg.as_deref().map(|path| Sheet::new(path, puzzle));
+    let mut sheet = args.svg.as_deref().map(|path| PackingSheet::new(path, puzzle));
     let limit = match &sheet {
         _ if !args.all => 1,
         // One solution more than fits tells that some are left off.

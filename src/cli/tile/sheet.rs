@@ -11,14 +11,14 @@ use std::path::Path;
 /// A sheet stops at this many cells, beyond which viewers struggle to open it.
 const MAX_CELLS: usize = 200_000;
 
-pub struct Sheet<'a> {
+pub struct PackingSheet<'a> {
     path: &'a Path,
     pictures: Vec<Picture<'a>>,
     room: usize,
     overflowed: bool,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> PackingSheet<'a> {
     /// A `path` of `-` is standard output.
     pub fn new(path: &'a Path, puzzle: &Puzzle) -> Self {
         let room = MAX_CELLS / puzzle.board().cells().len();

@@ -10,7 +10,7 @@ use crate::format::text::{InputError, Line, Lines, Message, quoted};
 const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum BracketSection {
     Start,
     Primary,
     AfterPrimary,
@@ -19,12 +19,14 @@ enum Section {
 }
 
 pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
-    let section = Section::Start;
+    let section = BracketSection::Start;
     let draft = Draft::new(settings);
-    let mut reader = Parser { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
+    let mut reader = BracketParser { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
     each_line(lines, |line| reader.take(line))?;
     let cause = match reader.section {
-        Section::Start | Section::Primary | Section::Secondary => "a bracket is not closed",
+        BracketSection::Start | BracketSection::Primary | BracketSection::Secondary => {
+            "a bracket is not closed"
+        }
         // The file may have been cut short, or its lines may be meant as options.
         _ if reader.draft.has_open_option() || !reader.phrase.is_empty() => {
             "the last option has no `;`, which must end each one"
@@ -34,8 +36,8 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
     Err(lines.error(cause).at_line(reader.start))
 }
 
-struct Parser {
-    section: Section,
+struct BracketParser {
+    section: BracketSection,
     draft: Draft,
     /// The words of `name:1;3`, `name:colour` or `$7`, until the next one begins.
     phrase: Vec<String>,
@@ -45,9 +47,9 @@ struct Parser {
     start: u64,
 }
 
-impl Parser {
+impl BracketParser {
     fn take_token(&mut self, token: &str, line: Line<'_>) -> Result<(), InputError> {
-        use Section::{AfterPrimary, Options, Primary, Secondary, Start};
+        use BracketSection::{AfterPrimary, Options, Primary, Secondary, Start};
         let is_word = !token.starts_with(MARKS);
         match (self.section, token, self.phrase.len()) {
             _ if is_word && std::mem::take(&mut self.goes_on) => self.phrase.push(token.into()),
@@ -82,7 +84,7 @@ impl Parser {
         Ok(())
     }
 
-    fn begin(&mut self, token: &str, section: Section) -> Section {
+    fn begin(&mut self, token: &str, section: BracketSection) -> BracketSection {
         self.phrase.push(token.into());
         self.goes_on = token == "$";
         section
@@ -91,12 +93,13 @@ impl Parser {
     fn end_phrase(&mut self) -> Result<(), Message> {
         let phrase = std::mem::take(&mut self.phrase);
         let Some((name, rest)) = phrase.split_first() else { return Ok(()) };
-        if self.section != Section::Options {
+        if self.section != BracketSection::Options {
             let times = rest.first().zip(rest.last()).map_or(Ok(Times::Usual), |(min, max)| {
                 let no_number = || format!("the bounds of {} are not whole numbers", quoted(name));
                 draft::bounds(min, max).ok_or_else(no_number)?.map(Times::Between)
             })?;
-            let times = if self.section == Section::Primary { times } else { Times::Secondary };
+            let times =
+                if self.section == BracketSection::Primary { times } else { Times::Secondary };
             return self.draft.declare(name, times).map(drop);
         }
         self.draft.texts.begin(if self.draft.has_open_option() { " " } else { "" });

@@ -72,7 +72,7 @@ pub fn choose(head: &Head, file: &str, settings: &Reader) -> Result<Dialect, Mes
         return Err(cause.into());
     }
     let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
-    let start = Start::of(head, settings);
+    let start = FirstLines::of(head, settings);
     if let Some(dialect) = start.heading().filter(is_allowed) {
         return Ok(dialect);
     }
@@ -115,7 +115,7 @@ pub fn choose(head: &Head, file: &str, settings: &Reader) -> Result<Dialect, Mes
 
 /// Another format to try, for a file that was refused in this dialect.
 pub fn advice(head: &Head, tried: Dialect, settings: &Reader) -> Option<Message> {
-    let start = Start::of(head, settings);
+    let start = FirstLines::of(head, settings);
     match start.heading().or(start.fitting().first().copied()) {
         _ if matches!(tried, Scp | Spp) => {
             Some("scp lists the columns of each row, and spp the rows of each column".into())
@@ -148,7 +148,7 @@ pub fn advice(head: &Head, tried: Dialect, settings: &Reader) -> Option<Message>
 }
 
 /// What the first lines show.
-struct Start<'a> {
+struct FirstLines<'a> {
     texts: Vec<&'a str>,
     /// The first of them that is no comment, and those after it.
     first: &'a str,
@@ -161,7 +161,7 @@ struct Start<'a> {
     settings: &'a Reader,
 }
 
-impl<'a> Start<'a> {
+impl<'a> FirstLines<'a> {
     fn of(head: &'a Head, settings: &'a Reader) -> Self {
         let mut lines = head.lines().skip_while(|line| is_comment(line.text));
         let first = lines.next();

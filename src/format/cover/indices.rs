@@ -48,12 +48,12 @@ impl Heading {
 }
 
 /// The items, by their numbers.
-struct Items {
+struct NumberedItems {
     ids: Vec<ItemId>,
     first: usize,
 }
 
-impl Items {
+impl NumberedItems {
     fn find(&self, word: &str, line: Line<'_>) -> Result<ItemId, InputError> {
         if word.len() > 1 && word.starts_with('0') && word.bytes().all(|it| b"01".contains(&it)) {
             let cause = "not an item's number; a 0/1 matrix has a separator between its cells";
@@ -110,7 +110,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
     let names = Vec::from_iter((first..first + count).map(|number| number.to_string()));
     let mut draft = Draft::new(settings);
     let ids = draft.declare_all(&names, primary, settings).map_err(|it| lines.error(it))?;
-    let items = Items { ids, first };
+    let items = NumberedItems { ids, first };
     each_line(lines, |line| {
         let Some(words) = heading.words(line.text) else { return Ok(()) };
         if heading == Heading::Xcc {
@@ -149,7 +149,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
 fn take_xcc(
     word: &str,
     line: Line<'_>,
-    items: &Items,
+    items: &NumberedItems,
     draft: &mut Draft,
 ) -> Result<(), InputError> {
     if word == "0" {

@@ -9,12 +9,12 @@ use dlx::Decimal;
 use std::ops::RangeInclusive;
 use std::str::SplitAsciiWhitespace;
 
-struct Words<'a> {
+struct NumberStream<'a> {
     whole: &'a Whole,
     rest: SplitAsciiWhitespace<'a>,
 }
 
-impl<'a> Words<'a> {
+impl<'a> NumberStream<'a> {
     fn next<T>(
         &mut self,
         what: impl Fn() -> String,
@@ -44,7 +44,7 @@ impl<'a> Words<'a> {
 pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let whole = Whole::of(lines)?;
     let is_scp = settings.format == Some(Format::Scp);
-    let mut words = Words { whole: &whole, rest: whole.text.split_ascii_whitespace() };
+    let mut words = NumberStream { whole: &whole, rest: whole.text.split_ascii_whitespace() };
     let rows = words.number("the number of rows", 1..=whole.text.len() + UNUSED_LIMIT)?;
     let count = words.number("the number of columns", 1..=whole.text.len() + UNUSED_LIMIT)?;
     let mut columns: Vec<(Decimal, &str, Vec<usize>)> = Vec::new();

@@ -19,7 +19,7 @@ const DIVIDERS: [char; 3] = [',', ';', '\t'];
 const UNIVERSE_NAMES: [&str; 6] = ["u", "ω", "universe", "universal set", "items", "elements"];
 
 /// The parts of `A = {1, 2} // comment`, `A: 1 2 |7` or `1 2`.
-struct Parts<'a> {
+struct SetLine<'a> {
     name: &'a str,
     members: &'a str,
     has_brackets: bool,
@@ -28,7 +28,7 @@ struct Parts<'a> {
     comment: &'a str,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> SetLine<'a> {
     /// `None` if the line holds no set.
     fn of(text: &'a str) -> Option<Self> {
         let text = text.trim_ascii();
@@ -61,11 +61,11 @@ impl<'a> Parts<'a> {
 
 /// Whether these first lines are sets, and not a table whose header or labels would pass for items.
 pub fn are_likely(texts: &[&str]) -> bool {
-    let sets: Vec<_> = texts.iter().filter_map(|text| Parts::of(text)).collect();
+    let sets: Vec<_> = texts.iter().filter_map(|text| SetLine::of(text)).collect();
     let words = sets.iter().map(|set| set.members.split([',', ';', '\t', ' ']));
     let words: Vec<Vec<_>> = words.map(|it| it.filter(|it| !it.is_empty()).collect()).collect();
     let all = || words.iter().flatten();
-    let is_plain = |set: &Parts<'_>| {
+    let is_plain = |set: &SetLine<'_>| {
         !set.members.contains(['|', ':', '=', '[', '{', '('])
             && (set.cost.is_none() || !set.is_bare())
     };
@@ -77,7 +77,7 @@ pub fn are_likely(texts: &[&str]) -> bool {
         && !words.iter().any(repeats)
         && !all().all(|word| is_bit(word))
         && !texts.iter().any(|text| indices::is_p_line(text))
-        && (!sets.iter().any(Parts::is_bare)
+        && (!sets.iter().any(SetLine::is_bare)
             || is_ragged && words[0].first().is_some_and(recurs) && !matrix::is_table(texts))
 }
 
@@ -101,7 +101,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
     let mut has_dividers = false;
     let mut sets = 0;
     look_ahead(lines, |line| {
-        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let Some(set) = SetLine::of(line.text) else { return Ok(()) };
         has_dividers |= set.members.trim_ascii().contains(DIVIDERS);
         sets += 1;
         if sets > OPTION_LIMIT { Err(line.error(over_limit(OPTION_LIMIT, "sets"))) } else { Ok(()) }
@@ -110,7 +110,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
     let mut list = List::default();
     let has_header = settings.header == Some(true);
     look_ahead(lines, |line| {
-        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let Some(set) = SetLine::of(line.text) else { return Ok(()) };
         list.add(&set, members(&set, line, &mut splitter)?, has_header).map_err(|it| line.error(it))
     })?;
     if list.names.is_empty() {
@@ -123,7 +123,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
     let items =
         draft.declare_all(&list.names, usize::MAX, settings).map_err(|it| lines.error(it))?;
     each_line(lines, |line| {
-        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let Some(set) = SetLine::of(line.text) else { return Ok(()) };
         let members = members(&set, line, &mut splitter)?;
         let places = Vec::from_iter(members.iter().map(|name| list.places[name]));
         places.iter().try_for_each(|&place| list.check_spaces(place, line))?;
@@ -155,7 +155,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
 }
 
 fn members(
-    set: &Parts<'_>,
+    set: &SetLine<'_>,
     line: Line<'_>,
     splitter: &mut Splitter,
 ) -> Result<Vec<String>, InputError> {
@@ -194,7 +194,7 @@ fn members(
 impl List {
     fn add(
         &mut self,
-        set: &Parts<'_>,
+        set: &SetLine<'_>,
         members: Vec<String>,
         has_header: bool,
     ) -> Result<(), String> {
@@ -241,7 +241,12 @@ impl List {
     }
 
     /// What else a line may be, if it may describe the problem and be none of its sets.
-    fn other_meaning(&self, set: &Parts<'_>, places: &[usize], is_first: bool) -> Option<Message> {
+    fn other_meaning(
+        &self,
+        set: &SetLine<'_>,
+        places: &[usize],
+        is_first: bool,
+    ) -> Option<Message> {
         let others = Some(self.sets - 1).filter(|&others| others > 0)?;
         let has_all = places.len() == self.names.len();
         let is_universe = || is_universe(set.name);

@@ -17,7 +17,7 @@ mod texts;
 pub use crate::format::text::number;
 pub use bounds::Bounds;
 pub use head::{Head, Size, is_comment};
-pub use program::{Program, Rule};
+pub use program::{ConstraintNote, Program};
 pub use reader::{Format, Reader};
 pub use texts::{OptionTexts, printable, trailing_comment};
 pub use writer::{WhatIf, Writer};

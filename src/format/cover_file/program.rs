@@ -10,11 +10,11 @@ pub struct Program {
     /// For each of those, the variable that it is the opposite of; `None` if it is always taken.
     pub helpers: Vec<Option<usize>>,
     /// One for each item that is a constraint. The others follow them, and have no names.
-    pub rules: Vec<Rule>,
+    pub rules: Vec<ConstraintNote>,
 }
 
 #[derive(Debug)]
-pub struct Rule {
+pub struct ConstraintNote {
     /// The constraint's limits, as in `at most 2.5`.
     pub text: String,
     /// The item's weights and bounds are other numbers than the constraint's.

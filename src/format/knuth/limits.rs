@@ -18,19 +18,20 @@ pub struct Demands {
     pub longest_line: usize,
 }
 
-struct Program {
+struct KnuthProgram {
     name: &'static str,
     max_cols: usize,
     max_nodes: usize,
     max_level: usize,
 }
 
-const DLX1: Program =
-    Program { name: "DLX1", max_cols: 100_000, max_nodes: 25_000_000, max_level: 10_000 };
-const DLX2: Program = Program { name: "DLX2", max_nodes: 10_000_000, max_level: 5000, ..DLX1 };
-const DLX3: Program =
-    Program { name: "DLX3", max_cols: 10_000, max_nodes: 100_000_000, max_level: 500 };
-const DLX5: Program = Program { name: "DLX5", ..DLX2 };
+const DLX1: KnuthProgram =
+    KnuthProgram { name: "DLX1", max_cols: 100_000, max_nodes: 25_000_000, max_level: 10_000 };
+const DLX2: KnuthProgram =
+    KnuthProgram { name: "DLX2", max_nodes: 10_000_000, max_level: 5000, ..DLX1 };
+const DLX3: KnuthProgram =
+    KnuthProgram { name: "DLX3", max_cols: 10_000, max_nodes: 100_000_000, max_level: 500 };
+const DLX5: KnuthProgram = KnuthProgram { name: "DLX5", ..DLX2 };
 
 impl Demands {
     /// Why none of the programs reads the problem rightly, if none does.
@@ -51,7 +52,7 @@ impl Demands {
         excesses?.into_iter().next()
     }
 
-    fn excess(&self, program: &Program) -> Option<String> {
+    fn excess(&self, program: &KnuthProgram) -> Option<String> {
         let limits = [
             (self.items, program.max_cols - 1, "items"),
             (self.longest_line, 9 * program.max_cols + 2, "bytes in a line"),

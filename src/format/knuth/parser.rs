@@ -12,7 +12,7 @@ use std::collections::HashSet;
 const UNFINISHED: &str = "the file ends after a `\\`";
 
 pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
-    let mut parser = Parser {
+    let mut parser = KnuthParser {
         draft: Draft::new(settings),
         item_line: 0,
         past_divider: false,
@@ -63,7 +63,7 @@ pub fn offset(part: &str, text: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 
-struct Parser {
+struct KnuthParser {
     draft: Draft,
     /// The number of the line on which the items start.
     item_line: u64,
@@ -74,7 +74,7 @@ struct Parser {
     label_above: String,
 }
 
-impl Parser {
+impl KnuthParser {
     fn read_items(&mut self, lines: &mut Lines, settings: &Reader) -> Result<(), InputError> {
         while let Some(line) = lines.next_line()? {
             let text = line.text.trim_ascii();

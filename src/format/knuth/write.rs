@@ -35,20 +35,19 @@ pub fn write<V>(
 ) -> io::Result<Option<String>> {
     let with_costs = file.has_costs() || costs == WrittenCosts::Always;
     if file.problem.has_weights() || file.problem.has_soft_rules() {
-        write_spelt(out, &Spelling::new(file, what_if, with_costs, Audience::Own))?;
+        write_spelt(out, &Naming::new(file, what_if, with_costs, Audience::Own))?;
         return Ok(Some("they take no weights and no soft rules".into()));
     }
-    write_spelt(out, &Spelling::new(file, what_if, with_costs, Audience::Knuth))
-        .map(|it| it.unmet())
+    write_spelt(out, &Naming::new(file, what_if, with_costs, Audience::Knuth)).map(|it| it.unmet())
 }
 
 /// Writes the problem for the reader here, restating only what that cannot take.
 pub fn write_whole<V>(out: &mut impl Write, file: &Writer<'_, V>) -> io::Result<()> {
-    let spelling = Spelling::new(file, &WhatIf::default(), file.has_costs(), Audience::Own);
+    let spelling = Naming::new(file, &WhatIf::default(), file.has_costs(), Audience::Own);
     write_spelt(out, &spelling).map(drop)
 }
 
-fn write_spelt<V>(out: &mut impl Write, spelling: &Spelling<'_, '_, V>) -> io::Result<Demands> {
+fn write_spelt<V>(out: &mut impl Write, spelling: &Naming<'_, '_, V>) -> io::Result<Demands> {
     let problem = spelling.problem;
     writeln!(out, "| {} items, {} options", problem.items().len(), problem.options().len())?;
     let mut line = Vec::new();
@@ -79,7 +78,7 @@ fn write_spelt<V>(out: &mut impl Write, spelling: &Spelling<'_, '_, V>) -> io::R
     Ok(demands)
 }
 
-struct Spelling<'p, 'f, V> {
+struct Naming<'p, 'f, V> {
     problem: &'p Problem<V>,
     file: &'p Writer<'f, V>,
     audience: Audience,
@@ -96,7 +95,7 @@ struct Spelling<'p, 'f, V> {
     filler: Option<String>,
 }
 
-impl<'p, 'f, V> Spelling<'p, 'f, V> {
+impl<'p, 'f, V> Naming<'p, 'f, V> {
     fn new(
         file: &'p Writer<'f, V>,
         what_if: &WhatIf,

@@ -84,7 +84,7 @@ pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
 }
 
 /// A column that is an item.
-struct Item {
+struct MarkColumn {
     id: ItemId,
     column: usize,
     weights: Option<Box<Numbers>>,
@@ -92,7 +92,7 @@ struct Item {
 
 /// Reads the cells under the items, and notes how they are marked.
 struct ItemCells<'a> {
-    items: Vec<Item>,
+    items: Vec<MarkColumn>,
     marks: Marks,
     /// If the columns of labels are given, no cell can be a label, so all sorts of marks may be mixed.
     takes_any_marks: bool,
@@ -119,7 +119,7 @@ impl<'a> ItemCells<'a> {
         let rule = |at: usize| (times[at].clone(), weights[at].as_ref().map(|it| it.1));
         let ids = draft.declare_each(&names, &settings.secondary, rule);
         let ids = ids.map_err(|cause| layout.sheet.error(cause))?;
-        let item = |((id, &column), weights): (_, Option<(_, _)>)| Item {
+        let item = |((id, &column), weights): (_, Option<(_, _)>)| MarkColumn {
             id,
             column,
             weights: weights.map(|(numbers, _)| numbers),
@@ -141,7 +141,7 @@ impl<'a> ItemCells<'a> {
             let cause = format!("the row has {} cells, not {width}", row.len());
             return Err(row.error_at(row.len(), cause));
         }
-        for &mut Item { id, column, ref mut weights } in &mut self.items {
+        for &mut MarkColumn { id, column, ref mut weights } in &mut self.items {
             if let Some(weights) = weights {
                 let weight = weights.read_amount(row, column)?;
                 if !weight.is_zero() {

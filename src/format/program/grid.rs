@@ -8,7 +8,7 @@ use num_rational::Ratio;
 /// No multiple is larger, so that their sums are far from overflowing.
 const LARGEST_MULTIPLE: i128 = 1 << 80;
 
-pub struct Grid {
+pub struct Lattice {
     pub unit: Number,
     /// One for each term.
     pub multiples: Vec<i128>,
@@ -16,7 +16,7 @@ pub struct Grid {
     pub error: f64,
 }
 
-impl Grid {
+impl Lattice {
     /// With the largest unit that divides the coefficients and `also`. `None` if one of them is
     /// not exact, or if that unit is too fine.
     pub fn exact(terms: &[Term], also: &[Number]) -> Option<Self> {

@@ -3,11 +3,11 @@
 use super::limits::Limits;
 use super::model::{Constraint, Model, Term};
 use super::number::Number;
-use super::tokens::{Kind, Section, Token, section};
+use super::tokens::{Section, Token, TokenKind, section};
 use crate::format::text::{InputError, Whole};
 
 pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
-    let mut parser = Parser { token: Token::first(&whole.text), model: Model::new(whole) };
+    let mut parser = LpParser { token: Token::first(&whole.text), model: Model::new(whole) };
     parser.objective()?;
     let mut current = None;
     loop {
@@ -32,18 +32,18 @@ pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
     }
 }
 
-struct Parser<'a> {
+struct LpParser<'a> {
     token: Token<'a>,
     model: Model<'a>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> LpParser<'a> {
     fn expected(&self, what: &str) -> InputError {
         self.model.expected(what, self.token.text)
     }
 
     /// Moves past the token, if it is of this kind.
-    fn take(&mut self, kind: Kind) -> Option<&'a str> {
+    fn take(&mut self, kind: TokenKind) -> Option<&'a str> {
         let token = Some(self.token).filter(|token| token.kind == kind)?;
         self.token = token.next();
         Some(token.text)
@@ -51,23 +51,26 @@ impl<'a> Parser<'a> {
 
     /// The section that starts here, and its first token. A variable may be named as a heading is.
     fn heading(&self) -> Option<(Section, Token<'a>)> {
-        let Token { kind: Kind::Name, starts_line: true, text, .. } = self.token else {
+        let Token { kind: TokenKind::Name, starts_line: true, text, .. } = self.token else {
             return None;
         };
         let second = self.token.next();
-        if second.kind == Kind::Name
+        if second.kind == TokenKind::Name
             && let Some(found) = section(&format!("{text} {}", second.text))
         {
             let third = second.next();
-            return Some((found, if third.kind == Kind::Colon { third.next() } else { third }));
+            return Some((
+                found,
+                if third.kind == TokenKind::Colon { third.next() } else { third },
+            ));
         }
-        let is_name = second.kind == Kind::Colon || self.model.positions.contains_key(text);
+        let is_name = second.kind == TokenKind::Colon || self.model.positions.contains_key(text);
         Some((section(text).filter(|_| !is_name)?, second))
     }
 
     fn is_at_label(&self) -> bool {
-        matches!(self.token.kind, Kind::Name | Kind::Number)
-            && self.token.next().kind == Kind::Colon
+        matches!(self.token.kind, TokenKind::Name | TokenKind::Number)
+            && self.token.next().kind == TokenKind::Colon
     }
 
     fn label(&mut self) -> Option<&'a str> {
@@ -95,7 +98,8 @@ impl<'a> Parser<'a> {
 
     /// Whether the signs here make a minus; `None` if there are none.
     fn signs(&mut self) -> Option<bool> {
-        std::iter::from_fn(|| self.take(Kind::Sign).map(|sign| sign == "-")).reduce(|a, b| a != b)
+        std::iter::from_fn(|| self.take(TokenKind::Sign).map(|sign| sign == "-"))
+            .reduce(|a, b| a != b)
     }
 
     /// Some terms, which may be none, and the sum of the constants among them.
@@ -104,11 +108,11 @@ impl<'a> Parser<'a> {
         let mut constant = Number::ZERO;
         let mut signs = self.signs();
         loop {
-            let word = self.take(Kind::Number);
+            let word = self.take(TokenKind::Number);
             let size = word.map_or(Ok(Number::ONE), |word| self.model.coefficient(word))?;
             let value = if signs == Some(true) { -size } else { size };
             let is_variable = !self.is_at_label() && self.heading().is_none();
-            match (is_variable.then(|| self.take(Kind::Name)).flatten(), word) {
+            match (is_variable.then(|| self.take(TokenKind::Name)).flatten(), word) {
                 (Some(name), _) => {
                     terms.push(Term { variable: self.model.variable(name), coefficient: value })
                 }
@@ -136,15 +140,16 @@ impl<'a> Parser<'a> {
         let start = self.token;
         let mut sides = Vec::new();
         self.signs();
-        let is_number = self.token.kind == Kind::Number || self.token.text.parse::<f64>().is_ok();
-        let starts_with_limit = is_number && self.token.next().kind == Kind::Relation;
+        let is_number =
+            self.token.kind == TokenKind::Number || self.token.text.parse::<f64>().is_ok();
+        let starts_with_limit = is_number && self.token.next().kind == TokenKind::Relation;
         self.token = start;
         if starts_with_limit {
             let limit = self.limit()?;
-            sides.extend(self.take(Kind::Relation).map(|sign| (sign, ['>', '<'], limit)));
+            sides.extend(self.take(TokenKind::Relation).map(|sign| (sign, ['>', '<'], limit)));
         }
         let (terms, constant) = self.sum()?;
-        match self.take(Kind::Relation) {
+        match self.take(TokenKind::Relation) {
             Some(sign) => sides.push((sign, ['<', '>'], self.limit()?)),
             None if sides.is_empty() => {
                 return Err(self.expected("a linear term, `<=`, `>=` or `=`"));
@@ -182,7 +187,7 @@ impl<'a> Parser<'a> {
     fn bound(&mut self) -> Result<(), InputError> {
         let (first, second) = (self.token, self.token.next());
         let (terms, [least, most]) =
-            if first.kind == Kind::Name && second.text.eq_ignore_ascii_case("free") {
+            if first.kind == TokenKind::Name && second.text.eq_ignore_ascii_case("free") {
                 self.token = second.next();
                 let variable = self.model.variable(first.text);
                 (
@@ -203,7 +208,7 @@ impl<'a> Parser<'a> {
     }
 
     fn declare(&mut self, kind: Section) -> Result<(), InputError> {
-        let name = self.take(Kind::Name).ok_or_else(|| self.expected("a variable's name"))?;
+        let name = self.take(TokenKind::Name).ok_or_else(|| self.expected("a variable's name"))?;
         let at = self.model.variable(name);
         self.model.variables[at].is_integer = true;
         self.model.variables[at].is_binary |= kind == Section::Binaries;

@@ -11,7 +11,7 @@ const SECTIONS: [&str; 7] = ["OBJSENSE", "ROWS", "COLUMNS", "RHS", "RANGES", "BO
 
 pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
     let (rows, sides, sets, seen, are_integers) = Default::default();
-    let mut parser = Parser { model: Model::new(whole), rows, sides, sets, seen, are_integers };
+    let mut parser = MpsParser { model: Model::new(whole), rows, sides, sets, seen, are_integers };
     let mut current = "";
     for indented in whole.text.lines() {
         let line = indented.trim_ascii();
@@ -55,7 +55,7 @@ pub fn parse(whole: &Whole) -> Result<Model<'_>, InputError> {
 }
 
 #[derive(Clone, Copy)]
-enum Row {
+enum RowRole {
     Objective,
     /// A later row of the type `N`, which rules nothing out.
     Free,
@@ -76,9 +76,9 @@ struct Sides<'a> {
     range: Option<Number>,
 }
 
-struct Parser<'a> {
+struct MpsParser<'a> {
     model: Model<'a>,
-    rows: HashMap<&'a str, Row>,
+    rows: HashMap<&'a str, RowRole>,
     sides: Vec<Sides<'a>>,
     /// The name of each section's one set.
     sets: HashMap<&'a str, Option<&'a str>>,
@@ -87,7 +87,7 @@ struct Parser<'a> {
     are_integers: bool,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> MpsParser<'a> {
     /// The line's words, without any comment.
     fn fields(&self, section: &str, line: &'a str) -> Vec<&'a str> {
         let mut words = Vec::from_iter(line.split_ascii_whitespace());
@@ -136,20 +136,20 @@ impl<'a> Parser<'a> {
 
     fn row(&mut self, kind: &'a str, name: &'a str) -> Result<(), InputError> {
         let row = match kind {
-            "N" if self.rows.len() == self.sides.len() => Row::Objective,
-            "N" => Row::Free,
+            "N" if self.rows.len() == self.sides.len() => RowRole::Objective,
+            "N" => RowRole::Free,
             "L" | "G" | "E" => {
                 let constraint = Constraint::new(Some(name), name, Vec::new(), Limits::ANY);
                 self.model.constraints.push(constraint);
                 self.sides.push(Sides { kind, rhs: Number::ZERO, range: None });
-                Row::Constraint(self.sides.len() - 1)
+                RowRole::Constraint(self.sides.len() - 1)
             }
             _ => return Err(self.model.expected("`N`, `L`, `G` or `E`", kind)),
         };
         self.rows.insert(name, row).map_or(Ok(()), |_| Err(self.model.expected("a new name", name)))
     }
 
-    fn find_row(&mut self, giver: Giver<'a>, name: &'a str) -> Result<Row, InputError> {
+    fn find_row(&mut self, giver: Giver<'a>, name: &'a str) -> Result<RowRole, InputError> {
         match self.rows.get(name) {
             Some(&row) if self.seen.insert((giver, name)) => Ok(row),
             Some(_) => Err(self.model.expected("a row that has no number here yet", name)),
@@ -161,9 +161,9 @@ impl<'a> Parser<'a> {
         let at = self.model.variable(name);
         let number = self.model.coefficient(value)?;
         match self.find_row(Giver::Column(at), row)? {
-            Row::Objective => self.model.variables[at].cost = number,
-            Row::Free => {}
-            Row::Constraint(row) => {
+            RowRole::Objective => self.model.variables[at].cost = number,
+            RowRole::Free => {}
+            RowRole::Constraint(row) => {
                 self.model.constraints[row].terms.push(Term { variable: at, coefficient: number })
             }
         }
@@ -188,9 +188,9 @@ impl<'a> Parser<'a> {
     fn side(&mut self, section: &'a str, row: &'a str, value: &str) -> Result<(), InputError> {
         let number = self.model.limit(value)?;
         match (self.find_row(Giver::Section(section), row)?, section) {
-            (Row::Objective, "RHS") => self.model.constant = -self.model.coefficient(value)?,
-            (Row::Constraint(at), "RHS") => self.sides[at].rhs = number,
-            (Row::Constraint(at), _) => self.sides[at].range = Some(number),
+            (RowRole::Objective, "RHS") => self.model.constant = -self.model.coefficient(value)?,
+            (RowRole::Constraint(at), "RHS") => self.sides[at].rhs = number,
+            (RowRole::Constraint(at), _) => self.sides[at].range = Some(number),
             _ => {}
         }
         Ok(())

@@ -5,21 +5,21 @@
 
 use super::model::{Constraint, Model, Term};
 use super::number::Number;
-use super::row::Row;
+use super::row::WholeRow;
 use crate::cost::CommonUnit;
 use crate::cost::Prices;
 use crate::format::cover_file::draft::{Draft, Times};
-use crate::format::cover_file::{CoverFile, Program, Reader, Rule};
+use crate::format::cover_file::{ConstraintNote, CoverFile, Program, Reader};
 use crate::format::text::{InputError, Lines, quoted};
 use dlx::{ItemId, Penalties};
 
 /// Items, with their weights.
-type Entries = Vec<(ItemId, u32)>;
+type WeightedItems = Vec<(ItemId, u32)>;
 
 #[derive(Clone, Default)]
-struct Column {
-    own: Entries,
-    opposite: Entries,
+struct VariableEntries {
+    own: WeightedItems,
+    opposite: WeightedItems,
 }
 
 struct SoftRule<'a> {
@@ -36,7 +36,7 @@ pub fn as_cover(
 ) -> Result<CoverFile, InputError> {
     let mut constraints = std::mem::take(&mut model.constraints);
     constraints.extend(fixings(&model));
-    let columns = vec![Column::default(); model.variables.len()];
+    let columns = vec![VariableEntries::default(); model.variables.len()];
     let mut cover = Cover { model, draft: Draft::new(settings), columns, soft_rules: Vec::new() };
     let rules = constraints.into_iter().enumerate().map(|(at, it)| cover.add_item(&it, at));
     let rules = rules.collect::<Result<_, _>>()?;
@@ -63,19 +63,24 @@ struct Cover<'a> {
     model: Model<'a>,
     draft: Draft,
     /// One for each variable.
-    columns: Vec<Column>,
+    columns: Vec<VariableEntries>,
     soft_rules: Vec<SoftRule<'a>>,
 }
 
 impl<'a> Cover<'a> {
-    fn add_item(&mut self, constraint: &Constraint<'a>, at: usize) -> Result<Rule, InputError> {
+    fn add_item(
+        &mut self,
+        constraint: &Constraint<'a>,
+        at: usize,
+    ) -> Result<ConstraintNote, InputError> {
         let mut name = constraint.title(at);
         if self.draft.find(&name).is_some() {
             name = format!("{name} (constraint {})", at + 1);
         }
         let whole = self.model.whole;
         let fault = |cause: String| whole.error_at(constraint.place, cause);
-        let row = Row::of(constraint).map_err(|it| fault(format!("{} {it}", quoted(&name))))?;
+        let row =
+            WholeRow::of(constraint).map_err(|it| fault(format!("{} {it}", quoted(&name))))?;
         if row.has_near_miss {
             let remark = "is read exactly, so it rules out a sum that misses its limit by less than \
                           a MIP solver's tolerance; write a fraction with 12 digits";
@@ -96,7 +101,10 @@ impl<'a> Cover<'a> {
             });
         }
         self.model.constant = self.model.constant + self.model.oriented(row.fixed_penalty);
-        Ok(Rule { text: constraint.hard_limits().to_string(), is_restated: row.is_restated })
+        Ok(ConstraintNote {
+            text: constraint.hard_limits().to_string(),
+            is_restated: row.is_restated,
+        })
     }
 
     fn common_unit(&self) -> CommonUnit {

@@ -3,7 +3,7 @@
 //! Weights that are too large for an item are rounded, but only where a gap in their subset sums
 //! shows that no choice crosses a limit.
 
-use super::grid::Grid;
+use super::grid::Lattice;
 use super::limits::Limits;
 use super::model::{Constraint, largest_size};
 use super::number::Number;
@@ -21,7 +21,7 @@ const FEASIBILITY_TOLERANCE: f64 = 1e-6;
 const EFFORT_TO_READ: usize = 1 << 18;
 const EFFORT_TO_WARN: usize = 1 << 7;
 
-pub struct Row {
+pub struct WholeRow {
     /// One for each term. A negative weight is that of the variable's opposite.
     pub weights: Vec<i128>,
     pub times: RangeInclusive<u32>,
@@ -36,7 +36,7 @@ pub struct Row {
 
 /// Why a constraint has no safe reading. Each message follows its name.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum RowFault {
     #[error(
         "has coefficients that add up to 2³¹ or more as whole numbers, and to round them might \
          change which choices it allows; write them with fewer digits"
@@ -54,8 +54,8 @@ pub enum Fault {
     SoftAndTooFine,
 }
 
-impl Row {
-    pub fn of(constraint: &Constraint<'_>) -> Result<Self, Fault> {
+impl WholeRow {
+    pub fn of(constraint: &Constraint<'_>) -> Result<Self, RowFault> {
         let mut grid = grid_of(constraint)?;
         let mut limits = constraint.limits;
         let mut penalties = constraint.penalties;
@@ -67,7 +67,7 @@ impl Row {
             limits = -limits;
             penalties = Penalties { below: penalties.above, above: penalties.below };
         }
-        let mut sum = Sum::new(&grid, limits);
+        let mut sum = SubsetSum::new(&grid, limits);
         let has_near_miss = check_near_misses(constraint, &grid, limits, &sum)?;
         let is_restated =
             is_negated || grid.unit != Number::ONE || grid.multiples.iter().any(|&it| it < 0);
@@ -78,9 +78,9 @@ impl Row {
         };
         let is_rounded = sum.supply() > MOST_SUPPLY;
         if is_rounded && is_soft(penalties) {
-            return Err(Fault::SoftAndTooFine);
+            return Err(RowFault::SoftAndTooFine);
         } else if is_rounded {
-            sum = sum.coarsened().ok_or(Fault::TooFine)?;
+            sum = sum.coarsened().ok_or(RowFault::TooFine)?;
         }
         let fixed_penalty = sum.bring_soft_bounds_within_reach(penalties);
         let times = sum.times();
@@ -100,25 +100,27 @@ fn is_soft(penalties: Penalties<Number>) -> bool {
     penalties.below.is_some() || penalties.above.is_some()
 }
 
-fn grid_of(constraint: &Constraint<'_>) -> Result<Grid, Fault> {
+fn grid_of(constraint: &Constraint<'_>) -> Result<Lattice, RowFault> {
     let Constraint { terms, limits, penalties, .. } = constraint;
     if !is_soft(*penalties) {
-        return Grid::exact(terms, &[]).or_else(|| Grid::approximate(terms)).ok_or(Fault::TooFine);
+        return Lattice::exact(terms, &[])
+            .or_else(|| Lattice::approximate(terms))
+            .ok_or(RowFault::TooFine);
     }
     // A penalty is paid by whole units, so a soft limit must be on the grid.
     let soft_limits =
         [penalties.below.and(Some(limits.least)), penalties.above.and(Some(limits.most))];
     let soft_limits = Vec::from_iter(soft_limits.into_iter().flatten());
-    Grid::exact(terms, &soft_limits).ok_or(Fault::SoftAndTooFine)
+    Lattice::exact(terms, &soft_limits).ok_or(RowFault::SoftAndTooFine)
 }
 
 /// Whether exact numbers are seen to have a near miss. Inexact ones must be shown to have none.
 fn check_near_misses(
     constraint: &Constraint<'_>,
-    grid: &Grid,
+    grid: &Lattice,
     limits: Limits,
-    sum: &Sum,
-) -> Result<bool, Fault> {
+    sum: &SubsetSum,
+) -> Result<bool, RowFault> {
     let is_whole = |number: Number| number.as_whole().is_some() || !number.is_finite();
     if [grid.unit, limits.least, limits.most].into_iter().all(is_whole) {
         return Ok(false);
@@ -127,7 +129,8 @@ fn check_near_misses(
     let largest = largest_size(constraint.terms.iter().map(|term| term.coefficient));
     let value = FEASIBILITY_TOLERANCE * largest.min(1.0);
     let tolerance = Number::Approximate { value, error: 0.0 };
-    let lenient = Sum::new(grid, limits.without(Limits { least: -tolerance, most: tolerance }));
+    let lenient =
+        SubsetSum::new(grid, limits.without(Limits { least: -tolerance, most: tolerance }));
     let effort = if is_inexact { EFFORT_TO_READ } else { EFFORT_TO_WARN };
     for (cap, lenient_cap) in sum.caps().into_iter().zip(lenient.caps()) {
         if lenient_cap <= cap || lenient_cap < 0 || cap >= sum.supply() {
@@ -139,8 +142,8 @@ fn check_near_misses(
         };
         match next_sum {
             Some(next) if next > lenient_cap => {}
-            Some(_) if is_inexact => return Err(Fault::NearMiss),
-            None if is_inexact => return Err(Fault::TooFine),
+            Some(_) if is_inexact => return Err(RowFault::NearMiss),
+            None if is_inexact => return Err(RowFault::TooFine),
             Some(_) => return Ok(true),
             None => {}
         }
@@ -149,15 +152,15 @@ fn check_near_misses(
 }
 
 /// A sum of some of these positive sizes, which must be from `min` to `max`.
-struct Sum {
+struct SubsetSum {
     sizes: Vec<i128>,
     min: i128,
     max: i128,
 }
 
-impl Sum {
+impl SubsetSum {
     /// A negative term becomes its opposite, which shifts the bounds.
-    fn new(grid: &Grid, limits: Limits) -> Self {
+    fn new(grid: &Lattice, limits: Limits) -> Self {
         let shift: i128 = grid.multiples.iter().map(|&multiple| -multiple.min(0)).sum();
         let leeway = Number::Approximate { value: grid.error, error: 0.0 };
         let units = |limit: Number| ((limit + leeway) / grid.unit).floor().clamp(-FAR, FAR);

@@ -32,7 +32,7 @@ pub fn section(heading: &str) -> Option<Section> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
     Number,
     Sign,
@@ -45,7 +45,7 @@ pub enum Kind {
 /// A token, with all that follows it. A copy can look ahead.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub starts_line: bool,
     rest: &'a str,
@@ -68,19 +68,19 @@ impl<'a> Token<'a> {
         let starts_line = whole[..whole.len() - text.len()].contains('\n');
         let ends_name = |it: char| it.is_ascii_whitespace() || "+-<>=:*^\\".contains(it);
         let (kind, rest) = match text.as_bytes() {
-            [] => (Kind::Other, text),
-            [b'[' | b'*' | b'^', ..] => (Kind::Other, &text[1..]),
-            [b'+' | b'-', ..] => (Kind::Sign, &text[1..]),
-            [b':', ..] => (Kind::Colon, &text[1..]),
+            [] => (TokenKind::Other, text),
+            [b'[' | b'*' | b'^', ..] => (TokenKind::Other, &text[1..]),
+            [b'+' | b'-', ..] => (TokenKind::Sign, &text[1..]),
+            [b':', ..] => (TokenKind::Colon, &text[1..]),
             [b'<' | b'>', b'=', ..] | [b'=', b'<' | b'>' | b'=', ..] => {
-                (Kind::Relation, &text[2..])
+                (TokenKind::Relation, &text[2..])
             }
-            [b'<' | b'>' | b'=', ..] => (Kind::Relation, &text[1..]),
-            [b'0'..=b'9' | b'.', ..] => (Kind::Number, after_number(text)),
+            [b'<' | b'>' | b'=', ..] => (TokenKind::Relation, &text[1..]),
+            [b'0'..=b'9' | b'.', ..] => (TokenKind::Number, after_number(text)),
             _ if text.get(..15).is_some_and(|it| it.eq_ignore_ascii_case("semi-continuous")) => {
-                (Kind::Name, &text[15..])
+                (TokenKind::Name, &text[15..])
             }
-            _ => (Kind::Name, text.trim_start_matches(|it| !ends_name(it))),
+            _ => (TokenKind::Name, text.trim_start_matches(|it| !ends_name(it))),
         };
         Self { kind, text: &text[..text.len() - rest.len()], starts_line, rest }
     }

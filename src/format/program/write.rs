@@ -29,13 +29,13 @@ const KEYWORDS: [&str; 12] = [
 const TERMS_IN_A_LINE: usize = 6;
 
 /// Coefficients, with the positions of their variables.
-type Terms = Vec<(i64, usize)>;
+type LinearSum = Vec<(i64, usize)>;
 
 pub fn write<V>(out: &mut impl Write, file: &Writer<'_, V>, what_if: &WhatIf) -> io::Result<()> {
     let problem = file.problem;
-    let mut program = Program::default();
+    let mut program = LpFile::default();
     let (mut sums, mut colours) =
-        (vec![Terms::new(); problem.items().len()], BTreeMap::<_, Terms>::new());
+        (vec![LinearSum::new(); problem.items().len()], BTreeMap::<_, LinearSum>::new());
     let mut fixed = Vec::from_iter(what_if.taken.iter().map(|&option| (option, 1)));
     fixed.extend(what_if.ruled_out.iter().map(|&option| (option, 0)));
     for option in problem.options() {
@@ -71,26 +71,26 @@ pub fn write<V>(out: &mut impl Write, file: &Writer<'_, V>, what_if: &WhatIf) ->
     }
     if program.constraints.is_empty() {
         // GLPK refuses a program without a constraint.
-        program.constrain("always", Terms::new(), ">=", 0);
+        program.constrain("always", LinearSum::new(), ">=", 0);
     }
     program.write(out, file.sense)
 }
 
 #[derive(Default)]
-struct Program {
+struct LpFile {
     /// Each with its cost.
     variables: Vec<(String, Decimal)>,
-    constraints: Vec<(String, Terms, &'static str, i64)>,
+    constraints: Vec<(String, LinearSum, &'static str, i64)>,
     names: [HashSet<String>; 2],
 }
 
-impl Program {
+impl LpFile {
     fn variable(&mut self, name: &str, cost: Decimal) -> usize {
         self.variables.push((safe_name(name, &mut self.names[0]), cost));
         self.variables.len() - 1
     }
 
-    fn constrain(&mut self, name: &str, terms: Terms, relation: &'static str, limit: i64) {
+    fn constrain(&mut self, name: &str, terms: LinearSum, relation: &'static str, limit: i64) {
         self.constraints.push((safe_name(name, &mut self.names[1]), terms, relation, limit));
     }
 
@@ -110,7 +110,7 @@ impl Program {
         any
     }
 
-    fn add_item<V>(&mut self, item: ItemId, sum: Terms, file: &Writer<'_, V>) {
+    fn add_item<V>(&mut self, item: ItemId, sum: LinearSum, file: &Writer<'_, V>) {
         let name = file.problem.item_name(item);
         let prices = file.prices(item);
         match rules::hard_bounds(file.problem, item) {
@@ -135,14 +135,14 @@ impl Program {
     }
 
     /// Adds the binary digits of how far the sum is below `least`, each with its cost.
-    fn pay_shortfall(&mut self, name: &str, mut sum: Terms, least: i64, price: Decimal) {
+    fn pay_shortfall(&mut self, name: &str, mut sum: LinearSum, least: i64, price: Decimal) {
         let lowest: i64 = sum.iter().map(|&(weight, _)| weight.min(0)).sum();
         let highest: i64 = sum.iter().map(|&(weight, _)| weight.max(0)).sum();
         let digit = |units: i64| {
             (units, self.variable(&format!("{name}_{units}"), price.saturating_mul(units.into())))
         };
         let powers = (0..32).map(|bit| 1 << bit).take_while(|&units| units <= least - lowest);
-        let digits: Terms = powers.map(digit).collect();
+        let digits: LinearSum = powers.map(digit).collect();
         if !digits.is_empty() {
             sum.extend(&digits);
             self.constrain(name, sum.clone(), ">=", least);

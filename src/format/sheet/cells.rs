@@ -5,12 +5,12 @@ use crate::format::text::tidy;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 
-/// What stands between the members of a [`Kind::List`].
+/// What stands between the members of a [`CellKind::List`].
 pub const LIST_DIVIDER: &str = "\u{1f}";
 
 /// What the source says that a cell is. CSV has nothing but text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CellKind {
     Text,
     /// Its text has a decimal point, and no separator of thousands.
     Number,
@@ -36,7 +36,7 @@ impl CellId {
 struct Stored {
     start: usize,
     end: usize,
-    kind: Kind,
+    kind: CellKind,
     value: Value,
 }
 
@@ -57,14 +57,14 @@ impl Distinct {
             hasher: DefaultHashBuilder::default(),
         };
         for text in ["", "0", "1"] {
-            distinct.find_or_add(Kind::Text, text);
+            distinct.find_or_add(CellKind::Text, text);
         }
         distinct
     }
 
     /// A matrix has little but these three cells, so they are found without hashing.
     #[inline]
-    pub fn id(&mut self, kind: Kind, text: &str) -> CellId {
+    pub fn id(&mut self, kind: CellKind, text: &str) -> CellId {
         match text.as_bytes() {
             b"" => CellId::EMPTY,
             b"0" => CellId(1),
@@ -73,7 +73,7 @@ impl Distinct {
         }
     }
 
-    fn find_or_add(&mut self, kind: Kind, text: &str) -> CellId {
+    fn find_or_add(&mut self, kind: CellKind, text: &str) -> CellId {
         let hash = self.hasher.hash_one(text);
         if let Some(&id) = self.ids.find(hash, |&id| self.text(id) == text && self.kind(id) == kind)
         {
@@ -97,7 +97,7 @@ impl Distinct {
     }
 
     #[inline]
-    pub fn kind(&self, id: CellId) -> Kind {
+    pub fn kind(&self, id: CellId) -> CellKind {
         self.cells[id.0 as usize].kind
     }
 
@@ -112,14 +112,14 @@ const LONG_NUMBER: f64 = 1e15;
 
 /// The kind and the text of a double. Digits past the 15th are the noise of arithmetic, unless
 /// the number is whole.
-pub fn number(value: f64) -> (Kind, String) {
+pub fn number(value: f64) -> (CellKind, String) {
     if value.fract() != 0.0 {
         let shown: f64 = format!("{value:.14e}").parse().unwrap_or(value);
-        (Kind::Number, shown.to_string())
+        (CellKind::Number, shown.to_string())
     } else if value.abs() < LONG_NUMBER {
-        (Kind::Number, (value as i64).to_string())
+        (CellKind::Number, (value as i64).to_string())
     } else {
-        (Kind::LongNumber, value.to_string())
+        (CellKind::LongNumber, value.to_string())
     }
 }
 

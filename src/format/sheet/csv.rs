@@ -2,7 +2,7 @@
 
 use super::marks::Value;
 use super::splitter::Splitter;
-use super::{Kind, Origin, Sheet};
+use super::{CellKind, Origin, Sheet};
 use crate::format::cover_file::{ITEM_LIMIT, over_limit};
 use crate::format::text::{InputError, LINE_LIMIT, Lines};
 use std::borrow::Cow;
@@ -43,17 +43,17 @@ fn fill(sheet: &mut Sheet, lines: &mut Lines, splitter: &mut Splitter) -> Result
                 finish_quotes(&mut record, number, lines, splitter)?;
                 cells = splitter.split(&record);
             }
-            cells.iter().for_each(|cell| sheet.push(Kind::Text, cell));
+            cells.iter().for_each(|cell| sheet.push(CellKind::Text, cell));
         } else {
             // Without quotes, no CSV parser is needed, and most files have none.
             let mut start = 0;
             for (end, byte) in record.bytes().enumerate() {
                 if byte == splitter.separator {
-                    sheet.push(Kind::Text, record[start..end].trim_ascii());
+                    sheet.push(CellKind::Text, record[start..end].trim_ascii());
                     start = end + 1;
                 }
             }
-            sheet.push(Kind::Text, record[start..].trim_ascii());
+            sheet.push(CellKind::Text, record[start..].trim_ascii());
         }
         if sheet.open_cells().len() > ITEM_LIMIT {
             return Err(sheet.error_at(number, None, over_limit(ITEM_LIMIT, "columns")));

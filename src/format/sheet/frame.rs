@@ -1,6 +1,6 @@
 //! A table that a program holds in memory, such as a data frame.
 
-use super::{Kind, LIST_DIVIDER, Origin, Sheet, cells, clock};
+use super::{CellKind, LIST_DIVIDER, Origin, Sheet, cells, clock};
 use std::borrow::Cow;
 
 /// A cell of a [`Frame`].
@@ -31,26 +31,26 @@ impl Cell<'_> {
         self.typed().1.replace('\n', " ")
     }
 
-    fn typed(&self) -> (Kind, Cow<'_, str>) {
-        let owned = |(kind, text): (Kind, String)| (kind, Cow::Owned(text));
+    fn typed(&self) -> (CellKind, Cow<'_, str>) {
+        let owned = |(kind, text): (CellKind, String)| (kind, Cow::Owned(text));
         match self {
-            Self::Empty => (Kind::Text, "".into()),
-            Self::Text(text) => owned((Kind::Text, cells::tidied(text))),
-            Self::Integer(0) => (Kind::Number, "0".into()),
-            Self::Integer(1) => (Kind::Number, "1".into()),
-            Self::Integer(number) => owned((Kind::Number, number.to_string())),
-            Self::Float(number) if number.is_nan() => (Kind::Text, "".into()),
+            Self::Empty => (CellKind::Text, "".into()),
+            Self::Text(text) => owned((CellKind::Text, cells::tidied(text))),
+            Self::Integer(0) => (CellKind::Number, "0".into()),
+            Self::Integer(1) => (CellKind::Number, "1".into()),
+            Self::Integer(number) => owned((CellKind::Number, number.to_string())),
+            Self::Float(number) if number.is_nan() => (CellKind::Text, "".into()),
             Self::Float(number) if number.fract() == 0.0 => owned(cells::number(*number)),
-            Self::Float(number) => owned((Kind::Number, number.to_string())),
-            Self::Digits(digits) => (Kind::Number, digits.into()),
+            Self::Float(number) => owned((CellKind::Number, number.to_string())),
+            Self::Digits(digits) => (CellKind::Number, digits.into()),
             Self::Time(text) => {
-                (Kind::Time, clock::of_iso_date(text).map_or(text.into(), Cow::Owned))
+                (CellKind::Time, clock::of_iso_date(text).map_or(text.into(), Cow::Owned))
             }
-            Self::Truth(truth) => (Kind::Truth, if *truth { "true" } else { "false" }.into()),
-            Self::List(members) if members.is_empty() => (Kind::Text, "-".into()),
+            Self::Truth(truth) => (CellKind::Truth, if *truth { "true" } else { "false" }.into()),
+            Self::List(members) if members.is_empty() => (CellKind::Text, "-".into()),
             Self::List(members) => {
                 let names = Vec::from_iter(members.iter().map(Self::name));
-                owned((Kind::List, names.join(LIST_DIVIDER)))
+                owned((CellKind::List, names.join(LIST_DIVIDER)))
             }
         }
     }

@@ -15,7 +15,7 @@ pub mod totals;
 #[cfg(feature = "workbooks")]
 pub mod workbook;
 
-pub use cells::{CellId, Kind, LIST_DIVIDER};
+pub use cells::{CellId, CellKind, LIST_DIVIDER};
 pub use frame::{Cell, Frame};
 pub use row::Row;
 
@@ -85,7 +85,7 @@ impl Sheet {
     }
 
     #[inline]
-    fn push(&mut self, kind: Kind, text: &str) {
+    fn push(&mut self, kind: CellKind, text: &str) {
         self.cells.push(self.distinct.id(kind, text));
     }
 

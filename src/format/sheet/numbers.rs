@@ -1,6 +1,6 @@
 //! Costs, weights and bounds as spreadsheets show them: `2,5`, `$1,350.00`, `(40)` or `15%`.
 
-use super::{CellId, Kind, Row, Sheet};
+use super::{CellId, CellKind, Row, Sheet};
 use crate::cost;
 use crate::format::text::{InputError, quoted};
 use dlx::Decimal;
@@ -129,7 +129,7 @@ impl Numbers {
             known: HashMap::new(),
         };
         let mut seen = hashbrown::HashSet::new();
-        for (row, column) in cells.filter(|&(row, column)| row.kind(column) == Kind::Text) {
+        for (row, column) in cells.filter(|&(row, column)| row.kind(column) == CellKind::Text) {
             let cell = row.text(column);
             if cell.bytes().all(|it| it.is_ascii_digit()) || !seen.insert(row.id(column)) {
                 continue;
@@ -165,14 +165,14 @@ impl Numbers {
         }
     }
 
-    fn parse(&self, cell: &str, kind: Kind) -> Result<Decimal, String> {
+    fn parse(&self, cell: &str, kind: CellKind) -> Result<Decimal, String> {
         let no_number = || Err(self.no_number(cell, "such as 7 or 2.5"));
         let (number, own_unit) = match (kind, Shown::of(cell)) {
             _ if cell.is_empty() => {
                 return Err(format!("the row has no {}; write 0 for none", self.noun));
             }
-            (Kind::Number | Kind::LongNumber, _) => (cost::parse(cell), None),
-            (Kind::Text, Some(shown)) => (self.parse_shown(&shown, cell), shown.unit),
+            (CellKind::Number | CellKind::LongNumber, _) => (cost::parse(cell), None),
+            (CellKind::Text, Some(shown)) => (self.parse_shown(&shown, cell), shown.unit),
             _ => (None, None),
         };
         let number = number.unwrap_or_else(no_number)?;

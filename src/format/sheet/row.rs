@@ -1,6 +1,6 @@
 //! One row of a sheet.
 
-use super::cells::{CellId, Kind};
+use super::cells::{CellId, CellKind};
 use super::marks::Value;
 use super::{RowEnd, Sheet, csv, numbers};
 use crate::format::text::{InputError, Mention, Message};
@@ -57,7 +57,7 @@ impl<'a> Row<'a> {
     }
 
     #[inline]
-    pub fn kind(self, column: usize) -> Kind {
+    pub fn kind(self, column: usize) -> CellKind {
         self.sheet.distinct.kind(self.id(column))
     }
 

@@ -28,7 +28,7 @@ struct NewPuzzle {
 }
 
 #[derive(Default, Serialize)]
-struct Record {
+struct JsonAnswer {
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,7 +88,7 @@ impl Style {
                 let grid = Some(line(grid));
                 let second = second.map(line);
                 let puzzle = if let Answer::Listed(_, it) = answer { Some(*it) } else { None };
-                text = json(&Record { puzzle, status, grid, second, ..Record::default() });
+                text = json(&JsonAnswer { puzzle, status, grid, second, ..JsonAnswer::default() });
             }
         }
         text
@@ -114,14 +114,18 @@ impl Style {
 
     fn word(self, status: &'static str, difficulty: Option<&'static str>) -> Vec<u8> {
         match self {
-            Self::Json => json(&Record { status: Some(status), difficulty, ..Record::default() }),
+            Self::Json => {
+                json(&JsonAnswer { status: Some(status), difficulty, ..JsonAnswer::default() })
+            }
             _ => format!("{}\n", difficulty.unwrap_or(status)).into(),
         }
     }
 
     fn count(self, count: String, at_limit: bool) -> Vec<u8> {
         match self {
-            Self::Json => json(&Record { count: Some(count), at_limit, ..Record::default() }),
+            Self::Json => {
+                json(&JsonAnswer { count: Some(count), at_limit, ..JsonAnswer::default() })
+            }
             _ => (count + if at_limit { "+\n" } else { "\n" }).into(),
         }
     }

@@ -1,6 +1,6 @@
 //! Giving each rule to its puzzle, and holding a puzzle back while more may be said about it.
 
-use super::{Draft, Entry, Finisher, Rule, cages};
+use super::{Entry, Finisher, PuzzleDraft, StatedRule, cages};
 use crate::format::text::InputError;
 use crate::sudoku::Shape;
 use std::collections::VecDeque;
@@ -19,17 +19,17 @@ pub struct Collector {
     pub finisher: Finisher,
     pub ready: VecDeque<Result<Entry, InputError>>,
     /// The last puzzle, and the grids before it that nothing parts from it.
-    held: Vec<Draft>,
+    held: Vec<PuzzleDraft>,
     /// How many there have been, damaged ones included.
     pub puzzles: u64,
     /// The file's first rule stood above its first puzzle, and so all do.
     rules_come_first: bool,
     /// Such rules of the next puzzle.
-    waiting: Vec<Rule>,
+    waiting: Vec<StatedRule>,
     /// Titles that name a variant, since the last puzzle.
-    titles: Vec<Rule>,
+    titles: Vec<StatedRule>,
     /// Those that stood above earlier puzzles, and hold until others do.
-    heading: Vec<Rule>,
+    heading: Vec<StatedRule>,
     /// Some rule has stood on lines of its own.
     pub has_met_rules: bool,
     /// The writer has waited for an answer, so it will do so again.
@@ -46,7 +46,7 @@ impl Collector {
 
     /// `is_in_run` says that it is a grid that directly follows another.
     #[inline]
-    pub fn puzzle(&mut self, mut draft: Draft, is_in_run: bool) {
+    pub fn puzzle(&mut self, mut draft: PuzzleDraft, is_in_run: bool) {
         if take(&mut self.lacked_grid) {
             self.too_late(draft.line);
         }
@@ -92,7 +92,7 @@ impl Collector {
     pub fn spoil_run(&mut self, line: u64) {
         let cause = format!("a row is missing or extra between here and line {line}");
         for draft in &mut self.held {
-            *draft = Draft::damaged(self.finisher.fault(draft.line, &cause));
+            *draft = PuzzleDraft::damaged(self.finisher.fault(draft.line, &cause));
         }
         if self.held.is_empty() {
             self.too_late(line);
@@ -100,7 +100,7 @@ impl Collector {
     }
 
     /// Takes a rule that stands on lines of its own.
-    pub fn rule(&mut self, rule: Rule) {
+    pub fn rule(&mut self, rule: StatedRule) {
         self.has_met_rules = true;
         self.rules_come_first |= self.puzzles == 0;
         if !self.rules_come_first {
@@ -120,14 +120,14 @@ impl Collector {
 
     /// Takes words that name a variant. They hold for the puzzles below them, and also for one that
     /// they directly follow, unless that had such a title above it.
-    pub fn title(&mut self, rule: Rule, follows_puzzle: bool) {
+    pub fn title(&mut self, rule: StatedRule, follows_puzzle: bool) {
         if follows_puzzle && self.heading.is_empty() {
             self.amend(rule.clone());
         }
         self.titles.extend((self.titles.len() < MOST_RULES).then_some(rule));
     }
 
-    fn amend(&mut self, rule: Rule) {
+    fn amend(&mut self, rule: StatedRule) {
         match self.held.last_mut() {
             Some(draft) => draft.rules.extend((draft.rules.len() < MOST_RULES).then_some(rule)),
             None => self.too_late(rule.line),

@@ -1,7 +1,7 @@
 //! A puzzle with all that was said about it, and the making of its entry.
 
-use super::entry::{Doubt, Entry, Origin, Puzzle};
-use super::marks::{self, Marks};
+use super::entry::{Doubt, Entry, Puzzle, SharedOrigin};
+use super::marks::{self, Pencilmarks};
 use super::{Map, Reader, Spelling, Symbols, Written, token};
 use crate::format::text::{InputError, Message, Setting, message, quoted};
 use crate::sudoku::{Cell, Grid, Rules, Shape};
@@ -12,7 +12,7 @@ pub const NO_SOLUTION: &str = "the second grid is no solution of the puzzle, and
 
 /// A kind of Sudoku that words may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Variant {
+pub enum NamedVariant {
     Diagonal,
     Killer,
     Jigsaw,
@@ -23,7 +23,7 @@ pub enum Variant {
     Other,
 }
 
-impl Variant {
+impl NamedVariant {
     /// Whether its rules come on top of the plain ones, and replace none of them.
     fn only_adds_rules(self) -> bool {
         matches!(self, Self::Diagonal | Self::Killer | Self::Other)
@@ -32,39 +32,39 @@ impl Variant {
 
 /// Something that is said about a puzzle, on or from `line`.
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct StatedRule {
     pub line: u64,
-    pub kind: Kind,
+    pub kind: RuleKind,
 }
 
-impl Rule {
+impl StatedRule {
     /// The cells of a cage; none for any other rule.
     pub fn cells(&self) -> &[Cell] {
-        if let Kind::Cage(_, cells) = &self.kind { cells } else { &[] }
+        if let RuleKind::Cage(_, cells) = &self.kind { cells } else { &[] }
     }
 
     pub fn fault(&self) -> Option<&Message> {
-        if let Kind::Unreadable(cause) = &self.kind { Some(cause) } else { None }
+        if let RuleKind::Unreadable(cause) = &self.kind { Some(cause) } else { None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum RuleKind {
     Diagonal,
     Regions(Map),
     Cage(u32, Vec<Cell>),
-    Candidates(Vec<Marks>),
+    Candidates(Vec<Pencilmarks>),
     /// A finished grid, which must solve the puzzle.
     Solution(Written),
     /// These quoted words name a variant, so the puzzle must have its rules.
-    Named(Variant, String),
+    Named(NamedVariant, String),
     /// The same in free text, where the words may mean something else.
-    Title(Variant, String),
+    Title(NamedVariant, String),
     /// Why it cannot be read, which spoils the puzzle.
     Unreadable(Message),
 }
 
-impl Kind {
+impl RuleKind {
     pub fn unknown(text: &[u8]) -> Self {
         Self::Unreadable(message!(
             "{} may be a rule, and cannot be read; remove it if it is none. Only diagonals, \
@@ -73,24 +73,24 @@ impl Kind {
         ))
     }
 
-    pub fn at(self, line: u64) -> Rule {
-        Rule { line, kind: self }
+    pub fn at(self, line: u64) -> StatedRule {
+        StatedRule { line, kind: self }
     }
 }
 
 /// What takes one puzzle's place in the output.
-pub struct Draft {
+pub struct PuzzleDraft {
     pub line: u64,
     pub grid: Result<Written, Box<InputError>>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<StatedRule>,
 }
 
-impl Draft {
+impl PuzzleDraft {
     pub fn new(line: u64, grid: Written) -> Self {
         Self { line, grid: Ok(grid), rules: Vec::new() }
     }
 
-    pub fn with(mut self, kinds: impl IntoIterator<Item = Kind>) -> Self {
+    pub fn with(mut self, kinds: impl IntoIterator<Item = RuleKind>) -> Self {
         self.rules.extend(kinds.into_iter().map(|kind| kind.at(self.line)));
         self
     }
@@ -106,7 +106,7 @@ pub struct Finisher {
     file: Arc<str>,
     pub settings: Reader,
     /// The symbols that the file has used so far. They settle what a later puzzle leaves open.
-    origins: Vec<Arc<Origin>>,
+    origins: Vec<Arc<SharedOrigin>>,
 }
 
 impl Finisher {
@@ -120,14 +120,17 @@ impl Finisher {
     }
 
     #[inline]
-    pub fn entry(&mut self, draft: Draft) -> Entry {
+    pub fn entry(&mut self, draft: PuzzleDraft) -> Entry {
         self.puzzle(draft).unwrap_or_else(Entry::Damaged)
     }
 
     #[inline]
-    fn puzzle(&mut self, Draft { line, grid, mut rules }: Draft) -> Result<Entry, InputError> {
+    fn puzzle(
+        &mut self,
+        PuzzleDraft { line, grid, mut rules }: PuzzleDraft,
+    ) -> Result<Entry, InputError> {
         let mut written = grid.map_err(|fault| *fault)?;
-        rules.extend(written.marks.take().map(|cells| Kind::Candidates(cells).at(line)));
+        rules.extend(written.marks.take().map(|cells| RuleKind::Candidates(cells).at(line)));
         let size = written.size;
         let drawn = written.boxes;
         let (digits, origin) = self.digits(written).map_err(|cause| self.fault(line, cause))?;
@@ -146,7 +149,9 @@ impl Finisher {
             let Err(cause) = self.check(&puzzle, &rule.kind) else { continue };
             let fault = self.fault(rule.line, cause);
             match rule.kind {
-                Kind::Title(variant, _) if variant.only_adds_rules() => doubt.get_or_insert(fault),
+                RuleKind::Title(variant, _) if variant.only_adds_rules() => {
+                    doubt.get_or_insert(fault)
+                }
                 _ => return Err(fault),
             };
         }
@@ -165,7 +170,7 @@ impl Finisher {
     }
 
     #[inline]
-    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), Message> {
+    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<SharedOrigin>), Message> {
         let size = written.size;
         let cells = &written.cells;
         self.settings.check_size(size)?;
@@ -193,38 +198,40 @@ impl Finisher {
         Ok((digits, self.origin(symbols)))
     }
 
-    fn origin(&mut self, symbols: Symbols) -> Arc<Origin> {
+    fn origin(&mut self, symbols: Symbols) -> Arc<SharedOrigin> {
         let known = self.origins.iter().find(|origin| origin.symbols == symbols).cloned();
         known.unwrap_or_else(|| {
-            let origin = Arc::new(Origin { file: Arc::clone(&self.file), symbols });
+            let origin = Arc::new(SharedOrigin { file: Arc::clone(&self.file), symbols });
             self.origins.push(Arc::clone(&origin));
             origin
         })
     }
 
     /// Checks what can only be checked once the puzzle has all its rules.
-    fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), Message> {
+    fn check(&self, puzzle: &Puzzle, kind: &RuleKind) -> Result<(), Message> {
         let rules = puzzle.grid.rules();
         let settings = &self.settings;
         let (variant, words) = match kind {
-            Kind::Solution(grid) if !self.solves(grid, puzzle) => return Err(NO_SOLUTION.into()),
-            Kind::Named(variant, words) | Kind::Title(variant, words) => (variant, words),
+            RuleKind::Solution(grid) if !self.solves(grid, puzzle) => {
+                return Err(NO_SOLUTION.into());
+            }
+            RuleKind::Named(variant, words) | RuleKind::Title(variant, words) => (variant, words),
             _ => return Ok(()),
         };
         let lack = match variant {
-            Variant::Diagonal if !rules.has_diagonals() && !settings.diagonal => {
+            NamedVariant::Diagonal if !rules.has_diagonals() && !settings.diagonal => {
                 message!("a diagonal Sudoku; say {}", Setting::Diagonal)
             }
-            Variant::Killer if rules.cages().is_empty() && !settings.cages => {
+            NamedVariant::Killer if rules.cages().is_empty() && !settings.cages => {
                 "a killer, but it has no cages; add them".into()
             }
-            Variant::Jigsaw if rules.regions().is_none() && settings.map_size.is_none() => {
+            NamedVariant::Jigsaw if rules.regions().is_none() && settings.map_size.is_none() => {
                 message!("a jigsaw, but it has no map; add one, or say {}", Setting::Regions)
             }
-            Variant::Boxes if puzzle.boxes_assumed() && settings.map_size.is_none() => {
+            NamedVariant::Boxes if puzzle.boxes_assumed() && settings.map_size.is_none() => {
                 message!("boxes, which could lie either way; say {}", Setting::Boxes)
             }
-            Variant::Boxless | Variant::Other => "a variant that is not supported".into(),
+            NamedVariant::Boxless | NamedVariant::Other => "a variant that is not supported".into(),
             _ => return Ok(()),
         };
         Err(message!("{} names {}. If the puzzle is a plain one, remove those words", words, lack))
@@ -250,13 +257,13 @@ impl Finisher {
     }
 }
 
-fn add(rules: Rules, kind: &Kind) -> Result<Rules, Message> {
+fn add(rules: Rules, kind: &RuleKind) -> Result<Rules, Message> {
     match kind {
-        Kind::Diagonal => Ok(rules.with_diagonals()),
-        Kind::Regions(map) => Ok(map.add_to(rules)?),
-        Kind::Cage(sum, cells) => Ok(rules.with_cage(*sum, cells)?),
-        Kind::Candidates(cells) => Ok(marks::add_to(rules, cells)?),
-        Kind::Unreadable(cause) => Err(cause.clone()),
-        Kind::Solution(_) | Kind::Named(..) | Kind::Title(..) => Ok(rules),
+        RuleKind::Diagonal => Ok(rules.with_diagonals()),
+        RuleKind::Regions(map) => Ok(map.add_to(rules)?),
+        RuleKind::Cage(sum, cells) => Ok(rules.with_cage(*sum, cells)?),
+        RuleKind::Candidates(cells) => Ok(marks::add_to(rules, cells)?),
+        RuleKind::Unreadable(cause) => Err(cause.clone()),
+        RuleKind::Solution(_) | RuleKind::Named(..) | RuleKind::Title(..) => Ok(rules),
     }
 }

@@ -63,12 +63,12 @@ pub struct Puzzle {
     /// Its givens and rules.
     pub grid: Grid,
     pub(super) line: u64,
-    pub(super) origin: Arc<Origin>,
+    pub(super) origin: Arc<SharedOrigin>,
     pub(super) boxes_assumed: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Origin {
+pub(super) struct SharedOrigin {
     pub file: Arc<str>,
     pub symbols: Symbols,
 }

@@ -1,7 +1,7 @@
 //! What a key of JSON, or the name of a table's column, says about its value.
 
 use super::words::{self, is_in};
-use super::{Kind, Variant, split};
+use super::{NamedVariant, RuleKind, split};
 use crate::format::text::quoted;
 
 const PUZZLE: &str = "puzzle quiz grid board givens question problem sudoku mission unsolved";
@@ -29,7 +29,7 @@ pub enum Role {
     /// The names of the rules.
     Variant,
     /// One rule, or its data.
-    Rule(Variant),
+    Rule(NamedVariant),
     Title,
     Harmless,
     Count,
@@ -44,11 +44,13 @@ impl Role {
         let has = |list: &str| words.iter().any(|word| is_in(list, word));
         match words::variants(&words).first() {
             Some(&variant) => Self::Rule(variant),
-            None if has("candidates pencilmarks pencil odd even sum") => Self::Rule(Variant::Other),
+            None if has("candidates pencilmarks pencil odd even sum") => {
+                Self::Rule(NamedVariant::Other)
+            }
             // These are the grids of a samurai.
-            None if has("top bottom") && has("left right") => Self::Rule(Variant::Other),
+            None if has("top bottom") && has("left right") => Self::Rule(NamedVariant::Other),
             None if has(PUZZLE) && words.len() == 1 => Self::Puzzle,
-            None if has(MAP) && words.len() == 1 => Self::Rule(Variant::Jigsaw),
+            None if has(MAP) && words.len() == 1 => Self::Rule(NamedVariant::Jigsaw),
             None if has("solution solutions solved answer answers") => Self::Solution,
             None if has(VARIANT) && !has("symmetry difficulty") => Self::Variant,
             None if has(TITLE) => Self::Title,
@@ -62,7 +64,7 @@ impl Role {
     }
 
     /// What a key of this role says with a value that is no grid.
-    pub fn rules(self, key: &[u8], value: &[u8]) -> Vec<Kind> {
+    pub fn rules(self, key: &[u8], value: &[u8]) -> Vec<RuleKind> {
         let is = |list| is_in(list, &String::from_utf8_lossy(value).to_ascii_lowercase());
         let shown = || quoted(&String::from_utf8_lossy(key));
         match self {
@@ -71,14 +73,14 @@ impl Role {
             Self::Count if split::words(value).count() == 1 => Vec::new(),
             Self::Variant => words::of_variant(value),
             Self::Title | Self::Group => words::of_text(value),
-            Self::Rule(Variant::Boxes) => vec![Kind::Named(Variant::Boxes, shown())],
-            Self::Rule(Variant::Diagonal) if is("true yes 1") && is_both_diagonals(key) => {
-                vec![Kind::Diagonal]
+            Self::Rule(NamedVariant::Boxes) => vec![RuleKind::Named(NamedVariant::Boxes, shown())],
+            Self::Rule(NamedVariant::Diagonal) if is("true yes 1") && is_both_diagonals(key) => {
+                vec![RuleKind::Diagonal]
             }
-            Self::Rule(it @ (Variant::Killer | Variant::Jigsaw)) if is("true yes 1") => {
-                vec![Kind::Named(it, shown())]
+            Self::Rule(it @ (NamedVariant::Killer | NamedVariant::Jigsaw)) if is("true yes 1") => {
+                vec![RuleKind::Named(it, shown())]
             }
-            Self::Rule(_) | Self::Count | Self::Unknown => vec![Kind::unknown(key)],
+            Self::Rule(_) | Self::Count | Self::Unknown => vec![RuleKind::unknown(key)],
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A map of regions or of cages: a label for each cell.
 
-use super::token::{self, BLANK, STRANGER, Token};
-use super::{Kind, Spelling, Written, ascii, cages, split};
+use super::token::{self, BLANK, CellCode, STRANGER};
+use super::{RuleKind, Spelling, Written, ascii, cages, split};
 use crate::format::text::{InputError, Lines, message};
 use crate::sudoku::{Cell, Rules, Shape};
 
@@ -10,7 +10,7 @@ use crate::sudoku::{Cell, Rules, Shape};
 pub struct Map {
     /// The number of its rows.
     pub size: usize,
-    labels: Vec<Token>,
+    labels: Vec<CellCode>,
 }
 
 impl Map {
@@ -72,9 +72,9 @@ impl Map {
     }
 
     /// The labels, in the order in which they first appear. A dot is outside any cage.
-    pub(super) fn names(&self) -> Vec<Token> {
+    pub(super) fn names(&self) -> Vec<CellCode> {
         let mut seen = [false; 256];
-        let is_new = |&label: &Token| !std::mem::replace(&mut seen[usize::from(label)], true);
+        let is_new = |&label: &CellCode| !std::mem::replace(&mut seen[usize::from(label)], true);
         self.labels.iter().copied().filter(|&label| label != BLANK).filter(is_new).collect()
     }
 
@@ -86,7 +86,7 @@ impl Map {
 
     /// Gives sums their labels. There is one for each cage, or a grid in which each cage's sum
     /// stands in some of its cells and 0 in the others.
-    pub(super) fn label(&self, sums: &[u32]) -> Result<Vec<Sum>, String> {
+    pub(super) fn label(&self, sums: &[u32]) -> Result<Vec<CageSum>, String> {
         let mut names = self.names();
         if sums.len() == self.labels.len() {
             names.clone_from(&self.labels);
@@ -101,29 +101,32 @@ impl Map {
                 .into());
         }
         let sums = names.into_iter().zip(sums).filter(|(_, sum)| **sum > 0);
-        Ok(sums.map(|(label, &sum)| Sum { label, sum }).collect())
+        Ok(sums.map(|(label, &sum)| CageSum { label, sum }).collect())
     }
 
     /// The cages with these sums, or why they cannot be read.
-    pub(super) fn cages(&self, sums: Result<Vec<Sum>, String>) -> Vec<Kind> {
+    pub(super) fn cages(&self, sums: Result<Vec<CageSum>, String>) -> Vec<RuleKind> {
         let Ok(sums) = sums else {
-            return Vec::from_iter(sums.err().map(|it| Kind::Unreadable(it.into())));
+            return Vec::from_iter(sums.err().map(|it| RuleKind::Unreadable(it.into())));
         };
-        let cage = |name: Token| {
+        let cage = |name: CellCode| {
             let mut own = sums.iter().filter(|it| it.label == name).map(|it| it.sum);
             let cells = (0..self.labels.len()).filter(|&at| self.labels[at] == name);
             let cells = cells.map(|at| Cell { row: at / self.size, column: at % self.size });
             match own.next().filter(|&first| own.all(|other| other == first)) {
-                Some(sum) => Kind::Cage(sum, cells.collect()),
+                Some(sum) => RuleKind::Cage(sum, cells.collect()),
                 None => {
-                    Kind::Unreadable(message!("cage {} should have one sum", token::name(name)))
+                    RuleKind::Unreadable(message!("cage {} should have one sum", token::name(name)))
                 }
             }
         };
         let names = self.names();
         match sums.iter().find(|it| !names.contains(&it.label)) {
             Some(it) => {
-                vec![Kind::Unreadable(message!("the map has no cage {}", token::name(it.label)))]
+                vec![RuleKind::Unreadable(message!(
+                    "the map has no cage {}",
+                    token::name(it.label)
+                ))]
             }
             None => names.into_iter().map(cage).collect(),
         }
@@ -131,14 +134,14 @@ impl Map {
 }
 
 /// The sum of a map's cage.
-pub struct Sum {
-    label: Token,
+pub struct CageSum {
+    label: CellCode,
     sum: u32,
 }
 
 /// `a=15 b=7`, `A: 15` or `cage a 15`. Numbers alone are such pairs only if a sign says so, or if
 /// the text has just one.
-pub fn labelled_sums(text: &[u8]) -> Option<Vec<Sum>> {
+pub fn labelled_sums(text: &[u8]) -> Option<Vec<CageSum>> {
     let is_filler = |word: &&[u8]| {
         matches!(&word.to_ascii_lowercase()[..], b"cage" | b"sum" | b"sums" | b"-" | b"->" | b">")
     };
@@ -150,7 +153,7 @@ pub fn labelled_sums(text: &[u8]) -> Option<Vec<Sum>> {
         || words.iter().any(|word| cages::number(word).is_none() && *word != b".");
     let sum = |pair: &[&[u8]]| {
         let label = Some(token::of(pair[0])).filter(|&it| it != STRANGER && it != BLANK)?;
-        Some(Sum { label, sum: cages::number(pair.get(1)?)? })
+        Some(CageSum { label, sum: cages::number(pair.get(1)?)? })
     };
     words.chunks(2).map(sum).collect::<Option<Vec<_>>>().filter(|it| is_paired && !it.is_empty())
 }

@@ -38,7 +38,7 @@ pub use symbols::Symbols;
 
 use super::text::{InputError, Lines};
 use collector::Collector;
-use draft::{Draft, Finisher, Kind, Rule, Variant};
+use draft::{Finisher, NamedVariant, PuzzleDraft, RuleKind, StatedRule};
 use keys::Role;
 use std::time::Duration;
 use written::{Spelling, Written};

@@ -1,6 +1,6 @@
 //! How the digits of a puzzle are written.
 
-use super::token::{self, Token};
+use super::token::{self, CellCode};
 use crate::sudoku::Shape;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -106,13 +106,13 @@ impl Symbols {
 
     /// The digit of a cell; 0 for a blank.
     #[inline]
-    pub(super) fn digit(&self, cell: Token) -> Option<u8> {
+    pub(super) fn digit(&self, cell: CellCode) -> Option<u8> {
         Some(self.0.digits[usize::from(cell)]).filter(|&digit| digit != NO_DIGIT)
     }
 
     /// The digits of the cells, unless one is no symbol.
     #[inline]
-    pub(super) fn digits(&self, cells: &[Token]) -> Option<Vec<u8>> {
+    pub(super) fn digits(&self, cells: &[CellCode]) -> Option<Vec<u8>> {
         let digits = Vec::from_iter(cells.iter().map(|&cell| self.0.digits[usize::from(cell)]));
         (digits.iter().fold(0, |most, &digit| digit.max(most)) != NO_DIGIT).then_some(digits)
     }

@@ -1,25 +1,25 @@
 //! A written cell as one byte, before anyone knows its symbols.
 
 /// A cell's character, or 128 plus a number from 10 to 127.
-pub type Token = u8;
+pub type CellCode = u8;
 
-pub const BLANK: Token = b'.';
+pub const BLANK: CellCode = b'.';
 /// Stands for any text that is no cell.
-pub const STRANGER: Token = b'?';
+pub const STRANGER: CellCode = b'?';
 
 /// Whether it stands for an empty cell, where it is no symbol.
 #[inline]
-pub fn is_blank(token: Token) -> bool {
+pub fn is_blank(token: CellCode) -> bool {
     matches!(token, b'.' | b'0' | b'-' | b'_' | b'*' | b'X' | b'x')
 }
 
 #[inline]
-pub fn of_character(byte: u8) -> Token {
+pub fn of_character(byte: u8) -> CellCode {
     if byte.is_ascii_alphanumeric() || is_blank(byte) { byte } else { STRANGER }
 }
 
 /// The token of a cell that stands apart, which may also be empty, `..`, `NA`, `05` or `5.0`.
-pub fn of(cell: &[u8]) -> Token {
+pub fn of(cell: &[u8]) -> CellCode {
     match cell {
         [byte] => of_character(*byte),
         [] | b".." | b"--" | b"__" | b"**" | b"XX" | b"xx" => BLANK,
@@ -29,7 +29,7 @@ pub fn of(cell: &[u8]) -> Token {
     }
 }
 
-pub fn of_number(number: usize) -> Token {
+pub fn of_number(number: usize) -> CellCode {
     match number {
         0..10 => b'0' + number as u8,
         10..128 => 128 + number as u8,
@@ -38,7 +38,7 @@ pub fn of_number(number: usize) -> Token {
 }
 
 /// The number that the token is, if it is one.
-pub fn value(token: Token) -> Option<usize> {
+pub fn value(token: CellCode) -> Option<usize> {
     match token {
         b'0'..=b'9' => Some(usize::from(token - b'0')),
         128.. => Some(usize::from(token - 128)),
@@ -47,13 +47,13 @@ pub fn value(token: Token) -> Option<usize> {
 }
 
 /// The token as text.
-pub fn name(token: Token) -> String {
+pub fn name(token: CellCode) -> String {
     value(token).map_or_else(|| char::from(token).to_string(), |number| number.to_string())
 }
 
 /// Whether the tokens count up, as the labels of rows or columns do.
-pub fn count_up(tokens: &[Token]) -> bool {
-    let rank = |token: Token| value(token).unwrap_or(1000 + usize::from(token));
+pub fn count_up(tokens: &[CellCode]) -> bool {
+    let rank = |token: CellCode| value(token).unwrap_or(1000 + usize::from(token));
     tokens.len() >= 3 && tokens.windows(2).all(|pair| rank(pair[0]) + 1 == rank(pair[1]))
 }
 

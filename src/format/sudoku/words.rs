@@ -3,7 +3,7 @@
 //! A title can say anything, so text passes unless it names a variant, speaks as rules do, or
 //! points at cells.
 
-use super::{Kind, Role, Variant, split};
+use super::{NamedVariant, Role, RuleKind, split};
 use crate::format::text::quoted;
 
 const DIAGONAL: &str = "diagonal diagonals diagonale diag sudokux xsudoku";
@@ -44,7 +44,7 @@ pub fn of(text: &[u8]) -> Vec<String> {
 }
 
 /// The variants that the words name.
-pub fn variants(words: &[String]) -> Vec<Variant> {
+pub fn variants(words: &[String]) -> Vec<NamedVariant> {
     // Some languages write `Killersudoku`.
     let has = |list: &str| {
         words.iter().any(|it| is_in(list, it) || is_in(list, it.trim_end_matches("sudoku")))
@@ -64,18 +64,21 @@ pub fn variants(words: &[String]) -> Vec<Variant> {
         || (has_pair("sudoku", "x") || words == ["x"]) && !has("wing wings");
     let is_other = has(OTHER_WORDS) && !has_pair("extra", "hard") && !has_pair("a", "little");
     let named = [
-        (Variant::Boxless, has_stem(BOXLESS_STEMS) || has_kind("latin")),
-        (Variant::Other, is_other || is_parity || has_kind(OTHER_BEFORE) || has_stem(OTHER_STEMS)),
-        (Variant::Diagonal, is_diagonal),
-        (Variant::Killer, has(KILLER)),
-        (Variant::Jigsaw, has(JIGSAW)),
-        (Variant::Boxes, has_form),
+        (NamedVariant::Boxless, has_stem(BOXLESS_STEMS) || has_kind("latin")),
+        (
+            NamedVariant::Other,
+            is_other || is_parity || has_kind(OTHER_BEFORE) || has_stem(OTHER_STEMS),
+        ),
+        (NamedVariant::Diagonal, is_diagonal),
+        (NamedVariant::Killer, has(KILLER)),
+        (NamedVariant::Jigsaw, has(JIGSAW)),
+        (NamedVariant::Boxes, has_form),
     ];
     named.into_iter().filter_map(|(variant, is_named)| is_named.then_some(variant)).collect()
 }
 
 /// What the value of a key such as `variant` asks for. Every word of it must be known.
-pub fn of_variant(value: &[u8]) -> Vec<Kind> {
+pub fn of_variant(value: &[u8]) -> Vec<RuleKind> {
     let mut words = of(value);
     let is_size = |it: &[String]| is_number(&it[0]) && it[1] == "x" && is_number(&it[2]);
     if let Some(at) = words.windows(3).position(is_size) {
@@ -84,10 +87,10 @@ pub fn of_variant(value: &[u8]) -> Vec<Kind> {
     let shown = || quoted(String::from_utf8_lossy(value).trim());
     let kind = |word: &String| match word {
         _ if is_in(PLAIN, word) => None,
-        _ if word == "x" || is_in(DIAGONAL, word) => Some(Kind::Diagonal),
-        _ if is_in(KILLER, word) => Some(Kind::Named(Variant::Killer, shown())),
-        _ if is_in(JIGSAW, word) => Some(Kind::Named(Variant::Jigsaw, shown())),
-        _ => Some(Kind::Named(Variant::Other, shown())),
+        _ if word == "x" || is_in(DIAGONAL, word) => Some(RuleKind::Diagonal),
+        _ if is_in(KILLER, word) => Some(RuleKind::Named(NamedVariant::Killer, shown())),
+        _ if is_in(JIGSAW, word) => Some(RuleKind::Named(NamedVariant::Jigsaw, shown())),
+        _ => Some(RuleKind::Named(NamedVariant::Other, shown())),
     };
     words.iter().filter_map(kind).collect()
 }
@@ -97,15 +100,15 @@ fn is_number(word: &str) -> bool {
 }
 
 /// The variants that a title or a remark names.
-pub fn of_title(text: &[u8]) -> Vec<Kind> {
+pub fn of_title(text: &[u8]) -> Vec<RuleKind> {
     let shown = || quoted(String::from_utf8_lossy(text).trim());
-    variants(&of(text)).into_iter().map(|variant| Kind::Title(variant, shown())).collect()
+    variants(&of(text)).into_iter().map(|variant| RuleKind::Title(variant, shown())).collect()
 }
 
 /// What a line of text, or the text beside a puzzle, says about the rules.
-pub fn of_text(text: &[u8]) -> Vec<Kind> {
+pub fn of_text(text: &[u8]) -> Vec<RuleKind> {
     if states_a_rule(text) {
-        return vec![Kind::unknown(text)];
+        return vec![RuleKind::unknown(text)];
     }
     match text.iter().position(|byte| b":=".contains(byte)) {
         Some(at) if Role::of(&text[..at]) == Role::Variant => of_variant(&text[at + 1..]),

@@ -1,7 +1,7 @@
 //! A grid as it was written, and which symbols it is written in.
 
-use super::marks::Marks;
-use super::token::{self, Token, is_blank};
+use super::marks::Pencilmarks;
+use super::token::{self, CellCode, is_blank};
 use super::{Reader, Symbols};
 use crate::format::text::{Message, Setting, message};
 use crate::sudoku::{Grid, Shape};
@@ -28,12 +28,12 @@ pub enum Spelling {
 #[derive(Clone, Debug)]
 pub struct Written {
     pub size: usize,
-    pub cells: Vec<Token>,
+    pub cells: Vec<CellCode>,
     pub spelling: Spelling,
     /// The boxes that a drawing shows.
     pub boxes: Option<Shape>,
     /// The candidates, if it was written as pencilmarks.
-    pub marks: Option<Vec<Marks>>,
+    pub marks: Option<Vec<Pencilmarks>>,
 }
 
 /// The usual ways to write digits. In each, `0` passes for a blank.
@@ -46,7 +46,7 @@ enum Family {
 }
 
 impl Family {
-    fn has(self, cell: Token, size: usize) -> bool {
+    fn has(self, cell: CellCode, size: usize) -> bool {
         let letter = || usize::from(cell.to_ascii_uppercase() - b'A');
         match (self, token::value(cell)) {
             _ if is_blank(cell) => true,
@@ -67,12 +67,12 @@ pub fn side(length: usize, power: u32) -> Option<usize> {
 
 impl Written {
     /// `cells` may be only some of the grid's, to ask about their symbols.
-    pub fn new(size: usize, cells: Vec<Token>, spelling: Spelling) -> Self {
+    pub fn new(size: usize, cells: Vec<CellCode>, spelling: Spelling) -> Self {
         Self { size, cells, spelling, boxes: None, marks: None }
     }
 
     /// The grid of these cells, if they make a square.
-    pub fn square(cells: Vec<Token>, spelling: Spelling) -> Option<Self> {
+    pub fn square(cells: Vec<CellCode>, spelling: Spelling) -> Option<Self> {
         Some(Self::new(side(cells.len(), 2)?, cells, spelling))
     }
 
@@ -129,7 +129,7 @@ impl Written {
     /// Whether it has no blank. A `0` may be a symbol, but then only once in each row.
     pub fn is_finished(&self) -> bool {
         let zeros = self.cells.iter().filter(|&&cell| cell == b'0').count();
-        let is_symbol = |&cell: &Token| {
+        let is_symbol = |&cell: &CellCode| {
             cell != 0 && !is_blank(cell)
                 || cell == b'0'
                 || self.size >= 24 && cell.is_ascii_alphabetic()
@@ -151,7 +151,7 @@ impl Written {
         let mut areas = [0; 256];
         cells.iter().for_each(|&cell| areas[usize::from(cell)] += 1);
         let is_label =
-            |cell: Token| cell > 0 && !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
+            |cell: CellCode| cell > 0 && !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
         let labelled = (0..cells.len()).filter(|&at| is_label(cells[at]));
         cells.windows(2).any(|pair| pair[0] == pair[1] && is_label(pair[0]))
             && 2 * labelled.filter(touches).count() >= cells.len()
@@ -159,8 +159,8 @@ impl Written {
 
     /// Whether lines of 16 cells, taken as the first rows of a 16×16 grid, repeat a digit in a
     /// row or a column. Then they are no such rows.
-    pub fn cannot_be_large(cells: &[Token]) -> bool {
-        let digit = |&cell: &Token| if is_blank(cell) { 0 } else { cell % 16 + 1 };
+    pub fn cannot_be_large(cells: &[CellCode]) -> bool {
+        let digit = |&cell: &CellCode| if is_blank(cell) { 0 } else { cell % 16 + 1 };
         let mut digits = Vec::from_iter(cells.iter().map(digit));
         digits.resize(256, 0);
         let grid = Shape::without_boxes(16).and_then(|shape| Grid::new(shape, digits).ok());
@@ -187,7 +187,7 @@ impl Written {
         let digits = self.cells.iter().filter_map(|&cell| from_one.digit(cell));
         let givens = digits.fold(0_u32, |set, digit| set | 1 << digit) >> 1;
         let has_highest = givens >> (size - 1) == 1;
-        let zeros = |row: &[Token]| row.iter().filter(|&&cell| cell == b'0').count();
+        let zeros = |row: &[CellCode]| row.iter().filter(|&&cell| cell == b'0').count();
         let rows_with = |least| self.cells.chunks(size).filter(|row| zeros(row) >= least).count();
         let zero_fits = rows_with(1) > 4 * rows_with(2);
         let other_blank = self.cells.iter().any(|&cell| from_zero.digit(cell) == Some(0));

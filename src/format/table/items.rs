@@ -9,7 +9,7 @@ use crate::format::cover_file::draft::{Draft, TOO_FINE, Times};
 use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::spelling::Spellings;
 use crate::format::sheet::numbers::Numbers;
-use crate::format::sheet::{CellId, Kind, Row, Sheet};
+use crate::format::sheet::{CellId, CellKind, Row, Sheet};
 use crate::format::text::{InputError, Message, quoted};
 use dlx::ItemId;
 use hashbrown::HashMap;
@@ -19,24 +19,24 @@ use std::ops::Range;
 const EXACT_DOUBLES: f64 = (1u64 << 53) as f64;
 
 /// A column whose cells name items, or a column of weights that is a single item.
-struct Column {
+struct ItemColumn {
     at: usize,
     is_single_item: bool,
-    /// For each distinct cell, its stretch of [`Items::named`].
+    /// For each distinct cell, its stretch of [`TableItems::named`].
     cells: HashMap<CellId, Range<usize>>,
     weights: Option<(usize, Numbers)>,
 }
 
 /// What the flags say of all of a column's items.
 #[derive(Clone)]
-struct Rule {
+struct ColumnRule {
     times: Times,
     prices: Option<Prices>,
 }
 
 #[derive(Default)]
-pub struct Items {
-    read: Vec<Column>,
+pub struct TableItems {
+    read: Vec<ItemColumn>,
     /// The items that the cells name, by their positions.
     named: Vec<usize>,
     names: Vec<String>,
@@ -47,7 +47,7 @@ pub struct Items {
     last_option: Vec<Option<usize>>,
 }
 
-impl Items {
+impl TableItems {
     /// Declares the items column by column.
     pub fn declare(
         sheet: &Sheet,
@@ -65,7 +65,7 @@ impl Items {
             };
             let numbers = |it| Numbers::new("weight", sheet, rows.iter().map(|&row| (row, it)));
             let weights = weights.map(|it| (it, numbers(it)));
-            items.read.push(Column { at, is_single_item, cells, weights });
+            items.read.push(ItemColumn { at, is_single_item, cells, weights });
         }
         if items.names.is_empty() {
             return Err(sheet.error("no row names an item"));
@@ -128,7 +128,7 @@ impl Items {
     /// For each item with weights, the steps that make them all whole.
     fn steps(&mut self, rows: &[Row<'_>]) -> Result<Vec<Option<Steps>>, InputError> {
         let mut all = vec![None; self.names.len()];
-        for Column { at, cells, weights, .. } in &mut self.read {
+        for ItemColumn { at, cells, weights, .. } in &mut self.read {
             let Some((column, numbers)) = weights else { continue };
             for &row in rows {
                 let weight = numbers.read_amount(row, *column)?;
@@ -151,7 +151,7 @@ impl Items {
         let mut names = vec![String::new(); header.names.len()];
         header.items.iter().for_each(|&column| names[column].clone_from(&header.names[column]));
         let columns = Names::new(&names);
-        let mut rules = vec![Rule { times: Times::Usual, prices: None }; names.len()];
+        let mut rules = vec![ColumnRule { times: Times::Usual, prices: None }; names.len()];
         for (name, bounds) in &settings.named_times {
             if let Some(column) = columns.find(name) {
                 rules[column].times = Times::Amounts(*bounds);
@@ -182,7 +182,7 @@ impl Items {
     /// Gives the draft's next option the items of this row. One that it has already counts once.
     pub fn push(&mut self, row: Row<'_>, draft: &mut Draft) -> Result<(), InputError> {
         let option = Some(draft.options());
-        for Column { at, is_single_item, cells, weights } in &mut self.read {
+        for ItemColumn { at, is_single_item, cells, weights } in &mut self.read {
             for &item in &self.named[cells[&row.id(*at)].clone()] {
                 let is_new = self.last_option[item] != option;
                 let Some((column, numbers)) = weights else {
@@ -214,7 +214,7 @@ impl Items {
 
 /// Refuses ids that were kept as numbers and have lost their last digits, since two may now be one.
 pub fn check_long_numbers(rows: &[Row<'_>], column: usize) -> Result<(), InputError> {
-    let mut long = rows.iter().filter(|row| row.kind(column) == Kind::LongNumber);
+    let mut long = rows.iter().filter(|row| row.kind(column) == CellKind::LongNumber);
     // A spreadsheet writes 0 for every digit after the 15th.
     let are_cut = long.clone().all(|row| row.text(column).ends_with('0'));
     let is_rounded = |text: &str| text.parse::<f64>().is_ok_and(|it| it.abs() >= EXACT_DOUBLES);

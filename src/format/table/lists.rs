@@ -1,7 +1,7 @@
 //! The items that the cells of one column name. Where they could be divided in two ways, it asks.
 
 use crate::format::sheet::splitter::unquoted;
-use crate::format::sheet::{Kind, LIST_DIVIDER, Row};
+use crate::format::sheet::{CellKind, LIST_DIVIDER, Row};
 use crate::format::text::{InputError, Setting, SettingValue, message, quoted};
 use hashbrown::HashMap;
 
@@ -35,14 +35,14 @@ impl<'a> Lists<'a> {
 
     fn shown(rows: &[Row<'a>], column: usize, is_only_column: bool) -> Result<Self, InputError> {
         let rows =
-            Vec::from_iter(rows.iter().copied().filter(|row| row.kind(column) == Kind::Text));
+            Vec::from_iter(rows.iter().copied().filter(|row| row.kind(column) == CellKind::Text));
         let mut dividers = rows
             .iter()
             .flat_map(|&row| row.text(column).matches(DIVIDERS).map(move |it| (row, it)));
         let Some((first, divider)) = dividers.next() else {
             let words = Self { column, divider: Some(" ") };
             return match rows.iter().find(|row| row.text(column).contains(' ')) {
-                Some(&row) if Parts::of(&rows, words).move_about() => Err(words.doubt(row)),
+                Some(&row) if PartCounts::of(&rows, words).move_about() => Err(words.doubt(row)),
                 _ => Ok(Self { column, divider: None }),
             };
         };
@@ -59,7 +59,7 @@ impl<'a> Lists<'a> {
         {
             return Ok(lists);
         }
-        let parts = Parts::of(&rows, lists);
+        let parts = PartCounts::of(&rows, lists);
         match rows.iter().find(|&&row| parts.may_be_one_name(lists, row, is_only_column)) {
             Some(&row) => Err(lists.doubt(row)),
             None if parts.move_about() && parts.are_mostly_free() => Ok(lists),
@@ -71,8 +71,8 @@ impl<'a> Lists<'a> {
     pub fn items(self, row: Row<'a>) -> impl Iterator<Item = &'a str> {
         let cell = row.text(self.column);
         let (inside, divider) = match row.kind(self.column) {
-            Kind::Text if is_bracketed(cell) => (&cell[1..cell.len() - 1], self.divider),
-            Kind::Text => (cell, self.divider),
+            CellKind::Text if is_bracketed(cell) => (&cell[1..cell.len() - 1], self.divider),
+            CellKind::Text => (cell, self.divider),
             _ => (cell, None),
         };
         let parts = inside.split(divider.unwrap_or(LIST_DIVIDER));
@@ -99,7 +99,7 @@ fn is_bracketed(cell: &str) -> bool {
 
 /// Where each part of a column's cells is seen. The parts of a name, as in `Lee, Ann` or
 /// `Monday early`, keep their places and their neighbours. Items do not.
-struct Parts<'a>(HashMap<&'a str, Sightings<'a>>);
+struct PartCounts<'a>(HashMap<&'a str, Sightings<'a>>);
 
 struct Sightings<'a> {
     is_alone: bool,
@@ -110,7 +110,7 @@ struct Sightings<'a> {
     after: Option<&'a str>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> PartCounts<'a> {
     fn of(rows: &[Row<'a>], lists: Lists<'a>) -> Self {
         let mut all = HashMap::new();
         for &row in rows {

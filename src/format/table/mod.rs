@@ -17,7 +17,7 @@ use super::sheet::{Row, Sheet, csv, repeats};
 use super::text::{InputError, Message, Setting, SettingValue, message, quoted};
 use hashbrown::HashMap;
 use header::Header;
-use items::Items;
+use items::TableItems;
 
 pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
@@ -38,7 +38,7 @@ pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
         );
         draft.warnings.push(|| sheet.error(cause));
     }
-    let mut items = Items::declare(sheet, &header, &rows, &mut draft, settings)?;
+    let mut items = TableItems::declare(sheet, &header, &rows, &mut draft, settings)?;
     let groups = groups(&rows, &header, settings)?;
     let cost_cells = rows.iter().filter_map(|&row| Some((row, header.cost?)));
     let mut costs = Numbers::new("cost", sheet, cost_cells);

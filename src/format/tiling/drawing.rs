@@ -4,7 +4,7 @@
 //! must line up, which no drawing with a space for a hole does.
 
 use super::letters::Letters;
-use super::words::Fault;
+use super::words::WordFault;
 use crate::format::text::quoted;
 use crate::tiling::{Cell, PuzzleError, Shape};
 
@@ -23,19 +23,19 @@ pub(super) fn is_spaced_as_a_row(text: &str) -> bool {
 }
 
 /// A cell, a hole or a letter, and how far into its line it is.
-pub(super) struct Mark<'a> {
+pub(super) struct DrawnMark<'a> {
     text: &'a str,
     offset: usize,
 }
 
 /// The marks of a line.
-pub(super) fn row(text: &str, allows_letters: bool) -> Result<Vec<Mark<'_>>, Fault<'_>> {
+pub(super) fn row(text: &str, allows_letters: bool) -> Result<Vec<DrawnMark<'_>>, WordFault<'_>> {
     let is_allowed = |c: char| is_mark(c) || (allows_letters && c.is_ascii_alphabetic());
     let marks = text.match_indices(|c: char| !c.is_ascii_whitespace());
     marks
         .map(|(offset, text)| match text.starts_with(is_allowed) {
-            true => Ok(Mark { text, offset }),
-            false => Err(Fault::new(
+            true => Ok(DrawnMark { text, offset }),
+            false => Err(WordFault::new(
                 text,
                 format_args!(
                     "{} in a drawing: a cell is `#`, a hole is `.`, and a comment starts with `//`",
@@ -47,7 +47,7 @@ pub(super) fn row(text: &str, allows_letters: bool) -> Result<Vec<Mark<'_>>, Fau
 }
 
 #[derive(Default)]
-pub(super) struct Drawing {
+pub(super) struct DrawnShape {
     cells: Vec<Cell>,
     letters: Letters,
     /// The current layer, and its rows so far.
@@ -63,7 +63,7 @@ pub(super) struct Drawing {
     after_layer_word: bool,
 }
 
-impl Drawing {
+impl DrawnShape {
     pub(super) fn blank_line(&mut self) {
         self.after_blank_line = self.rows > 0;
     }
@@ -79,16 +79,20 @@ impl Drawing {
     }
 
     /// Adds a row, which has at least one mark, from this line of the file.
-    pub(super) fn push<'a>(&mut self, row: &[Mark<'a>], line: u64) -> Result<(), Fault<'a>> {
+    pub(super) fn push<'a>(
+        &mut self,
+        row: &[DrawnMark<'a>],
+        line: u64,
+    ) -> Result<(), WordFault<'a>> {
         if self.after_blank_line {
             let cause = "a blank line splits the drawing: \
                          write `layer` to start a layer, or `.` for an empty row";
-            return Err(Fault::new(row[0].text, cause));
+            return Err(WordFault::new(row[0].text, cause));
         }
         self.check_alignment(row)?;
         (self.height, self.width) = (self.height.max(self.rows + 1), self.width.max(row.len()));
         if (self.height * (self.layer + 1)).saturating_mul(self.width) > Shape::MAX_VOLUME {
-            return Err(Fault::new(row[0].text, PuzzleError::ShapeTooLarge));
+            return Err(WordFault::new(row[0].text, PuzzleError::ShapeTooLarge));
         }
         for (column, mark) in row.iter().enumerate().filter(|(_, it)| !it.text.starts_with(HOLE)) {
             let cell = Cell::new(self.rows, column, self.layer);
@@ -117,14 +121,14 @@ impl Drawing {
         }
     }
 
-    fn check_alignment<'a>(&mut self, row: &[Mark<'a>]) -> Result<(), Fault<'a>> {
+    fn check_alignment<'a>(&mut self, row: &[DrawnMark<'a>]) -> Result<(), WordFault<'a>> {
         let indent = *self.indent.get_or_insert(row[0].offset);
         if let Some(second) = row.get(1) {
             self.pitch.get_or_insert(second.offset - row[0].offset);
         }
         let offsets = (indent..).step_by(self.pitch.unwrap_or(1));
         match row.iter().zip(offsets).find(|(mark, offset)| mark.offset != *offset) {
-            Some((mark, _)) => Err(Fault::new(
+            Some((mark, _)) => Err(WordFault::new(
                 mark.text,
                 "the marks do not line up: write `.` for each hole, and space all rows alike",
             )),

@@ -18,10 +18,10 @@ pub use words::{board_of_size, piece_list};
 
 use super::text::{InputError, Line, Lines, Message, quoted};
 use crate::tiling::{Piece, Puzzle, PuzzleError, Rules, Shape};
-use drawing::Drawing;
+use drawing::DrawnShape;
 use letters::Letters;
 use std::collections::HashMap;
-use words::{Fault, Terms};
+use words::{PieceTerms, WordFault};
 
 /// Room for the widest drawing, with its marks spaced out.
 const LINE_LIMIT: usize = 1 << 20;
@@ -44,7 +44,7 @@ impl Parts {
     /// If it cannot be read, or a line of it is not valid.
     pub fn read(lines: &mut Lines) -> Result<Self, InputError> {
         lines.set_line_limit(LINE_LIMIT);
-        let mut parser = Parser::default();
+        let mut parser = TilingParser::default();
         while let Some(line) = lines.next_line()? {
             parser.take(line)?;
         }
@@ -78,7 +78,7 @@ impl Parts {
 }
 
 #[derive(Default)]
-struct Parser {
+struct TilingParser {
     parts: Parts,
     /// The line on which each piece was named.
     named_on: HashMap<String, u64>,
@@ -89,12 +89,12 @@ struct Parser {
 struct Block {
     subject: Subject,
     heading: Place,
-    drawing: Drawing,
+    drawing: DrawnShape,
 }
 
 enum Subject {
     Board,
-    Piece { name: String, terms: Terms },
+    Piece { name: String, terms: PieceTerms },
 }
 
 /// Where a word was, for a fault that shows only once its line is gone.
@@ -110,7 +110,7 @@ impl Place {
     }
 }
 
-impl Parser {
+impl TilingParser {
     fn take(&mut self, line: Line) -> Result<(), InputError> {
         let (text, comment) = line.text.split_at(line.text.find("//").unwrap_or(line.text.len()));
         let mut words = text.split_ascii_whitespace();
@@ -172,7 +172,7 @@ impl Parser {
         };
         let heading = Place::of(line, name);
         let name = name.to_string();
-        let mut terms = Terms::parse(words).map_err(located(line))?;
+        let mut terms = PieceTerms::parse(words).map_err(located(line))?;
         match terms.size.take() {
             Some(shape) => self.finish(Subject::Piece { name, terms }, shape, &heading)?,
             None => self.open_block(Subject::Piece { name, terms }, heading),
@@ -187,14 +187,14 @@ impl Parser {
         pieces.into_iter().try_for_each(|piece| self.add(piece, &heading))
     }
 
-    fn drawing(&mut self, line: Line, first: &str) -> Result<&mut Drawing, InputError> {
+    fn drawing(&mut self, line: Line, first: &str) -> Result<&mut DrawnShape, InputError> {
         let cause = "a drawing must follow `board` or `piece NAME`, with no size on that line";
         let block = self.open.as_mut().ok_or_else(|| line.error_at(first, cause))?;
         Ok(&mut block.drawing)
     }
 
     fn open_block(&mut self, subject: Subject, heading: Place) {
-        self.open = Some(Block { subject, heading, drawing: Drawing::default() });
+        self.open = Some(Block { subject, heading, drawing: DrawnShape::default() });
     }
 
     fn close_block(&mut self) -> Result<(), InputError> {
@@ -235,6 +235,6 @@ impl Parser {
     }
 }
 
-fn located(line: Line) -> impl Fn(Fault) -> InputError {
+fn located(line: Line) -> impl Fn(WordFault) -> InputError {
     move |fault| line.error_at(fault.at, fault.cause)
 }

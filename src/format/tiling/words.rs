@@ -13,12 +13,12 @@ const MOST_LISTED: usize = 12;
 const MAX_COUNT: u32 = 1_000_000;
 
 /// What is wrong with the part of a line that starts at `at`.
-pub(super) struct Fault<'a> {
+pub(super) struct WordFault<'a> {
     pub(super) at: &'a str,
     pub(super) cause: String,
 }
 
-impl<'a> Fault<'a> {
+impl<'a> WordFault<'a> {
     pub(super) fn new(at: &'a str, cause: impl ToString) -> Self {
         Self { at, cause: cause.to_string() }
     }
@@ -53,9 +53,9 @@ pub fn piece_list(text: &str) -> Result<Vec<Piece>, String> {
 
 /// The pieces that the `words` after `keyword` ask for: a built-in set, terms for each piece,
 /// and after `without` the names of those to leave out.
-pub(super) fn set<'a>(keyword: &'a str, words: &[&'a str]) -> Result<Vec<Piece>, Fault<'a>> {
+pub(super) fn set<'a>(keyword: &'a str, words: &[&'a str]) -> Result<Vec<Piece>, WordFault<'a>> {
     let [name, words @ ..] = words else {
-        return Err(Fault::new(keyword, format_args!("name one of the built-in sets: {SETS}")));
+        return Err(WordFault::new(keyword, format_args!("name one of the built-in sets: {SETS}")));
     };
     let mut pieces = match &*name.to_ascii_lowercase() {
         "dominoes" => vec![domino().any_number()],
@@ -67,7 +67,7 @@ pub(super) fn set<'a>(keyword: &'a str, words: &[&'a str]) -> Result<Vec<Piece>,
         "soma" => Piece::soma(),
         _ => {
             let cause = format!("there is no set {}: the built-in ones are {SETS}", quoted(name));
-            return Err(Fault::new(name, cause));
+            return Err(WordFault::new(name, cause));
         }
     };
     let without = words.iter().position(|word| word.eq_ignore_ascii_case("without"));
@@ -76,9 +76,9 @@ pub(super) fn set<'a>(keyword: &'a str, words: &[&'a str]) -> Result<Vec<Piece>,
         leave_out(&mut pieces, without, names)?;
     }
     if let Some(word) = words.iter().find(|word| is_size(word)) {
-        return Err(Fault::new(word, "a built-in set takes no size"));
+        return Err(WordFault::new(word, "a built-in set takes no size"));
     }
-    let terms = Terms::parse(words)?;
+    let terms = PieceTerms::parse(words)?;
     Ok(pieces.into_iter().map(|piece| terms.apply(piece)).collect())
 }
 
@@ -86,7 +86,7 @@ fn leave_out<'a>(
     pieces: &mut Vec<Piece>,
     without: &'a str,
     names: &[&'a str],
-) -> Result<(), Fault<'a>> {
+) -> Result<(), WordFault<'a>> {
     let known: Vec<_> = pieces.iter().map(Piece::name).collect();
     let listed = match known[..] {
         [first, .., last] if known.len() > MOST_LISTED => format!("{first} to {last}"),
@@ -94,10 +94,10 @@ fn leave_out<'a>(
     };
     let expected = format!("expected names of the set's pieces ({listed}) after `without`");
     if names.is_empty() {
-        return Err(Fault::new(without, expected));
+        return Err(WordFault::new(without, expected));
     }
     if let Some(name) = names.iter().find(|name| !known.contains(name)) {
-        return Err(Fault::new(name, format_args!("{expected}, but found {}", quoted(name))));
+        return Err(WordFault::new(name, format_args!("{expected}, but found {}", quoted(name))));
     }
     pieces.retain(|piece| !names.contains(&piece.name()));
     Ok(())
@@ -109,18 +109,18 @@ fn domino() -> Piece {
 
 /// What follows the name of a piece or a set, in any order.
 #[derive(Default)]
-pub(super) struct Terms {
+pub(super) struct PieceTerms {
     pub(super) size: Option<Shape>,
     times: Option<RangeInclusive<u32>>,
     no_flip: bool,
     no_turn: bool,
 }
 
-impl Terms {
-    pub(super) fn parse<'a>(words: &[&'a str]) -> Result<Self, Fault<'a>> {
+impl PieceTerms {
+    pub(super) fn parse<'a>(words: &[&'a str]) -> Result<Self, WordFault<'a>> {
         let mut terms = Self::default();
         for word in words {
-            terms.take(word).map_err(|cause| Fault::new(word, cause))?;
+            terms.take(word).map_err(|cause| WordFault::new(word, cause))?;
         }
         Ok(terms)
     }

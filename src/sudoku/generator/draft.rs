@@ -17,7 +17,7 @@ impl Houses {
     }
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct Thinning<'a> {
     pub puzzle: Grid,
     solution: &'a [u8],
     houses: &'a Houses,
@@ -29,7 +29,7 @@ pub(super) struct Draft<'a> {
     swapped: Vec<usize>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Thinning<'a> {
     /// Starts with every cell given.
     pub fn new(solution: &'a Grid, houses: &'a Houses) -> Self {
         let mut places = vec![[0; 32]; houses.cells.len()];

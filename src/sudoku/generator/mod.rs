@@ -7,7 +7,7 @@ pub use symmetry::Symmetry;
 
 use super::{Grid, Rules, Solver, Unanswered};
 use dlx::Difficulty;
-use draft::{Draft, Houses};
+use draft::{Houses, Thinning};
 use fastrand::Rng;
 
 /// Up to this size, minimal puzzles of every difficulty are common enough to wait for.
@@ -145,7 +145,7 @@ impl Generator {
             (0..size * size).filter(|&it| orbit(it).min() == Some(it)).collect();
         rng.shuffle(&mut firsts);
         let hardest = self.difficulty.filter(|&it| it < Difficulty::Search && self.is_large());
-        let mut draft = Draft::new(&solution, &self.houses);
+        let mut draft = Thinning::new(&solution, &self.houses);
         let mut outcome = Ok(());
         solver.engine.set_node_limit(Some(self.effort));
         for cells in firsts.into_iter().map(orbit) {
@@ -173,7 +173,7 @@ impl Generator {
 /// `hardest`. It was unique before, so a second solution would differ in the cell just blanked.
 fn remove(
     solver: &mut Solver,
-    draft: &mut Draft,
+    draft: &mut Thinning,
     solution: &Grid,
     cells: impl Iterator<Item = usize>,
     hardest: Option<Difficulty>,

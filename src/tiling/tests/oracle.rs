@@ -33,7 +33,7 @@ pub struct Extras {
     pub placed: Vec<(usize, Points)>,
 }
 
-struct Kind {
+struct PieceKind {
     placements: BTreeSet<Points>,
     size: usize,
     min: usize,
@@ -85,7 +85,7 @@ pub fn placements(board: &Points, piece: &Spec) -> BTreeSet<Points> {
 }
 
 /// Every allowed list of counts that has the right area.
-fn count_lists(kinds: &[Kind], area: usize) -> BTreeSet<Vec<usize>> {
+fn count_lists(kinds: &[PieceKind], area: usize) -> BTreeSet<Vec<usize>> {
     let Some((kind, others)) = kinds.split_last() else {
         return (area == 0).then(Vec::new).into_iter().collect();
     };
@@ -98,10 +98,10 @@ fn count_lists(kinds: &[Kind], area: usize) -> BTreeSet<Vec<usize>> {
 }
 
 /// It may stop once it has over `limit`.
-fn fill(empty: &Points, kinds: &[Kind], counts: &mut [usize], limit: usize) -> Vec<Tiling> {
+fn fill(empty: &Points, kinds: &[PieceKind], counts: &mut [usize], limit: usize) -> Vec<Tiling> {
     let Some(first) = empty.first() else { return vec![Tiling::new()] };
     let mut tilings = Vec::new();
-    for (kind, Kind { placements, .. }) in kinds.iter().enumerate() {
+    for (kind, PieceKind { placements, .. }) in kinds.iter().enumerate() {
         for cells in placements {
             let fits = || cells.contains(first) && cells.is_subset(empty);
             if counts[kind] > 0 && tilings.len() <= limit && fits() {
@@ -127,12 +127,12 @@ pub fn solve(board: &Points, pieces: &[Spec], extras: &Extras, limit: usize) -> 
         let placed = |piece| extras.placed.iter().filter(|(which, _)| *which == piece).count();
         let min = equals().map(|piece| pieces[piece].min.max(placed(piece))).sum();
         let max = equals().map(|piece| pieces[piece].max).sum();
-        Kind { placements, size: pieces[at].cells.len(), min, max }
+        PieceKind { placements, size: pieces[at].cells.len(), min, max }
     };
     let mut kinds: Vec<_> = all.into_iter().enumerate().map(kind).collect();
     let max = if extras.gaps { board.len() } else { 0 };
     let placements = board.iter().map(|&cell| [cell].into()).collect();
-    kinds.push(Kind { placements, size: 1, min: 0, max });
+    kinds.push(PieceKind { placements, size: 1, min: 0, max });
     let placed: Tiling =
         extras.placed.iter().map(|(piece, cells)| (first_equal[*piece], cells.clone())).collect();
     let open = placed.iter().fold(board.clone(), |open, (_, cells)| &open - cells);

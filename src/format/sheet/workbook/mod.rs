@@ -3,7 +3,7 @@
 mod ods;
 mod xlsx;
 
-use super::{CellId, Kind, Merge, Origin, Sheet};
+use super::{CellId, CellKind, Merge, Origin, Sheet};
 use crate::format::cover_file::printable;
 use crate::format::text::packed::{size_of, within_limit};
 use crate::format::text::{InputError, Message, Setting, message, quoted};
@@ -94,7 +94,7 @@ impl Filling {
         &mut self,
         row: u64,
         column: usize,
-        kind: Kind,
+        kind: CellKind,
         text: &str,
     ) -> Result<(), InputError> {
         if text.is_empty() {

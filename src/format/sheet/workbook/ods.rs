@@ -4,7 +4,7 @@
 //! holds every copy of a cell that a few bytes say is repeated.
 
 use super::{Archive, Filling, Request, Tab};
-use crate::format::sheet::{Kind, cells, clock};
+use crate::format::sheet::{CellKind, cells, clock};
 use crate::format::text::packed::within_limit;
 use crate::format::text::{InputError, quoted};
 use quick_xml::escape::unescape;
@@ -68,11 +68,11 @@ fn read_rows(xml: &mut Xml<'_>, sheet: &mut Result<Filling, InputError>) -> Fall
                 cells.clear();
             }
             Event::Start(tag) if tag.name().as_ref().ends_with("table-cell") => {
-                let cell = Cell::read(xml, &tag, column)?;
+                let cell = RepeatedCell::read(xml, &tag, column)?;
                 column += cell.copies;
                 // A merged cell hides those that it covers.
                 let is_shown = tag.name().as_ref() == "table:table-cell";
-                cells.extend(Some(cell).filter(|it| is_shown && it.content != Content::Empty));
+                cells.extend(Some(cell).filter(|it| is_shown && it.content != CellContent::Empty));
             }
             Event::End(tag) if tag.name().as_ref() == "table:table-row" => {
                 let mut copies = (row..row + row_copies).take_while(|_| !cells.is_empty());
@@ -95,24 +95,24 @@ fn read_rows(xml: &mut Xml<'_>, sheet: &mut Result<Filling, InputError>) -> Fall
 }
 
 #[derive(PartialEq, Eq)]
-enum Content {
+enum CellContent {
     Empty,
-    Typed(Kind, String),
+    Typed(CellKind, String),
     Uncomputed,
     Error(String),
 }
 
-struct Cell {
+struct RepeatedCell {
     column: usize,
     copies: usize,
     height: u64,
     width: usize,
-    content: Content,
+    content: CellContent,
 }
 
-impl Cell {
+impl RepeatedCell {
     fn read(xml: &mut Xml<'_>, tag: &BytesStart<'_>, column: usize) -> Fallible<Self> {
-        let mut cell = Self { column, copies: 1, height: 1, width: 1, content: Content::Empty };
+        let mut cell = Self { column, copies: 1, height: 1, width: 1, content: CellContent::Empty };
         let shown = paragraphs(xml)?;
         let mut typed = None;
         let mut is_formula = false;
@@ -121,7 +121,8 @@ impl Cell {
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute?;
             let value = &*attribute.value;
-            let time = |text: Option<String>| Some((Kind::Time, text.unwrap_or(value.to_owned())));
+            let time =
+                |text: Option<String>| Some((CellKind::Time, text.unwrap_or(value.to_owned())));
             match attribute.key.as_ref() {
                 "table:number-columns-repeated" => cell.copies = value.parse::<u16>()?.into(),
                 "table:number-columns-spanned" => cell.width = value.parse::<u16>()?.into(),
@@ -129,22 +130,22 @@ impl Cell {
                 "table:formula" => is_formula = true,
                 "calcext:value-type" => is_error = value == "error",
                 "office:value" => typed = Some(cells::number(value.parse()?)),
-                "office:boolean-value" => typed = Some((Kind::Truth, value.to_lowercase())),
+                "office:boolean-value" => typed = Some((CellKind::Truth, value.to_lowercase())),
                 "office:date-value" => typed = time(clock::of_iso_date(value)),
                 "office:time-value" => typed = time(clock::of_iso_duration(value)),
                 "office:string-value" if typed.is_none() => {
-                    typed = Some((Kind::Text, cells::tidied(&unescape(value)?)));
+                    typed = Some((CellKind::Text, cells::tidied(&unescape(value)?)));
                 }
                 _ => {}
             }
         }
         // A formula that gives empty text has an empty paragraph, and no other value.
         has_value |= typed.is_some();
-        cell.content = match typed.unwrap_or_else(|| (Kind::Text, cells::tidied(&shown))) {
-            _ if is_error => Content::Error(shown),
-            _ if is_formula && !has_value => Content::Uncomputed,
-            (_, text) if text.is_empty() => Content::Empty,
-            (kind, text) => Content::Typed(kind, text),
+        cell.content = match typed.unwrap_or_else(|| (CellKind::Text, cells::tidied(&shown))) {
+            _ if is_error => CellContent::Error(shown),
+            _ if is_formula && !has_value => CellContent::Uncomputed,
+            (_, text) if text.is_empty() => CellContent::Empty,
+            (kind, text) => CellContent::Typed(kind, text),
         };
         Ok(cell)
     }
@@ -154,10 +155,10 @@ impl Cell {
             sheet.merge(row, self.column, self.height, self.width);
         }
         (self.column..self.column + self.copies).try_for_each(|column| match &self.content {
-            Content::Empty => Ok(()),
-            Content::Typed(kind, text) => sheet.put(row, column, *kind, text),
-            Content::Uncomputed => Err(sheet.uncomputed(row, column)),
-            Content::Error(text) => {
+            CellContent::Empty => Ok(()),
+            CellContent::Typed(kind, text) => sheet.put(row, column, *kind, text),
+            CellContent::Uncomputed => Err(sheet.uncomputed(row, column)),
+            CellContent::Error(text) => {
                 let cause = format!("the cell shows the error {}", quoted(text.trim_ascii()));
                 Err(sheet.error(row, column, cause))
             }

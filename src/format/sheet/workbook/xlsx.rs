@@ -1,7 +1,7 @@
 //! Excel's workbooks, through calamine.
 
 use super::{Archive, Filling, Request, Tab};
-use crate::format::sheet::{Kind, Sheet, cells, clock};
+use crate::format::sheet::{CellKind, Sheet, cells, clock};
 use crate::format::text::{InputError, quoted};
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use std::io::{Cursor, read_to_string};
@@ -68,17 +68,17 @@ fn read_sheet(
     Ok(sheet.finish())
 }
 
-fn typed(value: &DataRef<'_>) -> Result<(Kind, String), String> {
+fn typed(value: &DataRef<'_>) -> Result<(CellKind, String), String> {
     let time =
-        |text: Option<String>, written: &String| (Kind::Time, text.unwrap_or(written.clone()));
+        |text: Option<String>, written: &String| (CellKind::Time, text.unwrap_or(written.clone()));
     Ok(match value {
-        DataRef::Empty => (Kind::Text, String::new()),
-        DataRef::String(text) => (Kind::Text, cells::tidied(text)),
-        DataRef::SharedString(text) => (Kind::Text, cells::tidied(text)),
-        DataRef::Int(number) => (Kind::Number, number.to_string()),
+        DataRef::Empty => (CellKind::Text, String::new()),
+        DataRef::String(text) => (CellKind::Text, cells::tidied(text)),
+        DataRef::SharedString(text) => (CellKind::Text, cells::tidied(text)),
+        DataRef::Int(number) => (CellKind::Number, number.to_string()),
         DataRef::Float(number) => cells::number(*number),
-        DataRef::Bool(truth) => (Kind::Truth, truth.to_string()),
-        DataRef::DateTime(moment) => (Kind::Time, date_or_time(moment)),
+        DataRef::Bool(truth) => (CellKind::Truth, truth.to_string()),
+        DataRef::DateTime(moment) => (CellKind::Time, date_or_time(moment)),
         DataRef::DateTimeIso(text) => time(clock::of_iso_date(text), text),
         DataRef::DurationIso(text) => time(clock::of_iso_duration(text), text),
         DataRef::Error(error) => {

@@ -6,7 +6,7 @@ mod grid;
 pub mod node;
 mod walk;
 
-use super::{Collector, Draft, split, words};
+use super::{Collector, PuzzleDraft, split, words};
 use crate::format::text::{InputError, LINE_LIMIT, Lines};
 
 /// The most containers within each other.
@@ -103,7 +103,7 @@ impl Json {
             walk::drafts(&json, line, finisher)
         };
         let drafts = match drafts {
-            Err(fault) if one_line && !self.has_long_values => vec![Draft::damaged(fault)],
+            Err(fault) if one_line && !self.has_long_values => vec![PuzzleDraft::damaged(fault)],
             drafts => drafts?,
         };
         drafts.into_iter().for_each(|draft| collector.puzzle(draft, false));

@@ -2,7 +2,9 @@
 
 use super::grid;
 use super::node::{Member, Node};
-use crate::format::sudoku::{Draft, Finisher, Kind, Map, Role, Rule, Spelling, Variant, Written};
+use crate::format::sudoku::{
+    Finisher, Map, NamedVariant, PuzzleDraft, Role, RuleKind, Spelling, StatedRule, Written,
+};
 use crate::format::sudoku::{cages, map, split, words};
 use crate::format::text::InputError;
 use crate::format::text::Message;
@@ -12,12 +14,12 @@ const NO_PUZZLE: &str = "the record has no puzzle";
 
 /// What a value holds. Its rules are those that have found no puzzle within it.
 #[derive(Default)]
-struct Found {
-    drafts: Vec<Draft>,
-    rules: Vec<Rule>,
+struct Contents {
+    drafts: Vec<PuzzleDraft>,
+    rules: Vec<StatedRule>,
 }
 
-impl Found {
+impl Contents {
     fn add(&mut self, mut other: Self) {
         self.drafts.append(&mut other.drafts);
         self.rules.append(&mut other.rules);
@@ -25,20 +27,20 @@ impl Found {
 
     /// Of two grids, takes a finished one as the solution of the other.
     fn set_solution_aside(&mut self) {
-        let is_finished = |draft: &Draft| draft.grid.as_ref().is_ok_and(Written::is_finished);
+        let is_finished = |draft: &PuzzleDraft| draft.grid.as_ref().is_ok_and(Written::is_finished);
         if let [one, other] = &self.drafts[..]
             && is_finished(one) != is_finished(other)
-            && let Draft { line, grid: Ok(grid), .. } =
+            && let PuzzleDraft { line, grid: Ok(grid), .. } =
                 self.drafts.remove(is_finished(other).into())
         {
-            self.rules.push(Kind::Solution(grid).at(line));
+            self.rules.push(RuleKind::Solution(grid).at(line));
         }
     }
 
     /// The puzzle that the rules alone make: cages that fill a grid, or a solution.
-    fn implied(&self) -> Option<Draft> {
-        let solution = |rule: &Rule| match &rule.kind {
-            Kind::Solution(grid) => Some(Draft::new(rule.line, grid.clone())),
+    fn implied(&self) -> Option<PuzzleDraft> {
+        let solution = |rule: &StatedRule| match &rule.kind {
+            RuleKind::Solution(grid) => Some(PuzzleDraft::new(rule.line, grid.clone())),
             _ => None,
         };
         cages::bare_killer(&self.rules).or_else(|| self.rules.iter().find_map(solution))
@@ -48,7 +50,7 @@ impl Found {
     /// solution is.
     fn settled(mut self) -> Self {
         if self.drafts.len() > 1 {
-            self.rules.retain(|rule| !matches!(rule.kind, Kind::Solution(_)));
+            self.rules.retain(|rule| !matches!(rule.kind, RuleKind::Solution(_)));
         }
         if let Some(fault) = self.rules.iter().find(|rule| rule.fault().is_some()) {
             self.rules = vec![fault.clone()];
@@ -69,7 +71,11 @@ struct Walk<'a> {
 }
 
 /// The puzzles of the values in `text`, which starts on `first_line`.
-pub fn drafts(text: &str, first_line: u64, finisher: &Finisher) -> Result<Vec<Draft>, InputError> {
+pub fn drafts(
+    text: &str,
+    first_line: u64,
+    finisher: &Finisher,
+) -> Result<Vec<PuzzleDraft>, InputError> {
     let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let walk = Walk { text, first_line, line_ends, finisher };
     let mut drafts = Vec::new();
@@ -91,26 +97,26 @@ impl Walk<'_> {
         self.first_line + self.line_ends.partition_point(|&end| end < offset) as u64
     }
 
-    fn damaged(&self, value: &RawValue, cause: Message) -> Draft {
-        Draft::damaged(self.finisher.fault(self.line(value), cause))
+    fn damaged(&self, value: &RawValue, cause: Message) -> PuzzleDraft {
+        PuzzleDraft::damaged(self.finisher.fault(self.line(value), cause))
     }
 
     fn grid(&self, value: &RawValue) -> Option<Written> {
         grid::read(value, &self.finisher.settings)?.ok()
     }
 
-    fn rules(&self, value: &RawValue, kinds: Vec<Kind>) -> Found {
+    fn rules(&self, value: &RawValue, kinds: Vec<RuleKind>) -> Contents {
         let rules = kinds.into_iter().map(|kind| kind.at(self.line(value))).collect();
-        Found { rules, ..Found::default() }
+        Contents { rules, ..Contents::default() }
     }
 
     /// What was found in a value that must take a puzzle's place.
-    fn as_puzzle(&self, value: &RawValue, mut found: Found) -> Found {
+    fn as_puzzle(&self, value: &RawValue, mut found: Contents) -> Contents {
         if found.drafts.is_empty() {
             let fault = found
                 .rules
                 .iter()
-                .find_map(Rule::fault)
+                .find_map(StatedRule::fault)
                 .cloned()
                 .unwrap_or_else(|| NO_PUZZLE.into());
             found.drafts.push(found.implied().unwrap_or_else(|| self.damaged(value, fault)));
@@ -118,12 +124,12 @@ impl Walk<'_> {
         found.settled()
     }
 
-    fn value(&self, value: &RawValue) -> Found {
+    fn value(&self, value: &RawValue) -> Contents {
         let draft = match grid::read(value, &self.finisher.settings) {
             Some(Ok(map)) if map.is_map() => {
-                return self.rules(value, vec![Kind::Regions(Map::of(map))]);
+                return self.rules(value, vec![RuleKind::Regions(Map::of(map))]);
             }
-            Some(Ok(grid)) => Draft::new(self.line(value), grid),
+            Some(Ok(grid)) => PuzzleDraft::new(self.line(value), grid),
             Some(Err(cause)) => self.damaged(value, cause),
             None => match Node::of(value) {
                 Node::Scalar(text) => return self.rules(value, words::of_text(text.as_bytes())),
@@ -131,25 +137,26 @@ impl Walk<'_> {
                 Node::Object(members) => return self.object(&members),
             },
         };
-        Found { drafts: vec![draft], ..Found::default() }
+        Contents { drafts: vec![draft], ..Contents::default() }
     }
 
-    fn array(&self, members: &[&RawValue]) -> Found {
+    fn array(&self, members: &[&RawValue]) -> Contents {
         let all = Vec::from_iter(members.iter().map(|member| self.value(member)));
         let puzzles = all.iter().filter(|found| !found.drafts.is_empty()).count();
-        let mut found = Found::default();
+        let mut found = Contents::default();
         for (member, mut own) in members.iter().zip(all) {
             // Beside puzzles, only a map, an id or a remark is no puzzle itself.
-            let is_map = matches!(own.rules[..], [Rule { kind: Kind::Regions(_), .. }]);
+            let is_map = matches!(own.rules[..], [StatedRule { kind: RuleKind::Regions(_), .. }]);
             let is_note = !member.get().starts_with(['[', '{', 'n']) && member.get().len() < 40;
             if own.drafts.is_empty()
                 && (own.implied().is_some() || puzzles > 0 && !is_map && !is_note)
             {
                 // Beside a single puzzle, it may also be that one's rules.
-                let has_rules = own.rules.iter().any(|it| !matches!(it.kind, Kind::Solution(_)));
+                let has_rules =
+                    own.rules.iter().any(|it| !matches!(it.kind, RuleKind::Solution(_)));
                 let is_doubtful = puzzles == 1 && (has_rules || member.get().starts_with('['));
                 own = self.as_puzzle(member, own);
-                let unknown = || Kind::unknown(member.get().as_bytes()).at(self.line(member));
+                let unknown = || RuleKind::unknown(member.get().as_bytes()).at(self.line(member));
                 own.rules.extend(is_doubtful.then(unknown));
             }
             found.add(own);
@@ -160,11 +167,11 @@ impl Walk<'_> {
         found.settled()
     }
 
-    fn object(&self, members: &[Member]) -> Found {
+    fn object(&self, members: &[Member]) -> Contents {
         let search = |(key, value): &Member| {
             let role = Role::of(key.as_bytes());
             let is_read_by_key = matches!(role, Role::Solution | Role::Variant | Role::Rule(_));
-            let mut found = if is_read_by_key { Found::default() } else { self.value(value) };
+            let mut found = if is_read_by_key { Contents::default() } else { self.value(value) };
             if !matches!(role, Role::Puzzle | Role::Unknown) {
                 found.drafts.retain(|draft| !draft.grid.as_ref().is_ok_and(is_data));
             }
@@ -172,7 +179,7 @@ impl Walk<'_> {
         };
         let all = Vec::from_iter(members.iter().map(search));
         let is_named = all.iter().any(|(role, it)| *role == Role::Puzzle && !it.drafts.is_empty());
-        let mut found = Found::default();
+        let mut found = Contents::default();
         let mut promised = None;
         for ((key, value), (role, own)) in members.iter().zip(all) {
             promised = promised.or((role == Role::Puzzle && key != "givens").then_some(value));
@@ -182,7 +189,7 @@ impl Walk<'_> {
                 [] if !is_group => self.rules(value, self.member(role, key, value, members)),
                 // Beside the puzzle, a grid under another key is its solution, or may be a rule.
                 [_] if is_named && role != Role::Puzzle => {
-                    let unknown = || Kind::unknown(key.as_bytes());
+                    let unknown = || RuleKind::unknown(key.as_bytes());
                     self.rules(value, vec![self.solution(value).unwrap_or_else(unknown)])
                 }
                 _ => own,
@@ -198,13 +205,13 @@ impl Walk<'_> {
         found.settled()
     }
 
-    fn solution(&self, value: &RawValue) -> Option<Kind> {
-        self.grid(value).filter(Written::is_finished).map(Kind::Solution)
+    fn solution(&self, value: &RawValue) -> Option<RuleKind> {
+        self.grid(value).filter(Written::is_finished).map(RuleKind::Solution)
     }
 
     /// What a key says with a value that holds no puzzle. `record` has the keys beside it.
-    fn member(&self, role: Role, key: &str, value: &RawValue, record: &[Member]) -> Vec<Kind> {
-        let is_rule = matches!(role, Role::Rule(Variant::Jigsaw | Variant::Killer));
+    fn member(&self, role: Role, key: &str, value: &RawValue, record: &[Member]) -> Vec<RuleKind> {
+        let is_rule = matches!(role, Role::Rule(NamedVariant::Jigsaw | NamedVariant::Killer));
         let map = is_rule.then(|| self.grid(value)).flatten().map(Map::of);
         let is_sums =
             |(key, _): &&Member| words::is_in("sums cagesums", &words::of(key.as_bytes()).concat());
@@ -213,13 +220,15 @@ impl Walk<'_> {
             (_, Node::Array(it), _) if it.is_empty() => Some(Vec::new()),
             (_, Node::Object(it), _) if it.is_empty() => Some(Vec::new()),
             (Role::Solution, ..) => Some(Vec::from_iter(self.solution(value))),
-            (Role::Rule(Variant::Jigsaw), _, Some(map)) => Some(vec![Kind::Regions(map)]),
+            (Role::Rule(NamedVariant::Jigsaw), _, Some(map)) => Some(vec![RuleKind::Regions(map)]),
             // The sums are read with their map, and the puzzle must get cages from there.
-            (Role::Rule(Variant::Killer), ..) if sums.is_some_and(|(own, _)| own == key) => {
-                Some(vec![Kind::Named(Variant::Killer, "`sums`".to_owned())])
+            (Role::Rule(NamedVariant::Killer), ..) if sums.is_some_and(|(own, _)| own == key) => {
+                Some(vec![RuleKind::Named(NamedVariant::Killer, "`sums`".to_owned())])
             }
-            (Role::Rule(Variant::Killer), _, Some(map)) => sums.and_then(|it| mapped(&map, it.1)),
-            (Role::Rule(Variant::Killer), Node::Array(all), _) => {
+            (Role::Rule(NamedVariant::Killer), _, Some(map)) => {
+                sums.and_then(|it| mapped(&map, it.1))
+            }
+            (Role::Rule(NamedVariant::Killer), Node::Array(all), _) => {
                 all.into_iter().map(cage).collect()
             }
             (_, Node::Scalar(text), _) => Some(role.rules(key.as_bytes(), text.as_bytes())),
@@ -231,19 +240,21 @@ impl Walk<'_> {
                 let role = |key: &str, value: &RawValue| match Role::of(key.as_bytes()) {
                     Role::Variant | Role::Title => Role::Variant,
                     rule @ Role::Rule(_) => rule,
-                    _ if key == "data" && self.grid(value).is_some() => Role::Rule(Variant::Jigsaw),
+                    _ if key == "data" && self.grid(value).is_some() => {
+                        Role::Rule(NamedVariant::Jigsaw)
+                    }
                     _ => Role::Unknown,
                 };
                 let kinds = |(key, it): &Member| self.member(role(key, it), key, it, &all);
                 Some(all.iter().flat_map(kinds).collect())
             }
             (Role::Title, ..) => Some(words::of_title(value.get().as_bytes())),
-            (Role::Harmless | Role::Rule(Variant::Boxes), ..) => {
+            (Role::Harmless | Role::Rule(NamedVariant::Boxes), ..) => {
                 Some(role.rules(key.as_bytes(), value.get().as_bytes()))
             }
             _ => None,
         };
-        read.unwrap_or_else(|| vec![Kind::unknown(key.as_bytes())])
+        read.unwrap_or_else(|| vec![RuleKind::unknown(key.as_bytes())])
     }
 }
 
@@ -256,7 +267,7 @@ fn is_data(grid: &Written) -> bool {
 }
 
 /// The cages of a map, whose sums are `[15, 7]` or `{"a": 15, "b": 7}`.
-fn mapped(map: &Map, sums: &RawValue) -> Option<Vec<Kind>> {
+fn mapped(map: &Map, sums: &RawValue) -> Option<Vec<RuleKind>> {
     let text = sums.get().as_bytes();
     Some(map.cages(match text[0] {
         b'{' => Ok(map::labelled_sums(text)?),
@@ -266,7 +277,7 @@ fn mapped(map: &Map, sums: &RawValue) -> Option<Vec<Kind>> {
 
 /// `{"sum": 15, "cells": ["r1c1", "r1c2"]}`. Numbers for cells could count from 0 or from 1, and
 /// rows or columns first.
-fn cage(value: &RawValue) -> Option<Kind> {
+fn cage(value: &RawValue) -> Option<RuleKind> {
     let Node::Object(members) = Node::of(value) else { return cages::cage(value.get().as_bytes()) };
     let mut sum = None;
     let mut cells = None;

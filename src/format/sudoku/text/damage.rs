@@ -1,11 +1,11 @@
 //! Cells that make no grid: a damaged puzzle, or else a rule that cannot be read.
 
-use super::parser::{Context, Parsed, Piece};
+use super::parser::{Context, Parsed, Passage};
 use super::scanned::{Ahead, Look, Scanned};
 use crate::format::sudoku::draft::SAMURAI;
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, BLANK, is_blank};
-use crate::format::sudoku::{Draft, Kind, Reader, Spelling, Written, marks};
+use crate::format::sudoku::{PuzzleDraft, Reader, RuleKind, Spelling, Written, marks};
 use crate::format::text::{InputError, message};
 
 /// The longest field that is a puzzle with some fault, or a piece of one.
@@ -57,7 +57,7 @@ fn of_cells(
 }
 
 /// The first line, if it is meant as a whole puzzle or map.
-pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
+pub fn line(ahead: &Ahead, context: &Context) -> Option<Passage> {
     let line = &ahead[0];
     let size = context.size;
     let width = ahead[0].cells.len();
@@ -68,7 +68,7 @@ pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
     let fault = if let Some(run) = longest_run(&line.text) {
         if Written::new(size, line.text[run.clone()].to_vec(), Spelling::Run).is_map() {
             let cause = format!("the map of regions has {} cells, not {}", run.len(), size * size);
-            return Some(line.rule(Kind::Unreadable(cause.into())));
+            return Some(line.rule(RuleKind::Unreadable(cause.into())));
         }
         of_run(line, run, size, ahead.settings)
     } else if line.look == Look::Cells
@@ -78,7 +78,7 @@ pub fn line(ahead: &Ahead, context: &Context) -> Option<Piece> {
     } else {
         is_in_table.then(|| line.error("this row of the table has no puzzle"))?
     };
-    Some(Piece::Record(Draft::damaged(fault), context.row.unwrap_or_default()))
+    Some(Passage::Record(PuzzleDraft::damaged(fault), context.row.unwrap_or_default()))
 }
 
 /// The first lines, up to a gap or to a grid's number of rows.
@@ -128,16 +128,16 @@ pub fn rows(ahead: &Ahead, context: &Context) -> Parsed {
         None => first.error(format!("the {what} should have {size} rows, but has {}", rows.len())),
     };
     let piece = if is_samurai && rows.len() == 21 {
-        Piece::Grid(Draft::damaged(first.error(SAMURAI)))
+        Passage::Grid(PuzzleDraft::damaged(first.error(SAMURAI)))
     } else if is_map {
-        first.rule(Kind::Unreadable(message!("this map cannot be read: {}", fault.message())))
+        first.rule(RuleKind::Unreadable(message!("this map cannot be read: {}", fault.message())))
     } else if is_grid && rows.len() < size && context.is_in_run {
-        let puzzle = (2 * rows.len() > size).then(|| Draft::damaged(fault));
-        Piece::LeftOver { last_line: ahead[end - 1].number(), puzzle }
+        let puzzle = (2 * rows.len() > size).then(|| PuzzleDraft::damaged(fault));
+        Passage::LeftOver { last_line: ahead[end - 1].number(), puzzle }
     } else if is_puzzle || rows.iter().all(is_dotted) {
-        Piece::Grid(Draft::damaged(fault))
+        Passage::Grid(PuzzleDraft::damaged(fault))
     } else {
-        first.rule(Kind::unknown(&first.text))
+        first.rule(RuleKind::unknown(&first.text))
     };
     (piece, end)
 }

@@ -10,9 +10,9 @@ mod rows;
 mod scanned;
 mod sums;
 
-use super::{Collector, Draft, Entry, Kind, Reader, Spelling, words};
+use super::{Collector, Entry, PuzzleDraft, Reader, RuleKind, Spelling, words};
 use crate::format::text::{InputError, Lines};
-use parser::{Context, Layout, Piece};
+use parser::{Context, GridLayout, Passage};
 use record::TableRow;
 use scanned::{Ahead, Scanned};
 use std::time::Duration;
@@ -42,7 +42,7 @@ pub struct Text {
 impl Text {
     pub fn new(settings: &Reader) -> Self {
         let size = settings.given_size();
-        let sixteen = size.map(|size| if size == 4 { Layout::Line } else { Layout::Rows });
+        let sixteen = size.map(|size| if size == 4 { GridLayout::Line } else { GridLayout::Rows });
         let context = Context { size: size.unwrap_or(9), sixteen, ..Context::default() };
         Self { context, ..Self::default() }
     }
@@ -62,7 +62,7 @@ impl Text {
         } else if self.ahead.is_empty()
             && let Some(grid) = record::bare_puzzle(text, settings)
         {
-            self.puzzle(Draft::new(line.number, grid), Some(TableRow::default()), collector)?;
+            self.puzzle(PuzzleDraft::new(line.number, grid), Some(TableRow::default()), collector)?;
         } else {
             let scanned = Scanned::new(line, settings);
             self.preamble += u64::from(collector.puzzles == 0 && !scanned.is_gap());
@@ -132,34 +132,34 @@ impl Text {
         Ok(())
     }
 
-    fn take(&mut self, piece: Piece, collector: &mut Collector) -> Result<(), InputError> {
+    fn take(&mut self, piece: Passage, collector: &mut Collector) -> Result<(), InputError> {
         let context = &mut self.context;
         let line = &self.ahead[0];
         match piece {
-            Piece::Refusal(refusal) => return Err(refusal),
-            Piece::Record(draft, row) => return self.puzzle(draft, Some(row), collector),
-            Piece::Grid(draft) => return self.puzzle(draft, None, collector),
-            Piece::Frame => return Ok(()),
-            Piece::Gap => context.is_after_puzzle = false,
+            Passage::Refusal(refusal) => return Err(refusal),
+            Passage::Record(draft, row) => return self.puzzle(draft, Some(row), collector),
+            Passage::Grid(draft) => return self.puzzle(draft, None, collector),
+            Passage::Frame => return Ok(()),
+            Passage::Gap => context.is_after_puzzle = false,
             // If the puzzles are numbered, the first number was no count.
-            Piece::Number(number) => {
+            Passage::Number(number) => {
                 self.count = (collector.puzzles == 0).then(|| self.count.unwrap_or(number));
             }
-            Piece::Rules(rules) => rules.into_iter().for_each(|rule| collector.rule(rule)),
-            Piece::Words(kinds) => {
+            Passage::Rules(rules) => rules.into_iter().for_each(|rule| collector.rule(rule)),
+            Passage::Words(kinds) => {
                 if context.row.is_none_or(|row| row.width == 0) && !line.columns.is_empty() {
                     context.header = record::header(line);
                 }
                 for rule in kinds.into_iter().map(|kind| kind.at(line.number())) {
                     match rule.kind {
-                        Kind::Named(..) | Kind::Title(..) => {
+                        RuleKind::Named(..) | RuleKind::Title(..) => {
                             collector.title(rule, context.is_after_puzzle)
                         }
                         _ => collector.rule(rule),
                     }
                 }
             }
-            Piece::LeftOver { last_line, puzzle } => {
+            Passage::LeftOver { last_line, puzzle } => {
                 collector.spoil_run(last_line);
                 puzzle.map_or(Ok(()), |draft| self.puzzle(draft, None, collector))?;
             }
@@ -172,7 +172,7 @@ impl Text {
     #[inline]
     fn puzzle(
         &mut self,
-        draft: Draft,
+        draft: PuzzleDraft,
         row: Option<TableRow>,
         collector: &mut Collector,
     ) -> Result<(), InputError> {
@@ -188,8 +188,8 @@ impl Text {
                 self.starts_plainly = row.is_some() && 5 * grid.givens() > grid.cells.len();
             }
             match (grid.size, row) {
-                (4, Some(_)) => context.sixteen = Some(Layout::Line),
-                (16, None) => context.sixteen = Some(Layout::Rows),
+                (4, Some(_)) => context.sixteen = Some(GridLayout::Line),
+                (16, None) => context.sixteen = Some(GridLayout::Rows),
                 _ => {}
             }
             context.size = grid.size;

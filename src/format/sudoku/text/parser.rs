@@ -1,40 +1,42 @@
 //! Deciding what the next lines are. Each line ends up in a puzzle, in a rule, or known as harmless.
 
-use super::record::{Column, Record, TableRow};
+use super::record::{GridsOfLine, HeadedColumn, TableRow};
 use super::scanned::{Ahead, Look, Scanned};
 use super::{damage, rows, sums};
 use crate::format::sudoku::written::small_or_large;
-use crate::format::sudoku::{Draft, Kind, Role, Rule, Written, cages, split, words};
+use crate::format::sudoku::{
+    PuzzleDraft, Role, RuleKind, StatedRule, Written, cages, split, words,
+};
 use crate::format::text::InputError;
 
 /// What some lines are.
-pub enum Piece {
+pub enum Passage {
     /// It parts what is above it from what is below.
     Gap,
     Frame,
     /// A count, or the number of a puzzle.
     Number(u64),
     /// A title, a header or a remark, with what it says about rules.
-    Words(Vec<Kind>),
-    Rules(Vec<Rule>),
+    Words(Vec<RuleKind>),
+    Rules(Vec<StatedRule>),
     /// A puzzle on one line.
-    Record(Draft, TableRow),
+    Record(PuzzleDraft, TableRow),
     /// A puzzle with a row on each line.
-    Grid(Draft),
+    Grid(PuzzleDraft),
     /// Too few rows, at the end of a run of grids. Many are a damaged puzzle too.
     LeftOver {
         last_line: u64,
-        puzzle: Option<Draft>,
+        puzzle: Option<PuzzleDraft>,
     },
     /// Nothing can be read after it.
     Refusal(InputError),
 }
 
 /// A piece, and the number of its lines.
-pub type Parsed = (Piece, usize);
+pub type Parsed = (Passage, usize);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum GridLayout {
     Line,
     Rows,
 }
@@ -52,15 +54,15 @@ pub struct Context {
     /// It was a sound grid, and only frames have come since.
     pub is_in_run: bool,
     /// What a line of 16 cells is in this file.
-    pub sixteen: Option<Layout>,
-    pub header: Vec<Column>,
+    pub sixteen: Option<GridLayout>,
+    pub header: Vec<HeadedColumn>,
 }
 
 pub fn next(ahead: &Ahead, context: &Context) -> Parsed {
     let (mut piece, mut end) = without_sums(ahead, context);
-    if let Piece::Rules(rules)
-    | Piece::Record(Draft { rules, .. }, _)
-    | Piece::Grid(Draft { rules, .. }) = &mut piece
+    if let Passage::Rules(rules)
+    | Passage::Record(PuzzleDraft { rules, .. }, _)
+    | Passage::Grid(PuzzleDraft { rules, .. }) = &mut piece
     {
         end = sums::read(ahead, end, rules);
     }
@@ -71,52 +73,52 @@ fn without_sums(ahead: &Ahead, context: &Context) -> Parsed {
     let line = &ahead[0];
     let width = ahead[0].cells.len();
     if line.look == Look::Empty {
-        return (Piece::Gap, 1);
+        return (Passage::Gap, 1);
     } else if line.is_gap() && !ahead.settings.expects(width) {
-        return (Piece::Frame, 1);
+        return (Passage::Frame, 1);
     } else if let Some(cage) = cages::cage(&line.text) {
         return (line.rule(cage), 1);
     } else if let Some(killer) = cages::coded(line.number(), &line.text) {
-        let draft = killer.unwrap_or_else(|cause| Draft::damaged(line.error(cause)));
-        return (Piece::Record(draft, TableRow::default()), 1);
+        let draft = killer.unwrap_or_else(|cause| PuzzleDraft::damaged(line.error(cause)));
+        return (Passage::Record(draft, TableRow::default()), 1);
     } else if let Some(parsed) = rows::header(ahead).or_else(|| rows::pencilmarks(ahead)) {
         return parsed;
     }
-    let record = Record::of(ahead, context);
+    let record = GridsOfLine::of(ahead, context);
     let layout = match &record {
-        Some(record) if !record.could_be_row() => Ok(Some(Layout::Line)),
+        Some(record) if !record.could_be_row() => Ok(Some(GridLayout::Line)),
         _ if width != 16 => Ok(None),
         Some(_) if context.sixteen.is_none() => sixteen(ahead).map(Some),
         _ => Ok(context.sixteen),
     };
     let layout = match layout {
         Ok(layout) => layout,
-        Err(refusal) => return (Piece::Refusal(refusal), 1),
+        Err(refusal) => return (Passage::Refusal(refusal), 1),
     };
     // A title may be as wide as the map below it.
     let is_title = line.look == Look::Words
         && (matches!(line.text.trim_ascii(), [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..])
             || !words::of_title(&line.text).is_empty());
-    let grid = (layout != Some(Layout::Line) && !is_title).then(|| rows::grid(ahead)).flatten();
+    let grid = (layout != Some(GridLayout::Line) && !is_title).then(|| rows::grid(ahead)).flatten();
     match (grid, record) {
-        (Some((Piece::Grid(draft), end)), _) if is_overlay(&draft, line, context) => {
-            (line.rule(Kind::unknown(&line.text)), end)
+        (Some((Passage::Grid(draft), end)), _) if is_overlay(&draft, line, context) => {
+            (line.rule(RuleKind::unknown(&line.text)), end)
         }
         (Some(parsed), _) => parsed,
-        (None, Some(record)) if layout != Some(Layout::Rows) => (record.piece(context), 1),
+        (None, Some(record)) if layout != Some(GridLayout::Rows) => (record.piece(context), 1),
         _ => other(ahead, context),
     }
 }
 
 /// Whether lines of 16 cells and four symbols are 4×4 puzzles or rows.
-fn sixteen(ahead: &Ahead) -> Result<Layout, InputError> {
+fn sixteen(ahead: &Ahead) -> Result<GridLayout, InputError> {
     let mut cells = Vec::new();
     let mut at = 0;
     while let Some(line) = ahead.get(at).filter(|it| it.cells.len() == 16 && it.look == Look::Cells)
     {
         cells.extend(&line.cells);
         if !line.as_part_of(4).is_sound(ahead.settings) {
-            return Ok(Layout::Rows);
+            return Ok(GridLayout::Rows);
         } else if Written::cannot_be_large(&cells) {
             break;
         } else if cells.len() == 256 {
@@ -124,11 +126,11 @@ fn sixteen(ahead: &Ahead) -> Result<Layout, InputError> {
         }
         at = ahead.after_gaps(at + 1);
     }
-    Ok(Layout::Line)
+    Ok(GridLayout::Line)
 }
 
 /// Whether it is letters below a grid of figures. They mark its cells in some way.
-fn is_overlay(draft: &Draft, first: &Scanned, context: &Context) -> bool {
+fn is_overlay(draft: &PuzzleDraft, first: &Scanned, context: &Context) -> bool {
     let has_letters = match &draft.grid {
         Ok(grid) => grid.is_in_letters(),
         Err(_) => !first.text.iter().any(u8::is_ascii_digit),
@@ -140,9 +142,9 @@ fn is_overlay(draft: &Draft, first: &Scanned, context: &Context) -> bool {
 fn other(ahead: &Ahead, context: &Context) -> Parsed {
     let line = &ahead[0];
     let piece = if line.is_void() {
-        Piece::Gap
+        Passage::Gap
     } else if line.is_gap() {
-        Piece::Frame
+        Passage::Frame
     } else if let Some(piece) = damage::line(ahead, context).or_else(|| label(ahead, context)) {
         piece
     } else if line.look == Look::Words || words::of(&line.text) == ["x"] {
@@ -151,9 +153,9 @@ fn other(ahead: &Ahead, context: &Context) -> Parsed {
             && !line.text.iter().any(u8::is_ascii_digit)
             && ahead.has(1, |next| {
                 next.columns.len().abs_diff(line.columns.len()) <= 1
-                    && Record::in_line(next, false, ahead.settings).is_some()
+                    && GridsOfLine::in_line(next, false, ahead.settings).is_some()
             });
-        Piece::Words(if is_header { Vec::new() } else { words::of_text(&line.text) })
+        Passage::Words(if is_header { Vec::new() } else { words::of_text(&line.text) })
     } else {
         return damage::rows(ahead, context);
     };
@@ -161,7 +163,7 @@ fn other(ahead: &Ahead, context: &Context) -> Parsed {
 }
 
 /// A harmless line without words: a count, an id, a date, a size, or names such as `V1 V2 V3 V4`.
-fn label(ahead: &Ahead, context: &Context) -> Option<Piece> {
+fn label(ahead: &Ahead, context: &Context) -> Option<Passage> {
     let words = Vec::from_iter(split::words(&ahead[0].text));
     let number = |word: &[u8]| cages::number(word.strip_suffix(b".").unwrap_or(word));
     let is_date = |word: &[u8]| {
@@ -180,10 +182,10 @@ fn label(ahead: &Ahead, context: &Context) -> Option<Piece> {
             let is_due = number == context.puzzles + 1 || context.puzzles == 0 && only.len() < 9;
             let is_number = only.len() < 4 || is_due && !ahead.has(1, is_row);
             let is_cut = context.is_in_run && ahead.get(1).is_none();
-            return (is_number && !is_cut).then_some(Piece::Number(number));
+            return (is_number && !is_cut).then_some(Passage::Number(number));
         }
         [first, ..] if is_date(first) => {
-            return Some(Piece::Words(words::of_title(&ahead[0].text)));
+            return Some(Passage::Words(words::of_title(&ahead[0].text)));
         }
         [rows, columns] => rows == columns && number(rows)? <= 25,
         [first, ref others @ ..] => {
@@ -191,5 +193,5 @@ fn label(ahead: &Ahead, context: &Context) -> Option<Piece> {
         }
         [] => false,
     };
-    is_harmless.then(|| Piece::Words(Vec::new()))
+    is_harmless.then(|| Passage::Words(Vec::new()))
 }

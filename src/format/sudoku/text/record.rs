@@ -1,13 +1,13 @@
 //! A puzzle on one line, and all that stands beside it.
 
 use super::damage;
-use super::parser::{Context, Piece};
+use super::parser::{Context, Passage};
 use super::scanned::{Ahead, Scanned};
 use crate::format::sudoku::draft::NO_SOLUTION;
 use crate::format::sudoku::split::{self, Span};
 use crate::format::sudoku::token::{self, STRANGER};
 use crate::format::sudoku::written::{Spelling, Written, side};
-use crate::format::sudoku::{Draft, Kind, Map, Reader, Role, Variant, marks, words};
+use crate::format::sudoku::{Map, NamedVariant, PuzzleDraft, Reader, Role, RuleKind, marks, words};
 use crate::format::text::InputError;
 
 /// The grid, if the line is plainly a 9×9 puzzle and nothing else, as most lines of most files are.
@@ -30,13 +30,13 @@ pub fn bare_puzzle(text: &[u8], settings: &Reader) -> Option<Written> {
 }
 
 /// A column of a table, by its header.
-pub struct Column {
+pub struct HeadedColumn {
     pub name: Vec<u8>,
     role: Role,
 }
 
-pub fn header(line: &Scanned) -> Vec<Column> {
-    let column = |name: &[u8]| Column { name: name.to_vec(), role: Role::of(name) };
+pub fn header(line: &Scanned) -> Vec<HeadedColumn> {
+    let column = |name: &[u8]| HeadedColumn { name: name.to_vec(), role: Role::of(name) };
     line.columns.iter().map(|span| column(&line.text[span.clone()])).collect()
 }
 
@@ -49,7 +49,7 @@ pub struct TableRow {
 }
 
 /// A grid in a line, and where it stands.
-struct Found {
+struct GridInLine {
     grid: Written,
     span: Span,
     /// The fault of its first cell that is no symbol.
@@ -58,14 +58,14 @@ struct Found {
 }
 
 /// The grids of a line.
-pub struct Record<'a> {
+pub struct GridsOfLine<'a> {
     line: &'a Scanned,
     settings: &'a Reader,
     has_id: bool,
-    found: Vec<Found>,
+    found: Vec<GridInLine>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> GridsOfLine<'a> {
     pub fn of(ahead: &'a Ahead, context: &Context) -> Option<Self> {
         Self::in_line(&ahead[0], has_id(ahead, context), ahead.settings)
     }
@@ -109,7 +109,7 @@ impl<'a> Record<'a> {
         let span = spans[0].start..spans[spans.len() - 1].end;
         let cells = Vec::from_iter(spans.iter().map(|it| token::of(&self.line.text[it.clone()])));
         if let Some(grid) = marks::whole(&cells).filter(|_| spelling == Spelling::Run) {
-            self.found.push(Found { grid, span, stranger: None, is_map: false });
+            self.found.push(GridInLine { grid, span, stranger: None, is_map: false });
             return true;
         }
         let Some(grid) = Written::square(cells, spelling) else {
@@ -120,20 +120,20 @@ impl<'a> Record<'a> {
         let is_map = grid.is_map() && !grid.cells.contains(&STRANGER);
         let stranger = self.line.stranger(spans, &grid, self.settings);
         let is_grid = is_map || stranger.is_none() || grid.is_mostly_sound(self.settings);
-        self.found.extend(is_grid.then_some(Found { grid, span, stranger, is_map }));
+        self.found.extend(is_grid.then_some(GridInLine { grid, span, stranger, is_map }));
         is_grid
     }
 
     /// Whether the line is so short a grid, and so bare, that it may be a row of a larger one.
     pub fn could_be_row(&self) -> bool {
-        let [Found { grid, .. }] = &self.found[..] else { return false };
+        let [GridInLine { grid, .. }] = &self.found[..] else { return false };
         grid.size <= 5 && grid.cells.len() + 1 >= self.line.cells.len()
     }
 
     /// The line's puzzle, or the map that it has in the place of one.
-    pub fn piece(mut self, context: &Context) -> Piece {
-        if let [Found { grid, is_map: true, .. }] = &self.found[..] {
-            return self.line.rule(Kind::Regions(Map::of(grid.clone())));
+    pub fn piece(mut self, context: &Context) -> Passage {
+        if let [GridInLine { grid, is_map: true, .. }] = &self.found[..] {
+            return self.line.rule(RuleKind::Regions(Map::of(grid.clone())));
         }
         // Beside a larger grid, 16 figures are an id.
         let size = self.found.iter().filter(|it| !it.is_map).map(|it| it.grid.size).max();
@@ -144,16 +144,20 @@ impl<'a> Record<'a> {
         let row = TableRow { width, has_solution, has_id: self.has_id };
         let fits_header = width > 0 && width.abs_diff(context.header.len()) <= 1;
         let draft = self.draft(if fits_header { &context.header } else { &[] }, has_solution);
-        Piece::Record(draft.unwrap_or_else(Draft::damaged), row)
+        Passage::Record(draft.unwrap_or_else(PuzzleDraft::damaged), row)
     }
 
     /// The puzzle. Every other field is its map, its solution, a rule or harmless.
-    fn draft(mut self, header: &[Column], has_solution: bool) -> Result<Draft, InputError> {
+    fn draft(
+        mut self,
+        header: &[HeadedColumn],
+        has_solution: bool,
+    ) -> Result<PuzzleDraft, InputError> {
         let line = self.line;
         let mut rest = self.line.text.clone();
         self.found.iter().for_each(|found| rest[found.span.clone()].fill(b' '));
         let column = |span: &Span| header.get(line.columns.partition_point(|it| it.end < span.end));
-        let first = |test: fn(&Found) -> bool| self.found.iter().position(test);
+        let first = |test: fn(&GridInLine) -> bool| self.found.iter().position(test);
         let unfinished = first(|it| !it.is_map && !it.grid.is_finished());
         let own = self.found.remove(unfinished.or(first(|it| !it.is_map)).unwrap_or(0));
         own.stranger.map_or(Ok(()), Err)?;
@@ -171,19 +175,18 @@ impl<'a> Record<'a> {
         // R calls a nameless column `x`.
         let named = column(&own.span).filter(|column| column.name != b"x");
         kinds.extend(named.into_iter().flat_map(|column| words::of_title(&column.name)));
-        for Found { grid, span, is_map, .. } in self.found {
+        for GridInLine { grid, span, is_map, .. } in self.found {
             kinds.push(match column(&span) {
-                Some(Column { name, role: Role::Rule(Variant::Other) | Role::Unknown })
-                    if is_map =>
-                {
-                    Kind::unknown(name)
-                }
-                _ if is_map => Kind::Regions(Map::of(grid)),
-                _ if grid.is_finished() => Kind::Solution(grid),
+                Some(HeadedColumn {
+                    name,
+                    role: Role::Rule(NamedVariant::Other) | Role::Unknown,
+                }) if is_map => RuleKind::unknown(name),
+                _ if is_map => RuleKind::Regions(Map::of(grid)),
+                _ if grid.is_finished() => RuleKind::Solution(grid),
                 _ => return Err(line.error_at(span, "a second puzzle on one line")),
             });
         }
-        Ok(Draft::new(line.number(), own.grid).with(kinds))
+        Ok(PuzzleDraft::new(line.number(), own.grid).with(kinds))
     }
 }
 
@@ -206,7 +209,7 @@ fn has_id(ahead: &Ahead, context: &Context) -> bool {
 }
 
 /// What `rest`, the line without its grids, says about the rules.
-fn notes(line: &Scanned, rest: &[u8], header: &[Column]) -> Vec<Kind> {
+fn notes(line: &Scanned, rest: &[u8], header: &[HeadedColumn]) -> Vec<RuleKind> {
     let has_brackets = rest.iter().any(|byte| b"([".contains(byte));
     if line.columns.is_empty() || header.is_empty() && has_brackets {
         // Figures alone are ids and ratings, however many there are.
@@ -215,7 +218,7 @@ fn notes(line: &Scanned, rest: &[u8], header: &[Column]) -> Vec<Kind> {
     }
     let values = line.columns.iter().map(|span| rest[span.clone()].trim_ascii()).enumerate();
     let kinds = |(at, value): (usize, &[u8])| match header.get(at) {
-        Some(Column { name, role }) => role.rules(name, value),
+        Some(HeadedColumn { name, role }) => role.rules(name, value),
         None => words::of_text(value),
     };
     values.filter(|(_, it)| it.iter().any(u8::is_ascii_alphanumeric)).flat_map(kinds).collect()

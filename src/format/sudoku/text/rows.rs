@@ -1,11 +1,11 @@
 //! A grid with a row on each line: a puzzle, a map, the two side by side, or pencilmarks.
 
-use super::parser::{Parsed, Piece};
+use super::parser::{Parsed, Passage};
 use super::scanned::{Ahead, Look, Scanned};
-use crate::format::sudoku::marks::{self, Marks};
+use crate::format::sudoku::marks::{self, Pencilmarks};
 use crate::format::sudoku::token::{self, STRANGER, is_blank};
 use crate::format::sudoku::written::{Spelling, Written, side};
-use crate::format::sudoku::{Draft, Kind, Map, split, words};
+use crate::format::sudoku::{Map, PuzzleDraft, RuleKind, split, words};
 use crate::format::text::{Setting, message};
 use crate::sudoku::Shape;
 use std::ops::Range;
@@ -105,24 +105,24 @@ pub fn header(ahead: &Ahead) -> Option<Parsed> {
         if has_more && may_end_empty && names[0] == b'1' {
             let cause = "this could be a header or the first row; remove it if it is a header, \
                          and else the empty row below the grid";
-            return Some((Piece::Grid(Draft::damaged(line.error(cause))), last + 1));
+            return Some((Passage::Grid(PuzzleDraft::damaged(line.error(cause))), last + 1));
         }
         !may_end_empty && (has_more || ahead[last].is_void())
     } else {
         rows.len() + at >= size && rows.len() > 1
     };
     // Empty rows above it are a piece of their own.
-    let parsed = if at > 0 { (Piece::Gap, at) } else { (Piece::Words(Vec::new()), 1) };
+    let parsed = if at > 0 { (Passage::Gap, at) } else { (Passage::Words(Vec::new()), 1) };
     (!is_row && (size > Shape::MAX_SIZE || ahead.settings.expects(size))).then_some(parsed)
 }
 
 /// A grid of candidates, as lists or with a place for each.
 pub fn pencilmarks(ahead: &Ahead) -> Option<Parsed> {
-    fn listed(line: &Scanned) -> Option<Vec<Marks>> {
+    fn listed(line: &Scanned) -> Option<Vec<Pencilmarks>> {
         let size = Some(split::words(&line.text).count()).filter(|it| (4..=9).contains(it))?;
         split::words(&line.text).map(|word| marks::listed(word, size)).collect()
     }
-    fn placed(line: &Scanned) -> Option<Vec<Marks>> {
+    fn placed(line: &Scanned) -> Option<Vec<Pencilmarks>> {
         let run = Vec::from_iter(split::words(&line.text)).concat();
         marks::placed(&run, side(run.len(), 2)?).ok().filter(|cells| !cells.contains(&0))
     }
@@ -138,10 +138,10 @@ pub fn pencilmarks(ahead: &Ahead) -> Option<Parsed> {
         let cause = format!("the pencilmarks should have {size} rows, but have {}", rows.len());
         let end = rows.last().filter(|_| rows.len() > 1 && has_choices && !is_map)? + 1;
         let draft = match rows.len() == size {
-            true => Draft::new(first.number(), marks::grid(cells)),
-            false => Draft::damaged(first.error(cause)),
+            true => PuzzleDraft::new(first.number(), marks::grid(cells)),
+            false => PuzzleDraft::damaged(first.error(cause)),
         };
-        Some((Piece::Grid(draft), end))
+        Some((Passage::Grid(draft), end))
     })
 }
 
@@ -154,15 +154,15 @@ fn cut(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Written {
     Written::new(columns.len(), cells.copied().collect(), spelling)
 }
 
-fn puzzle(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Draft {
+fn puzzle(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> PuzzleDraft {
     let grid = cut(ahead, rows, columns.clone());
     let Some(at) = grid.strangers(ahead.settings).next() else {
         let boxes = drawn_boxes(ahead, rows);
-        return Draft::new(ahead[rows[0]].number(), Written { boxes, ..grid });
+        return PuzzleDraft::new(ahead[rows[0]].number(), Written { boxes, ..grid });
     };
     let line = &ahead[rows[at / grid.size]];
     let span = line.spans[columns.start + at % grid.size].clone();
-    Draft::damaged(line.stranger_at(span, &grid, ahead.settings))
+    PuzzleDraft::damaged(line.stranger_at(span, &grid, ahead.settings))
 }
 
 /// The boxes that bars or spaces in the first row show, or else the gaps between the rows.
@@ -203,7 +203,7 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
         let is_puzzle =
             !grid.is_map() && !grid.is_finished() && grid.is_mostly_sound(ahead.settings);
         (is_puzzle && map.is_map()).then(|| {
-            (Piece::Grid(puzzle(ahead, &rows, own).with([Kind::Regions(Map::of(map))])), end)
+            (Passage::Grid(puzzle(ahead, &rows, own).with([RuleKind::Regions(Map::of(map))])), end)
         })
     })
 }
@@ -234,7 +234,7 @@ fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
     let end = rows[size - 1] + 1;
     let is_titled = is_words(&ahead[0]) && !rows.iter().all(|&at| is_words(&ahead[at]));
     if grid.is_map() {
-        return Some((ahead[rows[0]].rule(Kind::Regions(Map::of(grid))), end));
+        return Some((ahead[rows[0]].rule(RuleKind::Regions(Map::of(grid))), end));
     } else if is_titled || size < width && !grid.is_mostly_sound(settings) {
         return None;
     }
@@ -255,9 +255,9 @@ fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
              write a blank such as `.` in the grid's own"
                 .into()
         }
-        None => return Some((Piece::Grid(puzzle(ahead, rows, columns)), end)),
+        None => return Some((Passage::Grid(puzzle(ahead, rows, columns)), end)),
     };
-    Some((Piece::Grid(Draft::damaged(ahead[rows[0]].error(doubt))), end))
+    Some((Passage::Grid(PuzzleDraft::damaged(ahead[rows[0]].error(doubt))), end))
 }
 
 /// Where the grid's columns may start, so that all others are empty, labels or harmless notes.

@@ -1,10 +1,10 @@
 //! One line, cut into cells by what is in it, and the lines that follow it.
 
-use super::parser::Piece;
+use super::parser::Passage;
 use crate::format::sudoku::ascii::{self, FOREIGN_LETTER};
 use crate::format::sudoku::split::{self, Span};
-use crate::format::sudoku::token::{self, STRANGER, Token, is_blank};
-use crate::format::sudoku::{Kind, Reader, Spelling, Written, words};
+use crate::format::sudoku::token::{self, CellCode, STRANGER, is_blank};
+use crate::format::sudoku::{Reader, RuleKind, Spelling, Written, words};
 use crate::format::text::{InputError, KeptLine, Line, Message, quoted};
 use std::cell::Cell;
 
@@ -29,7 +29,7 @@ pub struct Scanned {
     /// The line as a table's row, if it has a delimiter.
     pub columns: Vec<Span>,
     /// The line as a grid's row, and where each of those cells stands.
-    pub cells: Vec<Token>,
+    pub cells: Vec<CellCode>,
     pub spans: Vec<Span>,
     pub spelling: Spelling,
 }
@@ -62,7 +62,7 @@ impl Scanned {
                 None => Look::Empty,
             };
         }
-        let is_given = |&cell: &Token| cell != STRANGER && !is_blank(cell);
+        let is_given = |&cell: &CellCode| cell != STRANGER && !is_blank(cell);
         let repeats = cells.windows(2).filter(|it| it[0] == it[1] && is_given(&it[0])).count();
         let has_word = text.windows(2).any(|pair| pair.iter().all(is_letter));
         let is_dotted = |word: &[u8]| {
@@ -102,8 +102,8 @@ impl Scanned {
         !self.spans.is_empty() && self.spans.iter().all(Span::is_empty)
     }
 
-    pub fn rule(&self, kind: Kind) -> Piece {
-        Piece::Rules(vec![kind.at(self.number())])
+    pub fn rule(&self, kind: RuleKind) -> Passage {
+        Passage::Rules(vec![kind.at(self.number())])
     }
 
     pub fn error(&self, cause: impl Into<Message>) -> InputError {

@@ -1,7 +1,7 @@
 //! The sums that follow a map of cages.
 
 use super::scanned::{Ahead, Look, Scanned};
-use crate::format::sudoku::{Kind, Rule, cages, map, split};
+use crate::format::sudoku::{RuleKind, StatedRule, cages, map, split};
 
 /// Numbers, after any heading such as `sums:`. A blank is 0.
 fn listed(line: &Scanned) -> Option<Vec<u32>> {
@@ -19,8 +19,8 @@ fn listed(line: &Scanned) -> Option<Vec<u32>> {
 
 /// If the last rule is a map of cages, and sums follow from line `start` on, puts the cages in its
 /// place. Gives the line after the last that was used.
-pub fn read(ahead: &Ahead, start: usize, rules: &mut Vec<Rule>) -> usize {
-    let Some(&Rule { line: number, kind: Kind::Regions(ref map) }) = rules.last() else {
+pub fn read(ahead: &Ahead, start: usize, rules: &mut Vec<StatedRule>) -> usize {
+    let Some(&StatedRule { line: number, kind: RuleKind::Regions(ref map) }) = rules.last() else {
         return start;
     };
     if !map.is_of_cages() {
