@@ -87,7 +87,8 @@ pub fn read_starts(
         matches!(words[..], ["cost", total] | ["cost", total, UNPROVED] if cost::parse(total).is_some())
             && index.find(line.get().text).is_empty()
     };
-    // Under headings, an empty line may be where an option was struck out.
+    // If solutions have `cost` headings, an empty line may be a deleted option, so it does not end
+    // a solution.
     let has_headings = kept.first().is_some_and(is_heading);
     let go_together = |above: &KeptLine, line: &KeptLine| match has_headings {
         true => !is_heading(line),
@@ -182,7 +183,7 @@ impl<'a> Index<'a> {
         };
         let labelled =
             |label: &str| self.by_label.get(label.trim_ascii()).filter(|it| it.len() == 1);
-        // An option that is gone must not pass for another that has the same items.
+        // If a labelled option has been removed, do not mistake another with the same items for it.
         let has_label = !trailing_comment(text).is_empty() && !self.by_label.is_empty();
         (self.by_words.get(&words(text)))
             .or_else(|| labelled(text))

@@ -11,7 +11,7 @@ const ITEMS_NAMED: usize = 5;
 
 /// Names the items that have too few options, if any do.
 pub fn missing_options(file: &CoverFile) -> Option<String> {
-    // The numbers of a program's items are not the user's.
+    // A 0/1 program's items were restated, so their bounds would mean nothing to its author.
     let problem = Some(&file.problem).filter(|_| !file.is_program())?;
     let supplies = problem.items().zip(rules::sums(problem, problem.options()));
     let needs = supplies.map(|(item, supply)| (item, supply, rules::hard_bounds(problem, item).0));

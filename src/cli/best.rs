@@ -91,7 +91,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         if !is_finished {
             keep_printable(&mut found);
         }
-        // Equal costs then come in the order that `merge` gives them.
+        // Break ties as `dlx merge` does, so that a sharded run prints the same.
         found
             .sort_by_cached_key(|it| (it.cost(), loaded.objective.original(it).options().to_vec()));
         let mut status = Status::Answered;
@@ -199,7 +199,7 @@ fn keep_printable(found: &mut Vec<Solution>) {
     let kept = fitting.count().max(1);
     if kept < found.len() {
         output::note(format_args!("unfinished: of {} solutions, {kept} are printed", found.len()));
-        // Freeing them would take a while too.
+        // Leak the rest, because freeing them would also run past the time limit.
         std::mem::forget(found.split_off(kept));
     }
 }

@@ -88,7 +88,8 @@ fn check_pairs(input: Lines, output: Lines, spacing: Spacing) -> Result<u64, Hal
     let mut reader = pairs::Cases::new(input);
     let mut submission = Submission::new(output, Tokens::Words, spacing);
     let mut cases = 0;
-    // A fault that only the layout shows. Where spacing is free, it stands if a wrong mark follows.
+    // A fault that shows only in the layout. If spacing is ignored, it is reported only when a
+    // wrong mark follows.
     let mut suspected = None;
     for case in reader.by_ref() {
         let case = case?;
@@ -97,7 +98,8 @@ fn check_pairs(input: Lines, output: Lines, spacing: Spacing) -> Result<u64, Hal
         cases += 1;
         let name = format!("case {cases}");
         let answer = case.board.ok().and_then(|board| board.deduce());
-        // Every board starts with -1 too, so mark by mark these two faults would be misplaced.
+        // A board also starts with -1, so comparing mark by mark would report these two faults at
+        // the wrong place.
         let mistake = match answer {
             None if submission.is_at_row_of(case.size)? => Some("expected -1, as no board fits"),
             Some(_) if submission.is_at_paragraph(pairs::NO_BOARD)? => {

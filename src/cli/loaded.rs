@@ -24,7 +24,8 @@ pub struct Loaded {
     pub what_if: WhatIf,
     /// The solver searches this one's problem, which is the file's own unless a sense was asked for.
     pub objective: Objective,
-    /// The search is of a restated problem, whose fingerprint does not tell its totals.
+    /// Whether the search is of a restated problem. Different costs can restate alike, so a job
+    /// must hash the costs too.
     is_restated: bool,
     pub solver: Solver<()>,
     pub allowance: Allowance,

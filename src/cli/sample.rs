@@ -26,7 +26,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     let json = args.cover.json();
     args.cover.run(Needs { option_texts: !json, ..Needs::LEAST }, out, |loaded, out| {
         loaded.solver.set_seed(args.seed);
-        // Only the first draw counts, and so takes time.
+        // The first draw has to count all solutions, so only it needs a progress bar.
         let mut watch = Some(loaded.watch());
         for position in 0..args.count {
             loaded.run.check()?;

@@ -50,7 +50,7 @@ fn solve(args: &Args, loaded: &mut Loaded, out: &mut Output) -> Result<Status, E
     };
     let Listed { printed, finished, written } =
         listing::list(out, run.watch(solver), limit, |each| solver.visit(each), print)?;
-    // A completion record vouches for the output, so the output must have been written.
+    // A shard's record says that its output is complete, so fail first if that was not written.
     written?;
     if shard.is_some() {
         let finding = if finished { Finding::Count(printed.into()) } else { Finding::Unfinished };

@@ -43,7 +43,7 @@ fn digits(number: Decimal) -> u32 {
 fn without_binary_error(number: Decimal) -> Decimal {
     const KEPT: u32 = RELIABLE + 2;
     let dropped = digits(number).saturating_sub(KEPT);
-    // In a very large number, those digits are its units and its cents.
+    // Keep the digits of a very large number, because there they are real units and cents.
     if dropped == 0 || number.scale() < dropped + 3 {
         return number;
     }

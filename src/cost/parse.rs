@@ -64,7 +64,8 @@ impl<'a> Numeral<'a> {
     fn exact(&self) -> Option<Decimal> {
         let base = Decimal::from_str_exact(self.base).ok()?;
         let Some(exponent) = self.exponent else { return Some(base) };
-        // A program wrote it, so its trailing zeros say nothing of how totals should look.
+        // A number with an exponent was written by a program, so its trailing zeros should not
+        // affect how totals are printed.
         Decimal::from_scientific(&format!("{}e{exponent}", base.normalize())).ok()
     }
 

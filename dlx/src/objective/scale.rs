@@ -66,9 +66,10 @@ impl Scale {
 
     pub fn total(&self, cost: u64) -> Decimal {
         let total = i128::from(cost).saturating_sub(self.offset).saturating_mul(self.unit);
-        // Only a bound can be outside, and it stays a true one.
+        // Only a bound can lie outside the range of totals, and it is still valid when clamped.
         let total = Decimal::from_i128_with_scale(total.clamp(self.least, self.most), self.places);
-        // A unit of so many digits stands for a fraction, and three thirds should make 1.
+        // A unit with this many digits is a rounded fraction. Round the total back, so that three
+        // thirds make 1.
         if self.places >= 18 && self.unit.abs() >= 10i128.pow(17) {
             return total.round_sf(16).unwrap_or(total).normalize();
         }

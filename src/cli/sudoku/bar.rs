@@ -39,7 +39,7 @@ impl Bar {
 
     #[inline]
     pub fn advance(&self, puzzles: u64, bytes: u64) {
-        // Beyond a thousand, nobody follows the last figures.
+        // After a thousand puzzles, redraw only for every hundredth, since redrawing is slow.
         if let Some(bar) = &self.0
             && (puzzles < 1000 || puzzles.is_multiple_of(100))
         {

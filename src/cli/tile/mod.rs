@@ -23,7 +23,8 @@ use std::sync::{Arc, LazyLock};
 const KEEPS_COUNTS: &str = "; each piece keeps to its count, and one that may be left out has 0..1, as in \"pentominoes 0..1\"";
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    // Which of several threads finds a packing first is chance, and no seed repeats it.
+    // A seed must repeat its packing, so use one thread: with several, chance decides which finds
+    // one first.
     let threads = if args.seed.is_some() { DefaultThreads::One } else { DefaultThreads::AllCores };
     let run = Run::start(&args.search, threads);
     args.check_svg_target()?;
@@ -212,7 +213,7 @@ fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let mut sheet = args.svg.as_deref().map(|path| PackingSheet::new(path, puzzle));
     let limit = match &sheet {
         _ if !args.all => 1,
-        // One solution more than fits tells that some are left off.
+        // Find one more solution than fits, to learn whether any are left off the picture.
         Some(sheet) if args.svg_replaces_grids() => sheet.room() as u64 + 1,
         _ => u64::MAX,
     };

@@ -95,7 +95,7 @@ pub fn choose(head: &Head, file: &str, settings: &Reader) -> Result<Dialect, Mes
         [dialect] => Ok(dialect),
         [] => {
             let nearest = start.nearest();
-            // Lists of indices have no extension of their own, and go by any.
+            // Lists of indices have no extension of their own, so no extension rules them out.
             let stands = is_named(&nearest) || asked.is_none() && nearest == Indices;
             Ok(named.filter(|_| !stands).map_or(nearest, Dialect::plainest))
         }
@@ -150,12 +150,12 @@ pub fn advice(head: &Head, tried: Dialect, settings: &Reader) -> Option<Message>
 /// What the first lines show.
 struct FirstLines<'a> {
     texts: Vec<&'a str>,
-    /// The first of them that is no comment, and those after it.
+    /// The first line that is not a comment. `body` has the lines after it.
     first: &'a str,
     body: Vec<&'a str>,
-    /// If `first` could be a line of them.
+    /// The sizes in `first`, if it could be a line of sizes.
     sizes: Option<Sizes>,
-    /// The first line names all that the others use.
+    /// Whether the first line names every item that the later lines use.
     declares_items: bool,
     is_whole: bool,
     settings: &'a Reader,
@@ -202,7 +202,7 @@ impl<'a> FirstLines<'a> {
         !self.declares_items && rest.is_some_and(is_nested)
     }
 
-    /// The dialects without a heading that all the first lines fit, those of one format together.
+    /// The dialects that need no heading and that fit all the first lines, grouped by format.
     fn fitting(&self) -> Vec<Dialect> {
         let Reader { secondary, header, labels, .. } = self.settings;
         let has_secondary = !secondary.is_empty();
@@ -236,7 +236,7 @@ impl<'a> FirstLines<'a> {
         fits.into_iter().filter_map(|(dialect, fits)| fits.then_some(dialect)).collect()
     }
 
-    /// Where none fits, the dialect whose parser can best say what is wrong, if anything is.
+    /// The dialect to try when none fits, chosen so that its parser gives the most useful error.
     fn nearest(&self) -> Dialect {
         let next = self.body.iter().find(|text| !is_comment(text));
         let first_option_fits = knuth::options_in(&self.texts[..self.texts.len().min(2)]).is_some();

@@ -11,7 +11,8 @@ use crate::format::text::{InputError, Line, Lines, message, quoted};
 use dlx::ItemId;
 use std::collections::HashSet;
 
-/// The most by which the items may outnumber the entries, so that a size alone takes no memory.
+/// The most items beyond the number of entries. It keeps a huge size in a tiny file from using up
+/// the memory.
 pub const UNUSED_LIMIT: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +73,8 @@ impl NumberedItems {
 
 pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let (heading, sizes) = sizes::read_heading(lines, Heading::of)?;
-    // Only all the lists together tell which size counts the items, and what a `0` is.
+    // Read every list first: only then is it clear which size counts the items, and what a `0`
+    // means.
     let mut lists = 0;
     let mut entries = 0;
     let mut highest = 0;
@@ -176,7 +178,7 @@ pub fn is_p_line(text: &str) -> bool {
         if kind.len() > 1 && !is_number(kind) && !sizes.is_empty() && sizes.iter().all(is_number))
 }
 
-/// Their size, if the lines are all lists of distinct numbers that the sizes allow.
+/// The size of the problem, if every line is a list of distinct numbers within the declared sizes.
 pub fn lists_in(texts: &[&str], sizes: &Sizes) -> Option<Size> {
     let most = sizes.numbers.iter().max()?;
     let mut items = HashSet::new();

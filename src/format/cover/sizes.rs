@@ -5,7 +5,7 @@ use crate::format::text::{InputError, KeptLine, Line, Lines, Message, Setting, m
 use dlx::{ItemKind, Problem};
 
 pub struct Sizes {
-    /// One to three of them.
+    /// One to three numbers, in the order of the line.
     pub numbers: Vec<usize>,
     line: KeptLine,
 }

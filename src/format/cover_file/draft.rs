@@ -49,7 +49,8 @@ pub struct Draft {
     /// The option that is being read.
     entries: Vec<(ItemId, Use)>,
     cost: Option<Decimal>,
-    /// Of the options that have one. Only the last tells whether the problem can hold them all.
+    /// The costs of the options that have one. They are kept aside until it is known whether all
+    /// are whole numbers from 0.
     costs: Vec<(OptionId, Decimal)>,
     pub texts: OptionTexts,
     pub warnings: Warnings,

@@ -27,7 +27,8 @@ impl Head {
         let mut counted = 0;
         let mut bytes = 0;
         source.mark();
-        // However long the first line is, it says little without the next ones.
+        // Read at least three lines even if the first is very long, because one line says little
+        // about the format.
         while counted < LINES && (bytes < BYTES || (1..3).contains(&counted) && bytes < BYTES << 8)
         {
             let Some(line) = source.next_line()? else {

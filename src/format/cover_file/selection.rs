@@ -27,7 +27,8 @@ impl<'a> Names<'a> {
     /// numbers from 1 and ranges such as `4-9`.
     pub fn select(&self, setting: Setting, values: &[String]) -> Result<Vec<bool>, Message> {
         let names = self.names;
-        // Under a header of numbers, a number is a name: pandas counts from 0.
+        // If the header has numbers, a number means the column of that name, because pandas counts
+        // from 0.
         let numbered = names.iter().any(|name| name.parse::<usize>().is_ok());
         let find = |word: &str| {
             let number = word.parse().ok().filter(|n| !numbered && (1..=names.len()).contains(n));

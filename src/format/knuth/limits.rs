@@ -12,7 +12,7 @@ pub struct Demands {
     pub items: usize,
     /// Items, options and entries together.
     pub nodes: usize,
-    /// No solution is reached in fewer.
+    /// A lower bound on the depth of search that any solution needs.
     pub levels: usize,
     /// In bytes, with its line end.
     pub longest_line: usize,

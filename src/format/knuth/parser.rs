@@ -24,7 +24,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
     if parser.draft.has_open_option() {
         return Err(lines.error(UNFINISHED));
     }
-    // Any one line of any file would pass for a problem without options.
+    // Any file of one line could be read as items without options, so ask before accepting that.
     if parser.draft.options() == 0 && !parser.has_bar && settings.format != Some(Format::Knuth) {
         let cause = message!(
             "there are no options below this line; if it lists the items of a problem \
@@ -68,7 +68,8 @@ struct KnuthParser {
     /// The number of the line on which the items start.
     item_line: u64,
     past_divider: bool,
-    /// The items, or a comment above them, have shown a `|` as only this format has it.
+    /// Whether the item line, or a comment above it, has a `|`. That marks the file as Knuth's
+    /// format.
     has_bar: bool,
     /// The next option's label, from a line `| // label` above it.
     label_above: String,

@@ -11,7 +11,7 @@ pub struct BoundRows<'a> {
     sheet: &'a Sheet,
     least: Option<Row<'a>>,
     most: Option<Row<'a>>,
-    /// For a side that has no row.
+    /// The bounds to use where the matrix has no row of lower or of upper bounds.
     usual: Bounds,
 }
 

@@ -135,16 +135,18 @@ impl Columns {
     pub fn label(&self, row: Row<'_>) -> Option<usize> {
         let before = self.aside.partition_point(|&column| column < self.items[0]);
         let labels = &self.aside[..before.max(1).min(self.aside.len())];
-        // Of a number and a name, the name is the label.
+        // If one column has a number and another a name, prefer the name as the label.
         let is_name = |&&it: &&usize| {
             row.value(it).is_other_than(Marks::Bits) && row.value(it) != Value::Number
         };
         labels.iter().rfind(is_name).or(labels.last()).copied()
     }
 
-    /// Whether its label says that the row gives demands, or both that and its cells say totals.
+    /// Whether the row seems to be no option: its label names demands, or its label and its cells
+    /// both suggest totals.
     pub fn is_summary(&self, row: Row<'_>, layout: &Layout<'_>) -> bool {
-        // Without weights the items may be very many, and no label need be held against them.
+        // Compare the label with the columns' names only if there are weights, since there may be
+        // very many columns otherwise.
         let units = if self.has_weights { &layout.names[..] } else { &[] };
         let is_labelled =
             |names| self.aside.iter().any(|&it| is_label_of(names, row.text(it), units));
@@ -164,13 +166,14 @@ struct Judge<'a> {
     first: Option<usize>,
     /// From the first column that has only marks, up to the last.
     marked: std::ops::Range<usize>,
-    /// In all of those that have only marks.
+    /// The number of ones in the columns that have only marks.
     ones: u64,
     writes_zeros: bool,
 }
 
 impl Judge<'_> {
-    /// A column with a stray cell passes for an item, so that the cell is blamed when it is read.
+    /// Whether the column is an item. One with a stray cell counts as an item, so that the error
+    /// later points at that cell.
     fn is_item(&self, column: usize) -> Result<bool, InputError> {
         let layout = self.layout;
         let tally = self.columns.tallies[column];
@@ -197,7 +200,8 @@ impl Judge<'_> {
         if tally.filled > tally.marks[layout.marks as usize] {
             return Ok(!self.holds_labels(column));
         }
-        // One or two rows are numbered with nothing but a 0 and a 1.
+        // With at most two rows, a column of row numbers holds only 0 and 1, and so looks like
+        // marks.
         let counts_rows = rows <= 2 && column < self.marked.end && counts_up(&self.cells(column));
         if counts_rows && is_among(INDEX_NAMES, name) {
             Ok(false)

@@ -136,7 +136,8 @@ impl<'a> Layout<'a> {
         let rest = Vec::from_iter((1..row.len()).map(|column| self.value(row, column)));
         let has_row_width = self.plain_rows.iter().any(|plain| plain.len() == row.len());
         let signs_of_prose = [!has_row_width, rest.contains(&Value::Word)];
-        // Between spaces, any sentence has many cells, so one sign is enough.
+        // When spaces separate the cells, any sentence looks like a row, so one sign of prose is
+        // enough.
         let is_prose =
             signs_of_prose == [true; 2] || self.sheet.is_spaced() && signs_of_prose.contains(&true);
         if is_prose || !rest.iter().any(|value| value.is(self.marks)) {
@@ -150,7 +151,7 @@ impl<'a> Layout<'a> {
         if self.plain_rows.is_empty() || has_names && is_numbered {
             Ok(false)
         } else if !labels.any(is_label) && is_set_off {
-            // Without labels, it can only be a row that was struck out.
+            // The rows have no labels, so this must be a row that was commented out.
             Ok(true)
         } else {
             Err(row.error(
@@ -337,7 +338,7 @@ fn commonest_marks(rows: &[Row<'_>], has_weights: bool) -> Marks {
     let values =
         |skipped| rows.iter().skip(skipped).flat_map(move |row| row.values().skip(skipped));
     let count = |marks, skipped| values(skipped).filter(|value| value.is(marks)).count();
-    // A weight of 0 or 1 looks like a mark, and must not outvote marks that are nothing else.
+    // A weight of 0 or 1 looks like a mark, so it must not outvote cells that can only be marks.
     let is_sure =
         |marks| has_weights && marks != Marks::Bits && values(1).any(|it| it == Value::One(marks));
     let merit = |&marks: &Marks| (is_sure(marks), count(marks, 1), count(marks, 0));

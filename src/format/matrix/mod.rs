@@ -75,7 +75,8 @@ pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
         draft.warnings.push(|| row.error("empty cells are read as 0"));
     }
     let mut file = draft.finish_in(sheet.file())?;
-    // Without labels, equal rows are how a matrix says that there are two of a kind.
+    // Check for repeated rows only if they have labels. Without labels, a repeat means two equal
+    // options.
     if columns.label(layout.rows[0]).is_some_and(|it| !layout.rows[0].text(it).is_empty()) {
         repeats::check(&mut file, &layout.rows, columns.cost)?;
     }

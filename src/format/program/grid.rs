@@ -47,7 +47,7 @@ impl Lattice {
         if coefficients().any(|it| it.to_f64().abs() < 1000.0 * error) {
             return None;
         }
-        // To divide by a power of two rounds nothing.
+        // The unit is a power of two, because dividing a double by one is exact.
         let fine = (largest_size(coefficients()) / LARGEST_MULTIPLE as f64).log2().ceil().exp2();
         let mut multiples = Vec::from_iter(coefficients().map(|it| (it.to_f64() / fine) as i128));
         let value = fine * reduce(&mut multiples) as f64;

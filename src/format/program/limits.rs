@@ -4,7 +4,7 @@ use super::number::Number;
 use std::fmt;
 use std::ops::Neg;
 
-/// Either may be infinite.
+/// A lower and an upper limit, either of which may be infinite.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Limits {
     pub least: Number,

@@ -22,7 +22,7 @@ pub fn to_binary(model: &mut Model<'_>) -> Result<(), InputError> {
     if is_choice.iter().all(|it| matches!(it, Ok(true))) {
         return Ok(());
     }
-    // A variable's own fault waits, so that the first variable at fault is the one that is named.
+    // Report faults only later, so that the message names the first faulty variable in the file.
     let is_kept = Vec::from_iter(is_choice.iter().map(|it| !matches!(it, Ok(false))));
     substitute_fixed(model, &is_kept);
     bound_by_singleton_rows(model, &is_kept);

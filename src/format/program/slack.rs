@@ -51,7 +51,7 @@ pub fn absorb(model: &mut Model<'_>, row: usize, is_kept: &[bool]) -> Result<(),
         terms.map(|&term| Slack::of(term, model)).partition(|slack| slack.rate.is_zero());
     let constraint = &mut model.constraints[row];
     constraint.terms.retain(|term| is_kept[term.variable]);
-    // No slack mends limits that cross.
+    // If the lower limit is above the upper one, no slack can satisfy the constraint.
     if constraint.limits.is_empty() {
         return Ok(());
     }
@@ -106,7 +106,8 @@ fn soften(model: &mut Model<'_>, row: usize, slacks: &[Slack]) -> Result<(), Inp
     let is_capped = below.is_some() && widest.least > reach.least
         || above.is_some() && widest.most < reach.most;
     if is_capped {
-        // A soft side has no end, so the slack's own bound is a second constraint.
+        // A soft rule may be broken by any amount, so the slack's own bound needs a second
+        // constraint.
         let terms = constraint.terms.clone();
         let cap = Constraint::new(constraint.name, constraint.place, terms, widest);
         model.constraints.push(cap);

@@ -14,7 +14,7 @@ pub struct Gap {
 pub fn gap_at(limit: i128, sizes: &[i128], mut effort: usize) -> Option<Gap> {
     let total: i128 = sizes.iter().sum();
     if limit > total / 2 {
-        // Fewer subsets fit under the limit of what is left out.
+        // Work on the complement, because fewer subsets fit under its limit.
         let left_out = gap_at(total - limit - 1, sizes, effort)?;
         return Some(Gap { within: total - left_out.beyond, beyond: total - left_out.within });
     }

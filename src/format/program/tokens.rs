@@ -9,7 +9,7 @@ pub enum Section {
     Bounds,
     Integers,
     Binaries,
-    /// It is read only if it is empty.
+    /// A section that is not supported. It is accepted only if it is empty.
     Other,
     End,
 }

@@ -146,7 +146,7 @@ impl LpFile {
         if !digits.is_empty() {
             sum.extend(&digits);
             self.constrain(name, sum.clone(), ">=", least);
-            // Where anything is paid, it is no more than is due.
+            // Keep the penalty from exceeding the true shortfall.
             let room = (highest - least).max(0);
             let is_paid = self.any_of(name, &digits);
             match sum.last_mut() {

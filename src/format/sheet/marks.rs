@@ -4,7 +4,7 @@ use super::Row;
 use crate::format::text::{InputError, quoted};
 
 const TICKS: [&str; 4] = ["✓", "✔", "✅", "☑"];
-/// They mean no beside ticks. On their own, they may mean what an `x` does.
+/// Beside ticks, these signs mean "no". On their own they may mean "yes", as an `x` does.
 const CROSSES: [&str; 5] = ["❌", "✗", "✘", "✖", "❎"];
 /// Answers that are neither yes nor no.
 const HEDGES: &[&str] = &[

@@ -127,7 +127,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// The cell so that no spreadsheet runs it.
+/// The cell, escaped so that no spreadsheet runs it as a formula.
 pub fn as_text(cell: &str) -> Cow<'_, str> {
     if is_like_formula(cell) { format!("'{cell}").into() } else { cell.into() }
 }

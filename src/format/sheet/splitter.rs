@@ -40,7 +40,7 @@ impl Splitter {
         } else if is_space && record.iter().any(str::is_empty) {
             record = record.iter().filter(|cell| !cell.is_empty()).collect();
         }
-        // Only a quote that is left open takes in the zero byte after the line's end.
+        // A zero byte was added after the line. It ends up in a cell only if a quote was left open.
         let is_open = record.as_slice().ends_with('\0');
         Cells { record, is_open }
     }

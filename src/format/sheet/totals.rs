@@ -6,7 +6,8 @@ use crate::format::text::InputError;
 pub const TOTAL_NAMES: &[&str] =
     &["total", "totals", "grand total", "subtotal", "sum", "count", "summe", "totaal", "totale"];
 pub const DEMAND_NAMES: &[&str] = &["required", "need", "needed", "demand", "rhs"];
-/// Among weights, a row of these looks like any other.
+/// Labels of a row of limits. In a matrix of weights, only its label tells such a row from an
+/// option.
 pub const LIMIT_NAMES: &[&str] =
     &["capacity", "limit", "budget", "available", "min", "minimum", "max", "maximum"];
 

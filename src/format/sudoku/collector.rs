@@ -6,7 +6,7 @@ use crate::sudoku::Shape;
 use std::collections::VecDeque;
 use std::mem::{replace, take};
 
-/// More rules than this for one puzzle are at fault already.
+/// No valid puzzle has more rules than this, so no more need be kept.
 const MOST_RULES: usize = 2 * Shape::MAX_SIZE.pow(2);
 /// How many grids with nothing between them are held back, in case a row was lost among them.
 const LONGEST_RUN: usize = 1000;
@@ -18,21 +18,23 @@ const TOO_LATE: &str = "this came too late; the last answer was given without it
 pub struct Collector {
     pub finisher: Finisher,
     pub ready: VecDeque<Result<Entry, InputError>>,
-    /// The last puzzle, and the grids before it that nothing parts from it.
+    /// The last puzzle, with any grids directly before it. Later lines may still change or spoil
+    /// them.
     held: Vec<PuzzleDraft>,
-    /// How many there have been, damaged ones included.
+    /// The number of puzzles so far, damaged ones included.
     pub puzzles: u64,
-    /// The file's first rule stood above its first puzzle, and so all do.
+    /// Whether rules stand above their puzzles in this file, as its first rule did.
     rules_come_first: bool,
-    /// Such rules of the next puzzle.
+    /// The rules that stand above the next puzzle, which has not been read yet.
     waiting: Vec<StatedRule>,
     /// Titles that name a variant, since the last puzzle.
     titles: Vec<StatedRule>,
-    /// Those that stood above earlier puzzles, and hold until others do.
+    /// The titles above earlier puzzles. They apply until a new title replaces them.
     heading: Vec<StatedRule>,
     /// Some rule has stood on lines of its own.
     pub has_met_rules: bool,
-    /// The writer has waited for an answer, so it will do so again.
+    /// Whether the program that feeds the pipe has waited for an answer. If so, it is expected to
+    /// wait again.
     pub writer_waits: bool,
     /// The last answer was for cages whose grid could still have come.
     lacked_grid: bool,
@@ -75,7 +77,8 @@ impl Collector {
         !self.held.is_empty() || cages::bare_killer(&self.waiting).is_some()
     }
 
-    /// Hands out what is held, in a silent pipe. Whatever would have changed it is now an error.
+    /// Hands out the held puzzles because the pipe has paused. A later line that would have changed
+    /// them is an error.
     pub fn stop_waiting(&mut self) {
         self.lacked_grid = self.finish_killer();
         self.writer_waits = true;
@@ -143,7 +146,7 @@ impl Collector {
     pub fn finish(&mut self) -> Option<InputError> {
         self.finish_killer();
         if self.puzzles > 0 {
-            // No puzzle follows these, so they can only be about the last.
+            // No puzzle follows these faulty rules, so they must belong to the last puzzle.
             let faults = Vec::from_iter(self.waiting.extract_if(.., |it| it.fault().is_some()));
             faults.into_iter().chain(take(&mut self.titles)).for_each(|rule| self.amend(rule));
         }

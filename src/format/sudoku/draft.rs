@@ -245,7 +245,8 @@ impl Finisher {
             let grid = rules.and_then(|rules| Grid::with_rules(rules, &digits[..]).ok());
             grid.is_some_and(|grid| grid.clash().is_none())
         };
-        // The regions of the flag are added later, and boxes that were assumed may lie either way.
+        // The caller's regions are added later, and boxes that were only assumed may lie either
+        // way.
         let other_shape = match self.settings.map_size {
             Some(size) => Shape::without_boxes(size),
             None => {

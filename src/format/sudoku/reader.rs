@@ -77,7 +77,7 @@ impl Reader {
         Self { encoding, ..self }
     }
 
-    /// The size according to each of the size, the boxes and the symbols that was given.
+    /// The number of rows that each given setting implies: the size, the boxes and the symbols.
     pub fn sizes(&self) -> impl Iterator<Item = usize> + use<> {
         let symbols = self.symbols.as_ref().map(Symbols::size);
         [self.size, self.boxes.map(Shape::size), symbols].into_iter().flatten()

@@ -9,8 +9,8 @@ use std::sync::Arc;
 const SEQUENCE: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const NO_DIGIT: u8 = u8::MAX;
 
-/// The symbols of digits 1 to N: single characters, or numbers that need separating.
-/// A clone shares the tables, so each of many grids can have one.
+/// The symbols of digits 1 to N: single characters, or numbers that need separating. Cloning is
+/// cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbols(Arc<Tables>);
 

@@ -27,7 +27,7 @@ struct ItemColumn {
     weights: Option<(usize, Numbers)>,
 }
 
-/// What the flags say of all of a column's items.
+/// What the settings say of all of a column's items.
 #[derive(Clone)]
 struct ColumnRule {
     times: Times,

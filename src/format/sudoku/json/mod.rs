@@ -78,7 +78,8 @@ pub fn is_json(lines: &mut Lines) -> Result<bool, InputError> {
 
 #[derive(Default)]
 pub struct Json {
-    /// Some value has had several lines. Until then, a broken line costs only itself.
+    /// Whether any value has spanned several lines. Until one does, a broken line spoils only its
+    /// own puzzle.
     has_long_values: bool,
 }
 

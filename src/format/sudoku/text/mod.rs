@@ -20,7 +20,7 @@ use std::time::Duration;
 pub const LINE_LIMIT: usize = 1 << 20;
 /// A file with so many lines before any puzzle has none.
 const LONGEST_PREAMBLE: u64 = 10_000;
-/// While lines keep coming, a piece of several is parsed again only after so many.
+/// While lines keep coming, an unfinished passage is parsed again only after this many more.
 const BATCH: usize = 32;
 
 const NO_PUZZLE: &str = "no Sudoku found: expected a puzzle on a line, or a row on a line, \
@@ -85,7 +85,7 @@ impl Text {
         self.is_progress == Some(true)
     }
 
-    /// In a silent pipe: how long the puzzle that is held should wait for rules below it.
+    /// Called when the pipe pauses. Gives how long the held puzzle should wait for rules below it.
     pub fn pause(&mut self, collector: &mut Collector) -> Result<Option<Duration>, InputError> {
         self.parse(collector, false)?;
         let expects_rules = collector.has_met_rules || !self.ahead.is_empty();
@@ -118,7 +118,7 @@ impl Text {
         })
     }
 
-    /// Uses as many lines as can be told. After a refusal, none are left.
+    /// Consumes the lines whose meaning is already certain. After a refusal, no lines are left.
     fn parse(&mut self, collector: &mut Collector, has_ended: bool) -> Result<(), InputError> {
         while !self.ahead.is_empty() {
             let ahead = Ahead::new(&self.ahead, &collector.finisher.settings);
@@ -180,7 +180,8 @@ impl Text {
         let finisher = &collector.finisher;
         if let Ok(grid) = &draft.grid {
             if collector.puzzles == 0 {
-                // A size that the first puzzle does not have is a fault of the flag.
+                // If the first puzzle has another size than was asked for, the setting is at fault
+                // and not the puzzle.
                 finisher
                     .settings
                     .check_size(grid.size)

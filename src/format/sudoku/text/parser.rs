@@ -9,7 +9,7 @@ use crate::format::sudoku::{
 };
 use crate::format::text::InputError;
 
-/// What some lines are.
+/// The meaning of one or more consecutive lines.
 pub enum Passage {
     /// It parts what is above it from what is below.
     Gap,
@@ -32,7 +32,7 @@ pub enum Passage {
     Refusal(InputError),
 }
 
-/// A piece, and the number of its lines.
+/// A passage, and the number of its lines.
 pub type Parsed = (Passage, usize);
 
 #[derive(Clone, Copy, PartialEq, Eq)]

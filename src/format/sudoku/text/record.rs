@@ -70,7 +70,7 @@ impl<'a> GridsOfLine<'a> {
         Self::in_line(&ahead[0], has_id(ahead, context), ahead.settings)
     }
 
-    /// `has_id` says that the first of its separated cells is none.
+    /// `has_id` says that the line's first separated field is an id, and not a cell.
     pub fn in_line(line: &'a Scanned, has_id: bool, settings: &'a Reader) -> Option<Self> {
         let text = &line.text;
         let mut record = Self { line, settings, has_id, found: Vec::new() };

@@ -111,7 +111,7 @@ pub fn header(ahead: &Ahead) -> Option<Parsed> {
     } else {
         rows.len() + at >= size && rows.len() > 1
     };
-    // Empty rows above it are a piece of their own.
+    // Empty rows above it are a passage of their own.
     let parsed = if at > 0 { (Passage::Gap, at) } else { (Passage::Words(Vec::new()), 1) };
     (!is_row && (size > Shape::MAX_SIZE || ahead.settings.expects(size))).then_some(parsed)
 }

@@ -53,7 +53,7 @@ impl Scanned {
         if !text.iter().any(|byte| is_letter(byte) || byte.is_ascii_digit()) {
             let has = |part: &[u8]| memchr::memmem::find(text, part).is_some();
             return match text.iter().find(|byte| b"-_*=+~".contains(byte)) {
-                // Walls that come and go draw regions or cages, so they are no mere frame.
+                // A frame with gaps in its walls draws regions or cages, so it cannot be skipped.
                 Some(_) if has(b"+   +") && has(b"+---+") || has(b"<") || has(b"^") => Look::Cells,
                 Some(&mark) => Look::Drawn(mark),
                 None if has(b".") => Look::Cells,

@@ -38,7 +38,8 @@ pub fn read(ahead: &Ahead, start: usize, rules: &mut Vec<StatedRule>) -> usize {
         match (map::labelled_sums(&line.text).filter(|_| sums.is_empty()), listed(line)) {
             (Some(more), _) => pairs.extend(more),
             (None, Some(more)) if pairs.is_empty() => {
-                // A list has no blanks. A grid has them, or else repeats a sum in each cell.
+                // A list of sums has no blanks. A grid of sums has blanks, or else repeats a sum in
+                // each cell of its cage.
                 if more.contains(&0) || sums.is_empty() && map.could_start_with(&more) {
                     wanted = map.size.pow(2);
                 }
