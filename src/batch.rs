@@ -184,7 +184,6 @@ impl<Done, Deliver, Error> Drop for HaltOnPanic<'_, Done, Deliver, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
     #[test]
     fn every_job_is_worked_once_and_delivered_in_order() {
@@ -217,6 +216,7 @@ mod tests {
     #[test]
     #[cfg(feature = "parallel")]
     fn a_slow_job_bounds_the_reading_and_an_error_ends_it() {
+        use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
         let read = AtomicUsize::new(0);
         let endless = std::iter::repeat_with(|| read.fetch_add(1, SeqCst));
         let work = |(): &mut (), job| {

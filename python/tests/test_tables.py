@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import datetime
+import io
 import pickle
+import re
 from pathlib import Path
 from typing import Any
 
@@ -139,3 +141,19 @@ def test_decimal_weights_are_answered_in_their_own_unit() -> None:
         [plan] = twin.top(1)
         assert (plan.cost, plan.breaches, twin.steps) == (12.5, {"hours": 1.25}, {"hours": 4})
     assert "hours: a total of at most 10.5" in str(dlx.Problem.from_table(frame, **keywords).why())
+
+
+def test_advice_names_keywords_and_no_flags() -> None:
+    cases: list[tuple[str, dict[str, Any], str]] = [
+        ("0 1\n1 0\n", {}, "choose with format='knuth' or format='matrix'"),
+        ("who,can\nAnn,a\n", {"items": [2]}, "say header=True or False"),
+        ("a,b,ok\n1,0,yes\n0,1,no\n", {}, "with label_columns=, or say label_columns=[]"),
+        ("who,a\nAnn,2\n", {"weights": "z"}, "weights: no column `z`"),
+    ]
+    for text, keywords, advice in cases:
+        with pytest.raises(ValueError, match=re.escape(advice)):
+            dlx.read(io.StringIO(text), **keywords)
+    frame = pd.DataFrame({"x": ["Lee, Ann"]}, index=["first"])
+    advice = "^row 'first', column 'x': .* say split=False or split=','$"
+    with pytest.raises(ValueError, match=advice):
+        dlx.Problem.from_table(frame, items="x")

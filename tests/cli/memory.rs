@@ -1,7 +1,7 @@
 //! `--memory` holds for the whole process.
 
-use crate::support::{Dlx, dlx, queens};
-use std::io::Read;
+use crate::support::{Dlx, dlx, queens, queens_in_pieces};
+use std::io::{BufWriter, Read, Write};
 use std::process::Stdio;
 use wait4::Wait4;
 
@@ -74,7 +74,13 @@ fn a_limit_on_addresses_holds_too() {
 
 #[test]
 fn a_problem_that_is_too_large_to_read_is_refused() {
-    let ran = under_ulimit("-d 30000", "count").stdin(queens(1000, false)).run();
+    // Linux counts this process's peak towards that of each child, which other tests measure. So
+    // the large problem goes straight to a file.
+    let mut file = BufWriter::new(tempfile::NamedTempFile::new().unwrap());
+    queens_in_pieces(1000, false).for_each(|piece| file.write_all(piece.as_bytes()).unwrap());
+    file.flush().unwrap();
+    let ran =
+        under_ulimit("-d 30000", &format!("count < '{}'", file.get_ref().path().display())).run();
     ran.code(2).stderr_has(&["memory"]);
 }
 

@@ -164,3 +164,17 @@ fn signals_end_a_run_that_reads_searches_or_cannot_write() {
     send("TERM", &writing);
     Ran::wait_for(writing).code(143);
 }
+
+#[test]
+fn the_shared_flags_are_listed_under_headings() {
+    for command in
+        ["solve", "count", "best", "deduce", "why", "sample", "estimate", "sudoku", "tile"]
+    {
+        let help = dlx(command).arg("-h").run().code(0).stdout;
+        let own = help.lines().skip_while(|line| *line != "Options:");
+        let own = own.take_while(|line| !line.is_empty());
+        let flags = own.filter(|line| line.trim_start().starts_with('-')).count();
+        assert!((1..=10).contains(&flags), "{help}");
+        assert!(["Input:", "Search:", "Output:"].iter().all(|it| help.contains(it)), "{help}");
+    }
+}

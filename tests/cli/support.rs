@@ -106,14 +106,19 @@ impl Ran {
 
 /// The problem of `n` queens in Knuth's format. With `priced`, squares have uneven costs.
 pub fn queens(n: usize, priced: bool) -> String {
+    queens_in_pieces(n, priced).collect()
+}
+
+/// The same text, for a test that must not hold all of it.
+pub fn queens_in_pieces(n: usize, priced: bool) -> impl Iterator<Item = String> {
     let lines = (0..n).map(|i| format!("r{i} c{i} "));
     let diagonals = (0..2 * n - 1).map(|i| format!(" a{i} b{i}"));
-    let squares = (0..n * n).map(|square| {
+    let squares = (0..n * n).map(move |square| {
         let (r, c) = (square / n, square % n);
         let cost = if priced { format!(" |{}", square * square % 1009) } else { String::new() };
         format!("\nr{r} c{c} a{} b{}{cost}", r + c, r + n - 1 - c)
     });
-    lines.chain(["|".to_owned()]).chain(diagonals).chain(squares).collect()
+    lines.chain(["|".to_owned()]).chain(diagonals).chain(squares)
 }
 
 /// Writes `text` after more blank lines than a pipe holds, so that on return the child has begun

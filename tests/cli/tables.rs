@@ -63,3 +63,24 @@ fn decimal_weights_are_answered_in_their_own_unit() {
     let why = dlx(&format!("why {flags}")).stdin(table).run();
     assert!(why.code(0).stdout.contains("who=A: a total of at most 10.5"));
 }
+
+#[test]
+fn a_reader_s_advice_is_spelled_as_flags() {
+    for (args, text, advice) in [
+        ("count", "0 1\n1 0\n", "choose with --format knuth or --format matrix"),
+        ("count", "2 3\n5 6 7\n2 1 3\n2 3 2\n", "say --format scp or spp"),
+        ("count", "who,can do\nAnn,lift\nBo,till\n", "--options who --items 'can do' makes"),
+        ("count", "a,b,ok\n1,0,yes\n0,1,no\n", "with --labels, or say --labels none"),
+        ("count --items 2", "who,can\nAnn,a\n", "say --header yes or no"),
+        ("count --items x", "id,x\n1,\"Lee, Ann\"\n", "say --split none or --split ','"),
+        ("count --weights z", "who,a\nAnn,2\n", "--weights: no column `z`"),
+        ("count --options who", "", "--options and --split are for a table"),
+        ("count", "a\0\n", "--encoding utf-16le or utf-16be"),
+        ("sudoku", "Diagonal\n123434..........\n", "say --diagonal"),
+        ("tile", "board 1x3\n", "or give --pieces"),
+    ] {
+        dlx(args).stdin(text).run().code(2).stderr_has(&[advice]);
+    }
+    let unread = dlx("count --items x").stdin("id,x,pay\nA,a,30\nB,b,12\n").run();
+    unread.code(0).stderr_has(&["if it holds costs, say --cost"]);
+}

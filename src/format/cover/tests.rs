@@ -178,7 +178,7 @@ fn a_damaged_matrix_is_never_taken_for_another() {
 #[test]
 fn a_file_valid_both_ways_needs_its_extension_or_a_flag() {
     const BOTH: &str = "0 1\n1 0\n";
-    assert_refused(&[(BOTH, "`Reader::format`")]);
+    assert_refused(&[(BOTH, "choose with `Reader::format(Format::Knuth)` or")]);
     let by_name = |name| read(&mut Lines::new(name, BOTH.as_bytes()), &Reader::new());
     assert_eq!(outline(&by_name("x.dlx").unwrap().problem), "0 1 / 1 0");
     assert_eq!(outline(&by_name("x.TSV").unwrap().problem), "1 2 / 2 / 1");

@@ -192,21 +192,21 @@ impl<'a> Layout<'a> {
             return Ok(false);
         }
         let width = first.len();
-        let flags = settings
+        let named = settings
             .labels
             .iter()
             .flat_map(|it| it.split(','))
             .chain(settings.cost_column.as_deref());
-        let is_flagged = |column: usize| flags.clone().any(|word| word.parse() == Ok(column + 1));
+        let is_set_aside = |column: usize| named.clone().any(|word| word.parse() == Ok(column + 1));
         let holds_marks = |&column: &usize| {
             let mut below = body.iter().map(|&row| self.value(row, column));
             below.clone().any(|it| it.is(marks)) && !below.any(|it| it.is_other_than(marks))
         };
-        let unflagged = (0..width).filter(|&column| !is_flagged(column));
-        let mut columns: Vec<_> = unflagged.clone().filter(holds_marks).collect();
+        let others = (0..width).filter(|&column| !is_set_aside(column));
+        let mut columns: Vec<_> = others.clone().filter(holds_marks).collect();
         if columns.is_empty() {
             let has_label = width > 1 && !self.value(first, 0).is(marks);
-            columns = unflagged.filter(|&column| column > 0 || !has_label).collect();
+            columns = others.filter(|&column| column > 0 || !has_label).collect();
         }
         columns.retain(|&column| self.value(first, column) != Value::Blank);
         let name = columns.iter().find(|&&column| self.value(first, column).is_other_than(marks));
@@ -241,7 +241,7 @@ impl<'a> Layout<'a> {
         let is_like_pandas = is_numbered && numbers[0] == "0";
         let has_corner = self.value(first, 0) == Value::Blank && second.value(0) != Value::Blank;
         let is_short = second.filled_end() == width + 1;
-        let goes_past_one = numbers.len() > 2 && !is_flagged(start + numbers.len() - 1);
+        let goes_past_one = numbers.len() > 2 && !is_set_aside(start + numbers.len() - 1);
         if is_like_pandas && (has_corner || is_short || goes_past_one) {
             return Ok(true);
         }

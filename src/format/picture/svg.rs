@@ -25,14 +25,14 @@ const DARK: &str = "#2b303a";
 const GREY: &str = "#7d8590";
 
 /// Equal boxes in lines of `across`, with gaps between them.
-struct Lattice {
+struct BoxGrid {
     count: i32,
     across: i32,
     each: Point,
     gap: i32,
 }
 
-impl Lattice {
+impl BoxGrid {
     fn origin(&self, index: usize) -> Point {
         let place = [index as i32 % self.across, index as i32 / self.across];
         [0, 1].map(|axis| place[axis] * (self.each[axis] + self.gap))
@@ -54,7 +54,7 @@ pub fn write_svg(out: &mut impl Write, first: &Picture, others: &[Picture]) -> i
     let each = [board.columns() as i32 * SQUARE, board.rows() as i32 * SQUARE + caption];
     let count = board.layers() as i32;
     let across = (LAYERS_WIDTH / (each[0] + LAYER_GAP)).clamp(1, count);
-    let layers = Lattice { count, across, each, gap: LAYER_GAP };
+    let layers = BoxGrid { count, across, each, gap: LAYER_GAP };
     let sheet = sheet(1 + others.len() as i32, layers.size(), caption > 0);
 
     let [width, height] = sheet.size().map(|length| length + 2 * MARGIN);
@@ -97,11 +97,11 @@ pub fn write_svg(out: &mut impl Write, first: &Picture, others: &[Picture]) -> i
 }
 
 /// The solutions laid out about as wide as they are high, or somewhat wider.
-fn sheet(count: i32, each: Point, is_solid: bool) -> Lattice {
+fn sheet(count: i32, each: Point, is_solid: bool) -> BoxGrid {
     let gap = if is_solid { SOLUTION_GAP } else { LAYER_GAP };
     let tallness = f64::from(each[1] + gap) / f64::from(each[0] + gap);
     let across = (f64::from(count) * tallness * 1.5).sqrt().round() as i32;
-    Lattice { count, across: across.clamp(1, count), each, gap }
+    BoxGrid { count, across: across.clamp(1, count), each, gap }
 }
 
 /// An outline tells one copy of a piece from the next, unless copies come in several parts.

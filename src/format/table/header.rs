@@ -1,4 +1,4 @@
-//! The header of a table, which is the first row that has the columns that the flags name.
+//! The header of a table, which is the first row that has the columns that the settings name.
 
 use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::{Head, Reader, number};
@@ -41,11 +41,11 @@ pub fn separator(head: &Head, settings: &Reader) -> u8 {
 }
 
 fn is_by_number(settings: &Reader) -> bool {
-    let flags = settings.items.iter().map(String::as_str);
-    let flags =
-        flags.chain(settings.options_column.as_deref()).chain(settings.cost_column.as_deref());
+    let named = settings.items.iter().map(String::as_str);
+    let named =
+        named.chain(settings.options_column.as_deref()).chain(settings.cost_column.as_deref());
     let is_numeric = |word: &str| word.split('-').all(|it| number::<u8>(it.trim()).is_some());
-    flags.flat_map(|flag| flag.split(',')).any(is_numeric)
+    named.flat_map(|it| it.split(',')).any(is_numeric)
 }
 
 /// The rows that may be the header, the likeliest first.

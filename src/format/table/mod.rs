@@ -68,7 +68,7 @@ pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     Ok(file)
 }
 
-/// The flags that would read these first lines, if they are a header above names or numbers.
+/// The settings that would read these first lines, if they are a header above names or numbers.
 pub fn advice(texts: &[&str]) -> Option<Message> {
     let texts = texts.iter().copied().filter(|it| !csv::is_comment(it) && !csv::is_filler(it));
     let texts = Vec::from_iter(texts);

@@ -277,10 +277,12 @@ fn from_every_source(
         with_flags(flags, |it| read_sheet(&frame.0, &it.clone().header(true))),
     ]
     .map(|read| {
-        // Each source has its own name for a repeated row's place, and a frame gets no advice on flags.
+        // Each source has its own name for a repeated row's place, and a frame gets its own advice.
         let shared = |cause: &str| {
             let end = ["repeats", "; if its cells name"].iter().find_map(|it| cause.find(it));
-            cause[..end.unwrap_or(cause.len())].to_owned()
+            cause[..end.unwrap_or(cause.len())]
+.replace("it belongs in the index", "name it with `Reader::labels`")
+.replace("drop the columns that are no items, and fill the others with 0s and 1s", "list the columns that are no items with `Reader::labels`, or say `Reader::labels(\"none\")`")
         };
         let file = read.map_err(|it| shared(&it.cause))?;
         let costs = file.options().map(|it| file.cost(it).normalize().to_string());
