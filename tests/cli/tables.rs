@@ -81,6 +81,6 @@ fn a_reader_s_advice_is_spelled_as_flags() {
     ] {
         dlx(args).stdin(text).run().code(2).stderr_has(&[advice]);
     }
-    let unread = dlx("count --items x").stdin("id,x,pay\nA,a,30\nB,b,12\n").run();
+    let unread = dlx("count --items x").stdin("id,x,cost\nA,a,30\nB,b,12\n").run();
     unread.code(0).stderr_has(&["if it holds costs, say --cost"]);
 }
