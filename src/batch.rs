@@ -2,6 +2,7 @@
 //!
 //! No thread is set apart to read or to write. Each takes a batch of jobs, works it, and hands on
 //! whichever results are due, so N threads keep N cores busy and one thread starts no other.
+//! Without the feature `parallel`, the caller's thread does all the work.
 //!
 //! ```
 //! use dlx_puzzles::sudoku::{Grid, Shape, Solver};
@@ -21,9 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use crate::lock::lock;
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -49,7 +49,7 @@ pub fn map<Job, State: Send, Done: Send, Error: Send>(
 }
 
 /// Up to `most` jobs, but none after a pause: asking for the next could block.
-pub(crate) fn burst<Job>(
+pub fn burst<Job>(
     jobs: &mut impl Iterator<Item = Job>,
     most: usize,
     is_pause: impl Fn(&Job) -> bool,
@@ -64,7 +64,7 @@ pub(crate) fn burst<Job>(
 }
 
 /// The same as [`map`], where all jobs up to a pause are delivered without waiting for later ones.
-pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
+pub fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
     is_pause: impl Fn(&Job) -> bool + Sync,
@@ -72,6 +72,7 @@ pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
     work: impl Fn(&mut State, Job) -> Done + Sync,
     deliver: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> (Vec<State>, Result<(), Error>) {
+    let threads = if cfg!(feature = "parallel") { threads } else { 1 };
     let source = Mutex::new((jobs.fuse(), 0));
     let sink = Sink::new(deliver);
     let worker = || {
@@ -107,6 +108,11 @@ pub(crate) fn map_bursts<Job, State: Send, Done: Send, Error: Send>(
         theirs.chain([own]).flatten().collect()
     });
     (states, lock(&sink.queue).failure.take().map_or(Ok(()), Err))
+}
+
+/// A panic is passed on by the thread that had it, so the others can ignore the poison.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn next_batch_size(size: usize, took: Duration) -> usize {
@@ -178,7 +184,6 @@ impl<Done, Deliver, Error> Drop for HaltOnPanic<'_, Done, Deliver, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
     #[test]
     fn every_job_is_worked_once_and_delivered_in_order() {
@@ -209,7 +214,9 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "parallel")]
     fn a_slow_job_bounds_the_reading_and_an_error_ends_it() {
+        use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
         let read = AtomicUsize::new(0);
         let endless = std::iter::repeat_with(|| read.fetch_add(1, SeqCst));
         let work = |(): &mut (), job| {

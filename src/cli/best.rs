@@ -3,18 +3,17 @@
 use super::cover::{CoverArgs, Needs};
 use super::error::{Error, Status};
 use super::loaded::Loaded;
+use super::lock::lock;
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
 use super::progress::{self, Watch};
 use super::stop::{self, Stop};
 use super::{start, watchdog};
-use crate::format::answer::{self, Priced, Proof};
-use crate::format::cover_file::CoverFile;
-use crate::format::job::Task;
-use crate::format::shard::{Finding, Record};
-use crate::lock::lock;
 use clap::builder::RangedU64ValueParser;
 use dlx::{Objective, Outcome, Sense, Solution};
+use dlx_puzzles::answer::{self, Priced, Proof};
+use dlx_puzzles::cover::CoverFile;
+use dlx_puzzles::stored::{Finding, ShardRecord, Task};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::SeqCst;
@@ -92,7 +91,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         if !is_finished {
             keep_printable(&mut found);
         }
-        // Equal costs then come in the order that `merge` gives them.
+        // Break ties as `dlx merge` does, so that a sharded run prints the same.
         found
             .sort_by_cached_key(|it| (it.cost(), loaded.objective.original(it).options().to_vec()));
         let mut status = Status::Answered;
@@ -101,16 +100,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
                 true => finding(lock(&printer).priced(&found), loaded.allowance.limit)?,
                 false => Finding::Unfinished,
             };
-            writeln!(out, "{}", Record { job, finding })?;
+            writeln!(out, "{}", ShardRecord { job, finding })?;
         } else if is_finished && found.is_empty() {
             status = loaded.no_solution();
         } else {
             let bound = loaded.solver.lower_bound();
             let has_gap = args.gap.is_some() && found.last().map(Solution::cost) != bound;
             let progress = match is_finished {
-                true if has_gap && loaded.solver.is_within_gap() => Progress::WithinGap,
-                true => Progress::Proved,
-                false => Progress::Stopped,
+                true if has_gap && loaded.solver.is_within_gap() => Standing::WithinGap,
+                true => Standing::Proved,
+                false => Standing::Stopped,
             };
             lock(&printer).conclude(out, &found, bound, progress)?;
         }
@@ -120,7 +119,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 }
 
 /// Gives the solver its guidance, and the watchdog a way to print the best solution.
-fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error> {
+fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<BestPrinter>>, Error> {
     let start = args.start.as_deref().map(|path| start::read(path, loaded)).transpose()?;
     let Loaded { solver, objective, file, .. } = loaded;
     solver.set_start(start.as_deref());
@@ -135,7 +134,7 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error
             stop::pause_flag().fetch_or(pauses, SeqCst);
         });
     }
-    let printer = Arc::new(Mutex::new(Printer {
+    let printer = Arc::new(Mutex::new(BestPrinter {
         file: Arc::clone(file),
         objective: objective.clone(),
         json: args.cover.json(),
@@ -151,7 +150,7 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<Printer>>, Error
             let bound = Some(observer.lower_bound());
             let best = observer.best();
             let printed =
-                lock(&printer).conclude(&mut out, best.as_slice(), bound, Progress::Stopped);
+                lock(&printer).conclude(&mut out, best.as_slice(), bound, Standing::Stopped);
             printed.and_then(|()| out.flush()).unwrap_or_else(output::error);
         });
     }
@@ -163,7 +162,7 @@ fn go_on(
     args: &Args,
     loaded: &mut Loaded,
     watch: &Watch,
-    printer: &Mutex<Printer>,
+    printer: &Mutex<BestPrinter>,
     out: &mut Output,
 ) -> Result<Outcome<Vec<Solution>>, Error> {
     loop {
@@ -184,7 +183,7 @@ fn go_on(
         let best = &so_far[..so_far.len().min(1)];
         let bound = solver.lower_bound();
         watchdog::hold_off(|| {
-            lock(printer).print(out, best, bound, Progress::Stopped).and_then(|()| out.flush())
+            lock(printer).print(out, best, bound, Standing::Stopped).and_then(|()| out.flush())
         })?;
     }
 }
@@ -200,14 +199,14 @@ fn keep_printable(found: &mut Vec<Solution>) {
     let kept = fitting.count().max(1);
     if kept < found.len() {
         output::note(format_args!("unfinished: of {} solutions, {kept} are printed", found.len()));
-        // Freeing them would take a while too.
+        // Leak the rest, because freeing them would also run past the time limit.
         std::mem::forget(found.split_off(kept));
     }
 }
 
 /// How far a search for the best has come.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum Standing {
     Proved,
     /// It has ended because of `--gap`, short of a proof.
     WithinGap,
@@ -215,7 +214,7 @@ enum Progress {
 }
 
 /// Prints the solutions of one search, for the command or for the watchdog.
-struct Printer {
+struct BestPrinter {
     file: Arc<CoverFile>,
     objective: Objective,
     json: bool,
@@ -225,16 +224,16 @@ struct Printer {
     last: Option<(u64, Option<u64>)>,
 }
 
-impl Printer {
+impl BestPrinter {
     fn print(
         &mut self,
         out: &mut Output,
         found: &[Solution],
         bound: Option<u64>,
-        progress: Progress,
+        progress: Standing,
     ) -> io::Result<()> {
         let proof = match progress {
-            Progress::Proved => Proof::Whole,
+            Standing::Proved => Proof::Whole,
             _ => Proof::Bound(bound.map(|cost| self.objective.total(cost))),
         };
         answer::write_cheapest(out, self.printed, self.priced(found), proof, self.json)?;
@@ -249,20 +248,20 @@ impl Printer {
         out: &mut Output,
         found: &[Solution],
         bound: Option<u64>,
-        progress: Progress,
+        progress: Standing,
     ) -> io::Result<()> {
         let cost = found.first().map(Solution::cost);
         // Only JSON has the bound beside each solution.
         let is_repeat = self.last.is_some_and(|(last_cost, last_bound)| {
             Some(last_cost) == cost && (last_bound == bound || !self.json)
         });
-        if progress == Progress::Proved || found.len() > 1 || !is_repeat {
+        if progress == Standing::Proved || found.len() > 1 || !is_repeat {
             self.print(out, found, bound, progress)?;
         }
         let verdict = match (progress, cost) {
-            (Progress::Proved, _) => return Ok(()),
+            (Standing::Proved, _) => return Ok(()),
             (_, None) => "unfinished: no solution has been found so far",
-            (Progress::WithinGap, _) => "unproved: this is within the gap that was asked for",
+            (Standing::WithinGap, _) => "unproved: this is within the gap that was asked for",
             _ if self.wants_all && cost == bound => "unfinished: more may have this cost",
             _ => "unproved: this is only the best so far",
         };

@@ -7,10 +7,10 @@ use super::ordered;
 use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::sudoku::no_solution;
-use crate::format::judge::egyptian::{self, Square, Squares};
-use crate::format::text::InputError;
-use crate::sudoku::{Change, Grid, Shape, Solver};
 use dlx::Stats;
+use dlx_puzzles::judge::egyptian::{self, Square, Squares};
+use dlx_puzzles::sudoku::{Change, Grid, Shape, Solver};
+use dlx_puzzles::text::InputError;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub struct Args {
     emit: EmitCaseFlags,
 }
 
-struct Answer {
+struct SolvedSquare {
     square: Square,
     solution: Option<Grid>,
     changes: Vec<Change>,
@@ -56,12 +56,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
         run.check()?;
         let square = square?;
         let (solution, changes) = solve(solver, &square.grid, args.repair)?;
-        Ok(Answer { square, solution, changes })
+        Ok(SolvedSquare { square, solution, changes })
     };
     let mut status = Status::Answered;
     let (solvers, ended) =
         ordered::map(run.threads, squares, start, work, |answer: Result<_, Error>| {
-            let Answer { square, solution, changes } = answer?;
+            let SolvedSquare { square, solution, changes } = answer?;
             let tell = |what: String| {
                 let cause = format_args!("square {}: {what}", square.number);
                 output::note(InputError::new(Arc::clone(&file), cause).at_line(square.line));

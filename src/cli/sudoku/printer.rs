@@ -1,12 +1,13 @@
 //! The part of the work that is done in input order.
 
 use super::bar::Bar;
-use super::sheet::Sheet;
+use super::sheet::GridSheet;
 use super::task::{Remark, Report};
 use super::totals::Totals;
 use crate::cli::error::{Error, Status};
 use crate::cli::output::{self, Output};
-use crate::format::sudoku::svg::Drawing;
+use crate::cli::spelling::with_flags;
+use dlx_puzzles::text::sudoku::Drawing;
 use std::io::Write;
 
 pub struct Printer<'a> {
@@ -15,7 +16,7 @@ pub struct Printer<'a> {
     pub has_gaps: bool,
     /// Only the picture is wanted.
     pub is_silent: bool,
-    pub sheet: Option<Sheet<'a>>,
+    pub sheet: Option<GridSheet<'a>>,
     pub bar: Bar,
     pub totals: Totals,
     pub status: Status,
@@ -37,9 +38,9 @@ impl Printer<'_> {
         }
         if let Some(remark) = report.remark {
             self.bar.make_room(|| match *remark {
-                Remark::Note(note) => output::note(note),
-                Remark::Warning(warning) => output::warn(warning),
-                Remark::Error(error) => output::error(error),
+                Remark::Note(note) => output::note(with_flags(&note)),
+                Remark::Warning(warning) => output::warn(with_flags(&warning)),
+                Remark::Error(error) => output::error(with_flags(&error)),
             });
         }
         Ok(())
@@ -65,6 +66,6 @@ impl Printer<'_> {
 
     /// Whether nothing more would be shown.
     pub fn is_done(&self) -> bool {
-        self.is_silent && self.sheet.as_ref().is_some_and(Sheet::has_overflowed)
+        self.is_silent && self.sheet.as_ref().is_some_and(GridSheet::has_overflowed)
     }
 }

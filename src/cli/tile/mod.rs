@@ -13,19 +13,18 @@ use super::output::{self, Output};
 use super::run::{DefaultThreads, Run};
 use super::stop::Stop;
 use super::watchdog;
-use crate::format::picture::grid::{self, Ink};
-use crate::format::picture::{Picture, json};
-use crate::format::tiling::{self, Parts};
-use crate::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
 use dlx::{Outcome, Solution, Solver, Stats};
-use sheet::Sheet;
+use dlx_puzzles::text::tiling::{self, Ink, Parts, Picture};
+use dlx_puzzles::tiling::{Obstacle, Piece, Placement, Puzzle, Rules};
+use sheet::PackingSheet;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, LazyLock};
 
 const KEEPS_COUNTS: &str = "; each piece keeps to its count, and one that may be left out has 0..1, as in \"pentominoes 0..1\"";
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
-    // Which of several threads finds a packing first is chance, and no seed repeats it.
+    // A seed must repeat its packing, so use one thread: with several, chance decides which finds
+    // one first.
     let threads = if args.seed.is_some() { DefaultThreads::One } else { DefaultThreads::AllCores };
     let run = Run::start(&args.search, threads);
     args.check_svg_target()?;
@@ -74,12 +73,18 @@ fn read_puzzle(args: &Args, run: &Run) -> Result<Puzzle, Error> {
             let mut lines = run.open(file.as_deref())?;
             let head = lines.peek()?;
             let mut parts =
-                tiling::read(&mut lines).map_err(|it| kind::explain_stored(it, &head))?;
-            if board.is_some() {
-                parts = Parts { board: board.clone(), pieces: parts.pieces, ..Parts::default() };
+                Parts::read(&mut lines).map_err(|it| kind::explain_stored(it, &head))?;
+            if let Some(board) = board {
+                parts = parts.with_board(board.clone());
             }
             parts.pieces = pieces.unwrap_or(parts.pieces);
-            Ok(parts.assemble(rules, &lines)?)
+            let flag = match &parts {
+                Parts { board: None, .. } => "--board",
+                Parts { pieces, .. } if pieces.is_empty() => "--pieces",
+                _ => return Ok(parts.assemble(rules, &lines)?),
+            };
+            let lacking = parts.assemble(rules, &lines);
+            lacking.map_err(|lack| Error::message(format_args!("{lack}, or give {flag}")))
         }
     }
 }
@@ -118,8 +123,10 @@ fn count_by_cell(search: &mut Search, out: &mut Output) -> Result<Status, Error>
     let counts = puzzle.count_by_cell(solver)?.finished().ok_or_else(Stop::cause)?;
     drop(watch);
     match args.json.json {
-        true => json::cell_counts(puzzle.board(), &counts).try_for_each(|line| out.json(&line))?,
-        false => grid::write_counts(out, puzzle.board(), &counts)?,
+        true => {
+            tiling::counts_json(puzzle.board(), &counts).try_for_each(|line| out.json(&line))?
+        }
+        false => tiling::write_counts(out, puzzle.board(), &counts)?,
     }
     Ok(Status::Answered)
 }
@@ -157,7 +164,7 @@ fn print_fullest(
     if let Some(solution) = found.first() {
         let picture = Picture::new(puzzle, puzzle.tiles(solution));
         print(args, out, 0, &picture, bound)?;
-        if let Some(mut sheet) = args.svg.as_deref().map(|path| Sheet::new(path, puzzle)) {
+        if let Some(mut sheet) = args.svg.as_deref().map(|path| PackingSheet::new(path, puzzle)) {
             sheet.add(picture);
             sheet.draw(out)?;
         }
@@ -179,7 +186,7 @@ fn print_fullest(
     Err(Stop::cause().into())
 }
 
-/// Prints the packing at this position in the output. `bound` is as for [`json::record`].
+/// Prints the packing at this position in the output. `bound` is as for [`tiling::packing_json`].
 fn print(
     args: &Args,
     out: &mut Output,
@@ -193,20 +200,20 @@ fn print(
             _ => Ink::Coloured,
         });
     if args.json.json {
-        out.json(&json::record(picture, bound))?;
+        out.json(&tiling::packing_json(picture, bound))?;
     } else if !args.svg_replaces_grids() {
         out.write_all(if position == 0 { b"" } else { b"\n" })?;
-        grid::write(out, picture, *INK)?;
+        tiling::write_letters(out, picture, *INK)?;
     }
     Ok(())
 }
 
 fn list(search: &mut Search, out: &mut Output) -> Result<Status, Error> {
     let Search { args, run, puzzle, solver } = search;
-    let mut sheet = args.svg.as_deref().map(|path| Sheet::new(path, puzzle));
+    let mut sheet = args.svg.as_deref().map(|path| PackingSheet::new(path, puzzle));
     let limit = match &sheet {
         _ if !args.all => 1,
-        // One solution more than fits tells that some are left off.
+        // Find one more solution than fits, to learn whether any are left off the picture.
         Some(sheet) if args.svg_replaces_grids() => sheet.room() as u64 + 1,
         _ => u64::MAX,
     };

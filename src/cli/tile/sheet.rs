@@ -2,8 +2,8 @@
 
 use crate::cli::error::Error;
 use crate::cli::output::{self, Output};
-use crate::format::picture::{Picture, svg};
-use crate::tiling::Puzzle;
+use dlx_puzzles::text::tiling::{Picture, write_svg};
+use dlx_puzzles::tiling::Puzzle;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -11,14 +11,14 @@ use std::path::Path;
 /// A sheet stops at this many cells, beyond which viewers struggle to open it.
 const MAX_CELLS: usize = 200_000;
 
-pub struct Sheet<'a> {
+pub struct PackingSheet<'a> {
     path: &'a Path,
     pictures: Vec<Picture<'a>>,
     room: usize,
     overflowed: bool,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> PackingSheet<'a> {
     /// A `path` of `-` is standard output.
     pub fn new(path: &'a Path, puzzle: &Puzzle) -> Self {
         let room = MAX_CELLS / puzzle.board().cells().len();
@@ -45,11 +45,11 @@ impl<'a> Sheet<'a> {
             output::warn(format_args!("the picture has room for the first {room} solutions only"));
         }
         if path == Path::new("-") {
-            return Ok(svg::write(out, first, others)?);
+            return Ok(write_svg(out, first, others)?);
         }
         let written = File::create(path).and_then(|file| {
             let mut file = BufWriter::new(file);
-            svg::write(&mut file, first, others).and_then(|()| file.flush())
+            write_svg(&mut file, first, others).and_then(|()| file.flush())
         });
         written
             .map_err(|why| Error::message(format_args!("cannot write {}: {why}", path.display())))

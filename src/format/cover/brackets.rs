@@ -2,14 +2,15 @@
 //!
 //! Line ends are only white space, so a phrase is gathered until its closing mark.
 
+use crate::cost;
 use crate::format::cover_file::draft::{self, Draft, Times};
-use crate::format::cover_file::{CoverFile, Settings, cost, each_line, trailing_comment};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::cover_file::{CoverFile, Reader, each_line, trailing_comment};
+use crate::format::text::{InputError, Line, Lines, Message, quoted};
 
 const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum BracketSection {
     Start,
     Primary,
     AfterPrimary,
@@ -17,13 +18,15 @@ enum Section {
     Options,
 }
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let section = Section::Start;
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
+    let section = BracketSection::Start;
     let draft = Draft::new(settings);
-    let mut reader = Reader { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
+    let mut reader = BracketParser { section, draft, phrase: Vec::new(), goes_on: false, start: 1 };
     each_line(lines, |line| reader.take(line))?;
     let cause = match reader.section {
-        Section::Start | Section::Primary | Section::Secondary => "a bracket is not closed",
+        BracketSection::Start | BracketSection::Primary | BracketSection::Secondary => {
+            "a bracket is not closed"
+        }
         // The file may have been cut short, or its lines may be meant as options.
         _ if reader.draft.has_open_option() || !reader.phrase.is_empty() => {
             "the last option has no `;`, which must end each one"
@@ -33,8 +36,8 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     Err(lines.error(cause).at_line(reader.start))
 }
 
-struct Reader {
-    section: Section,
+struct BracketParser {
+    section: BracketSection,
     draft: Draft,
     /// The words of `name:1;3`, `name:colour` or `$7`, until the next one begins.
     phrase: Vec<String>,
@@ -44,9 +47,9 @@ struct Reader {
     start: u64,
 }
 
-impl Reader {
+impl BracketParser {
     fn take_token(&mut self, token: &str, line: Line<'_>) -> Result<(), InputError> {
-        use Section::{AfterPrimary, Options, Primary, Secondary, Start};
+        use BracketSection::{AfterPrimary, Options, Primary, Secondary, Start};
         let is_word = !token.starts_with(MARKS);
         match (self.section, token, self.phrase.len()) {
             _ if is_word && std::mem::take(&mut self.goes_on) => self.phrase.push(token.into()),
@@ -81,27 +84,28 @@ impl Reader {
         Ok(())
     }
 
-    fn begin(&mut self, token: &str, section: Section) -> Section {
+    fn begin(&mut self, token: &str, section: BracketSection) -> BracketSection {
         self.phrase.push(token.into());
         self.goes_on = token == "$";
         section
     }
 
-    fn end_phrase(&mut self) -> Result<(), String> {
+    fn end_phrase(&mut self) -> Result<(), Message> {
         let phrase = std::mem::take(&mut self.phrase);
         let Some((name, rest)) = phrase.split_first() else { return Ok(()) };
-        if self.section != Section::Options {
+        if self.section != BracketSection::Options {
             let times = rest.first().zip(rest.last()).map_or(Ok(Times::Usual), |(min, max)| {
                 let no_number = || format!("the bounds of {} are not whole numbers", quoted(name));
                 draft::bounds(min, max).ok_or_else(no_number)?.map(Times::Between)
             })?;
-            let times = if self.section == Section::Primary { times } else { Times::Secondary };
+            let times =
+                if self.section == BracketSection::Primary { times } else { Times::Secondary };
             return self.draft.declare(name, times).map(drop);
         }
         self.draft.texts.begin(if self.draft.has_open_option() { " " } else { "" });
         self.draft.texts.begin(&phrase.join(if name == "$" { "" } else { ":" }));
         if let ("$", [digits]) = (&**name, rest) {
-            return self.draft.add_cost(cost::after_mark('$', digits)?);
+            return Ok(self.draft.add_cost(cost::after_mark('$', digits)?)?);
         }
         let unknown = || format!("unknown item {}: it is not within the brackets", quoted(name));
         let item = self.draft.find(name).ok_or_else(unknown)?;

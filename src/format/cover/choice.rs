@@ -2,8 +2,9 @@
 
 use super::sizes::{self, Sizes};
 use super::{indices, sets};
-use crate::format::cover_file::{Format, Head, Settings, is_comment};
+use crate::format::cover_file::{Format, Head, Reader, is_comment};
 use crate::format::sheet::csv;
+use crate::format::text::{Mention, Message, Setting, SettingValue, message};
 use crate::format::{knuth, matrix, program, table};
 use Dialect::*;
 
@@ -55,29 +56,30 @@ impl Dialect {
     }
 }
 
-/// The dialect by the flags, a heading, the extension and the first lines, or why there is none.
-pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect, String> {
+/// The dialect by the settings, a heading, the extension and the first lines, or why there is none.
+pub fn choose(head: &Head, file: &str, settings: &Reader) -> Result<Dialect, Message> {
     let asked = settings.asked_format();
     let named = asked.or(Format::of_extension(file));
     match named {
         _ if !settings.items.is_empty() => return Ok(Table),
-        _ if settings.has_table_flags() => return Ok(Matrix),
+        _ if settings.has_table_settings() => return Ok(Matrix),
         Some(format @ (Format::Scp | Format::Spp | Format::Lp | Format::Mps)) => {
             return Ok(Dialect::plainest(format));
         }
         _ => {}
     }
     if let Some(cause) = program::refusal(&head.texts()).filter(|_| asked.is_none()) {
-        return Err(cause);
+        return Err(cause.into());
     }
     let is_allowed = |it: &Dialect| asked.is_none_or(|format| it.format() == format);
-    let start = Start::of(head, settings);
+    let start = FirstLines::of(head, settings);
     if let Some(dialect) = start.heading().filter(is_allowed) {
         return Ok(dialect);
     }
-    // `--header` alone means a matrix, but JSON takes it too.
-    let is_free =
-        Settings { header: None, ..settings }.asked_format().is_none_or(|it| it == Format::Sets);
+    // A setting for the header alone means a matrix, but JSON takes it too.
+    let is_free = Reader { header: None, ..settings.clone() }
+        .asked_format()
+        .is_none_or(|it| it == Format::Sets);
     if is_free && start.is_nested_list() {
         return Ok(Json);
     }
@@ -93,37 +95,52 @@ pub fn choose(head: &Head, file: &str, settings: Settings<'_>) -> Result<Dialect
         [dialect] => Ok(dialect),
         [] => {
             let nearest = start.nearest();
-            // Lists of indices have no extension of their own, and go by any.
+            // Lists of indices have no extension of their own, so no extension rules them out.
             let stands = is_named(&nearest) || asked.is_none() && nearest == Indices;
             Ok(named.filter(|_| !stands).map_or(nearest, Dialect::plainest))
         }
         _ => {
-            let (names, flags): (Vec<_>, Vec<_>) =
-                fitting.iter().map(|it| it.format().names()).unzip();
-            let names = names.join(" or as ");
-            let flags = flags.join(" or --format ");
-            Err(format!("the file can be read as {names}; choose with --format {flags}"))
+            let formats = || fitting.iter().map(|it| it.format());
+            let names = Vec::from_iter(formats().map(|it| it.names().0)).join(" or as ");
+            let choices = formats().map(|it| Message::from(it.as_choice()));
+            let choices = choices.reduce(|all, next| message!("{} or {}", all, next));
+            Err(message!(
+                "the file can be read as {}; choose with {}",
+                names,
+                choices.unwrap_or_default()
+            ))
         }
     }
 }
 
 /// Another format to try, for a file that was refused in this dialect.
-pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<String> {
-    let start = Start::of(head, settings);
+pub fn advice(head: &Head, tried: Dialect, settings: &Reader) -> Option<Message> {
+    let start = FirstLines::of(head, settings);
     match start.heading().or(start.fitting().first().copied()) {
         _ if matches!(tried, Scp | Spp) => {
             Some("scp lists the columns of each row, and spp the rows of each column".into())
         }
         Some(other) if other.format() != tried.format() && settings.format.is_some() => {
-            let (name, flag) = other.format().names();
-            Some(format!("it starts like {name}, so try --format {flag}, or without --format"))
+            let other = other.format();
+            Some(message!(
+                "it starts like {}, so try {}, or without {}",
+                other.names().0,
+                other.as_choice(),
+                Setting::Format
+            ))
         }
-        _ if matches!(tried, Json | Lp | Mps) || settings.has_table_flags() => None,
-        None if settings.asked_format().is_none() && start.is_like_or_library() => Some(
-            "if it is from OR-Library, say --format scp or spp; if every line is a set, --format sets".into(),
-        ),
+        _ if matches!(tried, Json | Lp | Mps) || settings.has_table_settings() => None,
+        None if settings.asked_format().is_none() && start.is_like_or_library() => Some(message!(
+            "if it is from OR-Library, say {} or {}; if every line is a set, {}",
+            Format::Scp.as_choice(),
+            Mention::Alternative(SettingValue::Format(Format::Spp.name())),
+            Format::Sets.as_choice()
+        )),
         None if settings.asked_format().is_none() && sets::are_likely(&start.texts) => {
-            Some("if every line is a set, and none declares the items, say --format sets".into())
+            Some(message!(
+                "if every line is a set, and none declares the items, say {}",
+                Format::Sets.as_choice()
+            ))
         }
         None => table::advice(&start.texts),
         _ => None,
@@ -131,21 +148,21 @@ pub fn advice(head: &Head, tried: Dialect, settings: Settings<'_>) -> Option<Str
 }
 
 /// What the first lines show.
-struct Start<'a> {
+struct FirstLines<'a> {
     texts: Vec<&'a str>,
-    /// The first of them that is no comment, and those after it.
+    /// The first line that is not a comment. `body` has the lines after it.
     first: &'a str,
     body: Vec<&'a str>,
-    /// If `first` could be a line of them.
+    /// The sizes in `first`, if it could be a line of sizes.
     sizes: Option<Sizes>,
-    /// The first line names all that the others use.
+    /// Whether the first line names every item that the later lines use.
     declares_items: bool,
     is_whole: bool,
-    settings: Settings<'a>,
+    settings: &'a Reader,
 }
 
-impl<'a> Start<'a> {
-    fn of(head: &'a Head, settings: Settings<'a>) -> Self {
+impl<'a> FirstLines<'a> {
+    fn of(head: &'a Head, settings: &'a Reader) -> Self {
         let mut lines = head.lines().skip_while(|line| is_comment(line.text));
         let first = lines.next();
         let texts = head.texts();
@@ -185,9 +202,9 @@ impl<'a> Start<'a> {
         !self.declares_items && rest.is_some_and(is_nested)
     }
 
-    /// The dialects without a heading that all the first lines fit, those of one format together.
+    /// The dialects that need no heading and that fit all the first lines, grouped by format.
     fn fitting(&self) -> Vec<Dialect> {
-        let Settings { secondary, header, labels, .. } = self.settings;
+        let Reader { secondary, header, labels, .. } = self.settings;
         let has_secondary = !secondary.is_empty();
         let is_grid = matrix::grid(&self.texts).is_some();
         let mut fits = vec![(Knuth, self.declares_items && !has_secondary)];
@@ -203,8 +220,8 @@ impl<'a> Start<'a> {
             });
             let rows = matrix::grid(&self.body)
                 .is_some_and(|grid| has_width(grid.items) && is_counted(grid.options));
-            // The flags of a matrix say that its first line belongs to it.
-            let is_row = is_grid && (header == Some(true) || !labels.is_empty());
+            // The settings of a matrix say that its first line belongs to it.
+            let is_row = is_grid && (*header == Some(true) || !labels.is_empty());
             let lists = indices::lists_in(&self.body, sizes).is_some_and(|lists| {
                 is_counted(lists.options)
                     && (!self.is_whole || lists.items == sizes.items(lists.options))
@@ -219,7 +236,7 @@ impl<'a> Start<'a> {
         fits.into_iter().filter_map(|(dialect, fits)| fits.then_some(dialect)).collect()
     }
 
-    /// Where none fits, the dialect whose parser can best say what is wrong, if anything is.
+    /// The dialect to try when none fits, chosen so that its parser gives the most useful error.
     fn nearest(&self) -> Dialect {
         let next = self.body.iter().find(|text| !is_comment(text));
         let first_option_fits = knuth::options_in(&self.texts[..self.texts.len().min(2)]).is_some();

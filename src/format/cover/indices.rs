@@ -1,16 +1,18 @@
 //! Options as lists of item numbers: below a line of sizes, `p ec`, or miniexact's `p xcc`.
 
 use super::sizes::{self, Sizes};
+use crate::cost;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, Size, cost, each_line, is_comment, look_ahead,
+    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Reader, Size, each_line, is_comment, look_ahead,
     number, over_limit, trailing_comment,
 };
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, message, quoted};
 use dlx::ItemId;
 use std::collections::HashSet;
 
-/// The most by which the items may outnumber the entries, so that a size alone takes no memory.
+/// The most items beyond the number of entries. It keeps a huge size in a tiny file from using up
+/// the memory.
 pub const UNUSED_LIMIT: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,12 +49,12 @@ impl Heading {
 }
 
 /// The items, by their numbers.
-struct Items {
+struct NumberedItems {
     ids: Vec<ItemId>,
     first: usize,
 }
 
-impl Items {
+impl NumberedItems {
     fn find(&self, word: &str, line: Line<'_>) -> Result<ItemId, InputError> {
         if word.len() > 1 && word.starts_with('0') && word.bytes().all(|it| b"01".contains(&it)) {
             let cause = "not an item's number; a 0/1 matrix has a separator between its cells";
@@ -69,9 +71,10 @@ impl Items {
     }
 }
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     let (heading, sizes) = sizes::read_heading(lines, Heading::of)?;
-    // Only all the lists together tell which size counts the items, and what a `0` is.
+    // Read every list first: only then is it clear which size counts the items, and what a `0`
+    // means.
     let mut lists = 0;
     let mut entries = 0;
     let mut highest = 0;
@@ -109,7 +112,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let names = Vec::from_iter((first..first + count).map(|number| number.to_string()));
     let mut draft = Draft::new(settings);
     let ids = draft.declare_all(&names, primary, settings).map_err(|it| lines.error(it))?;
-    let items = Items { ids, first };
+    let items = NumberedItems { ids, first };
     each_line(lines, |line| {
         let Some(words) = heading.words(line.text) else { return Ok(()) };
         if heading == Heading::Xcc {
@@ -135,10 +138,12 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let is_unused = |item| file.problem.options_of(item).len() == 0;
     if heading == Heading::Sizes && settings.format.is_none() && file.problem.items().any(is_unused)
     {
-        return Err(sizes.error(
+        return Err(sizes.error(message!(
             "the line may be sizes, which leave an item in no option, or a set; \
-             choose with --format indices or --format sets",
-        ));
+             choose with {} or {}",
+            Format::Indices.as_choice(),
+            Format::Sets.as_choice()
+        )));
     }
     Ok(file)
 }
@@ -146,7 +151,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
 fn take_xcc(
     word: &str,
     line: Line<'_>,
-    items: &Items,
+    items: &NumberedItems,
     draft: &mut Draft,
 ) -> Result<(), InputError> {
     if word == "0" {
@@ -173,7 +178,7 @@ pub fn is_p_line(text: &str) -> bool {
         if kind.len() > 1 && !is_number(kind) && !sizes.is_empty() && sizes.iter().all(is_number))
 }
 
-/// Their size, if the lines are all lists of distinct numbers that the sizes allow.
+/// The size of the problem, if every line is a list of distinct numbers within the declared sizes.
 pub fn lists_in(texts: &[&str], sizes: &Sizes) -> Option<Size> {
     let most = sizes.numbers.iter().max()?;
     let mut items = HashSet::new();

@@ -1,15 +1,16 @@
 //! A bare list of sets, one on each line. The items are whatever the sets name.
 
 use super::indices;
+use crate::cost;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::{
-    CoverFile, ITEM_LIMIT, OPTION_LIMIT, Settings, cost, each_line, look_ahead, over_limit,
+    CoverFile, Format, ITEM_LIMIT, OPTION_LIMIT, Reader, each_line, look_ahead, over_limit,
     spelling, trailing_comment,
 };
 use crate::format::matrix;
 use crate::format::sheet::marks::is_bit;
 use crate::format::sheet::splitter::{Splitter, unquoted};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, Message, Setting, message, quoted};
 use std::collections::{HashMap, HashSet};
 
 const OPENING: [char; 3] = ['{', '[', '('];
@@ -18,7 +19,7 @@ const DIVIDERS: [char; 3] = [',', ';', '\t'];
 const UNIVERSE_NAMES: [&str; 6] = ["u", "ω", "universe", "universal set", "items", "elements"];
 
 /// The parts of `A = {1, 2} // comment`, `A: 1 2 |7` or `1 2`.
-struct Parts<'a> {
+struct SetLine<'a> {
     name: &'a str,
     members: &'a str,
     has_brackets: bool,
@@ -27,7 +28,7 @@ struct Parts<'a> {
     comment: &'a str,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> SetLine<'a> {
     /// `None` if the line holds no set.
     fn of(text: &'a str) -> Option<Self> {
         let text = text.trim_ascii();
@@ -60,11 +61,11 @@ impl<'a> Parts<'a> {
 
 /// Whether these first lines are sets, and not a table whose header or labels would pass for items.
 pub fn are_likely(texts: &[&str]) -> bool {
-    let sets: Vec<_> = texts.iter().filter_map(|text| Parts::of(text)).collect();
+    let sets: Vec<_> = texts.iter().filter_map(|text| SetLine::of(text)).collect();
     let words = sets.iter().map(|set| set.members.split([',', ';', '\t', ' ']));
     let words: Vec<Vec<_>> = words.map(|it| it.filter(|it| !it.is_empty()).collect()).collect();
     let all = || words.iter().flatten();
-    let is_plain = |set: &Parts<'_>| {
+    let is_plain = |set: &SetLine<'_>| {
         !set.members.contains(['|', ':', '=', '[', '{', '('])
             && (set.cost.is_none() || !set.is_bare())
     };
@@ -76,7 +77,7 @@ pub fn are_likely(texts: &[&str]) -> bool {
         && !words.iter().any(repeats)
         && !all().all(|word| is_bit(word))
         && !texts.iter().any(|text| indices::is_p_line(text))
-        && (!sets.iter().any(Parts::is_bare)
+        && (!sets.iter().any(SetLine::is_bare)
             || is_ragged && words[0].first().is_some_and(recurs) && !matrix::is_table(texts))
 }
 
@@ -95,12 +96,12 @@ struct List {
     second_set_name: String,
 }
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     // One divider serves the whole file, so `fork lift` is one name on a line of its own too.
     let mut has_dividers = false;
     let mut sets = 0;
     look_ahead(lines, |line| {
-        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let Some(set) = SetLine::of(line.text) else { return Ok(()) };
         has_dividers |= set.members.trim_ascii().contains(DIVIDERS);
         sets += 1;
         if sets > OPTION_LIMIT { Err(line.error(over_limit(OPTION_LIMIT, "sets"))) } else { Ok(()) }
@@ -109,7 +110,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let mut list = List::default();
     let has_header = settings.header == Some(true);
     look_ahead(lines, |line| {
-        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let Some(set) = SetLine::of(line.text) else { return Ok(()) };
         list.add(&set, members(&set, line, &mut splitter)?, has_header).map_err(|it| line.error(it))
     })?;
     if list.names.is_empty() {
@@ -122,7 +123,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     let items =
         draft.declare_all(&list.names, usize::MAX, settings).map_err(|it| lines.error(it))?;
     each_line(lines, |line| {
-        let Some(set) = Parts::of(line.text) else { return Ok(()) };
+        let Some(set) = SetLine::of(line.text) else { return Ok(()) };
         let members = members(&set, line, &mut splitter)?;
         let places = Vec::from_iter(members.iter().map(|name| list.places[name]));
         places.iter().try_for_each(|&place| list.check_spaces(place, line))?;
@@ -133,8 +134,11 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
             && set.cost.is_none()
             && let Some(other) = list.other_meaning(&set, &places, is_first)
         {
-            let cause =
-                format!("the line may be a set, or {other}; if it is a set, say --header no");
+            let cause = message!(
+                "the line may be a set, or {}; if it is a set, say {}",
+                other,
+                Setting::Header.is(false)
+            );
             return Err(line.error(cause));
         }
         places.iter().for_each(|&place| draft.push(items[place], None));
@@ -151,7 +155,7 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
 }
 
 fn members(
-    set: &Parts<'_>,
+    set: &SetLine<'_>,
     line: Line<'_>,
     splitter: &mut Splitter,
 ) -> Result<Vec<String>, InputError> {
@@ -190,7 +194,7 @@ fn members(
 impl List {
     fn add(
         &mut self,
-        set: &Parts<'_>,
+        set: &SetLine<'_>,
         members: Vec<String>,
         has_header: bool,
     ) -> Result<(), String> {
@@ -237,20 +241,31 @@ impl List {
     }
 
     /// What else a line may be, if it may describe the problem and be none of its sets.
-    fn other_meaning(&self, set: &Parts<'_>, places: &[usize], is_first: bool) -> Option<&str> {
+    fn other_meaning(
+        &self,
+        set: &SetLine<'_>,
+        places: &[usize],
+        is_first: bool,
+    ) -> Option<Message> {
         let others = Some(self.sets - 1).filter(|&others| others > 0)?;
         let has_all = places.len() == self.names.len();
         let is_universe = || is_universe(set.name);
         if is_first && (is_universe() || has_all && !is_series(set.name, &self.second_set_name)) {
-            return Some("the list of all items; if it is that list, say --header yes");
+            return Some(message!(
+                "the list of all items; if it is that list, say {}",
+                Setting::Header.is(true)
+            ));
         } else if has_all && is_universe() {
-            return Some("the list of all items, which goes first, with --header yes");
+            return Some(message!(
+                "the list of all items, which goes first, with {}",
+                Setting::Header.is(true)
+            ));
         }
         let mut names = places.iter().map(|&place| &self.names[place]);
         let own_items = places.iter().filter(|&&place| self.uses[place] == 1).count();
         let is_apart = own_items == places.len();
         if is_apart && own_items == others.max(2) && names.all(|it| self.set_names.contains(it)) {
-            return Some("the list of the other sets, which is to be removed");
+            return Some("the list of the other sets, which is to be removed".into());
         } else if !is_first || !set.is_bare() {
             return None;
         }
@@ -260,11 +275,14 @@ impl List {
         let is_count =
             is_apart && numbers != [Some(1)] && (numbers == [items] || numbers == [others]);
         if is_count || numbers == [items, others] || numbers == [others, items] {
-            return Some("the sizes of the problem, as with --format indices");
+            return Some(message!(
+                "the sizes of the problem, as with {}",
+                Format::Indices.as_choice()
+            ));
         }
         let is_header = set.members.contains(DIVIDERS) && numbers.iter().all(Option::is_none);
         (is_header && is_apart && self.uses.iter().any(|&uses| uses > 1))
-            .then_some("the header of a table, whose rows are no sets")
+            .then(|| "the header of a table, whose rows are no sets".into())
     }
 }
 

@@ -1,11 +1,11 @@
 //! A line of sizes, and whether the problem below it has them.
 
-use crate::format::cover_file::{CoverFile, Settings, is_comment, number};
-use crate::format::text::{InputError, KeptLine, Line, Lines};
+use crate::format::cover_file::{CoverFile, Reader, is_comment, number};
+use crate::format::text::{InputError, KeptLine, Line, Lines, Message, Setting, message};
 use dlx::{ItemKind, Problem};
 
 pub struct Sizes {
-    /// One to three of them.
+    /// One to three numbers, in the order of the line.
     pub numbers: Vec<usize>,
     line: KeptLine,
 }
@@ -18,7 +18,7 @@ impl Sizes {
         (1..=3).contains(&numbers.len()).then(|| Self { numbers, line: line.keep() })
     }
 
-    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.line.get().error(cause)
     }
 
@@ -56,18 +56,23 @@ impl Sizes {
         let found = format!("the sizes do not fit the {items} items and {options} options below");
         Err(self.error(match self.numbers[..] {
             [all, some] if all == items && some < all && secondary == 0 => {
-                format!("{found}; if {some} of the items are secondary, say which with --secondary")
+                message!(
+                    "{}; if {} of the items are secondary, say which with {}",
+                    found,
+                    some,
+                    Setting::Secondary
+                )
             }
-            _ => found,
+            _ => found.into(),
         }))
     }
 }
 
 /// Reads a line of sizes, and with `read` the problem that they must fit.
 pub fn read_above(
-    read: fn(&mut Lines, Settings<'_>) -> Result<CoverFile, InputError>,
+    read: fn(&mut Lines, &Reader) -> Result<CoverFile, InputError>,
     lines: &mut Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<CoverFile, InputError> {
     let sizes = read_heading(lines, size_line)?;
     let file = read(lines, settings)?;

@@ -2,11 +2,11 @@
 
 use super::bounds::{Bounds, Steps};
 use super::selection::Names;
-use super::soft::{self, Prices};
-use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Settings, Sources, Warnings};
-use super::{cost, number, over_limit};
-use crate::format::text::{InputError, Line, Lines, quoted};
-use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId, Penalties};
+use super::{CoverFile, ITEM_LIMIT, OPTION_LIMIT, OptionTexts, Reader, Sources, Warnings};
+use super::{number, over_limit};
+use crate::cost::{self, Costs, Prices};
+use crate::format::text::{InputError, Line, Lines, Message, Setting, message, quoted};
+use dlx::{BuildError, Builder, ColourId, Decimal, ItemId, OptionId};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -36,10 +36,10 @@ enum Use {
 pub struct Draft {
     builder: Builder,
     usual_times: Bounds,
-    /// Those of `--times NAME=RANGE` that no item has taken yet.
+    /// The bounds that were given by name, and that no item has taken yet.
     pub named_times: BTreeMap<String, Bounds>,
     usual_prices: Option<Prices>,
-    /// Those of `--soft NAME=PENALTIES` that no column has taken.
+    /// The penalties that were given by name, and that no column has taken.
     pub named_prices: BTreeMap<String, Prices>,
     pub prices: BTreeMap<ItemId, Prices>,
     /// Of the items whose weights or bounds are not whole.
@@ -49,14 +49,15 @@ pub struct Draft {
     /// The option that is being read.
     entries: Vec<(ItemId, Use)>,
     cost: Option<Decimal>,
-    /// Of the options that have one. Only the last tells whether the problem can hold them all.
+    /// The costs of the options that have one. They are kept aside until it is known whether all
+    /// are whole numbers from 0.
     costs: Vec<(OptionId, Decimal)>,
     pub texts: OptionTexts,
     pub warnings: Warnings,
 }
 
 impl Draft {
-    pub fn new(settings: Settings<'_>) -> Self {
+    pub fn new(settings: &Reader) -> Self {
         let mut named_prices = BTreeMap::from_iter(settings.soft.iter().cloned());
         Self {
             builder: Builder::new(),
@@ -71,12 +72,12 @@ impl Draft {
             entries: Vec::new(),
             cost: None,
             costs: Vec::new(),
-            texts: OptionTexts::new(settings.keep_texts),
+            texts: OptionTexts::new(!settings.drops_texts),
             warnings: Warnings::default(),
         }
     }
 
-    pub fn declare(&mut self, name: &str, times: Times) -> Result<ItemId, String> {
+    pub fn declare(&mut self, name: &str, times: Times) -> Result<ItemId, Message> {
         self.declare_weighted(name, times, None)
     }
 
@@ -86,16 +87,19 @@ impl Draft {
         name: &str,
         times: Times,
         weights: Option<Steps>,
-    ) -> Result<ItemId, String> {
+    ) -> Result<ItemId, Message> {
         if self.is_primary.len() == ITEM_LIMIT {
-            return Err(over_limit(ITEM_LIMIT, "items"));
+            return Err(over_limit(ITEM_LIMIT, "items").into());
         }
         if self.find(name).is_some() {
-            return Err(format!("item {} is declared twice", quoted(name)));
+            return Err(message!("item {} is declared twice", quoted(name)));
         }
         let times = match self.named_times.remove(name) {
             Some(_) if times == Times::Secondary => {
-                return Err(format!("--times: item {} is secondary", quoted(name)));
+                return Err(Message::about(
+                    Setting::Times,
+                    format!("item {} is secondary", quoted(name)),
+                ));
             }
             named => named.map_or(times, Times::Amounts),
         };
@@ -109,9 +113,9 @@ impl Draft {
         let steps = bounds.sides().try_fold(weights.unwrap_or(Steps::WHOLE), Steps::holding);
         let steps = steps.ok_or(TOO_FINE)?;
         if weights.is_none() && steps != Steps::WHOLE {
-            let name = quoted(name);
-            return Err(format!(
-                "item {name} has no column of weights, so its bounds must be whole"
+            return Err(message!(
+                "item {} has no column of weights, so its bounds must be whole",
+                quoted(name)
             ));
         }
         let item = self.builder.primary_times(name, steps.range(bounds).ok_or(TOO_FINE)?);
@@ -126,16 +130,16 @@ impl Draft {
         self.builder.unnamed_primary_times(times)
     }
 
-    /// Declares items without bounds. Those of `--secondary` are secondary, and so are all after
+    /// Declares items without bounds. Those that the settings name are secondary, and so are all after
     /// the first `primary`.
     pub fn declare_all(
         &mut self,
         names: &[String],
         primary: usize,
-        settings: Settings<'_>,
-    ) -> Result<Vec<ItemId>, String> {
+        settings: &Reader,
+    ) -> Result<Vec<ItemId>, Message> {
         let times = |at| if at < primary { Times::Usual } else { Times::Secondary };
-        self.declare_each(names, settings.secondary, |at| (times(at), None))
+        self.declare_each(names, &settings.secondary, |at| (times(at), None))
     }
 
     /// Declares items by the `rule` of their places, but for those that `secondary` selects.
@@ -144,8 +148,8 @@ impl Draft {
         names: &[String],
         secondary: &[String],
         rule: impl Fn(usize) -> (Times, Option<Steps>),
-    ) -> Result<Vec<ItemId>, String> {
-        let selected = Names::new(names).select("--secondary", secondary)?;
+    ) -> Result<Vec<ItemId>, Message> {
+        let selected = Names::new(names).select(Setting::Secondary, secondary)?;
         let declare = |(at, name): (usize, &String)| match rule(at) {
             _ if selected[at] => self.declare(name, Times::Secondary),
             (times, weights) => self.declare_weighted(name, times, weights),
@@ -256,15 +260,18 @@ impl Draft {
 
     /// `file` is the name that messages use.
     pub fn finish_in(mut self, file: &Arc<str>) -> Result<CoverFile, InputError> {
-        let fault = |cause: String| InputError::new(Arc::clone(file), cause);
-        let unknown = |flag, name: &str| {
-            fault(format!("{flag}: no item or column of --items is named {}", quoted(name)))
+        let fault = |cause: Message| InputError::new(Arc::clone(file), cause);
+        let unknown = |setting, name: &str| {
+            let cause =
+                message!("no item or column of {} is named {}", Setting::Items, quoted(name));
+            fault(Message::about(setting, cause))
         };
         if let Some(name) = self.named_times.keys().next() {
-            return Err(unknown("--times", name));
+            return Err(unknown(Setting::Times, name));
         }
         for (name, &prices) in &self.named_prices {
-            self.prices.insert(self.find(name).ok_or_else(|| unknown("--soft", name))?, prices);
+            self.prices
+                .insert(self.find(name).ok_or_else(|| unknown(Setting::Soft, name))?, prices);
         }
         self.prices.retain(|_, prices| *prices != Prices::default());
         for (item, steps) in &self.steps {
@@ -273,29 +280,11 @@ impl Draft {
                 *price = (*price / Decimal::from(steps.0)).normalize();
             }
         }
-        let plain = || self.costs.iter().filter_map(|&(it, cost)| Some((it, cost::plain(cost)?)));
-        let mut sides = self.prices.values().flat_map(|&prices| soft::both_sides(prices));
-        let are_plain =
-            plain().count() == self.costs.len() && sides.all(|it| cost::plain(it).is_some());
-        for (&item, prices) in &self.prices {
-            // Otherwise the problem only says which sides are soft.
-            let held = |price| cost::plain(price).filter(|_| are_plain).unwrap_or(0);
-            let [below, above] = [prices.below, prices.above].map(|side| side.map(held));
-            self.builder.soften(item, Penalties { below, above });
-        }
-        let costs = if are_plain {
-            plain().for_each(|(option, cost)| self.builder.set_cost(option, cost));
-            None
-        } else {
-            let mut all = vec![Decimal::ZERO; self.options];
-            self.costs.iter().for_each(|&(option, cost)| all[option.index()] = cost);
-            Some(all)
-        };
-        let problem = self.builder.build().map_err(|why| fault(why.to_string()))?;
+        let costs = Costs::settle(&mut self.builder, self.options, &self.costs, self.prices);
+        let problem = self.builder.build().map_err(|why| fault(why.into()))?;
         Ok(CoverFile {
             problem,
             costs,
-            prices: self.prices,
             steps: self.steps,
             sources: Sources::default(),
             program: None,

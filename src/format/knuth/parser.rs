@@ -1,17 +1,18 @@
 //! The formats of DLX1, DLX2, DLX3 and DLX5, all at once and with names of any length.
 
 use super::{item, slashes};
+use crate::cost;
 use crate::format::cover_file::draft::{Draft, parts_of_entry, split_colour};
 use crate::format::cover_file::{
-    CoverFile, Format, ITEM_LIMIT, Settings, cost, each_line, number, over_limit, trailing_comment,
+    CoverFile, Format, ITEM_LIMIT, Reader, each_line, number, over_limit, trailing_comment,
 };
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::text::{InputError, Line, Lines, message, quoted};
 use std::collections::HashSet;
 
 const UNFINISHED: &str = "the file ends after a `\\`";
 
-pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, InputError> {
-    let mut parser = Parser {
+pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
+    let mut parser = KnuthParser {
         draft: Draft::new(settings),
         item_line: 0,
         past_divider: false,
@@ -23,10 +24,13 @@ pub fn read(lines: &mut Lines, settings: Settings<'_>) -> Result<CoverFile, Inpu
     if parser.draft.has_open_option() {
         return Err(lines.error(UNFINISHED));
     }
-    // Any one line of any file would pass for a problem without options.
+    // Any file of one line could be read as items without options, so ask before accepting that.
     if parser.draft.options() == 0 && !parser.has_bar && settings.format != Some(Format::Knuth) {
-        let cause = "there are no options below this line; if it lists the items of a problem \
-                     that has none, say --format knuth";
+        let cause = message!(
+            "there are no options below this line; if it lists the items of a problem \
+             that has none, say {}",
+            Format::Knuth.as_choice()
+        );
         return Err(lines.error(cause).at_line(parser.item_line));
     }
     parser.draft.finish(lines)
@@ -59,19 +63,20 @@ pub fn offset(part: &str, text: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 
-struct Parser {
+struct KnuthParser {
     draft: Draft,
     /// The number of the line on which the items start.
     item_line: u64,
     past_divider: bool,
-    /// The items, or a comment above them, have shown a `|` as only this format has it.
+    /// Whether the item line, or a comment above it, has a `|`. That marks the file as Knuth's
+    /// format.
     has_bar: bool,
     /// The next option's label, from a line `| // label` above it.
     label_above: String,
 }
 
-impl Parser {
-    fn read_items(&mut self, lines: &mut Lines, settings: Settings<'_>) -> Result<(), InputError> {
+impl KnuthParser {
+    fn read_items(&mut self, lines: &mut Lines, settings: &Reader) -> Result<(), InputError> {
         while let Some(line) = lines.next_line()? {
             let text = line.text.trim_ascii();
             let is_above = self.item_line == 0 && text.starts_with('|');
@@ -113,7 +118,7 @@ impl Parser {
             if !word.is_empty() {
                 let fault = |cause| line.error_at(word, cause);
                 let (name, times, prices) = item::parse(word, self.past_divider).map_err(fault)?;
-                let item = self.draft.declare(name, times).map_err(fault)?;
+                let item = self.draft.declare(name, times).map_err(|it| line.error_at(word, it))?;
                 self.draft.prices.extend(prices.map(|prices| (item, prices)));
             }
         }

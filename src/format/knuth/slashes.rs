@@ -4,8 +4,8 @@
 use super::item;
 use super::parser::offset;
 use crate::format::cover_file::draft::{Draft, parts_of_entry};
-use crate::format::cover_file::{Format, Settings, look_ahead};
-use crate::format::text::{InputError, Line, Lines, quoted};
+use crate::format::cover_file::{Format, Reader, look_ahead};
+use crate::format::text::{InputError, Line, Lines, message, quoted};
 use std::collections::HashSet;
 
 fn name(word: &str) -> &str {
@@ -17,7 +17,7 @@ pub fn uncommented<'a>(
     line: Line<'a>,
     earlier: &Draft,
     lines: &mut Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<&'a str, InputError> {
     let Some((plain, _)) = line.text.split_once("//") else { return Ok(line.text) };
     if plain.trim_ascii_end().ends_with(" \\") {
@@ -56,10 +56,11 @@ pub fn uncommented<'a>(
         if !is_name || first == "//" && has_comment {
             return Ok(&line.text[..offset(word, line.text) + slashes]);
         } else if is_ambiguous && settings.format != Some(Format::Knuth) {
-            let cause = format!(
+            let cause = message!(
                 "{} may start a comment, or be an item that an option uses; \
-                 remove the comment, or say --format knuth if it is an item",
-                quoted(word)
+                 remove the comment, or say {} if it is an item",
+                quoted(word),
+                Format::Knuth.as_choice()
             );
             return Err(line.error_at(word, cause));
         }

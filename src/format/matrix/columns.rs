@@ -3,11 +3,11 @@
 use super::NO_ROWS;
 use super::layout::Layout;
 use crate::format::cover_file::selection::Names;
-use crate::format::cover_file::{Settings, number};
+use crate::format::cover_file::{Reader, number};
 use crate::format::sheet::marks::{Marks, Value, counts_up, is_hedge};
 use crate::format::sheet::totals::{DEMAND_NAMES, LIMIT_NAMES, TOTAL_NAMES, is_label_of};
 use crate::format::sheet::{Row, column_letters};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Message, Setting, message, quoted};
 use std::collections::HashSet;
 
 /// Names that only a column of row numbers has. pandas gives `level_0` to its own index.
@@ -54,22 +54,23 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn of(layout: &Layout<'_>, settings: Settings<'_>) -> Result<Self, InputError> {
+    pub fn of(layout: &Layout<'_>, settings: &Reader) -> Result<Self, InputError> {
         let names = Names::new(&layout.names);
         let width = layout.names.len();
         let marks = layout.marks;
-        let cost = settings.cost_column.map(|wanted| {
+        let cost = settings.cost_column.as_deref().map(|wanted| {
             let by_number =
                 || number::<usize>(wanted)?.ok()?.checked_sub(1).filter(|&it| it < width);
             let advice = "give a name from the matrix's header, or a cell's number from 1";
-            let fault = || layout.error(format!("--cost: no column {}; {advice}", quoted(wanted)));
+            let cause = || format!("no column {}; {advice}", quoted(wanted));
+            let fault = || layout.error(Message::about(Setting::CostColumn, cause()));
             names.find(wanted).or_else(by_number).ok_or_else(fault)
         });
         let cost = cost.transpose()?;
-        let given = match settings.labels {
+        let given = match &settings.labels[..] {
             [] => None,
             [word] if word == "none" && names.find(word).is_none() => Some(vec![false; width]),
-            labels => Some(names.select("--labels", labels).map_err(|it| layout.error(it))?),
+            labels => Some(names.select(Setting::Labels, labels).map_err(|it| layout.error(it))?),
         };
         let mut columns = Self { cost, tallies: vec![Tally::default(); width], ..Self::default() };
         layout.rows.iter().for_each(|&row| columns.count(row, layout));
@@ -134,16 +135,18 @@ impl Columns {
     pub fn label(&self, row: Row<'_>) -> Option<usize> {
         let before = self.aside.partition_point(|&column| column < self.items[0]);
         let labels = &self.aside[..before.max(1).min(self.aside.len())];
-        // Of a number and a name, the name is the label.
+        // If one column has a number and another a name, prefer the name as the label.
         let is_name = |&&it: &&usize| {
             row.value(it).is_other_than(Marks::Bits) && row.value(it) != Value::Number
         };
         labels.iter().rfind(is_name).or(labels.last()).copied()
     }
 
-    /// Whether its label says that the row gives demands, or both that and its cells say totals.
+    /// Whether the row seems to be no option: its label names demands, or its label and its cells
+    /// both suggest totals.
     pub fn is_summary(&self, row: Row<'_>, layout: &Layout<'_>) -> bool {
-        // Without weights the items may be very many, and no label need be held against them.
+        // Compare the label with the columns' names only if there are weights, since there may be
+        // very many columns otherwise.
         let units = if self.has_weights { &layout.names[..] } else { &[] };
         let is_labelled =
             |names| self.aside.iter().any(|&it| is_label_of(names, row.text(it), units));
@@ -155,7 +158,7 @@ impl Columns {
     }
 }
 
-/// Tells the items from the other columns, where `--labels` does not.
+/// Tells the items from the other columns, where the settings do not.
 struct Judge<'a> {
     layout: &'a Layout<'a>,
     columns: &'a Columns,
@@ -163,47 +166,51 @@ struct Judge<'a> {
     first: Option<usize>,
     /// From the first column that has only marks, up to the last.
     marked: std::ops::Range<usize>,
-    /// In all of those that have only marks.
+    /// The number of ones in the columns that have only marks.
     ones: u64,
     writes_zeros: bool,
 }
 
 impl Judge<'_> {
-    /// A column with a stray cell passes for an item, so that the cell is blamed when it is read.
+    /// Whether the column is an item. One with a stray cell counts as an item, so that the error
+    /// later points at that cell.
     fn is_item(&self, column: usize) -> Result<bool, InputError> {
         let layout = self.layout;
         let tally = self.columns.tallies[column];
         let rows = self.columns.rows;
         let name = &*layout.names[column];
-        let doubt = |other_reading: &str| {
+        let doubt = |other_reading: Message| {
             let shown = if name.is_empty() { column_letters(column) } else { quoted(name) };
-            Err(layout.error(format!(
-                "column {shown} may be an item, or {other_reading}; \
-                 list the columns that are no items with --labels, or say --labels none"
+            Err(layout.error(message!(
+                "column {} may be an item, or {}; {}",
+                shown,
+                other_reading,
+                super::list_labels(layout.sheet.is_frame())
             )))
         };
         if tally.filled == 0 {
             return match layout.header {
                 _ if !self.writes_zeros && self.marked.contains(&column) => Ok(true),
                 Some(_) if tally.blanks == 0 => Ok(true),
-                Some(_) => doubt("room for notes"),
+                Some(_) => doubt("room for notes".into()),
                 None if self.writes_zeros => Ok(false),
-                None => doubt("an empty margin"),
+                None => doubt("an empty margin".into()),
             };
         }
         if tally.filled > tally.marks[layout.marks as usize] {
             return Ok(!self.holds_labels(column));
         }
-        // One or two rows are numbered with nothing but a 0 and a 1.
+        // With at most two rows, a column of row numbers holds only 0 and 1, and so looks like
+        // marks.
         let counts_rows = rows <= 2 && column < self.marked.end && counts_up(&self.cells(column));
         if counts_rows && is_among(INDEX_NAMES, name) {
             Ok(false)
         } else if counts_rows && is_like_id(name) {
-            doubt("the numbers of the rows")
+            doubt("the numbers of the rows".into())
         } else if is_among(TOTAL_NAMES, name) && 2 * u64::from(tally.ones) == self.ones {
-            doubt("the totals of the rows")
+            doubt("the totals of the rows".into())
         } else if is_among(COST_NAMES, name) && tally.ones == rows && self.columns.cost.is_none() {
-            doubt("costs, for --cost")
+            doubt(message!("costs, for {}", Setting::CostColumn))
         } else {
             Ok(true)
         }

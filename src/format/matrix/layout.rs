@@ -3,11 +3,11 @@
 use super::bounds::BoundRows;
 use super::{NO_ROWS, not_a_mark};
 use crate::format::cover_file::selection::Names;
-use crate::format::cover_file::{OPTION_LIMIT, Settings, Warnings, number, over_limit};
+use crate::format::cover_file::{OPTION_LIMIT, Reader, Warnings, number, over_limit};
 use crate::format::sheet::marks::{Marks, Value, counts_up};
 use crate::format::sheet::splitter::Splitter;
 use crate::format::sheet::{Row, Sheet};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Mention, Message, Setting, message, quoted};
 use std::collections::HashSet;
 
 /// The most lines above the first row, comments aside.
@@ -33,7 +33,7 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn of(
         sheet: &'a Sheet,
-        settings: Settings<'_>,
+        settings: &Reader,
         warnings: &mut Warnings,
     ) -> Result<Self, InputError> {
         let bound_rows = BoundRows::find(sheet, settings)?;
@@ -60,7 +60,7 @@ impl<'a> Layout<'a> {
         } else {
             layout.find_rows(all, &plain, settings, warnings)?;
         }
-        let weighted = Names::new(&layout.names).select("--weights", settings.weights);
+        let weighted = Names::new(&layout.names).select(Setting::Weights, &settings.weights);
         layout.weighted = Some(weighted.map_err(|cause| layout.error(cause))?);
         layout.rows.iter().try_for_each(|&row| check_width(row, layout.names.len()))?;
         Ok(layout)
@@ -70,7 +70,7 @@ impl<'a> Layout<'a> {
         &mut self,
         all: Vec<Row<'a>>,
         plain: &[Row<'a>],
-        settings: Settings<'_>,
+        settings: &Reader,
         warnings: &mut Warnings,
     ) -> Result<(), InputError> {
         let above = plain.iter().take_while(|&&row| !self.has_marks(row));
@@ -123,7 +123,7 @@ impl<'a> Layout<'a> {
     }
 
     /// A fault in the header, or in the first row if there is none.
-    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.header.unwrap_or(self.rows[0]).error(cause)
     }
 
@@ -136,7 +136,8 @@ impl<'a> Layout<'a> {
         let rest = Vec::from_iter((1..row.len()).map(|column| self.value(row, column)));
         let has_row_width = self.plain_rows.iter().any(|plain| plain.len() == row.len());
         let signs_of_prose = [!has_row_width, rest.contains(&Value::Word)];
-        // Between spaces, any sentence has many cells, so one sign is enough.
+        // When spaces separate the cells, any sentence looks like a row, so one sign of prose is
+        // enough.
         let is_prose =
             signs_of_prose == [true; 2] || self.sheet.is_spaced() && signs_of_prose.contains(&true);
         if is_prose || !rest.iter().any(|value| value.is(self.marks)) {
@@ -150,7 +151,7 @@ impl<'a> Layout<'a> {
         if self.plain_rows.is_empty() || has_names && is_numbered {
             Ok(false)
         } else if !labels.any(is_label) && is_set_off {
-            // Without labels, it can only be a row that was struck out.
+            // The rows have no labels, so this must be a row that was commented out.
             Ok(true)
         } else {
             Err(row.error(
@@ -180,27 +181,32 @@ impl<'a> Layout<'a> {
     }
 
     /// Judges the first line by what it has above the columns of marks.
-    fn starts_with_header(&self, settings: Settings<'_>) -> Result<bool, InputError> {
+    fn starts_with_header(&self, settings: &Reader) -> Result<bool, InputError> {
         let first = self.rows[0];
         let body = &self.first_rows()[1..];
         let marks = self.marks;
-        let is_costs =
-            |name: &String| settings.cost_column.is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let is_costs = |name: &String| {
+            settings.cost_column.as_deref().is_some_and(|it| it.eq_ignore_ascii_case(name))
+        };
         if self.has_marks(first) && self.names.iter().any(is_costs) {
             return Ok(false);
         }
         let width = first.len();
-        let flags = settings.labels.iter().flat_map(|it| it.split(',')).chain(settings.cost_column);
-        let is_flagged = |column: usize| flags.clone().any(|word| word.parse() == Ok(column + 1));
+        let named = settings
+            .labels
+            .iter()
+            .flat_map(|it| it.split(','))
+            .chain(settings.cost_column.as_deref());
+        let is_set_aside = |column: usize| named.clone().any(|word| word.parse() == Ok(column + 1));
         let holds_marks = |&column: &usize| {
             let mut below = body.iter().map(|&row| self.value(row, column));
             below.clone().any(|it| it.is(marks)) && !below.any(|it| it.is_other_than(marks))
         };
-        let unflagged = (0..width).filter(|&column| !is_flagged(column));
-        let mut columns: Vec<_> = unflagged.clone().filter(holds_marks).collect();
+        let others = (0..width).filter(|&column| !is_set_aside(column));
+        let mut columns: Vec<_> = others.clone().filter(holds_marks).collect();
         if columns.is_empty() {
             let has_label = width > 1 && !self.value(first, 0).is(marks);
-            columns = unflagged.filter(|&column| column > 0 || !has_label).collect();
+            columns = others.filter(|&column| column > 0 || !has_label).collect();
         }
         columns.retain(|&column| self.value(first, column) != Value::Blank);
         let name = columns.iter().find(|&&column| self.value(first, column).is_other_than(marks));
@@ -219,20 +225,23 @@ impl<'a> Layout<'a> {
                 return Ok(true);
             }
             let cause = not_a_mark(first.text(column), marks);
-            let advice = "if the line names the columns, say --header yes";
-            return Err(first.error_at(column, format!("{cause}; {advice}")));
+            let advice =
+                message!("if the line names the columns, say {}", Setting::Header.is(true));
+            return Err(first.error_at(column, message!("{}; {}", cause, advice)));
         }
         let Some(second) = body.first() else { return Ok(false) };
         if !settings.weights.is_empty() && is_numbered && numbers.len() > 1 {
-            return Err(
-                first.error("the line may number the columns, or be a row; say --header yes or no")
-            );
+            return Err(first.error(message!(
+                "the line may number the columns, or be a row; say {} or {}",
+                Setting::Header.is(true),
+                Mention::Alternative(false.into())
+            )));
         }
         // Only 0s and 1s are left, but pandas numbers its columns from 0.
         let is_like_pandas = is_numbered && numbers[0] == "0";
         let has_corner = self.value(first, 0) == Value::Blank && second.value(0) != Value::Blank;
         let is_short = second.filled_end() == width + 1;
-        let goes_past_one = numbers.len() > 2 && !is_flagged(start + numbers.len() - 1);
+        let goes_past_one = numbers.len() > 2 && !is_set_aside(start + numbers.len() - 1);
         if is_like_pandas && (has_corner || is_short || goes_past_one) {
             return Ok(true);
         }
@@ -241,10 +250,12 @@ impl<'a> Layout<'a> {
         if is_like_pandas && (width == 1 || numbers.len() > 1 && !self.sheet.is_spaced())
             || first.line().contains('"') && are_pairs(first) && !second.line().contains('"')
         {
-            return Err(first.error(format!(
+            return Err(first.error(message!(
                 "{} may be a header, as pandas writes one, or a row; \
-                 say --header yes if the line names the columns, or --header no if it is a row",
-                quoted(&first.shown())
+                 say {} if the line names the columns, or {} if it is a row",
+                quoted(&first.shown()),
+                Setting::Header.is(true),
+                Setting::Header.is(false)
             )));
         }
         Ok(false)
@@ -327,7 +338,7 @@ fn commonest_marks(rows: &[Row<'_>], has_weights: bool) -> Marks {
     let values =
         |skipped| rows.iter().skip(skipped).flat_map(move |row| row.values().skip(skipped));
     let count = |marks, skipped| values(skipped).filter(|value| value.is(marks)).count();
-    // A weight of 0 or 1 looks like a mark, and must not outvote marks that are nothing else.
+    // A weight of 0 or 1 looks like a mark, so it must not outvote cells that can only be marks.
     let is_sure =
         |marks| has_weights && marks != Marks::Bits && values(1).any(|it| it == Value::One(marks));
     let merit = |&marks: &Marks| (is_sure(marks), count(marks, 1), count(marks, 0));

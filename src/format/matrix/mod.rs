@@ -14,12 +14,12 @@ pub use shape::{grid, is_table};
 
 use super::cover_file::bounds::Steps;
 use super::cover_file::draft::{Draft, TOO_FINE};
-use super::cover_file::{CoverFile, Head, Settings, Sources};
+use super::cover_file::{CoverFile, Head, Reader, Sources};
 use super::sheet::marks::{Marks, Signs, Value};
 use super::sheet::numbers::Numbers;
 use super::sheet::totals::Sums;
 use super::sheet::{Row, Sheet, csv, repeats};
-use super::text::{InputError, Lines, quoted};
+use super::text::{InputError, Lines, Message, Setting, message, quoted};
 use columns::Columns;
 use dlx::ItemId;
 use layout::Layout;
@@ -28,13 +28,13 @@ const NO_ROWS: &str = "the matrix has no row of 0s and 1s, or of marks such as `
                        it needs a column for each item, and a row for each option";
 
 /// The lines that are left, split so that they have the most marks.
-pub fn sheet_of(lines: &mut Lines, settings: Settings<'_>) -> Result<Sheet, InputError> {
+pub fn sheet_of(lines: &mut Lines, settings: &Reader) -> Result<Sheet, InputError> {
     let separator =
         csv::separator_of_marks(&Head::of(lines)?.texts(), !settings.weights.is_empty());
     csv::read(lines, separator)
 }
 
-pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
     let layout = Layout::of(sheet, settings, &mut draft.warnings)?;
     let columns = Columns::of(&layout, settings);
@@ -44,7 +44,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
     sheet.check_merges(layout.rows[0].number(), |column| !is_aside(column))?;
     let columns = columns?;
     let mut cells = ItemCells::declare(&layout, &columns, &mut draft, settings)?;
-    if let Some(header) = layout.header.filter(|_| settings.has_table_flags()) {
+    if let Some(header) = layout.header.filter(|_| settings.has_table_settings()) {
         draft.texts.set_heading(&header.shown());
     }
     let cost_cells = layout.rows.iter().filter_map(|&row| Some((row, columns.cost?)));
@@ -55,15 +55,17 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
         sums.note(row);
         cells.push(row, &mut draft)?;
         if columns.is_summary(row, &layout) {
-            return Err(row.error(
+            return Err(row.error(message!(
                 "the row may be an option, or give each column's total or demand; \
-                 name it with --at-least or --at-most, remove it, or give it another label if it is an option",
-            ));
+                 name it with {} or {}, remove it, or give it another label if it is an option",
+                Setting::AtLeast,
+                Setting::AtMost
+            )));
         }
         if let Some(column) = columns.cost {
             draft.add_cost(costs.read(row, column)?).map_err(|cause| row.error(cause))?;
         }
-        let text = if settings.keep_texts { row.shown() } else { "".into() };
+        let text = if !settings.drops_texts { row.shown() } else { "".into() };
         draft.end_option_with(&text, |cause| row.error(cause))?;
         draft.texts.label_last(&columns.label(row).map_or_else(String::new, |it| row.name(it)));
     }
@@ -73,7 +75,8 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
         draft.warnings.push(|| row.error("empty cells are read as 0"));
     }
     let mut file = draft.finish_in(sheet.file())?;
-    // Without labels, equal rows are how a matrix says that there are two of a kind.
+    // Check for repeated rows only if they have labels. Without labels, a repeat means two equal
+    // options.
     if columns.label(layout.rows[0]).is_some_and(|it| !layout.rows[0].text(it).is_empty()) {
         repeats::check(&mut file, &layout.rows, columns.cost)?;
     }
@@ -82,7 +85,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
 }
 
 /// A column that is an item.
-struct Item {
+struct MarkColumn {
     id: ItemId,
     column: usize,
     weights: Option<Box<Numbers>>,
@@ -90,9 +93,9 @@ struct Item {
 
 /// Reads the cells under the items, and notes how they are marked.
 struct ItemCells<'a> {
-    items: Vec<Item>,
+    items: Vec<MarkColumn>,
     marks: Marks,
-    /// With `--labels`, no cell can be a label, so all sorts of marks may be mixed.
+    /// If the columns of labels are given, no cell can be a label, so all sorts of marks may be mixed.
     takes_any_marks: bool,
     signs: Signs<'a>,
     has_zero: bool,
@@ -104,7 +107,7 @@ impl<'a> ItemCells<'a> {
         layout: &Layout<'a>,
         columns: &Columns,
         draft: &mut Draft,
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<Self, InputError> {
         let name = |(&column, number): (&usize, usize)| match &*layout.names[column] {
             "" => number.to_string(),
@@ -115,9 +118,9 @@ impl<'a> ItemCells<'a> {
         let weights = columns.items.iter().map(|&column| weights(layout, column));
         let weights = weights.collect::<Result<Vec<_>, _>>()?;
         let rule = |at: usize| (times[at].clone(), weights[at].as_ref().map(|it| it.1));
-        let ids = draft.declare_each(&names, settings.secondary, rule);
+        let ids = draft.declare_each(&names, &settings.secondary, rule);
         let ids = ids.map_err(|cause| layout.sheet.error(cause))?;
-        let item = |((id, &column), weights): (_, Option<(_, _)>)| Item {
+        let item = |((id, &column), weights): (_, Option<(_, _)>)| MarkColumn {
             id,
             column,
             weights: weights.map(|(numbers, _)| numbers),
@@ -139,7 +142,7 @@ impl<'a> ItemCells<'a> {
             let cause = format!("the row has {} cells, not {width}", row.len());
             return Err(row.error_at(row.len(), cause));
         }
-        for &mut Item { id, column, ref mut weights } in &mut self.items {
+        for &mut MarkColumn { id, column, ref mut weights } in &mut self.items {
             if let Some(weights) = weights {
                 let weight = weights.read_amount(row, column)?;
                 if !weight.is_zero() {
@@ -184,25 +187,45 @@ fn weights(
 fn stray_cell(row: Row<'_>, column: usize, marks: Marks) -> InputError {
     let cause = not_a_mark(row.text(column), marks);
     let advice = match row.value(column).marks() {
-        Some(_) => "list the columns that are no items with --labels, or say --labels none",
-        None => "if its column holds labels or notes, name it with --labels",
+        Some(_) => list_labels(row.is_in_frame()),
+        None if row.is_in_frame() => {
+            "if its column holds labels or notes, it belongs in the index".into()
+        }
+        None => message!("if its column holds labels or notes, name it with {}", Setting::Labels),
     };
     let is_bound =
         row.text(column).parse::<u32>().is_ok() && row.values().take(column).any(Value::is_text);
     let bounds = if is_bound {
-        "; if its row holds bounds, name it with --at-least or --at-most"
+        message!(
+            "; if its row holds bounds, name it with {} or {}",
+            Setting::AtLeast,
+            Setting::AtMost
+        )
     } else {
-        ""
+        Message::default()
     };
-    row.error_at(column, format!("{cause}; {advice}{bounds}"))
+    row.error_at(column, message!("{}; {}{}", cause, advice, bounds))
 }
 
-fn not_a_mark(text: &str, marks: Marks) -> String {
+/// The advice for a column that may be no item. A frame's labels have a column of their own.
+fn list_labels(is_frame: bool) -> Message {
+    if is_frame {
+        return "drop the columns that are no items, and fill the others with 0s and 1s".into();
+    }
+    let labels = Setting::Labels;
+    message!("list the columns that are no items with {}, or say {}", labels, labels.is("none"))
+}
+
+fn not_a_mark(text: &str, marks: Marks) -> Message {
     let is_number = Value::of(text) == Value::Number;
     let advice = if is_number {
-        "; if its column holds costs, name it with --cost, or if weights, with --weights"
+        message!(
+            "; if its column holds costs, name it with {}, or if weights, with {}",
+            Setting::CostColumn,
+            Setting::Weights
+        )
     } else {
-        ""
+        Message::default()
     };
-    format!("{} is not {}{advice}", quoted(text), marks.in_words())
+    message!("{} is not {}{}", quoted(text), marks.in_words(), advice)
 }

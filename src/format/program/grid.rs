@@ -8,7 +8,7 @@ use num_rational::Ratio;
 /// No multiple is larger, so that their sums are far from overflowing.
 const LARGEST_MULTIPLE: i128 = 1 << 80;
 
-pub struct Grid {
+pub struct Lattice {
     pub unit: Number,
     /// One for each term.
     pub multiples: Vec<i128>,
@@ -16,7 +16,7 @@ pub struct Grid {
     pub error: f64,
 }
 
-impl Grid {
+impl Lattice {
     /// With the largest unit that divides the coefficients and `also`. `None` if one of them is
     /// not exact, or if that unit is too fine.
     pub fn exact(terms: &[Term], also: &[Number]) -> Option<Self> {
@@ -47,7 +47,7 @@ impl Grid {
         if coefficients().any(|it| it.to_f64().abs() < 1000.0 * error) {
             return None;
         }
-        // To divide by a power of two rounds nothing.
+        // The unit is a power of two, because dividing a double by one is exact.
         let fine = (largest_size(coefficients()) / LARGEST_MULTIPLE as f64).log2().ceil().exp2();
         let mut multiples = Vec::from_iter(coefficients().map(|it| (it.to_f64() / fine) as i128));
         let value = fine * reduce(&mut multiples) as f64;

@@ -3,22 +3,23 @@
 //! A weight is positive, so `-3 x` becomes `3 (1 - x) - 3`. The opposite `1 - x` is a further
 //! option, which shares an item with `x` so that every solution has one of the two.
 
-use super::costs::Costs;
 use super::model::{Constraint, Model, Term};
 use super::number::Number;
-use super::row::Row;
+use super::row::WholeRow;
+use crate::cost::CommonUnit;
+use crate::cost::Prices;
 use crate::format::cover_file::draft::{Draft, Times};
-use crate::format::cover_file::{CoverFile, Prices, Program, Rule, Settings};
+use crate::format::cover_file::{ConstraintNote, CoverFile, Program, Reader};
 use crate::format::text::{InputError, Lines, quoted};
 use dlx::{ItemId, Penalties};
 
 /// Items, with their weights.
-type Entries = Vec<(ItemId, u32)>;
+type WeightedItems = Vec<(ItemId, u32)>;
 
 #[derive(Clone, Default)]
-struct Column {
-    own: Entries,
-    opposite: Entries,
+struct VariableEntries {
+    own: WeightedItems,
+    opposite: WeightedItems,
 }
 
 struct SoftRule<'a> {
@@ -31,17 +32,17 @@ struct SoftRule<'a> {
 pub fn as_cover(
     mut model: Model<'_>,
     lines: &Lines,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<CoverFile, InputError> {
     let mut constraints = std::mem::take(&mut model.constraints);
     constraints.extend(fixings(&model));
-    let columns = vec![Column::default(); model.variables.len()];
+    let columns = vec![VariableEntries::default(); model.variables.len()];
     let mut cover = Cover { model, draft: Draft::new(settings), columns, soft_rules: Vec::new() };
     let rules = constraints.into_iter().enumerate().map(|(at, it)| cover.add_item(&it, at));
     let rules = rules.collect::<Result<_, _>>()?;
-    let costs = cover.costs();
-    cover.add_prices(&costs)?;
-    let helpers = cover.add_options(&costs)?;
+    let unit = cover.common_unit();
+    cover.add_prices(&unit)?;
+    let helpers = cover.add_options(&unit)?;
     let Cover { model, draft, .. } = cover;
     let program = Program { sense: model.sense, variables: model.variables.len(), helpers, rules };
     Ok(CoverFile { program: Some(program), ..draft.finish(lines)? })
@@ -62,25 +63,31 @@ struct Cover<'a> {
     model: Model<'a>,
     draft: Draft,
     /// One for each variable.
-    columns: Vec<Column>,
+    columns: Vec<VariableEntries>,
     soft_rules: Vec<SoftRule<'a>>,
 }
 
 impl<'a> Cover<'a> {
-    fn add_item(&mut self, constraint: &Constraint<'a>, at: usize) -> Result<Rule, InputError> {
+    fn add_item(
+        &mut self,
+        constraint: &Constraint<'a>,
+        at: usize,
+    ) -> Result<ConstraintNote, InputError> {
         let mut name = constraint.title(at);
         if self.draft.find(&name).is_some() {
             name = format!("{name} (constraint {})", at + 1);
         }
         let whole = self.model.whole;
         let fault = |cause: String| whole.error_at(constraint.place, cause);
-        let row = Row::of(constraint).map_err(|it| fault(format!("{} {it}", quoted(&name))))?;
+        let row =
+            WholeRow::of(constraint).map_err(|it| fault(format!("{} {it}", quoted(&name))))?;
         if row.has_near_miss {
             let remark = "is read exactly, so it rules out a sum that misses its limit by less than \
                           a MIP solver's tolerance; write a fraction with 12 digits";
             self.draft.warnings.push(|| fault(format!("{} {remark}", quoted(&name))));
         }
-        let item = self.draft.declare(&name, Times::Between(row.times)).map_err(fault)?;
+        let declared = self.draft.declare(&name, Times::Between(row.times));
+        let item = declared.map_err(|it| whole.error_at(constraint.place, it))?;
         for (term, weight) in constraint.terms.iter().zip(row.weights) {
             let column = &mut self.columns[term.variable];
             let entries = if weight < 0 { &mut column.opposite } else { &mut column.own };
@@ -94,19 +101,26 @@ impl<'a> Cover<'a> {
             });
         }
         self.model.constant = self.model.constant + self.model.oriented(row.fixed_penalty);
-        Ok(Rule { text: constraint.hard_limits().to_string(), is_restated: row.is_restated })
+        Ok(ConstraintNote {
+            text: constraint.hard_limits().to_string(),
+            is_restated: row.is_restated,
+        })
     }
 
-    fn costs(&self) -> Costs {
+    fn common_unit(&self) -> CommonUnit {
         let own = self.model.variables.iter().map(|variable| variable.cost);
         let sides = self.soft_rules.iter().flat_map(|it| [it.penalties.below, it.penalties.above]);
-        Costs::of(own.chain(sides.flatten()).chain([self.model.constant]))
+        CommonUnit::of(
+            own.chain(sides.flatten()).chain([self.model.constant]).map(Number::as_fraction),
+        )
     }
 
-    fn add_prices(&mut self, costs: &Costs) -> Result<(), InputError> {
+    fn add_prices(&mut self, unit: &CommonUnit) -> Result<(), InputError> {
         for SoftRule { item, place, penalties } in &self.soft_rules {
             let fault = |cause| self.model.whole.error_at(place, cause);
-            let price = |side: Option<Number>| side.map(|it| costs.decimal(it).map_err(fault));
+            let price = |side: Option<Number>| {
+                side.map(|it| unit.decimal(it.as_fraction(), it.to_decimal()).map_err(fault))
+            };
             let below = price(penalties.below).transpose()?;
             let above = price(penalties.above).transpose()?;
             self.draft.prices.insert(*item, Prices { below, above });
@@ -115,7 +129,7 @@ impl<'a> Cover<'a> {
     }
 
     /// Adds the variables and then their helpers, which it returns as a [`Program`] lists them.
-    fn add_options(&mut self, costs: &Costs) -> Result<Vec<Option<usize>>, InputError> {
+    fn add_options(&mut self, unit: &CommonUnit) -> Result<Vec<Option<usize>>, InputError> {
         let mut columns = std::mem::take(&mut self.columns);
         for column in &mut columns {
             if !column.opposite.is_empty() {
@@ -132,7 +146,9 @@ impl<'a> Cover<'a> {
         let mut add = |name: &str, label: &str, cost: Number, entries: &[(ItemId, u32)]| {
             let fault = |cause| self.model.whole.error_at(name, cause);
             entries.iter().for_each(|&(item, weight)| self.draft.push_weighted(item, weight));
-            costs.decimal(cost).and_then(|cost| self.draft.add_cost(cost)).map_err(fault)?;
+            unit.decimal(cost.as_fraction(), cost.to_decimal())
+                .and_then(|cost| self.draft.add_cost(cost))
+                .map_err(fault)?;
             self.draft.end_option_with(name, fault)?;
             self.draft.texts.label_last(label);
             Ok::<(), InputError>(())

@@ -2,21 +2,24 @@
 
 use super::Symbols;
 use super::write::{self, write_boxed, write_line};
-pub use crate::sudoku::Answer;
-use crate::sudoku::Generated;
+use crate::sudoku::{Answer, Generated};
 use dlx::Difficulty;
 use serde::Serialize;
 
+/// How answers are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
+    /// A grid on one line.
     Line,
+    /// A grid in rows, with a frame round each box or region.
     Boxed,
+    /// JSON Lines.
     Json,
 }
 
 /// A generated puzzle in JSON.
 #[derive(Serialize)]
-pub struct NewPuzzle {
+struct NewPuzzle {
     puzzle: String,
     solution: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,15 +27,8 @@ pub struct NewPuzzle {
     minimal: bool,
 }
 
-impl NewPuzzle {
-    pub fn of(new: &Generated, symbols: &Symbols) -> Self {
-        let [puzzle, solution] = [&new.puzzle, &new.solution].map(|it| write::line(it, symbols));
-        Self { puzzle, solution, regions: write::map(&new.puzzle), minimal: new.is_minimal }
-    }
-}
-
 #[derive(Default, Serialize)]
-struct Record {
+struct JsonAnswer {
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,15 +83,28 @@ impl Style {
                 second.inspect(|second| write_boxed(&mut text, second, symbols));
             }
             Self::Json => {
-                let line = |grid| write::line(grid, symbols);
+                let line = |grid| symbols.line(grid);
                 let status = Some(status);
                 let grid = Some(line(grid));
                 let second = second.map(line);
                 let puzzle = if let Answer::Listed(_, it) = answer { Some(*it) } else { None };
-                text = json(&Record { puzzle, status, grid, second, ..Record::default() });
+                text = json(&JsonAnswer { puzzle, status, grid, second, ..JsonAnswer::default() });
             }
         }
         text
+    }
+
+    /// The line for a new puzzle. JSON has its solution too. Any other style gives the line that reads
+    /// as this puzzle: its cells, and its map if it has one.
+    pub fn generated(self, new: &Generated, symbols: &Symbols) -> Vec<u8> {
+        let puzzle = symbols.line(&new.puzzle);
+        let regions = write::map(&new.puzzle);
+        if self == Self::Json {
+            let solution = symbols.line(&new.solution);
+            return json(&NewPuzzle { puzzle, solution, regions, minimal: new.is_minimal });
+        }
+        let beside = regions.map(|map| format!(" {map}")).unwrap_or_default();
+        format!("{puzzle}{beside}\n").into()
     }
 
     /// What takes the place of a damaged puzzle.
@@ -105,20 +114,24 @@ impl Style {
 
     fn word(self, status: &'static str, difficulty: Option<&'static str>) -> Vec<u8> {
         match self {
-            Self::Json => json(&Record { status: Some(status), difficulty, ..Record::default() }),
+            Self::Json => {
+                json(&JsonAnswer { status: Some(status), difficulty, ..JsonAnswer::default() })
+            }
             _ => format!("{}\n", difficulty.unwrap_or(status)).into(),
         }
     }
 
     fn count(self, count: String, at_limit: bool) -> Vec<u8> {
         match self {
-            Self::Json => json(&Record { count: Some(count), at_limit, ..Record::default() }),
+            Self::Json => {
+                json(&JsonAnswer { count: Some(count), at_limit, ..JsonAnswer::default() })
+            }
             _ => (count + if at_limit { "+\n" } else { "\n" }).into(),
         }
     }
 }
 
-fn json(record: &Record) -> Vec<u8> {
+fn json(record: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record is only plain values");
     line.push(b'\n');
     line

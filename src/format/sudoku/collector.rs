@@ -1,12 +1,12 @@
 //! Giving each rule to its puzzle, and holding a puzzle back while more may be said about it.
 
-use super::{Draft, Entry, Finisher, Rule, cages};
+use super::{Entry, Finisher, PuzzleDraft, StatedRule, cages};
 use crate::format::text::InputError;
 use crate::sudoku::Shape;
 use std::collections::VecDeque;
 use std::mem::{replace, take};
 
-/// More rules than this for one puzzle are at fault already.
+/// No valid puzzle has more rules than this, so no more need be kept.
 const MOST_RULES: usize = 2 * Shape::MAX_SIZE.pow(2);
 /// How many grids with nothing between them are held back, in case a row was lost among them.
 const LONGEST_RUN: usize = 1000;
@@ -18,21 +18,23 @@ const TOO_LATE: &str = "this came too late; the last answer was given without it
 pub struct Collector {
     pub finisher: Finisher,
     pub ready: VecDeque<Result<Entry, InputError>>,
-    /// The last puzzle, and the grids before it that nothing parts from it.
-    held: Vec<Draft>,
-    /// How many there have been, damaged ones included.
+    /// The last puzzle, with any grids directly before it. Later lines may still change or spoil
+    /// them.
+    held: Vec<PuzzleDraft>,
+    /// The number of puzzles so far, damaged ones included.
     pub puzzles: u64,
-    /// The file's first rule stood above its first puzzle, and so all do.
+    /// Whether rules stand above their puzzles in this file, as its first rule did.
     rules_come_first: bool,
-    /// Such rules of the next puzzle.
-    waiting: Vec<Rule>,
+    /// The rules that stand above the next puzzle, which has not been read yet.
+    waiting: Vec<StatedRule>,
     /// Titles that name a variant, since the last puzzle.
-    titles: Vec<Rule>,
-    /// Those that stood above earlier puzzles, and hold until others do.
-    heading: Vec<Rule>,
+    titles: Vec<StatedRule>,
+    /// The titles above earlier puzzles. They apply until a new title replaces them.
+    heading: Vec<StatedRule>,
     /// Some rule has stood on lines of its own.
     pub has_met_rules: bool,
-    /// The writer has waited for an answer, so it will do so again.
+    /// Whether the program that feeds the pipe has waited for an answer. If so, it is expected to
+    /// wait again.
     pub writer_waits: bool,
     /// The last answer was for cages whose grid could still have come.
     lacked_grid: bool,
@@ -46,7 +48,7 @@ impl Collector {
 
     /// `is_in_run` says that it is a grid that directly follows another.
     #[inline]
-    pub fn puzzle(&mut self, mut draft: Draft, is_in_run: bool) {
+    pub fn puzzle(&mut self, mut draft: PuzzleDraft, is_in_run: bool) {
         if take(&mut self.lacked_grid) {
             self.too_late(draft.line);
         }
@@ -75,7 +77,8 @@ impl Collector {
         !self.held.is_empty() || cages::bare_killer(&self.waiting).is_some()
     }
 
-    /// Hands out what is held, in a silent pipe. Whatever would have changed it is now an error.
+    /// Hands out the held puzzles because the pipe has paused. A later line that would have changed
+    /// them is an error.
     pub fn stop_waiting(&mut self) {
         self.lacked_grid = self.finish_killer();
         self.writer_waits = true;
@@ -92,7 +95,7 @@ impl Collector {
     pub fn spoil_run(&mut self, line: u64) {
         let cause = format!("a row is missing or extra between here and line {line}");
         for draft in &mut self.held {
-            *draft = Draft::damaged(self.finisher.fault(draft.line, &cause));
+            *draft = PuzzleDraft::damaged(self.finisher.fault(draft.line, &cause));
         }
         if self.held.is_empty() {
             self.too_late(line);
@@ -100,7 +103,7 @@ impl Collector {
     }
 
     /// Takes a rule that stands on lines of its own.
-    pub fn rule(&mut self, rule: Rule) {
+    pub fn rule(&mut self, rule: StatedRule) {
         self.has_met_rules = true;
         self.rules_come_first |= self.puzzles == 0;
         if !self.rules_come_first {
@@ -120,14 +123,14 @@ impl Collector {
 
     /// Takes words that name a variant. They hold for the puzzles below them, and also for one that
     /// they directly follow, unless that had such a title above it.
-    pub fn title(&mut self, rule: Rule, follows_puzzle: bool) {
+    pub fn title(&mut self, rule: StatedRule, follows_puzzle: bool) {
         if follows_puzzle && self.heading.is_empty() {
             self.amend(rule.clone());
         }
         self.titles.extend((self.titles.len() < MOST_RULES).then_some(rule));
     }
 
-    fn amend(&mut self, rule: Rule) {
+    fn amend(&mut self, rule: StatedRule) {
         match self.held.last_mut() {
             Some(draft) => draft.rules.extend((draft.rules.len() < MOST_RULES).then_some(rule)),
             None => self.too_late(rule.line),
@@ -143,12 +146,14 @@ impl Collector {
     pub fn finish(&mut self) -> Option<InputError> {
         self.finish_killer();
         if self.puzzles > 0 {
-            // No puzzle follows these, so they can only be about the last.
+            // No puzzle follows these faulty rules, so they must belong to the last puzzle.
             let faults = Vec::from_iter(self.waiting.extract_if(.., |it| it.fault().is_some()));
             faults.into_iter().chain(take(&mut self.titles)).for_each(|rule| self.amend(rule));
         }
         self.release();
         let rule = self.waiting.iter().find(|it| it.fault().is_some()).or(self.waiting.first())?;
-        Some(self.finisher.fault(rule.line, rule.fault().unwrap_or(NO_GRID)))
+        Some(
+            self.finisher.fault(rule.line, rule.fault().cloned().unwrap_or_else(|| NO_GRID.into())),
+        )
     }
 }

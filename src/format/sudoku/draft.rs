@@ -1,11 +1,10 @@
 //! A puzzle with all that was said about it, and the making of its entry.
 
-use super::entry::{Doubt, Entry, Origin, Puzzle};
-use super::marks::{self, Marks};
-use super::{Hints, Map, Spelling, Symbols, Written, token};
-use crate::format::text::{InputError, quoted};
+use super::entry::{Doubt, Entry, Puzzle, SharedOrigin};
+use super::marks::{self, Pencilmarks};
+use super::{Map, Reader, Spelling, Symbols, Written, token};
+use crate::format::text::{InputError, Message, Setting, message, quoted};
 use crate::sudoku::{Cell, Grid, Rules, Shape};
-use std::fmt::Display;
 use std::sync::Arc;
 
 pub const SAMURAI: &str = "this looks like a samurai; overlapping grids are not supported";
@@ -13,7 +12,7 @@ pub const NO_SOLUTION: &str = "the second grid is no solution of the puzzle, and
 
 /// A kind of Sudoku that words may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Variant {
+pub enum NamedVariant {
     Diagonal,
     Killer,
     Jigsaw,
@@ -24,7 +23,7 @@ pub enum Variant {
     Other,
 }
 
-impl Variant {
+impl NamedVariant {
     /// Whether its rules come on top of the plain ones, and replace none of them.
     fn only_adds_rules(self) -> bool {
         matches!(self, Self::Diagonal | Self::Killer | Self::Other)
@@ -33,65 +32,65 @@ impl Variant {
 
 /// Something that is said about a puzzle, on or from `line`.
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct StatedRule {
     pub line: u64,
-    pub kind: Kind,
+    pub kind: RuleKind,
 }
 
-impl Rule {
+impl StatedRule {
     /// The cells of a cage; none for any other rule.
     pub fn cells(&self) -> &[Cell] {
-        if let Kind::Cage(_, cells) = &self.kind { cells } else { &[] }
+        if let RuleKind::Cage(_, cells) = &self.kind { cells } else { &[] }
     }
 
-    pub fn fault(&self) -> Option<&str> {
-        if let Kind::Unreadable(cause) = &self.kind { Some(cause) } else { None }
+    pub fn fault(&self) -> Option<&Message> {
+        if let RuleKind::Unreadable(cause) = &self.kind { Some(cause) } else { None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum RuleKind {
     Diagonal,
     Regions(Map),
     Cage(u32, Vec<Cell>),
-    Candidates(Vec<Marks>),
+    Candidates(Vec<Pencilmarks>),
     /// A finished grid, which must solve the puzzle.
     Solution(Written),
     /// These quoted words name a variant, so the puzzle must have its rules.
-    Named(Variant, String),
+    Named(NamedVariant, String),
     /// The same in free text, where the words may mean something else.
-    Title(Variant, String),
+    Title(NamedVariant, String),
     /// Why it cannot be read, which spoils the puzzle.
-    Unreadable(String),
+    Unreadable(Message),
 }
 
-impl Kind {
+impl RuleKind {
     pub fn unknown(text: &[u8]) -> Self {
-        Self::Unreadable(format!(
+        Self::Unreadable(message!(
             "{} may be a rule, and cannot be read; remove it if it is none. Only diagonals, \
              regions, pencilmarks and cages such as `cage 15 r1c1 r1c2` are supported",
             quoted(&String::from_utf8_lossy(text.trim_ascii()))
         ))
     }
 
-    pub fn at(self, line: u64) -> Rule {
-        Rule { line, kind: self }
+    pub fn at(self, line: u64) -> StatedRule {
+        StatedRule { line, kind: self }
     }
 }
 
 /// What takes one puzzle's place in the output.
-pub struct Draft {
+pub struct PuzzleDraft {
     pub line: u64,
     pub grid: Result<Written, Box<InputError>>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<StatedRule>,
 }
 
-impl Draft {
+impl PuzzleDraft {
     pub fn new(line: u64, grid: Written) -> Self {
         Self { line, grid: Ok(grid), rules: Vec::new() }
     }
 
-    pub fn with(mut self, kinds: impl IntoIterator<Item = Kind>) -> Self {
+    pub fn with(mut self, kinds: impl IntoIterator<Item = RuleKind>) -> Self {
         self.rules.extend(kinds.into_iter().map(|kind| kind.at(self.line)));
         self
     }
@@ -105,35 +104,39 @@ impl Draft {
 #[derive(Default)]
 pub struct Finisher {
     file: Arc<str>,
-    pub hints: Hints,
+    pub settings: Reader,
     /// The symbols that the file has used so far. They settle what a later puzzle leaves open.
-    origins: Vec<Arc<Origin>>,
+    origins: Vec<Arc<SharedOrigin>>,
 }
 
 impl Finisher {
-    pub fn new(file: &Arc<str>, hints: &Hints) -> Self {
-        Self { file: Arc::clone(file), hints: hints.clone(), origins: Vec::new() }
+    pub fn new(file: &Arc<str>, settings: &Reader) -> Self {
+        Self { file: Arc::clone(file), settings: settings.clone(), origins: Vec::new() }
     }
 
     #[cold]
-    pub fn fault(&self, line: u64, cause: impl Display) -> InputError {
+    pub fn fault(&self, line: u64, cause: impl Into<Message>) -> InputError {
         InputError::new(Arc::clone(&self.file), cause).at_line(line)
     }
 
     #[inline]
-    pub fn entry(&mut self, draft: Draft) -> Entry {
+    pub fn entry(&mut self, draft: PuzzleDraft) -> Entry {
         self.puzzle(draft).unwrap_or_else(Entry::Damaged)
     }
 
     #[inline]
-    fn puzzle(&mut self, Draft { line, grid, mut rules }: Draft) -> Result<Entry, InputError> {
+    fn puzzle(
+        &mut self,
+        PuzzleDraft { line, grid, mut rules }: PuzzleDraft,
+    ) -> Result<Entry, InputError> {
         let mut written = grid.map_err(|fault| *fault)?;
-        rules.extend(written.marks.take().map(|cells| Kind::Candidates(cells).at(line)));
+        rules.extend(written.marks.take().map(|cells| RuleKind::Candidates(cells).at(line)));
         let size = written.size;
         let drawn = written.boxes;
         let (digits, origin) = self.digits(written).map_err(|cause| self.fault(line, cause))?;
-        let shape = drawn.filter(|_| self.hints.boxes.is_none()).unwrap_or(self.hints.shape(size));
-        let is_shown = drawn.or(self.hints.boxes).is_some();
+        let shape =
+            drawn.filter(|_| self.settings.boxes.is_none()).unwrap_or(self.settings.shape(size));
+        let is_shown = drawn.or(self.settings.boxes).is_some();
         let boxes_assumed = !is_shown && shape.box_rows() != shape.box_columns();
         let mut all = Rules::new(shape);
         for rule in &rules {
@@ -146,13 +149,19 @@ impl Finisher {
             let Err(cause) = self.check(&puzzle, &rule.kind) else { continue };
             let fault = self.fault(rule.line, cause);
             match rule.kind {
-                Kind::Title(variant, _) if variant.only_adds_rules() => doubt.get_or_insert(fault),
+                RuleKind::Title(variant, _) if variant.only_adds_rules() => {
+                    doubt.get_or_insert(fault)
+                }
                 _ => return Err(fault),
             };
         }
-        if !self.hints.expects(size) && puzzle.grid.rules().regions().is_none() {
-            let cause = format!("a grid of size {size} needs a map of regions, or --size {size}");
-            return Err(self.fault(line, if size == 21 { SAMURAI } else { &cause }));
+        if !self.settings.expects(size) && puzzle.grid.rules().regions().is_none() {
+            let cause = message!(
+                "a grid of size {} needs a map of regions, or {}",
+                size,
+                Setting::Size.is(size)
+            );
+            return Err(self.fault(line, if size == 21 { SAMURAI.into() } else { cause }));
         }
         Ok(match doubt {
             Some(fault) => Entry::Doubtful(Box::new(Doubt { puzzle, fault })),
@@ -161,16 +170,16 @@ impl Finisher {
     }
 
     #[inline]
-    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<Origin>), String> {
+    fn digits(&mut self, written: Written) -> Result<(Vec<u8>, Arc<SharedOrigin>), Message> {
         let size = written.size;
         let cells = &written.cells;
-        self.hints.check_size(size)?;
+        self.settings.check_size(size)?;
         if written.spelling == Spelling::Digits {
             let is_usual = |it: &Symbols| size == 9 && it.size() == 9 && it.digit(b'1') == Some(1);
             if let Some(origin) = self.origins.iter().find(|origin| is_usual(&origin.symbols)) {
                 return Ok((written.cells, Arc::clone(origin)));
             }
-            let symbols = self.hints.symbols.clone().unwrap_or(Symbols::characters('1', size));
+            let symbols = self.settings.symbols.clone().unwrap_or(Symbols::characters('1', size));
             return Ok((written.cells, self.origin(symbols)));
         }
         // Beside another blank, a large grid's `0` may be a symbol, whatever it was before.
@@ -180,50 +189,52 @@ impl Finisher {
         if let Some(read) = known.find_map(|it| Some((it.symbols.digits(cells)?, Arc::clone(it)))) {
             return Ok(read);
         }
-        let symbols = self.hints.symbols.clone().map_or_else(|| written.symbols(), Ok)?;
+        let symbols = self.settings.symbols.clone().map_or_else(|| written.symbols(), Ok)?;
         let Some(digits) = symbols.digits(cells) else {
             let stranger = cells.iter().find(|&&cell| symbols.digit(cell).is_none());
             let shown = quoted(&token::name(*stranger.unwrap_or(&token::STRANGER)));
-            return Err(written.stranger_fault(&shown, &self.hints));
+            return Err(written.stranger_fault(&shown, &self.settings).into());
         };
         Ok((digits, self.origin(symbols)))
     }
 
-    fn origin(&mut self, symbols: Symbols) -> Arc<Origin> {
+    fn origin(&mut self, symbols: Symbols) -> Arc<SharedOrigin> {
         let known = self.origins.iter().find(|origin| origin.symbols == symbols).cloned();
         known.unwrap_or_else(|| {
-            let origin = Arc::new(Origin { file: Arc::clone(&self.file), symbols });
+            let origin = Arc::new(SharedOrigin { file: Arc::clone(&self.file), symbols });
             self.origins.push(Arc::clone(&origin));
             origin
         })
     }
 
     /// Checks what can only be checked once the puzzle has all its rules.
-    fn check(&self, puzzle: &Puzzle, kind: &Kind) -> Result<(), String> {
+    fn check(&self, puzzle: &Puzzle, kind: &RuleKind) -> Result<(), Message> {
         let rules = puzzle.grid.rules();
-        let hints = &self.hints;
+        let settings = &self.settings;
         let (variant, words) = match kind {
-            Kind::Solution(grid) if !self.solves(grid, puzzle) => return Err(NO_SOLUTION.into()),
-            Kind::Named(variant, words) | Kind::Title(variant, words) => (variant, words),
+            RuleKind::Solution(grid) if !self.solves(grid, puzzle) => {
+                return Err(NO_SOLUTION.into());
+            }
+            RuleKind::Named(variant, words) | RuleKind::Title(variant, words) => (variant, words),
             _ => return Ok(()),
         };
         let lack = match variant {
-            Variant::Diagonal if !rules.has_diagonals() && !hints.diagonal => {
-                "a diagonal Sudoku; say --diagonal"
+            NamedVariant::Diagonal if !rules.has_diagonals() && !settings.diagonal => {
+                message!("a diagonal Sudoku; say {}", Setting::Diagonal)
             }
-            Variant::Killer if rules.cages().is_empty() && !hints.cages => {
-                "a killer, but it has no cages; add them"
+            NamedVariant::Killer if rules.cages().is_empty() && !settings.cages => {
+                "a killer, but it has no cages; add them".into()
             }
-            Variant::Jigsaw if rules.regions().is_none() && hints.map_size.is_none() => {
-                "a jigsaw, but it has no map; add one, or say --regions"
+            NamedVariant::Jigsaw if rules.regions().is_none() && settings.map_size.is_none() => {
+                message!("a jigsaw, but it has no map; add one, or say {}", Setting::Regions)
             }
-            Variant::Boxes if puzzle.boxes_assumed() && hints.map_size.is_none() => {
-                "boxes, which could lie either way; say --box"
+            NamedVariant::Boxes if puzzle.boxes_assumed() && settings.map_size.is_none() => {
+                message!("boxes, which could lie either way; say {}", Setting::Boxes)
             }
-            Variant::Boxless | Variant::Other => "a variant that is not supported",
+            NamedVariant::Boxless | NamedVariant::Other => "a variant that is not supported".into(),
             _ => return Ok(()),
         };
-        Err(format!("{words} names {lack}. If the puzzle is a plain one, remove those words"))
+        Err(message!("{} names {}. If the puzzle is a plain one, remove those words", words, lack))
     }
 
     fn solves(&self, solution: &Written, puzzle: &Puzzle) -> bool {
@@ -234,8 +245,9 @@ impl Finisher {
             let grid = rules.and_then(|rules| Grid::with_rules(rules, &digits[..]).ok());
             grid.is_some_and(|grid| grid.clash().is_none())
         };
-        // The regions of the flag are added later, and boxes that were assumed may lie either way.
-        let other_shape = match self.hints.map_size {
+        // The caller's regions are added later, and boxes that were only assumed may lie either
+        // way.
+        let other_shape = match self.settings.map_size {
             Some(size) => Shape::without_boxes(size),
             None => {
                 Shape::new(shape.box_columns(), shape.box_rows()).filter(|_| puzzle.boxes_assumed())
@@ -246,13 +258,13 @@ impl Finisher {
     }
 }
 
-fn add(rules: Rules, kind: &Kind) -> Result<Rules, String> {
+fn add(rules: Rules, kind: &RuleKind) -> Result<Rules, Message> {
     match kind {
-        Kind::Diagonal => Ok(rules.with_diagonals()),
-        Kind::Regions(map) => map.add_to(rules),
-        Kind::Cage(sum, cells) => rules.with_cage(*sum, cells).map_err(|why| why.to_string()),
-        Kind::Candidates(cells) => marks::add_to(rules, cells).map_err(|why| why.to_string()),
-        Kind::Unreadable(cause) => Err(cause.clone()),
-        Kind::Solution(_) | Kind::Named(..) | Kind::Title(..) => Ok(rules),
+        RuleKind::Diagonal => Ok(rules.with_diagonals()),
+        RuleKind::Regions(map) => Ok(map.add_to(rules)?),
+        RuleKind::Cage(sum, cells) => Ok(rules.with_cage(*sum, cells)?),
+        RuleKind::Candidates(cells) => Ok(marks::add_to(rules, cells)?),
+        RuleKind::Unreadable(cause) => Err(cause.clone()),
+        RuleKind::Solution(_) | RuleKind::Named(..) | RuleKind::Title(..) => Ok(rules),
     }
 }

@@ -1,12 +1,18 @@
 //! A grid as it was written, and which symbols it is written in.
 
-use super::marks::Marks;
-use super::token::{self, Token, is_blank};
-use super::{Hints, Symbols};
+use super::marks::Pencilmarks;
+use super::token::{self, CellCode, is_blank};
+use super::{Reader, Symbols};
+use crate::format::text::{Message, Setting, message};
 use crate::sudoku::{Grid, Shape};
 
-pub const SMALL_OR_LARGE: &str =
-    "the lines could be 4x4 puzzles, or the rows of a 16x16 one; say --size 4 or --size 16";
+pub fn small_or_large() -> Message {
+    message!(
+        "the lines could be 4x4 puzzles, or the rows of a 16x16 one; say {} or {}",
+        Setting::Size.is(4),
+        Setting::Size.is(16)
+    )
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
@@ -22,12 +28,12 @@ pub enum Spelling {
 #[derive(Clone, Debug)]
 pub struct Written {
     pub size: usize,
-    pub cells: Vec<Token>,
+    pub cells: Vec<CellCode>,
     pub spelling: Spelling,
     /// The boxes that a drawing shows.
     pub boxes: Option<Shape>,
     /// The candidates, if it was written as pencilmarks.
-    pub marks: Option<Vec<Marks>>,
+    pub marks: Option<Vec<Pencilmarks>>,
 }
 
 /// The usual ways to write digits. In each, `0` passes for a blank.
@@ -40,7 +46,7 @@ enum Family {
 }
 
 impl Family {
-    fn has(self, cell: Token, size: usize) -> bool {
+    fn has(self, cell: CellCode, size: usize) -> bool {
         let letter = || usize::from(cell.to_ascii_uppercase() - b'A');
         match (self, token::value(cell)) {
             _ if is_blank(cell) => true,
@@ -61,12 +67,12 @@ pub fn side(length: usize, power: u32) -> Option<usize> {
 
 impl Written {
     /// `cells` may be only some of the grid's, to ask about their symbols.
-    pub fn new(size: usize, cells: Vec<Token>, spelling: Spelling) -> Self {
+    pub fn new(size: usize, cells: Vec<CellCode>, spelling: Spelling) -> Self {
         Self { size, cells, spelling, boxes: None, marks: None }
     }
 
     /// The grid of these cells, if they make a square.
-    pub fn square(cells: Vec<Token>, spelling: Spelling) -> Option<Self> {
+    pub fn square(cells: Vec<CellCode>, spelling: Spelling) -> Option<Self> {
         Some(Self::new(side(cells.len(), 2)?, cells, spelling))
     }
 
@@ -95,8 +101,8 @@ impl Written {
     }
 
     /// The positions of the cells that are neither blanks nor symbols.
-    pub fn strangers(&self, hints: &Hints) -> impl Iterator<Item = usize> {
-        let given = hints.symbols_of(self.size);
+    pub fn strangers(&self, settings: &Reader) -> impl Iterator<Item = usize> {
+        let given = settings.symbols_of(self.size);
         let family = self.family();
         (0..self.cells.len()).filter(move |&at| match given {
             Some(symbols) => symbols.digit(self.cells[at]).is_none(),
@@ -104,25 +110,26 @@ impl Written {
         })
     }
 
-    pub fn is_sound(&self, hints: &Hints) -> bool {
-        self.strangers(hints).next().is_none()
+    pub fn is_sound(&self, settings: &Reader) -> bool {
+        self.strangers(settings).next().is_none()
     }
 
     /// Whether it is meant as digits, even if a few cells are at fault.
-    pub fn is_mostly_sound(&self, hints: &Hints) -> bool {
-        10 * self.strangers(hints).count() <= self.cells.len()
+    pub fn is_mostly_sound(&self, settings: &Reader) -> bool {
+        10 * self.strangers(settings).count() <= self.cells.len()
     }
 
     /// The message about a cell that is a stranger, and is shown as `quoted`.
-    pub fn stranger_fault(&self, quoted: &str, hints: &Hints) -> String {
-        let symbols = hints.symbols_of(self.size).cloned().unwrap_or_else(|| self.counted_from(1));
+    pub fn stranger_fault(&self, quoted: &str, settings: &Reader) -> String {
+        let symbols =
+            settings.symbols_of(self.size).cloned().unwrap_or_else(|| self.counted_from(1));
         format!("{quoted} is neither a blank nor one of {}", symbols.span())
     }
 
     /// Whether it has no blank. A `0` may be a symbol, but then only once in each row.
     pub fn is_finished(&self) -> bool {
         let zeros = self.cells.iter().filter(|&&cell| cell == b'0').count();
-        let is_symbol = |&cell: &Token| {
+        let is_symbol = |&cell: &CellCode| {
             cell != 0 && !is_blank(cell)
                 || cell == b'0'
                 || self.size >= 24 && cell.is_ascii_alphabetic()
@@ -144,7 +151,7 @@ impl Written {
         let mut areas = [0; 256];
         cells.iter().for_each(|&cell| areas[usize::from(cell)] += 1);
         let is_label =
-            |cell: Token| cell > 0 && !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
+            |cell: CellCode| cell > 0 && !is_blank(cell) && areas[usize::from(cell)] <= 3 * size;
         let labelled = (0..cells.len()).filter(|&at| is_label(cells[at]));
         cells.windows(2).any(|pair| pair[0] == pair[1] && is_label(pair[0]))
             && 2 * labelled.filter(touches).count() >= cells.len()
@@ -152,8 +159,8 @@ impl Written {
 
     /// Whether lines of 16 cells, taken as the first rows of a 16×16 grid, repeat a digit in a
     /// row or a column. Then they are no such rows.
-    pub fn cannot_be_large(cells: &[Token]) -> bool {
-        let digit = |&cell: &Token| if is_blank(cell) { 0 } else { cell % 16 + 1 };
+    pub fn cannot_be_large(cells: &[CellCode]) -> bool {
+        let digit = |&cell: &CellCode| if is_blank(cell) { 0 } else { cell % 16 + 1 };
         let mut digits = Vec::from_iter(cells.iter().map(digit));
         digits.resize(256, 0);
         let grid = Shape::without_boxes(16).and_then(|shape| Grid::new(shape, digits).ok());
@@ -162,7 +169,7 @@ impl Written {
 
     fn counted_from(&self, first: u8) -> Symbols {
         let symbols = match self.family() {
-            Family::Numbers => Symbols::numbers(first.into(), self.size),
+            Family::Numbers => Symbols::numbers_from(first.into(), self.size),
             Family::Characters => Symbols::characters((b'0' + first).into(), self.size),
             Family::Letters => Symbols::characters('A', self.size),
         };
@@ -173,14 +180,14 @@ impl Written {
     }
 
     /// The symbols of a puzzle. The error says why they could start at `0` or at `1`.
-    pub fn symbols(&self) -> Result<Symbols, String> {
+    pub fn symbols(&self) -> Result<Symbols, Message> {
         let size = self.size;
         let from_one = self.counted_from(1);
         let from_zero = self.counted_from(0);
         let digits = self.cells.iter().filter_map(|&cell| from_one.digit(cell));
         let givens = digits.fold(0_u32, |set, digit| set | 1 << digit) >> 1;
         let has_highest = givens >> (size - 1) == 1;
-        let zeros = |row: &[Token]| row.iter().filter(|&&cell| cell == b'0').count();
+        let zeros = |row: &[CellCode]| row.iter().filter(|&&cell| cell == b'0').count();
         let rows_with = |least| self.cells.chunks(size).filter(|row| zeros(row) >= least).count();
         let zero_fits = rows_with(1) > 4 * rows_with(2);
         let other_blank = self.cells.iter().any(|&cell| from_zero.digit(cell) == Some(0));
@@ -197,8 +204,8 @@ impl Written {
             (true, true) if zero_fits && other_blank && size > 9 => ZERO_IN_DOUBT,
             _ => return Ok(from_one),
         };
-        let flag = |symbols: &Symbols| format!("--symbols {}", symbols.span().replace(" to ", "-"));
-        Err(format!("{doubt}; say {} or {}", flag(&from_one), flag(&from_zero)))
+        let choice = |it: &Symbols| Setting::Symbols.is(&*it.span().replace(" to ", "-"));
+        Err(message!("{}; say {} or {}", doubt, choice(&from_one), choice(&from_zero)))
     }
 }
 

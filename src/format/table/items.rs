@@ -2,14 +2,15 @@
 
 use super::header::Header;
 use super::lists::Lists;
+use crate::cost::Prices;
+use crate::format::cover_file::Reader;
 use crate::format::cover_file::bounds::Steps;
 use crate::format::cover_file::draft::{Draft, TOO_FINE, Times};
 use crate::format::cover_file::selection::Names;
 use crate::format::cover_file::spelling::Spellings;
-use crate::format::cover_file::{Prices, Settings};
 use crate::format::sheet::numbers::Numbers;
-use crate::format::sheet::{CellId, Kind, Row, Sheet};
-use crate::format::text::{InputError, quoted};
+use crate::format::sheet::{CellId, CellKind, Row, Sheet};
+use crate::format::text::{InputError, Message, quoted};
 use dlx::ItemId;
 use hashbrown::HashMap;
 use std::ops::Range;
@@ -17,25 +18,25 @@ use std::ops::Range;
 /// Up to here, a double holds every whole number.
 const EXACT_DOUBLES: f64 = (1u64 << 53) as f64;
 
-/// A column of `--items`, or one of `--weights` that is a single item.
-struct Column {
+/// A column whose cells name items, or a column of weights that is a single item.
+struct ItemColumn {
     at: usize,
     is_single_item: bool,
-    /// For each distinct cell, its stretch of [`Items::named`].
+    /// For each distinct cell, its stretch of [`TableItems::named`].
     cells: HashMap<CellId, Range<usize>>,
     weights: Option<(usize, Numbers)>,
 }
 
-/// What the flags say of all of a column's items.
+/// What the settings say of all of a column's items.
 #[derive(Clone)]
-struct Rule {
+struct ColumnRule {
     times: Times,
     prices: Option<Prices>,
 }
 
 #[derive(Default)]
-pub struct Items {
-    read: Vec<Column>,
+pub struct TableItems {
+    read: Vec<ItemColumn>,
     /// The items that the cells name, by their positions.
     named: Vec<usize>,
     names: Vec<String>,
@@ -46,14 +47,14 @@ pub struct Items {
     last_option: Vec<Option<usize>>,
 }
 
-impl Items {
+impl TableItems {
     /// Declares the items column by column.
     pub fn declare(
         sheet: &Sheet,
         header: &Header<'_>,
         rows: &[Row<'_>],
         draft: &mut Draft,
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<Self, InputError> {
         let mut items = Self::default();
         for (&at, &weights) in header.items.iter().zip(&header.weights) {
@@ -64,7 +65,7 @@ impl Items {
             };
             let numbers = |it| Numbers::new("weight", sheet, rows.iter().map(|&row| (row, it)));
             let weights = weights.map(|it| (it, numbers(it)));
-            items.read.push(Column { at, is_single_item, cells, weights });
+            items.read.push(ItemColumn { at, is_single_item, cells, weights });
         }
         if items.names.is_empty() {
             return Err(sheet.error("no row names an item"));
@@ -97,14 +98,14 @@ impl Items {
         column: usize,
         header: &Header<'_>,
         rows: &[Row<'_>],
-        settings: Settings<'_>,
+        settings: &Reader,
     ) -> Result<HashMap<CellId, Range<usize>>, InputError> {
         let mut cells = HashMap::new();
         let is_new = |row: &Row<'_>| cells.insert(row.id(column), 0..0).is_none();
         let distinct = Vec::from_iter(rows.iter().copied().filter(is_new));
         check_long_numbers(&distinct, column)?;
         let is_only_column = header.naming().len() == 1;
-        let lists = Lists::of(&distinct, column, settings.split, is_only_column)?;
+        let lists = Lists::of(&distinct, column, settings.split.as_deref(), is_only_column)?;
         let prefix =
             if is_only_column { String::new() } else { format!("{}=", header.names[column]) };
         let mut spellings = Spellings::new(settings);
@@ -127,7 +128,7 @@ impl Items {
     /// For each item with weights, the steps that make them all whole.
     fn steps(&mut self, rows: &[Row<'_>]) -> Result<Vec<Option<Steps>>, InputError> {
         let mut all = vec![None; self.names.len()];
-        for Column { at, cells, weights, .. } in &mut self.read {
+        for ItemColumn { at, cells, weights, .. } in &mut self.read {
             let Some((column, numbers)) = weights else { continue };
             for &row in rows {
                 let weight = numbers.read_amount(row, *column)?;
@@ -145,25 +146,25 @@ impl Items {
         header: &Header<'_>,
         steps: &[Option<Steps>],
         draft: &mut Draft,
-        settings: Settings<'_>,
-    ) -> Result<(), String> {
+        settings: &Reader,
+    ) -> Result<(), Message> {
         let mut names = vec![String::new(); header.names.len()];
         header.items.iter().for_each(|&column| names[column].clone_from(&header.names[column]));
         let columns = Names::new(&names);
-        let mut rules = vec![Rule { times: Times::Usual, prices: None }; names.len()];
-        for (name, bounds) in settings.named_times {
+        let mut rules = vec![ColumnRule { times: Times::Usual, prices: None }; names.len()];
+        for (name, bounds) in &settings.named_times {
             if let Some(column) = columns.find(name) {
                 rules[column].times = Times::Amounts(*bounds);
                 draft.named_times.remove(name);
             }
         }
-        for (name, _) in settings.soft {
+        for (name, _) in &settings.soft {
             if let Some(column) = columns.find(name) {
                 rules[column].prices = draft.named_prices.remove(name);
             }
         }
         let mut secondary = Vec::new();
-        for value in settings.secondary {
+        for value in &settings.secondary {
             let listed = || value.split(',').map(|it| columns.find(it.trim())).collect();
             match columns.find(value).map(|it| vec![it]).or_else(listed) {
                 Some(whole) => whole.into_iter().for_each(|it| rules[it].times = Times::Secondary),
@@ -181,7 +182,7 @@ impl Items {
     /// Gives the draft's next option the items of this row. One that it has already counts once.
     pub fn push(&mut self, row: Row<'_>, draft: &mut Draft) -> Result<(), InputError> {
         let option = Some(draft.options());
-        for Column { at, is_single_item, cells, weights } in &mut self.read {
+        for ItemColumn { at, is_single_item, cells, weights } in &mut self.read {
             for &item in &self.named[cells[&row.id(*at)].clone()] {
                 let is_new = self.last_option[item] != option;
                 let Some((column, numbers)) = weights else {
@@ -213,7 +214,7 @@ impl Items {
 
 /// Refuses ids that were kept as numbers and have lost their last digits, since two may now be one.
 pub fn check_long_numbers(rows: &[Row<'_>], column: usize) -> Result<(), InputError> {
-    let mut long = rows.iter().filter(|row| row.kind(column) == Kind::LongNumber);
+    let mut long = rows.iter().filter(|row| row.kind(column) == CellKind::LongNumber);
     // A spreadsheet writes 0 for every digit after the 15th.
     let are_cut = long.clone().all(|row| row.text(column).ends_with('0'));
     let is_rounded = |text: &str| text.parse::<f64>().is_ok_and(|it| it.abs() >= EXACT_DOUBLES);

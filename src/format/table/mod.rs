@@ -1,4 +1,4 @@
-//! A table whose cells name items, for `--items`. A row is an option, or a part of one.
+//! A table whose cells name items. A row is an option, or a part of one.
 
 mod header;
 mod items;
@@ -7,19 +7,19 @@ mod lists;
 pub use header::separator;
 
 use super::cover_file::draft::Draft;
-use super::cover_file::{CoverFile, OPTION_LIMIT, Settings, Sources, over_limit, spelling};
+use super::cover_file::{CoverFile, OPTION_LIMIT, Reader, Sources, over_limit, spelling};
 use super::matrix::is_cost_name;
 use super::sheet::marks::Value;
 use super::sheet::numbers::Numbers;
 use super::sheet::splitter::Splitter;
 use super::sheet::totals::{Sums, TOTAL_NAMES, is_label_of};
 use super::sheet::{Row, Sheet, csv, repeats};
-use super::text::{InputError, quoted};
+use super::text::{InputError, Message, Setting, SettingValue, message, quoted};
 use hashbrown::HashMap;
 use header::Header;
-use items::Items;
+use items::TableItems;
 
-pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputError> {
+pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     let mut draft = Draft::new(settings);
     let header = Header::find(sheet, settings).map_err(|cause| sheet.error(cause))?;
     for title in sheet.rows().take(header.row.index()).filter(|row| !row.is_like_comment()) {
@@ -31,10 +31,14 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
         draft.texts.set_heading(&header.row.shown());
     }
     if let Some(name) = header.names.iter().find(|it| header.cost.is_none() && is_cost_name(it)) {
-        let cause = format!("column {} is not read; if it holds costs, say --cost", quoted(name));
+        let cause = message!(
+            "column {} is not read; if it holds costs, say {}",
+            quoted(name),
+            Setting::CostColumn
+        );
         draft.warnings.push(|| sheet.error(cause));
     }
-    let mut items = Items::declare(sheet, &header, &rows, &mut draft, settings)?;
+    let mut items = TableItems::declare(sheet, &header, &rows, &mut draft, settings)?;
     let groups = groups(&rows, &header, settings)?;
     let cost_cells = rows.iter().filter_map(|&row| Some((row, header.cost?)));
     let mut costs = Numbers::new("cost", sheet, cost_cells);
@@ -47,7 +51,7 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
             let cost = one_cost(rows.clone(), column, &mut costs)?;
             draft.add_cost(cost).map_err(|cause| first.error(cause))?;
         }
-        if settings.keep_texts {
+        if !settings.drops_texts {
             let text = Vec::from_iter(rows.map(Row::shown)).join("\n");
             draft.end_option_with(&text, |cause| first.error(cause))?;
             draft.texts.label_last(&label(first, &header));
@@ -64,8 +68,8 @@ pub fn read(sheet: &Sheet, settings: Settings<'_>) -> Result<CoverFile, InputErr
     Ok(file)
 }
 
-/// The flags that would read these first lines, if they are a header above names or numbers.
-pub fn advice(texts: &[&str]) -> Option<String> {
+/// The settings that would read these first lines, if they are a header above names or numbers.
+pub fn advice(texts: &[&str]) -> Option<Message> {
     let texts = texts.iter().copied().filter(|it| !csv::is_comment(it) && !csv::is_filler(it));
     let texts = Vec::from_iter(texts);
     let separator = Some(csv::separator_of_marks(&texts, false)).filter(|&it| it != b' ')?;
@@ -75,7 +79,7 @@ pub fn advice(texts: &[&str]) -> Option<String> {
 }
 
 /// The same, for the cells of a sheet's first rows.
-pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<String> {
+pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<Message> {
     let mut rows = rows.map(|row| Vec::from_iter(row.into_iter().filter(|it| !it.is_empty())));
     let header = rows.find(|row| row.len() > 1)?;
     let body = Vec::from_iter(rows);
@@ -83,14 +87,17 @@ pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<String>
     let marks = cells.iter().filter(|cell| Value::of(cell).marks().is_some()).count();
     let is_header = body.first().is_some_and(|row| row.len() <= header.len() + 1)
         && header.iter().all(|it| Value::of(it).is_text() && !it.contains(char::is_control));
-    let [one, other] = [header[0], header[1]].map(|name| match name.contains(' ') {
-        true => format!("'{name}'"),
-        false => name.to_owned(),
-    });
+    let [one, other] = [header[0], header[1]];
+    let columns =
+        |names: &[&str]| SettingValue::Columns(names.iter().map(|&it| it.into()).collect());
     (is_header && 2 * marks < cells.len() && one.len() + other.len() < 80).then(|| {
-        format!(
-            "if its cells name items, say which columns do: --options {one} --items {other} makes \
-             an option of the rows with one {one}, and --items {one},{other} of each row"
+        message!(
+            "if its cells name items, say which columns do: {} {} makes an option of the rows \
+             with one {}, and {} of each row",
+            Setting::OptionsColumn.is(columns(&[one])),
+            Setting::Items.is(columns(&[other])),
+            if one.contains(' ') { format!("'{one}'") } else { one.into() },
+            Setting::Items.is(columns(&[one, other]))
         )
     })
 }
@@ -151,7 +158,7 @@ fn is_row(row: Row<'_>, header: &Header<'_>, sheet: &Sheet) -> Result<bool, Inpu
 fn groups<'a>(
     rows: &[Row<'a>],
     header: &Header<'_>,
-    settings: Settings<'_>,
+    settings: &Reader,
 ) -> Result<Vec<(usize, Row<'a>)>, InputError> {
     let Some(column) = header.options else {
         return Ok(rows.iter().copied().enumerate().collect());
@@ -190,7 +197,7 @@ fn one_cost<'a>(
     Ok(cost)
 }
 
-/// The cell of `--options`; or else a first cell that is not read; or else the cells of the items.
+/// The cell in the column of options; or else a first cell that is not read; or else the cells of the items.
 fn label(row: Row<'_>, header: &Header<'_>) -> String {
     let is_read = header.items[0] == 0 || header.cost == Some(0);
     let own = header.options.or((!is_read && !row.text(0).is_empty()).then_some(0));

@@ -14,35 +14,60 @@ mod letters;
 mod tests;
 mod words;
 
-pub use words::{piece_list, size};
+pub use words::{board_of_size, piece_list};
 
-use super::text::{InputError, Line, Lines, quoted};
+use super::text::{InputError, Line, Lines, Message, quoted};
 use crate::tiling::{Piece, Puzzle, PuzzleError, Rules, Shape};
-use drawing::Drawing;
+use drawing::DrawnShape;
 use letters::Letters;
 use std::collections::HashMap;
-use words::{Fault, Terms};
+use words::{PieceTerms, WordFault};
 
 /// Room for the widest drawing, with its marks spaced out.
 const LINE_LIMIT: usize = 1 << 20;
 
-/// What a file holds. The command line may supply either part instead.
+/// What a file holds. The caller may supply either part instead.
 #[derive(Debug, Default, PartialEq)]
 pub struct Parts {
+    /// The board, if the file has one.
     pub board: Option<Shape>,
     /// The pieces that are drawn on that board.
-    pub letters: Letters,
+    pub(crate) letters: Letters,
+    /// The pieces, in their order.
     pub pieces: Vec<Piece>,
 }
 
 impl Parts {
+    /// Reads a tiling file, which need not have both a board and pieces.
+    ///
+    /// # Errors
+    /// If it cannot be read, or a line of it is not valid.
+    pub fn read(lines: &mut Lines) -> Result<Self, InputError> {
+        lines.set_line_limit(LINE_LIMIT);
+        let mut parser = TilingParser::default();
+        while let Some(line) = lines.next_line()? {
+            parser.take(line)?;
+        }
+        parser.close_block()?;
+        Ok(parser.parts)
+    }
+
+    /// Replaces the board, and forgets the pieces that were drawn on it.
+    #[must_use]
+    pub fn with_board(self, board: Shape) -> Self {
+        Self { board: Some(board), pieces: self.pieces, ..Self::default() }
+    }
+
     /// The puzzle under `rules`, with the pieces placed that the letters show. `lines` is the file.
+    ///
+    /// # Errors
+    /// If a part is missing, or the puzzle is not valid.
     pub fn assemble(self, rules: Rules, lines: &Lines) -> Result<Puzzle, InputError> {
         let Some(board) = self.board else {
-            return Err(lines.error("there is no board: add a `board` line, or give --board"));
+            return Err(lines.error("there is no board: add a `board` line"));
         };
         if self.pieces.is_empty() {
-            let cause = "there are no pieces: add a `piece` or `pieces` line, or give --pieces";
+            let cause = "there are no pieces: add a `piece` or `pieces` line";
             return Err(lines.error(cause));
         }
         self.letters.check_crosses(&board, &self.pieces, lines.error(""))?;
@@ -52,18 +77,8 @@ impl Parts {
     }
 }
 
-pub fn read(lines: &mut Lines) -> Result<Parts, InputError> {
-    lines.set_line_limit(LINE_LIMIT);
-    let mut reader = Reader::default();
-    while let Some(line) = lines.next_line()? {
-        reader.take(line)?;
-    }
-    reader.close_block()?;
-    Ok(reader.parts)
-}
-
 #[derive(Default)]
-struct Reader {
+struct TilingParser {
     parts: Parts,
     /// The line on which each piece was named.
     named_on: HashMap<String, u64>,
@@ -74,12 +89,12 @@ struct Reader {
 struct Block {
     subject: Subject,
     heading: Place,
-    drawing: Drawing,
+    drawing: DrawnShape,
 }
 
 enum Subject {
     Board,
-    Piece { name: String, terms: Terms },
+    Piece { name: String, terms: PieceTerms },
 }
 
 /// Where a word was, for a fault that shows only once its line is gone.
@@ -90,12 +105,12 @@ impl Place {
         Self(line.error_at(word, ""))
     }
 
-    fn error(&self, cause: impl ToString) -> InputError {
-        InputError { cause: cause.to_string(), ..self.0.clone() }
+    fn error(&self, cause: impl Into<Message>) -> InputError {
+        self.0.clone().because(cause)
     }
 }
 
-impl Reader {
+impl TilingParser {
     fn take(&mut self, line: Line) -> Result<(), InputError> {
         let (text, comment) = line.text.split_at(line.text.find("//").unwrap_or(line.text.len()));
         let mut words = text.split_ascii_whitespace();
@@ -140,7 +155,8 @@ impl Reader {
         match *words {
             [] => self.open_block(Subject::Board, Place::of(line, keyword)),
             [word, ..] => {
-                self.parts.board = Some(size(word).map_err(|why| line.error_at(word, why))?);
+                self.parts.board =
+                    Some(board_of_size(word).map_err(|why| line.error_at(word, why))?);
                 if let Some(extra) = words.get(1) {
                     return Err(line.error_at(extra, "nothing may follow the board's size"));
                 }
@@ -156,7 +172,7 @@ impl Reader {
         };
         let heading = Place::of(line, name);
         let name = name.to_string();
-        let mut terms = Terms::parse(words).map_err(located(line))?;
+        let mut terms = PieceTerms::parse(words).map_err(located(line))?;
         match terms.size.take() {
             Some(shape) => self.finish(Subject::Piece { name, terms }, shape, &heading)?,
             None => self.open_block(Subject::Piece { name, terms }, heading),
@@ -171,14 +187,14 @@ impl Reader {
         pieces.into_iter().try_for_each(|piece| self.add(piece, &heading))
     }
 
-    fn drawing(&mut self, line: Line, first: &str) -> Result<&mut Drawing, InputError> {
+    fn drawing(&mut self, line: Line, first: &str) -> Result<&mut DrawnShape, InputError> {
         let cause = "a drawing must follow `board` or `piece NAME`, with no size on that line";
         let block = self.open.as_mut().ok_or_else(|| line.error_at(first, cause))?;
         Ok(&mut block.drawing)
     }
 
     fn open_block(&mut self, subject: Subject, heading: Place) {
-        self.open = Some(Block { subject, heading, drawing: Drawing::default() });
+        self.open = Some(Block { subject, heading, drawing: DrawnShape::default() });
     }
 
     fn close_block(&mut self) -> Result<(), InputError> {
@@ -219,6 +235,6 @@ impl Reader {
     }
 }
 
-fn located(line: Line) -> impl Fn(Fault) -> InputError {
+fn located(line: Line) -> impl Fn(WordFault) -> InputError {
     move |fault| line.error_at(fault.at, fault.cause)
 }

@@ -17,7 +17,7 @@ fn slashes_start_a_comment_unless_an_option_needs_the_name() {
     let named = ["a //x\n//x\na\n", "// title\na //x // items\n// note\n//x // first\na\n"];
     for text in named {
         assert_refused(&[(text, "may start a comment, or be an item")]);
-        let knuth = Settings { format: Some(Format::Knuth), ..Settings::default() };
+        let knuth = &Reader::new().format(Format::Knuth);
         assert_eq!(outline(&read_with(text, knuth).unwrap().problem), "a //x / //x / a");
     }
     assert_read_as("a//b c (x) / a//b x:c//d / c", 0, &["a//b c | x\na//b x:c//d\nc\n"]);
@@ -71,14 +71,17 @@ fn sizes_above_a_matrix_names_or_indices() {
     assert_read_as("10 / 10 / 10", 0, &["10\n1\n1\n"]);
     assert_read_as("2 3 / 2 / 3", 0, &["2 3\n2\n3\n"]);
     assert_refused(&[
-        ("4\n1 2\n", "--format indices or --format sets"),
-        ("3 1\n4 1\n5 1\n6 1\n", "--labels"),
+        ("4\n1 2\n", "`Reader::format(Format::Indices)` or `Reader::format(Format::Sets)`"),
+        ("3 1\n4 1\n5 1\n6 1\n", "`Reader::labels`"),
         ("3 5\n1 0 0\n0 1 1\n", "line 1: the sizes do not fit the 3 items and 2 options"),
-        ("4 2\n1 0 0 1\n0 1 1 0\n1 1 0 0\n", "--secondary"),
+        ("4 2\n1 0 0 1\n0 1 1 0\n1 1 0 0\n", "`Reader::secondary`"),
         ("4\na b c\na\n", "do not fit the 3 items"),
         ("3\n0 1\n2 3\n", "line 3, column 3: `3` is not an item's number, 0 to 2"),
         ("3\n0 1\n2\n2 7\n", "line 4, column 3: `7` is not an item's number"),
-        ("3\n1 2 3\n1 2\n3\n", "--format knuth or --format indices"),
+        (
+            "3\n1 2 3\n1 2\n3\n",
+            "`Reader::format(Format::Knuth)` or `Reader::format(Format::Indices)`",
+        ),
         ("199999\n1 2\n3\n", "over the limit of 100000 items that are in no option"),
         ("2,0\n1,0\n0,1\n1,1\n", "`2` is not 0 or 1"),
     ]);
@@ -106,8 +109,7 @@ fn p_lines() {
 
 #[test]
 fn sets_have_to_be_asked_for() {
-    let secondary = &["c".to_owned()];
-    let settings = Settings { format: Some(Format::Sets), secondary, ..Settings::default() };
+    let settings = &Reader::new().format(Format::Sets).secondary("c");
     let as_sets = |text| read_with(text, settings).map(|file| outline(&file.problem));
     for text in ["a\nb c\n", "a,\nb, c\n", "A = {a}\nB = {b, c}\n", "# x\nA: a\n['b','c'], // y\n"]
     {
@@ -132,11 +134,9 @@ fn a_label_may_look_like_a_comment() {
     assert_read_as("1 2 / 1 / 2", 0, &["# 1,1,0\n# 2,0,1\n"]);
     assert_read_as("a b / a / b", 0, &["a,b\n# 1,1\n1,0\n# 0,0\n0,1\n"]);
     assert_read_as("a b / b", 0, &["a b\nx 0 1\n# 2 1 0\n"]);
-    let many = read_with(
-        String::from_iter((0..1500).map(|n| format!("# {n},1,0\n"))),
-        Settings::default(),
-    )
-    .unwrap();
+    let many =
+        read_with(String::from_iter((0..1500).map(|n| format!("# {n},1,0\n"))), &Reader::new())
+            .unwrap();
     assert_eq!(many.problem.options().len(), 1500);
     assert_refused(&[(",a,b,c\nx,1,0,0\n# 2,0,7,1\n", "line 3, column C: `7` is not 0 or 1")]);
 }
@@ -149,7 +149,7 @@ fn an_index_of_bits_is_left_out_if_its_name_says_so() {
     assert_read_as("a b / a / b", 0, &plain);
     assert_read_as("k a / a / k", 0, &["who,k,a\nx,0,1\ny,1,0\n"]);
     assert_read_as("k a / a / k /  / k a", 1, &["who,k,a\nx,0,1\nx,1,0\ny,0,0\ny,1,1\n"]);
-    assert_refused(&[("row,a\n0,1\n1,0\n", "--labels none")]);
+    assert_refused(&[("row,a\n0,1\n1,0\n", "`Reader::labels(\"none\")`")]);
     assert_read_as("id a / id / a / id a", 0, &["id,a\n1,0\n0,1\n1,1\n"]);
 }
 
@@ -168,7 +168,7 @@ fn separators_decimal_commas_and_displays() {
     assert_read_as("1 2 3 / 1 / 2 3", 0, &texts);
     assert_read_as("a b / a", 0, &["sep=|\n|a|b\nx|1|0\n"]);
     assert_read_as("1 2 / 1 / 2", 0, &["I =\n\nDiagonal Matrix\n\n 1 0\n 0 1\n"]);
-    assert_refused(&[("\"0,0\",\"1,0\"\n1,0\n", "--header yes")]);
+    assert_refused(&[("\"0,0\",\"1,0\"\n1,0\n", "`Reader::header(true)`")]);
     assert_refused(&[
         ("A =\n 1 0\n 0 2\n", "line 3, column 4: `2` is not 0 or 1"),
         ("A =\n 3×2 logical array\n 1 0\n 0 1\n", "line 2: the matrix below is 2×2"),

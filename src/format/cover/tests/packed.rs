@@ -92,7 +92,7 @@ pub fn unpacked(bytes: &[u8], sheet: Option<&str>) -> String {
     let (start, rest) = bytes.split_at(bytes.len().min(6));
     let bursts = Vec::from_iter(start.chunks(1).chain(rest.chunks(1000)));
     let [whole, piped] = [Lines::of(bytes), Lines::in_bursts(&bursts)].map(|mut lines| {
-        let file = read(&mut lines, Settings { sheet, ..Settings::default() });
+        let file = read(&mut lines, &Reader { sheet: sheet.map(String::from), ..Reader::new() });
         file.map_or_else(|error| error.to_string(), |file| outline(&file.problem))
     });
     assert_eq!(whole, piped);
@@ -126,7 +126,7 @@ fn damage_doubt_and_size_are_refused() {
         (zip(&[("a.csv", "1,0\n")]), "no xlsx or ods workbook"),
         (
             xlsx(DIAGONAL, DIAGONAL),
-            "--sheet with one sheet that is not empty; there are `One`, `Two`",
+            "`Reader::sheet` with one sheet that is not empty; there are `One`, `Two`",
         ),
         (xlsx(r#"<c r="B4"><f>1</f></c>"#, ""), "One!B4: the formula has no value"),
         (xlsx(r#"<c r="A1" t="e"><v>#N/A</v></c>"#, ""), "One!A1: the cell shows the error `#N/A`"),

@@ -6,7 +6,7 @@ mod grid;
 pub mod node;
 mod walk;
 
-use super::{Collector, Draft, split, words};
+use super::{Collector, PuzzleDraft, split, words};
 use crate::format::text::{InputError, LINE_LIMIT, Lines};
 
 /// The most containers within each other.
@@ -78,7 +78,8 @@ pub fn is_json(lines: &mut Lines) -> Result<bool, InputError> {
 
 #[derive(Default)]
 pub struct Json {
-    /// Some value has had several lines. Until then, a broken line costs only itself.
+    /// Whether any value has spanned several lines. Until one does, a broken line spoils only its
+    /// own puzzle.
     has_long_values: bool,
 }
 
@@ -103,7 +104,7 @@ impl Json {
             walk::drafts(&json, line, finisher)
         };
         let drafts = match drafts {
-            Err(fault) if one_line && !self.has_long_values => vec![Draft::damaged(fault)],
+            Err(fault) if one_line && !self.has_long_values => vec![PuzzleDraft::damaged(fault)],
             drafts => drafts?,
         };
         drafts.into_iter().for_each(|draft| collector.puzzle(draft, false));

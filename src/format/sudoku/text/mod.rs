@@ -10,9 +10,9 @@ mod rows;
 mod scanned;
 mod sums;
 
-use super::{Collector, Draft, Entry, Hints, Kind, Spelling, words};
+use super::{Collector, Entry, PuzzleDraft, Reader, RuleKind, Spelling, words};
 use crate::format::text::{InputError, Lines};
-use parser::{Context, Layout, Piece};
+use parser::{Context, GridLayout, Passage};
 use record::TableRow;
 use scanned::{Ahead, Scanned};
 use std::time::Duration;
@@ -20,7 +20,7 @@ use std::time::Duration;
 pub const LINE_LIMIT: usize = 1 << 20;
 /// A file with so many lines before any puzzle has none.
 const LONGEST_PREAMBLE: u64 = 10_000;
-/// While lines keep coming, a piece of several is parsed again only after so many.
+/// While lines keep coming, an unfinished passage is parsed again only after this many more.
 const BATCH: usize = 32;
 
 const NO_PUZZLE: &str = "no Sudoku found: expected a puzzle on a line, or a row on a line, \
@@ -40,9 +40,9 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(hints: &Hints) -> Self {
-        let size = hints.size();
-        let sixteen = size.map(|size| if size == 4 { Layout::Line } else { Layout::Rows });
+    pub fn new(settings: &Reader) -> Self {
+        let size = settings.given_size();
+        let sixteen = size.map(|size| if size == 4 { GridLayout::Line } else { GridLayout::Rows });
         let context = Context { size: size.unwrap_or(9), sixteen, ..Context::default() };
         Self { context, ..Self::default() }
     }
@@ -56,15 +56,15 @@ impl Text {
     ) -> Result<Option<usize>, InputError> {
         let Some(line) = lines.next_line()? else { return Ok(None) };
         let text = line.text.as_bytes();
-        let hints = &collector.finisher.hints;
+        let settings = &collector.finisher.settings;
         if self.is_skipped(text) {
             return Ok(Some(text.len() + 1));
         } else if self.ahead.is_empty()
-            && let Some(grid) = record::bare_puzzle(text, hints)
+            && let Some(grid) = record::bare_puzzle(text, settings)
         {
-            self.puzzle(Draft::new(line.number, grid), Some(TableRow::default()), collector)?;
+            self.puzzle(PuzzleDraft::new(line.number, grid), Some(TableRow::default()), collector)?;
         } else {
-            let scanned = Scanned::new(line, hints);
+            let scanned = Scanned::new(line, settings);
             self.preamble += u64::from(collector.puzzles == 0 && !scanned.is_gap());
             self.ahead.push(scanned);
             if self.ahead.len() == 1 || self.ahead.len().is_multiple_of(BATCH) {
@@ -85,7 +85,7 @@ impl Text {
         self.is_progress == Some(true)
     }
 
-    /// In a silent pipe: how long the puzzle that is held should wait for rules below it.
+    /// Called when the pipe pauses. Gives how long the held puzzle should wait for rules below it.
     pub fn pause(&mut self, collector: &mut Collector) -> Result<Option<Duration>, InputError> {
         self.parse(collector, false)?;
         let expects_rules = collector.has_met_rules || !self.ahead.is_empty();
@@ -118,10 +118,10 @@ impl Text {
         })
     }
 
-    /// Uses as many lines as can be told. After a refusal, none are left.
+    /// Consumes the lines whose meaning is already certain. After a refusal, no lines are left.
     fn parse(&mut self, collector: &mut Collector, has_ended: bool) -> Result<(), InputError> {
         while !self.ahead.is_empty() {
-            let ahead = Ahead::new(&self.ahead, &collector.finisher.hints);
+            let ahead = Ahead::new(&self.ahead, &collector.finisher.settings);
             let (piece, end) = parser::next(&ahead, &self.context);
             if ahead.fell_short() && !has_ended {
                 break;
@@ -132,34 +132,34 @@ impl Text {
         Ok(())
     }
 
-    fn take(&mut self, piece: Piece, collector: &mut Collector) -> Result<(), InputError> {
+    fn take(&mut self, piece: Passage, collector: &mut Collector) -> Result<(), InputError> {
         let context = &mut self.context;
         let line = &self.ahead[0];
         match piece {
-            Piece::Refusal(refusal) => return Err(refusal),
-            Piece::Record(draft, row) => return self.puzzle(draft, Some(row), collector),
-            Piece::Grid(draft) => return self.puzzle(draft, None, collector),
-            Piece::Frame => return Ok(()),
-            Piece::Gap => context.is_after_puzzle = false,
+            Passage::Refusal(refusal) => return Err(refusal),
+            Passage::Record(draft, row) => return self.puzzle(draft, Some(row), collector),
+            Passage::Grid(draft) => return self.puzzle(draft, None, collector),
+            Passage::Frame => return Ok(()),
+            Passage::Gap => context.is_after_puzzle = false,
             // If the puzzles are numbered, the first number was no count.
-            Piece::Number(number) => {
+            Passage::Number(number) => {
                 self.count = (collector.puzzles == 0).then(|| self.count.unwrap_or(number));
             }
-            Piece::Rules(rules) => rules.into_iter().for_each(|rule| collector.rule(rule)),
-            Piece::Words(kinds) => {
+            Passage::Rules(rules) => rules.into_iter().for_each(|rule| collector.rule(rule)),
+            Passage::Words(kinds) => {
                 if context.row.is_none_or(|row| row.width == 0) && !line.columns.is_empty() {
                     context.header = record::header(line);
                 }
                 for rule in kinds.into_iter().map(|kind| kind.at(line.number())) {
                     match rule.kind {
-                        Kind::Named(..) | Kind::Title(..) => {
+                        RuleKind::Named(..) | RuleKind::Title(..) => {
                             collector.title(rule, context.is_after_puzzle)
                         }
                         _ => collector.rule(rule),
                     }
                 }
             }
-            Piece::LeftOver { last_line, puzzle } => {
+            Passage::LeftOver { last_line, puzzle } => {
                 collector.spoil_run(last_line);
                 puzzle.map_or(Ok(()), |draft| self.puzzle(draft, None, collector))?;
             }
@@ -172,7 +172,7 @@ impl Text {
     #[inline]
     fn puzzle(
         &mut self,
-        draft: Draft,
+        draft: PuzzleDraft,
         row: Option<TableRow>,
         collector: &mut Collector,
     ) -> Result<(), InputError> {
@@ -180,16 +180,17 @@ impl Text {
         let finisher = &collector.finisher;
         if let Ok(grid) = &draft.grid {
             if collector.puzzles == 0 {
-                // A size that the first puzzle does not have is a fault of the flag.
+                // If the first puzzle has another size than was asked for, the setting is at fault
+                // and not the puzzle.
                 finisher
-                    .hints
+                    .settings
                     .check_size(grid.size)
                     .map_err(|it| finisher.fault(draft.line, it))?;
                 self.starts_plainly = row.is_some() && 5 * grid.givens() > grid.cells.len();
             }
             match (grid.size, row) {
-                (4, Some(_)) => context.sixteen = Some(Layout::Line),
-                (16, None) => context.sixteen = Some(Layout::Rows),
+                (4, Some(_)) => context.sixteen = Some(GridLayout::Line),
+                (16, None) => context.sixteen = Some(GridLayout::Rows),
                 _ => {}
             }
             context.size = grid.size;

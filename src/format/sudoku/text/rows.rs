@@ -1,11 +1,12 @@
 //! A grid with a row on each line: a puzzle, a map, the two side by side, or pencilmarks.
 
-use super::parser::{Parsed, Piece};
+use super::parser::{Parsed, Passage};
 use super::scanned::{Ahead, Look, Scanned};
-use crate::format::sudoku::marks::{self, Marks};
+use crate::format::sudoku::marks::{self, Pencilmarks};
 use crate::format::sudoku::token::{self, STRANGER, is_blank};
 use crate::format::sudoku::written::{Spelling, Written, side};
-use crate::format::sudoku::{Draft, Kind, Map, split, words};
+use crate::format::sudoku::{Map, PuzzleDraft, RuleKind, split, words};
+use crate::format::text::{Setting, message};
 use crate::sudoku::Shape;
 use std::ops::Range;
 
@@ -104,24 +105,24 @@ pub fn header(ahead: &Ahead) -> Option<Parsed> {
         if has_more && may_end_empty && names[0] == b'1' {
             let cause = "this could be a header or the first row; remove it if it is a header, \
                          and else the empty row below the grid";
-            return Some((Piece::Grid(Draft::damaged(line.error(cause))), last + 1));
+            return Some((Passage::Grid(PuzzleDraft::damaged(line.error(cause))), last + 1));
         }
         !may_end_empty && (has_more || ahead[last].is_void())
     } else {
         rows.len() + at >= size && rows.len() > 1
     };
-    // Empty rows above it are a piece of their own.
-    let parsed = if at > 0 { (Piece::Gap, at) } else { (Piece::Words(Vec::new()), 1) };
-    (!is_row && (size > Shape::MAX_SIZE || ahead.hints.expects(size))).then_some(parsed)
+    // Empty rows above it are a passage of their own.
+    let parsed = if at > 0 { (Passage::Gap, at) } else { (Passage::Words(Vec::new()), 1) };
+    (!is_row && (size > Shape::MAX_SIZE || ahead.settings.expects(size))).then_some(parsed)
 }
 
 /// A grid of candidates, as lists or with a place for each.
 pub fn pencilmarks(ahead: &Ahead) -> Option<Parsed> {
-    fn listed(line: &Scanned) -> Option<Vec<Marks>> {
+    fn listed(line: &Scanned) -> Option<Vec<Pencilmarks>> {
         let size = Some(split::words(&line.text).count()).filter(|it| (4..=9).contains(it))?;
         split::words(&line.text).map(|word| marks::listed(word, size)).collect()
     }
-    fn placed(line: &Scanned) -> Option<Vec<Marks>> {
+    fn placed(line: &Scanned) -> Option<Vec<Pencilmarks>> {
         let run = Vec::from_iter(split::words(&line.text)).concat();
         marks::placed(&run, side(run.len(), 2)?).ok().filter(|cells| !cells.contains(&0))
     }
@@ -137,10 +138,10 @@ pub fn pencilmarks(ahead: &Ahead) -> Option<Parsed> {
         let cause = format!("the pencilmarks should have {size} rows, but have {}", rows.len());
         let end = rows.last().filter(|_| rows.len() > 1 && has_choices && !is_map)? + 1;
         let draft = match rows.len() == size {
-            true => Draft::new(first.number(), marks::grid(cells)),
-            false => Draft::damaged(first.error(cause)),
+            true => PuzzleDraft::new(first.number(), marks::grid(cells)),
+            false => PuzzleDraft::damaged(first.error(cause)),
         };
-        Some((Piece::Grid(draft), end))
+        Some((Passage::Grid(draft), end))
     })
 }
 
@@ -153,15 +154,15 @@ fn cut(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Written {
     Written::new(columns.len(), cells.copied().collect(), spelling)
 }
 
-fn puzzle(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> Draft {
+fn puzzle(ahead: &Ahead, rows: &[usize], columns: Range<usize>) -> PuzzleDraft {
     let grid = cut(ahead, rows, columns.clone());
-    let Some(at) = grid.strangers(ahead.hints).next() else {
+    let Some(at) = grid.strangers(ahead.settings).next() else {
         let boxes = drawn_boxes(ahead, rows);
-        return Draft::new(ahead[rows[0]].number(), Written { boxes, ..grid });
+        return PuzzleDraft::new(ahead[rows[0]].number(), Written { boxes, ..grid });
     };
     let line = &ahead[rows[at / grid.size]];
     let span = line.spans[columns.start + at % grid.size].clone();
-    Draft::damaged(line.stranger_at(span, &grid, ahead.hints))
+    PuzzleDraft::damaged(line.stranger_at(span, &grid, ahead.settings))
 }
 
 /// The boxes that bars or spaces in the first row show, or else the gaps between the rows.
@@ -184,7 +185,7 @@ pub fn grid(ahead: &Ahead) -> Option<Parsed> {
     let first = &ahead[0];
     let width = ahead[0].cells.len();
     let is_table = first.spelling == Spelling::Apart && first.look != Look::Words;
-    let usual = (4..=width).rev().filter(|&size| is_table && ahead.hints.expects(size));
+    let usual = (4..=width).rev().filter(|&size| is_table && ahead.settings.expects(size));
     let own = (4..=Shape::MAX_SIZE).contains(&width) && !first.is_void();
     let mut sizes = usual.chain(own.then_some(width));
     beside_map(ahead).or_else(|| sizes.find_map(|size| of_size(ahead, size, is_table)))
@@ -199,9 +200,10 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
     [(0..size, size..width), (size..width, 0..size)].into_iter().find_map(|(own, other)| {
         let grid = cut(ahead, &rows, own.clone());
         let map = cut(ahead, &rows, other);
-        let is_puzzle = !grid.is_map() && !grid.is_finished() && grid.is_mostly_sound(ahead.hints);
+        let is_puzzle =
+            !grid.is_map() && !grid.is_finished() && grid.is_mostly_sound(ahead.settings);
         (is_puzzle && map.is_map()).then(|| {
-            (Piece::Grid(puzzle(ahead, &rows, own).with([Kind::Regions(Map::of(map))])), end)
+            (Passage::Grid(puzzle(ahead, &rows, own).with([RuleKind::Regions(Map::of(map))])), end)
         })
     })
 }
@@ -209,7 +211,7 @@ fn beside_map(ahead: &Ahead) -> Option<Parsed> {
 /// A grid of this size. In a table, it may have empty rows, labels and margins around it.
 fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
     let width = ahead[0].cells.len();
-    let hints = ahead.hints;
+    let settings = ahead.settings;
     let is_words = |line: &Scanned| line.look == Look::Words;
     let fits = |line: &Scanned| line.cells.len() == width && !(is_table && is_words(line));
     let written = |rows: &[usize]| rows.iter().filter(|&&at| !ahead[at].is_void()).count();
@@ -232,29 +234,30 @@ fn of_size(ahead: &Ahead, size: usize, is_table: bool) -> Option<Parsed> {
     let end = rows[size - 1] + 1;
     let is_titled = is_words(&ahead[0]) && !rows.iter().all(|&at| is_words(&ahead[at]));
     if grid.is_map() {
-        return Some((ahead[rows[0]].rule(Kind::Regions(Map::of(grid))), end));
-    } else if is_titled || size < width && !grid.is_mostly_sound(hints) {
+        return Some((ahead[rows[0]].rule(RuleKind::Regions(Map::of(grid))), end));
+    } else if is_titled || size < width && !grid.is_mostly_sound(settings) {
         return None;
     }
     let is_smaller = |&smaller: &usize| {
-        hints.expects(smaller)
+        settings.expects(smaller)
             && written(rows) < size
             && !offsets(ahead, rows, smaller).is_empty()
-            && Written { size: smaller, ..grid.clone() }.is_sound(hints)
+            && Written { size: smaller, ..grid.clone() }.is_sound(settings)
     };
     let doubt = match (4..size).rev().find(is_smaller) {
-        Some(smaller) => format!(
-            "the empty rows and columns could be margins or part of the grid; \
-             say --size {smaller} or --size {size}"
+        Some(smaller) => message!(
+            "the empty rows and columns could be margins or part of the grid; say {} or {}",
+            Setting::Size.is(smaller),
+            Setting::Size.is(size)
         ),
         None if placings.len() > 1 || starts.len() > 1 => {
             "an empty row or column could be a margin or part of the grid; \
              write a blank such as `.` in the grid's own"
-                .to_owned()
+                .into()
         }
-        None => return Some((Piece::Grid(puzzle(ahead, rows, columns)), end)),
+        None => return Some((Passage::Grid(puzzle(ahead, rows, columns)), end)),
     };
-    Some((Piece::Grid(Draft::damaged(ahead[rows[0]].error(doubt))), end))
+    Some((Passage::Grid(PuzzleDraft::damaged(ahead[rows[0]].error(doubt))), end))
 }
 
 /// Where the grid's columns may start, so that all others are empty, labels or harmless notes.

@@ -1,13 +1,12 @@
 //! One line, cut into cells by what is in it, and the lines that follow it.
 
-use super::parser::Piece;
+use super::parser::Passage;
 use crate::format::sudoku::ascii::{self, FOREIGN_LETTER};
 use crate::format::sudoku::split::{self, Span};
-use crate::format::sudoku::token::{self, STRANGER, Token, is_blank};
-use crate::format::sudoku::{Hints, Kind, Spelling, Written, words};
-use crate::format::text::{InputError, KeptLine, Line, quoted};
+use crate::format::sudoku::token::{self, CellCode, STRANGER, is_blank};
+use crate::format::sudoku::{Reader, RuleKind, Spelling, Written, words};
+use crate::format::text::{InputError, KeptLine, Line, Message, quoted};
 use std::cell::Cell;
-use std::fmt::Display;
 
 /// No grid or list of sums takes more lines than this.
 const LOOKAHEAD: usize = 256;
@@ -30,31 +29,31 @@ pub struct Scanned {
     /// The line as a table's row, if it has a delimiter.
     pub columns: Vec<Span>,
     /// The line as a grid's row, and where each of those cells stands.
-    pub cells: Vec<Token>,
+    pub cells: Vec<CellCode>,
     pub spans: Vec<Span>,
     pub spelling: Spelling,
 }
 
 impl Scanned {
-    pub fn new(line: Line<'_>, hints: &Hints) -> Self {
+    pub fn new(line: Line<'_>, settings: &Reader) -> Self {
         let text = split::without_comment(ascii::simplify(line.text, &mut Vec::new())).to_vec();
         let line = line.keep();
         let columns = split::columns(&text);
         let (spans, spelling) = cut(&text, &columns);
         let cells = spans.iter().map(|span| token::of(&text[span.clone()])).collect();
         let mut scanned = Self { line, text, look: Look::Cells, columns, cells, spans, spelling };
-        scanned.look = scanned.look(hints);
+        scanned.look = scanned.look(settings);
         scanned
     }
 
-    fn look(&self, hints: &Hints) -> Look {
+    fn look(&self, settings: &Reader) -> Look {
         let text = &self.text[..];
         let cells = &self.cells;
         let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == FOREIGN_LETTER;
         if !text.iter().any(|byte| is_letter(byte) || byte.is_ascii_digit()) {
             let has = |part: &[u8]| memchr::memmem::find(text, part).is_some();
             return match text.iter().find(|byte| b"-_*=+~".contains(byte)) {
-                // Walls that come and go draw regions or cages, so they are no mere frame.
+                // A frame with gaps in its walls draws regions or cages, so it cannot be skipped.
                 Some(_) if has(b"+   +") && has(b"+---+") || has(b"<") || has(b"^") => Look::Cells,
                 Some(&mark) => Look::Drawn(mark),
                 None if has(b".") => Look::Cells,
@@ -63,7 +62,7 @@ impl Scanned {
                 None => Look::Empty,
             };
         }
-        let is_given = |&cell: &Token| cell != STRANGER && !is_blank(cell);
+        let is_given = |&cell: &CellCode| cell != STRANGER && !is_blank(cell);
         let repeats = cells.windows(2).filter(|it| it[0] == it[1] && is_given(&it[0])).count();
         let has_word = text.windows(2).any(|pair| pair.iter().all(is_letter));
         let is_dotted = |word: &[u8]| {
@@ -72,7 +71,8 @@ impl Scanned {
                 && word.windows(2).any(|it| it == b"..")
                 && word.iter().any(u8::is_ascii_alphanumeric)
         };
-        let is_row = || hints.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(hints);
+        let is_row =
+            || settings.expects(cells.len()) && self.as_part_of(cells.len()).is_sound(settings);
         let squares = split::words(text).filter(|word| words::is_square(word)).count();
         let is_words = match self.spelling {
             _ if words::names_a_cell(text) || squares >= 2 && !text.contains(&b'.') => true,
@@ -102,27 +102,34 @@ impl Scanned {
         !self.spans.is_empty() && self.spans.iter().all(Span::is_empty)
     }
 
-    pub fn rule(&self, kind: Kind) -> Piece {
-        Piece::Rules(vec![kind.at(self.number())])
+    pub fn rule(&self, kind: RuleKind) -> Passage {
+        Passage::Rules(vec![kind.at(self.number())])
     }
 
-    pub fn error(&self, cause: impl Display) -> InputError {
+    pub fn error(&self, cause: impl Into<Message>) -> InputError {
         self.line.get().error(cause)
     }
 
-    pub fn error_at(&self, span: Span, cause: impl Display) -> InputError {
+    pub fn error_at(&self, span: Span, cause: impl Into<Message>) -> InputError {
         let line = self.line.get();
         line.error_at(ascii::original(&line, span), cause)
     }
 
     /// The fault of the first cell of `grid` that is no symbol, if its cells are at `spans`.
-    pub fn stranger(&self, spans: &[Span], grid: &Written, hints: &Hints) -> Option<InputError> {
-        grid.strangers(hints).next().map(|at| self.stranger_at(spans[at].clone(), grid, hints))
+    pub fn stranger(
+        &self,
+        spans: &[Span],
+        grid: &Written,
+        settings: &Reader,
+    ) -> Option<InputError> {
+        grid.strangers(settings)
+            .next()
+            .map(|at| self.stranger_at(spans[at].clone(), grid, settings))
     }
 
-    pub fn stranger_at(&self, span: Span, grid: &Written, hints: &Hints) -> InputError {
+    pub fn stranger_at(&self, span: Span, grid: &Written, settings: &Reader) -> InputError {
         let shown = quoted(ascii::original(&self.line.get(), span.clone()));
-        self.error_at(span, grid.stranger_fault(&shown, hints))
+        self.error_at(span, grid.stranger_fault(&shown, settings))
     }
 }
 
@@ -197,13 +204,13 @@ fn between_bars(text: &[u8]) -> Option<Vec<Span>> {
 /// is decided by how much of a pipe has come.
 pub struct Ahead<'a> {
     lines: &'a [Scanned],
-    pub hints: &'a Hints,
+    pub settings: &'a Reader,
     fell_short: Cell<bool>,
 }
 
 impl<'a> Ahead<'a> {
-    pub fn new(lines: &'a [Scanned], hints: &'a Hints) -> Self {
-        Self { lines: &lines[..lines.len().min(LOOKAHEAD)], hints, fell_short: Cell::new(false) }
+    pub fn new(lines: &'a [Scanned], settings: &'a Reader) -> Self {
+        Self { lines: &lines[..lines.len().min(LOOKAHEAD)], settings, fell_short: Cell::new(false) }
     }
 
     pub fn fell_short(&self) -> bool {
