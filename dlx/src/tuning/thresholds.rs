@@ -8,7 +8,7 @@
 macro_rules! thresholds {
     ($($(#[doc = $why:literal])+ $name:ident: $kind:ty = $value:expr $(, forced $forced:expr)?;)*) => {
         #[derive(Clone, Copy, Debug)]
-        #[cfg_attr(not(all(feature = "parallel", feature = "switches")), expect(dead_code))]
+        #[allow(dead_code, reason = "some thresholds are read only under a feature")]
         pub(crate) struct Tuning {
             $($(#[doc = $why])+ pub $name: $kind,)*
             /// The methods that must not run.

@@ -4,4 +4,5 @@ mod editing;
 mod errors;
 mod imports;
 mod kinds;
+mod objective;
 mod scale;
