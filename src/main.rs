@@ -10,13 +10,21 @@ struct Allocator;
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
 
+#[inline(always)]
 fn checked(allocate: impl Fn() -> *mut u8) -> *mut u8 {
-    loop {
+    let block = allocate();
+    if block.is_null() { after_refusal(&allocate) } else { block }
+}
+
+#[cold]
+fn after_refusal(allocate: &dyn Fn() -> *mut u8) -> *mut u8 {
+    while cli::memory_is_refused() {
         let block = allocate();
-        if !block.is_null() || !cli::memory_is_refused() {
+        if !block.is_null() {
             return block;
         }
     }
+    std::ptr::null_mut()
 }
 
 #[allow(unsafe_code, reason = "safe Rust has no way to hear of a failed allocation")]
