@@ -69,6 +69,7 @@ mod kernel;
 mod cdcl;
 mod filter;
 mod frontier;
+mod linear;
 mod local_search;
 mod memo;
 mod parity;

@@ -8,6 +8,7 @@
 //! - large neighbourhood search (LNS), which frees many variables of a solution and gives that
 //!   [`Neighbourhood`] to the engine to solve exactly.
 
+mod blocks;
 mod destroy;
 mod model;
 mod neighbourhood;
@@ -16,6 +17,7 @@ mod scores;
 mod sparse_set;
 mod walk;
 
+pub(crate) use blocks::BlockSearch;
 pub(crate) use destroy::{DestroyOperator, Destroyer};
 pub(crate) use model::Model;
 pub(crate) use neighbourhood::{Incumbent, Neighbourhood};

@@ -149,9 +149,11 @@ impl Walk {
         self.state.effort += 20 * options.len() as u64;
     }
 
-    /// Continues from a solution that another method has found, and keeps the constraint weights.
-    pub fn adopt(&mut self, solution: &[OptionId]) {
-        self.go_to(solution);
+    /// Continues from another method's options, which may break rules, and keeps the constraint weights.
+    pub fn adopt(&mut self, options: &[OptionId]) {
+        self.go_to(options);
+        let groups = (0..).zip(&self.state.values);
+        self.unset = groups.filter(|(_, value)| **value == NONE).map(|(group, _)| group).collect();
         self.cutoff = f64::INFINITY;
         self.found = None;
     }

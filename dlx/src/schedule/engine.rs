@@ -37,12 +37,16 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
+    pub fn is_built_for(&self, setup: &Setup) -> bool {
+        self.peek(|search| Arc::ptr_eq(&search.residue.plan, &setup.plan)) == Some(true)
+    }
+
     pub fn with<R>(
         &mut self,
         setup: &Setup,
         work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
     ) -> Result<R, SearchError> {
-        if self.peek(|search| Arc::ptr_eq(&search.residue.plan, &setup.plan)) == Some(false) {
+        if self.built.is_some() && !self.is_built_for(setup) {
             self.clear();
         }
         let built = match &mut self.built {

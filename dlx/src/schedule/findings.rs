@@ -113,10 +113,20 @@ impl Findings {
         {
             bulletin.post_solution(cost, options);
         }
+        self.end_if_proved(query);
+        self.best.entrants() > before
+    }
+
+    /// Takes in a bound that no solution is below, and ends the run if the incumbent meets it.
+    pub fn prove_lower_bound(&mut self, query: &Query, bound: u64) {
+        self.raise_lower_bound(bound, true);
+        self.end_if_proved(query);
+    }
+
+    fn end_if_proved(&mut self, query: &Query) {
         if query.kind == Kind::Choose && self.cutoff(query) <= self.lower_bound.into() {
             self.termination.get_or_insert(Termination::Ranked);
         }
-        self.best.entrants() > before
     }
 
     /// Takes in one solution, which must be valid, and says whether it is kept. A heuristic should use

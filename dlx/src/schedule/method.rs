@@ -27,7 +27,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
-/// Building an engine takes about this effort for each entry of the problem.
+/// Building an engine takes about this effort for each entry of the problem. With loading a subproblem
+/// and looking at it, that comes to the second figure.
+const BUILD_PASSES: u64 = 8;
 const ENGINE_PASSES: u64 = 20;
 
 /// An algorithm that works on a question in turns.
@@ -246,7 +248,11 @@ impl<'t> Turn<'t> {
         engine: &EngineLoan,
         work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
     ) -> Result<R, SearchError> {
-        lock(engine).with(self.env.setup, |arena, search| {
+        let mut engine = lock(engine);
+        if !engine.is_built_for(self.env.setup) {
+            self.spend(self.env.passes(BUILD_PASSES));
+        }
+        engine.with(self.env.setup, |arena, search| {
             let began = search.residue.effort();
             let result = work(arena, search);
             self.spent += search.residue.effort() - began;

@@ -119,6 +119,10 @@ impl<Q: Question> Run<Q> {
         self.query.start = start.to_vec();
     }
 
+    pub fn set_seed(&mut self, seed: u64) {
+        self.query.seed = seed;
+    }
+
     /// Posts its incumbent and its lower bound from now on.
     pub fn post_to(&mut self, bulletin: &Arc<Bulletin>) {
         self.query.bulletin = Some(Arc::clone(bulletin));

@@ -37,6 +37,7 @@ pub(super) struct Grant {
     pub method: usize,
     pub allowance: u64,
     pub is_leader: bool,
+    pub is_helper: bool,
     /// What it has spent and gained so far, if it was stopped half-way.
     pub spent: u64,
     pub gained: u64,
@@ -56,8 +57,9 @@ pub(super) struct Scheduler {
     accounts: Vec<MethodAccount>,
     /// The effort of all methods on all threads.
     pub effort: u64,
-    /// The method that had the last turn.
-    last: usize,
+    /// The complete method and the helper that had the last turns. Each kind has a round of its own,
+    /// or else the helpers that are late in the list would never come up.
+    last: [usize; 2],
     is_parallel: bool,
     /// The method that led when turns were last granted.
     pub leader: usize,
@@ -73,7 +75,7 @@ impl Scheduler {
     }
 
     /// Books a turn that is finished.
-    pub fn charge(&mut self, Grant { method, spent, gained, is_leader, .. }: Grant) {
+    pub fn charge(&mut self, Grant { method, spent, gained, is_leader, is_helper, .. }: Grant) {
         let account = &mut self.accounts[method];
         // Otherwise a method that counts nothing could be due for ever.
         account.credit.pay(if spent == 0 { EMPTY_TURN } else { spent }, gained);
@@ -82,7 +84,7 @@ impl Scheduler {
         self.effort += spent;
         // On threads the leader has a turn beside every other, which must not upset the round-robin.
         if !(is_leader && self.is_parallel) {
-            self.last = method;
+            self.last[usize::from(is_helper)] = method;
         }
     }
 
@@ -94,9 +96,8 @@ impl Scheduler {
         let length = (self.effort / TURNS_A_RUN).min(tuning.longest_pause).max(tuning.slice);
         let mut due = self.due_turns(bids, tuning, length, self.times_left(bids, leader_left));
         // Serve the complete methods' least shares before the helpers. Break ties round-robin.
-        due.sort_by_key(|grant| {
-            let is_helper = !bids[grant.method].is_complete();
-            (is_helper && !tuning.is_eager, grant.method <= self.last, grant.method)
+        due.sort_by_key(|&Grant { method, is_helper, .. }| {
+            (is_helper, method <= self.last[usize::from(is_helper)], method)
         });
         let lead = Grant { method: leader, allowance: length, is_leader: true, ..Grant::default() };
         if threads == 1 {
@@ -171,7 +172,8 @@ impl Scheduler {
             if earned >= least_effort || is_eager {
                 let longest = length.max((USUAL_RIVALS * share * length as f64) as u64);
                 let allowance = earned.min(longest).max(least_effort).max(tuning.slice);
-                due.push(Grant { method, allowance, is_leader, ..Grant::default() });
+                let is_helper = !bid.is_complete() && !tuning.is_eager;
+                due.push(Grant { method, allowance, is_leader, is_helper, ..Grant::default() });
             }
         }
         due
@@ -226,6 +228,20 @@ mod tests {
             }
         }
         scheduler.effort
+    }
+
+    #[test]
+    fn helpers_that_are_always_due_get_equal_efforts() {
+        let mut bids = vec![Bid::unbegun(256.0); 2];
+        bids.extend([Bid::help(0, Share::URGENT); 12]);
+        let mut scheduler = Scheduler::default();
+        bids.iter().for_each(|_| scheduler.add_method(""));
+        for _ in 0..5000 {
+            let grant = scheduler.grant(&bids, &Tuning::DEFAULT, 1)[0];
+            scheduler.charge(Grant { spent: grant.allowance, ..grant });
+        }
+        let (first, last) = (scheduler.spent_by(2), scheduler.spent_by(13));
+        assert!(first <= 2 * last, "{first} against {last}");
     }
 
     #[test]

@@ -55,6 +55,18 @@ fn wide(options: usize) -> Problem {
     builder.build().unwrap()
 }
 
+/// Random sets that are so long that a solution is hard to find.
+fn tight(options: usize) -> Problem {
+    let mut random = Rng::with_seed(5);
+    let mut builder = Problem::builder();
+    let mut items: Vec<_> = (0..200).map(|_| builder.unnamed_primary()).collect();
+    for _ in 0..options {
+        random.shuffle(&mut items);
+        builder.option().items(items[..10].iter().copied()).cost(random.u64(1..100)).add().unwrap();
+    }
+    builder.build().unwrap()
+}
+
 /// A knapsack, in which every option is in one long row.
 fn weighted(options: usize) -> Problem {
     let mut random = Rng::with_seed(3);
@@ -94,7 +106,7 @@ fn check_steps(family: &str, problem: &Problem) -> BTreeSet<&'static str> {
     for ask in QUESTIONS {
         let mut solver = problem.solver();
         // Each method then has its first turns at once, and they are as long as a user's.
-        let tuning = Tuning { is_eager: true, ..Tuning::DEFAULT };
+        let tuning = Tuning { is_eager: true, first_solution_wait: 0, ..Tuning::DEFAULT };
         solver.driver.context.reset(&problem.matrix, 0, tuning);
         solver.set_deadline(Some(Instant::now()));
         let mut spent = BTreeMap::new();
@@ -127,6 +139,7 @@ fn every_method_looks_at_its_limits_after_linear_work() {
     for size in SIZES {
         let mut workers = check_steps("deep", &deep(size));
         workers.extend(check_steps("wide", &wide(size)));
+        workers.extend(check_steps("tight", &tight(size)));
         workers.extend(check_steps("weighted", &weighted(size)));
         workers.extend(check_steps("soft", &soft(size)));
         let idle: Vec<_> = method_names().filter(|name| !workers.contains(name)).collect();

@@ -6,6 +6,7 @@ mod dynamic;
 mod estimates;
 mod improving;
 mod interruption;
+mod large_problems;
 mod larger;
 mod looks;
 mod matching;

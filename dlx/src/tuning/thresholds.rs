@@ -203,6 +203,21 @@ thresholds! {
     /// Patience doubles whenever the pieces that wait grow by this many bytes.
     waiting_bytes: usize = 8 << 20, forced 2000;
 
+    // ---- Large problems ----
+    /// A flow is looked for if the mean option has at most so many items: two sides, one that states a
+    /// negative cost, and a little for further rules.
+    flow_mean_length: f32 = 3.5, forced 100.0;
+    /// It may leave out this share of the rules.
+    flow_relaxed_share: f64 = 0.25, forced 1.0;
+    /// A search for the best asks for any solution once it has had none for this effort.
+    first_solution_wait: u64 = 100_000_000, forced 0;
+    /// Blocks with fewer decisions than this, on average, are as well served by local search.
+    least_block_stages: usize = 4, forced 0;
+    /// The Lagrangian phase begins if the root's LP is not solved after this effort.
+    lp_root_wait: u64 = 60_000_000, forced 0;
+    /// Its first core has at least so many columns.
+    first_core: usize = 100, forced 0;
+
     // ---- Deduction ----
     /// How many options of a cover are tried as the one that a new option replaces.
     swap_tries: usize = 4;

@@ -20,6 +20,16 @@ const PRIOR_WITH_COSTS: f64 = 4.0;
 /// Without costs it starts once it has earned this effort for each entry, which is about its least.
 const PASSES: u64 = 50;
 
+/// A root is slow if the items times the entries exceed this, or once it has taken this effort.
+const SLOW_ROOT_SIZE: u64 = 1_000_000_000;
+const SLOW_ROOT_EFFORT: u64 = 1_000_000_000;
+
+/// While it is on a slow root, it leads only after the plain search, so the heuristics get most effort.
+const PRIOR_ON_SLOW_ROOT: f64 = 1024.0;
+
+/// Its first step on such a root is long, so it lets the others have this effort for each entry first.
+const SLOW_ROOT_WAIT: u64 = 200;
+
 /// What this method posts once it has solved the LP at a root. Other methods start from there.
 pub(super) struct LpRoot {
     /// The first node of the latest piece, with its LP solution.
@@ -35,6 +45,11 @@ pub(super) struct BranchAndBound {
     is_unable: bool,
     /// Whether the root's LP is solved. That is where most refutations come.
     is_past_root: bool,
+}
+
+/// Whether the root's LP is likely to take seconds. It needs about a pivot for each item.
+pub(super) fn has_slow_root(env: Env<'_>) -> bool {
+    env.passes(env.plan().matrix.item_count() as u64) > SLOW_ROOT_SIZE
 }
 
 fn settings(env: Env<'_>) -> Settings {
@@ -59,7 +74,17 @@ impl Method for BranchAndBound {
         let share = if env.plan().bounded { Share::MEDIUM } else { Share::SMALL };
         match &self.search {
             _ if !is_able || findings.has_solution && !has_costs => Bid::None,
-            Some(search) if has_costs => search.bid(PRIOR_WITH_COSTS),
+            Some(search) if has_costs => {
+                let is_slow = has_slow_root(env) || search.standing().effort > SLOW_ROOT_EFFORT;
+                search.bid(if is_slow && !self.is_past_root {
+                    PRIOR_ON_SLOW_ROOT
+                } else {
+                    PRIOR_WITH_COSTS
+                })
+            }
+            None if has_costs && has_slow_root(env) && env.effort < env.passes(SLOW_ROOT_WAIT) => {
+                Bid::None
+            }
             None if has_costs => Bid::unbegun(PRIOR_WITH_COSTS),
             Some(search) if self.is_past_root => search.bid(f64::INFINITY),
             Some(_) => Bid::help(0, share),

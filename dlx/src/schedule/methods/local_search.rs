@@ -4,11 +4,15 @@
 use super::support::improving::{self, Improver};
 use crate::local_search::{self, Model};
 use crate::outcome::SearchError;
+use crate::problem::OptionId;
 use crate::question::Kind;
 use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Env, Method, Turn};
 use std::sync::Arc;
+
+/// Options that another method has posted as nearly a good solution. The walk takes them, once.
+pub(super) struct Hint(pub Option<Vec<OptionId>>);
 
 #[derive(Default)]
 pub(super) struct LocalSearch {
@@ -65,6 +69,10 @@ impl Method for LocalSearch {
         if let Some((cost, solution)) = improving::cheaper_than(turn, &model, self.known) {
             walk.adopt(&solution);
             self.known = Some(cost);
+        }
+        let hint = turn.findings().blackboard.get_mut::<Hint>().and_then(|hint| hint.0.take());
+        if let Some(options) = hint {
+            walk.adopt(&options);
         }
         loop {
             walk.go_on(slice, !query.wants.costs);

@@ -1,10 +1,15 @@
 //! The methods of the portfolio. Each is one module here, and one line in [`METHODS`].
 
 mod blocked;
+mod blocks;
 mod branch_and_bound;
 mod cdcl;
 mod classes;
 mod dives;
+mod feasibility;
+mod flow;
+mod greedy;
+mod lagrangian;
 mod lns;
 mod local_search;
 mod parity;
@@ -25,7 +30,12 @@ use crate::tuning::MOST_METHODS;
 /// The first method must be complete, and must apply to every problem: it has each run's first turn.
 pub(crate) const METHODS: &[Line] = &[
     Line::of::<plain::PlainSearch>("plain").also_nested(),
+    Line::of::<flow::MinCostFlow>("flow").heavy().only_if(Scope::is_enclosed),
     Line::of::<branch_and_bound::BranchAndBound>("relaxed").heavy().also_nested(),
+    Line::of::<greedy::Greedy>("greedy").heavy().only_if(Scope::is_whole),
+    Line::of::<blocks::Blocks>("blocks").heavy().only_if(Scope::is_whole),
+    Line::of::<feasibility::Feasibility>("feasibility").heavy().only_if(Scope::is_whole),
+    Line::of::<lagrangian::LagrangianRoot>("lagrangian").heavy().only_if(Scope::is_whole),
     Line::of::<sweep::SweepDp>("sweep"),
     Line::of::<tree::TreeDp>("tree").heavy(),
     Line::of::<symmetry::SymmetryBreaking>("symmetry").heavy().only_if(Scope::is_whole),

@@ -84,9 +84,23 @@ impl Improver {
         Bid::help(least_effort, Share::LARGE.times(trust.clamp(LEAST_TRUST, 1.0)))
     }
 
+    pub fn effort(&self) -> u64 {
+        self.effort
+    }
+
+    /// Whether it has found a better solution in the last three quarters of its effort.
+    pub fn has_gained_lately(&self) -> bool {
+        self.last_gain > self.effort / 4
+    }
+
     pub fn spend(&mut self, turn: &mut Turn<'_>, effort: u64) {
         self.effort += effort;
         turn.spend(effort);
+    }
+
+    /// The same for effort that the turn has already counted.
+    pub fn note_effort(&mut self, effort: u64) {
+        self.effort += effort;
     }
 
     /// Shares a solution, claims the reward if it is a better one, and returns its cost.

@@ -2,4 +2,6 @@
 
 pub mod attempt;
 pub mod improving;
+pub mod nested;
+pub mod program;
 pub mod sampling;
