@@ -16,7 +16,9 @@ mod relaxation;
 
 pub(crate) use interface::{Advice, FilterRequest};
 pub(crate) use matching::{EDGE_EFFORT, Matched, match_whole};
-pub(crate) use relaxation::{Fraction, Relaxation, WarmStart, refuting_duals};
+pub(crate) use relaxation::{
+    Fraction, Limit, Relaxation, Simplex, Status, Variable, WarmStart, refuting_duals,
+};
 
 use crate::credit::Credit;
 use crate::kernel::{Residue, Verdict};

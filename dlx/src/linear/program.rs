@@ -21,6 +21,27 @@ pub(super) struct Row {
 }
 
 impl Row {
+    pub fn hard(least: i64, most: i64) -> Self {
+        Self { least, most, free: [least, most], prices: [0, 0], mean_weight: 1.0 }
+    }
+
+    pub fn is_soft(&self) -> bool {
+        self.prices != [0, 0]
+    }
+
+    /// The same rule for a sum that is larger by this much.
+    pub fn shifted(self, by: i64) -> Self {
+        let free = self.free.map(|sum| sum + by);
+        Self { least: self.least + by, most: self.most + by, free, ..self }
+    }
+
+    /// The same rule for minus the sum.
+    pub fn negated(self) -> Self {
+        let free = [-self.free[1], -self.free[0]];
+        let prices = [self.prices[1], self.prices[0]];
+        Self { least: -self.most, most: -self.least, free, prices, ..self }
+    }
+
     #[inline]
     pub fn penalty(&self, sum: i64) -> i64 {
         self.prices[0] * (self.free[0] - sum).max(0) + self.prices[1] * (sum - self.free[1]).max(0)
@@ -34,19 +55,20 @@ impl Row {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Program {
     pub(super) rows: Vec<Row>,
     /// By column: its rows with their weights, its cost and its option.
     pub(super) columns: Adjacency,
     pub(super) costs: Vec<i64>,
-    options: Vec<OptionId>,
+    pub(super) options: Vec<OptionId>,
     /// What a solution costs besides its columns and penalties.
     pub(super) constant: i128,
     /// The options that were taken before the program was made.
-    taken: Vec<OptionId>,
+    pub(super) taken: Vec<OptionId>,
     /// Pairs of an option and its *stand-in*, which is taken just when that option is not. Stand-ins
     /// are how the search states negative costs, so here they are substituted out again.
-    stand_ins: Vec<[OptionId; 2]>,
+    pub(super) stand_ins: Vec<[OptionId; 2]>,
 }
 
 impl Program {
@@ -94,7 +116,7 @@ impl Program {
             let least = need.into();
             let most = room.min(supply).into();
             let mean_weight = f64::from(supply) / f64::from(length);
-            let mut row = Row { least, most, free: [least, most], prices: [0, 0], mean_weight };
+            let mut row = Row { mean_weight, ..Row::hard(least, most) };
             if let Some((tariff, sum)) = tariff {
                 for (side, bound) in [tariff.min, tariff.max].into_iter().enumerate() {
                     let price = if tariff.most[side] > 0 { tariff.prices[side] } else { 0 };

@@ -46,11 +46,19 @@ struct FlowNode {
     /// In the present search: its distance from the source, and the residual arc that leads to it.
     distance: u64,
     reached_by: u32,
-    /// In `residual`, the arcs that leave it start at `first`, the cheapest first. From `middle` to
-    /// `end` are those that bring it flow. There is room after them for all that enter it.
+    /// In `residual`, the arcs that leave it are in order of cost, and `first` is the cheapest with room.
+    /// From `middle` to `end` are those that bring it flow. There is room after them for all that enter it.
     first: u32,
     middle: u32,
     end: u32,
+}
+
+impl FlowNode {
+    /// Whether its cheapest arc leads to the root, at a reduced cost of 0.
+    fn is_beside_root(&self, residual: &[ResidualArc], root_potential: i64) -> bool {
+        let cheapest = residual[self.first as usize..self.middle as usize].first();
+        cheapest.is_some_and(|arc| arc.head == ROOT && arc.cost + self.potential == root_potential)
+    }
 }
 
 pub(super) struct ShortestPaths {
@@ -164,22 +172,29 @@ impl ShortestPaths {
     /// Lets searches use a residual arc that had no room.
     fn open(&mut self, number: u32) {
         let Arc { tail, head, cost, .. } = self.directed(number);
-        if !number.is_multiple_of(2) {
-            let end = &mut self.nodes[tail as usize].end;
-            self.places[number as usize] = *end;
-            *end += 1;
+        let node = &mut self.nodes[tail as usize];
+        let place = &mut self.places[number as usize];
+        if number.is_multiple_of(2) {
+            node.first = node.first.min(*place);
+        } else {
+            *place = node.end;
+            node.end += 1;
         }
-        self.residual[self.places[number as usize] as usize] = ResidualArc { number, head, cost };
+        self.residual[*place as usize] = ResidualArc { number, head, cost };
     }
 
     fn close(&mut self, number: u32) {
         let place = self.places[number as usize];
+        let tail = self.directed(number).tail;
+        let node = &mut self.nodes[tail as usize];
         if number.is_multiple_of(2) {
             self.residual[place as usize].head = NOWHERE;
+            while node.first < node.middle && self.residual[node.first as usize].head == NOWHERE {
+                node.first += 1;
+            }
         } else {
-            let tail = self.directed(number).tail as usize;
-            self.nodes[tail].end -= 1;
-            let last = self.residual[self.nodes[tail].end as usize];
+            node.end -= 1;
+            let last = self.residual[node.end as usize];
             self.residual[place as usize] = last;
             self.places[last.number as usize] = place;
         }
@@ -204,6 +219,7 @@ impl ShortestPaths {
         let Self { nodes, residual, near, far, seen, effort, .. } = self;
         let nodes = &mut nodes[..];
         let residual = &residual[..];
+        let root_potential = nodes[ROOT as usize].potential;
         let mut sink = None;
         let mut least = UNSEEN;
         nodes[source as usize].distance = 0;
@@ -242,10 +258,13 @@ impl ShortestPaths {
                     if other.excess < 0 {
                         sink = Some(arc.head);
                         least = through;
-                    } else if through == distance {
-                        near.push_back((through, arc.head));
-                    } else {
+                    } else if through > distance {
                         far.push(Reverse((through, arc.head)));
+                    } else if other.is_beside_root(residual, root_potential) {
+                        // The root is the usual sink, so this probably ends the search.
+                        near.push_front((through, arc.head));
+                    } else {
+                        near.push_back((through, arc.head));
                     }
                 }
             }

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub(super) const SIZE_LIMIT: usize = i32::MAX as usize;
 
 /// The weights of one item add up to no more than this.
-pub(super) const MOST_SUPPLY: u64 = i32::MAX as u64;
+pub(crate) const MOST_SUPPLY: u64 = i32::MAX as u64;
 
 /// An item in an option: the item's number or, with the top bit set, a place in `Matrix::tints`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit)]

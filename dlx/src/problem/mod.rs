@@ -22,6 +22,6 @@ pub use definition::Problem;
 pub use error::BuildError;
 pub use ids::{ColourId, ItemId, OptionId};
 pub use kind::ItemKind;
-pub(crate) use matrix::{Entry, Matrix};
+pub(crate) use matrix::{Entry, MOST_SUPPLY, Matrix};
 pub use soft::{Breach, Penalties};
 pub(crate) use soft::{SoftRule, Tariff};

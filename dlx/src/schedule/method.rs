@@ -59,6 +59,7 @@ pub(crate) struct Registration {
     pub(super) suits_scope: fn(&Scope) -> bool,
     pub(super) is_heavy: bool,
     pub(super) runs_nested: bool,
+    pub(super) may_open: bool,
 }
 
 impl Registration {
@@ -69,6 +70,7 @@ impl Registration {
             suits_scope: |_| true,
             is_heavy: false,
             runs_nested: false,
+            may_open: false,
         }
     }
 
@@ -82,6 +84,11 @@ impl Registration {
     /// It keeps a model of its own, as large as the problem, so it rests when memory is short.
     pub(super) const fn heavy(self) -> Self {
         Self { is_heavy: true, ..self }
+    }
+
+    /// On a large problem with costs, it goes before the first method if it bids as a complete one.
+    pub(super) const fn may_open(self) -> Self {
+        Self { may_open: true, ..self }
     }
 
     /// It also takes part in the short runs that another method starts, as LNS does.

@@ -28,7 +28,7 @@ struct Member {
 #[derive(Default)]
 pub(super) struct Portfolio {
     findings: Mutex<Findings>,
-    /// Only the first is here until it has had its head start, within which most small runs end.
+    /// In a small run, only the first is here until it has had its head start, within which most end.
     members: Vec<Member>,
     scheduler: Scheduler,
     /// The turns that are under way. The leader's is last.
@@ -192,12 +192,16 @@ impl Portfolio {
     fn grant_turns(&mut self, env: Env<'_>) {
         let tuning = &env.plan().tuning;
         let wants_any = env.query.kind != Kind::Count && !env.query.wants.costs;
-        if self.members.is_empty() || wants_any && self.is_descending(env) {
-            if self.members.is_empty() {
-                self.add_member(&env.methods[0]);
-            }
-            let allowance = if wants_any { tuning.head_start } else { tuning.slice };
-            return self.grants.push(Grant { allowance, is_leader: true, ..Grant::default() });
+        let allowance = if wants_any { tuning.head_start } else { tuning.slice };
+        let head_start = Grant { allowance, is_leader: true, ..Grant::default() };
+        let is_opening = !self.scheduler.has_had_turn(0);
+        if self.members.is_empty() {
+            self.add_member(&env.methods[0]);
+        }
+        // With costs, even the first node of a large problem takes long, so another method may open.
+        let is_large = env.query.wants.costs && env.passes(1) > tuning.slice;
+        if is_opening && !is_large || wants_any && self.is_descending(env) {
+            return self.grants.push(head_start);
         }
         if self.members.len() == 1 {
             for other in &env.methods[1..] {
@@ -211,6 +215,10 @@ impl Portfolio {
         let free = env.gauge.map_or(usize::MAX, |gauge| gauge());
         self.relieve_memory(env, free);
         let bids = self.bids(env, free);
+        if is_opening {
+            let method = bids.iter().position(|bid| bid.is_complete()).unwrap_or(0);
+            return self.grants.push(Grant { method, ..head_start });
+        }
         // Waking a thread takes about as long as a head start.
         let threads =
             if self.scheduler.effort < tuning.head_start { 1 } else { env.memory.threads };
@@ -223,12 +231,13 @@ impl Portfolio {
     fn bids(&self, env: Env<'_>, free: usize) -> Vec<Bid> {
         let findings = self.findings();
         let bid = |(place, member): (usize, &Member)| {
-            let Registration { suits_scope, is_heavy, .. } = *member.registration;
+            let Registration { suits_scope, is_heavy, may_open, .. } = *member.registration;
+            let is_due = may_open || self.scheduler.has_had_turn(0);
             let has_begun = place == 0 || self.scheduler.spent_by(place) > 0;
             let fits = !member.is_dismissed
                 && (has_begun || free >= env.memory.a_method)
                 && (!is_heavy || env.memory.fits_heavy_methods);
-            if fits && suits_scope(&env.query.scope) {
+            if is_due && fits && suits_scope(&env.query.scope) {
                 member.method.bid(env, &findings)
             } else {
                 Bid::None

@@ -374,6 +374,13 @@ impl<Q: Question> Run<Q> {
         }
     }
 
+    /// The same as it was at the end of the last turn, which no stop can have changed.
+    pub fn settled_lower_bound(&self) -> Option<u64> {
+        let latest = self.lower_bound()?;
+        let settled = self.portfolio.findings().lower_bound;
+        Some(if self.answer.is_some() { latest } else { latest.min(settled) })
+    }
+
     fn progress(&self, context: &Context) -> Progress {
         let has_costs = self.query.wants.costs;
         let solutions = match Q::KIND {

@@ -74,6 +74,10 @@ impl Scheduler {
         self.accounts[method].spent
     }
 
+    pub fn has_had_turn(&self, method: usize) -> bool {
+        self.accounts.get(method).is_some_and(|account| account.turns > 0)
+    }
+
     /// Books a turn that is finished.
     pub fn charge(&mut self, Grant { method, spent, gained, is_leader, is_helper, .. }: Grant) {
         let account = &mut self.accounts[method];

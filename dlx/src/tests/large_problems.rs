@@ -116,6 +116,38 @@ fn roster(random: &mut Rng) -> Problem {
     builder.build().unwrap()
 }
 
+/// A 0/1 program: some variables have an opposite, some are in choices, and rules have weights.
+fn program(random: &mut Rng) -> Problem {
+    let mut builder = Problem::builder();
+    let mut rule = || match random.u8(..4) {
+        0 => quota(&mut builder, random, 6),
+        1 => builder.unnamed_primary_times(random.u32(1..20)..=u32::MAX),
+        _ => builder.unnamed_primary_times(0..=random.u32(5..30)),
+    };
+    let rules = [rule(), rule(), rule()];
+    let choices = [(); 3].map(|()| builder.unnamed_primary_times(random.u32(0..=1)..=1));
+    for variable in 0..9 {
+        let pair = (variable % 3 == 0).then(|| builder.unnamed_primary());
+        for _ in 0..1 + usize::from(pair.is_some()) {
+            let own = choices.into_iter().filter(|_| random.u8(..4) == 0);
+            let mut option = builder.option().items(own.chain(pair));
+            for (place, rule) in rules.into_iter().enumerate() {
+                if place == variable % 3 || random.bool() {
+                    option = option.weighted(rule, random.u32(1..14));
+                }
+            }
+            option.add().unwrap();
+        }
+    }
+    with_signed_costs(builder, random)
+}
+
+#[test]
+fn presolve_and_its_cuts_keep_the_optimum() {
+    let found = check("presolve", 4000, program) + check("presolve", 500, weighted);
+    assert!(found > 300, "{found}");
+}
+
 #[test]
 fn flows_are_optimal() {
     let found = check("flow", 1500, two_sided);

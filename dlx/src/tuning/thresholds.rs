@@ -44,6 +44,8 @@ thresholds! {
     is_eager: bool = false, forced true;
     /// Whether the scheduler logs its choices.
     is_logged: bool = true;
+    /// Whether presolve may run. It does not on a problem that a method has made.
+    may_presolve: bool = true;
     /// Whether debug builds check the bit kernel's invariant at every node, which is slow.
     checks: bool = false, forced true;
     /// Whether random duals replace the simplex's, to show that no answer depends on them.

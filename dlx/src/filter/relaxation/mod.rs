@@ -30,6 +30,7 @@ mod simplex;
 mod subgradient;
 
 pub(crate) use refutation::refuting_duals;
+pub(crate) use simplex::{Limit, Simplex, Status, Variable};
 
 use super::interface::{Advice, Filter, FilterRequest, Finding};
 use crate::cutoff::{self, Cutoff};
@@ -40,7 +41,7 @@ use core::Basis;
 use duals::{Fixed, ONE, Subject};
 use model::{LpModel, Range, StandIns};
 use optimiser::{LEAST_RUN_PASSES, LpEnding, Optimiser, SolveSettings};
-use simplex::{Limit, TOLERANCE};
+use simplex::TOLERANCE;
 use std::sync::Arc;
 use subgradient::Subgradient;
 

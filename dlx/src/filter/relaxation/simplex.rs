@@ -51,7 +51,7 @@ const CUTOFF_INTERVAL: u64 = 4;
 const MOST_UPDATES_BEFORE_LOOK: usize = MOST_UPDATES / 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(crate) enum Status {
     Optimal,
     /// [`Simplex::ray`] says why.
     Infeasible,
@@ -65,14 +65,14 @@ pub(super) enum Status {
 
 /// A solve stops at this objective, or after so many pivots or so much effort.
 #[derive(Clone, Copy)]
-pub(super) struct Limit {
+pub(crate) struct Limit {
     pub cutoff: f64,
     pub pivots: u64,
     pub effort: u64,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Variable {
+pub(crate) struct Variable {
     pub cost: f64,
     pub lower: f64,
     pub upper: f64,
@@ -112,7 +112,7 @@ impl Iterate {
 }
 
 #[derive(Default)]
-pub(super) struct Simplex {
+pub(crate) struct Simplex {
     /// The columns, and then the slacks.
     pub variables: Vec<Variable>,
     /// The rows of each column.

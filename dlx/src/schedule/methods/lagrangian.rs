@@ -66,14 +66,15 @@ impl Cores {
         let values = incumbent.as_ref().map(|(_, values)| &values[..]);
         self.shared = None;
         self.current = CoreProblem::new(program, &self.bound, self.size, values).map(|core| {
-            let mut sub =
-                SubRun::new(turn.env, &core.matrix, Path::default(), |plan| Cheapest::new(plan, 1));
+            let mut sub = SubRun::new(turn.env, &core.problem.matrix, Path::default(), |plan| {
+                Cheapest::new(plan, 1)
+            });
             if let Some((cost, _)) = incumbent {
-                sub.run.set_cutoff(core.own_cost(cost) + 1);
+                sub.run.set_cutoff(core.problem.own_cost(cost) + 1);
             }
             sub.run.guide(
-                &core.matrix,
-                values.map(|it| core.options_of(it)).as_deref(),
+                &core.problem.matrix,
+                values.map(|it| core.problem.options_of(it)).as_deref(),
                 query.seed,
             );
             (core, sub)
@@ -97,7 +98,7 @@ impl Cores {
             && self.shared.replace(cost) != Some(cost)
         {
             turn.spend(program.pass());
-            improver.submit(turn, &program.options_of(&core.values_of(solution)));
+            improver.submit(turn, &program.options_of(&core.problem.values_of(solution)));
         }
         if sub.run.answer().is_some() {
             // The core has nothing better than the incumbent, so any better solution is outside it.

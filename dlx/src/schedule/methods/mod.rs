@@ -14,6 +14,7 @@ mod lns;
 mod local_search;
 mod parity;
 mod plain;
+mod presolve;
 mod races;
 mod restarts;
 #[cfg(feature = "switches")]
@@ -27,15 +28,16 @@ use super::method::Registration as Line;
 use super::scope::Scope;
 use crate::tuning::MOST_METHODS;
 
-/// The first method must be complete, and must apply to every problem: it has each run's first turn.
+/// The first method must be complete, and must apply to every problem: it has a turn before others bid.
 pub(crate) const METHODS: &[Line] = &[
     Line::of::<plain::PlainSearch>("plain").also_nested(),
-    Line::of::<flow::MinCostFlow>("flow").heavy().only_if(Scope::is_enclosed),
+    Line::of::<flow::MinCostFlow>("flow").heavy().may_open().only_if(Scope::is_enclosed),
     Line::of::<branch_and_bound::BranchAndBound>("relaxed").heavy().also_nested(),
     Line::of::<greedy::Greedy>("greedy").heavy().only_if(Scope::is_whole),
     Line::of::<blocks::Blocks>("blocks").heavy().only_if(Scope::is_whole),
     Line::of::<feasibility::Feasibility>("feasibility").heavy().only_if(Scope::is_whole),
     Line::of::<lagrangian::LagrangianRoot>("lagrangian").heavy().only_if(Scope::is_whole),
+    Line::of::<presolve::Presolve>("presolve").heavy().only_if(Scope::is_whole),
     Line::of::<sweep::SweepDp>("sweep"),
     Line::of::<tree::TreeDp>("tree").heavy(),
     Line::of::<symmetry::SymmetryBreaking>("symmetry").heavy().only_if(Scope::is_whole),

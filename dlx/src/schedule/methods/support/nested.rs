@@ -28,7 +28,11 @@ impl SubRun {
     ) -> Box<Self> {
         let mut context = Context::new(matrix, 0, env.methods);
         context.set_memory(MemorySettings { budget: env.memory.frontier, ..context.memory() });
-        context.reset(matrix, 0, Tuning { is_logged: false, ..env.plan().tuning });
+        context.reset(
+            matrix,
+            0,
+            Tuning { is_logged: false, may_presolve: false, ..env.plan().tuning },
+        );
         let run = Run::new(&context, question(&context.setup.plan), root);
         Box::new(Self { run, context, counted: 0 })
     }
