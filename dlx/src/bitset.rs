@@ -72,6 +72,13 @@ pub(crate) fn for_each(words: impl IntoIterator<Item = u64>, mut each: impl FnMu
     }
 }
 
+/// Which of the first 64 words have members.
+#[inline(always)]
+pub(crate) fn nonzero_words(set: &[u64]) -> u64 {
+    let words = set.iter().take(64).enumerate();
+    words.fold(0, |used, (index, &word)| used | u64::from(word != 0) << index)
+}
+
 /// Removes and returns the members of a set, rising. Unlike [`for_each`] it has no inner loop for
 /// each word, whose end would be mispredicted when the members are scattered.
 pub(crate) struct Drain {
@@ -86,7 +93,7 @@ impl Drain {
     #[inline(always)]
     pub fn first_words(set: &[u64], words: usize) -> Self {
         let wanted = if words < 64 { (1 << words) - 1 } else { u64::MAX };
-        Self { used: Self::used(set) & wanted, base: 0, words }
+        Self { used: nonzero_words(set) & wanted, base: 0, words }
     }
 
     /// For a set of at most 64 words, of which `used` marks those that have members.
@@ -101,12 +108,6 @@ impl Drain {
         Self { used, base: 0, words }
     }
 
-    #[inline(always)]
-    fn used(set: &[u64]) -> u64 {
-        let words = set.iter().take(64).enumerate();
-        words.fold(0, |used, (index, &word)| used | u64::from(word != 0) << index)
-    }
-
     /// Removes and returns the least member. `set` must begin with the set that this was made for.
     #[inline(always)]
     pub fn next(&mut self, set: &mut [u64]) -> Option<usize> {
@@ -115,7 +116,7 @@ impl Drain {
             if self.base >= self.words {
                 return None;
             }
-            self.used = Self::used(&set[self.base..self.words]);
+            self.used = nonzero_words(&set[self.base..self.words]);
         }
         let index = self.base + self.used.trailing_zeros() as usize;
         let word = set[index];

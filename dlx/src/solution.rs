@@ -26,8 +26,16 @@ impl<V> Solution<V> {
         if own <= 64 * SMALL_PROBLEM_WORDS {
             // Sorting through a bitset has no branches to mispredict.
             let mut set = [0; SMALL_PROBLEM_WORDS];
-            options.for_each(|option| bitset::insert(&mut set, option.index()));
-            bitset::for_each(set, |option| self.options.push(OptionId(option as u32)));
+            let mut count = 0;
+            for option in options {
+                bitset::insert(&mut set, option.index());
+                count += 1;
+            }
+            self.options.resize(count, OptionId(0));
+            let mut places = self.options.iter_mut();
+            bitset::for_each(set, |option| {
+                *places.next().expect("each option has a place") = OptionId(option as u32);
+            });
         } else {
             self.options.extend(options);
             self.options.sort_unstable();

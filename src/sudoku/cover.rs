@@ -81,11 +81,13 @@ impl Grid {
     pub(super) fn filled_by(rules: &Rules, options: &[OptionId]) -> Self {
         let size = rules.shape().size() as u32;
         let mut digits = vec![0; size.pow(2) as usize];
-        for option in options.iter().map(|option| option.index() as u32) {
-            // The options of cages and of a repair come after the placements, and fill nothing.
-            if let Some(digit) = digits.get_mut((option / size) as usize) {
-                *digit = (option % size + 1) as u8;
-            }
+        // Multiplying by this divides a placement's number by the size, and is quicker.
+        let reciprocal = u64::from(u32::MAX / size) + 1;
+        // The options of cages and of a repair come after the placements, and fill nothing.
+        let numbers = options.iter().map(|option| option.index() as u32);
+        for option in numbers.filter(|&option| option < size.pow(3)) {
+            let cell = ((u64::from(option) * reciprocal) >> u32::BITS) as u32;
+            digits[cell as usize] = (option - cell * size + 1) as u8;
         }
         Self { rules: rules.clone(), digits }
     }

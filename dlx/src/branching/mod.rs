@@ -10,6 +10,7 @@ mod decomposition;
 mod dom_wdeg;
 mod fork;
 mod fractions;
+mod loose;
 mod parts;
 mod rule;
 mod separators;

@@ -3,8 +3,9 @@
 //! This is the dynamic component analysis of model counters (Bayardo and Pehoushek, 2000), by
 //! union-find over the items. Most residues are connected, so ours does not look at every node: the
 //! looks are rationed by a [`Credit`]. An item whose live options all agree on a colour does not
-//! connect them.
+//! connect them, and nor does a [loose](super::loose) one.
 
+use super::loose::LooseItems;
 use crate::credit::Credit;
 use crate::kernel::{Residue, View};
 use crate::problem::{ItemId, Matrix, OptionId};
@@ -34,6 +35,7 @@ const FREE_PASSES: u64 = 8;
 #[derive(Default)]
 pub(crate) struct PartFinder {
     vertices: Vec<Vertex>,
+    loose: LooseItems,
     credit: Credit,
     /// The effort at which it may look again.
     next_look: u64,
@@ -102,7 +104,10 @@ impl PartFinder {
             self.looks = 1;
         }
         self.vertices.resize(matrix.item_count(), Vertex::default());
-        residue.open.iter().for_each(|open| self.vertex(open.item).size = 1);
+        self.loose.find(residue);
+        let start = items.len();
+        items.extend(residue.open.iter().map(|open| open.item).filter(|&it| !self.loose.has(it)));
+        items[start..].iter().for_each(|&item| self.vertex(item).size = 1);
         if !matrix.tints.is_empty() {
             for &entry in live.iter().flat_map(|live| matrix.entries_of(live.option)) {
                 let (item, colour) = matrix.resolve(entry);
@@ -118,21 +123,20 @@ impl PartFinder {
         const STRIDE: usize = 37;
         let scattered = (0..STRIDE).flat_map(|first| live.iter().skip(first).step_by(STRIDE));
         for (read, candidate) in scattered.enumerate() {
-            if self.join(matrix, candidate.option) == residue.open.len() {
+            if self.join(matrix, candidate.option) == items.len() - start {
+                items.truncate(start);
                 return (None, if matrix.tints.is_empty() { read } else { live.len() });
             }
         }
 
-        for open in residue.open {
-            self.vertices[open.item.index()].parent = self.root(open.item.0);
+        let items = &mut items[start..];
+        for item in &*items {
+            self.vertices[item.index()].parent = self.root(item.0);
         }
         let part = |item: &ItemId| {
             let root = self.vertices[item.index()].parent;
             (self.vertices[root as usize].size as usize, root)
         };
-        let start = items.len();
-        items.extend(residue.open.iter().map(|open| open.item));
-        let items = &mut items[start..];
         items.sort_unstable_by_key(|item| (part(item), *item));
         let mut split = 0;
         while split + part(&items[split]).0 <= items.len() / 2 {
@@ -150,13 +154,12 @@ impl PartFinder {
         vertex
     }
 
-    /// Joins the option's items, and returns the number of open items in their part so far. An item
-    /// whose live options all agree on its colour joins nothing.
+    /// Joins the option's items, and returns the number of open items in their part so far.
     #[inline]
     fn join(&mut self, matrix: &Matrix, option: OptionId) -> usize {
         let mut joined = None;
         for item in matrix.items_of(option) {
-            if self.vertex(item).tint >= CONTESTED {
+            if !self.loose.has(item) && self.vertex(item).tint >= CONTESTED {
                 let root = self.root(item.0);
                 let other = joined.unwrap_or(root);
                 let kept = root.min(other);

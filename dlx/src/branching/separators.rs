@@ -10,6 +10,7 @@
 
 use super::decomposition::Decomposition;
 use super::fork::{Fork, Lists};
+use super::loose::LooseItems;
 use crate::kernel::{Candidate, Residue, View};
 use crate::problem::{Entry, ItemId};
 use crate::tuning::Technique;
@@ -27,6 +28,7 @@ pub(super) struct Separators {
     /// calls.
     uses: Vec<Option<(u8, Entry)>>,
     touched: Vec<ItemId>,
+    loose: LooseItems,
 }
 
 impl Separators {
@@ -74,11 +76,15 @@ impl Separators {
             }
             _ => lists.candidates.truncate(start),
         }
+        self.loose.find(view);
         self.uses.resize(view.matrix.item_count(), None);
         for live in view.live {
             let side = side(live);
             for &entry in view.matrix.entries_of(live.option) {
                 let (item, colour) = view.matrix.resolve(entry);
+                if self.loose.has(item) {
+                    continue;
+                }
                 let (flags, first) = self.uses[item.index()].get_or_insert_with(|| {
                     self.touched.push(item);
                     (0, entry)
@@ -106,10 +112,10 @@ impl Separators {
             view.open.iter().map(|open| open.item).filter(move |&it| self.flags(it) & side != 0)
         };
         let left = on(LEFT).count();
-        let (first, second) =
-            if 2 * left <= view.open.len() { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
+        let right = on(RIGHT).count();
+        let (first, second) = if left <= right { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
         items.extend(on(first).chain(on(second)));
-        Fork::Parts { split: left.min(view.open.len() - left) as u32 }
+        Fork::Parts { split: left.min(right) as u32 }
     }
 
     /// Branches so that the sides share less. `item` is the highest of the items that they share.

@@ -23,6 +23,9 @@ use hashbrown::hash_map::Entry;
 use stages::Stages;
 use transition::{PackedState, Transition};
 
+/// The most bits that a frontier may take.
+pub(crate) const STATE_BITS: u32 = PackedState::BITS;
+
 /// Links are numbered in 32 bits, and this leaves room for one more layer of them.
 const MOST_LINKS: usize = 1 << 31;
 

@@ -15,7 +15,7 @@ use crate::plan::Plan;
 use crate::problem::{ItemId, Matrix, OptionId};
 use crate::question::{Cheapest, Counting, Kind, Listing, Question};
 use crate::schedule::{
-    Context, Deliver, Ending, Engine, METHODS, MemorySettings, NO_RECEIVER, Run, Scope,
+    Context, Deliver, Ending, Engine, METHODS, MemorySettings, NO_RECEIVER, Run, Scope, Sprint,
 };
 use crate::shard::{Shard, Split};
 use crate::snapshot::{Backlog, Piece};
@@ -25,6 +25,7 @@ use std::sync::Arc;
 /// The job that the engines are in the middle of, or have finished.
 enum Job {
     None,
+    Sprint(Sprint),
     Step(Run<Listing>),
     Visit(Run<Listing>),
     Count(Run<Counting>),
@@ -57,24 +58,6 @@ pub(crate) struct Driver {
     job_setting: Option<Setting>,
     observed: Option<Arc<Observed>>,
     job: Job,
-}
-
-/// Does the same to the run of any job that has one.
-macro_rules! with_run {
-    ($job:expr, $run:ident => $action:expr) => {
-        match $job {
-            Job::None => {}
-            Job::Step($run) | Job::Visit($run) => $action,
-            Job::Count($run) => $action,
-            Job::Best($run) | Job::Ties($run) => $action,
-            Job::Deduce(job) => job.run_mut().into_iter().for_each(|$run| $action),
-            Job::Why(job) => job.run_mut().into_iter().for_each(|$run| $action),
-            Job::Diagram(job) => {
-                let $run = &mut job.run;
-                $action
-            }
-        }
-    };
 }
 
 impl Driver {
@@ -155,7 +138,7 @@ impl Driver {
         self.seed = seed;
         match &mut self.job {
             Job::Diagram(job) if job.is_repeatable || seed.is_none() => job.draws = None,
-            Job::Diagram(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
+            Job::Diagram(_) | Job::Sprint(_) | Job::Step(_) | Job::Visit(_) => self.job = Job::None,
             _ => {}
         }
     }
@@ -167,12 +150,32 @@ impl Driver {
         }
     }
 
+    /// Takes the job's work back from the engines, so that it can go on under other settings.
+    fn recall_work(&mut self) {
+        match &mut self.job {
+            Job::None => {}
+            Job::Sprint(_) => self.end_sprint(),
+            Job::Step(run) | Job::Visit(run) => run.recall_work(),
+            Job::Count(run) => run.recall_work(),
+            Job::Best(run) | Job::Ties(run) => run.recall_work(),
+            Job::Deduce(job) => job.run_mut().into_iter().for_each(Run::recall_work),
+            Job::Why(job) => job.run_mut().into_iter().for_each(Run::recall_work),
+            Job::Diagram(job) => job.run.recall_work(),
+        }
+    }
+
+    fn end_sprint(&mut self) {
+        if let Job::Sprint(sprint) = std::mem::replace(&mut self.job, Job::None) {
+            self.job = Job::Step(sprint.hand_over(&self.context));
+        }
+    }
+
     pub fn set_kernel(&mut self, kernel: Kernel) {
         if kernel != self.context.setup.kernel {
-            if let Job::Step(_) | Job::Deduce(_) = self.job {
+            if let Job::Sprint(_) | Job::Step(_) | Job::Deduce(_) = self.job {
                 self.job = Job::None;
             }
-            with_run!(&mut self.job, run => run.recall_work());
+            self.recall_work();
             self.context.drop_tables();
             self.context.setup.kernel = kernel;
         }
@@ -190,7 +193,7 @@ impl Driver {
         let mut memory = self.context.memory();
         change(&mut memory);
         if memory != self.context.memory() {
-            with_run!(&mut self.job, run => run.recall_work());
+            self.recall_work();
             self.context.set_memory(memory);
         }
     }
@@ -198,7 +201,7 @@ impl Driver {
     #[cfg(feature = "parallel")]
     pub fn set_threads(&mut self, threads: usize) {
         if threads != self.context.threads.count() {
-            with_run!(&mut self.job, run => run.recall_work());
+            self.recall_work();
             self.context.threads.set_count(threads);
         }
     }
@@ -292,18 +295,35 @@ impl Driver {
 
     /// Hands `receive` the next solution, if the ending is `Found`.
     pub fn step(&mut self, receive: &mut dyn FnMut(&[OptionId])) -> Result<Ending, SearchError> {
-        let Job::Step(run) = &mut self.job else {
-            let Some(run) = self.begin(|_| Listing)? else { return Ok(Ending::Stopped) };
-            self.job = Job::Step(run);
-            return self.step(receive);
+        let ending = match &mut self.job {
+            Job::Sprint(_) | Job::Step(_) if self.context.limits.are_reached() => {
+                Ok(Ending::Stopped)
+            }
+            Job::Sprint(sprint) => match sprint.step(&mut self.context, receive).transpose() {
+                Some(ending) => ending,
+                None => {
+                    self.end_sprint();
+                    self.step(receive)
+                }
+            },
+            Job::Step(run) => {
+                let ending = run.go_on(&mut self.context, 1, NO_RECEIVER);
+                if ending == Ok(Ending::Found) {
+                    run.show_solution(receive);
+                }
+                ending
+            }
+            _ => {
+                self.start_afresh(false);
+                if self.seed.is_none() && self.shard.is_none() && Sprint::suits(&self.context) {
+                    self.job = Job::Sprint(Sprint::new(&self.context, self.assumed.clone())?);
+                } else {
+                    let Some(run) = self.begin(|_| Listing)? else { return Ok(Ending::Stopped) };
+                    self.job = Job::Step(run);
+                }
+                self.step(receive)
+            }
         };
-        if self.context.limits.are_reached() {
-            return Ok(Ending::Stopped);
-        }
-        let ending = run.go_on(&mut self.context, 1, NO_RECEIVER);
-        if ending == Ok(Ending::Found) {
-            run.show_solution(receive);
-        }
         self.checked(ending)
     }
 

@@ -228,7 +228,9 @@ impl<'a> Residue<'a> {
     pub fn filter_by_dilemmas(&mut self, is_first: bool) -> Verdict {
         let began = self.effort();
         let mut verdict = Verdict::Open;
-        while self.bits.rule_out_by_dilemmas(is_first, &mut self.journal) {
+        let mut since = if is_first { Since::Ever } else { Since::Parent };
+        while self.bits.rule_out_by_dilemmas(since, &mut self.journal) {
+            since = Since::LastLook;
             verdict = self.examine();
             if verdict != Verdict::Open || !is_first {
                 break;

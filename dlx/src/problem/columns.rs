@@ -31,12 +31,17 @@ impl Matrix {
         let mut colours = vec![0u32; self.item_count()];
         self.tints.iter().for_each(|(item, _)| colours[item.index()] += 1);
         let heaviest = self.heaviest();
+        let supplies = self.sums(self.options());
         self.items().map(move |item| {
             let most = heaviest
                 .get(item.index())
                 .map_or(MOST_USES, |weight| weight.saturating_mul(MOST_USES));
-            let highest =
-                self.bounds(item).1.min(most).max(colours[item.index()].saturating_sub(1));
+            // If there is room for every option, then all sums that meet the need are alike.
+            let (need, room) = self.bounds(item);
+            let is_roomy =
+                room > 1 && room >= supplies[item.index()] && self.find_tariff(item).is_none();
+            let highest = if is_roomy { need } else { room };
+            let highest = highest.min(most).max(colours[item.index()].saturating_sub(1));
             u32::BITS - highest.leading_zeros()
         })
     }

@@ -1,7 +1,7 @@
 //! All that outlasts one search: the engines, the limits, the memo and what is known of the problem.
 
 use super::cache::ProblemCache;
-use super::engine::{Engine, Engines, Setup};
+use super::engine::{Engine, EngineLoan, Engines, Setup};
 use super::limits::{Limits, Listener, Reporter};
 use super::memory::{DEFAULT_BUDGET, Gauge, MemoryPlan, MemorySettings};
 use super::method::Registration;
@@ -91,8 +91,11 @@ impl Context {
         &self,
         work: impl for<'a> FnOnce(&'a Bump, &mut Search<'a>) -> Result<R, SearchError>,
     ) -> Result<R, SearchError> {
-        let loan = self.engines.lend(self.methods[0].name, usize::MAX).expect("there is no limit");
-        lock(&loan).with(&self.setup, work)
+        lock(&self.first_engine()).with(&self.setup, work)
+    }
+
+    pub(super) fn first_engine(&self) -> EngineLoan {
+        self.engines.lend(self.methods[0].name, usize::MAX).expect("there is no limit")
     }
 
     /// Turns to a problem that is made from the caller's, or back.

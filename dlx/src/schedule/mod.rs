@@ -21,6 +21,7 @@ mod run;
 mod scheduler;
 mod scope;
 mod settings;
+mod sprint;
 mod threads;
 mod tree_search;
 
@@ -33,4 +34,5 @@ pub(crate) use method::{Deliver, Ending, NO_RECEIVER};
 pub(crate) use methods::METHODS;
 pub(crate) use run::Run;
 pub(crate) use scope::Scope;
+pub(crate) use sprint::Sprint;
 pub(crate) use tree_search::Outlook;

@@ -133,7 +133,7 @@ thresholds! {
     /// A filter, or the look for parts, gets this share of a search's effort even if it saves nothing.
     idle_share: f64 = 1.0 / 64.0, forced 1.0;
     /// The subgradient method gets this share.
-    rough_share: f64 = 0.5, forced 1.0;
+    rough_share: f64 = 0.1, forced 1.0;
     /// A subtree must be worth this many runs of a filter.
     filter_worth: f32 = 2.0, forced 0.0;
     /// No filter is worth a subtree below this effort.
@@ -176,6 +176,8 @@ thresholds! {
     // ---- Schedule ----
     /// The effort between two looks at the clock, the stop flag and the other threads.
     slice: u64 = 100_000, forced 1;
+    /// A listing of a small problem runs for this effort before a portfolio is set up.
+    sprint: u64 = 500_000, forced 200;
     /// A search for any solution has this effort to itself, and no run starts a thread before it.
     head_start: u64 = 1_000_000, forced 1;
     /// While it meets no dead end it has this for each entry, since one descent of a large problem takes longer.

@@ -12,6 +12,7 @@
 use super::lanes::{LANES, Lanes};
 use super::scratch::{Least, Scratch};
 use super::shape::{SMALL, TableShape};
+use crate::bitset;
 use crate::kernel::arena::Buffer;
 use crate::kernel::terms::Selection;
 use crate::outcome::SearchError;
@@ -28,20 +29,16 @@ pub(in crate::kernel) const MOST_OPTIONS: usize = 1 << 18;
 /// is worth more than skipping a word or two.
 const MOST_UNTRIMMED_WORDS: usize = 4;
 
-/// The range of words in which a block's items have options. Only these words are stored.
-#[derive(Clone, Copy, Default)]
-struct Span {
-    first: u32,
-    end: u32,
-    /// Where the block's columns begin.
-    column: u32,
-}
+/// With more words than this, a count also skips those that have no live option. The lengths of its
+/// loops are then harder to predict.
+const MOST_UNSIFTED_WORDS: usize = WORDS_A_BYTE;
 
 #[derive(Default)]
 pub(super) struct Columns<'a> {
-    /// The two halves of a word of options.
+    /// Block by block, the two halves of each word of options. Only those that `used` marks are written.
     columns: Buffer<'a, [Lanes; 2]>,
-    spans: Buffer<'a, Span>,
+    /// Block by block, the set of the words in which its items have options.
+    used: Buffer<'a, u64>,
     effort: u64,
 }
 
@@ -79,26 +76,25 @@ impl<'a> Columns<'a> {
     ) -> Result<(), SearchError> {
         let TableShape { words, width, items, .. } = shape;
         let columns = self.columns.reserve(arena, words * shape.blocks())?;
-        let spans = self.spans.reserve(arena, shape.blocks())?;
-        let mut column = 0;
-        for (span, rows) in spans.iter_mut().zip(rows[..items * width].chunks(LANES * width)) {
-            let used = |&word: &usize| {
-                words <= MOST_UNTRIMMED_WORDS || rows.chunks_exact(width).any(|row| row[word] != 0)
-            };
-            let first = (0..words).find(used).unwrap_or(0);
-            let end = (first..words).rfind(used).map_or(0, |last| last + 1);
-            *span = Span { first: first as u32, end: end as u32, column: column as u32 };
-            // Lanes past the last item keep what they held: no state ever has them open.
-            for (lane, row) in rows.chunks_exact(width).enumerate() {
-                for (&word, halves) in row[first..end].iter().zip(&mut columns[column..]) {
-                    let [low, high]: [u32; 2] = bytemuck::cast(word);
+        let groups = bitset::words_for(words).max(1);
+        let used = self.used.reserve(arena, groups * shape.blocks())?;
+        used.fill(0);
+        for (block, rows) in rows[..items * width].chunks(LANES * width).enumerate() {
+            for (word, halves) in columns[block * words..][..words].iter_mut().enumerate() {
+                let bits = || rows.chunks_exact(width).map(|row| row[word]);
+                if words > MOST_UNTRIMMED_WORDS && bits().fold(0, |all, bits| all | bits) == 0 {
+                    continue;
+                }
+                bitset::insert(&mut used[block * groups..], word);
+                // Lanes past the last item keep what they held: no state ever has them open.
+                for (lane, bits) in bits().enumerate() {
+                    let [low, high]: [u32; 2] = bytemuck::cast(bits);
                     halves[0].0[lane % LANES] = low;
                     halves[1].0[lane % LANES] = high;
                 }
             }
-            column += end - first;
         }
-        self.effort = effort(simd, column, shape.blocks());
+        self.effort = effort(simd, bitset::len(used), shape.blocks());
         Ok(())
     }
 
@@ -111,7 +107,7 @@ impl<'a> Columns<'a> {
         state: StateWithBounds<'_>,
         scratch: &mut Scratch,
     ) -> (Least, u64) {
-        let least = match (WIDTH, shape.words) {
+        let (least, effort) = match (WIDTH, shape.words) {
             (SMALL, 1) => self.rate::<S, WIDTH, 1>(simd, shape, state, scratch),
             (SMALL, 2) => self.rate::<S, WIDTH, 2>(simd, shape, state, scratch),
             (SMALL, 3) => self.rate::<S, WIDTH, 3>(simd, shape, state, scratch),
@@ -121,10 +117,10 @@ impl<'a> Columns<'a> {
             u32::MAX => Least::NoItem,
             key => Least::new(key as usize % MOST_ITEMS, key >> ITEM_BITS),
         };
-        (least, self.effort)
+        (least, effort)
     }
 
-    /// Returns the least rating, with its item in the low bits. `WORDS` is the number of words of
+    /// Returns the least rating, with its item in the low bits, and the effort. `WORDS` is the number of words of
     /// options, or 0 if that is not known at compile time.
     #[inline(always)]
     fn rate<S: Simd, const WIDTH: usize, const WORDS: usize>(
@@ -133,10 +129,19 @@ impl<'a> Columns<'a> {
         shape: TableShape,
         (state, bounds): StateWithBounds<'_>,
         scratch: &mut Scratch,
-    ) -> u32 {
+    ) -> (u32, u64) {
         let (live, open) = state.split_at_mut(if WORDS == 0 { shape.words } else { WORDS });
         let halves: &[[u32; 2]] = bytemuck::cast_slice(live);
         let columns = &*self.columns;
+        let groups = bitset::words_for(live.len()).max(1);
+        let is_sifted = WIDTH == 0 && live.len() > MOST_UNSIFTED_WORDS;
+        let wanted = &mut scratch.options[..groups];
+        if is_sifted {
+            for (wanted, live) in wanted.iter_mut().zip(live.chunks(64)) {
+                *wanted = bitset::nonzero_words(live);
+            }
+        }
+        let mut visited = 0;
         let mut least = u32x16::splat(simd, u32::MAX);
         let mut numbers = u32x16::from_fn(simd, |lane| lane as u32);
         let mut members = 0;
@@ -150,15 +155,25 @@ impl<'a> Columns<'a> {
             } else {
                 members >>= LANES;
             }
-            let (live, first) = match WORDS {
-                0 if WIDTH == 0 && members & 0xffff == 0 => (&halves[..0], 0),
-                0 => {
-                    let Span { first, end, column } = self.spans[block];
-                    (&halves[first as usize..end as usize], column as usize)
+            let columns = &columns[block * halves.len()..][..halves.len()];
+            let mut ratings = u32x16::splat(simd, 0);
+            if WORDS > 0 {
+                ratings = options_in(simd, columns, halves, 0..WORDS);
+            } else if WIDTH == 0 && members & 0xffff == 0 {
+                // None of these items is open.
+            } else if !is_sifted {
+                ratings = options_in(simd, columns, halves, Members(self.used[block]));
+            } else {
+                let used = self.used[block * groups..].iter().zip(&*wanted);
+                for (first, (used, wanted)) in (0..).step_by(64).zip(used) {
+                    let mut words = Members(used & wanted);
+                    visited += words.0.count_ones() as usize;
+                    while words.0 != 0 {
+                        let words = words.by_ref().take(WORDS_A_BYTE);
+                        ratings += options_in(simd, &columns[first..], &halves[first..], words);
+                    }
                 }
-                _ => (halves, block * WORDS),
-            };
-            let mut ratings = options_in(simd, &columns[first..first + live.len()], live);
+            }
             let mut is_open = mask32x16::from_bitmask(simd, members & 0xffff);
             if let Some((rooms, slack)) = bounds {
                 let counts = ratings;
@@ -182,35 +197,57 @@ impl<'a> Columns<'a> {
         if WIDTH == SMALL {
             scratch.items[0] = forced;
         }
-        least.reduce_min()
+        let effort =
+            if is_sifted { effort(simd.level(), visited, shape.blocks()) } else { self.effort };
+        (least.reduce_min(), effort)
     }
 }
 
 /// A state and, in the bounded layout, the rooms and slacks of its items.
 type StateWithBounds<'s> = (&'s mut [u64], Option<(&'s [Lanes], &'s [Lanes])>);
 
-/// How many of the live options each of 16 items has.
+/// The members of a set of one word, rising.
+struct Members(u64);
+
+impl Iterator for Members {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let member = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(member)
+    }
+}
+
+/// Narrow vectors count bits by the byte, and a byte holds the sum of so many words. A table whose
+/// width is known at compile time has no more.
+const WORDS_A_BYTE: usize = u8::MAX as usize / 16;
+
+/// How many live options each of 16 items has in these words.
 #[inline(always)]
-fn options_in<S: Simd>(simd: S, columns: &[[Lanes; 2]], live: &[[u32; 2]]) -> u32x16<S> {
+fn options_in<S: Simd>(
+    simd: S,
+    columns: &[[Lanes; 2]],
+    live: &[[u32; 2]],
+    words: impl Iterator<Item = usize>,
+) -> u32x16<S> {
     let mut counts = u32x16::splat(simd, 0);
+    let mut bytes = u8x64::splat(simd, 0);
+    for word in words {
+        let low = half(simd, &columns[word], &live[word], 0);
+        let high = half(simd, &columns[word], &live[word], 1);
+        if S::u32s::LEN == LANES {
+            counts += low.count_ones() + high.count_ones();
+        } else {
+            bytes += low.to_bytes().count_ones() + high.to_bytes().count_ones();
+        }
+    }
     if S::u32s::LEN == LANES {
-        for (column, live) in columns.iter().zip(live) {
-            counts +=
-                half(simd, column, live, 0).count_ones() + half(simd, column, live, 1).count_ones();
-        }
-        return counts;
+        counts
+    } else {
+        bytes.pairwise_widening_add().pairwise_widening_add()
     }
-    // Narrower vectors count bits by the byte. Sum in bytes for as long as they cannot overflow.
-    const WORDS_A_BYTE: usize = u8::MAX as usize / 16;
-    for (columns, live) in columns.chunks(WORDS_A_BYTE).zip(live.chunks(WORDS_A_BYTE)) {
-        let mut bytes = u8x64::splat(simd, 0);
-        for (column, live) in columns.iter().zip(live) {
-            bytes += half(simd, column, live, 0).to_bytes().count_ones();
-            bytes += half(simd, column, live, 1).to_bytes().count_ones();
-        }
-        counts += bytes.pairwise_widening_add().pairwise_widening_add();
-    }
-    counts
 }
 
 #[inline(always)]

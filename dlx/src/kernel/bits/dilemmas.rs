@@ -9,11 +9,11 @@
 //! dilemmas, since those become forced. As in look-ahead SAT solvers, the two sides' scores are
 //! multiplied, which favours a balanced pair. All this needs a table in the fields layout.
 
-use super::Bits;
 use super::fields::MOST_ITEMS;
 use super::lanes::Lanes;
 use super::shape::{Layout, SMALL};
 use super::table::Table;
+use super::{Bits, Since};
 use crate::bitset::{self, Drain};
 use crate::kernel::journal::Journal;
 use crate::kernel::terms::Selection;
@@ -54,22 +54,29 @@ impl Bits<'_> {
         self.is_active() && *layout == Layout::Fields && shape.words <= MOST_VECTORS * SMALL
     }
 
-    /// Rules out the options that dilemmas block, and returns whether there were any. Unless `all`,
-    /// it checks only the dilemmas that are new on this level. The level must just have been
-    /// examined.
-    pub fn rule_out_by_dilemmas(&mut self, all: bool, journal: &mut Journal) -> bool {
+    /// Rules out the options that dilemmas block, and returns whether there were any. It checks only
+    /// the dilemmas that are new `since` then. The level must just have been examined.
+    pub fn rule_out_by_dilemmas(&mut self, since: Since, journal: &mut Journal) -> bool {
         let blocks = self.table.extra_blocks;
-        let parent = (!all && self.top > self.table.base)
-            .then(|| &self.extras[self.top_extra - blocks..][..blocks]);
+        let earlier = match since {
+            Since::LastLook => Some(&self.scratch.fields_looked_at[..blocks]),
+            Since::Parent if self.top > self.table.base => {
+                Some(&self.extras[self.top_extra - blocks..][..blocks])
+            }
+            Since::Parent | Since::Ever => None,
+        };
         let mut blocked = [[0; SMALL]; MOST_VECTORS];
         let scratch = &mut *self.scratch.items;
         let (used, effort) =
-            with_view!(self, view => view.find_blocked(parent, scratch, &mut blocked));
+            with_view!(self, view => view.find_blocked(earlier, scratch, &mut blocked));
         journal.effort += effort;
         let table = &self.table;
         let live = &mut self.states[self.top..];
         let mut options = Drain::of_words(used);
         let state = &mut self.extras[self.top_extra..];
+        if used != 0 && !matches!(since, Since::Parent) {
+            self.scratch.fields_looked_at[..blocks].copy_from_slice(&state[..blocks]);
+        }
         while let Some(option) = options.next(blocked.as_flattened_mut()) {
             journal.effort += 6;
             journal.filtered.push(table.option(option));
@@ -134,11 +141,11 @@ impl<'l, 'a, S: Simd, const VECTORS: usize> DilemmaView<'l, 'a, S, VECTORS> {
     }
 
     /// Writes the blocked options to `into`, skipping items that were dilemmas already in the
-    /// `parent`'s fields. Returns a mask of the nonzero words of `into`, and the effort.
+    /// `earlier` fields. Returns a mask of the nonzero words of `into`, and the effort.
     #[inline(always)]
     fn find_blocked(
         &self,
-        parent: Option<&[Lanes]>,
+        earlier: Option<&[Lanes]>,
         scratch: &mut [u64],
         into: &mut [[u64; SMALL]; MOST_VECTORS],
     ) -> (u64, u64) {
@@ -148,8 +155,8 @@ impl<'l, 'a, S: Simd, const VECTORS: usize> DilemmaView<'l, 'a, S, VECTORS> {
         let new = &mut scratch[..8 * blocks];
         let mut used = 0;
         for (block, new) in new.as_chunks_mut().0.iter_mut().enumerate() {
-            let old = match parent {
-                Some(parent) => fields.at_most(simd, parent, block, 2),
+            let old = match earlier {
+                Some(earlier) => fields.at_most(simd, earlier, block, 2),
                 None => u64x8::splat(simd, 0),
             };
             let now = fields.at_most(simd, self.fields, block, 2);
@@ -160,12 +167,11 @@ impl<'l, 'a, S: Simd, const VECTORS: usize> DilemmaView<'l, 'a, S, VECTORS> {
         let mut effort = 20 + 5 * blocks as u64;
         let mut guards = Drain::of_first_words(used, new.len());
         while let Some(guard) = guards.next(new) {
-            let (item, [one, other]) = fields.dilemma_at(self.fields, guard);
+            let [one, other] = fields.dilemma_at(self.fields, guard);
             let one = self.mask(self.clashes, one);
             let other = self.mask(self.clashes, other);
-            let own = self.mask(self.rows, item);
             for vector in 0..VECTORS {
-                blocked[vector] |= one[vector] & other[vector] & !own[vector];
+                blocked[vector] |= one[vector] & other[vector];
             }
             effort += 4;
         }
@@ -204,11 +210,10 @@ impl<'l, 'a, S: Simd, const VECTORS: usize> DilemmaView<'l, 'a, S, VECTORS> {
         let mut best = 0;
         for rival in rivals {
             let item = !rival & ITEM_MASK;
-            let (_, [one, other]) = fields.dilemma_at(self.fields, fields.guard_of(item as usize));
+            let [one, other] = fields.dilemma_at(self.fields, fields.guard_of(item as usize));
             // Both impacts are summed at once, in the two halves of each word.
             let both = self.impact(one, &in_dilemmas) << 32 | self.impact(other, &in_dilemmas);
-            // An option is in its own clash mask but is not ruled out, so subtract its score.
-            let both = both.reduce_sum() - (1 + FORCING_BONUS) * (1 << 32 | 1);
+            let both = both.reduce_sum();
             let impact = (both >> 32) as i32 * both as i32;
             best = key(f32::from_bits(rival & !ITEM_MASK) * impact as f32, item).max(best);
         }

@@ -97,7 +97,12 @@ impl<'a> Bits<'a> {
             (Layout::Slots, ..) => Self::act_on::<T, 0, SLOTS, 0>,
             (Layout::Fields, 8, 2) => Self::act_on::<T, 8, FIELDS, 2>,
             (Layout::Fields, 8, 3) => Self::act_on::<T, 8, FIELDS, 3>,
-            (Layout::Fields, _, 7) => Self::act_on::<T, 0, FIELDS, 7>,
+            (Layout::Fields, 20, 7) if const { T::WIDTH_STEP == 4 } => {
+                Self::act_on::<T, 20, FIELDS, 7>
+            }
+            (Layout::Fields, 24, 7) if const { T::WIDTH_STEP == 8 } => {
+                Self::act_on::<T, 24, FIELDS, 7>
+            }
             (Layout::Fields, ..) => Self::act_on::<T, 0, FIELDS, 0>,
         }
     }

@@ -17,6 +17,7 @@ pub(super) mod fields;
 mod inspect;
 mod lanes;
 mod node;
+mod numbering;
 mod runs;
 mod scratch;
 mod shape;
@@ -37,8 +38,9 @@ use blocked::Suspects;
 use bumpalo::Bump;
 use fearless_simd::{Level as InstructionSet, dispatch};
 use lanes::{Lanes, Words, lane_mut};
+use numbering::Numbering;
 use scratch::Scratch;
-use table::{Numbering, Table};
+use table::Table;
 
 /// What to do to the top state. Each action is one call of the code specialised for the table.
 #[derive(Clone, Copy)]

@@ -46,6 +46,7 @@ impl<const WIDTH: usize, const LAYOUT: u8> TopState<'_, '_, WIDTH, LAYOUT> {
         } else if Self::KIND == Layout::Fields {
             self.journal.effort += self.extra.len() as u64;
             self.table.fields.take(simd, self.extra, &[option as u16]);
+            bitset::remove(self.state, option);
         }
         let table = self.table;
         let rows = &*table.rows;
@@ -209,7 +210,15 @@ impl<const WIDTH: usize, const LAYOUT: u8> TopState<'_, '_, WIDTH, LAYOUT> {
         let state = self.state.as_chunks_mut().0;
         let clashes = table.clashes.as_chunks().0;
         let clashes = |option: u16| &clashes[usize::from(option) * vectors..][..vectors];
-        for pair in taken.chunks(2) {
+        let mut gone = [0; WIDTH];
+        for &option in if WIDTH > 0 { taken } else { &[] } {
+            for (gone, clashes) in gone.as_chunks_mut().0.iter_mut().zip(clashes(option)) {
+                (u64x4::load_array_ref(simd, gone) | u64x4::load_array_ref(simd, clashes))
+                    .store_array(gone);
+            }
+        }
+        combine(state.as_flattened_mut(), &gone, |state, gone| state & !gone);
+        for pair in if WIDTH > 0 { &[] } else { taken }.chunks(2) {
             let one = clashes(pair[0]);
             let other = clashes(pair[pair.len() - 1]);
             for ((state, one), other) in state.iter_mut().zip(one).zip(other) {

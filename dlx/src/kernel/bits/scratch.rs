@@ -18,6 +18,8 @@ pub(super) struct Scratch {
     pub options: Words<Vec<Lanes>>,
     /// The fields as they were when the last examination began.
     pub fields_before: Vec<Lanes>,
+    /// The same at the last pass over the dilemmas, if another is to follow.
+    pub fields_looked_at: Vec<Lanes>,
     /// A list with room for every item. It holds forced options, or the items that branching
     /// compares.
     pub taken: Vec<u16>,
@@ -31,6 +33,7 @@ impl Scratch {
         }
         self.items.grow_to((8 * blocks).max(64));
         grow(&mut self.fields_before, blocks);
+        grow(&mut self.fields_looked_at, blocks);
         grow(&mut self.taken, items + SPARE_PLACES);
     }
 }

@@ -17,6 +17,7 @@ use super::colours::invert_colours;
 use super::columns::Columns;
 use super::fields::{FieldMasks, TableEntries};
 use super::lanes::{Lanes, Words, lane, lane_mut};
+use super::numbering::Numbering;
 use super::runs::Runs;
 use super::shape::{Layout, SMALL, TableShape};
 use super::slots::{self, Slots};
@@ -30,8 +31,6 @@ use crate::problem::{ItemId, Matrix, OptionId};
 use bumpalo::Bump;
 use fearless_simd::{Level as InstructionSet, dispatch, prelude::*, u64x4};
 use std::ops::Range;
-
-const UNNUMBERED: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Table<'a> {
@@ -50,7 +49,8 @@ pub(super) struct Table<'a> {
     pub starts: Buffer<'a, u32>,
     pub entries: Buffer<'a, u32>,
     pub rows: Words<Buffer<'a, Lanes>>,
-    /// For each option, the union of its rows; see [`Layout::has_clashes`].
+    /// For each option, the union of its rows; see [`Layout::has_clashes`]. In the fields layout
+    /// it lacks the option itself, so that a dilemma does not block its own options.
     pub clashes: Words<Buffer<'a, Lanes>>,
     pub columns: Columns<'a>,
     pub tallies: Tallies<'a>,
@@ -58,48 +58,6 @@ pub(super) struct Table<'a> {
     pub fields: FieldMasks<'a>,
     /// For each item, its upper bound less its lower bound. Its need is its room less this.
     pub slack: Buffer<'a, Lanes>,
-}
-
-/// Gives row numbers to the items and colours of a table, in the order in which they are met.
-pub(super) struct Numbering {
-    /// By key: the items come first, and then the tints, each of which is an item with a colour.
-    rows: Vec<u32>,
-    /// By row, its key.
-    numbered: Vec<u32>,
-}
-
-impl Numbering {
-    pub fn new(matrix: &Matrix) -> Self {
-        let rows = vec![UNNUMBERED; matrix.item_count() + matrix.tints.len()];
-        Self { rows, numbered: Vec::new() }
-    }
-
-    #[inline]
-    pub fn number(&mut self, key: usize) -> u32 {
-        if self.rows[key] == UNNUMBERED {
-            self.rows[key] = self.numbered.len() as u32;
-            self.numbered.push(key as u32);
-        }
-        self.rows[key]
-    }
-
-    pub fn get(&self, item: ItemId) -> Option<usize> {
-        Some(self.rows[item.index()]).filter(|&row| row != UNNUMBERED).map(|row| row as usize)
-    }
-
-    /// Each colour's row, with the row of its item.
-    fn colour_rows(&self, matrix: &Matrix) -> impl Iterator<Item = (usize, usize)> + Clone {
-        self.numbered.iter().enumerate().filter_map(|(row, &key)| {
-            let tint = (key as usize).checked_sub(matrix.item_count())?;
-            Some((row, self.rows[matrix.tints[tint].0.index()] as usize))
-        })
-    }
-
-    pub fn clear(&mut self) {
-        for key in self.numbered.drain(..) {
-            self.rows[key as usize] = UNNUMBERED;
-        }
-    }
 }
 
 /// How a table is laid out, and the instructions that it is laid out for.
@@ -136,15 +94,8 @@ impl<'a> Table<'a> {
             Layout::Fields => {
                 let starts = &self.starts[..=live.len()];
                 let entries = &self.entries[..starts[live.len()] as usize];
-                let entries =
-                    TableEntries { starts, rows: entries, row_count: numbering.numbered.len() };
-                self.fields.fill(
-                    arena,
-                    simd,
-                    open,
-                    entries,
-                    numbering.colour_rows(&plan.matrix),
-                )?;
+                let entries = TableEntries { starts, rows: entries, row_count: numbering.len() };
+                self.fields.fill(arena, simd, open, entries, numbering.colour_rows())?;
                 self.fields.blocks
             }
         };
@@ -152,6 +103,8 @@ impl<'a> Table<'a> {
             self.fill_clashes(arena, simd, live.len())?;
         }
         if layout == Layout::Fields {
+            let masks = self.clashes.chunks_exact_mut(self.shape.width).take(live.len());
+            masks.enumerate().for_each(|(option, mask)| bitset::remove(mask, option));
             return Ok(());
         }
         let spans = self.starts[..=live.len()].windows(2);
@@ -160,8 +113,8 @@ impl<'a> Table<'a> {
             return self.tallies.fill(arena, self.shape, plan.most_primaries, entries);
         }
         if layout == Layout::Slots {
-            let rows = numbering.numbered.len();
-            let colour_rows = numbering.colour_rows(&plan.matrix);
+            let rows = numbering.len();
+            let colour_rows = numbering.colour_rows();
             return self.slots.fill(arena, simd, self.shape, rows, entries, colour_rows);
         }
         if self.layout == Layout::Bounded {
@@ -189,9 +142,7 @@ impl<'a> Table<'a> {
         starts[0] = 0;
         for ((live, option), start) in live.iter().zip(options).zip(&mut starts[1..]) {
             let own = matrix.entries_of(live.option);
-            for (row, entry) in entries[end..].iter_mut().zip(own) {
-                *row = numbering.number(entry.key(matrix.item_count()));
-            }
+            numbering.number_entries(matrix, own, &mut entries[end..]);
             end += own.len();
             *option = live.option.0;
             *start = end as u32;
@@ -207,14 +158,8 @@ impl<'a> Table<'a> {
         options: usize,
     ) -> Result<(), SearchError> {
         let TableShape { words, width, .. } = self.shape;
-        // An item that occurs only with colours still needs a row, from which theirs are derived.
-        for row in self.shape.items..numbering.numbered.len() {
-            if let Some(tint) = (numbering.numbered[row] as usize).checked_sub(matrix.item_count())
-            {
-                numbering.number(matrix.tints[tint].0.index());
-            }
-        }
-        let rows = self.rows.reserve(arena, numbering.numbered.len() * width)?;
+        numbering.pair_colours(matrix, self.shape.items);
+        let rows = self.rows.reserve(arena, numbering.len() * width)?;
         rows.fill(0);
         for (option, span) in self.starts[..=options].windows(2).enumerate() {
             let word = option / 64;
@@ -227,7 +172,7 @@ impl<'a> Table<'a> {
             bitset::insert(&mut row[words..], item);
         }
         if !matrix.tints.is_empty() {
-            invert_colours(rows, (width, words), numbering.colour_rows(matrix));
+            invert_colours(rows, (width, words), numbering.colour_rows());
         }
         Ok(())
     }

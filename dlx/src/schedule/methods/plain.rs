@@ -1,7 +1,7 @@
 //! The plain search: Knuth's Algorithm X, with the memo and independent parts.
 //!
 //! It is the only method that lists solutions. Where costs matter it prunes by Lagrangian bounds, on
-//! no more than half of its effort unless they save more. So it is never much slower than a listing.
+//! no more than a tenth of its effort unless they save more. So it is never much slower than a listing.
 //!
 //! It owns its settings. A helper that has found better ones says so through [`PlainState::tune`].
 

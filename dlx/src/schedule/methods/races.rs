@@ -21,6 +21,9 @@ use std::mem::discriminant;
 /// A winner must be this many times as quick. Small subtrees understate a true gain.
 const MARGIN: f64 = 1.25;
 
+/// Where the memo does much of the work, a rival filter must be up to this many times as quick again.
+const MOST_FILTER_HANDICAP: f64 = 2.0;
+
 #[derive(Default)]
 pub(super) struct Races {
     /// The budget of the next race, after the first.
@@ -92,13 +95,21 @@ impl Races {
         })
     }
 
-    fn conclude(&mut self, turn: &mut Turn<'_>, Race { strategies, efforts, .. }: Race) {
+    fn conclude(&mut self, turn: &mut Turn<'_>, Race { strategies, mut efforts, .. }: Race) {
         let margin = if turn.env.plan().tuning.is_eager { 0.0 } else { MARGIN };
-        let winner =
-            quickest(&efforts, margin * PlainState::of(&turn.findings()).standing.memo_gain);
+        // A race has no memo, and another rule may lose all that the memo gains. A filter loses less.
+        let memo_gain = PlainState::of(&turn.findings()).standing.memo_gain;
+        let rule_of = |strategy: &Strategy| discriminant(&strategy.branching.rule);
+        for (effort, rival) in efforts.iter_mut().zip(&strategies).skip(1) {
+            let has_same_rule = rule_of(rival) == rule_of(&strategies[0]);
+            *effort *= if has_same_rule { memo_gain.min(MOST_FILTER_HANDICAP) } else { memo_gain };
+        }
+        let winner = quickest(&efforts, margin);
         // One subtree may flatter a rival, so it must win the next race too, which comes at once.
         let is_confirmed = winner == self.last_winner.take();
         match winner {
+            // The subtree was larger than it seemed, so the race says nothing, and another is tried.
+            None if efforts[0].is_infinite() => {}
             None => self.budget *= 2,
             Some(_) if !is_confirmed => {
                 self.last_winner = winner;

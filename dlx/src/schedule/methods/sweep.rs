@@ -2,7 +2,8 @@
 //!
 //! A count or the cheapest solution comes from frontier-based search, in [`crate::frontier`]. Any other
 //! question, and one with too many states, gets a tree search in that order with the memo, much as in
-//! Knuth's DLX6.
+//! Knuth's DLX6. A frontier may have far fewer states than its width allows, so a count also tries one that
+//! is not narrow, until it outgrows a small memory.
 
 use super::plain::PlainState;
 use crate::branching::{Branching, Rule, sweep};
@@ -26,6 +27,10 @@ const PASSES: u64 = 30;
 /// matter, the relaxation is often quicker.
 const PRIOR: f64 = 8.0;
 const PRIOR_WITH_COSTS: f64 = 64.0;
+
+/// The memory of a trial, and its shortest turn. Most trials fail, so a short count never gets to one.
+const TRIAL_TURN: u64 = 30_000_000;
+const TRIAL_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 pub(super) enum SweepDp {
@@ -59,7 +64,9 @@ impl SweepDp {
                 }
             });
         }
-        if !found.is_narrow || !query.multiplies {
+        let is_worth_trial =
+            query.kind == Kind::Count && found.states.log2() < frontier::STATE_BITS.into();
+        if !query.multiplies || !found.is_narrow && !is_worth_trial {
             return Ok(Self::Unable);
         }
         Ok(Self::frontier(turn, found)?.unwrap_or_else(|| Self::tree_search(turn)))
@@ -78,10 +85,11 @@ impl SweepDp {
         let Some((whole, engine)) = whole.and_then(|it| Some((it, turn.borrow_engine()?))) else {
             return Ok(None);
         };
+        let bytes = env.memory.frontier.min(if found.is_narrow { usize::MAX } else { TRIAL_BYTES });
         let frontier = turn.on(&engine, |_, search| {
             Ok(search.simplify(whole, Policies::NONE, |residue, node, _| {
                 let view = (node == Verdict::Open).then(|| residue.view())?;
-                let frontier = frontier::new(view, &found.plan.rank, wanted, env.memory.frontier);
+                let frontier = frontier::new(view, &found.plan.rank, wanted, bytes);
                 frontier.inspect(|_| residue.note_run(Technique::Frontier, residue.effort()))
             }))
         })?;
@@ -91,7 +99,8 @@ impl SweepDp {
 
     fn tree_search(turn: &Turn<'_>) -> Self {
         let env = turn.env;
-        let Some(found) = env.cache.sweep.get().filter(|_| env.memo(&Rule::Sweep).is_some()) else {
+        let narrow = env.cache.sweep.get().filter(|found| found.is_narrow);
+        let Some(found) = narrow.filter(|_| env.memo(&Rule::Sweep).is_some()) else {
             return Self::Unable;
         };
         let seeks_parts = env.plan().tuning.allows(Technique::Parts);
@@ -110,6 +119,9 @@ impl Method for SweepDp {
             Self::Unbegun => {
                 let passes = if env.cache.sweep.get().is_some() { 0 } else { PASSES };
                 Bid::help(env.passes(passes), Share::LARGE)
+            }
+            Self::Frontier(_) if env.cache.sweep.get().is_some_and(|found| !found.is_narrow) => {
+                Bid::help(TRIAL_TURN, Share::MEDIUM)
             }
             Self::Frontier(frontier) => {
                 Bid::Complete { effort_left: frontier.effort_left(), prior, is_parallel: false }

@@ -332,3 +332,31 @@ pub fn latin(n: usize, blank: u8, seed: u64) -> Draft {
     }
     draft
 }
+
+/// The sets of cells that hold or touch every cell of a square.
+pub fn dominating_sets(side: usize) -> Draft {
+    let name = |(row, column)| format!("{row},{column}");
+    let mut draft = Draft::default();
+    draft.declare(grid(side, side).map(name), 1..=u32::MAX);
+    for (row, column) in grid(side, side) {
+        let is_near = |&(r, c): &(usize, usize)| row.abs_diff(r) + column.abs_diff(c) <= 1;
+        draft.add(grid(side, side).filter(is_near).map(name), None);
+    }
+    draft
+}
+
+/// Features on a random tree, where no two neighbours are both on. The long rule wants some feature on.
+pub fn features(count: usize, has_long_rule: bool) -> Draft {
+    let mut draft = Draft::with(named("f", count));
+    draft.declare(named("edge", count).skip(1), 1..=u32::MAX);
+    draft.declare(has_long_rule.then(|| "some".to_owned()), 1..=u32::MAX);
+    let mut random = Rng::with_seed(2);
+    let parents: Vec<_> = (0..count).map(|feature| random.usize(..feature.max(1))).collect();
+    for feature in 0..count {
+        let own = format!("f{feature}");
+        let edges = (1..count).filter(|&other| other == feature || parents[other] == feature);
+        draft.add(edges.map(|edge| format!("edge{edge}")).chain([own.clone()]), None);
+        draft.add([own].into_iter().chain(has_long_rule.then(|| "some".to_owned())), None);
+    }
+    draft
+}

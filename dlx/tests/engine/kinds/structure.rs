@@ -2,8 +2,8 @@
 
 use crate::kinds::Answer::{Cheapest, Count, Forced, Impossible, Solvable};
 use crate::kinds::families::{
-    agree, board, choose, latin, odd_clique, partitions, queens, sparse_dominoes, sudoku,
-    tree_like, triangles,
+    agree, board, choose, dominating_sets, features, latin, odd_clique, partitions, queens,
+    sparse_dominoes, sudoku, tree_like, triangles,
 };
 use crate::kinds::{NONE, assert_quick, finished, size, solver_within};
 use dlx::{BigUint, Kernel, Step};
@@ -77,6 +77,30 @@ fn tree_like_problems_are_polynomial() {
         assert!(count.bits() > vertices as u64 / 2);
         assert_quick(&draft, &[Count(count), Cheapest(Some(10 * vertices as u64))], 300);
     }
+}
+
+#[test]
+fn an_item_that_is_needed_at_least_once_is_one_bit_of_a_sweep() {
+    assert_quick(&dominating_sets(8), &[Count(1_904_212_088_591_018_521u64.into())], 10);
+}
+
+#[test]
+fn a_long_rule_that_is_met_ties_nothing_together() {
+    for count in [60, 200] {
+        let without = finished(solver_within(&features(count, false).build(), 100).count());
+        assert_quick(&features(count, true), &[Count(without - 1u8)], 200);
+    }
+}
+
+#[test]
+fn a_listing_that_outlasts_its_sprint_gives_each_solution_once() {
+    let mut solver = queens(10).build().solver();
+    let mut solutions = std::collections::HashSet::new();
+    while let Step::Solution(solution) = solver.step().unwrap() {
+        assert!(solutions.insert(solution.options().to_vec()));
+    }
+    assert_eq!(solutions.len(), 724);
+    assert!(solver.stats().updates > 1_000_000);
 }
 
 #[test]

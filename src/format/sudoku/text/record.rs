@@ -24,7 +24,11 @@ pub fn bare_puzzle(text: &[u8], settings: &Reader) -> Option<Written> {
         && cells.iter().zip(b"123456789".iter().cycle()).any(is_misplaced);
     // With one kind of blank, the figures can only be the digits themselves.
     is_bare.then(|| match settings.symbols.is_none() && dots.min(zeros) == 0 {
-        true => Written::new(9, cells.map(|it| it.saturating_sub(b'0')).into(), Spelling::Digits),
+        true => Written::new(
+            9,
+            cells.iter().map(|it| it.saturating_sub(b'0')).collect(),
+            Spelling::Digits,
+        ),
         false => Written::new(9, cells.into(), Spelling::Run),
     })
 }

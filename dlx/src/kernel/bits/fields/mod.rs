@@ -41,6 +41,9 @@ const BITS: usize = 64 * WORDS;
 /// So many blocks are worked on together, in registers.
 const HELD: usize = 3;
 
+/// So many fill the registers of AVX2, if nothing else is kept there.
+const MOST_IN_REGISTERS: usize = 7;
+
 /// The place of an entry for a secondary item, which has no field.
 const NOWHERE: u16 = u16::MAX;
 
@@ -97,6 +100,16 @@ impl FieldMasks<'_> {
     pub fn take<S: Simd>(&self, simd: S, state: &mut [Lanes], options: &[u16]) {
         let blocks = state.len();
         let clashes = |option: u16| &self.clashes[usize::from(option) * blocks..][..blocks];
+        if blocks == MOST_IN_REGISTERS {
+            let mut gone = [u64x8::splat(simd, 0); MOST_IN_REGISTERS];
+            for &option in options {
+                gone.iter_mut().zip(clashes(option)).for_each(|(gone, it)| *gone |= load(simd, it));
+            }
+            for (state, gone) in state.iter_mut().zip(gone) {
+                (load(simd, state) & !gone).store_array(bytemuck::cast_mut(state));
+            }
+            return;
+        }
         for pair in options.chunks(2) {
             let one = clashes(pair[0]);
             let other = clashes(pair[pair.len() - 1]);

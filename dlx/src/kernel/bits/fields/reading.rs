@@ -1,6 +1,6 @@
 //! Finding the items of a state by their numbers of options, and the options of an item.
 
-use super::{BITS, Borders, FieldMasks, MOST_OPTIONS, WORDS, load, words};
+use super::{BITS, Borders, FieldMasks, HELD, MOST_OPTIONS, WORDS, load, words};
 use crate::bitset;
 use crate::kernel::bits::lanes::Lanes;
 use crate::kernel::bits::scratch::Least;
@@ -41,7 +41,11 @@ impl FieldMasks<'_> {
         for (block, owners) in owners[..state.len()].iter().enumerate() {
             let guards = self.at_most(simd, state, block, most).to_array();
             for (guards, owners) in guards.into_iter().zip(owners) {
-                pick(simd, guards, owners, &mut list[count..]);
+                // A table with many blocks has long fields, and so few in each word.
+                match state.len() > HELD {
+                    true => pick::<S, 2>(simd, guards, owners, &mut list[count..]),
+                    false => pick::<S, 6>(simd, guards, owners, &mut list[count..]),
+                }
                 count += guards.count_ones() as usize;
             }
         }
@@ -98,22 +102,27 @@ impl FieldMasks<'_> {
         bitset::for_each([bits], |place| each(self.owners[lowest + place].into()));
     }
 
-    /// The item that has this guard, and its options, of which it must have exactly two.
+    /// The options of the item that has this guard, which must be exactly two.
     #[inline(always)]
-    pub fn dilemma_at(&self, state: &[Lanes], guard: usize) -> (usize, [usize; 2]) {
+    pub fn dilemma_at(&self, state: &[Lanes], guard: usize) -> [usize; 2] {
         let owners = &self.owners.as_chunks::<64>().0[guard / 64];
         let highest_below = |place: usize| {
             (words(state)[guard / 64] & ((1 << (place % 64)) - 1) | 1).ilog2() as usize
         };
         let second = highest_below(guard);
-        (owners[guard % 64].into(), [highest_below(second), second].map(|it| owners[it].into()))
+        [owners[highest_below(second)].into(), owners[second].into()]
     }
 }
 
 /// Writes the values that `chosen` marks, and then garbage in up to `SPARE_PLACES` more places.
 /// Writing a fixed number avoids a loop whose end would be mispredicted.
 #[inline(always)]
-fn pick<S: Simd>(simd: S, mut chosen: u64, values: &[u16; 64], into: &mut [u16]) {
+fn pick<S: Simd, const AT_ONCE: usize>(
+    simd: S,
+    mut chosen: u64,
+    values: &[u16; 64],
+    into: &mut [u16],
+) {
     if has_wide_vectors(simd.level()) {
         let second = (chosen as u32).count_ones() as usize;
         for (half, first) in [(0, 0), (1, second)] {
@@ -124,7 +133,7 @@ fn pick<S: Simd>(simd: S, mut chosen: u64, values: &[u16; 64], into: &mut [u16])
         }
         return;
     }
-    for places in into.as_chunks_mut::<6>().0 {
+    for places in into.as_chunks_mut::<AT_ONCE>().0 {
         for place in places {
             *place = values[chosen.trailing_zeros() as usize % 64];
             chosen &= chosen.wrapping_sub(1);
