@@ -55,7 +55,8 @@ impl<Q: Question> Run<Q> {
         run
     }
 
-    /// A run on the pieces of a backlog, whose solutions are those of the scope.
+    /// A run on the pieces of a backlog, whose solutions are those of the scope. If that is a whole, it
+    /// must be one piece.
     pub fn within(
         context: &Context,
         question: Q,

@@ -1,7 +1,7 @@
 //! The start of a listing on a small problem: one search, without the portfolio around it.
 //!
 //! Most puzzles are solved in a few nodes, which take less time than setting up a run. A sprint
-//! allocates nothing. If it lasts too long, a run takes over its untried branches.
+//! allocates nothing. If it lasts too long, a run takes over.
 
 use super::context::Context;
 use super::engine::EngineLoan;
@@ -116,13 +116,13 @@ impl Sprint {
         })
     }
 
-    /// A run on the work that is left.
+    /// A run for the solutions that it has not delivered.
     pub fn hand_over(self, context: &Context) -> Run<Listing> {
-        let pieces = self.effort.and_then(|_| lock(&self.engine).peek(untried));
-        let pieces = pieces.unwrap_or_else(|| vec![self.whole.clone().into()]);
-        // A helper that works on the whole could find a solution that has been delivered.
-        let scope = if self.has_delivered { Scope::Unknown } else { Scope::Whole(self.whole) };
-        Run::within(context, Listing, Backlog::of(pieces), scope)
+        match lock(&self.engine).peek(untried).filter(|_| self.has_delivered) {
+            Some(pieces) => Run::within(context, Listing, Backlog::of(pieces), Scope::Unknown),
+            // Little is lost by starting again, and the other methods do best on the whole.
+            None => Run::new(context, Listing, self.whole.clone()),
+        }
     }
 }
 

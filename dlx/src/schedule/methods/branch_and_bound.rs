@@ -28,7 +28,10 @@ const SLOW_ROOT_EFFORT: u64 = 1_000_000_000;
 /// can give an item a little of every colour, so its bound is then weak.
 const DOUBTFUL_PRIOR: f64 = 1024.0;
 
-/// Its first step on such a root is long, so it lets the others have this effort for each entry first.
+/// With colours it is still trusted for this effort, which is enough for most refutations.
+const TRIAL_WITH_COLOURS: u64 = 20_000_000;
+
+/// Its first step on a slow root is long, so it lets the others have this effort for each entry first.
 const SLOW_ROOT_WAIT: u64 = 200;
 
 /// What this method posts once it has solved the LP at a root. Other methods start from there.
@@ -73,18 +76,19 @@ impl Method for BranchAndBound {
         let is_able = env.plan().tuning.allows(Technique::Simplex) && !self.is_unable;
         // Bounds that do not add up are the usual reason for a rota to have no solution.
         let share = if env.plan().bounded { Share::MEDIUM } else { Share::SMALL };
-        let prior =
-            if env.plan().matrix.tints.is_empty() { PRIOR_WITH_COSTS } else { DOUBTFUL_PRIOR };
         match &self.search {
             _ if !is_able || findings.has_solution && !has_costs => Bid::None,
             Some(search) if has_costs => {
                 let is_slow = has_slow_root(env) || search.standing().effort > SLOW_ROOT_EFFORT;
-                search.bid(if is_slow && !self.is_past_root { DOUBTFUL_PRIOR } else { prior })
+                let is_weak = !env.plan().matrix.tints.is_empty()
+                    && search.standing().effort > TRIAL_WITH_COLOURS;
+                let is_doubtful = is_weak || is_slow && !self.is_past_root;
+                search.bid(if is_doubtful { DOUBTFUL_PRIOR } else { PRIOR_WITH_COSTS })
             }
             None if has_costs && has_slow_root(env) && env.effort < env.passes(SLOW_ROOT_WAIT) => {
                 Bid::None
             }
-            None if has_costs => Bid::unbegun(prior),
+            None if has_costs => Bid::unbegun(PRIOR_WITH_COSTS),
             Some(search) if self.is_past_root => search.bid(f64::INFINITY),
             Some(_) => Bid::help(0, share),
             None => Bid::help(env.passes(PASSES), share),

@@ -94,12 +94,12 @@ fn a_long_rule_that_is_met_ties_nothing_together() {
 
 #[test]
 fn a_listing_that_outlasts_its_sprint_gives_each_solution_once() {
-    let mut solver = queens(10).build().solver();
+    let mut solver = queens(11).build().solver();
     let mut solutions = std::collections::HashSet::new();
     while let Step::Solution(solution) = solver.step().unwrap() {
         assert!(solutions.insert(solution.options().to_vec()));
     }
-    assert_eq!(solutions.len(), 724);
+    assert_eq!(solutions.len(), 2680);
     assert!(solver.stats().updates > 1_000_000);
 }
 
