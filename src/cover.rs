@@ -23,5 +23,6 @@ pub use crate::format::cover_file::{
     Bounds, CoverFile, Format, ObjectiveError, Reader, WhatIf, Writer,
 };
 pub use crate::format::knuth::WrittenCosts;
+pub use crate::format::rules::{Opener, RulesFile, TableSource, WrittenPlan};
 pub use crate::format::sheet::{Cell, Frame};
 pub use crate::format::text::{Encoding, InputError, UnknownEncoding};

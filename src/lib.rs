@@ -11,7 +11,7 @@
 //!
 //! | module | its job |
 //! | --- | --- |
-//! | [`cover`] | reading and writing cover files, tables and 0/1 programs |
+//! | [`cover`] | reading and writing cover files, tables, rules files and 0/1 programs |
 //! | [`cost`] | decimal costs and penalties |
 //! | [`answer`] | solutions, counts and conflicts in a cover file's own terms |
 //! | [`stored`] | checkpoints, and the records of shards |
@@ -23,7 +23,7 @@
 //! All are on by default.
 //! - `cli`: the `dlx` command, with its argument parser, progress bar and signal handling. It turns on `parallel`.
 //! - `parallel`: threads, in the engine and in [`batch`]. Without it the library starts no thread.
-//! - `workbooks`: reading xlsx and ods. Without it a workbook is refused.
+//! - `workbooks`: reading xlsx and ods, and writing xlsx. Without it a workbook is refused.
 
 pub mod answer;
 pub mod batch;

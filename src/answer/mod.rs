@@ -1,14 +1,16 @@
 //! The answers to questions on a [`CoverFile`](crate::cover::CoverFile), in the file's own terms.
 //!
 //! Solutions and counts are written as text or as JSON Lines, and [`read_starts`] reads solutions
-//! back. [`Explanation`] says why there is none.
+//! back. [`Explanation`] says why there is none. A [`Plan`] is a solution as tables.
 
 mod conflict;
+mod plan;
 mod print;
 mod start;
 mod why;
 
 pub use conflict::Explanation;
+pub use plan::{Change, Plan, TextTable, Total, plain_number};
 pub use print::{
     Penalty, Priced, Proof, write_cheapest, write_count, write_options, write_solution,
 };

@@ -1,5 +1,6 @@
 //! Solutions and counts, as text and as JSON Lines.
 
+use super::plan::json_rows;
 use crate::cost::stored;
 use crate::format::cover_file::{CoverFile, bounds, printable};
 use crate::format::sheet::csv;
@@ -21,6 +22,9 @@ pub struct Priced<'a> {
     /// The soft rules that it breaks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub penalties: Vec<Penalty>,
+    /// For a rules file, its rows as a JSON list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rows: Option<String>,
 }
 
 /// A soft rule that a solution breaks.
@@ -84,13 +88,20 @@ impl<'a> Priced<'a> {
             options: options.iter().map(|option| option.index()).collect(),
             text: text.map(Cow::Borrowed).collect(),
             penalties: Penalty::all_of(solution, file),
+            rows: json_rows(file, options),
         }
     }
 
     /// The same, with its own copy of the texts.
     pub fn into_owned(self) -> Priced<'static> {
         let text = self.text.into_iter().map(|line| Cow::Owned(line.into_owned())).collect();
-        Priced { cost: self.cost, options: self.options, text, penalties: self.penalties }
+        Priced {
+            cost: self.cost,
+            options: self.options,
+            text,
+            penalties: self.penalties,
+            rows: self.rows,
+        }
     }
 }
 
@@ -143,6 +154,7 @@ fn write_with_penalties(
         out.write_all(br#"{"options":"#)?;
         let positions = options.iter().map(|option| option.index());
         serde_json::Serializer::new(&mut *out).collect_seq(positions)?;
+        json_rows(file, options).map_or(Ok(()), |rows| write!(out, r#","rows":{rows}"#))?;
     } else {
         out.write_all(file.texts.heading().as_bytes())?;
         for &option in options {
@@ -183,10 +195,11 @@ pub fn write_cheapest<'a>(
         (Proof::Bound(Some(bound)), true) => format!(r#","proved":false,"bound":{bound}"#),
         (Proof::Bound(None), true) => r#","proved":false,"bound":null"#.to_owned(),
     };
-    for (position, Priced { cost, options, text, penalties }) in (position..).zip(solutions) {
+    for (position, Priced { cost, options, text, penalties, rows }) in (position..).zip(solutions) {
         if json {
             let options = serde_json::to_string(&options)?;
             write!(out, r#"{{"options":{options},"cost":{cost}"#)?;
+            rows.map_or(Ok(()), |rows| write!(out, r#","rows":{rows}"#))?;
             write_penalties(out, &penalties, json)?;
             writeln!(out, "{mark}}}")?;
         } else {

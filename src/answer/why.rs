@@ -2,7 +2,7 @@
 
 use super::conflict::Explanation;
 use crate::cover::{CoverFile, WhatIf};
-use crate::format::cover_file::rules;
+use crate::format::cover_file::{printable, rules};
 use crate::format::text::quoted;
 use dlx::{BuildError, Conflict, ItemId, Problem};
 use std::io::{self, Write};
@@ -17,6 +17,13 @@ pub fn missing_options(file: &CoverFile) -> Option<String> {
     let needs = supplies.map(|(item, supply)| (item, supply, rules::hard_bounds(problem, item).0));
     let mut starved = needs.filter(|(_, supply, min)| supply < min);
     let describe = |(item, supply, min)| match (quoted(problem.item_name(item)), supply) {
+        _ if file.layout.is_some() => {
+            let [min, supply] = [min, supply].map(|steps| file.amount(item, steps));
+            format!(
+                "{} needs {min}, and its choices give {supply}",
+                printable(problem.item_name(item))
+            )
+        }
         (name, 0) => format!("item {name} is in no option"),
         (name, _) if problem.has_weights() || file.steps(item) > 1 => {
             let [min, supply] = [min, supply].map(|steps| file.amount(item, steps));
@@ -105,5 +112,9 @@ pub fn write_conflict(
         parity: conflict.parity().filter(|it| it.points.iter().all(is_the_user_s)),
         is_minimal,
     };
-    if json { explanation.write_json(out) } else { explanation.write_text(out) }
+    match file.layout {
+        _ if json => explanation.write_json(out),
+        Some(_) => explanation.write_for_rules(out),
+        None => explanation.write_text(out),
+    }
 }

@@ -6,6 +6,7 @@ use super::loaded::Loaded;
 use super::lock::lock;
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
+use super::plan_file::{self, OutputFlag, PlanFile};
 use super::progress::{self, Watch};
 use super::stop::{self, Stop};
 use super::{start, watchdog};
@@ -21,6 +22,7 @@ use std::sync::{Arc, Mutex};
 
 const AFTER_HELP: &str = "\
 Examples:
+  dlx best rota.toml --output plan.xlsx
   dlx best --top 3 --time-limit 60 rota.dlx
   dlx best --start last-week.txt --gap 1% --improving rota.dlx";
 
@@ -54,6 +56,8 @@ pub struct Args {
     #[arg(long, value_name = "S", conflicts_with = "emitting")]
     seed: Option<u64>,
     #[command(flatten)]
+    plan_file: OutputFlag,
+    #[command(flatten)]
     long_run: LongRunFlags,
 }
 
@@ -77,7 +81,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     {
         return Err(Error::message("the problem and --start cannot share standard input"));
     }
-    let needs = Needs { option_texts: true, sense: Some(sense), ..Needs::LEAST };
+    let needs = Needs {
+        option_texts: true,
+        rows: args.plan_file.output.is_some(),
+        sense: Some(sense),
+        ..Needs::LEAST
+    };
     args.cover.run(needs, out, |loaded, out| {
         let task = match loaded.objective.sense() {
             Sense::Maximise => Task::Dearest { top: args.top },
@@ -121,7 +130,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 /// Gives the solver its guidance, and the watchdog a way to print the best solution.
 fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<BestPrinter>>, Error> {
     let start = args.start.as_deref().map(|path| start::read(path, loaded)).transpose()?;
-    let Loaded { solver, objective, file, .. } = loaded;
+    let Loaded { solver, objective, file, inputs, .. } = loaded;
+    let others = args.start.iter().chain(args.long_run.checkpoint());
+    let target = args.plan_file.prepare(file, inputs.iter().chain(others))?;
     solver.set_start(start.as_deref());
     solver.set_gap(args.gap.map(|share| objective.gap(share)));
     solver.set_seed(args.seed);
@@ -138,6 +149,7 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<BestPrinter>>, E
         file: Arc::clone(file),
         objective: objective.clone(),
         json: args.cover.json(),
+        target,
         wants_all: args.all,
         printed: 0,
         last: None,
@@ -151,7 +163,7 @@ fn set_up(args: &Args, loaded: &mut Loaded) -> Result<Arc<Mutex<BestPrinter>>, E
             let best = observer.best();
             let printed =
                 lock(&printer).conclude(&mut out, best.as_slice(), bound, Standing::Stopped);
-            printed.and_then(|()| out.flush()).unwrap_or_else(output::error);
+            printed.and(out.flush().map_err(Error::from)).unwrap_or_else(output::error);
         });
     }
     Ok(printer)
@@ -218,6 +230,7 @@ struct BestPrinter {
     file: Arc<CoverFile>,
     objective: Objective,
     json: bool,
+    target: Option<PlanFile>,
     wants_all: bool,
     printed: usize,
     /// The cost of the last solution that `--improving` has printed, and the bound beside it.
@@ -242,8 +255,24 @@ impl BestPrinter {
         Ok(())
     }
 
-    /// Prints the answer, and says what it lacks of a proof.
+    /// Gives out the answer. It is printed even if its file cannot be written, and the reverse.
     fn conclude(
+        &mut self,
+        out: &mut Output,
+        found: &[Solution],
+        bound: Option<u64>,
+        progress: Standing,
+    ) -> Result<(), Error> {
+        let best = found.first().map(|solution| self.objective.original(solution));
+        let written =
+            best.map(|it| plan_file::give_out(&self.file, it.options(), self.target.as_ref()));
+        let printed = self.print_answer(out, found, bound, progress);
+        written.transpose()?;
+        Ok(printed?)
+    }
+
+    /// Prints the answer, and says what it lacks of a proof.
+    fn print_answer(
         &mut self,
         out: &mut Output,
         found: &[Solution],

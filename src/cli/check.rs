@@ -1,26 +1,29 @@
-//! `dlx check`: whether someone's output for a judge problem is right.
+//! `dlx check`: whether someone's output for a judge problem is right. `check_plan` does plans.
 
 use super::error::{Error, Status};
 use super::flags::EncodingFlag;
 use super::input;
 use super::output::{self, Output};
 use super::stop::{self, Stop};
+use dlx_puzzles::cover::Reader;
 use dlx_puzzles::judge::{Rejection, Spacing, Submission, Tokens, egyptian, pairs};
 use dlx_puzzles::sudoku::{self, Grid, Shape};
 use dlx_puzzles::text::{Lines, quoted};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// Judge someone's output for Find the Pairs or Egyptian Squares, and name its first fault
+/// Give a plan's cost and broken rules, or judge someone's output for Find the Pairs or Egyptian Squares
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ./my-solver < squares.in | dlx check egyptian squares.in -")]
+#[command(
+    after_help = "Examples:\n  dlx check plan rota.toml plan.xlsx\n  ./my-solver < squares.in | dlx check egyptian squares.in -"
+)]
 pub struct Args {
-    /// The judge problem
+    /// What is checked
     #[arg(value_enum)]
-    problem: JudgeProblem,
-    /// The judge's input, or - for standard input
+    problem: Subject,
+    /// The rules file or the judge's input, or - for standard input
     input: PathBuf,
-    /// The output to judge, or - for standard input
+    /// The plan or the output to judge, or - for standard input
     output: PathBuf,
     /// Accept right answers however they are spaced and broken into lines
     #[arg(long)]
@@ -28,12 +31,19 @@ pub struct Args {
     /// For an Egyptian square with no solution, expect one that changes the fewest givens (up to three)
     #[arg(long)]
     repair: bool,
+    /// The plan's sheet, if it is a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// For a plan: names such as `Weld` and `weld` are different
+    #[arg(long)]
+    exact_names: bool,
     #[command(flatten)]
     text: EncodingFlag,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum JudgeProblem {
+enum Subject {
+    Plan,
     Pairs,
     Egyptian,
 }
@@ -63,15 +73,29 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
     if [&args.input, &args.output].iter().all(|file| *file == Path::new("-")) {
         return Err(Error::message("INPUT and OUTPUT cannot both be standard input"));
     }
-    if args.repair && matches!(args.problem, JudgeProblem::Pairs) {
+    if args.repair && !matches!(args.problem, Subject::Egyptian) {
         return Err(Error::message("--repair is for egyptian only"));
+    }
+    if (args.sheet.is_some() || args.exact_names) && !matches!(args.problem, Subject::Plan) {
+        return Err(Error::message("--sheet and --exact-names are for plan only"));
     }
     let spacing = if args.ignore_spacing { Spacing::Ignored } else { Spacing::Exact };
     let input = input::open(Some(&args.input), args.text.encoding, None)?;
     let output = input::open(Some(&args.output), args.text.encoding, None)?;
     let verdict = match args.problem {
-        JudgeProblem::Pairs => check_pairs(input, output, spacing),
-        JudgeProblem::Egyptian => check_egyptian(input, output, spacing, args.repair),
+        Subject::Plan => {
+            let reader = if args.exact_names { Reader::new().exact_names() } else { Reader::new() };
+            return super::check_plan::run(
+                input,
+                output,
+                args.sheet.as_deref(),
+                args.text.encoding,
+                &reader,
+                out,
+            );
+        }
+        Subject::Pairs => check_pairs(input, output, spacing),
+        Subject::Egyptian => check_egyptian(input, output, spacing, args.repair),
     };
     let (line, status) = match verdict {
         Ok(1) => ("accepted: 1 case".to_owned(), Status::Answered),

@@ -12,14 +12,14 @@ use super::run::{DefaultThreads, Run};
 use super::spelling::with_flags;
 use super::what_if::WhatIfFlags;
 use dlx::Sense;
-use dlx_puzzles::cover::{CoverFile, WrittenCosts};
+use dlx_puzzles::cover::{CoverFile, RulesFile, WrittenCosts};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(mut_arg("json", flags::not_with_emit))]
 pub struct CoverArgs {
-    /// The problem, in Knuth's format, as a table, a 0/1 matrix, lists or a 0/1 program [default: standard input]
+    /// The problem: a rules file, a table, Knuth's format, a 0/1 matrix, lists or a 0/1 program [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
     reader: ReaderFlags,
@@ -41,13 +41,15 @@ pub struct CoverArgs {
 pub struct Needs {
     pub threads: DefaultThreads,
     pub option_texts: bool,
+    /// Whether a solution is to be written as a table.
+    pub rows: bool,
     /// Set if the answer depends on the costs.
     pub sense: Option<fn(&CoverFile) -> Sense>,
 }
 
 impl Needs {
     pub const LEAST: Self =
-        Self { threads: DefaultThreads::AllCores, option_texts: false, sense: None };
+        Self { threads: DefaultThreads::AllCores, option_texts: false, rows: false, sense: None };
 }
 
 impl CoverArgs {
@@ -68,8 +70,7 @@ impl CoverArgs {
     ) -> Result<Status, Error> {
         let run = Run::start(&self.search, needs.threads);
         let set_up = run.guard(&self.memory);
-        let file = self
-            .read(&run, needs.option_texts || self.what_if.any() || self.emit.form().is_some())?;
+        let (file, inputs) = self.read(&run, needs)?;
         file.warnings().iter().map(with_flags).for_each(output::warn);
         if file.further_warnings() > 0 {
             output::warn(format_args!("and {} more warnings", file.further_warnings()));
@@ -83,6 +84,7 @@ impl CoverArgs {
             return Ok(Status::Answered);
         }
         let mut loaded = Loaded::new(run, file, what_if, sense, &self.memory)?;
+        loaded.inputs = inputs;
         drop(set_up);
         let ending = command(&mut loaded, out);
         run.report(loaded.solver.stats());
@@ -99,11 +101,27 @@ impl CoverArgs {
         }
     }
 
-    fn read(&self, run: &Run, keep_texts: bool) -> Result<CoverFile, Error> {
-        let reader = self.reader.reader()?;
-        let reader = if keep_texts { reader } else { reader.without_texts() };
+    /// The problem, and all the files that were read for it.
+    fn read(&self, run: &Run, needs: Needs) -> Result<(CoverFile, Vec<PathBuf>), Error> {
+        let mut reader = self.reader.reader()?;
+        if !needs.option_texts && !self.what_if.any() && self.emit.form().is_none() {
+            reader = reader.without_texts();
+        }
+        if needs.rows {
+            reader = reader.keep_rows();
+        }
+        let mut inputs = vec![self.file.clone().unwrap_or_else(|| "-".into())];
         let mut lines = run.open(self.file.as_deref())?;
-        let head = lines.peek()?;
-        Ok(reader.read_lines(&mut lines).map_err(|it| kind::explain(it, &head))?)
+        let file = if reader.takes_as_rules(lines.file()) {
+            let rules = RulesFile::parse(&mut lines)?;
+            rules.read(&reader, &mut |table| {
+                inputs.push(rules.path_of(table));
+                run.open_table(&rules.path_of(table))
+            })?
+        } else {
+            let head = lines.peek()?;
+            reader.read_lines(&mut lines).map_err(|it| kind::explain(it, &head))?
+        };
+        Ok((file, inputs))
     }
 }

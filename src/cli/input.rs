@@ -1,6 +1,7 @@
 //! Opening FILE or standard input, so that a stop is seen even while reading.
 
 use super::stop::{POLL, Stop};
+use dlx_puzzles::cover::TableSource;
 use dlx_puzzles::text::{Encoding, InputError, Interrupted, Lines};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
@@ -22,6 +23,16 @@ pub fn open(
     let source = source(path, deadline)
         .map_err(|error| InputError::new(&*name, format_args!("cannot open it: {error}")))?;
     Ok(Lines::new(&*name, Stoppable { source, deadline }).encoded(encoding))
+}
+
+/// A table that a rules file names.
+pub fn open_table(
+    path: &Path,
+    encoding: Encoding,
+    deadline: Option<Instant>,
+) -> io::Result<TableSource> {
+    let source = Stoppable { source: source(Some(path), deadline)?, deadline };
+    Ok(TableSource::File(Lines::new(path.to_string_lossy(), source).encoded(encoding).into()))
 }
 
 fn source(path: Option<&Path>, deadline: Option<Instant>) -> io::Result<Box<dyn Read + Send>> {

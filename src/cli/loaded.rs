@@ -9,6 +9,7 @@ use dlx::{Decimal, Objective, Sense, Shard, Solver};
 use dlx_puzzles::answer::missing_options;
 use dlx_puzzles::cover::{CoverFile, ObjectiveError, WhatIf};
 use dlx_puzzles::stored::{Job, Task};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Rounding to fewer decimal places than this may lose digits that somebody meant.
@@ -31,6 +32,8 @@ pub struct Loaded {
     pub allowance: Allowance,
     /// The output is a shard's record.
     pub prints_record: bool,
+    /// The files that the problem was read from, where `-` is standard input.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Loaded {
@@ -75,6 +78,7 @@ impl Loaded {
             solver,
             allowance,
             prints_record: false,
+            inputs: Vec::new(),
         })
     }
 

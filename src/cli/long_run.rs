@@ -60,6 +60,10 @@ pub struct Ending<T> {
 }
 
 impl LongRunFlags {
+    pub fn checkpoint(&self) -> Option<&PathBuf> {
+        self.checkpoint.as_ref()
+    }
+
     pub fn is_shard(&self) -> bool {
         self.shard.shard.is_some()
     }

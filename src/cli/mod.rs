@@ -4,6 +4,7 @@
 
 mod best;
 mod check;
+mod check_plan;
 mod checkpoint;
 mod completions;
 mod count;
@@ -28,6 +29,7 @@ mod merge;
 mod ordered;
 mod output;
 mod pairs;
+mod plan_file;
 mod progress;
 mod reader_flags;
 mod run;

@@ -15,6 +15,9 @@ pub struct ReaderFlags {
     /// A workbook's sheet [default: the only one that is not empty]
     #[arg(long, value_name = "NAME", help_heading = INPUT)]
     sheet: Option<String>,
+    /// The table is a grid of costs. Each row and each column is used once, unless --times says rows=RANGE or columns=RANGE
+    #[arg(long, help_heading = TABLES)]
+    grid: bool,
     /// A table's columns whose cells name items. With several, an item is named COLUMN=VALUE
     #[arg(long, value_name = "COLUMNS", help_heading = TABLES)]
     items: Vec<String>,
@@ -73,6 +76,7 @@ enum FormatFlag {
     Spp,
     Lp,
     Mps,
+    Rules,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -107,6 +111,7 @@ impl ReaderFlags {
             FormatFlag::Spp => Format::Spp,
             FormatFlag::Lp => Format::Lp,
             FormatFlag::Mps => Format::Mps,
+            FormatFlag::Rules => Format::Rules,
         });
         let mut reader = format.into_iter().fold(Reader::new(), Reader::format);
         reader = self.header.iter().fold(reader, |it, &flag| it.header(flag == HeaderFlag::Yes));
@@ -129,6 +134,9 @@ impl ReaderFlags {
         }
         for (name, penalties) in &self.soft {
             reader = reader.soft(name, *penalties);
+        }
+        if self.grid {
+            reader = reader.grid();
         }
         if self.transpose {
             reader = reader.transpose();

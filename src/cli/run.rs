@@ -75,6 +75,10 @@ impl Run {
         input::open(file, self.encoding, self.deadline)
     }
 
+    pub fn open_table(&self, path: &Path) -> std::io::Result<dlx_puzzles::cover::TableSource> {
+        input::open_table(path, self.encoding, self.deadline)
+    }
+
     /// Fails once a signal has come or the time is up.
     pub fn check(&self) -> Result<(), Stop> {
         Stop::due(self.deadline).map_or(Ok(()), Err)

@@ -6,6 +6,7 @@ use super::listing::{self, Listed};
 use super::loaded::Loaded;
 use super::long_run::ShardFlag;
 use super::output::{self, Output};
+use super::plan_file::{self, OutputFlag};
 use super::run::DefaultThreads;
 use super::stop::Stop;
 use dlx::Solution;
@@ -16,6 +17,7 @@ use dlx_puzzles::stored::{Finding, ShardRecord, Task};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dlx solve --limit 3 problem.dlx")]
 #[command(mut_arg("shard", |shard| shard.requires("all").conflicts_with("limit")))]
+#[command(mut_arg("output", |output| output.conflicts_with_all(["all", "limit"])))]
 pub struct Args {
     #[command(flatten)]
     cover: CoverArgs,
@@ -30,26 +32,35 @@ pub struct Args {
     #[arg(long, value_name = "S", conflicts_with_all = ["shard", "emitting"])]
     seed: Option<u64>,
     #[command(flatten)]
+    plan_file: OutputFlag,
+    #[command(flatten)]
     shard: ShardFlag,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
+    let rows = args.plan_file.output.is_some();
     let needs =
-        Needs { threads: DefaultThreads::One, option_texts: !args.cover.json(), sense: None };
+        Needs { threads: DefaultThreads::One, option_texts: !args.cover.json(), rows, sense: None };
     args.cover.run(needs, out, |loaded, out| solve(args, loaded, out))
 }
 
 fn solve(args: &Args, loaded: &mut Loaded, out: &mut Output) -> Result<Status, Error> {
-    let Loaded { run, file, solver, .. } = loaded;
+    let Loaded { run, file, solver, inputs, .. } = loaded;
+    let target = args.plan_file.prepare(file, inputs.iter())?;
+    let mut given_out = Ok(());
     let shard = args.shard.shard;
     solver.set_shard(shard);
     solver.set_seed(args.seed);
     let limit = if args.all { u64::MAX } else { args.limit.unwrap_or(1) };
     let print = |out: &mut Output, position, solution: &Solution<()>| {
+        if limit == 1 {
+            given_out = plan_file::give_out(file, solution.options(), target.as_ref());
+        }
         answer::write_solution(out, position, solution, file, args.cover.json())
     };
     let Listed { printed, finished, written } =
         listing::list(out, run.watch(solver), limit, |each| solver.visit(each), print)?;
+    given_out?;
     // A shard's record says that its output is complete, so fail first if that was not written.
     written?;
     if shard.is_some() {

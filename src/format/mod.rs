@@ -7,6 +7,7 @@ pub mod knuth;
 pub mod matrix;
 pub mod picture;
 pub mod program;
+pub mod rules;
 pub mod sheet;
 pub mod sudoku;
 pub mod table;

@@ -1,5 +1,6 @@
 //! Why there is no solution, in words for someone who knows the problem but not the solver.
 
+mod of_rules;
 mod runs;
 
 use crate::format::cover_file::bounds::Steps;
@@ -63,14 +64,27 @@ impl Explanation<'_> {
     /// # Errors
     /// If `out` fails.
     pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        self.write_opening(out)?;
+        let items = self.items;
+        let rules = items
+            .iter()
+            .map(|&item| (item, (self.rule_text)(item).unwrap_or_else(|| self.rule(item))));
+        self.write_groups(out, rules, |rule, items| match items {
+            1 => rule.clone(),
+            _ => format!("{rule} each"),
+        })?;
+        self.shortage.map_or(Ok(()), |shortage| self.write_shortage(out, shortage))?;
+        self.parity.map_or(Ok(()), |parity| self.write_parity(out, parity))
+    }
+
+    fn write_opening(&self, out: &mut impl Write) -> io::Result<()> {
         for (word, options) in [("With", self.taken), ("Without", self.ruled_out)] {
             options
                 .iter()
                 .try_for_each(|&it| writeln!(out, "{word} {}", (self.option_name)(it)))?;
         }
-        let items = self.items;
-        match (items.len(), self.is_minimal) {
-            (0, _) => return self.write_clash_of_what_ifs(out),
+        match (self.items.len(), self.is_minimal) {
+            (0, _) => self.write_clash_of_what_ifs(out),
             (1, _) => writeln!(out, "This rule cannot hold:"),
             (rules, true) => writeln!(
                 out,
@@ -81,16 +95,7 @@ impl Explanation<'_> {
                 out,
                 "These {rules} rules cannot all hold. The search was stopped, so fewer may clash:"
             ),
-        }?;
-        let rules = items
-            .iter()
-            .map(|&item| (item, (self.rule_text)(item).unwrap_or_else(|| self.rule(item))));
-        self.write_groups(out, rules, |rule, items| match items {
-            1 => rule.clone(),
-            _ => format!("{rule} each"),
-        })?;
-        self.shortage.map_or(Ok(()), |shortage| self.write_shortage(out, shortage))?;
-        self.parity.map_or(Ok(()), |parity| self.write_parity(out, parity))
+        }
     }
 
     fn write_parity(&self, out: &mut impl Write, parity: &Parity) -> io::Result<()> {

@@ -45,7 +45,8 @@ impl Dialect {
     fn plainest(format: Format) -> Self {
         match format {
             Format::Knuth => Knuth,
-            Format::Matrix => Matrix,
+            // A rules file never gets this far, since it is no file of one dialect.
+            Format::Matrix | Format::Rules => Matrix,
             Format::Indices => Indices,
             Format::Sets => Sets,
             Format::Scp => Scp,

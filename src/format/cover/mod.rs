@@ -18,11 +18,9 @@ mod write;
 pub use write::WriteError;
 
 use super::cover_file::{CoverFile, Format, Head, Reader};
-#[cfg(feature = "workbooks")]
-use super::sheet::workbook::read as read_workbook;
-use super::sheet::{Frame, Sheet, csv};
+use super::sheet::{Frame, Sheet, csv, read_workbook};
 use super::text::{InputError, Lines, Setting};
-use super::{knuth, matrix, program, table};
+use super::{knuth, matrix, program, rules, table};
 use choice::Dialect;
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -74,6 +72,12 @@ impl Reader {
 
 fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
     settings.contradiction().map_or(Ok(()), |cause| Err(lines.error(cause)))?;
+    if settings.is_grid {
+        return rules::grid::read(lines, settings);
+    } else if settings.takes_as_rules(lines.file()) {
+        let rules = rules::RulesFile::parse(lines)?;
+        return rules.read(settings, &mut |table| rules.open(table, settings));
+    }
     let Some(bytes) = lines.workbook()? else { return read_text(lines, settings) };
     let sheet = read_workbook(&bytes, lines.file(), settings.sheet.as_deref())?;
     drop(bytes);
@@ -87,13 +91,6 @@ fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputError> {
             _ => error,
         }
     })
-}
-
-#[cfg(not(feature = "workbooks"))]
-fn read_workbook(_: &[u8], file: &Arc<str>, _: Option<&str>) -> Result<Sheet, InputError> {
-    let cause = "this is a workbook or a zip archive, and this build reads none; save it as CSV, \
-                 or build dlx-puzzles with its feature `workbooks`";
-    Err(InputError::new(Arc::clone(file), cause))
 }
 
 fn read_sheet(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {

@@ -39,7 +39,9 @@ impl<V> Writer<'_, V> {
         unsupported(self, format).map_or(Ok(()), refuse)?;
         let out = &mut BufWriter::new(out);
         match format {
-            Format::Scp | Format::Spp | Format::Mps => return Err(WriteError::OnlyRead(format)),
+            Format::Scp | Format::Spp | Format::Mps | Format::Rules => {
+                return Err(WriteError::OnlyRead(format));
+            }
             Format::Lp => program::write(out, self, &WhatIf::default()),
             Format::Knuth => knuth::write_whole(out, self),
             Format::Matrix => write_matrix(out, self),
@@ -96,7 +98,9 @@ fn unsupported<V>(file: &Writer<'_, V>, format: Format) -> Option<String> {
         Some(format!("{fault} {}", quoted(name)))
     };
     match format {
-        Format::Knuth | Format::Lp | Format::Scp | Format::Spp | Format::Mps => None,
+        Format::Knuth | Format::Lp | Format::Scp | Format::Spp | Format::Mps | Format::Rules => {
+            None
+        }
         _ if problem.has_weights() => Some("weights".into()),
         _ if problem.has_soft_rules() => Some("soft rules".into()),
         _ if problem.items().len() == 0 => Some("a problem without items".into()),

@@ -288,6 +288,8 @@ impl Draft {
             steps: self.steps,
             sources: Sources::default(),
             program: None,
+            rows: None,
+            layout: None,
             texts: self.texts,
             warnings: self.warnings,
         })

@@ -7,6 +7,7 @@ pub mod draft;
 mod head;
 mod program;
 mod reader;
+pub mod rows;
 pub mod rules;
 pub mod selection;
 mod writer;
@@ -27,6 +28,7 @@ use crate::format::sheet::Row;
 use crate::format::text::{InputError, Line, Lines};
 use bounds::Steps;
 use dlx::{BuildError, Decimal, ItemId, ItemKind, Objective, OptionId, Penalties, Problem, Sense};
+use rows::{OptionRows, RulesLayout};
 use std::collections::BTreeMap;
 
 /// The most items, or columns of a matrix. Unit tests have a limit that is quick to reach.
@@ -46,6 +48,8 @@ pub struct CoverFile {
     pub(crate) steps: BTreeMap<ItemId, Steps>,
     pub(crate) sources: Sources,
     pub(crate) program: Option<Program>,
+    pub(crate) rows: Option<OptionRows>,
+    pub(crate) layout: Option<RulesLayout>,
     pub(crate) texts: OptionTexts,
     pub(crate) warnings: Warnings,
 }
@@ -82,6 +86,16 @@ impl CoverFile {
     /// Whether the file is a 0/1 program.
     pub fn is_program(&self) -> bool {
         self.program.is_some()
+    }
+
+    /// Whether its solutions can be made [plans](crate::answer::Plan).
+    pub fn has_rows(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    /// Whether it is a rules file with a plan to keep.
+    pub fn has_earlier_plan(&self) -> bool {
+        self.layout.as_ref().is_some_and(|layout| layout.earlier.is_some())
     }
 
     /// Whether the file gives any cost or penalty.
@@ -201,7 +215,9 @@ impl CoverFile {
 
     /// About what it takes in memory, besides its problem.
     pub fn extra_bytes(&self) -> usize {
-        self.texts.bytes() + self.costs.values().map_or(0, size_of_val)
+        self.texts.bytes()
+            + self.rows.as_ref().map_or(0, |rows| size_of_val(&rows.cells[..]))
+            + self.costs.values().map_or(0, size_of_val)
     }
 }
 

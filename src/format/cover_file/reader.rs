@@ -28,6 +28,8 @@ pub enum Format {
     Lp,
     /// The same in MPS.
     Mps,
+    /// A rules file, in TOML, which names its tables.
+    Rules,
 }
 
 impl Format {
@@ -37,6 +39,7 @@ impl Format {
             "csv" | "tsv" | "xlsx" | "xlsm" | "ods" => Some(Self::Matrix),
             "lp" => Some(Self::Lp),
             "mps" => Some(Self::Mps),
+            "toml" => Some(Self::Rules),
             _ => None,
         }
     }
@@ -62,6 +65,7 @@ impl Format {
             Self::Spp => ("OR-Library's spp format", "spp"),
             Self::Lp => ("the LP format", "lp"),
             Self::Mps => ("the MPS format", "mps"),
+            Self::Rules => ("a rules file", "rules"),
         }
     }
 }
@@ -90,6 +94,8 @@ pub struct Reader {
     pub(crate) sheet: Option<String>,
     pub(crate) encoding: Encoding,
     pub(crate) drops_texts: bool,
+    pub(crate) keeps_rows: bool,
+    pub(crate) is_grid: bool,
 }
 
 impl Reader {
@@ -200,6 +206,24 @@ impl Reader {
         Self { transpose: true, ..self }
     }
 
+    /// Reads a grid of costs. Each filled cell is an option, and each row and each column is used once.
+    /// [`times_of`](Self::times_of) and [`soft`](Self::soft) change that for `rows` or `columns`.
+    #[must_use]
+    pub fn grid(self) -> Self {
+        Self { is_grid: true, ..self }
+    }
+
+    /// Keeps the cells of a table or a matrix, so that a solution can be made a [`Plan`](crate::answer::Plan).
+    #[must_use]
+    pub fn keep_rows(self) -> Self {
+        Self { keeps_rows: true, ..self }
+    }
+
+    /// Whether it would read a file of this name as a [`RulesFile`](crate::cover::RulesFile).
+    pub fn takes_as_rules(&self, name: &str) -> bool {
+        !self.is_grid && self.format.or(Format::of_extension(name)) == Some(Format::Rules)
+    }
+
     /// In a table or a list of sets, takes names such as `Weld` and `weld` to be different.
     #[must_use]
     pub fn exact_names(self) -> Self {
@@ -248,7 +272,23 @@ impl Reader {
             Split, Times, Transpose, Weights,
         };
         let [mut names, mut soft_names] = [HashSet::new(), HashSet::new()];
+        let shapes_table = Self { format: None, ..self.clone() }.asked_format().is_some()
+            || !self.secondary.is_empty();
+        let has_rules = self.times.is_some() || self.named_times.len() + self.soft.len() > 0;
         match self.format {
+            _ if self.is_grid && (shapes_table || self.format.is_some()) => Some(message!(
+                "a grid takes {}, {} and {}, and no other way to read a table",
+                Times,
+                Soft,
+                Setting::Sheet
+            )),
+            Some(Format::Rules) if shapes_table || has_rules || self.sheet.is_some() => {
+                Some(message!(
+                    "a rules file states its own tables and rules, and takes none such as {} or {}",
+                    Items,
+                    Times
+                ))
+            }
             _ if !self.named_times.iter().all(|(name, _)| names.insert(name)) => {
                 Some(message!("{} gives one name twice", Times))
             }

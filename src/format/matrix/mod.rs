@@ -14,6 +14,7 @@ pub use shape::{grid, is_table};
 
 use super::cover_file::bounds::Steps;
 use super::cover_file::draft::{Draft, TOO_FINE};
+use super::cover_file::rows::OptionRows;
 use super::cover_file::{CoverFile, Head, Reader, Sources};
 use super::sheet::marks::{Marks, Signs, Value};
 use super::sheet::numbers::Numbers;
@@ -80,6 +81,8 @@ pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     if columns.label(layout.rows[0]).is_some_and(|it| !layout.rows[0].text(it).is_empty()) {
         repeats::check(&mut file, &layout.rows, columns.cost)?;
     }
+    let options = layout.rows.iter().map(|&row| std::iter::once(row));
+    file.rows = settings.keeps_rows.then(|| OptionRows::copied(layout.header, options));
     file.sources = Sources::new(&layout.rows, columns.items);
     Ok(file)
 }

@@ -55,3 +55,46 @@ pub fn of_iso_duration(text: &str) -> Option<String> {
     let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
     rest.is_empty().then(|| time((sign * seconds * 1000.0).round() as i64))
 }
+
+/// The text for a date, a time or both as people type them, if that leaves no doubt: `2027-03-01`,
+/// `2027/3/1`, `1.3.2027`, `7:30` or `2027-03-01 07:30`.
+pub fn of_typed(text: &str) -> Option<String> {
+    if !text.starts_with(|it: char| it.is_ascii_digit()) {
+        return None;
+    }
+    let whole = if text.contains(':') { ("", text) } else { (text, "0:00") };
+    let (day, clock) = text.split_once(['T', ' ']).unwrap_or(whole);
+    let seconds = match numbers(clock, ':')?[..] {
+        [(hours, ..=2), (minutes @ ..60, 2)] => 3600 * hours + 60 * minutes,
+        [(hours, ..=2), (minutes @ ..60, 2), (seconds @ ..60, 2)] => {
+            3600 * hours + 60 * minutes + seconds
+        }
+        _ => return None,
+    };
+    if day.is_empty() {
+        return Some(time(1000 * seconds));
+    }
+    let divider = day.chars().find(|it| "-/.".contains(*it))?;
+    match (divider, &numbers(day, divider)?[..]) {
+        (_, &[(year, 4), (month @ 1..=12, _), (day @ 1..=31, _)])
+        | ('.', &[(day @ 1..=31, _), (month @ 1..=12, _), (year, 4)]) => {
+            Some(date(&format!("{year:04}-{month:02}-{day:02}"), 1000 * seconds))
+        }
+        _ => None,
+    }
+}
+
+/// Whether it is a date such as `3/1/2027` or `01.03.27`, whose parts could be in another order.
+pub fn is_doubtful_date(text: &str) -> bool {
+    let day = text.split(' ').next().unwrap_or(text);
+    let has_three_parts = |divider| {
+        matches!(numbers(day, divider).as_deref(), Some([(_, ..=2), (_, ..=2), (_, 2 | 4)]))
+    };
+    "-/.".chars().any(has_three_parts) && of_typed(text).is_none()
+}
+
+/// The whole numbers between the dividers, each with its number of digits.
+fn numbers(text: &str, divider: char) -> Option<Vec<(i64, usize)>> {
+    let number = |part: &str| Some((part.parse::<u16>().ok()?.into(), part.len()));
+    text.split(divider).map(number).collect()
+}

@@ -2,7 +2,7 @@
 //! [`Sheet`], and the readers of matrices and tables see nothing else.
 
 mod cells;
-mod clock;
+pub mod clock;
 pub mod csv;
 mod frame;
 pub mod marks;
@@ -17,7 +17,9 @@ pub mod workbook;
 
 pub use cells::{CellId, CellKind, LIST_DIVIDER};
 pub use frame::{Cell, Frame};
-pub use row::Row;
+pub use row::{Row, as_text, as_typed};
+#[cfg(feature = "workbooks")]
+pub use workbook::read as read_workbook;
 
 use crate::format::text::{InputError, Message};
 use cells::Distinct;
@@ -108,6 +110,18 @@ impl Sheet {
 
     pub fn file(&self) -> &Arc<str> {
         &self.file
+    }
+
+    /// Its file, and its own name if that is a workbook.
+    pub fn name(&self) -> String {
+        match &self.origin {
+            Origin::Workbook { sheet } => format!("{}, sheet {sheet}", self.file),
+            _ => self.file.to_string(),
+        }
+    }
+
+    pub fn row(&self, index: usize) -> Row<'_> {
+        Row::new(self, index)
     }
 
     pub fn is_frame(&self) -> bool {
@@ -209,6 +223,13 @@ impl Sheet {
             (_, None, _) => format!("column {letters}"),
         }
     }
+}
+
+#[cfg(not(feature = "workbooks"))]
+pub fn read_workbook(_: &[u8], file: &Arc<str>, _: Option<&str>) -> Result<Sheet, InputError> {
+    let cause = "this is a workbook or a zip archive, and this build reads none; save it as CSV, \
+                 or build dlx-puzzles with its feature `workbooks`";
+    Err(InputError::new(Arc::clone(file), cause))
 }
 
 /// `A` for column 0, and `AA` for column 26.

@@ -120,20 +120,28 @@ impl Numbers {
         sheet: &Sheet,
         cells: impl Iterator<Item = (Row<'a>, usize)>,
     ) -> Self {
+        let mut seen = hashbrown::HashSet::new();
+        let cells = cells.filter(|&(row, column)| {
+            !row.text(column).bytes().all(|it| it.is_ascii_digit()) && seen.insert(row.id(column))
+        });
+        Self::of_texts(noun, sheet.separator(), cells.map(|(row, at)| (row.text(at), row.kind(at))))
+    }
+
+    /// The same for cells that are no longer in their sheet, which had this separator.
+    pub fn of_texts<'a>(
+        noun: &'static str,
+        separator: u8,
+        cells: impl Iterator<Item = (&'a str, CellKind)>,
+    ) -> Self {
         let mut numbers = Self {
             noun,
-            usual_mark: if sheet.separator() == b';' { ',' } else { '.' },
+            usual_mark: if separator == b';' { ',' } else { '.' },
             mark: None,
             has_thousands: false,
             unit: None,
             known: HashMap::new(),
         };
-        let mut seen = hashbrown::HashSet::new();
-        for (row, column) in cells.filter(|&(row, column)| row.kind(column) == CellKind::Text) {
-            let cell = row.text(column);
-            if cell.bytes().all(|it| it.is_ascii_digit()) || !seen.insert(row.id(column)) {
-                continue;
-            }
+        for (cell, _) in cells.filter(|&(_, kind)| kind == CellKind::Text) {
             let Some(shown) = Shown::of(cell) else { continue };
             numbers.unit = numbers.unit.or(shown.unit);
             if let Some(mark) = shown.decimal_mark() {
@@ -165,7 +173,7 @@ impl Numbers {
         }
     }
 
-    fn parse(&self, cell: &str, kind: CellKind) -> Result<Decimal, String> {
+    pub fn parse(&self, cell: &str, kind: CellKind) -> Result<Decimal, String> {
         let no_number = || Err(self.no_number(cell, "such as 7 or 2.5"));
         let (number, own_unit) = match (kind, Shown::of(cell)) {
             _ if cell.is_empty() => {

@@ -132,6 +132,11 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
     if is_like_formula(cell) { format!("'{cell}").into() } else { cell.into() }
 }
 
+/// The cell without the escape that [`as_text`] has given it.
+pub fn as_typed(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_like_formula(rest)).unwrap_or(cell)
+}
+
 #[inline]
 fn is_like_formula(cell: &str) -> bool {
     match cell.as_bytes() {

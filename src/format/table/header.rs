@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::io::Cursor;
 
 /// The most rows that are looked at, comments aside.
-const TITLE_LIMIT: usize = 50;
+pub const TITLE_LIMIT: usize = 50;
 
 pub struct Header<'a> {
     /// The header itself, or the first row of a table without one.

@@ -4,9 +4,11 @@ mod header;
 mod items;
 mod lists;
 
-pub use header::separator;
+pub use header::{TITLE_LIMIT, separator};
+pub use items::check_long_numbers;
 
 use super::cover_file::draft::Draft;
+use super::cover_file::rows::OptionRows;
 use super::cover_file::{CoverFile, OPTION_LIMIT, Reader, Sources, over_limit, spelling};
 use super::matrix::is_cost_name;
 use super::sheet::marks::Value;
@@ -64,6 +66,11 @@ pub fn read(sheet: &Sheet, settings: &Reader) -> Result<CoverFile, InputError> {
     if header.options.is_none() {
         repeats::check(&mut file, &first_rows, header.cost)?;
     }
+    let options =
+        groups.chunk_by(|one, next| one.0 == next.0).map(|group| group.iter().map(|it| it.1));
+    file.rows = settings
+        .keeps_rows
+        .then(|| OptionRows::copied(header.has_names.then_some(header.row), options));
     file.sources = Sources::new(&first_rows, items.columns);
     Ok(file)
 }
@@ -105,12 +112,14 @@ pub fn advice_on<'a>(rows: impl Iterator<Item = Vec<&'a str>>) -> Option<Message
 /// The rows below the header, without comments.
 fn body<'a>(sheet: &'a Sheet, header: &Header<'a>) -> Result<Vec<Row<'a>>, InputError> {
     let mut rows = Vec::new();
+    let used = || header.naming().iter().chain(&header.options).copied();
     let mut sums = Sums::new(header.weights.iter().flatten().copied(), header.cost);
     for row in sheet.rows().skip(header.row.index() + usize::from(header.has_names)) {
         if rows.len() == OPTION_LIMIT {
             return Err(row.error(over_limit(OPTION_LIMIT, "rows")));
         }
-        if is_row(row, header, sheet)? {
+        if is_row(row, sheet, &header.names, used().max().map_or(0, |last| last + 1))? {
+            check_filled(row, header)?;
             sums.note(row);
             rows.push(row);
         }
@@ -123,35 +132,46 @@ fn body<'a>(sheet: &'a Sheet, header: &Header<'a>) -> Result<Vec<Row<'a>>, Input
     }
 }
 
-/// Whether it is a row, and no comment. A line that could be something else is refused.
-fn is_row(row: Row<'_>, header: &Header<'_>, sheet: &Sheet) -> Result<bool, InputError> {
-    let width = header.names.len();
-    let used = || header.naming().iter().chain(&header.options).copied();
+/// Whether it is a row, and no comment. A line that could be something else is refused, and so is one
+/// with fewer cells than are `needed`.
+pub fn is_row(
+    row: Row<'_>,
+    sheet: &Sheet,
+    names: &[String],
+    needed: usize,
+) -> Result<bool, InputError> {
+    let width = names.len();
     let is_numbered =
         row.text(0).strip_prefix('#').is_some_and(|it| it.starts_with(char::is_numeric));
     let Some(first) = row.texts().find(|it| !it.is_empty()) else { return Ok(false) };
-    let may_be_above =
-        |&column: &usize| header.naming().len() > 1 || Some(column) == header.options;
+    // A table without a header has the names 1, 2, 3, and a row may have those cells.
+    let is_header = || (0..width).all(|it| row.text(it) == names[it]) && first != "1";
     let cause: String = if row.is_like_comment() && !is_numbered {
         if row.filled_end() == 1 || sheet.is_spaced() && row.len() != width {
             return Ok(false);
         }
         "the line may be a comment, or a row; remove it, or put its first cell in quotes".into()
-    } else if row.filled_end() > width || used().any(|column| column >= row.len()) {
+    } else if row.filled_end() > width || row.len() < needed {
         format!("the row has {} cells, not {width}; a list within a cell goes in quotes", row.len())
-    } else if header.has_names && (0..width).all(|it| row.text(it) == header.names[it]) {
+    } else if is_header() {
         "the line repeats the header; remove it".into()
-    } else if is_label_of(TOTAL_NAMES, first, &header.names) {
+    } else if is_label_of(TOTAL_NAMES, first, names) {
         "the row may give totals; remove it, or give it another name if it is an option".into()
-    } else if let Some(column) = used().filter(may_be_above).find(|&it| row.text(it).is_empty()) {
-        let name = quoted(&header.names[column]);
-        let none = if Some(column) == header.options { "" } else { ", or write `-` for none" };
-        let cause = "is empty, which may mean the same as above; fill it in";
-        return Err(row.error_at(column, format!("column {name} {cause}{none}")));
     } else {
         return Ok(true);
     };
     Err(row.error(cause))
+}
+
+fn check_filled(row: Row<'_>, header: &Header<'_>) -> Result<(), InputError> {
+    let naming = header.naming().iter().filter(|_| header.naming().len() > 1);
+    let Some(&column) = naming.chain(&header.options).find(|&&it| row.text(it).is_empty()) else {
+        return Ok(());
+    };
+    let name = quoted(&header.names[column]);
+    let none = if Some(column) == header.options { "" } else { ", or write `-` for none" };
+    let cause = "is empty, which may mean the same as above; fill it in";
+    Err(row.error_at(column, format!("column {name} {cause}{none}")))
 }
 
 /// Each row after the position of its option. Options are in the order of their first rows.
@@ -163,7 +183,7 @@ fn groups<'a>(
     let Some(column) = header.options else {
         return Ok(rows.iter().copied().enumerate().collect());
     };
-    items::check_long_numbers(rows, column)?;
+    check_long_numbers(rows, column)?;
     let mut positions = HashMap::new();
     let mut spellings = spelling::Spellings::new(settings);
     let mut groups = Vec::with_capacity(rows.len());
