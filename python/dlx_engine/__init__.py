@@ -1,7 +1,7 @@
 """An exact-cover engine: Algorithm X with colours, weights, soft rules and exact counts.
 
-Start with `Problem`, or `read` one from a file. `Sudoku`, `Tiling` and `find_the_pairs` are
-puzzles that the same engine solves.
+Start with `Problem`, or `read` one from a file. `read_rules` makes one of tables and rules.
+`Sudoku`, `Tiling` and `find_the_pairs` are puzzles that the same engine solves.
 
 >>> import dlx_engine as dlx
 >>> dlx.Problem([["a", "b"], ["b", "c"], ["c"], ["a"]]).count()
@@ -16,6 +16,7 @@ from ._native import VERSION as _VERSION
 from ._pairs import find_the_pairs
 from ._problem import Problem
 from ._read import read
+from ._rules import Planning, read_rules
 from ._search import Cost, Progress, Settings, TimeLimitError
 from ._sudoku import Sudoku, generate_sudokus, read_sudokus, solve_sudokus
 from ._tiling import Packing, Piece, Tile, Tiling, read_tiling
@@ -31,6 +32,7 @@ __all__ = [
     "Estimate",
     "Packing",
     "Piece",
+    "Planning",
     "Problem",
     "Progress",
     "Rules",
@@ -46,6 +48,7 @@ __all__ = [
     "find_the_pairs",
     "generate_sudokus",
     "read",
+    "read_rules",
     "read_sudokus",
     "read_tiling",
     "solve_sudokus",

@@ -14,6 +14,7 @@ from decimal import Decimal
 from typing import Any
 
 from . import _native
+from ._checks import hashable
 from ._model import Model
 from ._search import Deadline
 from ._values import is_a, is_array, is_bool, is_missing, scalar
@@ -27,14 +28,25 @@ class Frame:
     headings: Sequence[Hashable]
     columns: list[Any]
 
+    @classmethod
+    def of_pandas(cls, data: Any) -> Frame:
+        columns = [column_of(column, are_marks=False) for _, column in data.items()]
+        return cls(data.index.tolist(), data.columns.tolist(), columns)
+
+    def parts(self, *, has_labels: bool) -> _native._FrameParts:
+        """What the native module takes."""
+        labels = list(self.rows) if has_labels else [None] * len(self.rows)
+        return (list(self.rows), list(self.headings)), labels, self.columns
+
+    def has_named_rows(self) -> bool:
+        """Mere numbers of rows are no labels, and must not tell two equal rows apart."""
+        return any(type(key) is not int for key in self.rows)
+
     def read(self, settings: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
         """What the reader finds, with its rows and columns as positions here."""
-        # Mere numbers of rows are no labels, and must not tell two equal rows apart.
-        are_labels = any(type(key) is not int for key in self.rows)
         is_asked = settings.get("at_least") is not None or settings.get("at_most") is not None
-        labels = list(self.rows) if are_labels or is_asked else [None] * len(self.rows)
-        keys = list(self.rows), list(self.headings)
-        found, messages = _native.read_frame(keys, labels, self.columns, _plain, settings, deadline)
+        parts = self.parts(has_labels=is_asked or self.has_named_rows())
+        found, messages = _native.read_frame(parts, plain_cell, settings, deadline)
         for message in messages:
             warnings.warn(message, stacklevel=4)
         found["rows"] = [line - 2 for line in found["rows"]]
@@ -44,7 +56,14 @@ class Frame:
 
 def name_of(value: Any) -> str:
     """What the reader calls an item, a row or a column that this value names."""
-    return _native.cell_name(value, _plain)
+    return _native.cell_name(value, plain_cell)
+
+
+def by_name(cells: Iterable[Any]) -> dict[str, Hashable]:
+    """The values that are not text, by the reader's names for them."""
+    others = (cell for cell in cells if type(cell) is not str)
+    values = (it for cell in others for it in (members(cell) or [cell]) if members(it) is None)
+    return {name_of(value): value for value in dict.fromkeys(hashable(values, "items"))}
 
 
 def members(cell: Any) -> list[Any] | None:
@@ -68,7 +87,7 @@ def column_of(values: Any, *, are_marks: bool = True) -> Any:
     return values.tolist()
 
 
-def _plain(value: Any) -> tuple[str, Any]:
+def plain_cell(value: Any) -> tuple[str, Any]:
     """The kind and the content of a cell that is no plain text, bool, int or float."""
     value = scalar(value)
     if (listed := members(value)) is not None:

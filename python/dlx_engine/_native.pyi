@@ -27,11 +27,13 @@ __all__ = [
     "deduce_pairs",
     "estimate",
     "generate_grids",
+    "plain_number",
     "prepare_for_exit",
     "rate_grid",
     "read_cover",
     "read_frame",
     "read_grids",
+    "read_rules",
     "repair_grid",
     "sample",
     "solve_grids",
@@ -42,6 +44,8 @@ _T = TypeVar("_T")
 
 # Whether the search finished, with its answer or else what it has so far.
 _Answer: TypeAlias = tuple[bool, _T]
+# The caller's keys for the rows and for the columns, the rows' labels, and the columns.
+_FrameParts: TypeAlias = tuple[tuple[list[Any], list[Any]], list[Any], list[Any]]
 _NextChunk: TypeAlias = Callable[[int], bytes]
 _Times: TypeAlias = tuple[int, int] | None
 _Naming: TypeAlias = tuple[list[Any] | None, list[Hashable], type]
@@ -89,13 +93,20 @@ def read_cover(
     deadline: Deadline,
 ) -> dict[str, Any]: ...
 def read_frame(
-    keys: tuple[list[Any], list[Any]],
-    labels: list[Any],
-    columns: list[Any],
+    parts: _FrameParts,
     plain: Callable[[Any], tuple[str, Any]],
     settings: dict[str, Any],
     deadline: Deadline,
 ) -> tuple[dict[str, Any], list[str]]: ...
+def read_rules(
+    path: str | None,
+    text: bytes,
+    frames: dict[str, _FrameParts],
+    plain: Callable[[Any], tuple[str, Any]],
+    settings: dict[str, Any],
+    deadline: Deadline,
+) -> tuple[dict[str, Any], list[str], list[str], list[list[str]]]: ...
+def plain_number(cell: str) -> float | None: ...
 def cell_name(value: Any, plain: Callable[[Any], tuple[str, Any]]) -> str: ...
 def prepare_for_exit() -> None: ...
 

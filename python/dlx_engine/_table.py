@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ._by_label import pairs
 from ._checks import hashable
-from ._frames import Frame, column_of, members, model_of, name_of, with_costs
+from ._frames import Frame, by_name, model_of, name_of, with_costs
 from ._model import ItemRules, Model
 from ._search import Deadline
 from ._settings import settings
@@ -29,8 +29,7 @@ class Layout(NamedTuple):
 def read(data: Any, layout: Layout, rules: ItemRules, deadline: Deadline) -> Model:
     if not is_frame(data):
         raise TypeError(f"expected a pandas frame, not a {type(data).__name__}")
-    columns = [column_of(column, are_marks=False) for _, column in data.items()]
-    frame = Frame(data.index.tolist(), data.columns.tolist(), columns)
+    frame = Frame.of_pandas(data)
     naming = _listed(layout.items, "items")
     if layout.split is None:
         _refuse_tuples(data, naming)
@@ -101,7 +100,7 @@ class _Names(NamedTuple):
 
 def _items(found: dict[str, Any], data: Any, naming: list[Hashable]) -> Iterator[Hashable]:
     """Each item as the frame has it: a number stays a number, and a date a date."""
-    values = {column: _by_name(data[column].tolist()) for column in naming}
+    values = {column: by_name(data[column].tolist()) for column in naming}
     headings = data.columns.tolist()
     for name, at in zip(found["items"], found["columns"], strict=True):
         column = headings[at]
@@ -112,12 +111,6 @@ def _items(found: dict[str, Any], data: Any, naming: list[Hashable]) -> Iterator
         else:
             text = name[len(name_of(column)) + 1 :]
             yield column, values[column].get(text, text)
-
-
-def _by_name(cells: list[Any]) -> dict[str, Hashable]:
-    others = (cell for cell in cells if type(cell) is not str)
-    values = (it for cell in others for it in (members(cell) or [cell]) if members(it) is None)
-    return {name_of(value): value for value in dict.fromkeys(hashable(values, "items"))}
 
 
 def _refuse_tuples(data: Any, naming: list[Hashable]) -> None:

@@ -22,9 +22,41 @@ pub enum Column<'py> {
 #[derive(FromPyObject)]
 pub struct Keys<'py>(Bound<'py, PyList>, Bound<'py, PyList>);
 
+/// The caller's keys, the rows' labels, and the columns.
+#[derive(FromPyObject)]
+pub struct FrameParts<'py>(pub Keys<'py>, Bound<'py, PyList>, Vec<Column<'py>>);
+
+impl FrameParts<'_> {
+    /// `plain` is `_frames.plain_cell`.
+    pub fn frame(
+        &self,
+        name: &str,
+        plain: &Bound<'_, PyAny>,
+        deadline: Deadline,
+    ) -> PyResult<Frame> {
+        let Self(keys, labels, columns) = self;
+        let _calling = Calling::begin(plain.py())?;
+        let heading = |key| PyResult::Ok(Cell::Text(cell(&key, plain)?.name().into()));
+        let headings = keys.1.iter().map(heading).collect::<PyResult<Vec<_>>>()?;
+        let mut frame = Frame::new(name, headings);
+        let mut cells = Vec::new();
+        for (row, label) in labels.iter().enumerate() {
+            deadline.check(plain.py())?;
+            for column in columns {
+                cells.push(match column {
+                    Column::Bits(bits) => Cell::Integer(bits[row].into()),
+                    Column::Values(values) => cell(&values.get_item(row)?, plain)?,
+                });
+            }
+            frame.push_row(cell(&label, plain)?, cells.drain(..));
+        }
+        Ok(frame)
+    }
+}
+
 impl Keys<'_> {
     /// A fault or a warning, with its place and its advice in the caller's terms.
-    fn word(&self, remark: &InputError) -> String {
+    pub fn word(&self, remark: &InputError) -> String {
         // The header is line 1, and the labels are column 1.
         let key = |keys: &Bound<'_, PyList>, number: usize| {
             keys.get_item(number.checked_sub(2)?).ok().map(|key| format!("{key:?}"))
@@ -43,34 +75,17 @@ impl Keys<'_> {
     }
 }
 
-/// The problem and its warnings. `plain` is `_frames._plain`. Messages name rows and columns by the
-/// caller's `keys`.
+/// The problem and its warnings. Messages name rows and columns by the caller's keys.
 #[pyfunction]
 pub fn read_frame(
-    keys: Keys<'_>,
-    labels: &Bound<'_, PyList>,
-    columns: Vec<Column<'_>>,
+    parts: FrameParts<'_>,
     plain: &Bound<'_, PyAny>,
     settings: &Bound<'_, PyDict>,
     deadline: Deadline,
 ) -> PyResult<(Contents, Vec<String>)> {
-    let py = labels.py();
-    let calling = Calling::begin(py)?;
-    let heading = |key| PyResult::Ok(Cell::Text(cell(&key, plain)?.name().into()));
-    let headings = keys.1.iter().map(heading).collect::<PyResult<Vec<_>>>()?;
-    let mut frame = Frame::new("", headings);
-    let mut cells = Vec::new();
-    for (row, label) in labels.iter().enumerate() {
-        deadline.check(py)?;
-        for column in &columns {
-            cells.push(match column {
-                Column::Bits(bits) => Cell::Integer(bits[row].into()),
-                Column::Values(values) => cell(&values.get_item(row)?, plain)?,
-            });
-        }
-        frame.push_row(cell(&label, plain)?, cells.drain(..));
-    }
-    drop(calling);
+    let py = plain.py();
+    let frame = parts.frame("", plain, deadline)?;
+    let FrameParts(keys, labels, columns) = parts;
     let reader = reader(settings)?;
     let size = labels.len() * columns.len();
     let read = deadline.run(py, size, move || reader.read_frame(&frame))?;

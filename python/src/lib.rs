@@ -16,6 +16,7 @@ mod grid;
 mod listing;
 mod pairs;
 mod questions;
+mod rules;
 mod source;
 mod spelling;
 mod sudoku;
@@ -43,6 +44,7 @@ mod _native {
         grid::{Grid, read_grids},
         pairs::deduce_pairs,
         questions::{Objective, Solutions, count, count_by_option, deduce, estimate, sample, why},
+        rules::{plain_number, read_rules},
         sudoku::{GridSolutions, count_grid, generate_grids, rate_grid, repair_grid, solve_grids},
         tiling::{Packings, Puzzle},
     };

@@ -77,8 +77,10 @@ impl Runs {
         records.values(column).into_iter().map(|value| places[value as usize]).collect()
     }
 
-    fn holding(&self, place: usize) -> Range<usize> {
-        (place + 1).saturating_sub(self.length)..self.count.min(place + 1)
+    /// The runs that hold this place. If they have steps, it is the one that has it at this `step`.
+    fn holding(&self, place: usize, step: usize) -> Range<usize> {
+        let furthest = if self.steps.is_empty() { self.length } else { step + 1 };
+        (place + 1).saturating_sub(furthest)..self.count.min((place + 1).saturating_sub(step))
     }
 }
 
@@ -181,50 +183,10 @@ impl<'g> Grouping<'g> {
         valued: Option<ColumnId>,
         effect: &Effect,
     ) -> Result<Vec<Member<usize>>, InputError> {
-        let data = self.data;
-        let filters = self.runs.steps.iter().chain([&self.filter]).flat_map(Filter::column_ids);
-        let columns = filters.chain(self.per.iter().copied()).chain(self.runs.along).chain(valued);
-        let records = Records::with(data, &data.choices, &Vec::from_iter(columns))?;
-        let count = records.rows().len();
-        if count.saturating_mul(self.runs.length.min(self.runs.count)) > MOST_MEMBERS {
-            return Err(
-                self.error(format!("its runs hold {}", over_limit(MOST_MEMBERS, "choices")))
-            );
-        }
-        let keys = records.keys(&self.per);
-        let values = match (valued, effect) {
-            (Some(column), Effect::Weighs(_)) => {
-                records.filled_values(column, "0 for no weight")?
-            }
-            (Some(column), _) => records.values(column),
-            (None, _) => vec![EMPTY; count],
-        };
-        let places = self.runs.places(data, &records);
-        let steps = Vec::from_iter(self.runs.steps.iter().map(|step| step.apply(&records)));
         let mut members = Vec::new();
-        for (record, is_counted) in self.filter.apply(&records).into_iter().enumerate() {
-            let value = values[record];
-            let has_effect = match effect {
-                Effect::Counts => true,
-                Effect::Weighs(weights) => !weights[value as usize].is_zero(),
-                Effect::Colours(_) => !is_nothing(value),
-            };
-            let has_group = !keys.of(record).iter().copied().any(is_nothing);
-            let Some(place) = places[record].filter(|_| is_counted && has_effect && has_group)
-            else {
-                continue;
-            };
-            let first = self.group_of(keys.of(record)) * self.runs.count;
-            let place = place as usize;
-            let runs = self
-                .runs
-                .holding(place)
-                .filter(|run| steps.get(place - run).is_none_or(|it| it[record]));
-            members.extend(runs.map(|run| Member {
-                choice: records.rows()[record],
-                group: first + run,
-                value,
-            }));
+        // Each step has records of its own, since a choice may lack the facts that another step asks for.
+        for step in 0..self.runs.steps.len().max(1) {
+            self.add_members(step, valued, effect, &mut members)?;
         }
         // Through facts that are `many`, a choice may reach a group several times, and counts once.
         members.sort();
@@ -238,6 +200,51 @@ impl<'g> Grouping<'g> {
             }
             false => Ok(members),
         }
+    }
+
+    fn add_members(
+        &mut self,
+        step: usize,
+        valued: Option<ColumnId>,
+        effect: &Effect,
+        members: &mut Vec<Member<usize>>,
+    ) -> Result<(), InputError> {
+        let data = self.data;
+        let mut filter = self.filter.clone();
+        filter.columns.extend(self.runs.steps.get(step).iter().flat_map(|it| it.columns.clone()));
+        let columns = filter.column_ids().chain(self.per.iter().copied());
+        let columns = Vec::from_iter(columns.chain(self.runs.along).chain(valued));
+        let records = Records::with(data, &data.choices, &columns)?;
+        let count = records.rows().len();
+        if count.saturating_mul(self.runs.length.min(self.runs.count)) > MOST_MEMBERS {
+            let cause = format!("its runs hold {}", over_limit(MOST_MEMBERS, "choices"));
+            return Err(self.error(cause));
+        }
+        let keys = records.keys(&self.per);
+        let values = match (valued, effect) {
+            (Some(column), Effect::Weighs(_)) => {
+                records.filled_values(column, "0 for no weight")?
+            }
+            (Some(column), _) => records.values(column),
+            (None, _) => vec![EMPTY; count],
+        };
+        let places = self.runs.places(data, &records);
+        for (record, is_counted) in filter.apply(&records).into_iter().enumerate() {
+            let value = values[record];
+            let has_effect = match effect {
+                Effect::Counts => true,
+                Effect::Weighs(weights) => !weights[value as usize].is_zero(),
+                Effect::Colours(_) => !is_nothing(value),
+            };
+            let has_group = !keys.of(record).iter().copied().any(is_nothing);
+            if let Some(place) = places[record].filter(|_| is_counted && has_effect && has_group) {
+                let choice = records.rows()[record];
+                let first = self.group_of(keys.of(record)) * self.runs.count;
+                let runs = self.runs.holding(place as usize, step);
+                members.extend(runs.map(|run| Member { choice, group: first + run, value }));
+            }
+        }
+        Ok(())
     }
 
     /// A row for each group.

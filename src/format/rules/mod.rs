@@ -70,6 +70,14 @@ impl RulesFile {
         Self::of(SpecText { file: lines.file().clone(), text, is_generated: false })
     }
 
+    /// Rules that a program has written. Their faults have no line, which would mean nothing to its user.
+    ///
+    /// # Errors
+    /// As [`parse`](Self::parse).
+    pub fn generated(name: &str, text: String) -> Result<Self, InputError> {
+        Self::of(SpecText { file: name.into(), text, is_generated: true })
+    }
+
     fn of(text: SpecText) -> Result<Self, InputError> {
         Ok(Self { spec: text.parse()?, text })
     }
