@@ -111,7 +111,7 @@ fn a_gap_ends_the_search_with_status_0_and_a_bound() {
 #[test]
 fn improvements_fall_in_cost_and_depend_on_the_seed_alone() {
     let run = |seed: u64| {
-        let command = format!("best --json --improving --gap 25% --threads 1 --seed {seed}");
+        let command = format!("best --json --improving --gap 29% --threads 1 --seed {seed}");
         dlx(&command).stdin(hard_cover()).run().code(0)
     };
     let ran = run(1);

@@ -18,6 +18,7 @@ mod process;
 mod programs;
 mod questions;
 mod release;
+mod rules;
 mod side_by_side;
 mod sudoku;
 mod sudoku_variants;

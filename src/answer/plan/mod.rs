@@ -85,10 +85,7 @@ impl Plan {
         let sums = file.problem.items().zip(rules::sums(&file.problem, options.iter().copied()));
         let named = sums.filter(|(item, _)| !file.problem.item_name(*item).is_empty());
         let totals = Vec::from_iter(named.map(|(item, sum)| Total::new(file, item, sum)));
-        let costs = options.iter().map(|&option| file.cost(option));
-        let cost = costs
-            .chain(totals.iter().filter_map(|it| it.penalty))
-            .fold(Decimal::ZERO, Decimal::saturating_add);
+        let cost = cost_of(file, options, &totals);
         let grid = layout.and_then(|it| it.grid.as_ref()).map(|shape| rows.to_grid(shape));
         let changes =
             layout.and_then(|it| it.earlier.as_deref()).map(|it| changes(it, options, cells));
@@ -128,6 +125,19 @@ pub(super) fn json_rows(file: &CoverFile, options: &[OptionId]) -> Option<String
         format!("{{{}}}", Vec::from_iter(cells.headings.iter().zip(row).map(pair)).join(","))
     });
     Some(format!("[{}]", Vec::from_iter(rows).join(",")))
+}
+
+/// As in [`dlx::Objective::total`], it keeps trailing zeros only if all costs have as many places.
+fn cost_of(file: &CoverFile, options: &[OptionId], totals: &[Total]) -> Decimal {
+    let penalties = || totals.iter().filter_map(|total| total.penalty);
+    let costs = options.iter().map(|&option| file.cost(option));
+    let sum = costs.chain(penalties()).fold(Decimal::ZERO, Decimal::saturating_add);
+    let mut all = file.options().map(|option| file.cost(option)).chain(penalties());
+    if all.all(|cost| cost.is_zero() || cost.scale() == sum.scale()) {
+        sum
+    } else {
+        sum.normalize()
+    }
 }
 
 fn changes(

@@ -146,15 +146,19 @@ impl<'r> Data<'r> {
     /// As in `date 2027-03-01, shift E`.
     pub fn describe(&self, columns: &[ColumnId], values: &[ValueId]) -> String {
         let mut text = String::new();
-        for (column, &value) in columns.iter().map(|&id| &self.columns[id]).zip(values) {
-            text.extend([
-                if text.is_empty() { "" } else { ", " },
-                &column.name,
-                " ",
-                column.text(value),
-            ]);
-        }
+        self.describe_in(&mut text, columns, values);
         text
+    }
+
+    /// Adds those words to `text`.
+    pub fn describe_in(&self, text: &mut String, columns: &[ColumnId], values: &[ValueId]) {
+        for (place, (&id, &value)) in columns.iter().zip(values).enumerate() {
+            let column = &self.columns[id];
+            text.push_str(if place == 0 { "" } else { ", " });
+            text.push_str(&column.name);
+            text.push(' ');
+            text.push_str(column.text(value));
+        }
     }
 
     /// A fault at the first cell that has this value.

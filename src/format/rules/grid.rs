@@ -2,7 +2,6 @@
 
 use super::RulesFile;
 use super::source::{TableSource, sheet_of};
-use super::spec::SpecText;
 use super::table::header_of;
 use crate::format::cover_file::{Bounds, CoverFile, Reader};
 use crate::format::sheet::Frame;
@@ -54,7 +53,7 @@ pub fn read(lines: &mut Lines, settings: &Reader) -> Result<CoverFile, InputErro
             amounts.into_iter().filter_map(|(key, amount)| Some(format!("{key} = {}\n", amount?))),
         );
     }
-    let rules = RulesFile::of(SpecText { file: sheet.file().clone(), text, is_generated: true })?;
+    let rules = RulesFile::generated(sheet.file(), text)?;
     let settings = Reader {
         exact_names: settings.exact_names,
         drops_texts: settings.drops_texts,

@@ -324,13 +324,14 @@ impl<'g> Grouping<'g> {
         let short = self.amounts(&groups, rule.short.as_ref(), "penalty")?;
         let over = self.amounts(&groups, rule.over.as_ref(), "penalty")?;
         let mut items = vec![None; count];
+        let mut name = String::new();
         for (number, item) in items.iter_mut().enumerate() {
             let group = number / self.runs.count;
             let bounds = Bounds { min: least[group].unwrap_or_default(), max: most[group] };
             if !has_members[number] && bounds.min.is_zero() {
                 continue;
             }
-            let name = self.item_name(keys.of(group), number % self.runs.count);
+            self.write_item_name(&mut name, keys.of(group), number % self.runs.count);
             let fault = |cause: Message| {
                 self.data.text.error(self.rule.span(), message!("{}: {}", &name, cause))
             };
@@ -347,14 +348,15 @@ impl<'g> Grouping<'g> {
     }
 
     /// As in `five days in a row, for nurse N03, from date 2027-03-01`.
-    fn item_name(&self, key: &[ValueId], run: usize) -> String {
-        let mut name = self.name.to_owned();
+    fn write_item_name(&self, name: &mut String, key: &[ValueId], run: usize) {
+        self.name.clone_into(name);
         if !key.is_empty() {
-            name.extend([", for ", &self.data.describe(&self.per, key)]);
+            name.push_str(", for ");
+            self.data.describe_in(name, &self.per, key);
         }
         if let Some(along) = self.runs.along {
-            name.extend([", from ", &self.data.describe(&[along], &[self.runs.ordered[run]])]);
+            name.push_str(", from ");
+            self.data.describe_in(name, &[along], &[self.runs.ordered[run]]);
         }
-        name
     }
 }

@@ -71,10 +71,9 @@ fn add_options(
     draft: &mut Draft,
 ) -> Result<(), InputError> {
     let costs = costs(data)?;
-    let line = |cells: &mut dyn Iterator<Item = &str>| {
-        Vec::from_iter(cells.map(|cell| csv::cell(&as_text(cell), b',').into_owned())).join(",")
-    };
-    draft.texts.set_heading(&line(&mut rows.headings.iter().map(String::as_str)));
+    let mut line = String::new();
+    join(&mut line, rows.headings.iter().map(String::as_str), as_csv);
+    draft.texts.set_heading(&line);
     let mut members = Vec::from_iter(rules.iter().map(|rule| rule.members.iter().peekable()));
     for choice in 0..data.choices.len {
         let fault = |cause: String| data.row_error(&data.choices, choice, None, cause);
@@ -104,11 +103,26 @@ fn add_options(
         if data.settings.drops_texts {
             draft.end_option_with("", fault)?;
         } else {
-            draft.end_option_with(&line(&mut rows.row(choice)), fault)?;
-            draft.texts.label_last(&Vec::from_iter(rows.row(choice)).join(","));
+            join(&mut line, rows.row(choice), as_csv);
+            draft.end_option_with(&line, fault)?;
+            join(&mut line, rows.row(choice), String::push_str);
+            draft.texts.label_last(&line);
         }
     }
     Ok(())
+}
+
+/// Puts the cells in `line`, between commas. A million rows share the one buffer.
+fn join<'c>(line: &mut String, cells: impl Iterator<Item = &'c str>, add: fn(&mut String, &str)) {
+    line.clear();
+    for (place, cell) in cells.enumerate() {
+        line.push_str(if place == 0 { "" } else { "," });
+        add(line, cell);
+    }
+}
+
+fn as_csv(line: &mut String, cell: &str) {
+    line.push_str(&csv::cell(&as_text(cell), b','));
 }
 
 fn option_rows(data: &Data<'_>) -> OptionRows {

@@ -141,7 +141,7 @@ impl<'s> Body<'s> {
             self.header.error(unknown(
                 "column",
                 name.get_ref(),
-                self.names.iter().map(String::as_str),
+                self.names.iter().map(String::as_str).filter(|name| !name.is_empty()),
             ))
         })
     }
@@ -188,8 +188,9 @@ impl<'s> Body<'s> {
         let mut kept = Vec::new();
         for name in &grid.keep.0 {
             // A grid's corner is often left empty.
-            let has_corner =
-                kept.is_empty() && self.names[0].is_empty() && !self.header.is_in_frame();
+            let has_corner = kept.is_empty()
+                && self.names[0].is_empty()
+                && self.rows.iter().any(|row| !row.text(0).is_empty());
             let at =
                 self.find(name).or_else(|error| if has_corner { Ok(0) } else { Err(error) })?;
             kept.push(self.read_column(data, at, name.get_ref())?);
