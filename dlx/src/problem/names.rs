@@ -28,6 +28,10 @@ impl Names {
         !self.get(id).is_empty() || self.named_empty == Some(id)
     }
 
+    fn named(&self) -> impl Iterator<Item = u32> {
+        (0..self.len() as u32).filter(|&id| self.is_named(id))
+    }
+
     /// Adds an id that has no name.
     pub fn push_unnamed(&mut self) -> u32 {
         self.ends.push(self.text.len());
@@ -48,9 +52,12 @@ pub(crate) struct NameIndex {
 
 impl NameIndex {
     pub fn of(names: &Names) -> Self {
-        let mut index = Self::default();
-        let named = (0..names.len() as u32).filter(|&id| names.is_named(id));
-        named.for_each(|id| index.insert(names, id));
+        Self::with_capacity(names, names.named().count())
+    }
+
+    fn with_capacity(names: &Names, capacity: usize) -> Self {
+        let mut index = Self { ids: HashTable::with_capacity(capacity), ..Self::default() };
+        names.named().for_each(|id| index.insert(names, id));
         index
     }
 
@@ -85,6 +92,10 @@ impl Interner {
     pub fn intern(&mut self, name: &str) -> u32 {
         if let Some(id) = self.find(name) {
             return id;
+        }
+        // A table that grows by itself reads the names in no order, and misses the cache on each.
+        if self.index.ids.len() == self.index.ids.capacity() {
+            self.index = NameIndex::with_capacity(&self.names, self.index.ids.len() + 1);
         }
         self.names.text.push_str(name);
         let id = self.names.push_unnamed();

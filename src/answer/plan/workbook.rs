@@ -2,7 +2,7 @@
 
 use super::{Plan, TextTable, Total, plain_number};
 use crate::format::cover_file::rows::{GRID_SHEET, PLAN_SHEET};
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 use std::io;
 
 /// The most rows below a sheet's header.
@@ -32,7 +32,9 @@ impl Plan {
         };
         let headings = ["rule", "group", "total", "at least", "at most", "broken", "penalty"];
         let rules = table(&headings, totals.iter().map(|total| row_of(total)));
-        add_sheet(&mut workbook, "Rules", &rules, |row| !totals[row].excess.is_zero())?;
+        add_sheet(&mut workbook, "Rules", &rules, |row| !totals[row].excess.is_zero())?
+            .autofilter(0, 0, totals.len() as u32, headings.len() as u16 - 1)?
+            .autofit();
         if !self.changes.is_empty() {
             let changes =
                 self.changes.iter().map(|change| change.words().map(str::to_owned).into());
@@ -56,18 +58,18 @@ fn row_of(total: &Total) -> Vec<String> {
         Some(total.total.to_string()),
         (!total.bounds.min.is_zero()).then(|| total.bounds.min.to_string()),
         total.bounds.max.map(|max| max.to_string()),
-        is_broken.then(|| format!("{} {side}", total.excess.abs())),
+        is_broken.then(|| format!("{side} by {}", total.excess.abs())),
         total.penalty.filter(|_| is_broken).map(|penalty| penalty.to_string()),
     ];
     cells.map(Option::unwrap_or_default).into()
 }
 
-fn add_sheet(
-    workbook: &mut Workbook,
+fn add_sheet<'w>(
+    workbook: &'w mut Workbook,
     name: &str,
     table: &TextTable,
     is_marked: impl Fn(usize) -> bool,
-) -> Result<(), XlsxError> {
+) -> Result<&'w mut Worksheet, XlsxError> {
     let sheet = workbook.add_worksheet().set_name(name)?;
     for (number, row) in (0..).zip([&table.headings].into_iter().chain(&table.rows)) {
         let format = match number {
@@ -93,8 +95,7 @@ fn add_sheet(
             }
         }
     }
-    sheet.set_freeze_panes(1, 0)?.autofit();
-    Ok(())
+    Ok(sheet.set_freeze_panes(1, 0)?.autofit())
 }
 
 /// A date such as `2027-03-01`. Spreadsheets disagree about the days before March 1900.

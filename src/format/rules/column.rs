@@ -4,6 +4,7 @@ use crate::format::sheet::CellKind;
 use crate::format::sheet::clock;
 use hashbrown::HashMap;
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
 /// A value's place in its column's list.
 pub type ValueId = u32;
@@ -71,7 +72,10 @@ pub fn normal_form(text: &str) -> Cow<'_, str> {
     let dash = ["--", "–", "—"].contains(&text).then_some("-");
     match whole.or(truth).or(dash) {
         Some(plain) => plain.into(),
-        None if text.contains('\n') => text.replace('\n', " ").into(),
+        // An accent may be saved as a character of its own.
+        None if text.contains('\n') || !text.is_ascii() => {
+            String::from_iter(text.replace('\n', " ").nfc()).into()
+        }
         None => clock::of_typed(text).map_or(text.into(), Cow::Owned),
     }
 }

@@ -233,5 +233,9 @@ pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> String {
     let start = |text: &str| String::from_iter(text.chars().take(LETTERS)).to_lowercase();
     let name = start(name);
     let nearest = known.min_by_key(|it| strsim::osa_distance(&name, &start(it)));
-    nearest.map(|it| format!("; the nearest is {}", quoted(it))).unwrap_or_default()
+    let is_alike = |it: &&str| strsim::normalized_damerau_levenshtein(&name, &start(it)) > 0.25;
+    nearest
+        .filter(is_alike)
+        .map(|it| format!("; the nearest is {}", quoted(it)))
+        .unwrap_or_default()
 }

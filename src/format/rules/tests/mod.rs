@@ -63,6 +63,14 @@ fn a_date_is_one_value_however_it_is_written() {
 }
 
 #[test]
+fn an_accent_is_one_letter_however_it_is_saved() {
+    let rules = "cost = 'pay'\n[choices]\nfile = 'can'\n[[facts]]\nfile = 'staff'\nby = 'who'\n\
+                 [[rule]]\nexactly = 1";
+    let file = read(rules, &[("can", "who\nZoe\u{308}"), ("staff", "who,pay\nZo\u{eb},4")]);
+    assert_eq!(least_cost(&file.unwrap()), Some(4.into()));
+}
+
+#[test]
 fn a_group_without_choices_keeps_its_bounds() {
     let rules = "[choices]\nfile = 'can'\ngrid = { keep = 'who', columns = 'day', cells = 'mark' }\n\
                  [[rule]]\nper = 'day'\nexactly = 1\nshort = 7";
