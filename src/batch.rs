@@ -25,7 +25,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A batch this long makes the locks negligible, and still lets the threads end together.
 const BATCH_TIME: Duration = Duration::from_millis(1);

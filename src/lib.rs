@@ -7,7 +7,7 @@
 //! | [`tiling`] | [`tiling::Puzzle`] | [`tiling::Puzzle::cover`] | [`tiling::Puzzle::tiles`] |
 //!
 //! In each of these a `Cell` is a place on the board, counted from 0. No model reads or writes files.
-//! The other modules do that, and the `dlx` command and the Python package use nothing else.
+//! The other modules do that, and the `dlx` command, the Python package and the web page use nothing else.
 //!
 //! | module | its job |
 //! | --- | --- |
@@ -21,7 +21,8 @@
 //!
 //! # Features
 //! All are on by default.
-//! - `cli`: the `dlx` command, with its argument parser, progress bar and signal handling. It turns on `parallel`.
+//! - `cli`: the `dlx` command, with its argument parser, progress bar and signal handling. It turns on `flags` and `parallel`.
+//! - `flags`: the module of that name, with the command's flags for reading a problem.
 //! - `parallel`: threads, in the engine and in [`batch`]. Without it the library starts no thread.
 //! - `workbooks`: reading xlsx and ods, and writing xlsx. Without it a workbook is refused.
 
@@ -31,6 +32,8 @@ mod cell;
 pub mod cost;
 pub mod cover;
 mod deduction;
+#[cfg(feature = "flags")]
+pub mod flags;
 mod format;
 pub mod judge;
 pub mod pairs;

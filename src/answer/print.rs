@@ -4,9 +4,10 @@ use super::plan::json_rows;
 use crate::cost::stored;
 use crate::format::cover_file::{CoverFile, bounds, printable};
 use crate::format::sheet::csv;
-use dlx::{BigUint, Breach, Decimal, OptionId, Solution};
+use dlx::{BigUint, Breach, Decimal, OptionId, Sense, Solution};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 /// A solution with its cost and its options' text, complete without the problem's file.
@@ -113,6 +114,41 @@ pub fn write_count(out: &mut impl Write, count: &BigUint, json: bool) -> io::Res
     if json { writeln!(out, r#"{{"count":"{count}"}}"#) } else { writeln!(out, "{count}") }
 }
 
+/// Writes the number of solutions that hold an option.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_option_count(
+    out: &mut impl Write,
+    option: OptionId,
+    count: impl Display,
+    file: &CoverFile,
+    json: bool,
+) -> io::Result<()> {
+    match json {
+        true => writeln!(out, r#"{{"option":{},"count":"{count}"}}"#, option.index()),
+        false => {
+            file.text(option).split('\n').try_for_each(|line| writeln!(out, "{count}\t{line}"))
+        }
+    }
+}
+
+/// Writes the number of solutions that have a total.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_cost_count(
+    out: &mut impl Write,
+    total: Decimal,
+    count: impl Display,
+    json: bool,
+) -> io::Result<()> {
+    match json {
+        true => writeln!(out, r#"{{"cost":{total},"count":"{count}"}}"#),
+        false => writeln!(out, "{count}\tcost {total}"),
+    }
+}
+
 /// Its options and penalties. Unless `position` is 0, a blank line comes before its text.
 ///
 /// # Errors
@@ -209,4 +245,32 @@ pub fn write_cheapest<'a>(
         }
     }
     Ok(())
+}
+
+/// What no solution can beat, and how far from the best known total that is.
+pub fn gap(total: Option<Decimal>, bound: Decimal, sense: Sense) -> String {
+    let side = if sense == Sense::Maximise { "upper" } else { "lower" };
+    let share = |total: Decimal| f64::try_from(total.checked_sub(bound)?.checked_div(total)?).ok();
+    match total.and_then(share) {
+        Some(share) => format!("{side} bound {bound}, gap {:.2}%", 100.0 * share.abs()),
+        None => format!("{side} bound {bound}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gap_is_a_share_of_the_cost() {
+        for (total, bound, sense, expected) in [
+            (Some(200), 195, Sense::Minimise, "lower bound 195, gap 2.50%"),
+            (Some(-200), -205, Sense::Minimise, "lower bound -205, gap 2.50%"),
+            (Some(200), 205, Sense::Maximise, "upper bound 205, gap 2.50%"),
+            (Some(0), 0, Sense::Minimise, "lower bound 0"),
+            (None, 7, Sense::Minimise, "lower bound 7"),
+        ] {
+            assert_eq!(gap(total.map(Decimal::from), bound.into(), sense), expected);
+        }
+    }
 }

@@ -4,7 +4,8 @@ use super::conflict::Explanation;
 use crate::cover::{CoverFile, WhatIf};
 use crate::format::cover_file::{printable, rules};
 use crate::format::text::quoted;
-use dlx::{BuildError, Conflict, ItemId, Problem};
+use dlx::{BuildError, Conflict, ItemId, Problem, Solver, Step};
+use std::error::Error;
 use std::io::{self, Write};
 
 const ITEMS_NAMED: usize = 5;
@@ -48,12 +49,39 @@ fn is_own_rule(file: &CoverFile, item: ItemId) -> bool {
     file.program.as_ref().is_none_or(|program| item.index() < program.rules.len())
 }
 
-/// The problem of a 0/1 program with only these of its constraints, which are by rising id. Its
-/// options keep their ids, and its variables stay tied to their opposites.
+/// Drops the needless ones of these [rules](rules_of), and says whether it `goes_on` to the end.
+///
+/// The engine may lift the item that ties a variable to its opposite, but the user cannot. So each
+/// constraint of a 0/1 program is tried again with all of those in force. That resets `solver`.
 ///
 /// # Errors
-/// If the problem is too large.
-pub fn with_only_rules(file: &CoverFile, kept: &[ItemId]) -> Result<Problem, BuildError> {
+/// If memory runs out.
+pub fn drop_needless(
+    file: &CoverFile,
+    what_if: &WhatIf,
+    solver: &mut Solver,
+    items: &mut Vec<ItemId>,
+    goes_on: impl Fn() -> bool,
+) -> Result<bool, Box<dyn Error>> {
+    if file.options().len() == file.problem.options().len() {
+        return Ok(true);
+    }
+    for place in (0..items.len()).rev() {
+        let others = [&items[..place], &items[place + 1..]].concat();
+        solver.reset(&with_only_rules(file, &others)?);
+        solver.assume(&what_if.taken, &what_if.ruled_out);
+        match solver.step()? {
+            Step::Finished => _ = items.remove(place),
+            Step::Solution(_) if goes_on() => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+/// The problem of a 0/1 program with only these of its constraints, which are by rising id. Its
+/// options keep their ids, and its variables stay tied to their opposites.
+fn with_only_rules(file: &CoverFile, kept: &[ItemId]) -> Result<Problem, BuildError> {
     let problem = &file.problem;
     let is_kept = |item| !is_own_rule(file, item) || kept.binary_search(&item).is_ok();
     let mut builder = Problem::builder();

@@ -7,7 +7,7 @@ use super::lock::lock;
 use super::long_run::{Ending, LongRunFlags};
 use super::output::{self, Output};
 use super::plan_file::{self, OutputFlag, PlanFile};
-use super::progress::{self, Watch};
+use super::progress::Watch;
 use super::stop::{self, Stop};
 use super::{start, watchdog};
 use clap::builder::RangedU64ValueParser;
@@ -296,7 +296,7 @@ impl BestPrinter {
         };
         let total = |cost| self.objective.total(cost);
         let sense = self.objective.sense();
-        let gap = bound.map(|it| progress::gap(cost.map(total), total(it), sense));
+        let gap = bound.map(|it| answer::gap(cost.map(total), total(it), sense));
         output::note(gap.map_or(verdict.to_owned(), |gap| format!("{verdict}; {gap}")));
         Ok(())
     }

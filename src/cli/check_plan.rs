@@ -3,9 +3,9 @@
 use super::error::{Error, Status};
 use super::input;
 use super::output::{self, Output};
-use super::spelling::with_flags;
 use dlx_puzzles::answer::Plan;
 use dlx_puzzles::cover::{Reader, RulesFile, TableSource, WrittenPlan};
+use dlx_puzzles::flags::with_flags;
 use dlx_puzzles::text::{Encoding, Lines};
 use std::io::Write;
 

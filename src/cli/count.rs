@@ -68,11 +68,7 @@ fn by_option(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status
     let counts = in_decimal(counts, &loaded.run)?;
     drop(watch);
     for (option, count) in loaded.file.options().zip(counts) {
-        match json {
-            true => writeln!(out, r#"{{"option":{},"count":"{count}"}}"#, option.index()),
-            false => (loaded.file.text(option).split('\n'))
-                .try_for_each(|line| writeln!(out, "{count}\t{line}")),
-        }?;
+        answer::write_option_count(out, option, count, &loaded.file, json)?;
     }
     Ok(Status::Answered)
 }
@@ -85,11 +81,7 @@ fn by_cost(loaded: &mut Loaded, out: &mut Output, json: bool) -> Result<Status, 
     let counts = in_decimal(counts, &loaded.run)?;
     drop(watch);
     for (cost, count) in costs.into_iter().zip(&counts) {
-        let total = loaded.objective.total(cost);
-        match json {
-            true => writeln!(out, r#"{{"cost":{total},"count":"{count}"}}"#),
-            false => writeln!(out, "{count}\tcost {total}"),
-        }?;
+        answer::write_cost_count(out, loaded.objective.total(cost), count, json)?;
     }
     if counts.is_empty() {
         // A count of 0 is an answer, so the status stays; but no output at all needs a word.

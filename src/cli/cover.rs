@@ -7,12 +7,10 @@ use super::kind;
 use super::loaded::Loaded;
 use super::memory::MemoryFlag;
 use super::output::{self, Output};
-use super::reader_flags::ReaderFlags;
 use super::run::{DefaultThreads, Run};
-use super::spelling::with_flags;
-use super::what_if::WhatIfFlags;
 use dlx::Sense;
 use dlx_puzzles::cover::{CoverFile, RulesFile, WrittenCosts};
+use dlx_puzzles::flags::{ReaderFlags, WhatIfFlags, with_flags};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -75,7 +73,7 @@ impl CoverArgs {
         if file.further_warnings() > 0 {
             output::warn(format_args!("and {} more warnings", file.further_warnings()));
         }
-        let what_if = self.what_if.find_in(&file)?;
+        let what_if = self.what_if.find_in(&file).map_err(Error::Other)?;
         let sense = needs.sense.map(|sense_of| sense_of(&file));
         if let Some(form) = self.emit.form() {
             drop(set_up);
@@ -103,7 +101,7 @@ impl CoverArgs {
 
     /// The problem, and all the files that were read for it.
     fn read(&self, run: &Run, needs: Needs) -> Result<(CoverFile, Vec<PathBuf>), Error> {
-        let mut reader = self.reader.reader()?;
+        let mut reader = self.reader.reader().map_err(Error::Other)?;
         if !needs.option_texts && !self.what_if.any() && self.emit.form().is_none() {
             reader = reader.without_texts();
         }

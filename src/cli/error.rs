@@ -1,8 +1,8 @@
 //! How a command ends, and the exit status of each ending.
 
 use super::output;
-use super::spelling::with_flags;
 use super::stop::Stop;
+use dlx_puzzles::flags::with_flags;
 use dlx_puzzles::text::InputError;
 use std::io;
 

@@ -2,9 +2,9 @@
 
 use super::emit::Form;
 use super::error::Error;
-use super::heading::{INPUT, OUTPUT, SEARCH};
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, ValueEnum};
+use dlx_puzzles::flags::heading::{INPUT, OUTPUT, SEARCH};
 use dlx_puzzles::text::Encoding;
 use std::time::Duration;
 

@@ -2,11 +2,11 @@
 
 use super::checkpoint::CheckpointFile;
 use super::error::Error;
-use super::heading::LONG_RUNS;
 use super::loaded::Loaded;
 use super::progress::Watch;
 use super::{flags, output, stop, watchdog};
 use dlx::{Outcome, Shard};
+use dlx_puzzles::flags::heading::LONG_RUNS;
 use dlx_puzzles::stored::{Finding, Job, ShardRecord, Task};
 use std::io::{self, Write};
 use std::path::PathBuf;

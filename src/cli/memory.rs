@@ -1,8 +1,8 @@
 //! `--memory`, and the limits that the system has set on the process.
 
-use super::heading::SEARCH;
 use super::output;
 use dlx::Solver;
+use dlx_puzzles::flags::heading::SEARCH;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;

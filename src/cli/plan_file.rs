@@ -1,11 +1,11 @@
 //! `--output`: a solution of a table, written as a CSV file or a workbook.
 
 use super::error::Error;
-use super::heading::OUTPUT;
 use super::output;
 use dlx::OptionId;
 use dlx_puzzles::answer::Plan;
 use dlx_puzzles::cover::CoverFile;
+use dlx_puzzles::flags::heading::OUTPUT;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -2,7 +2,8 @@
 
 use super::lock::lock;
 use super::watchdog::{self, Guard};
-use dlx::{Decimal, Objective, Progress, Sense, Solver};
+use dlx::{Objective, Progress, Sense, Solver};
+use dlx_puzzles::answer::gap;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex};
@@ -98,16 +99,6 @@ impl Display {
     }
 }
 
-/// What no solution can beat, and how far from the best known total that is.
-pub fn gap(total: Option<Decimal>, bound: Decimal, sense: Sense) -> String {
-    let side = if sense == Sense::Maximise { "upper" } else { "lower" };
-    let share = |total: Decimal| f64::try_from(total.checked_sub(bound)?.checked_div(total)?).ok();
-    match total.and_then(share) {
-        Some(share) => format!("{side} bound {bound}, gap {:.2}%", 100.0 * share.abs()),
-        None => format!("{side} bound {bound}"),
-    }
-}
-
 fn time_left(elapsed: Duration, share_then: f64, share_now: f64) -> String {
     const MILLENNIUM: f64 = 3.2e10;
     match elapsed.as_secs_f64() * (1.0 - share_now) / (share_now - share_then) {
@@ -121,19 +112,6 @@ fn time_left(elapsed: Duration, share_then: f64, share_now: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_gap_is_a_share_of_the_cost() {
-        for (total, bound, sense, expected) in [
-            (Some(200), 195, Sense::Minimise, "lower bound 195, gap 2.50%"),
-            (Some(-200), -205, Sense::Minimise, "lower bound -205, gap 2.50%"),
-            (Some(200), 205, Sense::Maximise, "upper bound 205, gap 2.50%"),
-            (Some(0), 0, Sense::Minimise, "lower bound 0"),
-            (None, 7, Sense::Minimise, "lower bound 7"),
-        ] {
-            assert_eq!(gap(total.map(Decimal::from), bound.into(), sense), expected);
-        }
-    }
 
     #[test]
     fn the_time_left_follows_this_run_s_own_pace() {

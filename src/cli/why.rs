@@ -5,7 +5,7 @@ use super::error::{Error, Status};
 use super::loaded::Loaded;
 use super::output::{self, Output};
 use super::stop::Stop;
-use dlx::{ItemId, Outcome, Step};
+use dlx::Outcome;
 use dlx_puzzles::answer;
 
 /// Explain why there is no solution, by a few rules that cannot all hold
@@ -34,9 +34,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
             }
         };
         let mut items = answer::rules_of(&loaded.file, &conflict);
-        let has_helpers = loaded.file.options().len() < loaded.file.problem().options().len();
-        is_minimal = is_minimal && (!has_helpers || drop_needless(loaded, &mut items)?);
-        let Loaded { file, what_if, .. } = loaded;
+        let Loaded { file, what_if, solver, run, .. } = loaded;
+        is_minimal = is_minimal
+            && answer::drop_needless(file, what_if, solver, &mut items, || run.check().is_ok())
+                .map_err(Error::message)?;
         answer::write_conflict(
             out,
             file,
@@ -49,21 +50,4 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status, Error> {
 
         if is_minimal { Ok(Status::Answered) } else { Err(Stop::cause().into()) }
     })
-}
-
-/// The engine may lift the item that ties a variable to its opposite, but the user cannot. So each
-/// constraint is tried again with all of those in force. The result says whether that was finished.
-fn drop_needless(loaded: &mut Loaded, items: &mut Vec<ItemId>) -> Result<bool, Error> {
-    let Loaded { file, what_if, solver, run, .. } = loaded;
-    for place in (0..items.len()).rev() {
-        let others = [&items[..place], &items[place + 1..]].concat();
-        solver.reset(&answer::with_only_rules(file, &others).map_err(Error::message)?);
-        solver.assume(&what_if.taken, &what_if.ruled_out);
-        match solver.step()? {
-            Step::Finished => _ = items.remove(place),
-            Step::Solution(_) if run.check().is_ok() => {}
-            _ => return Ok(false),
-        }
-    }
-    Ok(true)
 }

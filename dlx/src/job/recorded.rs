@@ -9,6 +9,7 @@ use crate::question::Recording;
 use crate::schedule::{Context, Ending, NO_RECEIVER, Run};
 use num_bigint::BigUint;
 use std::hash::{BuildHasher, RandomState};
+use web_time::SystemTime;
 
 pub(super) struct Recorded {
     pub run: Run<Recording>,
@@ -57,7 +58,8 @@ impl Recorded {
         seed: Option<u64>,
         receive: &mut dyn FnMut(&[OptionId]),
     ) -> Result<Ending, SearchError> {
-        let entropy = || RandomState::new().hash_one(());
+        // In a browser the hasher has no random keys, so the time is hashed too.
+        let entropy = || RandomState::new().hash_one(SystemTime::now());
         let mut draws =
             self.draws.take().unwrap_or_else(|| Draws::new(seed.unwrap_or_else(entropy)));
         let ending = self.answer(context, |diagram, root, is_stopped| {

@@ -6,7 +6,7 @@ use crate::search::{Goal, Pause, Search};
 use bumpalo::Bump;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 

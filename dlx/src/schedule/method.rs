@@ -25,7 +25,7 @@ use std::any::Any;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
+use web_time::Instant;
 
 /// Building an engine takes about this effort for each entry of the problem. With loading a subproblem
 /// and looking at it, that comes to the second figure.

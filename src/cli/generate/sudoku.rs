@@ -3,13 +3,13 @@
 use super::BatchFlags;
 use crate::cli::error::{Error, Status};
 use crate::cli::flags::{JsonFlag, SearchFlags};
-use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::ordered;
 use crate::cli::output::{self, Output};
 use crate::cli::run::{DefaultThreads, Run};
 use crate::cli::sudoku::{GridFlags, GridSheet};
 use clap::ValueEnum;
 use dlx::Difficulty;
+use dlx_puzzles::flags::heading::{OUTPUT, PUZZLE};
 use dlx_puzzles::sudoku::{GenerateError, Generated, Generator, Rules, Shape, Solver, Symmetry};
 use dlx_puzzles::text::sudoku::{Drawing, Reader, Style, Symbols};
 use std::io::Write;

@@ -2,9 +2,9 @@
 
 use super::grid_flags::GridFlags;
 use crate::cli::flags::{self, EmitCaseFlags, JsonFlag, SearchFlags};
-use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::memory::MemoryFlag;
 use clap::{ArgGroup, ValueEnum};
+use dlx_puzzles::flags::heading::{OUTPUT, PUZZLE};
 use dlx_puzzles::sudoku::{Question, Shape};
 use dlx_puzzles::text::sudoku::Style;
 use std::path::PathBuf;

@@ -1,8 +1,8 @@
 //! The flags that say what every grid is like, for solving and for generating.
 
 use crate::cli::error::Error;
-use crate::cli::heading::PUZZLE;
 use crate::cli::run::Run;
+use dlx_puzzles::flags::heading::PUZZLE;
 use dlx_puzzles::sudoku::{Rules, Shape};
 use dlx_puzzles::text::Lines;
 use dlx_puzzles::text::sudoku::{Entry, Map, Reader, Symbols};

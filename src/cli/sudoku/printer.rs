@@ -6,7 +6,7 @@ use super::task::{Remark, Report};
 use super::totals::Totals;
 use crate::cli::error::{Error, Status};
 use crate::cli::output::{self, Output};
-use crate::cli::spelling::with_flags;
+use dlx_puzzles::flags::with_flags;
 use dlx_puzzles::text::sudoku::Drawing;
 use std::io::Write;
 

@@ -11,7 +11,7 @@ pub fn assess(answer: &Answer, puzzle: &Puzzle) -> (Status, Option<String>) {
     match answer {
         Answer::Unsolvable => (Status::NoSolution, Some(why_unsolvable(puzzle))),
         Answer::Count(count) if count.bits() == 0 => {
-            (Status::Answered, plain_cause(puzzle).map(|_| why_unsolvable(puzzle)))
+            (Status::Answered, puzzle.plain_fault().map(|_| why_unsolvable(puzzle)))
         }
         Answer::Multiple(first, Some(second)) => {
             let mut cells = first.cells().zip(second.digits());
@@ -34,14 +34,9 @@ pub fn no_solution(clash: Option<impl std::fmt::Display>) -> String {
     }
 }
 
-fn plain_cause(puzzle: &Puzzle) -> Option<String> {
-    let clash = puzzle.grid.clash().map(|it| it.describe(puzzle.symbols().name(it.digit)));
-    clash.or_else(|| puzzle.grid.broken_rule())
-}
-
 fn why_unsolvable(puzzle: &Puzzle) -> String {
     let grid = &puzzle.grid;
-    let plain = plain_cause(puzzle);
+    let plain = puzzle.plain_fault();
     let cause = no_solution(plain.as_ref());
     let (rows, columns) = (grid.shape().box_rows(), grid.shape().box_columns());
     let turned = Shape::new(columns, rows).and_then(|shape| Grid::new(shape, grid.digits()).ok());

@@ -2,8 +2,8 @@
 
 use crate::cli::error::Error;
 use crate::cli::flags::{self, EmitFlag, JsonFlag, SearchFlags};
-use crate::cli::heading::{OUTPUT, PUZZLE};
 use crate::cli::memory::MemoryFlag;
+use dlx_puzzles::flags::heading::{OUTPUT, PUZZLE};
 use dlx_puzzles::text::tiling::board_of_size;
 use dlx_puzzles::tiling::Shape;
 use std::path::{Path, PathBuf};

@@ -84,6 +84,12 @@ impl Puzzle {
         self.boxes_assumed && self.grid.rules().regions().is_none()
     }
 
+    /// Givens that clash or break a rule, which show without a search that there is no solution.
+    pub fn plain_fault(&self) -> Option<String> {
+        let clash = self.grid.clash().map(|it| it.describe(self.symbols().name(it.digit)));
+        clash.or_else(|| self.grid.broken_rule())
+    }
+
     fn change_rules(
         self,
         change: impl FnOnce(Rules) -> Result<Rules, String>,

@@ -26,7 +26,7 @@ use std::io::{self, Read};
 use std::num::ParseIntError;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The longest line in bytes, unless a reader sets its own limit.
 pub const LINE_LIMIT: usize = 256 << 20;

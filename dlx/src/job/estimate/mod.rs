@@ -13,8 +13,8 @@ use crate::path::Path;
 use crate::question::Counting;
 use crate::schedule::{Context, NO_RECEIVER, Outlook, Run};
 use std::sync::Arc;
-use std::time::Instant;
 use tours::{Sampler, Tour};
+use web_time::Instant;
 
 /// The samples get one part in this many of the count's effort. While they disagree they go on, up
 /// to all of it.

@@ -1,13 +1,13 @@
 //! `--take` and `--without`: which options they mean.
 
-use super::error::Error;
 use super::heading::WHAT_IF;
+use crate::cover::{CoverFile, WhatIf};
+use crate::text::quoted;
 use dlx::OptionId;
-use dlx_puzzles::cover::{CoverFile, WhatIf};
-use dlx_puzzles::text::quoted;
 
 const POSITIONS_NAMED: usize = 5;
 
+/// The options to take, and those to do without.
 #[derive(clap::Args)]
 pub struct WhatIfFlags {
     /// Only solutions with this option: its position from 0, or its label; position:1 or label:1 says which. May be repeated
@@ -19,18 +19,22 @@ pub struct WhatIfFlags {
 }
 
 impl WhatIfFlags {
+    /// Whether either flag was given.
     pub fn any(&self) -> bool {
         !self.take.is_empty() || !self.without.is_empty()
     }
 
     /// The options by rising id, so that the same what-ifs in another order are the same job.
-    pub fn find_in(&self, file: &CoverFile) -> Result<WhatIf, Error> {
+    ///
+    /// # Errors
+    /// If a word names no option, or several.
+    pub fn find_in(&self, file: &CoverFile) -> Result<WhatIf, String> {
         let all = |flag, words: &[String]| {
             let found = words.iter().map(|word| find(file, flag, word.trim()));
             let mut options = found.collect::<Result<Vec<_>, _>>()?;
             options.sort_unstable();
             options.dedup();
-            Ok::<_, Error>(options)
+            Ok::<_, String>(options)
         };
         Ok(WhatIf {
             taken: all("--take", &self.take)?,
@@ -39,7 +43,7 @@ impl WhatIfFlags {
     }
 }
 
-fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
+fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, String> {
     // A label may itself start as these prefixes do.
     let is_label = file.labelled(word).next().is_some();
     let (position, label) = match word.split_once(':').filter(|_| !is_label) {
@@ -79,5 +83,5 @@ fn find(file: &CoverFile, flag: &str, word: &str) -> Result<OptionId, Error> {
             format!("{count} options have the label {shown}; give a position instead: {positions}")
         }
     };
-    Err(Error::message(format_args!("{flag}: {cause}")))
+    Err(format!("{flag}: {cause}"))
 }

@@ -1,12 +1,12 @@
 //! The flags that say how to read a cover file. They only fill the library's [`Reader`].
 
-use super::error::Error;
 use super::heading::{INPUT, RULES, TABLES};
 use super::spelling::as_flag;
+use crate::cost::parse_penalties;
+use crate::cover::{Bounds, Format, Reader};
 use dlx::{Decimal, Penalties};
-use dlx_puzzles::cost::parse_penalties;
-use dlx_puzzles::cover::{Bounds, Format, Reader};
 
+/// How to read a cover file.
 #[derive(clap::Args)]
 pub struct ReaderFlags {
     /// The file's format [default: by its heading, extension and first lines]
@@ -97,10 +97,11 @@ fn penalties(text: &str) -> Result<(String, Penalties<Decimal>), String> {
 }
 
 impl ReaderFlags {
-    /// Fails if no file could be read with these flags.
-    pub fn reader(&self) -> Result<Reader, Error> {
+    /// # Errors
+    /// If no file could be read with these flags.
+    pub fn reader(&self) -> Result<Reader, String> {
         if self.times.iter().filter(|(name, _)| name.is_empty()).count() > 1 {
-            return Err(Error::message("--times takes only one range without a name"));
+            return Err("--times takes only one range without a name".into());
         }
         let format = self.format.map(|flag| match flag {
             FormatFlag::Knuth => Format::Knuth,
@@ -145,7 +146,7 @@ impl ReaderFlags {
             reader = reader.exact_names();
         }
         match reader.contradiction() {
-            Some(cause) => Err(Error::message(cause.spelled(&as_flag))),
+            Some(cause) => Err(cause.spelled(&as_flag)),
             None => Ok(reader),
         }
     }

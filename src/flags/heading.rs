@@ -2,6 +2,8 @@
 //!
 //! A flag without one is about the command's own question, and is listed first, under "Options".
 
+#![allow(missing_docs, reason = "each says what it is")]
+
 pub const INPUT: &str = "Input";
 pub const TABLES: &str = "Tables and matrices";
 pub const RULES: &str = "Bounds and penalties";

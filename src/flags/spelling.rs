@@ -1,6 +1,6 @@
-//! The readers' settings, spelled as this command's flags.
+//! The readers' settings, spelled as the command's flags.
 
-use dlx_puzzles::text::{InputError, Mention, Setting, SettingValue};
+use crate::text::{InputError, Mention, Setting, SettingValue};
 
 /// The fault or warning in the command's words. Every message of a reader must pass through here.
 pub fn with_flags(error: &InputError) -> InputError {
