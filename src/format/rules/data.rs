@@ -23,6 +23,9 @@ pub const CHOICES: usize = 0;
 pub struct FactsTable {
     pub table: Table,
     pub by: Vec<ColumnId>,
+    /// Those columns and the table's file in the rules, for messages.
+    pub written_by: Vec<Name>,
+    pub span: Range<usize>,
     pub is_many: bool,
     /// The rows for each combination of values in the columns of `by`.
     pub index: HashMap<Vec<ValueId>, Vec<u32>>,

@@ -110,6 +110,8 @@ impl<'g> Grouping<'g> {
         let per = data.all_columns(&written.per.0)?;
         let filter = Filter::new(data, written.condition.as_ref())?;
         let runs = Runs::new(data, written)?;
+        let doubt = [&filter].into_iter().chain(&runs.steps).find_map(|it| data.unsplit_list(it));
+        doubt.into_iter().for_each(|doubt| draft.warnings.push(|| doubt));
         let mut grouping = Self { data, rule, name, per, filter, runs, groups: HashMap::new() };
         let valued = written.sum.as_ref().or(written.same.as_ref());
         let valued = valued.map(|name| data.column(name)).transpose()?;

@@ -5,7 +5,7 @@ use super::condition::Filter;
 use super::data::{CHOICES, ColumnId, Data, FactsTable, MOST_ROWS};
 use super::records::Records;
 use super::source::Opener;
-use super::spec::{Facts, Name, nearest, unknown};
+use super::spec::{Dividers, Facts, Name, nearest, unknown};
 use super::table::{Body, Table, TableColumn, distinct};
 use crate::format::cover_file::over_limit;
 use crate::format::sheet::CellKind;
@@ -26,17 +26,17 @@ impl Data<'_> {
             self.choices = self.read_choices(file, open)?;
         }
         for facts in &spec.facts {
-            let facts = self.read_facts(facts, open)?;
-            self.facts.push(facts);
+            self.read_facts(facts, open)?;
         }
         if choices.file.is_none() {
             self.choices = self.every(&choices.every.0)?;
         }
         self.assign_owners()?;
         let mut table = std::mem::take(&mut self.choices);
-        self.split(&mut table)?;
+        self.split(&mut table, &choices.split)?;
         self.choices = table;
         self.skip()?;
+        self.check_marks()?;
         self.check_choices()?;
         self.facts
             .iter()
@@ -68,34 +68,59 @@ impl Data<'_> {
         Ok(table)
     }
 
-    fn read_facts(
-        &mut self,
-        facts: &Facts,
-        open: &mut Opener<'_>,
-    ) -> Result<FactsTable, InputError> {
+    fn read_facts(&mut self, facts: &Facts, open: &mut Opener<'_>) -> Result<(), InputError> {
         let names = Vec::from_iter(&facts.by.0);
         let sheet = self.open(&facts.file, open)?.into_sheet(facts.sheet.as_deref(), &names)?;
         let body = Body::new(self, &sheet, &names)?;
         names.iter().try_for_each(|name| body.find(name).map(drop))?;
-        let table = body.read_list(self)?;
+        let mut table = body.read_list(self)?;
+        facts.split.keys().try_for_each(|name| body.find(name).map(drop))?;
         self.sheets.push(sheet);
         let by = Vec::from_iter(names.iter().map(|name| self.add_column(name.get_ref())));
         self.check_filled(&table, &by)?;
-        let keys = table.keys(&by);
+        if facts.many {
+            self.split(&mut table, &facts.split)?;
+            return self.add_facts(table, &by, facts, true);
+        }
+        // A column of lists becomes facts of its own, so that the others still have one row for each key.
+        let mut lists = Vec::new();
+        for (name, divider) in &facts.split {
+            let id = self.add_column(name.get_ref());
+            let mut list = table.clone();
+            list.columns.retain(|column| column.id == id || by.contains(&column.id));
+            table.columns.retain(|column| column.id != id || by.contains(&id));
+            self.split(&mut list, &[(name.clone(), divider.clone())].into())?;
+            lists.push(list);
+        }
+        self.add_facts(table, &by, facts, false)?;
+        lists.into_iter().try_for_each(|list| self.add_facts(list, &by, facts, true))
+    }
+
+    fn add_facts(
+        &mut self,
+        table: Table,
+        by: &[ColumnId],
+        written: &Facts,
+        is_many: bool,
+    ) -> Result<(), InputError> {
+        let keys = table.keys(by);
         let mut index = HashMap::<Vec<ValueId>, Vec<u32>>::new();
         for row in 0..table.len {
             let rows = index.entry(keys.of(row).to_vec()).or_default();
-            if let Some(&first) = rows.first().filter(|_| !facts.many) {
+            if let Some(&first) = rows.first().filter(|_| !is_many) {
                 let first =
                     self.row_error(&table, first as usize, None, "").place.unwrap_or_default();
-                let key = self.describe(&by, keys.of(row));
+                let key = self.describe(by, keys.of(row));
                 let cause =
                     format!("{key} has a row already, at {first}; keep one, or say `many = true`");
                 return Err(self.row_error(&table, row, None, cause));
             }
             rows.push(row as u32);
         }
-        Ok(FactsTable { table, by, is_many: facts.many, index })
+        let written_by = written.by.0.clone();
+        let span = written.file.span();
+        self.facts.push(FactsTable { table, by: by.to_vec(), written_by, span, is_many, index });
+        Ok(())
     }
 
     /// Refuses an empty cell in these columns, as far as the table has them.
@@ -145,10 +170,9 @@ impl Data<'_> {
     /// Notes which table each column comes from. Facts may be looked up by those of earlier tables.
     fn assign_owners(&mut self) -> Result<(), InputError> {
         for owner in CHOICES..=self.facts.len() {
-            let facts = owner.checked_sub(1).map(|it| (&self.facts[it], &self.spec.facts[it]));
-            let (table, by, span) = match facts {
-                Some((facts, written)) => {
-                    (&facts.table, self.all_columns(&written.by.0)?, written.file.span())
+            let (table, by, span) = match owner.checked_sub(1).map(|it| &self.facts[it]) {
+                Some(facts) => {
+                    (&facts.table, self.all_columns(&facts.written_by)?, facts.span.clone())
                 }
                 None => (&self.choices, Vec::new(), self.spec.choices.span()),
             };
@@ -166,14 +190,14 @@ impl Data<'_> {
     }
 
     /// Makes a row for each part of a cell such as `E/L/N`.
-    pub fn split(&mut self, table: &mut Table) -> Result<(), InputError> {
-        for (name, divider) in &self.spec.choices.get_ref().split {
-            let id = self.column(name)?;
+    pub fn split(&mut self, table: &mut Table, dividers: &Dividers) -> Result<(), InputError> {
+        for (name, divider) in dividers {
+            let id = self.add_column(name.get_ref());
             let at = table.columns.iter().position(|column| column.id == id);
             let Some(at) = at.filter(|_| !divider.get_ref().is_empty()) else {
                 return Err(self
                     .text
-                    .error(name.span(), "`split` takes a column of the choices, and a divider"));
+                    .error(name.span(), "`split` takes a column of its own table, and a divider"));
             };
             let column = &mut self.columns[id];
             let mut parts = Vec::new();

@@ -7,6 +7,7 @@
 mod column;
 mod condition;
 mod data;
+mod doubts;
 pub mod grid;
 mod groups;
 mod loading;

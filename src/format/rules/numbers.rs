@@ -77,6 +77,7 @@ impl Data<'_> {
         {
             named.sort_by_key(|&value| numbers[value as usize]);
         }
+        self.check_weekdays(id, &named)?;
         Ok(named)
     }
 }

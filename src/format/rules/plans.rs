@@ -12,7 +12,7 @@ use crate::cost::Prices;
 use crate::format::cover_file::draft::{Draft, Times};
 use crate::format::cover_file::rows::{GRID_SHEET, PLAN_SHEET};
 use crate::format::sheet::{Sheet, read_workbook};
-use crate::format::text::{InputError, quoted};
+use crate::format::text::{InputError, Setting, message, quoted};
 use hashbrown::{HashMap, HashSet};
 
 /// What the items of `[keep]` are called.
@@ -43,8 +43,11 @@ impl EarlierPlan {
             let grid = sheet(Some(GRID_SHEET)).ok().map(|it| Self::of(data, it)).transpose()?;
             let choices = |plan: &Self| HashSet::<_>::from_iter(plan.choices.clone());
             return match grid {
-                Some(grid) if choices(&grid) != choices(&plan) => Err(lines.error(format!(
-                    "the sheets `{PLAN_SHEET}` and `{GRID_SHEET}` hold different plans; name the sheet to read"
+                Some(grid) if choices(&grid) != choices(&plan) => Err(lines.error(message!(
+                    "the sheets `{}` and `{}` hold different plans; choose one with {}, or in `[keep]` with `sheet`",
+                    PLAN_SHEET,
+                    GRID_SHEET,
+                    Setting::Sheet
                 ))),
                 _ => Ok(plan),
             };
@@ -58,7 +61,7 @@ impl EarlierPlan {
         let mut table = match grid {
             Some(grid) if body.find(&grid.columns).or(body.find(&grid.cells)).is_err() => {
                 let (mut table, _) = body.read_grid(data, grid)?;
-                data.split(&mut table)?;
+                data.split(&mut table, &data.spec.choices.get_ref().split)?;
                 table
             }
             _ => body.read_list(data)?,

@@ -121,7 +121,15 @@ impl<'d> Records<'d> {
                 let nearest = nearest(text, named.iter().map(|&it| column.text(it)));
                 let cause =
                     format!("{} has no {} {}{nearest}", sheet.name(), column.name, quoted(text));
-                return data.value_error(id, value, cause);
+                let is_known =
+                    |part: &str| column.find(part.trim()).is_some_and(|it| named.contains(&it));
+                let is_list = text.split([',', ';', '/']).all(is_known);
+                let fault = data.value_error(id, value, cause);
+                return if is_list {
+                    fault.and("if it is a list, `split` the column")
+                } else {
+                    fault
+                };
             }
         }
         InputError::new(

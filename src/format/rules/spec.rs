@@ -14,6 +14,9 @@ pub type Name = Spanned<String>;
 /// For each of some columns, a value, a list of values, or a range.
 pub type Condition = Spanned<BTreeMap<Name, Spanned<Value>>>;
 
+/// For each of some columns, what divides the parts of a cell.
+pub type Dividers = BTreeMap<Name, Name>;
+
 /// A number, or the name of a column of numbers.
 pub type Amount = Spanned<Value>;
 
@@ -60,7 +63,7 @@ pub struct Choices {
     pub sheet: Option<String>,
     pub grid: Option<Grid>,
     #[serde(default)]
-    pub split: BTreeMap<Name, Name>,
+    pub split: Dividers,
     pub skip: Option<Condition>,
     #[serde(default)]
     pub every: Names,
@@ -84,6 +87,8 @@ pub struct Facts {
     pub by: Names,
     #[serde(default)]
     pub many: bool,
+    #[serde(default)]
+    pub split: Dividers,
 }
 
 #[derive(Debug, Deserialize)]
@@ -165,6 +170,18 @@ impl Rule {
 }
 
 impl Spec {
+    /// Whether costs, facts or rules give a meaning to the values of this column.
+    pub fn uses(&self, column: &str) -> bool {
+        let by = self.facts.iter().flat_map(|facts| &facts.by.0);
+        let of_rules = self.rule.iter().map(Spanned::get_ref).flat_map(|rule| {
+            let conditions = rule.condition.iter().chain(rule.steps.iter().flatten());
+            let singles = [&rule.sum, &rule.along, &rule.same].into_iter().flatten();
+            conditions.flat_map(|it| it.get_ref().keys()).chain(singles).chain(&rule.per.0)
+        });
+        let mut names = by.chain(of_rules).chain(&self.cost).chain(self.numbers.keys());
+        names.any(|name| name.get_ref().to_lowercase() == column.to_lowercase())
+    }
+
     /// The names of columns that may be in the header of the choices.
     pub fn column_names(&self) -> Vec<&Name> {
         let by = self.facts.iter().flat_map(|facts| &facts.by.0);
@@ -189,6 +206,9 @@ impl SpecText {
             // Serde lists the keys that it knows after the one that it does not.
             let mut keys = error.message().split('`').skip(1).step_by(2);
             let cause = match keys.next() {
+                Some("cost") if error.message().starts_with("unknown field") => {
+                    "`cost` goes at the top of the file, above the first `[`".into()
+                }
                 Some(key) if error.message().starts_with("unknown field") => {
                     unknown("key", key, keys)
                 }

@@ -1,6 +1,6 @@
 //! A sheet as a table of values: its header is found, and a grid becomes a row for each filled cell.
 
-use super::column::{Place, ValueId, is_nothing};
+use super::column::{EMPTY, Place, ValueId, is_nothing};
 use super::data::{ColumnId, Data, MOST_ROWS};
 use super::spec::{Grid, Name, unknown};
 use crate::format::cover_file::over_limit;
@@ -12,7 +12,7 @@ use crate::format::table::{TITLE_LIMIT, check_long_numbers, is_row};
 use crate::format::text::{InputError, message, quoted};
 use hashbrown::{HashMap, HashSet};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Table {
     pub columns: Vec<TableColumn>,
     pub len: usize,
@@ -20,6 +20,7 @@ pub struct Table {
     pub source: Option<(usize, Vec<u32>)>,
 }
 
+#[derive(Clone)]
 pub struct TableColumn {
     pub id: ColumnId,
     pub cells: Vec<ValueId>,
@@ -196,6 +197,12 @@ impl<'s> Body<'s> {
             kept.push(self.read_column(data, at, name.get_ref())?);
         }
         let mut table = self.table_of(kept);
+        let is_unnamed = |&row: &usize| table.columns.iter().all(|it| it.cells[row] == EMPTY);
+        if let Some(row) = (0..table.len).find(is_unnamed).filter(|_| !table.columns.is_empty()) {
+            let cause =
+                "the row has no name; a grid has one row of headings, and a name in each other";
+            return Err(self.rows[row].error(cause));
+        }
         if let Some([first, second]) =
             table.repeat(&Vec::from_iter(table.columns.iter().map(|it| it.id)))
         {

@@ -80,3 +80,30 @@ fn too_many_combinations_are_refused_unbuilt() {
     let error = read(&format!("[choices]\nevery = {names:?}{facts}"), &tables).unwrap_err();
     assert!(error.cause.starts_with("1000 × 1000 × 1000 × 1000 is over the limit"), "{error}");
 }
+
+#[test]
+fn a_grid_that_may_say_no_is_refused_until_the_rules_say_how() {
+    let rules = "[choices]\nfile = 'can'\ngrid = { keep = 'who', columns = 'day', cells = 'mark' }\n\
+                 SKIP\n[[rule]]\nper = 'day'\nexactly = 1";
+    let count = |skip: &str, can: &str| {
+        let file = read(&rules.replace("SKIP", skip), &[("can", can)]);
+        file.map(|file| super::count(&file)).map_err(|error| error.to_string())
+    };
+    for cells in ["✓ ✗", "TRUE FALSE", "1 0", "yes no", "Y N", "✓ x", "x leave"] {
+        let (yes, no) = cells.split_once(' ').unwrap();
+        let can = format!("who,Fri\nAnn,{yes}\nBo,{no}");
+        assert!(count("", &can).unwrap_err().contains("line 3, column B: each filled"), "{no}");
+        assert_eq!(count(&format!("skip = {{ mark = '{no}' }}"), &can), Ok(1));
+    }
+    assert_eq!(count("", "who,Fri\nAnn,D\nBo,N"), Ok(2));
+    assert_eq!(count("", "who,Fri\nAnn,7\nBo,0"), Ok(2));
+    assert!(count("", "who,Fri\n,AM\nAnn,✓").unwrap_err().contains("line 2: the row has no name"));
+}
+
+#[test]
+fn weekdays_that_are_listed_out_of_order_are_refused() {
+    let rules = "[choices]\nfile = 'can'\n[[rule]]\nalong = 'day'\nwindow = 2\nat_most = 1";
+    read(rules, &[("can", "day\nSat\nSun\nMon")]).unwrap();
+    let error = read(rules, &[("can", "day\nSat\nFri\nSun")]).unwrap_err();
+    assert!(error.cause.contains("first listed as Sat, Fri, Sun"), "{error}");
+}

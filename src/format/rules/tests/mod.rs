@@ -71,6 +71,17 @@ fn an_accent_is_one_letter_however_it_is_saved() {
 }
 
 #[test]
+fn a_cell_of_facts_may_list_several_values() {
+    let rules = "cost = 'pay'\n[choices]\nevery = 'who'\n[[facts]]\nfile = 'staff'\nby = 'who'\n\
+                 SPLIT\n[[rule]]\nwhere = { skills = 'bar' }\nat_least = 1";
+    let staff = [("staff", "who,skills,pay\nAnn,\"gate, bar\",2\nBo,bar,3\nCy,,1")];
+    let split = read(&rules.replace("SPLIT", "split = { skills = ',' }"), &staff).unwrap();
+    assert_eq!((count(&split), least_cost(&split), split.warnings().len()), (6, Some(2.into()), 0));
+    let whole = read(&rules.replace("SPLIT", ""), &staff).unwrap();
+    assert!(whole.warnings()[0].cause.contains("takes `gate, bar` as one name"));
+}
+
+#[test]
 fn a_group_without_choices_keeps_its_bounds() {
     let rules = "[choices]\nfile = 'can'\ngrid = { keep = 'who', columns = 'day', cells = 'mark' }\n\
                  [[rule]]\nper = 'day'\nexactly = 1\nshort = 7";

@@ -57,6 +57,13 @@ pub fn read(bytes: &[u8], file: &Arc<str>, sheet: Option<&str>) -> Result<Sheet,
     let mut filled = sheets.filter(|sheet| !sheet.as_ref().is_ok_and(|it| it.rows.is_empty()));
     match (filled.next(), filled.next()) {
         (Some(sheet), None) => sheet,
+        (None, _) if sheet.is_some() => Err(InputError::new(
+            Arc::clone(request.file),
+            format!(
+                "the sheet {} is missing or empty; there are {names}",
+                quoted(sheet.unwrap_or_default())
+            ),
+        )),
         _ => Err(InputError::new(
             Arc::clone(request.file),
             message!(
