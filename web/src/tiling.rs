@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The page keeps pictures of this many cells in all.
 const MOST_CELLS: usize = 600_000;
-const MOST_PICTURES: usize = 10_000;
+const MOST_PICTURES: usize = 3_000;
 
 /// Each cell as its row and its column.
 type Drawing = Vec<[usize; 2]>;
@@ -83,13 +83,16 @@ pub fn find(request: Request) -> Result<(), Fault> {
     let mut solver = solver_of(&puzzle.cover());
     let listing =
         if is_distinct { puzzle.visit_distinct(&mut solver, draw) } else { solver.visit(draw) }?;
-    let count = match listing {
-        Outcome::Finished(()) => BigUint::from(drawn.into_inner()),
-        Outcome::Stopped { .. } => {
-            status(format!("Counting the tilings beyond the first {room}"));
-            finished(if is_distinct { puzzle.count_distinct(&mut solver) } else { solver.count() })?
-        }
+    let counted = |count: BigUint| match count == BigUint::from(1u8) {
+        true => "1 tiling".to_owned(),
+        false => format!("{count} tilings"),
     };
-    status(format!("{count} tiling{}", if count == BigUint::from(1u8) { "" } else { "s" }));
+    if listing == Outcome::Finished(()) {
+        status(counted(drawn.into_inner().into()));
+        return Ok(());
+    }
+    status(format!("At least {room} tilings"));
+    let count = if is_distinct { puzzle.count_distinct(&mut solver) } else { solver.count() };
+    status(format!("{}, of which {room} are drawn", counted(finished(count)?)));
     Ok(())
 }

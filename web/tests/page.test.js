@@ -165,7 +165,7 @@ inTab("tiling", "a drawn board and piece are counted, and outlast a reload", asy
   await tab.find(".pieces .drawing button").nth(1).click();
   await tab.find(".pieces select").selectOption("any");
   const board = `board\n..########\n${"##########\n".repeat(5)}pieces dominoes\n`;
-  const expected = `${dlx(["tile", "--count"], board).stdout.trim()} tilings`;
+  const expected = `${dlx(["tile", "--count"], board).stdout.trim()} tilings, of which 3000 are drawn`;
   assert.equal(await tab.run(), expected);
   await page.reload();
   assert.equal(await tab.run(), expected);

@@ -40,6 +40,8 @@ target!(Avx512, 8, as_avx512);
 target!(Avx2, 4, as_avx2);
 #[cfg(target_arch = "aarch64")]
 target!(fearless_simd::Neon, 4, as_neon);
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+target!(fearless_simd::WasmSimd128, 4, as_wasm_simd128);
 
 const COLUMNS: u8 = Layout::Columns as u8;
 const BOUNDED: u8 = Layout::Bounded as u8;
@@ -63,6 +65,8 @@ impl<'a> Bits<'a> {
             InstructionSet::Avx2(_) => self.code_for::<Avx2>(),
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(_) => self.code_for::<fearless_simd::Neon>(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            InstructionSet::WasmSimd128(_) => self.code_for::<fearless_simd::WasmSimd128>(),
             _ => match self.table.layout {
                 Layout::Columns => Self::act_anywhere::<COLUMNS>,
                 Layout::Bounded => Self::act_anywhere::<BOUNDED>,
