@@ -33,7 +33,7 @@ export const setUpSudoku: SetUp = ({ form, store, runner }) => {
     runner.run(job, [], (update) => {
       if (update.kind === "generated") setText(update.text);
       if (update.kind === "givens") showGivens(update.digits);
-      if (update.kind === "fault") showGivens(null);
+      if (update.kind === "fault") showGivens(text.value.trim() ? null : []);
       if (update.kind === "picture") runner.answer.append(figure(update));
     });
   const solve = () => run({ kind: "sudoku", text: text.value });

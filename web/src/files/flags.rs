@@ -32,6 +32,7 @@ pub struct CoverFlags {
 
 #[derive(Subcommand)]
 pub enum Question {
+    /// Print a solution, or all of them
     Solve {
         /// Print every solution
         #[arg(long, conflicts_with = "limit")]
@@ -42,6 +43,7 @@ pub enum Question {
         #[command(flatten)]
         cover: CoverFlags,
     },
+    /// Count the solutions, exactly
     Count {
         /// Print for each option how many solutions hold it
         #[arg(long, conflicts_with = "by_cost")]
@@ -52,6 +54,7 @@ pub enum Question {
         #[command(flatten)]
         cover: CoverFlags,
     },
+    /// Find the cheapest solution, or the dearest
     Best {
         /// Print the K best solutions, the best first
         #[arg(long, value_name = "K", default_value = "1")]
@@ -65,6 +68,7 @@ pub enum Question {
         #[command(flatten)]
         cover: CoverFlags,
     },
+    /// Print the options that are in every solution
     Deduce {
         /// Print instead the options that are in no solution
         #[arg(long)]
@@ -72,7 +76,9 @@ pub enum Question {
         #[command(flatten)]
         cover: CoverFlags,
     },
+    /// Explain why there is no solution
     Why(CoverFlags),
+    /// Draw solutions at random
     Sample {
         /// How many to draw
         #[arg(short = 'n', long, value_name = "N", default_value = "1")]
@@ -80,7 +86,10 @@ pub enum Question {
         #[command(flatten)]
         cover: CoverFlags,
     },
+    /// Estimate the solutions, nodes and time of a count
     Estimate(CoverFlags),
+    /// Solve the judge problem Egyptian Squares
     Egyptian,
+    /// Solve the judge problem Find the Pairs
     Pairs,
 }
