@@ -40,7 +40,8 @@ impl Decomposition {
     /// `None` if the problem is too large, or some bag is. Also returns the effort.
     pub fn new(plan: &Plan) -> (Option<Self>, u64) {
         let entries = plan.matrix.entries.len();
-        let most_steps = plan.tuning.elimination_steps * entries + FREE_STEPS;
+        let most_steps =
+            plan.tuning.elimination_steps.saturating_mul(entries).saturating_add(FREE_STEPS);
         let mut steps_left = most_steps;
         let tree = plan.is_small_enough_to_analyse().then(|| Self::within(plan, &mut steps_left));
         let effort = tree.as_ref().map_or(0, |_| 100 * entries + 10 * (most_steps - steps_left));
@@ -113,7 +114,7 @@ fn eliminate(
         {
             continue;
         }
-        *steps = steps.checked_sub(degree * degree).filter(|_| degree <= widest)?;
+        *steps = steps.checked_sub(degree.saturating_mul(degree)).filter(|_| degree <= widest)?;
         let bag: Vec<u32> = std::mem::take(&mut graph[vertex as usize]).into_iter().collect();
         for &member in &bag {
             let neighbours = &mut graph[member as usize];

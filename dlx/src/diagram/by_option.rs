@@ -19,7 +19,8 @@ impl Diagram {
         is_stopped: Interrupt<'_>,
     ) -> Result<Vec<BigUint>, Halt> {
         let largest = NUMBER_BYTES + bytes_of_digits(self.count(root, is_stopped)?);
-        let mut bytes = options * largest + root.index() * size_of::<BigUint>();
+        let mut bytes =
+            options.saturating_mul(largest).saturating_add(root.index() * size_of::<BigUint>());
         self.check_memory(bytes)?;
         let mut poll = Poll::new(is_stopped);
         let mut totals = vec![BigUint::ZERO; options];

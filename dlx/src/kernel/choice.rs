@@ -179,7 +179,7 @@ fn blocks(plan: &Plan, shape: TableShape, layout: Layout) -> usize {
 
 fn bytes_of_masks(plan: &Plan, shape: TableShape, layout: Layout) -> usize {
     let each = 64 * blocks(plan, shape, layout) + 8 * shape.width;
-    if layout.has_masks() { shape.options * each } else { 0 }
+    if layout.has_masks() { shape.options.saturating_mul(each) } else { 0 }
 }
 
 fn area(shape: TableShape) -> usize {
@@ -219,6 +219,8 @@ fn fits(plan: &Plan, size: ResidueSize, shape: TableShape) -> bool {
     {
         return false;
     }
+    // In a browser, `usize` has only 32 bits.
+    let product = |one: usize, other: usize| one as u64 * other as u64;
     let matrix = &plan.matrix;
     let entries = (size.options as f32 * plan.mean_length) as usize;
     let secondary = matrix.item_count() - plan.order.len() + matrix.tints.len();
@@ -229,9 +231,10 @@ fn fits(plan: &Plan, size: ResidueSize, shape: TableShape) -> bool {
         let is_whole = size.options >= plan.usable_count;
         let listed = if is_whole { 1 } else { plan.tuning.most_listed as usize };
         let levels = plan.most_taken + size.options / listed;
-        levels.min(size.options) * (8 * shape.width + 4 * size.items)
+        product(levels.min(size.options), 8 * shape.width + 4 * size.items)
     } else {
-        size.items * (16 * shape.width + size.items) + 2 * size.options * (plan.most_primaries + 3)
+        product(size.items, 16 * shape.width + size.items)
+            + product(2 * size.options, plan.most_primaries + 3)
     };
-    rows * 8 * shape.width + 4 * entries + states <= plan.tuning.table_bytes
+    product(rows, 8 * shape.width) + product(4, entries) + states <= plan.tuning.table_bytes as u64
 }

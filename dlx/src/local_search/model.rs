@@ -261,7 +261,8 @@ impl Model {
 
     /// The effort of writing out a solution and checking it, or of reading one.
     pub fn solution_effort(&self, variables: usize) -> u64 {
-        let entries = variables * self.rows_of.edge_count() / self.options.len().max(1);
+        let entries = (variables as u64 * self.rows_of.edge_count() as u64
+            / self.options.len().max(1) as u64) as usize;
         (20 * (entries + variables + self.taken.len())
             + 2 * self.constraints.len()
             + self.options.len()) as u64

@@ -156,6 +156,13 @@ impl<'g> Grouping<'g> {
             .unwrap_or_else(|| *self.groups.entry(key.to_vec()).or_insert(next))
     }
 
+    fn check_size(&self) -> Result<(), InputError> {
+        match self.groups.len().saturating_mul(self.runs.count) {
+            ..=MOST_ROWS => Ok(()),
+            _ => Err(self.error(over_limit(MOST_ROWS, "groups"))),
+        }
+    }
+
     /// Numbers the groups that exist whatever the choices are.
     fn list_groups(&mut self) -> Result<(), InputError> {
         let data = self.data;
@@ -241,7 +248,9 @@ impl<'g> Grouping<'g> {
             let has_group = !keys.of(record).iter().copied().any(is_nothing);
             if let Some(place) = places[record].filter(|_| is_counted && has_effect && has_group) {
                 let choice = records.rows()[record];
-                let first = self.group_of(keys.of(record)) * self.runs.count;
+                let group = self.group_of(keys.of(record));
+                self.check_size()?;
+                let first = group * self.runs.count;
                 let runs = self.runs.holding(place as usize, step);
                 members.extend(runs.map(|run| Member { choice, group: first + run, value }));
             }
@@ -303,10 +312,8 @@ impl<'g> Grouping<'g> {
         draft: &mut Draft,
     ) -> Result<Vec<Option<ItemId>>, InputError> {
         let rule = self.rule.get_ref();
-        let count = self.groups.len().saturating_mul(self.runs.count);
-        if count > MOST_ROWS {
-            return Err(self.error(over_limit(MOST_ROWS, "groups")));
-        }
+        self.check_size()?;
+        let count = self.groups.len() * self.runs.count;
         let mut has_members = vec![false; count];
         members.iter().for_each(|member| has_members[member.group] = true);
         let steps = match effect {

@@ -54,7 +54,7 @@ impl Sums {
         }
         let cause =
             "the last row is the sum of those above; remove it, or move it up if it is an option";
-        let is_telling = filled * self.rows >= Self::LEAST_TERMS && self.rows > 1;
+        let is_telling = filled.saturating_mul(self.rows) >= Self::LEAST_TERMS && self.rows > 1;
         self.doubt = (adds_up && is_telling).then(|| row.error(cause));
         self.rows += 1;
     }

@@ -91,7 +91,8 @@ impl DrawnShape {
         }
         self.check_alignment(row)?;
         (self.height, self.width) = (self.height.max(self.rows + 1), self.width.max(row.len()));
-        if (self.height * (self.layer + 1)).saturating_mul(self.width) > Shape::MAX_VOLUME {
+        if self.height.saturating_mul(self.layer + 1).saturating_mul(self.width) > Shape::MAX_VOLUME
+        {
             return Err(WordFault::new(row[0].text, PuzzleError::ShapeTooLarge));
         }
         for (column, mark) in row.iter().enumerate().filter(|(_, it)| !it.text.starts_with(HOLE)) {

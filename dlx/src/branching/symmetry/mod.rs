@@ -62,8 +62,8 @@ impl Prospect {
     }
 
     /// Lower is better. Having few orbits matters more than having large ones.
-    fn rank(&self, options: usize) -> usize {
-        self.labels.len().pow(2) * 64 / options
+    fn rank(&self, options: usize) -> u64 {
+        (self.labels.len() as u64).pow(2) * 64 / options as u64
     }
 }
 

@@ -60,7 +60,7 @@ impl Method for Cdcl {
     fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
         let query = env.query;
         let entries = env.plan().matrix.entries.len();
-        let applies = Learner::BYTES_AN_ENTRY * entries <= env.memory.helper_notes;
+        let applies = Learner::BYTES_AN_ENTRY.saturating_mul(entries) <= env.memory.helper_notes;
         if !applies || self.is_done || findings.has_solution && self.solutions == 0 {
             return Bid::None;
         }
