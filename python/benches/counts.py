@@ -1,4 +1,4 @@
-"""`count` against the model counter Ganak on DIMACS CNF files, without reading, as a Markdown table.
+"""Model counts, timed beside Ganak.
 
 As a cover, a literal is an option, and a clause is an item that is covered at least once.
 """

@@ -9,14 +9,13 @@ use super::method::Ending;
 use super::run::Run;
 use super::scope::Scope;
 use crate::branching::{BranchOrder, Branching};
-use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::lock::lock;
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::question::Listing;
-use crate::search::{Goal, NodePosition, Pause, Search, Strategy, Wants};
+use crate::search::{Goal, Pause, Search, Strategy};
 use crate::snapshot::{Backlog, Piece};
 use crate::tuning::Usage;
 use std::ops::ControlFlow;
@@ -28,31 +27,9 @@ const MOST_ENTRIES: usize = 50_000;
 struct EachSolution;
 
 impl Goal for EachSolution {
-    const HAS_CUTOFF: bool = false;
-
-    fn wants(&self) -> Wants {
-        Wants::default()
-    }
-
-    fn cutoff(&self) -> Cutoff {
-        NO_CUTOFF
-    }
-
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
         ControlFlow::Break(())
     }
-
-    fn knows(&mut self, _: &mut Residue<'_>, _: NodePosition) -> bool {
-        false
-    }
-
-    fn split(&mut self, _: &Residue<'_>, _: usize) {}
-
-    fn between_parts(&mut self) -> bool {
-        true
-    }
-
-    fn leave(&mut self, _: &mut Residue<'_>, _: usize, _: bool) {}
 }
 
 pub(crate) struct Sprint {

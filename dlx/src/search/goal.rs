@@ -1,6 +1,6 @@
 //! The callbacks through which a search reports to its caller, and asks what is still wanted.
 
-use crate::cutoff::Cutoff;
+use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::problem::OptionId;
 use std::ops::ControlFlow;
@@ -28,14 +28,20 @@ pub(crate) struct Wants {
 }
 
 /// What a search is run for. `Evaluator` implements it for every question.
+///
+/// The defaults are those of a bare search for every solution, with neither the memo nor parts.
 pub(crate) trait Goal {
     /// Without this, every solution is wanted and [`Self::cutoff`] is never asked.
-    const HAS_CUTOFF: bool;
+    const HAS_CUTOFF: bool = false;
 
-    fn wants(&self) -> Wants;
+    fn wants(&self) -> Wants {
+        Wants::default()
+    }
 
     /// A solution is wanted only if all the options on its path cost less than this.
-    fn cutoff(&self) -> Cutoff;
+    fn cutoff(&self) -> Cutoff {
+        NO_CUTOFF
+    }
 
     /// Reports a solution: the first `taken` of the residue's taken options, together with `rest`.
     /// Returning `Break` pauses the search.
@@ -47,7 +53,9 @@ pub(crate) trait Goal {
     ) -> ControlFlow<()>;
 
     /// Offers an open node to the goal. Returns true if it needs no search, as after a memo hit.
-    fn knows(&mut self, residue: &mut Residue<'_>, place: NodePosition) -> bool;
+    fn knows(&mut self, _residue: &mut Residue<'_>, _place: NodePosition) -> bool {
+        false
+    }
 
     /// Whether the goal paused in the last call of [`Self::knows`], and must be offered that node
     /// again.
@@ -56,12 +64,14 @@ pub(crate) trait Goal {
     }
 
     /// The node at `depth` falls into two independent parts.
-    fn split(&mut self, residue: &Residue<'_>, depth: usize);
+    fn split(&mut self, _residue: &Residue<'_>, _depth: usize) {}
 
     /// The first part of the last split is finished. Returns whether the second matters.
-    fn between_parts(&mut self) -> bool;
+    fn between_parts(&mut self) -> bool {
+        true
+    }
 
     /// The search leaves the node at `depth`. Unless `is_whole`, it has not searched all of that
     /// node's subtree.
-    fn leave(&mut self, residue: &mut Residue<'_>, depth: usize, is_whole: bool);
+    fn leave(&mut self, _residue: &mut Residue<'_>, _depth: usize, _is_whole: bool) {}
 }

@@ -11,12 +11,11 @@
 //! Unlike flatPERM, ours never copies a node, since the search visits every branch anyway. It
 //! searches small subtrees whole, and multiplies the estimates of independent parts.
 
-use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::forecast::Forecast;
 use crate::kernel::Residue;
 use crate::problem::OptionId;
 use crate::question::{Counting, Question};
-use crate::search::{Goal, NodePosition, Wants};
+use crate::search::{Goal, NodePosition};
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use std::ops::ControlFlow;
@@ -138,16 +137,6 @@ impl Sampler {
 }
 
 impl Goal for Sampler {
-    const HAS_CUTOFF: bool = false;
-
-    fn wants(&self) -> Wants {
-        Wants::default()
-    }
-
-    fn cutoff(&self) -> Cutoff {
-        NO_CUTOFF
-    }
-
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
         self.tour.solutions += self.sample_weight();
         ControlFlow::Continue(())

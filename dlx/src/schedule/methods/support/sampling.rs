@@ -3,13 +3,12 @@
 //! A [`RandomPath`] is Knuth's estimator of the size of a search tree (1975): each node on the path
 //! stands for the product of the numbers of branches above it.
 
-use crate::cutoff::{Cutoff, NO_CUTOFF};
 use crate::kernel::Residue;
 use crate::outcome::SearchError;
 use crate::path::Path;
 use crate::problem::OptionId;
 use crate::schedule::limits::Limits;
-use crate::search::{Goal, NodePosition, Pause, Search, Strategy, Wants};
+use crate::search::{Goal, Pause, Search, Strategy};
 use bumpalo::Bump;
 use std::ops::ControlFlow;
 
@@ -20,32 +19,10 @@ pub(in crate::schedule) struct Leaves {
 }
 
 impl Goal for Leaves {
-    const HAS_CUTOFF: bool = false;
-
-    fn wants(&self) -> Wants {
-        Wants::default()
-    }
-
-    fn cutoff(&self) -> Cutoff {
-        NO_CUTOFF
-    }
-
     fn solved(&mut self, _: &mut Residue<'_>, _: usize, _: &[OptionId]) -> ControlFlow<()> {
         self.solutions += 1;
         ControlFlow::Continue(())
     }
-
-    fn knows(&mut self, _: &mut Residue<'_>, _: NodePosition) -> bool {
-        false
-    }
-
-    fn split(&mut self, _: &Residue<'_>, _: usize) {}
-
-    fn between_parts(&mut self) -> bool {
-        true
-    }
-
-    fn leave(&mut self, _: &mut Residue<'_>, _: usize, _: bool) {}
 }
 
 /// One random path, and what it says of the whole tree.
