@@ -1,5 +1,6 @@
-"""Model counts, timed beside Ganak.
+"""`count` against the model counter Ganak on DIMACS CNF files, as a Markdown table.
 
+Reading is not timed.
 As a cover, a literal is an option, and a clause is an item that is covered at least once.
 """
 
