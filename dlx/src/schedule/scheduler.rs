@@ -158,6 +158,9 @@ impl Scheduler {
             let is_leader = method == self.leader;
             let (share, least_effort) = match bid {
                 Bid::None => (0.0, u64::MAX),
+                // On threads, each round adds to its credit. If it took that at once, it would be
+                // first in line for ever, and no helper would get a thread.
+                Bid::Complete { .. } if self.is_parallel => (tuning.least_share, length),
                 Bid::Complete { .. } => (tuning.least_share, 1),
                 Bid::Help { least_effort, share } => {
                     let wanted = tuning.helper_share * (1.0 + times_left);
@@ -246,6 +249,24 @@ mod tests {
         }
         let (first, last) = (scheduler.spent_by(2), scheduler.spent_by(13));
         assert!(first <= 2 * last, "{first} against {last}");
+    }
+
+    #[test]
+    fn helpers_and_rivals_all_get_their_shares_on_threads() {
+        for (rivals, threads) in [(1, 2), (3, 2), (3, 4)] {
+            let complete = Bid::Complete { effort_left: 1e18, prior: 256.0, is_parallel: true };
+            let mut bids = vec![complete; 1 + rivals];
+            bids.push(Bid::help(0, Share::URGENT));
+            let mut scheduler = Scheduler::default();
+            bids.iter().for_each(|_| scheduler.add_method(""));
+            for _ in 0..2000 {
+                for grant in scheduler.grant(&bids, &Tuning::DEFAULT, threads) {
+                    scheduler.charge(Grant { spent: grant.allowance, ..grant });
+                }
+            }
+            let least = (0..bids.len()).map(|method| scheduler.spent_by(method)).min().unwrap();
+            assert!(18 * least > scheduler.effort, "{rivals} rivals on {threads} threads");
+        }
     }
 
     #[test]
