@@ -296,6 +296,7 @@ fn side_by_side<'t>(
     use std::sync::atomic::Ordering::Relaxed;
     let (leader, others) = turns.split_last_mut().expect("there are several");
     leader.turn.beside = Some(beside);
+    let is_pool_full = others.len() >= pool.current_num_threads();
     pool.in_place_scope(|scope| {
         for other in others {
             scope.spawn(move |_| {
@@ -303,6 +304,7 @@ fn side_by_side<'t>(
                 other.ending = other.member.method.work(&mut other.turn);
             });
         }
-        leader.ending = leader.member.method.work(&mut leader.turn);
+        let mut lead = move || leader.ending = leader.member.method.work(&mut leader.turn);
+        if is_pool_full { scope.spawn(move |_| lead()) } else { lead() }
     });
 }

@@ -107,8 +107,14 @@ impl Scheduler {
         if threads == 1 {
             return vec![due.first().copied().unwrap_or(lead)];
         }
+        let earned_by_leader = due.iter().find(|grant| grant.is_leader).map(|it| it.allowance);
         due.retain(|grant| !grant.is_leader);
-        due.truncate(threads - 1);
+        due.truncate(threads);
+        // As on one thread, turns that are due come first. The leader fills in as each ends.
+        if due.len() == threads {
+            due.push(Grant { allowance: earned_by_leader.unwrap_or(tuning.slice), ..lead });
+            return due;
+        }
         // A thread that the leader cannot use goes to the complete method that has had least.
         if let (Bid::Complete { is_parallel: false, .. }, []) = (bids[leader], &due[..]) {
             let others = (0..bids.len()).filter(|&it| it != leader && bids[it].is_complete());
