@@ -31,6 +31,7 @@ export function drawing(
   let strokeFills: boolean | undefined;
   for (const square of squares) {
     square.onpointerdown = (event) => {
+      if (event.button !== 0) return;
       // A finger would otherwise stay with the square that it first touched.
       square.releasePointerCapture(event.pointerId);
       strokeFills = !isFilled(square);

@@ -9,7 +9,7 @@ const compiled = fetch(address)
   .then((response) => response.arrayBuffer())
   .then((bytes) => WebAssembly.compile(bytes));
 
-/** Starts a job, whose last update is `done` or a `fault`. The result stops it. */
+/** Starts a job, whose last update is `done` or a `fault`. Returns a way to stop it. */
 export function start(job: Job, files: OpenFile[], take: (update: Update) => void): () => void {
   const worker = new Worker("worker.js", { type: "module" });
   let isOver = false;
@@ -22,7 +22,8 @@ export function start(job: Job, files: OpenFile[], take: (update: Update) => voi
     if (update.kind === "done" || update.kind === "fault") stop();
     take(update);
   };
-  const fail = (): void => pass({ kind: "fault", text: "the engine could not be loaded" });
+  const fail = (): void =>
+    pass({ kind: "fault", text: "the engine could not be loaded; reload the page" });
   worker.onmessage = ({ data }: MessageEvent<Update | string>) =>
     pass(typeof data === "string" ? (JSON.parse(data) as Update) : data);
   worker.onerror = fail;

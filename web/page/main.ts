@@ -20,6 +20,7 @@ const ready = new Set<string>();
 
 function prepare(name: string, root: HTMLElement, setUp: SetUp): void {
   ready.add(name);
+  const blank = root.cloneNode(true);
   const form = find(root, "form", HTMLFormElement);
   const store = new Store(name);
   const runner = new Runner(root);
@@ -33,12 +34,17 @@ function prepare(name: string, root: HTMLElement, setUp: SetUp): void {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   };
   find(form, ".reset", HTMLButtonElement).onclick = () => {
-    if (confirm("Replace what is in this tab with the example?")) {
-      void store.clear().finally(() => location.reload());
-    }
+    if (!confirm("Replace what is in this tab with the example?")) return;
+    runner.stopJob();
+    store.clear();
+    root.replaceWith(blank);
+    ready.delete(name);
+    showTab();
   };
-  // Saved work may be a long job, so it waits to be asked for. A Sudoku is solved as it is typed.
-  if (store.isEmpty() || name === "sudoku") run();
+  // A Sudoku is solved as it is typed. Other saved work may be a long job, so it waits to be asked for.
+  const isLive = name === "sudoku";
+  if (!isLive) store.onChange = () => runner.markStale();
+  if (isLive || store.isEmpty()) run();
 }
 
 function showTab(): void {
@@ -54,5 +60,8 @@ function showTab(): void {
 }
 
 moveByArrows(find(document, "[role=tablist]", HTMLElement), 1);
+onbeforeunload = (event) => {
+  if (document.querySelector("[data-state=running]")) event.preventDefault();
+};
 onhashchange = showTab;
 showTab();

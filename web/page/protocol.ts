@@ -44,6 +44,7 @@ export interface Order {
 }
 
 export interface Plan {
+  text: string;
   table: { headings: string[]; rows: string[][] };
   rowsLeftOut: number;
   broken: string[];
@@ -55,6 +56,7 @@ export interface Picture {
   caption: string;
   svg: string;
   words: string;
+  isPreview: boolean;
 }
 
 export type Update =

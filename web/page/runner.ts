@@ -14,7 +14,7 @@ export class Runner {
   private readonly messages: HTMLElement;
   private readonly output: HTMLElement;
   private readonly stopButton: HTMLButtonElement;
-  private stopJob = (): void => {};
+  stopJob = (): void => {};
   private lastStatus = "";
 
   constructor(tab: HTMLElement) {
@@ -39,6 +39,7 @@ export class Runner {
     this.stopJob();
     for (const part of [this.answer, this.time, this.messages, this.output]) part.replaceChildren();
     this.lastStatus = "";
+    this.panel.classList.remove("stale");
     this.status.textContent = "Searching…";
     this.progress.removeAttribute("value");
     this.panel.dataset.state = "running";
@@ -48,6 +49,11 @@ export class Runner {
       this.show(update);
       take(update);
     });
+  }
+
+  /** Says that the input has changed since the result was asked for. */
+  markStale(): void {
+    this.panel.classList.toggle("stale", this.panel.dataset.state !== "idle");
   }
 
   /** On a narrow screen the result is below the form, and out of sight. */
@@ -63,6 +69,7 @@ export class Runner {
   private show(update: Update): void {
     switch (update.kind) {
       case "status":
+      case "plan":
         this.status.textContent = this.lastStatus = update.text;
         break;
       case "progress":
@@ -78,7 +85,10 @@ export class Runner {
         break;
       case "fault":
         this.say("fault", update.text);
-        this.end("failed", this.lastStatus ? `Unfinished. ${this.lastStatus}` : "Unfinished");
+        this.end(
+          "failed",
+          this.lastStatus ? `Unfinished. ${this.lastStatus}` : "That did not work",
+        );
         break;
       case "done":
         this.time.textContent = `${update.seconds.toFixed(3)} s`;

@@ -4,10 +4,12 @@ import { download, find, fromTemplate, make } from "./dom";
 import type { OpenFile } from "./protocol";
 import type { Store } from "./storage";
 
+export const isRules = (file: OpenFile): boolean => /\.toml$/i.test(file.name);
+
 export class Shelf {
   files: OpenFile[];
-  /** Has a look at the files that the user has chosen, and says which of them to keep. */
-  sift = (chosen: OpenFile[]): OpenFile[] => chosen;
+  /** Of the files that are open, and those that the user has just chosen, the ones to keep. */
+  sift = (open: OpenFile[], chosen: OpenFile[]): OpenFile[] => [...open, ...chosen];
   onChange = (): void => {};
   private readonly list: HTMLElement;
   private readonly picker: HTMLInputElement;
@@ -37,11 +39,11 @@ export class Shelf {
       bytes: new Uint8Array(await file.arrayBuffer()),
     });
     try {
-      const opened = this.sift(await Promise.all(chosen.map(read)));
+      const opened = await Promise.all(chosen.map(read));
       const others = this.files.filter((old) => !opened.some((file) => file.name === old.name));
-      this.replace([...others, ...opened]);
+      this.replace(this.sift(others, opened));
     } catch (error) {
-      alert(`The files could not be opened. ${String(error)}`);
+      alert(`The files could not be opened. ${error instanceof Error ? error.message : ""}`);
     }
     // Otherwise the same file could not be chosen again after an edit.
     this.picker.value = "";

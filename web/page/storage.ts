@@ -10,8 +10,17 @@ function warnOfLoss(): [] {
 
 const saved = new Map(await entries<string, unknown>().catch(warnOfLoss));
 
+// Windows share one database, so each tells the others that it is there.
+const windows = new BroadcastChannel("dlx");
+windows.onmessage = ({ data }) => {
+  find(document, "#rival", HTMLElement).hidden = false;
+  if (data === "opened") windows.postMessage("here");
+};
+windows.postMessage("opened");
+
 /** The saved values of one tab. */
 export class Store {
+  onChange = (): void => {};
   /** Other pages on the same host may use the same database. */
   private readonly prefix: string;
 
@@ -26,6 +35,7 @@ export class Store {
   set(name: string, value: unknown): void {
     saved.set(this.prefix + name, value);
     set(this.prefix + name, value).catch(warnOfLoss);
+    this.onChange();
   }
 
   /** Restores the named fields of a form, and saves each change to them. */
@@ -41,8 +51,9 @@ export class Store {
     return this.keys().length === 0;
   }
 
-  clear(): Promise<void> {
-    return delMany(this.keys());
+  clear(): void {
+    delMany(this.keys()).catch(warnOfLoss);
+    this.keys().forEach((key) => saved.delete(key));
   }
 
   private keys(): string[] {

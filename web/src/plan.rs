@@ -36,16 +36,16 @@ pub fn find(request: &Request, folder: &Folder) -> Result<(), Fault> {
     let objective = file.objective(sense)?;
     let mut solver = solver_of(objective.problem());
     let shared = Arc::clone(&file);
-    search::show_improvements(&mut solver, objective.clone(), move |best, _, _| {
-        show(&shared, best.options());
+    search::show_improvements(&mut solver, objective.clone(), move |best, total, bound| {
+        show(&shared, best.options(), search::standing(total, bound, sense));
     });
     let Some(best) = finished(solver.best(1))?.pop() else {
         drop(solver);
         status("No plan keeps all the rules");
         return search::why(&file, &WhatIf::default(), &mut solver_of(file.problem()), false);
     };
-    show(&file, objective.original(&best).options());
-    status(format!("Cost {}, proved the best", objective.total(best.cost())));
+    let proved = format!("Cost {}, proved the best", objective.total(best.cost()));
+    show(&file, objective.original(&best).options(), proved);
     Ok(())
 }
 
@@ -53,7 +53,7 @@ fn plan_of(file: &CoverFile, options: &[OptionId]) -> Plan {
     Plan::new(file, options).expect("a rules file has rows")
 }
 
-fn show(file: &CoverFile, options: &[OptionId]) {
+fn show(file: &CoverFile, options: &[OptionId], text: String) {
     let plan = plan_of(file, options);
     let broken = plan.broken().map(ToString::to_string).collect();
     let changes = plan.changes.iter().map(ToString::to_string).collect();
@@ -61,7 +61,7 @@ fn show(file: &CoverFile, options: &[OptionId]) {
     let rows_left_out = table.rows.len().saturating_sub(MOST_CELLS / table.headings.len().max(1));
     table.rows.truncate(table.rows.len() - rows_left_out);
     let options = options.iter().map(|option| option.index()).collect();
-    Update::Plan { table, rows_left_out, broken, changes, options }.post();
+    Update::Plan { text, table, rows_left_out, broken, changes, options }.post();
 }
 
 /// It reads the files again, since the worker that found the plan may have been stopped.

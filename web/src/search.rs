@@ -4,7 +4,9 @@ use crate::fault::Fault;
 use crate::update::{Output, Update, status};
 use dlx_puzzles::answer;
 use dlx_puzzles::cover::{CoverFile, WhatIf};
-use dlx_puzzles::dlx::{Decimal, Objective, Outcome, Problem, SearchError, Solution, Solver};
+use dlx_puzzles::dlx::{
+    Decimal, Objective, Outcome, Problem, SearchError, Sense, Solution, Solver,
+};
 use std::io::Write;
 
 /// The memo does without more, since a phone may end a tab that takes all that it can get.
@@ -50,8 +52,12 @@ pub fn show_improvements(
         if shown.replace(best.cost()) != Some(best.cost()) {
             show(&objective.original(&best), total, bound);
         }
-        status(format!("Cost {total}, {}", answer::gap(Some(total), bound, objective.sense())));
+        status(standing(total, bound, objective.sense()));
     });
+}
+
+pub fn standing(total: Decimal, bound: Decimal, sense: Sense) -> String {
+    format!("Cost {total}, {}", answer::gap(Some(total), bound, sense))
 }
 
 pub fn no_solution(file: &CoverFile) {

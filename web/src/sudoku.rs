@@ -19,8 +19,13 @@ pub fn solve(text: String) -> Result<(), Fault> {
     let is_plain = *grid.rules() == Rules::new(Shape::CLASSIC) && symbols.spelling().is_none();
     Update::Givens { digits: is_plain.then(|| grid.digits().into()) }.post();
     let draw = |caption, filled: &Grid| {
-        Update::Picture { caption, svg: symbols.svg(grid, filled), words: symbols.line(filled) }
-            .post();
+        Update::Picture {
+            caption,
+            svg: symbols.svg(grid, filled),
+            words: symbols.line(filled),
+            is_preview: false,
+        }
+        .post();
     };
     let mut solver = Solver::new(grid.shape());
     search::configure(solver.engine());

@@ -1,9 +1,9 @@
-//! The Tiling tab: pictures of the first tilings, and the number of all.
+//! The Tiling tab: the number of tilings, and pictures of the first.
 
 use crate::fault::Fault;
 use crate::search::{finished, solver_of};
 use crate::update::{Update, status};
-use dlx_puzzles::dlx::{BigUint, Outcome, Solution};
+use dlx_puzzles::dlx::{BigUint, Solution, Step};
 use dlx_puzzles::text::tiling::{letters, piece_list, svg};
 use dlx_puzzles::tiling::{Cell, Piece, Placement, Puzzle, Rules, Shape};
 use serde::Deserialize;
@@ -13,6 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// The page keeps pictures of this many cells in all.
 const MOST_CELLS: usize = 600_000;
 const MOST_PICTURES: usize = 3_000;
+/// If not all tilings can be drawn, the search for some takes no more nodes than this.
+const MOST_NODES: u64 = 200_000;
 
 /// Each cell as its row and its column.
 type Drawing = Vec<[usize; 2]>;
@@ -69,30 +71,37 @@ pub fn find(request: Request) -> Result<(), Fault> {
         status(format!("No tiling: {obstacle}"));
         return Ok(());
     }
+    let mut solver = solver_of(&puzzle.cover());
+    // Something to look at during the count, which may be long.
+    if let Step::Solution(first) = solver.step()? {
+        draw(&puzzle, first, true);
+        status("At least 1 tiling");
+    }
+    let count =
+        finished(if is_distinct { puzzle.count_distinct(&mut solver) } else { solver.count() })?;
+    let counted = format!("{count} tiling{}", if count == BigUint::from(1u8) { "" } else { "s" });
+    status(&counted);
+
     let room = MOST_PICTURES.min(MOST_CELLS / puzzle.board().cells().len());
+    let is_too_many = count > room.into();
     let drawn = AtomicUsize::new(0);
-    let draw = |solution: &Solution<Placement>| {
-        let tiles = puzzle.tiles(solution);
-        let words = letters(&puzzle, tiles.clone());
-        Update::Picture { caption: "Tiling", svg: svg(&puzzle, tiles), words }.post();
+    let add = |solution: &Solution<Placement>| {
+        draw(&puzzle, solution, false);
         match drawn.fetch_add(1, Relaxed) + 1 < room {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         }
     };
-    let mut solver = solver_of(&puzzle.cover());
-    let listing =
-        if is_distinct { puzzle.visit_distinct(&mut solver, draw) } else { solver.visit(draw) }?;
-    let counted = |count: BigUint| match count == BigUint::from(1u8) {
-        true => "1 tiling".to_owned(),
-        false => format!("{count} tilings"),
-    };
-    if listing == Outcome::Finished(()) {
-        status(counted(drawn.into_inner().into()));
-        return Ok(());
+    solver.set_node_limit(is_too_many.then_some(MOST_NODES));
+    _ = if is_distinct { puzzle.visit_distinct(&mut solver, add) } else { solver.visit(add) }?;
+    if is_too_many {
+        status(format!("{counted}, with {} drawn", drawn.into_inner().max(1)));
     }
-    status(format!("At least {room} tilings"));
-    let count = if is_distinct { puzzle.count_distinct(&mut solver) } else { solver.count() };
-    status(format!("{}, of which {room} are drawn", counted(finished(count)?)));
     Ok(())
+}
+
+fn draw(puzzle: &Puzzle, solution: &Solution<Placement>, is_preview: bool) {
+    let tiles = puzzle.tiles(solution);
+    let words = letters(puzzle, tiles.clone());
+    Update::Picture { caption: "Tiling", svg: svg(puzzle, tiles), words, is_preview }.post();
 }

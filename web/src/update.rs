@@ -38,17 +38,20 @@ pub enum Update {
     },
     /// The best plan so far. `table` may lack some rows, which `rows_left_out` counts.
     Plan {
+        /// Its status. In an update of its own, Stop could part that from its plan.
+        text: String,
         table: TextTable,
         rows_left_out: usize,
         broken: Vec<String>,
         changes: Vec<String>,
         options: Vec<usize>,
     },
-    /// One more picture, with words for those who cannot see it.
+    /// One more picture, with words for those who cannot see it. The next one replaces a preview.
     Picture {
         caption: &'static str,
         svg: String,
         words: String,
+        is_preview: bool,
     },
     /// The digits of a plain 9×9 Sudoku, with 0 for a blank. Other puzzles have none.
     Givens {

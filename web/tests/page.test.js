@@ -88,7 +88,9 @@ inTab("plan", "a plan is mended, and an impossible week is explained", async (ta
   await tab.openFiles("docs/ward/mend.toml", "docs/ward/plan.csv");
   assert.equal(await tab.run(), "Cost 361, proved the best");
   assert.match(await tab.text(".answer"), /dropped: nurse Bo, day Thu, shift N/);
+  assert.ok(await tab.find(".if-stale").isHidden());
   await tab.openFiles("docs/ward/training.toml");
+  assert.ok(await tab.find(".if-stale").isVisible());
   assert.equal(await tab.run(), "No plan keeps all the rules");
   assert.equal(await tab.text(".output"), dlx(["why", "docs/ward/training.toml"]).stdout);
 });
@@ -142,7 +144,7 @@ inTab("plan", "a reload loses neither the rules nor the files", async (tab, page
   assert.equal(await tab.text(".status"), "Your work is as you left it.");
   assert.equal(await tab.field("rules").inputValue(), rules);
   assert.equal(await tab.run(), "Cost 4, proved the best");
-  await Promise.all([page.waitForEvent("load"), tab.press("Example")]);
+  await tab.press("Example");
   assert.equal(await tab.ended(), "Cost 305, proved the best");
 });
 
@@ -165,13 +167,22 @@ inTab("tiling", "a drawn board and piece are counted, and outlast a reload", asy
   await tab.find(".pieces .drawing button").nth(1).click();
   await tab.find(".pieces select").selectOption("any");
   const board = `board\n..########\n${"##########\n".repeat(5)}pieces dominoes\n`;
-  const expected = `${dlx(["tile", "--count"], board).stdout.trim()} tilings, of which 3000 are drawn`;
+  const expected = `${dlx(["tile", "--count"], board).stdout.trim()} tilings, with 3000 drawn`;
   assert.equal(await tab.run(), expected);
   await page.reload();
   assert.equal(await tab.run(), expected);
   await tab.field("sets").fill("pentominos");
   await tab.run();
   assert.match(await tab.text(".fault"), /`pentominos`/);
+});
+
+inTab("tiling", "a count does not wait for its pictures", async (tab) => {
+  await tab.field("rows").fill("8");
+  await tab.field("columns").fill("8");
+  await tab.field("sets").fill("dominoes");
+  const count = dlx("tile --count --distinct --board 8x8 --pieces dominoes".split(" ")).stdout;
+  assert.match(await tab.run(), new RegExp(`^${count.trim()} tilings, with \\d+ drawn$`));
+  assert.equal(await tab.find("img").count(), 1);
 });
 
 inTab("sudoku", "the example, a typed clash and an open puzzle", async (tab, page) => {
@@ -182,7 +193,7 @@ inTab("sudoku", "the example, a typed clash and an open puzzle", async (tab, pag
   assert.deepEqual(await words(), [await answer()]);
   await tab.find(".digits input").first().press("4");
   assert.equal(await tab.ended(), "No solution: row 1 has 4 twice, in columns 1 and 3");
-  for (const key of ["Backspace", "ArrowRight", "ArrowRight", "Space"])
+  for (const key of ["ArrowLeft", "Backspace", "x", "ArrowRight", ".", "Space"])
     await page.keyboard.press(key);
   assert.equal(await tab.ended(), "There are several solutions");
   assert.equal((await words())[1], await answer("--deduce"));

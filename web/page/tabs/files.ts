@@ -2,7 +2,7 @@
 
 import example from "../../../tests/data/cover/dinner.dlx";
 import { find } from "../dom";
-import { Shelf } from "../shelf";
+import { Shelf, isRules } from "../shelf";
 import type { SetUp } from "./tab";
 
 export const setUpFiles: SetUp = ({ root, form, store, runner }) => {
@@ -13,6 +13,11 @@ export const setUpFiles: SetUp = ({ root, form, store, runner }) => {
   store.keepFields(form);
 
   const shelf = new Shelf(root, store, []);
+  // A new file replaces the old, unless they are a rules file and its tables.
+  shelf.sift = (open, chosen) => {
+    const all = [...open, ...chosen];
+    return all.filter(isRules).length === 1 ? all : chosen;
+  };
   shelf.onChange = () => (find(form, ".pasted", HTMLElement).hidden = shelf.files.length > 0);
   shelf.onChange();
 

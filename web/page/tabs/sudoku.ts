@@ -31,7 +31,10 @@ export const setUpSudoku: SetUp = ({ form, store, runner }) => {
   };
   const run = (job: Job): void =>
     runner.run(job, [], (update) => {
-      if (update.kind === "generated") setText(update.text);
+      if (update.kind === "generated") {
+        setText(update.text);
+        store.set("generated", update.text);
+      }
       if (update.kind === "givens") showGivens(update.digits);
       if (update.kind === "fault") showGivens(text.value.trim() ? null : []);
       if (update.kind === "picture") runner.answer.append(figure(update));
@@ -42,10 +45,14 @@ export const setUpSudoku: SetUp = ({ form, store, runner }) => {
     solve();
   };
 
-  for (const square of squares) {
-    square.oninput = (event) => {
-      const typed = event instanceof InputEvent ? (event.data ?? "") : "";
-      square.value = /^[1-9]$/.test(typed) ? typed : "";
+  for (const [place, square] of squares.entries()) {
+    // Whatever the caret's place, a key acts on the whole square.
+    square.onbeforeinput = (event) => {
+      event.preventDefault();
+      const typed = event.data ?? "";
+      if (!/^[0-9. ]?$/.test(typed)) return;
+      square.value = /[1-9]/.test(typed) ? typed : "";
+      if (typed) squares[place + 1]?.focus();
       solveGrid();
     };
     square.onpaste = (event) => {
@@ -57,9 +64,15 @@ export const setUpSudoku: SetUp = ({ form, store, runner }) => {
     };
   }
   text.addEventListener("input", solve);
-  find(form, ".generate", HTMLButtonElement).onclick = () =>
-    run({ kind: "newSudoku", seed: Math.floor(Math.random() * 2 ** 32) });
+  const mayReplace = (): boolean =>
+    [EXAMPLE, store.get("generated", "")].includes(text.value) ||
+    /^[.\s]*$/.test(text.value) ||
+    confirm("Replace your puzzle?");
+  find(form, ".generate", HTMLButtonElement).onclick = () => {
+    if (mayReplace()) run({ kind: "newSudoku", seed: Math.floor(Math.random() * 2 ** 32) });
+  };
   find(form, ".clear", HTMLButtonElement).onclick = () => {
+    if (!mayReplace()) return;
     showGivens([]);
     solveGrid();
   };

@@ -9,5 +9,5 @@ export interface Tab {
   runner: Runner;
 }
 
-/** Fills a tab with its saved work or its example. The result runs the tab's job. */
+/** Fills a tab with its saved work or its example. Returns a way to run its job. */
 export type SetUp = (tab: Tab) => () => void;

@@ -29,17 +29,17 @@ export const setUpTiling: SetUp = ({ form, store, runner }) => {
   };
 };
 
-/** The result gives the board's cells. It is the holes that are saved, so that new rows are full. */
+/** Returns a way to ask for the board's cells. Its holes are what is saved, so new rows are full. */
 function setUpBoard(form: HTMLElement, store: Store, sides: HTMLInputElement[]): () => Cell[] {
   const size = () => sides.map((side) => side.valueAsNumber) as [number, number];
-  const without = (cells: Cell[]): Cell[] => {
-    const left = new Set(cells.map(String));
-    return cellsOf(...size()).filter((cell) => !left.has(String(cell)));
+  const holes = () => store.get<Cell[]>("holes", []);
+  const board = () => without(cellsOf(...size()), holes());
+  const save = (filled: Cell[]): void => {
+    const cells = cellsOf(...size());
+    store.set("holes", [...without(holes(), cells), ...without(cells, filled)]);
   };
-  const board = () => without(store.get("holes", []));
   const draw = (): void => {
     if (!sides.every((side) => side.validity.valid)) return;
-    const save = (filled: Cell[]) => store.set("holes", without(filled));
     find(form, ".board", HTMLElement).replaceChildren(drawing("The board", size(), board(), save));
   };
   sides.forEach((side) => side.addEventListener("input", draw));
@@ -47,7 +47,12 @@ function setUpBoard(form: HTMLElement, store: Store, sides: HTMLInputElement[]):
   return board;
 }
 
-/** The result is the list of drawn pieces, which follows the user's edits. */
+function without(cells: Cell[], others: Cell[]): Cell[] {
+  const unwanted = new Set(others.map(String));
+  return cells.filter((cell) => !unwanted.has(String(cell)));
+}
+
+/** Returns the list of drawn pieces, which follows the user's edits. */
 function setUpPieces(form: HTMLElement, store: Store): DrawnPiece[] {
   const pieces = store.get<DrawnPiece[]>("pieces", []);
   const save = () => store.set("pieces", pieces);
@@ -86,7 +91,7 @@ function setUpPieces(form: HTMLElement, store: Store): DrawnPiece[] {
   return pieces;
 }
 
-/** Shows one picture at a time in `place`. The result adds a picture. */
+/** Shows one picture at a time in `place`. Returns a way to add one. */
 function gallery(place: HTMLElement): (picture: Picture) => void {
   const pictures: Picture[] = [];
   const view = find(fromTemplate("gallery"), ".gallery", HTMLElement);
@@ -102,6 +107,7 @@ function gallery(place: HTMLElement): (picture: Picture) => void {
   find(view, ".previous", HTMLButtonElement).onclick = () => step(-1);
   find(view, ".next", HTMLButtonElement).onclick = () => step(1);
   return (picture) => {
+    if (pictures[0]?.isPreview) pictures.pop();
     pictures.push(picture);
     if (pictures.length === 1) {
       place.append(view);

@@ -110,7 +110,10 @@ impl Loaded {
             status(format!("At least {} solutions", progress.solutions));
         });
         let count = finished(solver.count())?;
-        status("");
+        match count.bits() {
+            0 => search::no_solution(&self.file),
+            _ => status(""),
+        }
         print(|out| answer::write_count(out, &count, self.json))
     }
 
