@@ -6,7 +6,7 @@ use crate::files::{Contents, reader};
 use crate::frames::FrameParts;
 use crate::refused;
 use crate::spelling::with_keywords;
-use dlx_puzzles::answer::{self, Plan};
+use dlx_puzzles::answer::{self, TextTable};
 use dlx_puzzles::cover::{InputError, RulesFile, TableSource};
 use dlx_puzzles::text::Lines;
 use pyo3::IntoPyObjectExt;
@@ -44,8 +44,8 @@ pub fn read_rules(
             Some(frame) => Ok(TableSource::Frame(frame.into())),
             None => rules.open(table, &reader),
         })?;
-        let every_choice = Plan::new(&file, &Vec::from_iter(file.problem().options()));
-        Ok((file, every_choice.expect("a rules file has rows").rows))
+        let every_choice = TextTable::of_options(&file, &Vec::from_iter(file.problem().options()));
+        Ok((file, every_choice.expect("a rules file has rows")))
     })?;
     let _calling = Calling::begin(py)?;
     let word = |remark: &InputError| match frames.get(&*remark.file) {

@@ -1,9 +1,8 @@
 // Times the page beside the native command on one thread: `bench.js QUESTION:FILE...`.
 
-import { readFileSync, readdirSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
-import { ROOT, Tab, dlx, launch } from "./browser.js";
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { Tab, dlx, downloadBytes, launch } from "./browser.js";
 
 const ROUNDS = 5;
 
@@ -51,6 +50,5 @@ console.log(
   `| geometric mean | | | ${mean(speeds).toFixed(3)} | ${mean(firstSpeeds).toFixed(3)} |`,
 );
 
-const files = readdirSync(join(ROOT, "web/dist")).map((name) => join(ROOT, "web/dist", name));
-const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+const bytes = downloadBytes();
 console.log(`\nThe download is ${(bytes / 1e6).toFixed(2)} MB with gzip.`);

@@ -1,11 +1,14 @@
 // The built page in headless Chromium, and the command line to compare it with.
 
 import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { context } from "esbuild";
 import { chromium } from "playwright-core";
 
 export const ROOT = join(import.meta.dirname, "../..");
+const DIST = join(ROOT, "web/dist");
 
 /** Runs the command at the path in DLX, from the root of the repository. */
 export function dlx(words, input) {
@@ -15,10 +18,16 @@ export function dlx(words, input) {
   return ran;
 }
 
+/** The size of the built page with gzip. */
+export function downloadBytes() {
+  const files = readdirSync(DIST).map((name) => readFileSync(join(DIST, name)));
+  return files.reduce((sum, file) => sum + gzipSync(file).length, 0);
+}
+
 /** Serves dist/, and starts the browser that CHROMIUM names, or else `chromium` on the path. */
 export async function launch() {
   const server = await context({});
-  const { port } = await server.serve({ servedir: join(ROOT, "web/dist"), host: "127.0.0.1" });
+  const { port } = await server.serve({ servedir: DIST, host: "127.0.0.1" });
   const name = process.env.CHROMIUM ?? "chromium";
   const executablePath = execFileSync("which", [name], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath });

@@ -1,12 +1,11 @@
 // Each tab's job, done as a user would do it, and compared with the command line.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { ROOT, Tab, dlx, launch } from "./browser.js";
+import { ROOT, Tab, dlx, downloadBytes, launch } from "./browser.js";
 
 const site = await launch();
 after(site.close);
@@ -63,8 +62,7 @@ function hardCover() {
 }
 
 test("the download is under 3 MB", () => {
-  const files = readdirSync(join(ROOT, "web/dist")).map((name) => join(ROOT, "web/dist", name));
-  const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+  const bytes = downloadBytes();
   assert.ok(bytes < 3e6, `${bytes} bytes`);
 });
 

@@ -103,6 +103,11 @@ impl Findings {
         query.wants.costs && self.incumbent(query).is_none_or(|(cost, _)| cost > self.lower_bound)
     }
 
+    /// Whether a heuristic's solution could be of use: as the first, or as a cheaper one.
+    pub fn wants_solution(&self, query: &Query) -> bool {
+        query.kind != Kind::Count && !self.has_solution || self.may_improve(query)
+    }
+
     /// Takes in solutions, and says whether any of them is kept.
     pub fn add_solutions(&mut self, query: &Query, solutions: Ranking) -> bool {
         let before = self.best.entrants();

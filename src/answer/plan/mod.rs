@@ -5,7 +5,7 @@ mod workbook;
 
 use crate::format::cover_file::rows::{GridShape, OptionRows};
 use crate::format::cover_file::{CoverFile, bounds, printable, rules};
-use crate::format::sheet::{as_text, csv};
+use crate::format::sheet::csv;
 use dlx::{Decimal, ItemId, ItemKind, OptionId};
 use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
@@ -79,9 +79,7 @@ impl Plan {
     pub fn new(file: &CoverFile, options: &[OptionId]) -> Option<Self> {
         let cells = file.rows.as_ref()?;
         let layout = file.layout.as_ref();
-        let rows = options.iter().flat_map(|&option| cells.of(option));
-        let rows = rows.map(|row| row.map(str::to_owned).collect()).collect();
-        let rows = TextTable { headings: cells.headings.clone(), rows };
+        let rows = TextTable::of_options(file, options)?;
         let sums = file.problem.items().zip(rules::sums(&file.problem, options.iter().copied()));
         let named = sums.filter(|(item, _)| !file.problem.item_name(*item).is_empty());
         let totals = Vec::from_iter(named.map(|(item, sum)| Total::new(file, item, sum)));
@@ -102,9 +100,10 @@ impl Plan {
     /// # Errors
     /// If `out` fails.
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut line = String::new();
         [&self.rows.headings].into_iter().chain(&self.rows.rows).try_for_each(|row| {
-            let cells = row.iter().map(|cell| csv::cell(&as_text(cell), b',').into_owned());
-            writeln!(out, "{}", Vec::from_iter(cells).join(","))
+            csv::write_row(&mut line, row.iter().map(String::as_str));
+            writeln!(out, "{line}")
         })
     }
 }
@@ -160,6 +159,14 @@ fn changes(
 }
 
 impl TextTable {
+    /// The [rows](Plan::rows) of a plan, without the work of its totals.
+    pub fn of_options(file: &CoverFile, options: &[OptionId]) -> Option<Self> {
+        let cells = file.rows.as_ref()?;
+        let rows = options.iter().flat_map(|&option| cells.of(option));
+        let rows = rows.map(|row| row.map(str::to_owned).collect()).collect();
+        Some(Self { headings: cells.headings.clone(), rows })
+    }
+
     fn to_grid(&self, shape: &GridShape) -> Self {
         let kept = self.headings.len() - 2;
         let mut cells = HashMap::<_, Vec<&str>>::new();

@@ -17,6 +17,11 @@ pub fn is_nothing(value: ValueId) -> bool {
     value <= DASH
 }
 
+/// The parts of a cell, if it should be a list that the rules have not split.
+pub fn likely_parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ';', '/']).map(str::trim)
+}
+
 /// A cell of one of the sheets that have been read.
 #[derive(Clone, Copy, Default)]
 pub struct Place {

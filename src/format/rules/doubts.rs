@@ -1,9 +1,9 @@
 //! Tables that fit their rules, but that the planner most likely means in another way.
 
-use super::column::{ValueId, is_nothing};
+use super::column::{ValueId, is_nothing, likely_parts};
 use super::condition::Filter;
 use super::data::{ColumnId, Data};
-use crate::format::sheet::marks::{Marks, Value, is_hedge};
+use crate::format::sheet::marks::{Marks, Value, is_hedge, is_x};
 use crate::format::text::{InputError, quoted};
 
 const WEEKDAYS: [&str; 7] =
@@ -21,7 +21,6 @@ impl Data<'_> {
         let values = self.named(id);
         let texts = || values.iter().map(|&value| column.text(value));
         let are_all_marks = texts().all(|text| Value::of(text).marks().is_some());
-        let is_x = |text: &str| ["x", "X", "×"].contains(&text);
         let has = |marks| texts().any(|text| Value::of(text) == Value::One(marks) && !is_x(text));
         let is_doubtful = |text: &str| match Value::of(text) {
             // Among other values, `0` is a number and `N` is a night.
@@ -67,8 +66,8 @@ impl Data<'_> {
             let column = &self.columns[*id];
             let is_met = |value: ValueId| matches[value as usize] && !is_nothing(value);
             let has_part = |&value: &ValueId| {
-                let mut parts = column.text(value).split([',', ';', '/']);
-                !is_met(value) && parts.any(|part| column.find(part.trim()).is_some_and(is_met))
+                let mut parts = likely_parts(column.text(value));
+                !is_met(value) && parts.any(|part| column.find(part).is_some_and(is_met))
             };
             let value = self.named(*id).into_iter().find(has_part)?;
             let cause = format!(

@@ -8,7 +8,7 @@ use super::source::Opener;
 use crate::format::cover_file::CoverFile;
 use crate::format::cover_file::draft::Draft;
 use crate::format::cover_file::rows::{OptionRows, RulesLayout};
-use crate::format::sheet::{as_text, csv};
+use crate::format::sheet::csv;
 use crate::format::text::{InputError, quoted};
 use dlx::Decimal;
 
@@ -72,7 +72,7 @@ fn add_options(
 ) -> Result<(), InputError> {
     let costs = costs(data)?;
     let mut line = String::new();
-    join(&mut line, rows.headings.iter().map(String::as_str), as_csv);
+    csv::write_row(&mut line, rows.headings.iter().map(String::as_str));
     draft.texts.set_heading(&line);
     let mut members = Vec::from_iter(rules.iter().map(|rule| rule.members.iter().peekable()));
     for choice in 0..data.choices.len {
@@ -103,26 +103,14 @@ fn add_options(
         if data.settings.drops_texts {
             draft.end_option_with("", fault)?;
         } else {
-            join(&mut line, rows.row(choice), as_csv);
+            csv::write_row(&mut line, rows.row(choice));
             draft.end_option_with(&line, fault)?;
-            join(&mut line, rows.row(choice), String::push_str);
+            line.clear();
+            line.extend(rows.row(choice).flat_map(|cell| [",", cell]).skip(1));
             draft.texts.label_last(&line);
         }
     }
     Ok(())
-}
-
-/// Puts the cells in `line`, between commas. A million rows share the one buffer.
-fn join<'c>(line: &mut String, cells: impl Iterator<Item = &'c str>, add: fn(&mut String, &str)) {
-    line.clear();
-    for (place, cell) in cells.enumerate() {
-        line.push_str(if place == 0 { "" } else { "," });
-        add(line, cell);
-    }
-}
-
-fn as_csv(line: &mut String, cell: &str) {
-    line.push_str(&csv::cell(&as_text(cell), b','));
 }
 
 fn option_rows(data: &Data<'_>) -> OptionRows {

@@ -1,6 +1,6 @@
 //! The rows of a table, joined with as many facts as some columns need.
 
-use super::column::{DASH, EMPTY, ValueId};
+use super::column::{DASH, EMPTY, ValueId, likely_parts};
 use super::data::{ColumnId, Data, FactsTable, MOST_ROWS};
 use super::spec::nearest;
 use super::table::{Keys, Table};
@@ -121,9 +121,8 @@ impl<'d> Records<'d> {
                 let nearest = nearest(text, named.iter().map(|&it| column.text(it)));
                 let cause =
                     format!("{} has no {} {}{nearest}", sheet.name(), column.name, quoted(text));
-                let is_known =
-                    |part: &str| column.find(part.trim()).is_some_and(|it| named.contains(&it));
-                let is_list = text.split([',', ';', '/']).all(is_known);
+                let is_known = |part: &str| column.find(part).is_some_and(|it| named.contains(&it));
+                let is_list = likely_parts(text).all(is_known);
                 let fault = data.value_error(id, value, cause);
                 return if is_list {
                     fault.and("if it is a list, `split` the column")

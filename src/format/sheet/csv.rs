@@ -2,7 +2,7 @@
 
 use super::marks::Value;
 use super::splitter::Splitter;
-use super::{CellKind, Origin, Sheet};
+use super::{CellKind, Origin, Sheet, as_text};
 use crate::format::cover_file::{ITEM_LIMIT, over_limit};
 use crate::format::text::{InputError, LINE_LIMIT, Lines};
 use std::borrow::Cow;
@@ -101,6 +101,15 @@ pub fn cell(text: &str, separator: u8) -> Cow<'_, str> {
     match text.contains([separator.into(), '"', '\n', '\r', ',', ';', '\t']) {
         true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
         false => text.into(),
+    }
+}
+
+/// Makes `line` a row of these cells, between commas, in which text stays text.
+pub fn write_row<'c>(line: &mut String, cells: impl IntoIterator<Item = &'c str>) {
+    line.clear();
+    for (place, text) in cells.into_iter().enumerate() {
+        line.push_str(if place == 0 { "" } else { "," });
+        line.push_str(&cell(&as_text(text), b','));
     }
 }
 

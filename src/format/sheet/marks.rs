@@ -135,6 +135,11 @@ pub fn is_bit(text: &str) -> bool {
     Value::of(text).is(Marks::Bits)
 }
 
+/// Whether it is an `x`, which means yes on its own, but may mean no beside ticks.
+pub fn is_x(text: &str) -> bool {
+    matches!(text, "x" | "X" | "×")
+}
+
 /// Whether the cells are whole numbers, each one more than the last.
 pub fn counts_up(cells: &[&str]) -> bool {
     let first = cells.first().and_then(|cell| cell.parse::<u32>().ok());
@@ -166,7 +171,7 @@ impl<'a> Signs<'a> {
     /// Takes a cell that has one of [`Marks::Crosses`].
     pub fn note(&mut self, row: Row<'a>, column: usize) {
         let first = match plain(row.text(column)) {
-            "x" | "X" | "×" => &mut self.x,
+            sign if is_x(sign) => &mut self.x,
             sign if TICKS.contains(&sign) => &mut self.tick,
             sign if CROSSES.contains(&sign) => &mut self.cross,
             _ => return,

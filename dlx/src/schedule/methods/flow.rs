@@ -7,7 +7,6 @@ use super::local_search::Hint;
 use super::support::program::program;
 use crate::linear::{Network, Program};
 use crate::outcome::SearchError;
-use crate::question::Kind;
 use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::{Findings, Termination};
 use crate::schedule::method::{Ending, Env, Method, Submission, Turn};
@@ -38,8 +37,7 @@ impl MinCostFlow {
 impl Method for MinCostFlow {
     fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
         let plan = env.plan();
-        let is_wanted = env.query.kind != Kind::Count && !findings.has_solution
-            || findings.may_improve(env.query);
+        let is_wanted = findings.wants_solution(env.query);
         let may_suit =
             plan.matrix.tints.is_empty() && plan.mean_length <= plan.tuning.flow_mean_length;
         match self {

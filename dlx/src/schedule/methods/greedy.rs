@@ -3,7 +3,6 @@
 use super::support::program::program;
 use crate::linear::greedy;
 use crate::outcome::SearchError;
-use crate::question::Kind;
 use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Env, Method, Turn};
@@ -15,8 +14,7 @@ pub(super) struct Greedy {
 
 impl Method for Greedy {
     fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
-        let is_wanted = env.query.kind != Kind::Count && !findings.has_solution
-            || findings.may_improve(env.query);
+        let is_wanted = findings.wants_solution(env.query);
         // Where every item is needed exactly once, a greedy choice nearly always runs into a dead end.
         let may_succeed = env.plan().bounded && env.plan().matrix.tints.is_empty();
         if is_wanted && may_succeed && !self.has_run {

@@ -5,7 +5,6 @@ use super::support::improving::{self, Improver};
 use crate::local_search::{self, Model};
 use crate::outcome::SearchError;
 use crate::problem::OptionId;
-use crate::question::Kind;
 use crate::schedule::bid::{Bid, Share};
 use crate::schedule::findings::Findings;
 use crate::schedule::method::{Ending, Env, Method, Turn};
@@ -27,8 +26,7 @@ pub(super) struct LocalSearch {
 impl Method for LocalSearch {
     fn bid(&self, env: Env<'_>, findings: &Findings) -> Bid {
         let query = env.query;
-        let is_wanted =
-            query.kind != Kind::Count && !findings.has_solution || findings.may_improve(query);
+        let is_wanted = findings.wants_solution(query);
         if !is_wanted || self.is_unable {
             return Bid::None;
         }
